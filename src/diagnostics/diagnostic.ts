@@ -1,0 +1,62 @@
+import { CODES, type Code, type Severity } from "./codes/index.js";
+import { compareText } from "./order.js";
+import { type Range, span } from "./source.js";
+
+/** Another place that explains a diagnostic, such as the first declaration of a duplicate. */
+export interface Related {
+  readonly message: string;
+  readonly range: Range;
+}
+
+/** One problem: a terse summary, a detail that says what to do, and a tight range where there is one. */
+export interface Diagnostic {
+  readonly severity: Severity;
+  /** One of the documented codes, or the code of a custom rule. */
+  readonly code: Code | (string & {});
+  readonly summary: string;
+  readonly detail: string;
+  readonly range: Range | undefined;
+  readonly related: readonly Related[];
+}
+
+/** Takes one problem. Its code decides its severity and summary. */
+export type Report = (code: Code, range: Range | undefined, detail: string, related?: readonly Related[]) => void;
+
+export function diagnostic(
+  code: Code,
+  range: Range | undefined,
+  detail: string,
+  related: readonly Related[] = [],
+): Diagnostic {
+  const [severity, summary] = CODES[code];
+  return { severity, code, summary, detail, range: range && span(range), related };
+}
+
+/** A `Report` that appends to `diagnostics`. */
+export function reportTo(diagnostics: Diagnostic[]): Report {
+  return (code, range, detail, related) => void diagnostics.push(diagnostic(code, range, detail, related));
+}
+
+/** For a second look at something whose problems are already known. */
+export const ignoreProblems: Report = () => {};
+
+/** Whether any of the diagnostics is an error. */
+export function hasErrors(diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.some((item) => item.severity === "error");
+}
+
+function compareDiagnostics(a: Diagnostic, b: Diagnostic): number {
+  return (
+    compareText(a.range?.source.filename ?? "", b.range?.source.filename ?? "") ||
+    (a.range?.start ?? 0) - (b.range?.start ?? 0) ||
+    compareText(a.code, b.code) ||
+    compareText(a.detail, b.detail)
+  );
+}
+
+/** Sorted by file and position, each problem once. */
+export function tidyDiagnostics(diagnostics: Iterable<Diagnostic>): Diagnostic[] {
+  return [...diagnostics]
+    .sort(compareDiagnostics)
+    .filter((item, index, sorted) => index === 0 || compareDiagnostics(sorted[index - 1] as Diagnostic, item) !== 0);
+}
