@@ -10,6 +10,8 @@ export interface Body extends Range {
 
 /** `name = expression` */
 export interface Attribute extends Range {
+  /** Override files can mix both syntaxes in one body. */
+  readonly syntax: "native" | "json";
   readonly name: string;
   readonly nameRange: Range;
   readonly expression: Expression;

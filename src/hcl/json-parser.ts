@@ -1,0 +1,114 @@
+import type { Report } from "../diagnostics/diagnostic.js";
+import { onDemand } from "../diagnostics/on-demand.js";
+import type { Source } from "../diagnostics/source.js";
+import { jsonBody } from "./json-body.js";
+import { MAX_NESTING, SyntaxFailure } from "./native/scanner.js";
+import { ENCODING_ADVICE } from "./native/unexpected.js";
+import type { Body, Expression, ObjectItem } from "./syntax.js";
+
+const jsonc = onDemand<typeof import("jsonc-parser")>("jsonc-parser");
+
+const ADVICE: Readonly<Record<string, string>> = {
+  InvalidCommentToken: 'JSON has no comments. Use a property named "//".',
+  PropertyNameExpected: "Expected a property name in double quotes.",
+  ValueExpected: "Expected a value.",
+  ColonExpected: 'Expected ":" after the property name.',
+  CommaExpected: 'Expected "," before the next item.',
+  CloseBraceExpected: 'Expected "}" to close the object.',
+  CloseBracketExpected: 'Expected "]" to close the array.',
+  EndOfFileExpected: "Nothing may follow the top-level value.",
+  UnexpectedEndOfString: "This string is not closed on its line.",
+  InvalidUnicode: "A \\u escape needs four hexadecimal digits.",
+  InvalidEscapeCharacter: "This string has an unknown escape. Write a backslash as \\\\.",
+  InvalidCharacter: "Write tabs and other control characters in a string as escapes.",
+};
+
+function failureAt(source: Source, problem: string, start: number, end: number): SyntaxFailure {
+  const { text } = source;
+  const range = { source, start, end: Math.min(end, text.length) };
+  if (text[start] === "\ufffd" || text.slice(start, end).includes("\0")) {
+    return new SyntaxFailure("invalid-encoding", range, ENCODING_ADVICE);
+  }
+  if (text[start] === "\ufeff") {
+    const detail = "The engines refuse a byte order mark (BOM) in a JSON file. Save it as UTF-8 without one.";
+    return new SyntaxFailure("invalid-json", { source, start: start + 1, end: start + 1 }, detail);
+  }
+  const before = text.slice(0, start).trimEnd();
+  if (before.endsWith(",") && /[}\]]/.test(text[start] ?? "")) {
+    const comma = { source, start: before.length - 1, end: before.length };
+    return new SyntaxFailure("invalid-json", comma, "JSON allows no comma after the last item.");
+  }
+  const detail =
+    ADVICE[problem] ?? "Expected a string in double quotes, a number, true, false, null, an array or an object.";
+  return new SyntaxFailure("invalid-json", range, detail);
+}
+
+interface OpenContainer {
+  readonly start: number;
+  /** For an object, keys and values in turn. */
+  readonly children: Expression[];
+}
+
+function parseValue(source: Source): Expression {
+  const top: OpenContainer = { start: 0, children: [] };
+  const open = [top];
+  let current = top;
+  const begin = (start: number): void => {
+    if (open.length > MAX_NESTING) {
+      const detail = `tftree reads up to ${MAX_NESTING} levels of arrays and objects.`;
+      throw new SyntaxFailure("nesting-too-deep", { source, start, end: start + 1 }, detail);
+    }
+    current = { start, children: [] };
+    open.push(current);
+  };
+  const finish = (node: Expression): void => {
+    open.pop();
+    current = open.at(-1) ?? top;
+    current.children.push(node);
+  };
+  const scalar = (value: string | number | boolean | null, start: number, length: number): void => {
+    const end = start + length;
+    if (typeof value === "string") current.children.push({ kind: "json-string", source, start, end, value });
+    else if (typeof value !== "number") current.children.push({ kind: "literal", source, start, end, value });
+    else current.children.push({ kind: "number", source, start, end, text: source.text.slice(start, end) });
+  };
+  jsonc().visit(
+    source.text,
+    {
+      onObjectBegin: begin,
+      onArrayBegin: begin,
+      onObjectProperty: scalar,
+      onLiteralValue: scalar,
+      onArrayEnd: (offset) =>
+        finish({ kind: "tuple", source, start: current.start, end: offset + 1, items: current.children.slice() }),
+      onObjectEnd: (offset) =>
+        finish({ kind: "object", source, start: current.start, end: offset + 1, items: pairs(current.children) }),
+      onError: (error, start, length) => {
+        throw failureAt(source, jsonc().printParseErrorCode(error), start, start + length);
+      },
+    },
+    { disallowComments: true },
+  );
+  return top.children[0] as Expression;
+}
+
+function pairs(children: readonly Expression[]): ObjectItem[] {
+  const items = new Array<ObjectItem>(children.length / 2);
+  for (let index = 0; index < items.length; index++) {
+    items[index] = { key: children[2 * index] as Expression, value: children[2 * index + 1] as Expression };
+  }
+  return items;
+}
+
+/** Parses a file in JSON syntax. After a syntax error the body is empty. */
+export function parseJson(source: Source, report: Report): Body {
+  try {
+    const value = parseValue(source);
+    if (value.kind === "object" || value.kind === "tuple") return jsonBody(value, report);
+    throw new SyntaxFailure("invalid-json", value, "The file must hold an object, or an array of objects.");
+  } catch (thrown) {
+    if (!(thrown instanceof SyntaxFailure)) throw thrown;
+    report(thrown.code, thrown.range, thrown.detail);
+    return { syntax: "json", source, start: 0, end: 0, attributes: [], blocks: [] };
+  }
+}

@@ -1,0 +1,163 @@
+import type { Code } from "../../diagnostics/codes/index.js";
+import type { Related } from "../../diagnostics/diagnostic.js";
+import type { Range, Source } from "../../diagnostics/source.js";
+import { Char, endOfName } from "./characters.js";
+import { describeUnexpected, ENCODING_ADVICE } from "./unexpected.js";
+
+/** How deep brackets, blocks and templates may nest. */
+export const MAX_NESTING = 250;
+/** How tall an expression tree may grow. A link of a chain (`a.b`, `a + b`) adds one level; a bracket adds more. */
+const MAX_HEIGHT = 2000;
+export const BRACKET_HEIGHT = MAX_HEIGHT / MAX_NESTING;
+
+/** Unwinds the parser to the place where it can resume. Not an Error, since it needs no stack trace. */
+export class SyntaxFailure {
+  constructor(
+    readonly code: Code,
+    readonly range: Range,
+    readonly detail: string,
+    readonly related: readonly Related[] = [],
+  ) {}
+}
+
+/** A cursor over native syntax. There is no token list: the parser reads characters where it stands. */
+export class Scanner {
+  readonly text: string;
+  /** Inside parentheses, square brackets and interpolations a line break is only white space. */
+  ignoresNewlines = false;
+  /** The height of the nodes above the cursor. */
+  depth = 0;
+  /** The greatest height reached inside the current expression. */
+  peak = 0;
+
+  constructor(
+    readonly source: Source,
+    public offset: number,
+  ) {
+    this.text = source.text;
+  }
+
+  /** Skips white space and comments, and gives the next character. CRLF reads as one `Newline`. */
+  peek(): number {
+    const text = this.text;
+    for (let offset = this.offset; offset < text.length; offset++) {
+      const code = text.charCodeAt(offset);
+      if (code === Char.Space) continue;
+      if (code === Char.Newline) {
+        if (this.ignoresNewlines) continue;
+      } else if (code <= Char.Hash ? code !== Char.Quote : code === Char.Slash) {
+        const end = this.endOfFiller(code, offset);
+        if (end > offset) {
+          offset = end - 1;
+          continue;
+        }
+      }
+      this.offset = offset;
+      return code;
+    }
+    this.offset = text.length;
+    return Char.End;
+  }
+
+  private endOfFiller(code: number, offset: number): number {
+    const next = this.at(offset + 1);
+    if (code === Char.Tab || (code === Char.Return && next === Char.Newline)) return offset + 1;
+    if (code === Char.Hash || (code === Char.Slash && next === Char.Slash)) {
+      const end = this.text.indexOf("\n", offset);
+      return end < 0 ? this.text.length : end;
+    }
+    if (code !== Char.Slash || next !== Char.Star) return offset;
+    const end = this.text.indexOf("*/", offset + 2);
+    return end < 0 ? this.fail(this.range(offset, offset + 2), 'This comment is never closed with "*/".') : end + 2;
+  }
+
+  /** Like `peek`, past any line breaks. */
+  peekPastNewlines(): number {
+    const outer = this.ignoresNewlines;
+    this.ignoresNewlines = true;
+    const code = this.peek();
+    this.ignoresNewlines = outer;
+    return code;
+  }
+
+  at(offset: number): number {
+    return offset < this.text.length ? this.text.charCodeAt(offset) : Char.End;
+  }
+
+  /** Passes the character if it comes next. */
+  accept(code: Char): boolean {
+    if (this.peek() !== code) return false;
+    this.offset++;
+    return true;
+  }
+
+  /** Passes the punctuation if it comes next. */
+  acceptSymbol(symbol: string): boolean {
+    if (this.peek() !== symbol.charCodeAt(0) || !this.text.startsWith(symbol, this.offset)) return false;
+    this.offset += symbol.length;
+    return true;
+  }
+
+  /** Passes the word if it comes next, as a whole name. */
+  acceptKeyword(word: string): boolean {
+    if (!this.acceptSymbol(word)) return false;
+    const start = this.offset - word.length;
+    if (endOfName(this.text, start) === this.offset) return true;
+    this.offset = start;
+    return false;
+  }
+
+  /** Passes a lone "=", which is not the start of "==" or "=>". */
+  acceptEquals(): boolean {
+    if (this.peek() !== Char.Equals) return false;
+    const next = this.at(this.offset + 1);
+    if (next === Char.Equals || next === Char.Greater) return false;
+    this.offset++;
+    return true;
+  }
+
+  /** Reads the name at the cursor, which must already stand on it. */
+  name(expectation: string): string {
+    const start = this.offset;
+    const end = endOfName(this.text, start);
+    if (end === start) this.expected(expectation);
+    this.offset = end;
+    return this.text.slice(start, end);
+  }
+
+  /** Notes that the tree grows by `height` levels here. */
+  grow(height: number): void {
+    this.peak += height;
+    if (this.peak <= MAX_HEIGHT) return;
+    const detail = `tftree reads up to ${MAX_NESTING} levels of brackets and blocks, and chains of up to ${MAX_HEIGHT} operators or attributes. Split this into local values.`;
+    throw new SyntaxFailure("nesting-too-deep", this.range(this.offset, this.offset), detail);
+  }
+
+  range(start: number, end: number): Range {
+    return { source: this.source, start, end };
+  }
+
+  /** Comments may hold any bytes, but strings may not. */
+  requireUtf8(start: number, end: number): void {
+    const index = this.source.wellEncoded ? -1 : this.text.slice(start, end).indexOf("\ufffd");
+    if (index >= 0) {
+      throw new SyntaxFailure("invalid-encoding", this.range(start + index, start + index + 1), ENCODING_ADVICE);
+    }
+  }
+
+  fail(range: Range, detail: string, related?: readonly Related[]): never {
+    throw new SyntaxFailure("syntax-error", range, detail, related);
+  }
+
+  /** Fails on what stands at the cursor. */
+  expected(expectation: string): never {
+    const { code, length, detail } = describeUnexpected(this.text, this.offset, expectation);
+    throw new SyntaxFailure(code, this.range(this.offset, this.offset + length), detail);
+  }
+
+  /** Like `expected`, but at the end of the file it blames the bracket at `open`. */
+  expectedOrUnclosed(expectation: string, open: number): never {
+    if (this.offset < this.text.length) this.expected(expectation);
+    this.fail(this.range(open, open + 1), `The file ends before this "${this.text[open]}" is closed.`);
+  }
+}
