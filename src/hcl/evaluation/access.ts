@@ -1,0 +1,98 @@
+import type { Range } from "../../diagnostics/source.js";
+import { didYouMean, plural, quote } from "../../diagnostics/wording.js";
+import type { GetAttributeExpression, IndexExpression, SplatExpression } from "../syntax.js";
+import { spend } from "../values/budget.js";
+import { coerce } from "../values/convert.js";
+import { hasUnknownLength } from "../values/equality.js";
+import { ANY, mapValues, NUMBER, STRING } from "../values/type.js";
+import {
+  describe,
+  listValue,
+  markIf,
+  objectValue,
+  stringValue,
+  tupleValue,
+  typeOf,
+  UNKNOWN,
+  unknownValue,
+  type Value,
+} from "../values/value.js";
+import { bind, boundValue, type Context, problem, SPLAT_ITEM } from "./context.js";
+import { evaluateNode } from "./node.js";
+
+/** The element, or why there is none. */
+function select(target: Value, key: Value, byName: boolean): Value | string {
+  if (target.kind === "null") return "This value is null, so it has no attributes or elements.";
+  if (key.kind === "null") return "A key cannot be null.";
+  const { kind } = target.kind === "unknown" ? target.type : target;
+  if (kind === "any" || (key.kind === "unknown" && key.type.kind === "any")) return UNKNOWN;
+  const positional = kind === "list" || kind === "tuple";
+  if (kind === "set") return "The elements of a set have no keys. Use a for expression, or tolist().";
+  if (positional ? byName : kind !== "map" && kind !== "object") {
+    return `This value is ${describe(target)}, which has no ${byName ? "attributes" : "elements"}.`;
+  }
+  const wanted = coerce(key, positional ? NUMBER : STRING);
+  if (wanted.kind === "mismatch") return `This key does not suit ${describe(target)}: ${wanted.problem}.`;
+  let known: Value = target;
+  if (target.kind === "unknown") {
+    const { type } = target;
+    if ("element" in type) return unknownValue(type.element);
+    if (type.kind === "tuple") known = tupleValue(type.elements.map(unknownValue));
+    if (type.kind === "object") known = objectValue(mapValues(type.attributes, unknownValue));
+    spend("items" in known ? known.items.length : "entries" in known ? known.entries.size : 0);
+  }
+  const secret = target.sensitive || key.sensitive;
+  if ("items" in known && wanted.kind === "number") {
+    const extent = secret ? "" : `, which has ${plural(known.items.length, "element")}`;
+    return (wanted.text ? undefined : known.items[wanted.value]) ?? `This is not an index of the ${kind}${extent}.`;
+  }
+  if ("entries" in known && wanted.kind === "string") {
+    const found = known.entries.get(wanted.value);
+    if (found || secret) return found ?? `This ${kind} has no such key.`;
+    spend(Math.min(known.entries.size, 2000) / 4);
+    return `This ${kind} has no key ${quote(wanted.value)}.${didYouMean(wanted.value, known.entries.keys())}`;
+  }
+  return unknownValue("element" in known ? known.element : ANY);
+}
+
+/** From the end of the target on: the step that failed. */
+function stepRange({ source, target, end }: GetAttributeExpression | IndexExpression): Range {
+  return { source, start: Math.min(target.end, end), end };
+}
+
+const stepRanges = new WeakMap<Range, Range>();
+
+export function evaluateAccess(node: GetAttributeExpression | IndexExpression, context: Context): Value {
+  const key = node.kind === "index" ? evaluateNode(node.key, context) : stringValue(node.name);
+  const root = node.target;
+  if (root.kind === "variable" && key.kind === "string" && !key.sensitive && !boundValue(context, root.name)) {
+    spend(1);
+    const found = context.scope?.attribute?.(root.name, key.value, node);
+    if (found) return found;
+  }
+  const target = evaluateNode(root, context);
+  const result = select(target, key, node.kind === "get-attribute");
+  if (typeof result !== "string") return markIf(target.sensitive || key.sensitive, result);
+  // One range object for each node, by which repeats are recognised.
+  if (!stepRanges.has(node)) stepRanges.set(node, stepRange(node));
+  return problem(context, "invalid-index", stepRanges.get(node), result);
+}
+
+export function evaluateSplat(node: SplatExpression, context: Context): Value {
+  const target = evaluateNode(node.target, context);
+  const each = (item: Value): Value => evaluateNode(node.each, bind(context, SPLAT_ITEM, item));
+  let result: Value;
+  if (target.kind === "null") {
+    result = ["list", "set", "tuple"].includes(target.type.kind)
+      ? problem(context, "invalid-operand", node.target, `This ${target.type.kind} is null, so [*] cannot visit it.`)
+      : tupleValue([]);
+  } else if (target.kind === "unknown" || hasUnknownLength(target)) {
+    result = UNKNOWN;
+  } else if (target.kind === "list" || target.kind === "set") {
+    const items = target.items.map(each);
+    result = listValue(typeOf(items[0] ?? each(unknownValue(target.element))), items);
+  } else {
+    result = tupleValue(target.kind === "tuple" ? target.items.map(each) : [each(target)]);
+  }
+  return markIf(target.sensitive, result);
+}

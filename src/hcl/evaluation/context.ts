@@ -1,0 +1,57 @@
+import type { Code } from "../../diagnostics/codes/index.js";
+import type { Range } from "../../diagnostics/source.js";
+import { spend } from "../values/budget.js";
+import { coerce } from "../values/convert.js";
+import type { Type } from "../values/type.js";
+import { markIf, UNKNOWN, unknownValue, type Value } from "../values/value.js";
+import type { Scope } from "./scope.js";
+
+/** A diagnostic that is held back, since `try` or a condition may yet discard it. */
+export type Problem = readonly [code: Code, range: Range | undefined, detail: string];
+
+/** A name that a `for` has bound. */
+export interface Binding {
+  readonly name: string;
+  readonly value: Value;
+  readonly outer: Binding | undefined;
+}
+
+/** The name under which a splat binds its current element. No variable can have it. */
+export const SPLAT_ITEM = "*";
+
+export interface Context {
+  readonly scope: Scope | undefined;
+  readonly problems: Problem[];
+  /** Set inside loops. Outside them a node is visited once, so a constant of any size costs nothing. */
+  readonly bindings: Binding | undefined;
+}
+
+export function bind({ scope, problems, bindings }: Context, name: string, value: Value): Context {
+  return { scope, problems, bindings: { name, value, outer: bindings } };
+}
+
+export function boundValue(context: Context, name: string): Value | undefined {
+  let binding = context.bindings;
+  for (; binding && binding.name !== name; binding = binding.outer) spend(1 / 16);
+  return binding?.value;
+}
+
+/** Notes a problem, and gives the value that stands in for the result. */
+export function problem(context: Context, code: Code, range: Range | undefined, detail: string): Value {
+  spend(10);
+  context.problems.push([code, range, detail]);
+  return UNKNOWN;
+}
+
+export function isError([code]: Problem): boolean {
+  return code !== "unevaluated-function";
+}
+
+/** Converts a value that must not be null. After a problem the result is unknown. */
+export function required(context: Context, value: Value, type: Type, range: Range, role: string): Value {
+  const result = coerce(value, type);
+  if (result.kind !== "mismatch" && result.kind !== "null") return result;
+  const reason = result.kind === "null" ? "it is null" : result.problem;
+  problem(context, "invalid-operand", range, `This cannot be ${role}: ${reason}.`);
+  return markIf(value.sensitive, unknownValue(type));
+}

@@ -1,0 +1,117 @@
+import { quote } from "../../diagnostics/wording.js";
+import { jsonTemplate } from "../json-string.js";
+import type { Expression, ObjectExpression, TemplateExpression, VariableExpression } from "../syntax.js";
+import { spend, spendOnText } from "../values/budget.js";
+import { parseNumber } from "../values/number.js";
+import { BOOL, STRING } from "../values/type.js";
+import { boolValue, markIf, NULL, stringValue, UNKNOWN, unknownValue, type Value } from "../values/value.js";
+import { evaluateAccess, evaluateSplat } from "./access.js";
+import { evaluateCall } from "./call.js";
+import { boundValue, type Context, problem, required, SPLAT_ITEM } from "./context.js";
+import { evaluateFor, forEachElement } from "./loops.js";
+import { evaluateBinary, evaluateConditional, evaluateUnary } from "./operators.js";
+
+export function evaluateNode(node: Expression, context: Context): Value {
+  if (context.bindings) spend(node.kind === "string" ? 1 + node.value.length / 256 : 1);
+  switch (node.kind) {
+    case "string":
+      return stringValue(node.value);
+    case "key":
+      return stringValue(node.name);
+    case "literal":
+      return node.value === null ? NULL : boolValue(node.value);
+    case "number":
+      return parseNumber(node.text) ?? problem(context, "invalid-operand", node, "This is not a number.");
+    case "tuple":
+      return { kind: "tuple", items: node.items.map((item) => evaluateNode(item, context)) };
+    case "object":
+      return evaluateObject(node, context);
+    case "json-string": {
+      if (!context.scope) return stringValue(node.value);
+      const template = jsonTemplate(node, (code, range, detail) => void problem(context, code, range, detail));
+      return template ? evaluateNode(template, context) : UNKNOWN;
+    }
+    case "template":
+    case "template-if":
+    case "template-for":
+      return evaluateTemplate(node, context);
+    case "variable":
+      return evaluateVariable(node, context);
+    case "splat-item":
+      return boundValue(context, SPLAT_ITEM) ?? UNKNOWN;
+    case "get-attribute":
+    case "index":
+      return evaluateAccess(node, context);
+    case "splat":
+      return evaluateSplat(node, context);
+    case "call":
+      return evaluateCall(node, context);
+    case "unary":
+      return evaluateUnary(node, context);
+    case "binary":
+      return evaluateBinary(node, context);
+    case "conditional":
+      return evaluateConditional(node, context);
+    case "for":
+      return evaluateFor(node, context);
+    case "parentheses":
+      return evaluateNode(node.inner, context);
+  }
+}
+
+function evaluateVariable(node: VariableExpression, context: Context): Value {
+  spend(1);
+  const value = boundValue(context, node.name) ?? context.scope?.variable(node.name, node);
+  if (value) return value;
+  return context.scope
+    ? problem(context, "unknown-variable", node, `${quote(node.name)} is not defined here.`)
+    : problem(context, "variable-not-allowed", node, `Write a constant: ${quote(node.name)} cannot be used here.`);
+}
+
+function evaluateObject(node: ObjectExpression, context: Context): Value {
+  const entries = new Map<string, Value>();
+  let known = true;
+  let sensitive = false;
+  for (const item of node.items) {
+    let key = evaluateNode(item.key, context);
+    if (key.kind !== "string") key = required(context, key, STRING, item.key, "an object key");
+    if (key.sensitive) sensitive = true;
+    const value = evaluateNode(item.value, context);
+    if (key.kind !== "string") known = false;
+    else if (item.key.kind === "json-string" && entries.has(key.value)) {
+      problem(context, "duplicate-argument", item.key, "This object already has this key. Remove one of the two.");
+    } else entries.set(key.value, value);
+  }
+  if (context.bindings) spend(3);
+  return markIf(sensitive, known ? { kind: "object", entries } : UNKNOWN);
+}
+
+type TemplateNode = TemplateExpression | Extract<Expression, { kind: "template-if" | "template-for" }>;
+
+function evaluateTemplate(node: TemplateNode, context: Context): Value {
+  if (node.kind === "template" && node.passthrough && node.parts[0]) return evaluateNode(node.parts[0], context);
+  const pieces: string[] = [];
+  let known = true;
+  let sensitive = false;
+  const take = (value: Value): void => {
+    if (value.sensitive) sensitive = true;
+    if (value.kind === "unknown") known = false;
+  };
+  const append = (parts: readonly Expression[], inner: Context): void => {
+    for (const part of parts) {
+      const piece = required(inner, evaluateNode(part, inner), STRING, part, "part of a string");
+      take(piece);
+      if (piece.kind !== "string") continue;
+      if (inner.bindings || part.kind !== "string") spendOnText(piece.value.length);
+      pieces.push(piece.value);
+    }
+  };
+  if (node.kind === "template") append(node.parts, context);
+  else if (node.kind === "template-for") take(forEachElement(node, context, (inner) => append(node.parts, inner)));
+  else {
+    const condition = required(context, evaluateNode(node.condition, context), BOOL, node.condition, "a condition");
+    take(condition);
+    if (condition.kind === "bool") append(condition.value ? node.whenTrue : node.whenFalse, context);
+  }
+  return markIf(sensitive, known ? stringValue(pieces.join("")) : unknownValue(STRING));
+}

@@ -1,0 +1,53 @@
+import type { Range } from "../../diagnostics/source.js";
+import type { CallExpression } from "../syntax.js";
+import type { Budget } from "../values/budget.js";
+import type { Type } from "../values/type.js";
+import type { Value } from "../values/value.js";
+import type { Context } from "./context.js";
+
+/** What the names in an expression stand for. */
+export interface Scope {
+  /** The value of a name such as `var`. Nothing makes the name an error. */
+  variable(name: string, node: Range): Value | undefined;
+  /** Asked first for `root.name` and `root["name"]`, so that each can be worked out alone. Nothing asks `variable`. */
+  attribute?(root: string, name: string, node: Range): Value | undefined;
+  /** Without a table, every call is an error. */
+  readonly functions?: FunctionTable | undefined;
+  /** Without one, an evaluation uses that of the evaluation that it is part of, or else a new one. */
+  readonly budget?: Budget | undefined;
+}
+
+/** Functions by name. A Map will do. */
+export interface FunctionTable {
+  get(name: string): FunctionDefinition | undefined;
+  keys(): Iterable<string>;
+}
+
+/** A function of the language. */
+export interface FunctionDefinition {
+  /** Arguments are converted to these types. */
+  readonly parameters: readonly Type[];
+  /** The type of any further arguments. */
+  readonly rest?: Type | undefined;
+  /** The type of the result when it is unknown. */
+  readonly returns: Type;
+  /** The index from which on arguments may be null. */
+  readonly nullableFrom?: number;
+  /** Whether it is called with arguments that hold unknown parts, or even are unknown. If not, the result is unknown. */
+  readonly unknowns?: "inside" | "anywhere";
+  /** Which marks make the result sensitive: by default all, else only those on an argument itself, or none. */
+  readonly marks?: "outer" | "none";
+  /** True if the work does not grow with the size of the arguments. */
+  readonly cheap?: boolean;
+  /** @internal True if it evaluates its own arguments. */
+  readonly lazy?: boolean;
+  /** Works out the result. The second argument is private to the standard functions. */
+  call(args: readonly Value[], site: CallSite): Value;
+}
+
+/** Where a function is being called. */
+export interface CallSite {
+  readonly node: CallExpression;
+  /** @internal */
+  readonly context: Context;
+}

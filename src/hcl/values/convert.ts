@@ -1,0 +1,142 @@
+import { plural, quote } from "../../diagnostics/wording.js";
+import { activeBudget, createBudget, limitBehind, setActiveBudget, spend } from "./budget.js";
+import { hasUnknownLength, setValue } from "./equality.js";
+import { measure } from "./measure.js";
+import { numberText, parseNumber } from "./number.js";
+import { type CollectionType, hasAny, type ObjectType, sameType, type Type } from "./type.js";
+import { convertType, SOURCES, unify } from "./unify.js";
+import {
+  boolValue,
+  describe,
+  innerValues,
+  type MappingValue,
+  markIf,
+  nullValue,
+  type SequenceValue,
+  typeOf,
+  unknownValue,
+  type Value,
+} from "./value.js";
+
+/** Why a value does not convert. */
+export class Mismatch {
+  readonly kind = "mismatch";
+  constructor(readonly problem: string) {}
+}
+
+function wrongKind(value: Value, type: Type): Mismatch {
+  return new Mismatch(`${describe(type)} is needed, not ${describe(value)}`);
+}
+
+/** The keys of a sensitive map are as secret as its values. */
+function inside(container: Value, step: string, { problem }: Mismatch): Mismatch {
+  return new Mismatch(container.sensitive ? "a part of this sensitive value does not fit" : `${step}: ${problem}`);
+}
+
+function toObject(value: MappingValue, type: ObjectType): Value | Mismatch {
+  const entries = new Map<string, Value>();
+  for (const [name, wanted] of type.attributes) {
+    const given = value.entries.get(name);
+    const fallback = !given || given.kind === "null" ? type.optional?.get(name) : undefined;
+    if (!given && !type.optional?.has(name)) return new Mismatch(`the attribute ${quote(name)} is missing`);
+    // What is filled in can be far larger than what was written.
+    if (fallback || !given) spend(fallback && !("value" in fallback) ? measure(fallback).size : 1);
+    const item = fallback ?? (given ? coerce(given, wanted) : nullValue(wanted));
+    if (item.kind === "mismatch") return inside(value, `attribute ${quote(name)}`, item);
+    entries.set(name, item);
+  }
+  return { kind: "object", entries };
+}
+
+function coerceItems(value: Value, items: readonly Value[], types: Type | readonly Type[]): Value[] | Mismatch {
+  const result: Value[] = [];
+  for (let index = 0; index < items.length; index++) {
+    const item = coerce(items[index] as Value, "kind" in types ? types : (types[index] as Type));
+    if (item.kind === "mismatch") {
+      const key = "entries" in value ? quote([...value.entries.keys()][index] as string) : index;
+      return inside(value, `element ${key}`, item);
+    }
+    result.push(item);
+  }
+  return result;
+}
+
+function toCollection(value: SequenceValue | MappingValue, type: CollectionType): Value | Mismatch {
+  let items = coerceItems(value, innerValues(value), type.element);
+  if (items instanceof Mismatch) return items;
+  let { element } = type;
+  if (items.length === 0) {
+    const converted = "element" in value ? convertType(value.element, element) : element;
+    if (!converted) return new Mismatch(`its elements cannot become ${describe(element)}`);
+    element = converted;
+  } else if (hasAny(element)) {
+    const types = items.map(typeOf);
+    const unified = unify(types);
+    const settled = unified && coerceItems(value, items, unified);
+    const mixed = new Mismatch(`all elements of a ${type.kind} must have the same type`);
+    if (!settled || settled instanceof Mismatch) return mixed;
+    const concrete = settled.map(typeOf).filter((found) => found.kind !== "any");
+    element = concrete[0] ?? unified;
+    if (!concrete.every((found) => sameType(element, found))) return mixed;
+    if (unified.kind === "any" && concrete.length > 0 && type.kind !== "map") return mixed;
+    items = unified.kind === "any" ? (coerceItems(value, settled, element) as Value[]) : settled;
+  }
+  if (type.kind === "set") return setValue(element, items);
+  if ("items" in value) {
+    return hasUnknownLength(value) ? unknownValue({ kind: "list", element }) : { kind: "list", element, items };
+  }
+  const entries = new Map<string, Value>();
+  for (const key of value.entries.keys()) entries.set(key, items[entries.size] as Value);
+  return { kind: "map", element, entries };
+}
+
+function coerceKnown(value: Value, type: Type): Value | Mismatch {
+  if (!SOURCES[type.kind].includes(value.kind)) return wrongKind(value, type);
+  if (value.kind === "number") return { kind: "string", value: numberText(value) };
+  if (value.kind === "bool") return { kind: "string", value: String(value.value) };
+  if (value.kind === "string") {
+    if (type.kind === "number") return parseNumber(value.value) ?? new Mismatch("this string is not a number");
+    const index = ["false", "0", "true", "1"].indexOf(value.value);
+    return index < 0 ? new Mismatch('only the strings "true" and "false" convert to a bool') : boolValue(index > 1);
+  }
+  if (type.kind === "object") return toObject(value as MappingValue, type);
+  if (type.kind !== "tuple") return toCollection(value as SequenceValue | MappingValue, type as CollectionType);
+  const given = innerValues(value);
+  if (given.length !== type.elements.length) {
+    return new Mismatch(`a tuple of ${plural(type.elements.length, "element")} is needed`);
+  }
+  const items = coerceItems(value, given, type.elements);
+  return items instanceof Mismatch ? items : { kind: "tuple", items };
+}
+
+/** `convert` for use during an evaluation: it throws past a limit. */
+export function coerce(value: Value, type: Type): Value | Mismatch {
+  const { kind } = value;
+  if (type.kind === "any" || (kind === type.kind && (kind === "string" || kind === "bool" || kind === "number"))) {
+    return value;
+  }
+  if (kind === "null" || kind === "unknown") {
+    const converted = convertType(value.type, type);
+    if (converted) return markIf(value.sensitive, { kind, type: converted });
+    return wrongKind(unknownValue(value.type), type);
+  }
+  const result = coerceKnown(value, type);
+  return result.kind === "mismatch" ? result : markIf(value.sensitive, result);
+}
+
+/**
+ * Converts a value to a type as the engines do: optional attributes get their defaults, other attributes are dropped,
+ * and `any` becomes the one type that fits. A problem names the path to the part that does not fit, never its value.
+ */
+export function convert(value: Value, type: Type): { value: Value } | { problem: string } {
+  const outer = activeBudget();
+  setActiveBudget(outer ?? createBudget());
+  try {
+    const result = coerce(value, type);
+    return result.kind === "mismatch" ? { problem: result.problem } : { value: result };
+  } catch (thrown) {
+    return { problem: `the conversion is past a limit: ${limitBehind(thrown)}` };
+  } finally {
+    setActiveBudget(outer);
+  }
+}

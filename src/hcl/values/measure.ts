@@ -1,0 +1,73 @@
+import { CHARACTERS_PER_UNIT } from "./budget.js";
+import { innerTypes, type Type } from "./type.js";
+import type { Value } from "./value.js";
+
+/** What a walk over a whole value would find. */
+interface Measure {
+  /** In units of the budget. A part that is shared counts each time. */
+  size: number;
+  depth: number;
+  known: boolean;
+  sensitive: boolean;
+}
+
+/** Values share their parts, so a walk that remembers nothing can take exponential time. */
+const measures = new WeakMap<Value, Measure>();
+const typeSizes = new WeakMap<Type, number>();
+/** Below this size, walking again is cheaper than remembering. */
+const WORTH_REMEMBERING = 32;
+
+function sizeOfType(type: Type): number {
+  const inner = innerTypes(type);
+  if (inner.length === 0) return 0;
+  const size = typeSizes.get(type) ?? inner.reduce((sum, part) => sum + 1 + sizeOfType(part), 0);
+  typeSizes.set(type, size);
+  return size;
+}
+
+function add(total: Measure, value: Value): void {
+  if (value.sensitive) total.sensitive = true;
+  if (value.kind === "string") total.size += 1 + value.value.length / CHARACTERS_PER_UNIT;
+  else if (value.kind === "number") total.size += 1 + (value.text?.length ?? 0) / CHARACTERS_PER_UNIT;
+  else if (value.kind === "bool") total.size += 1;
+  else if (value.kind === "null" || value.kind === "unknown") {
+    total.size += 1 + sizeOfType(value.type);
+    total.known &&= value.kind === "null";
+  } else {
+    const inner = measure(value);
+    total.size += inner.size;
+    total.depth = Math.max(total.depth, inner.depth + 1);
+    total.known &&= inner.known;
+    total.sensitive ||= inner.sensitive;
+  }
+}
+
+export function measure(value: Value): Readonly<Measure> {
+  const remembered = measures.get(value);
+  if (remembered) return remembered;
+  const total = { size: 0, depth: 0, known: true, sensitive: value.sensitive === true };
+  if ("items" in value) {
+    for (const item of value.items) add(total, item);
+  } else if ("entries" in value) {
+    for (const [key, item] of value.entries) {
+      total.size += 1 + key.length / CHARACTERS_PER_UNIT;
+      add(total, item);
+    }
+  } else {
+    add(total, value);
+    return total;
+  }
+  total.size += 1 + ("element" in value ? sizeOfType(value.element) : 0);
+  if (total.size > WORTH_REMEMBERING) measures.set(value, total);
+  return total;
+}
+
+/** Whether a value and all that it holds are known. */
+export function isKnown(value: Value): boolean {
+  return measure(value).known;
+}
+
+/** Whether a value, or anything that it holds, is sensitive. */
+export function isSensitive(value: Value): boolean {
+  return measure(value).sensitive;
+}
