@@ -21,21 +21,23 @@ export interface RemoteSource {
 
 const FORCED_GETTER = /^([a-zA-Z\d]+)::(.+)$/;
 const SCHEME = /^([a-zA-Z][a-zA-Z\d+.-]*):/;
-const AUTHORITY = /^(?:[\w.:~!$&'()*+,;=%@-]*@)?(?:\[[^\]]*\]|[^\s@[\]\\^`{|}:]*)(?::\d*)?$/;
+const AUTHORITY = /^(?:[\w.:~!$&'()*+,;=%@-]*@)?(?:\[[\da-fA-F:.]+(?:%25[\w.-]+)?\]|[^\s@%[\]\\^`{|}:]*)(?::\d*)?$/;
 
 /** Parses a URL or a shorthand for one. Gives undefined for text that looks like neither. */
 export function parseRemoteSource(text: string): RemoteSource | Problem | undefined {
   const [packageText, writtenSubdirectory] = splitSubdirectory(text);
   const [writtenGetter, address] = splitGetter(packageText);
-  const expanded = SCHEME.test(address) ? (checkUrl(address) ?? address) : expandShorthand(address);
+  const isUrl = SCHEME.test(address);
+  const expanded = isUrl ? address : expandShorthand(address);
   if (typeof expanded !== "string") return expanded;
 
   const [expandedPackage, impliedSubdirectory] = splitSubdirectory(expanded);
-  const [impliedGetter, url] = splitGetter(expandedPackage);
+  const [impliedGetter, url] = isUrl ? [undefined, expandedPackage] : splitGetter(expandedPackage);
   const subdirectory = impliedSubdirectory
     ? cleanPath(`${impliedSubdirectory}/${writtenSubdirectory}`)
     : writtenSubdirectory;
-  const problem = checkSubdirectory(writtenSubdirectory) ?? checkSubdirectory(subdirectory);
+  const malformed = isUrl || url.startsWith("https:") ? checkUrl(url) : undefined;
+  const problem = malformed ?? checkSubdirectory(writtenSubdirectory) ?? checkSubdirectory(subdirectory);
   if (problem) return problem;
 
   const forced = writtenGetter ?? impliedGetter;

@@ -4,7 +4,7 @@ import { splitQuery } from "./subdirectory.js";
 /** Expands an address with no scheme, such as `github.com/org/repo`, to `[getter::]URL`, if it is a known form. */
 export function expandShorthand(text: string): string | Problem | undefined {
   const [path, query] = splitQuery(text);
-  if (path.startsWith("github.com/")) return expandGitHub(path, query);
+  if (path.startsWith("github.com/")) return expandGitHub(path, query === "?" ? "" : query);
   const scp = /^git@([^:]+):\/?(.+)$/.exec(path);
   if (scp) return expandScp(scp[1] as string, scp[2] as string, query);
   if (path.startsWith("bitbucket.org/")) return `git::https://${withGitSuffix(escapeUrlPath(path))}${query}`;

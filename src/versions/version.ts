@@ -10,7 +10,7 @@ const semverClass = onDemand<typeof SemVer>("semver/classes/semver.js");
 /** Leaves room for the version after it, which is the ceiling of a `~>`. */
 const LARGEST_NUMBER = Number.MAX_SAFE_INTEGER - 1;
 const PROVIDER_VERSION =
-  /^(\d+(?:\.\d+){0,2})(?:-([\da-zA-Z-]+(?:\.[\da-zA-Z-]+)*)?)?(?:\+([\da-zA-Z-]+(?:\.[\da-zA-Z-]+)*))?$/;
+  /^(\d+(?:\.\d+){0,2})(?:-(\.?[\da-zA-Z-]+(?:\.[\da-zA-Z-]+)*)|-$)?(?:\+([\da-zA-Z-]+(?:\.[\da-zA-Z-]+)*))?$/;
 const MODULE_VERSION =
   /^v?(\d+(?:\.\d+)*)(?:(?:-|(?=[a-zA-Z~-]))([\da-zA-Z~-]+(?:\.[\da-zA-Z~-]+)*))?(?:\+([\da-zA-Z~-]+(?:\.[\da-zA-Z~-]+)*))?$/;
 

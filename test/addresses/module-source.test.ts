@@ -13,6 +13,20 @@ describe.each(ENGINES)("%s", (engine) => {
   });
 });
 
+// As Terraform 1.15.5 reads them.
+test.each([
+  ["github.com/o/r?", "git::https://github.com/o/r.git"],
+  ["github.com/o/r%zz", undefined],
+  ["https://[::1]:80/a.zip", "https://[::1]:80/a.zip"],
+  ["https://[x]/a.zip", undefined],
+  ["https://h%41.test/a", undefined],
+  ["git::https://u:p/w@h.test/a.git", undefined],
+  ["git::git::https://h.test/r", "git::git::https://h.test/r"],
+  ["git@h.test:o/r r.git?ref=a~b*c d&x", "git::ssh://git@h.test/o/r%20r.git?ref=a~b%2Ac+d&x="],
+])("normalises %s to %s", (text, normalized) => {
+  expect(parseModuleSource(text, "terraform").normalized).toBe(normalized);
+});
+
 test.each([
   ["github.com/o/r/x?ref=a/b", { getter: "git", url: "https://github.com/o/r.git?ref=a/b", ref: "a/b" }],
   ["git@example.com:o/r.git?ref=a/b", { getter: "git", ref: "a/b" }],

@@ -47,6 +47,18 @@ test.each(providers.merged)("merges $constraints", ({ constraints, canonical, se
   expect([merged.toString(), merged.newest(providers.versions) ?? null]).toEqual([canonical, selected]);
 });
 
+test.each(providers.ordering)("orders provider version $version", ({ version, above, below }) => {
+  const others = providers.ordering.map((entry) => entry.version);
+  const meeting = (operator) =>
+    others.filter((other) => parse(`${version}, ${operator} ${other}`, "provider").allows(version));
+  expect([meeting(">"), meeting("<")]).toEqual([above, below]);
+});
+
+test("a dash with no prerelease must end a provider version", () => {
+  expect(parse("1.2.3-+a", "provider")).toBeInstanceOf(Problem);
+  expect(parse("1.2.3-.a", "provider").toString()).toBe("1.2.3-.a");
+});
+
 test("orders the prereleases of modules as SemVer does", () => {
   const sorted = ["1.0.0-2", "1.0.0-10", "1.0.0-a", "1.0.0-a.1", "1.0.0-a.b", "1.0.0-b", "1.0.0", "1.0.0.1"];
   const versions = sorted.toReversed().map((text) => parseVersion(text, "module"));
