@@ -30,10 +30,13 @@ export class Source {
   readonly filename: string;
   /** False if the file held bytes that are not UTF-8. Each shows as U+FFFD in `text`. */
   readonly wellEncoded: boolean;
+  /** True if its lines may hold secrets, and so are never printed. */
+  readonly confidential: boolean;
   readonly #text: string;
   #checkpoints: (Position & { readonly offset: number })[] | undefined;
 
-  constructor(filename: string, text: string, wellEncoded = true) {
+  constructor(filename: string, text: string, { wellEncoded = true, confidential = false } = {}) {
+    this.confidential = confidential;
     this.filename = filename;
     this.wellEncoded = wellEncoded;
     this.#text = text;

@@ -29,7 +29,7 @@ function properties(value: Expression, report: Report): Attribute[] {
 export function jsonBody(value: Expression, report: Report): Body {
   const { source, start, end } = value;
   const attributes = properties(value, report).filter((attribute) => attribute.name !== "//");
-  return { syntax: "json", source, start, end, attributes, blocks: [] };
+  return { syntax: "json", source, start, end, attributes, blocks: [], truncated: false };
 }
 
 /** Reads a property as blocks: one level of objects for each label, then a body or an array of bodies. */

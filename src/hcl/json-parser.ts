@@ -109,6 +109,6 @@ export function parseJson(source: Source, report: Report): Body {
   } catch (thrown) {
     if (!(thrown instanceof SyntaxFailure)) throw thrown;
     report(thrown.code, thrown.range, thrown.detail);
-    return { syntax: "json", source, start: 0, end: 0, attributes: [], blocks: [] };
+    return { syntax: "json", source, start: 0, end: 0, attributes: [], blocks: [], truncated: true };
   }
 }

@@ -33,13 +33,14 @@ function nextBlock(text: string, from: number, indent: number): number {
   return text.length;
 }
 
-/** Parses a file in native syntax. A block with a syntax error is left out, and parsing resumes at the next one. */
+/** Parses a file in native syntax. After a syntax error it resumes at the next top-level block. */
 export function parseNative(source: Source, report: Report): Body {
   const { text } = source;
   const attributes: Attribute[] = [];
   const blocks: Block[] = [];
   let scanner = new Scanner(source, source.contentStart);
   let mayRewind = true;
+  let truncated = false;
   while (scanner.offset < text.length) {
     let start = scanner.offset;
     try {
@@ -48,6 +49,7 @@ export function parseNative(source: Source, report: Report): Body {
       item(scanner, attributes, blocks, report);
     } catch (thrown) {
       const failure = reportFailure(thrown, report);
+      truncated = true;
       if (failure.code !== "syntax-error") break;
       // An unclosed bracket has swallowed the blocks after it. Going back only once keeps the time linear.
       const from: number = mayRewind ? failure.range.start : scanner.offset;
@@ -57,7 +59,7 @@ export function parseNative(source: Source, report: Report): Body {
     }
   }
   reportDuplicateAttributes(attributes, report);
-  return { syntax: "native", source, start: 0, end: text.length, attributes, blocks };
+  return { syntax: "native", source, start: 0, end: text.length, attributes, blocks, truncated };
 }
 
 function parseWhole(source: Source, report: Report, rule: (scanner: Scanner) => Expression): Expression | undefined {

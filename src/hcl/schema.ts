@@ -68,7 +68,7 @@ export function readBody(body: Body, schema: Schema, report: Report): Content {
   const untouched =
     !schema.open || (otherAttributes.length === body.attributes.length && otherBlocks.length === body.blocks.length);
   const content = new Content(attributes, blocks, untouched ? body : withItems(body, otherAttributes, otherBlocks));
-  if (schema.required) {
+  if (schema.required && !body.truncated) {
     for (const name of schema.required) {
       if (!content.get(name)) report("missing-argument", missingItemRange(body), `This block needs ${quote(name)}.`);
     }
@@ -78,7 +78,8 @@ export function readBody(body: Body, schema: Schema, report: Report): Content {
 
 /** A body in the same place with other contents. */
 export function withItems(body: Body, attributes: readonly Attribute[], blocks: readonly Block[]): Body {
-  return { syntax: body.syntax, source: body.source, start: body.start, end: body.end, attributes, blocks };
+  const { syntax, source, start, end, truncated } = body;
+  return { syntax, source, start, end, attributes, blocks, truncated };
 }
 
 /** The attributes of a body that may hold any names but no blocks. */

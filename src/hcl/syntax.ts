@@ -6,6 +6,8 @@ export interface Body extends Range {
   readonly syntax: "native" | "json";
   readonly attributes: readonly Attribute[];
   readonly blocks: readonly Block[];
+  /** True if a syntax error kept a part of the body from being read. */
+  readonly truncated: boolean;
 }
 
 /** `name = expression` */

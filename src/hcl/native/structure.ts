@@ -72,7 +72,7 @@ export function item(scanner: Scanner, attributes: Attribute[], blocks: Block[],
     endOfLine(scanner, "a new line after the argument's value");
     attributes.push(value);
   } else {
-    blocks.push(block(scanner, name, start, report));
+    block(scanner, name, start, blocks, report);
     endOfLine(scanner, "a new line after the block");
   }
 }
@@ -89,8 +89,8 @@ function attribute(scanner: Scanner, name: string, start: number): Attribute {
   return new NativeAttribute(name, scanner.source, start, expression(scanner).end, valueStart);
 }
 
-/** Block = Identifier (String | Identifier)* "{" (Newline Item* | Attribute?) "}" */
-function block(scanner: Scanner, type: string, start: number, report: Report): Block {
+/** Block = Identifier (String | Identifier)* "{" BlockBody "}" */
+function block(scanner: Scanner, type: string, start: number, siblings: Block[], report: Report): void {
   const labels: string[] = [];
   const labelRanges: Range[] = [];
   while (scanner.peek() !== Char.OpenBrace) {
@@ -99,8 +99,28 @@ function block(scanner: Scanner, type: string, start: number, report: Report): B
     labels.push(scanner.at(labelStart) === Char.Quote ? quotedLabel(scanner) : scanner.name(expectation));
     labelRanges.push(scanner.range(labelStart, scanner.offset));
   }
-  const body = blockBody(scanner, report);
-  return new NativeBlock(type, compact(labels), compact(labelRanges), body, scanner.source, start, body.end);
+  const { source, offset: open } = scanner;
+  const attributes: Attribute[] = [];
+  const blocks: Block[] = [];
+  let truncated = true;
+  try {
+    blockBody(scanner, attributes, blocks, report);
+    truncated = false;
+  } finally {
+    // What stands before a syntax error still counts.
+    reportDuplicateAttributes(attributes, report);
+    const end = Math.min(scanner.offset, scanner.text.length);
+    const body: Body = {
+      syntax: "native",
+      source,
+      start: open,
+      end,
+      attributes: compact(attributes),
+      blocks: compact(blocks),
+      truncated,
+    };
+    siblings.push(new NativeBlock(type, compact(labels), compact(labelRanges), body, source, start, end));
+  }
 }
 
 function quotedLabel(scanner: Scanner): string {
@@ -110,37 +130,27 @@ function quotedLabel(scanner: Scanner): string {
     : scanner.fail(label, 'A label is plain text: it cannot hold "${" or "%{".');
 }
 
-function blockBody(scanner: Scanner, report: Report): Body {
-  const start = scanner.offset++;
-  const attributes: Attribute[] = [];
-  const blocks: Block[] = [];
+/** BlockBody = Newline Item* | Attribute? */
+function blockBody(scanner: Scanner, attributes: Attribute[], blocks: Block[], report: Report): void {
+  const open = scanner.offset++;
   scanner.peak = scanner.depth;
   scanner.grow(BRACKET_HEIGHT);
   scanner.depth += BRACKET_HEIGHT;
   const first = scanner.peek();
   if (first === Char.Newline || first === Char.CloseBrace || first === Char.End) {
     for (let next = scanner.peekPastNewlines(); next !== Char.CloseBrace; next = scanner.peekPastNewlines()) {
-      if (next === Char.End) scanner.expectedOrUnclosed('"}"', start);
+      if (next === Char.End) scanner.expectedOrUnclosed('"}"', open);
       item(scanner, attributes, blocks, report);
     }
-    reportDuplicateAttributes(attributes, report);
   } else {
-    const nameStart = scanner.offset;
+    const start = scanner.offset;
     const name = scanner.name("an argument or a new line");
     if (!scanner.acceptEquals()) scanner.expected('"=", since a block on one line can hold only one argument');
-    attributes.push(attribute(scanner, name, nameStart));
+    attributes.push(attribute(scanner, name, start));
     if (scanner.peek() !== Char.CloseBrace) {
-      scanner.expectedOrUnclosed('"}", since a block that starts on one line can hold only one argument', start);
+      scanner.expectedOrUnclosed('"}", since a block that starts on one line can hold only one argument', open);
     }
   }
   scanner.depth -= BRACKET_HEIGHT;
-  const end = ++scanner.offset;
-  return {
-    syntax: "native",
-    source: scanner.source,
-    start,
-    end,
-    attributes: compact(attributes),
-    blocks: compact(blocks),
-  };
+  scanner.offset++;
 }
