@@ -1,3 +1,12 @@
 import type { CodeTable } from "./entry.js";
 
-export const LOAD_CODES = {} as const satisfies CodeTable;
+export const LOAD_CODES = {
+  "not-a-folder": ["error", "Folder cannot be read"],
+  "no-configuration": ["error", "Folder has no configuration"],
+  "unreadable-file": ["error", "File cannot be read"],
+  "file-too-large": ["error", "File is too large"],
+  "unreadable-module": ["error", "Module's folder cannot be read"],
+  "module-not-installed": ["warning", "Module is not installed"],
+  "module-stale": ["warning", "Installed module is out of date"],
+  "invalid-manifest": ["error", "List of installed modules is damaged"],
+} as const satisfies CodeTable;

@@ -1,0 +1,75 @@
+import { Problem } from "../diagnostics/problem.js";
+import type { Reference, Step } from "../hcl/references.js";
+import { formatResourceAddress, type ResourceAddress } from "./resource.js";
+
+/** Picks one instance of a block that has `count` or `for_each`. */
+export type InstanceKey = string | number;
+
+/** One call on the way to a module instance. */
+export interface ModuleStep {
+  readonly name: string;
+  readonly key: InstanceKey | undefined;
+}
+
+/** A module or a resource, or one instance of either, as `moved`, `removed` and `import` blocks name it. */
+export interface Target {
+  readonly modules: readonly ModuleStep[];
+  readonly resource: (ResourceAddress & { readonly key: InstanceKey | undefined }) | undefined;
+}
+
+/** Words with a meaning of their own where a resource type would stand. */
+export interface TargetWords {
+  /** Words that may stand before the type of a managed resource. */
+  readonly prefixes: readonly string[];
+  /** Words that cannot be a resource type. */
+  readonly reserved: readonly string[];
+}
+
+export const NO_SPECIAL_WORDS: TargetWords = { prefixes: [], reserved: [] };
+
+/** Target = ("module" "." Name Key?)* (("data" | "ephemeral")? Type "." Name Key?)? */
+export function parseTarget(reference: Pick<Reference, "root" | "steps">, words = NO_SPECIAL_WORDS): Target | Problem {
+  const steps: readonly Step[] = [{ kind: "attribute", name: reference.root }, ...reference.steps];
+  let next = 0;
+  const takeName = (accept: (name: string) => boolean = () => true): string | undefined => {
+    const step = steps[next];
+    if (step?.kind !== "attribute" || !accept(step.name)) return undefined;
+    next++;
+    return step.name;
+  };
+  const takeKey = (): InstanceKey | undefined => {
+    const step = steps[next];
+    if (step?.kind !== "index" || (typeof step.key !== "string" && !Number.isInteger(step.key))) return undefined;
+    next++;
+    return step.key as InstanceKey;
+  };
+
+  const modules: ModuleStep[] = [];
+  while (takeName((word) => word === "module")) {
+    const name = takeName();
+    if (name === undefined) return new Problem('Write the name of a call after "module", as in module.network.');
+    modules.push({ name, key: takeKey() });
+  }
+  if (next === steps.length) return { modules, resource: undefined };
+
+  const prefix = takeName((word) => word === "data" || word === "ephemeral" || words.prefixes.includes(word));
+  const [type, name, key] = [takeName(), takeName(), takeKey()];
+  if (type === undefined || name === undefined || next < steps.length) {
+    return new Problem(
+      'Write a module or a resource, as in module.network or aws_vpc.main["a"]. A key is a string or a whole number.',
+    );
+  }
+  if (prefix === undefined && words.reserved.includes(type)) return new Problem(`"${type}" is not a resource type.`);
+  return {
+    modules,
+    resource: { mode: prefix === "data" || prefix === "ephemeral" ? prefix : "managed", type, name, key },
+  };
+}
+
+/** A target as it would be written. */
+export function formatTarget({ modules, resource }: Target): string {
+  const suffix = (key: InstanceKey | undefined): string => (key === undefined ? "" : `[${JSON.stringify(key)}]`);
+  const parts = modules.map((step) => `module.${step.name}${suffix(step.key)}`);
+  if (resource) parts.push(formatResourceAddress(resource) + suffix(resource.key));
+  return parts.join(".");
+}

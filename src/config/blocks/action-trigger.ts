@@ -1,0 +1,53 @@
+import { didYouMean, listOf } from "../../diagnostics/wording.js";
+import { jsonExpression } from "../../hcl/json-string.js";
+import { asKeyword, referencesIn } from "../../hcl/references.js";
+import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
+import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import { decodeSubject } from "./subject.js";
+
+/** An `action_trigger` block in a resource's `lifecycle`. */
+export interface ActionTrigger extends Declaration {
+  readonly events: readonly string[];
+  readonly actions: readonly Expression[];
+  readonly condition: Attribute | undefined;
+}
+
+const SCHEMA: BlockSchema = { attributes: ["events", "actions", "condition"], required: ["events", "actions"] };
+const EVENTS = ["before_create", "after_create", "before_update", "after_update"];
+
+export function decodeActionTrigger(block: Block, decoder: Decoder): ActionTrigger {
+  const content = decoder.read(block.body, SCHEMA);
+  const events: string[] = [];
+  for (const item of decoder.list(content.get("events"))) {
+    const event = asKeyword(item) ?? "";
+    if (!EVENTS.includes(event)) {
+      decoder.report(
+        "invalid-action-trigger",
+        item,
+        `An event is ${listOf(EVENTS)}, without quotes.${didYouMean(event, EVENTS)}`,
+      );
+    } else if (events.includes(event)) {
+      decoder.report("invalid-action-trigger", item, `List ${event} only once.`);
+    } else {
+      events.push(event);
+    }
+  }
+  const actions = decoder.list(content.get("actions")).flatMap((item) => decodeActionReference(item, decoder) ?? []);
+  if ((events.length === 0 || actions.length === 0) && !block.body.truncated) {
+    decoder.report("invalid-action-trigger", block.header, "A trigger needs at least one event and one action.");
+  }
+  return { events, actions, condition: content.get("condition"), block, range: block.header };
+}
+
+function decodeActionReference(item: Expression, decoder: Decoder): Expression | undefined {
+  const expression = item.kind === "json-string" ? jsonExpression(item, decoder.report) : item;
+  if (!expression) return undefined;
+  const kinds = referencesIn(expression).map((reference) => decodeSubject(reference, decoder)?.kind);
+  const actions = kinds.filter((kind) => kind === "action").length;
+  if (!kinds.includes(undefined) && (actions !== 1 || kinds.includes("resource") || kinds.includes("module"))) {
+    const detail =
+      "Name one action of this module, as in action.TYPE.NAME. Its key cannot come from a resource or a module.";
+    decoder.report("invalid-action-trigger", item, detail);
+  }
+  return expression;
+}

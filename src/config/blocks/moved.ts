@@ -1,0 +1,43 @@
+import { parseTarget, type Target, type TargetWords } from "../../addresses/target.js";
+import { Problem } from "../../diagnostics/problem.js";
+import type { Block, Expression } from "../../hcl/syntax.js";
+import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import { decodeStaticReference } from "./meta-arguments.js";
+
+/** A `moved` block. */
+export interface Moved extends Declaration {
+  readonly from: Target;
+  readonly to: Target;
+}
+
+const SCHEMA: BlockSchema = { attributes: ["from", "to"], required: ["from", "to"] };
+
+export function decodeTarget(
+  expression: Expression | undefined,
+  words: TargetWords,
+  decoder: Decoder,
+): Target | undefined {
+  const reference = expression && decodeStaticReference(expression, decoder);
+  const target = reference && parseTarget(reference, words);
+  if (!(target instanceof Problem)) return target;
+  decoder.report("invalid-address", expression, target.message);
+  return undefined;
+}
+
+export function decodeMoved(block: Block, decoder: Decoder): Moved | undefined {
+  const { engine } = decoder;
+  const content = decoder.read(block.body, SCHEMA);
+  const from = decodeTarget(content.get("from")?.expression, engine.targetWords, decoder);
+  const to = decodeTarget(content.get("to")?.expression, engine.targetWords, decoder);
+  const refuse = (detail: string): void => decoder.report("invalid-moved", block.header, detail);
+  if (!from || !to) {
+    if (engine.blames === "first" && !block.body.truncated)
+      refuse('Both "from" and "to" must be the address of a resource or a module.');
+    return undefined;
+  }
+  if (!from.resource !== !to.resource) refuse('"from" and "to" must both be resources, or both be modules.');
+  if (engine.strictEphemeral && [from, to].some(({ resource }) => resource?.mode === "ephemeral")) {
+    refuse("An ephemeral resource has no state to move.");
+  }
+  return { from, to, block, range: block.header };
+}

@@ -1,0 +1,72 @@
+import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/provider-configuration.js";
+import type { Attribute, Block, Body } from "../../hcl/syntax.js";
+import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import { otherEngineAdvice } from "../engines.js";
+import { ownBody } from "./meta-arguments.js";
+import { checkLocalName } from "./provider-reference.js";
+import { decodeProviderConstraints, type ProviderConstraints } from "./version-constraint.js";
+
+/** A `provider` block. */
+export interface ProviderBlock extends Declaration, LocalProviderAddress {
+  /** `aws` or `aws.west` */
+  readonly address: string;
+  readonly version: ProviderConstraints | undefined;
+  /** OpenTofu's `for_each`. */
+  readonly forEach: Attribute | undefined;
+  /** The provider's own settings. */
+  readonly body: Body;
+}
+
+const SCHEMA: BlockSchema = {
+  attributes: ["alias", "version", "for_each", "count", "depends_on", "source"],
+  blocks: { _: [], lifecycle: [], locals: [] },
+  open: true,
+};
+
+export function decodeProvider(block: Block, decoder: Decoder): ProviderBlock | undefined {
+  const name = block.labels[0] ?? "";
+  if (!checkLocalName(name, block.header, decoder)) return undefined;
+  const content = decoder.read(block.body, SCHEMA);
+  decoder.reserved(content, "count", "depends_on", "source", "lifecycle", "locals");
+
+  const aliasAttribute = content.get("alias");
+  const alias = decoder.string(aliasAttribute);
+  if (aliasAttribute && alias !== undefined) decoder.checkName(alias, aliasAttribute.expression);
+
+  const version = content.get("version");
+  if (version) {
+    const detail = 'Move this constraint to the provider\'s entry in "required_providers".';
+    decoder.report("deprecated-provider-version", version.expression, detail);
+  }
+  const forEach = content.get("for_each");
+  if (forEach && !decoder.engine.providerInstances) {
+    decoder.report(
+      "reserved-name",
+      forEach.nameRange,
+      `A provider block cannot have "for_each". ${otherEngineAdvice(decoder.engine)}`,
+    );
+  } else if (forEach && !aliasAttribute) {
+    decoder.report(
+      "invalid-provider-instances",
+      forEach.expression,
+      'Only a provider block with an "alias" can have "for_each".',
+    );
+  }
+  const body = ownBody(content, decoder);
+  if (aliasAttribute && alias === undefined) return undefined;
+  return {
+    name,
+    alias,
+    address: formatLocalProvider({ name, alias }),
+    version: version && decodeProviderConstraints(decoder.constant(version.expression), version.expression, decoder),
+    forEach: decoder.engine.providerInstances ? forEach : undefined,
+    body,
+    block,
+    range: block.header,
+  };
+}
+
+/** A block with no settings only stands in for a configuration that a caller passes. */
+export function isEmptyProviderBlock({ body, version }: ProviderBlock): boolean {
+  return body.attributes.length === 0 && body.blocks.length === 0 && !version;
+}

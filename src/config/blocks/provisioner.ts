@@ -1,0 +1,76 @@
+import { listOf, quote } from "../../diagnostics/wording.js";
+import { asKeyword, referencesIn } from "../../hcl/references.js";
+import type { Content } from "../../hcl/schema.js";
+import type { Attribute, Block, Body } from "../../hcl/syntax.js";
+import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import { ownBody } from "./meta-arguments.js";
+import { subjectOf } from "./subject.js";
+
+/** A `provisioner` block. */
+export interface Provisioner extends Declaration {
+  readonly type: string;
+  readonly when: "create" | "destroy";
+  readonly onFailure: "fail" | "continue";
+  readonly connection: Block | undefined;
+  /** The provisioner's own settings. */
+  readonly body: Body;
+}
+
+const SCHEMA: BlockSchema = {
+  attributes: ["when", "on_failure"],
+  blocks: { _: [], connection: [], lifecycle: [] },
+  open: true,
+};
+const REMOVED_TYPES = ["chef", "habitat", "puppet", "salt-masterless"];
+
+export function decodeProvisioners(content: Content, decoder: Decoder): Provisioner[] {
+  return content.blocks.filter(({ type }) => type === "provisioner").map((block) => decodeProvisioner(block, decoder));
+}
+
+function decodeProvisioner(block: Block, decoder: Decoder): Provisioner {
+  const type = block.labels[0] ?? "";
+  if (REMOVED_TYPES.includes(type)) {
+    const detail = `The ${quote(type)} provisioner no longer exists. Run the tool with "remote-exec" or "local-exec".`;
+    decoder.report("invalid-provisioner", block.header, detail);
+  }
+  const content = decoder.read(block.body, SCHEMA);
+  decoder.reserved(content, "lifecycle");
+  const when = decodeChoice(content.get("when"), ["create", "destroy"], decoder);
+  const onFailure = decodeChoice(content.get("on_failure"), ["fail", "continue"], decoder);
+  const connection = decoder.single(content, "connection");
+  if (when === "destroy") {
+    checkDestroyTimeReferences(content.rest, decoder);
+    if (connection) checkDestroyTimeReferences(connection.body, decoder);
+  }
+  return { type, when, onFailure, connection, body: ownBody(content, decoder), block, range: block.header };
+}
+
+/** One of a few keywords. The first is the default. */
+function decodeChoice<const T extends string>(
+  attribute: Attribute | undefined,
+  choices: readonly [T, ...T[]],
+  decoder: Decoder,
+): T {
+  if (!attribute) return choices[0];
+  const keyword = asKeyword(decoder.unquoted(attribute.expression, "quoted-keyword"));
+  const choice = choices.find((known) => known === keyword);
+  if (!choice)
+    decoder.report(
+      "invalid-keyword",
+      attribute.expression,
+      `Set ${quote(attribute.name)} to ${listOf(choices)}, without quotes.`,
+    );
+  return choice ?? choices[0];
+}
+
+/** When a resource is destroyed, whatever else it referred to may be gone. */
+export function checkDestroyTimeReferences(body: Body, decoder: Decoder): void {
+  for (const reference of body.attributes.flatMap(({ expression }) => referencesIn(expression))) {
+    const subject = subjectOf(reference, decoder);
+    if (subject?.address === "count.index" || subject?.address === "each.key") continue;
+    if (["self", "path", "terraform", "tofu"].includes(subject?.kind ?? reference.root)) continue;
+    const detail =
+      "A destroy-time provisioner and its connection can refer only to self, count.index, each.key, path and the workspace.";
+    decoder.report("invalid-reference", reference, detail);
+  }
+}

@@ -1,0 +1,68 @@
+import { asKeyword } from "../../hcl/references.js";
+import { readAttributes } from "../../hcl/schema.js";
+import type { Attribute, Block } from "../../hcl/syntax.js";
+import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import { decodeEncryption, type Encryption } from "./encryption.js";
+import { checkLocalName } from "./provider-reference.js";
+import { decodeRequiredProviders, type RequiredProvidersBlock } from "./required-providers.js";
+import { decodeConstraints, type WrittenConstraints } from "./version-constraint.js";
+
+/** A `backend` block. Its settings are in `block.body`. */
+export interface Backend extends Declaration {
+  readonly type: string;
+}
+
+/** A `provider_meta` block, under the local name of its provider. */
+export interface ProviderMeta extends Declaration {
+  readonly name: string;
+}
+
+/** A `terraform` block. */
+export interface Settings extends Declaration {
+  readonly requiredVersion: WrittenConstraints | undefined;
+  readonly requiredProviders: readonly RequiredProvidersBlock[];
+  readonly backends: readonly Backend[];
+  readonly clouds: readonly Declaration[];
+  readonly providerMetas: readonly ProviderMeta[];
+  readonly encryptions: readonly Encryption[];
+}
+
+const SCHEMA: BlockSchema = {
+  place: "terraform",
+  attributes: ["required_version", "experiments", "language"],
+  blocks: { backend: ["type"], cloud: [], required_providers: [], provider_meta: ["provider"] },
+};
+
+export function decodeSettings(block: Block, decoder: Decoder): Settings {
+  const content = decoder.read(block.body, SCHEMA);
+  const ofType = (type: string): Block[] => content.blocks.filter((inner) => inner.type === type);
+  const version = content.get("required_version");
+  checkLanguage(content.get("language"), decoder);
+  const experiments = content.get("experiments");
+  if (experiments) {
+    const detail = `Releases of ${decoder.engine.title} have no experiments, and those that have ended need no opt-in. Remove this argument.`;
+    decoder.report("experiments-unavailable", experiments.nameRange, detail);
+  }
+  return {
+    requiredVersion: version && decodeConstraints(version, decoder.constant(version.expression), "core", decoder),
+    requiredProviders: ofType("required_providers").map((inner) => decodeRequiredProviders(inner, decoder)),
+    backends: ofType("backend").map((inner) => ({ type: inner.labels[0] ?? "", block: inner, range: inner.header })),
+    clouds: ofType("cloud").map((inner) => ({ block: inner, range: inner.header })),
+    providerMetas: ofType("provider_meta").flatMap((inner) => decodeProviderMeta(inner, decoder) ?? []),
+    encryptions: ofType("encryption").map((inner) => decodeEncryption(inner, decoder)),
+    block,
+    range: block.header,
+  };
+}
+
+function checkLanguage(attribute: Attribute | undefined, decoder: Decoder): void {
+  if (!attribute || asKeyword(attribute.expression) === "TF2021") return;
+  const detail = "The only edition of the language is TF2021, written without quotes. You can remove this argument.";
+  decoder.report("invalid-language", attribute.expression, detail);
+}
+
+function decodeProviderMeta(block: Block, decoder: Decoder): ProviderMeta | undefined {
+  for (const attribute of readAttributes(block.body, decoder.report)) decoder.constant(attribute.expression);
+  const name = block.labels[0] ?? "";
+  return checkLocalName(name, block.header, decoder) ? { name, block, range: block.header } : undefined;
+}

@@ -1,0 +1,141 @@
+import type { Range } from "../../diagnostics/source.js";
+import { didYouMean, quote } from "../../diagnostics/wording.js";
+import { readTypeConstraint } from "../../hcl/evaluation/type-constraint.js";
+import { asKeyword } from "../../hcl/references.js";
+import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
+import { convert } from "../../hcl/values/convert.js";
+import type { Type } from "../../hcl/values/type.js";
+import { UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { type BlockSchema, type Declaration, type Decoder, schemaFor } from "../decoder.js";
+import { type Condition, decodeConditions } from "./condition.js";
+import { MODULE_CALL_SCHEMA } from "./module-call.js";
+
+/** A `variable` block. */
+export interface Variable extends Declaration {
+  readonly name: string;
+  readonly description: string | undefined;
+  /** Undefined where the block has no `type`. */
+  readonly type: Type | undefined;
+  /** Converted to `type`. A variable with no default is required. */
+  readonly default: Value | undefined;
+  readonly sensitive: boolean;
+  readonly ephemeral: boolean;
+  readonly nullable: boolean;
+  /** Terraform's `const`. */
+  readonly constant: boolean;
+  readonly deprecated: string | undefined;
+  readonly validations: readonly Condition[];
+}
+
+const SCHEMA: BlockSchema = {
+  place: "variable",
+  attributes: ["description", "type", "default", "sensitive", "ephemeral", "nullable", "deprecated"],
+  blocks: { validation: [] },
+};
+
+export function decodeVariable(block: Block, decoder: Decoder): Variable {
+  const name = decoder.name(block);
+  const callSchema = schemaFor(decoder.engine, MODULE_CALL_SCHEMA);
+  if (callSchema.attributes?.includes(name) || Object.hasOwn(callSchema.blocks ?? {}, name)) {
+    const detail = `${quote(name)} has a meaning of its own in a module block, so no caller could set it. Choose another name.`;
+    decoder.report("reserved-name", block.labelRanges[0], detail);
+  }
+  const content = decoder.read(block.body, SCHEMA);
+  const typeAttribute = content.get("type");
+  const defaultAttribute = content.get("default");
+  const type = typeAttribute && decodeType(typeAttribute.expression, decoder);
+  const nullable = decoder.bool(content.get("nullable")) ?? true;
+  const variable: Variable = {
+    name,
+    description: decoder.string(content.get("description")),
+    type,
+    default: defaultAttribute && decodeDefault(defaultAttribute.expression, type, nullable, decoder),
+    sensitive: decoder.bool(content.get("sensitive")) ?? false,
+    ephemeral: decoder.bool(content.get("ephemeral")) ?? false,
+    nullable,
+    constant: decoder.bool(content.get("const")) ?? false,
+    deprecated: decodeDeprecation(content.get("deprecated"), block.header, decoder),
+    validations: decodeConditions(content, "validation", decoder, ({ condition }, references) => {
+      if (
+        references.some(({ root, steps: [step] }) => root === "var" && step?.kind === "attribute" && step.name === name)
+      )
+        return;
+      decoder.report(
+        "invalid-validation",
+        condition.expression,
+        `The condition must refer to var.${name}, which it validates.`,
+      );
+    }),
+    block,
+    range: block.header,
+  };
+  if (variable.constant && (variable.sensitive || variable.ephemeral)) {
+    decoder.report(
+      "invalid-const-variable",
+      variable.range,
+      "A const variable can be neither sensitive nor ephemeral.",
+    );
+  }
+  return variable;
+}
+
+export function decodeDeprecation(
+  attribute: Attribute | undefined,
+  blamed: Range,
+  decoder: Decoder,
+): string | undefined {
+  const message = decoder.string(attribute);
+  if (message?.trim() === "" && decoder.engine.refusesBlankDeprecation) {
+    decoder.report("blank-deprecation", blamed, 'Say in "deprecated" what to use in its place.');
+  }
+  return message;
+}
+
+function decodeType(expression: Expression, decoder: Decoder): Type | undefined {
+  if (expression.kind === "string") {
+    const example =
+      expression.value === "list" || expression.value === "map" ? `${expression.value}(string)` : "string";
+    decoder.report("quoted-type", expression, `Write the type without quotes, as in type = ${example}.`);
+    return undefined;
+  }
+  const keyword = expression.kind === "call" ? undefined : asKeyword(expression);
+  if (keyword === "list" || keyword === "map") return { kind: keyword, element: { kind: "any" } };
+  return readTypeConstraint(expression, decoder.report);
+}
+
+function decodeDefault(expression: Expression, type: Type | undefined, nullable: boolean, decoder: Decoder): Value {
+  const value = decoder.constant(expression);
+  if (value.kind === "null" && !nullable) {
+    decoder.report("invalid-default", expression, "The default cannot be null where nullable = false.");
+  }
+  if (!type) return value;
+  if (decoder.engine.warnsOfIgnoredSettings) warnOfIgnoredAttributes(expression, type, decoder);
+  const converted = convert(value, type);
+  if ("value" in converted) return converted.value;
+  decoder.report("invalid-default", expression, `The default does not fit the variable's type: ${converted.problem}.`);
+  return UNKNOWN;
+}
+
+function warnOfIgnoredAttributes(expression: Expression, type: Type, decoder: Decoder): void {
+  if (expression.kind === "tuple") {
+    expression.items.forEach((item, index) => {
+      const itemType = type.kind === "tuple" ? type.elements[index] : "element" in type ? type.element : undefined;
+      if (itemType) warnOfIgnoredAttributes(item, itemType, decoder);
+    });
+  } else if (expression.kind === "object") {
+    for (const { key, value } of expression.items) {
+      const name =
+        key.kind === "key" ? key.name : key.kind === "string" || key.kind === "json-string" ? key.value : undefined;
+      if (type.kind === "map") warnOfIgnoredAttributes(value, type.element, decoder);
+      if (type.kind !== "object" || name === undefined) continue;
+      const attributeType = type.attributes.get(name);
+      if (attributeType) warnOfIgnoredAttributes(value, attributeType, decoder);
+      else
+        decoder.report(
+          "ignored-attribute",
+          key,
+          `The type has no attribute ${quote(name)}, so it is dropped.${didYouMean(name, type.attributes.keys())}`,
+        );
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import { type ModuleSource, parseModuleSource, parseRegistrySource } from "../addresses/module-source.js";
+import { Problem } from "../diagnostics/problem.js";
+import type { Constraints } from "../versions/constraints.js";
+import type { ModuleCall } from "./blocks/module-call.js";
+import { decodeConstraints } from "./blocks/version-constraint.js";
+import type { Decoder } from "./decoder.js";
+import type { EarlyScope } from "./early/scope.js";
+
+/** What a call asks for, once its `source` and `version` have been evaluated. */
+export interface CallTarget {
+  readonly source: ModuleSource;
+  readonly versionConstraints: Constraints | undefined;
+}
+
+export function resolveCall(call: ModuleCall, scope: EarlyScope, decoder: Decoder): CallTarget | undefined {
+  if (!call.source) return undefined;
+  const { expression } = call.source;
+  const text = decoder.primitive("source", expression, scope.required(call.source), "string");
+  const version = call.version && scope.required(call.version);
+  const constraints = call.version && version && decodeConstraints(call.version, version, "module", decoder);
+  if (text?.kind !== "string") return undefined;
+
+  const hasVersion = version !== undefined && version.kind !== "null";
+  const source = (hasVersion ? parseRegistrySource : parseModuleSource)(text.value, decoder.engine.name);
+  if (source instanceof Problem) {
+    const reason = hasVersion ? 'Only a registry module can have a "version". ' : "";
+    decoder.report("invalid-module-source", expression, reason + source.message);
+    return undefined;
+  }
+  return hasVersion && !constraints ? undefined : { source, versionConstraints: constraints?.constraints };
+}

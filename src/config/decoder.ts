@@ -1,0 +1,166 @@
+import type { Report } from "../diagnostics/diagnostic.js";
+import type { Range } from "../diagnostics/source.js";
+import { quote } from "../diagnostics/wording.js";
+import { evaluate } from "../hcl/evaluation/evaluate.js";
+import { isIdentifier } from "../hcl/native/characters.js";
+import { type Content, readBody, type Schema } from "../hcl/schema.js";
+import type { Attribute, Block, Body, Expression, ObjectItem } from "../hcl/syntax.js";
+import { convert } from "../hcl/values/convert.js";
+import type { Value } from "../hcl/values/value.js";
+import { type Engine, otherEngine, otherEngineAdvice } from "./engines.js";
+
+/** What every model of a block has. */
+export interface Declaration {
+  /** The block as written, with any overrides applied. Any argument can be read from its body. */
+  readonly block: Block;
+  /** The type and labels of the block. */
+  readonly range: Range;
+}
+
+/** A schema to which each engine may add syntax of its own, under the name `place`. */
+export interface BlockSchema extends Schema {
+  readonly place?: string;
+}
+
+const engineSchemas = new Map<BlockSchema, Partial<Record<string, Schema>>>();
+
+export function schemaFor(engine: Engine, shared: BlockSchema): Schema {
+  if (shared.place === undefined) return shared;
+  let byEngine = engineSchemas.get(shared);
+  if (!byEngine) {
+    byEngine = {};
+    engineSchemas.set(shared, byEngine);
+  }
+  const known = byEngine[engine.name];
+  if (known) return known;
+  const own = engine.syntax[shared.place];
+  const foreign = otherEngine(engine).syntax[shared.place];
+  const foreignNames = [...(foreign?.attributes ?? []), ...Object.keys(foreign?.blocks ?? {})];
+  const schema: Schema = {
+    attributes: [...(shared.attributes ?? []), ...(own?.attributes ?? [])],
+    required: [...(shared.required ?? []), ...(own?.required ?? [])],
+    blocks: { ...shared.blocks, ...own?.blocks },
+    open: shared.open,
+    explain: (name) => (foreignNames.includes(name) ? otherEngineAdvice(engine) : shared.explain?.(name)),
+  };
+  byEngine[engine.name] = schema;
+  return schema;
+}
+
+/** What the decoders of one file share: its engine, where problems go, and ways to read constant arguments. */
+export class Decoder {
+  constructor(
+    readonly engine: Engine,
+    readonly report: Report,
+    readonly inOverrideFile = false,
+  ) {}
+
+  read(body: Body, schema: BlockSchema): Content {
+    return readBody(body, schemaFor(this.engine, schema), this.report);
+  }
+
+  /** A label that must be a valid name. */
+  name(block: Block, index = 0): string {
+    const name = block.labels[index] ?? "";
+    this.checkName(name, block.labelRanges[index] ?? block.header);
+    return name;
+  }
+
+  checkName(name: string, range: Range): void {
+    if (isIdentifier(name)) return;
+    const rule =
+      "A name starts with a letter or an underscore, and holds only letters, digits, underscores and dashes.";
+    this.report("invalid-name", range, `${quote(name)} is not a valid name. ${rule}`);
+  }
+
+  /** The first block of a type that may appear only once. */
+  single(content: Content, type: string): Block | undefined {
+    let first: Block | undefined;
+    for (const block of content.blocks) {
+      if (block.type !== type) continue;
+      if (first) {
+        const related = [{ message: "The first one is here", range: first.header }];
+        this.report(
+          "duplicate-block",
+          block.header,
+          `Only one ${quote(type)} block is allowed here. Merge them.`,
+          related,
+        );
+      }
+      first ??= block;
+    }
+    return first;
+  }
+
+  /** Refuses the named arguments and blocks, which the engine keeps for itself. */
+  reserved(content: Content, ...names: string[]): void {
+    const refuse = (name: string, range: Range): void => {
+      const advice = 'To pass it on under that name, put it in a block named "_".';
+      this.report("reserved-name", range, `${this.engine.title} reserves the name ${quote(name)} here. ${advice}`);
+    };
+    for (const attribute of content.attributes)
+      if (names.includes(attribute.name)) refuse(attribute.name, attribute.nameRange);
+    for (const block of content.blocks) if (names.includes(block.type)) refuse(block.type, block.typeRange);
+  }
+
+  /** The value of an expression in which no variable or function is allowed. */
+  constant(expression: Expression): Value {
+    return evaluate(expression, undefined, this.report);
+  }
+
+  string(attribute: Attribute | undefined): string | undefined {
+    if (!attribute) return undefined;
+    const { expression } = attribute;
+    const value = this.primitive(attribute.name, expression, this.constant(expression), "string");
+    return value?.kind === "string" ? value.value : undefined;
+  }
+
+  bool(attribute: Attribute | undefined): boolean | undefined {
+    if (!attribute) return undefined;
+    const { expression } = attribute;
+    const value = this.primitive(attribute.name, expression, this.constant(expression), "bool");
+    return value?.kind === "bool" ? value.value : undefined;
+  }
+
+  /** Converts a value to a string or a bool. An unknown value has been reported already. */
+  primitive(name: string, range: Range, value: Value, kind: "string" | "bool"): Value | undefined {
+    if (value.kind === kind || value.kind === "unknown") return value;
+    const converted = convert(value, { kind });
+    if ("value" in converted && converted.value.kind === kind) return converted.value;
+    this.report("wrong-type", range, `Set ${quote(name)} to ${kind === "bool" ? "true or false" : "a string"}.`);
+    return undefined;
+  }
+
+  /** The items of a list that must be written out. */
+  list(attribute: Pick<Attribute, "name" | "expression"> | undefined): readonly Expression[] {
+    if (!attribute) return [];
+    const { expression } = attribute;
+    if (expression.kind === "tuple") return expression.items;
+    this.report(
+      "static-list-required",
+      expression,
+      `Write ${quote(attribute.name)} as a list in square brackets. It cannot be computed.`,
+    );
+    return [];
+  }
+
+  /** The items of an object that must be written out. */
+  map(attribute: Attribute | undefined): readonly ObjectItem[] {
+    if (!attribute) return [];
+    const { expression } = attribute;
+    if (expression.kind === "object") return expression.items;
+    this.report(
+      "static-map-required",
+      expression,
+      `Write ${quote(attribute.name)} as an object in braces. It cannot be computed.`,
+    );
+    return [];
+  }
+
+  /** Accepts the quotes that Terraform 0.11 wanted around references and keywords. They then mean what they do in JSON. */
+  unquoted(expression: Expression, code: "quoted-reference" | "quoted-keyword" = "quoted-reference"): Expression {
+    if (expression.kind !== "string") return expression;
+    this.report(code, expression, "Remove the quotes.");
+    return { ...expression, kind: "json-string" };
+  }
+}

@@ -1,0 +1,136 @@
+import type { EngineName } from "../addresses/host.js";
+import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
+import type { Source } from "../diagnostics/source.js";
+import { parseBody } from "../hcl/parse-body.js";
+import type { Body } from "../hcl/syntax.js";
+import { type ActionBlock, decodeAction } from "./blocks/action.js";
+import { type Check, decodeCheck } from "./blocks/check.js";
+import { decodeImport, type ImportBlock } from "./blocks/import.js";
+import { decodeLocals, type Local } from "./blocks/locals.js";
+import { decodeModuleCall, type ModuleCall } from "./blocks/module-call.js";
+import { decodeMoved, type Moved } from "./blocks/moved.js";
+import { decodeOutput, type Output } from "./blocks/output.js";
+import { decodeProvider, type ProviderBlock } from "./blocks/provider.js";
+import { decodeRemoved, type Removed } from "./blocks/removed.js";
+import { decodeResource, type ResourceBlock } from "./blocks/resource.js";
+import { decodeSettings, type Settings } from "./blocks/settings.js";
+import { decodeVariable, type Variable } from "./blocks/variable.js";
+import { type BlockSchema, Decoder } from "./decoder.js";
+import { ENGINES } from "./engines.js";
+import { isOverrideFile } from "./file-names.js";
+
+/** The blocks of one configuration file, in source order. */
+export interface File {
+  readonly source: Source;
+  readonly body: Body;
+  readonly isOverride: boolean;
+  readonly settings: readonly Settings[];
+  readonly providers: readonly ProviderBlock[];
+  readonly variables: readonly Variable[];
+  readonly locals: readonly Local[];
+  readonly outputs: readonly Output[];
+  readonly calls: readonly ModuleCall[];
+  /** `resource`, `data` and `ephemeral` blocks. */
+  readonly resources: readonly ResourceBlock[];
+  readonly actions: readonly ActionBlock[];
+  readonly imports: readonly ImportBlock[];
+  readonly moved: readonly Moved[];
+  readonly removed: readonly Removed[];
+  readonly checks: readonly Check[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const NAME = ["name"];
+const TYPE_AND_NAME = ["type", "name"];
+export const FILE_SCHEMA: BlockSchema = {
+  place: "file",
+  blocks: {
+    terraform: [],
+    provider: NAME,
+    variable: NAME,
+    locals: [],
+    output: NAME,
+    module: NAME,
+    resource: TYPE_AND_NAME,
+    data: TYPE_AND_NAME,
+    ephemeral: TYPE_AND_NAME,
+    import: [],
+    moved: [],
+    removed: [],
+    check: NAME,
+  },
+  explain: (name) =>
+    ["required_providers", "required_version", "backend", "cloud"].includes(name)
+      ? 'It belongs inside a "terraform" block.'
+      : undefined,
+};
+
+type Growing<T> = { [Key in keyof T]: T[Key] extends readonly (infer Item)[] ? Item[] : T[Key] };
+
+function add<T>(list: T[], item: T | undefined): void {
+  if (item) list.push(item);
+}
+
+/** Parses and decodes one file. Its name decides its syntax, and whether it is an override file. */
+export function parseFile(source: Source, engine: EngineName = "terraform"): File {
+  const diagnostics: Diagnostic[] = [];
+  const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics), isOverrideFile(source.filename));
+  const file: Growing<File> = {
+    source,
+    body: parseBody(source, decoder.report),
+    isOverride: decoder.inOverrideFile,
+    settings: [],
+    providers: [],
+    variables: [],
+    locals: [],
+    outputs: [],
+    calls: [],
+    resources: [],
+    actions: [],
+    imports: [],
+    moved: [],
+    removed: [],
+    checks: [],
+    diagnostics,
+  };
+  for (const block of decoder.read(file.body, FILE_SCHEMA).blocks) {
+    switch (block.type) {
+      case "variable":
+        file.variables.push(decodeVariable(block, decoder));
+        break;
+      case "output":
+        file.outputs.push(decodeOutput(block, decoder));
+        break;
+      case "module":
+        file.calls.push(decodeModuleCall(block, decoder));
+        break;
+      case "locals":
+        for (const local of decodeLocals(block, decoder)) file.locals.push(local);
+        break;
+      case "terraform":
+        file.settings.push(decodeSettings(block, decoder));
+        break;
+      case "provider":
+        add(file.providers, decodeProvider(block, decoder));
+        break;
+      case "action":
+        file.actions.push(decodeAction(block, decoder));
+        break;
+      case "import":
+        add(file.imports, decodeImport(block, decoder));
+        break;
+      case "moved":
+        add(file.moved, decodeMoved(block, decoder));
+        break;
+      case "removed":
+        add(file.removed, decodeRemoved(block, decoder));
+        break;
+      case "check":
+        file.checks.push(decodeCheck(block, decoder));
+        break;
+      default:
+        file.resources.push(decodeResource(block, decoder));
+    }
+  }
+  return file;
+}

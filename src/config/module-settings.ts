@@ -1,0 +1,85 @@
+import type { Report } from "../diagnostics/diagnostic.js";
+import { quote } from "../diagnostics/wording.js";
+import type { Encryption } from "./blocks/encryption.js";
+import type { RequiredProvider } from "./blocks/required-providers.js";
+import type { Backend, ProviderMeta } from "./blocks/settings.js";
+import type { WrittenConstraints } from "./blocks/version-constraint.js";
+import type { Declaration } from "./decoder.js";
+import type { File } from "./file.js";
+
+/** What all the `terraform` blocks of a module say together. */
+export interface ModuleSettings {
+  /** Each `required_version`. All of them must hold. */
+  readonly requiredVersions: readonly WrittenConstraints[];
+  /** The entries of `required_providers`, by local name. */
+  readonly requiredProviders: ReadonlyMap<string, RequiredProvider>;
+  readonly backend: Backend | undefined;
+  readonly cloud: Declaration | undefined;
+  readonly encryption: Encryption | undefined;
+  readonly providerMetas: readonly ProviderMeta[];
+}
+
+function onlyOne<T extends Declaration>(items: readonly T[], report: Report): T | undefined {
+  const [first] = items;
+  for (const { block, range } of items.slice(1)) {
+    const related = [{ message: "The first one is here", range: (first as T).range }];
+    report("duplicate-block", range, `A module can have only one ${quote(block.type)} block. Merge them.`, related);
+  }
+  return first;
+}
+
+export function mergeSettings(primaries: readonly File[], overrides: readonly File[], report: Report): ModuleSettings {
+  const settings = primaries.flatMap((file) => file.settings);
+  let requiredVersions = settings.flatMap((block) => block.requiredVersion ?? []);
+  let backend = onlyOne(
+    settings.flatMap((block) => block.backends),
+    report,
+  );
+  let cloud = onlyOne(
+    settings.flatMap((block) => block.clouds),
+    report,
+  );
+  let encryption = onlyOne(
+    settings.flatMap((block) => block.encryptions),
+    report,
+  );
+  const entries =
+    onlyOne(
+      settings.flatMap((block) => block.requiredProviders),
+      report,
+    )?.entries ?? [];
+  const requiredProviders = new Map(entries.map((entry) => [entry.name, entry]));
+  if (backend && cloud) {
+    const related = [{ message: "The cloud block is here", range: cloud.range }];
+    report(
+      "backend-with-cloud",
+      backend.range,
+      'A module can have a "backend" block or a "cloud" block. Remove one.',
+      related,
+    );
+  }
+
+  for (const { settings: blocks } of overrides) {
+    const versions = blocks.flatMap((block) => block.requiredVersion ?? []);
+    if (versions.length > 0) requiredVersions = versions;
+    const newBackend = onlyOne(
+      blocks.flatMap((block) => block.backends),
+      report,
+    );
+    const newCloud = onlyOne(
+      blocks.flatMap((block) => block.clouds),
+      report,
+    );
+    if (newBackend || newCloud) [backend, cloud] = [newCloud ? undefined : newBackend, newCloud];
+    encryption =
+      onlyOne(
+        blocks.flatMap((block) => block.encryptions),
+        report,
+      ) ?? encryption;
+    for (const entry of blocks.flatMap((block) => block.requiredProviders).flatMap((block) => block.entries)) {
+      requiredProviders.set(entry.name, entry);
+    }
+  }
+  const providerMetas = settings.flatMap((block) => block.providerMetas);
+  return { requiredVersions, requiredProviders, backend, cloud, encryption, providerMetas };
+}

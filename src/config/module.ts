@@ -1,0 +1,127 @@
+import type { EngineName } from "../addresses/host.js";
+import { impliedProvider, type Provider, parseProviderName } from "../addresses/provider.js";
+import { providerPrefix } from "../addresses/resource.js";
+import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
+import { mapValues } from "../hcl/values/type.js";
+import type { ActionBlock } from "./blocks/action.js";
+import type { Check } from "./blocks/check.js";
+import type { ImportBlock } from "./blocks/import.js";
+import type { Local } from "./blocks/locals.js";
+import type { ModuleCall } from "./blocks/module-call.js";
+import type { Moved } from "./blocks/moved.js";
+import type { Output } from "./blocks/output.js";
+import type { ProviderBlock } from "./blocks/provider.js";
+import type { ProviderReference } from "./blocks/provider-reference.js";
+import type { Removed } from "./blocks/removed.js";
+import type { ResourceBlock } from "./blocks/resource.js";
+import type { Variable } from "./blocks/variable.js";
+import { collectDeclarations } from "./declarations.js";
+import { ENGINES } from "./engines.js";
+import type { File } from "./file.js";
+import { checkModule } from "./module-rules.js";
+import { type ModuleSettings, mergeSettings } from "./module-settings.js";
+import { applyOverrides } from "./overrides.js";
+
+/** The provider of a block, which is known only once the module's `required_providers` is. */
+export interface UsesProvider {
+  readonly provider: Provider;
+  /** The local name: from the `provider` argument, or else from the prefix of the type. */
+  readonly providerName: string;
+}
+
+/** A `resource`, `data` or `ephemeral` block of a module. */
+export interface Resource extends ResourceBlock, UsesProvider {}
+/** An `action` block of a module. */
+export interface Action extends ActionBlock, UsesProvider {}
+/** An `import` block of a module. */
+export interface Import extends ImportBlock, UsesProvider {}
+/** A `provider` block of a module. */
+export interface ProviderConfiguration extends ProviderBlock {
+  readonly provider: Provider;
+}
+
+/** The merged files of one folder. It never changes, and is shared by every call and root that uses the folder. */
+export interface Module extends ModuleSettings {
+  readonly directory: string;
+  readonly engine: EngineName;
+  readonly files: readonly File[];
+  /** By address: `aws`, `aws.west` */
+  readonly providerConfigurations: ReadonlyMap<string, ProviderConfiguration>;
+  readonly variables: ReadonlyMap<string, Variable>;
+  readonly locals: ReadonlyMap<string, Local>;
+  readonly outputs: ReadonlyMap<string, Output>;
+  readonly calls: ReadonlyMap<string, ModuleCall>;
+  /** By address: `aws_vpc.main`, `data.aws_ami.base`, `ephemeral.random_password.db` */
+  readonly resources: ReadonlyMap<string, Resource>;
+  /** By address: `action.aws_lambda_invoke.notify` */
+  readonly actions: ReadonlyMap<string, Action>;
+  readonly imports: readonly Import[];
+  readonly moved: readonly Moved[];
+  readonly removed: readonly Removed[];
+  readonly checks: ReadonlyMap<string, Check>;
+  /** What is wrong with the folder, whoever calls it. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** False if a file could not be read to its end. */
+  readonly complete: boolean;
+  /** The provider that a local name stands for in this module, whether it is declared or implied. */
+  providerFor(localName: string): Provider;
+}
+
+/** What `buildModule` needs to know besides the files. */
+export interface ModuleOptions {
+  readonly directory?: string;
+  /** The engine that the files were parsed for. */
+  readonly engine?: EngineName;
+  /** Errors about files that could not be read at all. They make the module incomplete. */
+  readonly unreadable?: readonly Diagnostic[];
+}
+
+/** Merges files, in the order given, as the engine merges a folder. Override files apply last. */
+export function buildModule(files: readonly File[], options: ModuleOptions = {}): Module {
+  const { directory = "", engine = "terraform", unreadable = [] } = options;
+  const diagnostics = [...unreadable, ...files.flatMap((file) => file.diagnostics)];
+  const report = reportTo(diagnostics);
+  const primaries = files.filter((file) => !file.isOverride);
+  const overrides = files.filter((file) => file.isOverride);
+  const settings = mergeSettings(primaries, overrides, report);
+  const declared = collectDeclarations(primaries, report);
+  for (const file of overrides) applyOverrides(declared, file, ENGINES[engine], report);
+
+  const providerFor = (name: string): Provider =>
+    settings.requiredProviders.get(name)?.provider ?? impliedProvider(name, engine);
+  const withProvider = <T extends { readonly providerReference: ProviderReference | undefined }>(
+    item: T,
+    type: string,
+  ): T & UsesProvider => {
+    const providerName = item.providerReference?.name ?? impliedLocalName(type);
+    return { ...item, provider: providerFor(providerName), providerName };
+  };
+  const module: Module = {
+    directory,
+    engine,
+    files,
+    ...settings,
+    providerConfigurations: mapValues(declared.providers, (item) => ({ ...item, provider: providerFor(item.name) })),
+    variables: declared.variables,
+    locals: declared.locals,
+    outputs: declared.outputs,
+    calls: declared.calls,
+    resources: mapValues(declared.resources, (item) => withProvider(item, item.type)),
+    actions: mapValues(declared.actions, (item) => withProvider(item, item.type)),
+    imports: primaries.flatMap((file) => file.imports).map((item) => withProvider(item, item.to.resource.type)),
+    moved: primaries.flatMap((file) => file.moved),
+    removed: primaries.flatMap((file) => file.removed),
+    checks: declared.checks,
+    diagnostics,
+    complete: unreadable.length === 0 && files.every((file) => !file.body.truncated),
+    providerFor,
+  };
+  checkModule(module, report);
+  return module;
+}
+
+function impliedLocalName(type: string): string {
+  const prefix = providerPrefix(type);
+  const normal = parseProviderName(prefix);
+  return typeof normal === "string" ? normal : prefix;
+}

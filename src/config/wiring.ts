@@ -1,0 +1,110 @@
+import { impliedProvider } from "../addresses/provider.js";
+import { formatLocalProvider } from "../addresses/provider-configuration.js";
+import type { Report } from "../diagnostics/diagnostic.js";
+import type { Range } from "../diagnostics/source.js";
+import { didYouMean, quote } from "../diagnostics/wording.js";
+import type { ModuleCall, PassedProvider } from "./blocks/module-call.js";
+import { isEmptyProviderBlock } from "./blocks/provider.js";
+import type { Module, ProviderConfiguration } from "./module.js";
+
+function configured(module: Module, address: string): ProviderConfiguration | undefined {
+  const block = module.providerConfigurations.get(address);
+  return block && !isEmptyProviderBlock(block) ? block : undefined;
+}
+
+/** What a call passes must fit what its child declares and configures. */
+export function checkPassedProviders(parent: Module, call: ModuleCall, child: Module, report: Report): void {
+  const passed = new Set(call.providers.map(({ inChild }) => formatLocalProvider(inChild)));
+  const expected = new Set<string>();
+  for (const entry of child.requiredProviders.values()) {
+    expected.add(entry.name);
+    for (const address of entry.aliases.map(formatLocalProvider)) {
+      expected.add(address);
+      if (passed.has(address) || configured(child, address)) continue;
+      const detail = `The module expects the configuration ${address} from its caller. Add providers = { ${address} = … }.`;
+      report("missing-provider-configuration", call.range, detail, [
+        { message: "It is declared here", range: entry.range },
+      ]);
+    }
+  }
+  for (const item of call.providers) checkPassedProvider(parent, item, child, expected, report);
+
+  for (const inner of child.calls.values()) {
+    for (const { name, alias, range } of inner.providers.map(({ inParent }) => inParent)) {
+      if (alias !== undefined || !child.requiredProviders.has(name) || passed.has(name) || configured(child, name))
+        continue;
+      const detail = `The module passes ${name} on to another, but is not given it explicitly. Add providers = { ${name} = … }.`;
+      report("provider-not-passed", call.range, detail, [{ message: "It is passed on here", range }]);
+    }
+  }
+}
+
+function checkPassedProvider(
+  parent: Module,
+  { inChild, inParent }: PassedProvider,
+  child: Module,
+  expected: ReadonlySet<string>,
+  report: Report,
+): void {
+  const address = formatLocalProvider(inChild);
+  const wanted = child.providerFor(inChild.name);
+  const own = child.providerConfigurations.get(address);
+  if (own && !isEmptyProviderBlock(own)) {
+    const detail = `The module configures ${address} itself, so a caller cannot replace it. Remove one of the two.`;
+    report("provider-already-configured", inChild.range, detail, [
+      { message: "It is configured here", range: own.range },
+    ]);
+  }
+  if (!expected.has(address) && !(own && isEmptyProviderBlock(own))) {
+    const advice =
+      inChild.alias === undefined
+        ? 'its "required_providers"'
+        : `the "configuration_aliases" of its entry for ${inChild.name}`;
+    const detail = `The module does not declare ${address}. Add it to ${advice}.${didYouMean(address, expected)}`;
+    const isDefault = wanted.equals(impliedProvider(wanted.type, child.engine));
+    report(isDefault ? "undeclared-passed-provider" : "unexpected-provider-configuration", inChild.range, detail);
+  }
+  // The engines look up the child's name in the caller first, and only then the name that is really passed.
+  const given = parent.requiredProviders.get(address)?.provider ?? parent.providerFor(inParent.name);
+  if (!given.equals(wanted)) {
+    const entry = child.requiredProviders.get(inChild.name);
+    const detail = `In the module, ${quote(inChild.name)} is ${wanted}, but the caller's is ${given}. Give both the same source in "required_providers".`;
+    report(
+      "provider-type-mismatch",
+      inChild.range,
+      detail,
+      entry ? [{ message: "The module declares it here", range: entry.range }] : [],
+    );
+  }
+}
+
+/** A module should declare the default configurations that it passes on. */
+export function checkPassedNames(module: Module, report: Report): void {
+  for (const call of module.calls.values()) {
+    for (const { name, alias, range } of call.providers.map(({ inParent }) => inParent)) {
+      if (alias !== undefined || module.requiredProviders.has(name) || configured(module, name)) continue;
+      const detail = `This module does not declare ${quote(name)}, so it is taken for ${module.providerFor(name)}. Add it to "required_providers".`;
+      report("undeclared-passed-provider", range, detail + didYouMean(name, module.requiredProviders.keys()));
+    }
+  }
+}
+
+/** The argument of a call that forbids provider blocks in every module below it. */
+export function forbidsProviderBlocks(call: ModuleCall): Range | undefined {
+  return (call.count ?? call.forEach ?? call.enabled)?.expression ?? call.dependsOn[0];
+}
+
+/** `forbiddenBy` is what `forbidsProviderBlocks` gave for the nearest call above that has such an argument. */
+export function checkChildProviderBlocks(child: Module, forbiddenBy: Range | undefined, report: Report): void {
+  for (const block of child.providerConfigurations.values()) {
+    if (isEmptyProviderBlock(block)) {
+      const detail = `An empty block in a called module does nothing. Declare ${block.address} in "required_providers" and remove the block.`;
+      report("empty-provider-block", block.range, detail);
+    } else if (forbiddenBy) {
+      const detail = `A module below this call configures ${block.address} itself, which rules out count, for_each, enabled and depends_on. Move the provider block to the root.`;
+      report("provider-block-below-repetition", forbiddenBy, detail, [
+        { message: "The provider block is here", range: block.range },
+      ]);
+    }
+  }
+}
