@@ -1,0 +1,158 @@
+import type { Provider } from "../addresses/provider.js";
+import type { Config } from "../config/config.js";
+import { sortedBy } from "../diagnostics/order.js";
+import type { Range } from "../diagnostics/source.js";
+import { Constraints } from "../versions/constraints.js";
+import type { Dialect } from "../versions/version.js";
+import { type Need, needsOf, needsOfTest } from "./needs.js";
+
+/** Where a constraint, or the mere need for a provider, comes from. */
+export interface Origin {
+  /** The address of the module or test file: "" for the root, `module.net`, `test.main` */
+  readonly module: string;
+  /** That module's node or, for a test file, the root's. */
+  readonly config: Config;
+  readonly kind: Need["kind"];
+  readonly constraints: Constraints;
+  readonly range: Range;
+}
+
+/** All that a tree asks of one version number. */
+export class VersionRequirement {
+  private merged: Constraints | undefined;
+
+  /** @internal */
+  constructor(
+    private readonly dialect: Dialect,
+    /** In tree order. A module that is called twice is here twice. */
+    readonly origins: readonly Origin[],
+  ) {}
+
+  /** The constraints of all origins at once. */
+  get constraints(): Constraints {
+    this.merged ??= Constraints.merge(
+      this.origins.map((origin) => origin.constraints),
+      this.dialect,
+    );
+    return this.merged;
+  }
+
+  /** Whether a version meets every constraint. */
+  allows(version: string): boolean {
+    return this.constraints.allows(version);
+  }
+
+  /** The version that the engine would choose from a list. */
+  newest(available: Iterable<string>): string | undefined {
+    return this.constraints.newest(available);
+  }
+}
+
+/** All that a tree asks of one provider. */
+export class ProviderRequirement extends VersionRequirement {
+  /** @internal */
+  constructor(
+    readonly provider: Provider,
+    origins: readonly Origin[],
+  ) {
+    super("provider", origins);
+  }
+}
+
+/** By FQN, in FQN order. */
+export type Requirements = ReadonlyMap<string, ProviderRequirement>;
+
+/** Whether test files, and the modules that their runs load, count. They do by default, as they do for `init`. */
+export interface RequirementOptions {
+  readonly tests?: boolean;
+}
+
+/** A module or a test file, with what it needs. */
+interface Holder {
+  readonly address: string;
+  readonly config: Config;
+  readonly needs: readonly Need[];
+}
+
+function holderOf(config: Config): Holder {
+  return { address: config.address, config, needs: needsOf(config.module) };
+}
+
+function holders(root: Config, { tests = true }: RequirementOptions): Holder[] {
+  const ofTests = (tests ? root.tests : []).flatMap(({ address, file, runs }) => [
+    { address, config: root, needs: needsOfTest(file, root.module) },
+    ...[...runs.values()].flatMap((run) => Array.from(run, holderOf)),
+  ]);
+  return Array.from(root, holderOf).concat(ofTests);
+}
+
+class Collector {
+  private readonly groups = new Map<string, { provider: Provider; origins: Origin[] }>();
+
+  originsOf(provider: Provider): Origin[] {
+    let group = this.groups.get(provider.toString());
+    if (!group) {
+      group = { provider, origins: [] };
+      this.groups.set(provider.toString(), group);
+    }
+    return group.origins;
+  }
+
+  finish(): Requirements {
+    const sorted = sortedBy(this.groups, ([fqn]) => fqn);
+    return new Map(sorted.map(([fqn, { provider, origins }]) => [fqn, new ProviderRequirement(provider, origins)]));
+  }
+}
+
+function collect(from: readonly Holder[]): Requirements {
+  const collector = new Collector();
+  for (const { address, config, needs } of from) {
+    for (const { provider, kind, constraints, range } of needs) {
+      collector.originsOf(provider).push({ module: address, config, kind, constraints, range });
+    }
+  }
+  return collector.finish();
+}
+
+/** What a module and all below it need. */
+export function providerRequirements(config: Config, options: RequirementOptions = {}): Requirements {
+  return collect(holders(config, options));
+}
+
+/** What one module needs by itself. */
+export function ownRequirements(config: Config): Requirements {
+  return collect([holderOf(config)]);
+}
+
+/** What each module and test file needs by itself, by address, in tree order. */
+export function requirementsByModule(
+  config: Config,
+  options: RequirementOptions = {},
+): ReadonlyMap<string, Requirements> {
+  return new Map(holders(config, options).map((holder) => [holder.address, collect([holder])]));
+}
+
+/** The providers of a tree, in FQN order. */
+export function providerTypes(config: Config, options?: RequirementOptions): Provider[] {
+  return Array.from(providerRequirements(config, options).values(), ({ provider }) => provider);
+}
+
+/** Requirements that hold only if all the given ones do. */
+export function mergeRequirements(...sets: readonly Requirements[]): Requirements {
+  const collector = new Collector();
+  for (const { provider, origins } of sets.flatMap((set) => [...set.values()])) {
+    const merged = collector.originsOf(provider);
+    for (const origin of origins) merged.push(origin);
+  }
+  return collector.finish();
+}
+
+/** Every `required_version` of a tree, merged. `newest` picks an engine release from a list. */
+export function coreRequirement(root: Config, { tests = true }: RequirementOptions = {}): VersionRequirement {
+  const origins = (tests ? root.withTests() : [...root]).flatMap((config) =>
+    config.module.requiredVersions.map(
+      ({ constraints, range }): Origin => ({ module: config.address, config, kind: "declared", constraints, range }),
+    ),
+  );
+  return new VersionRequirement("core", origins);
+}
