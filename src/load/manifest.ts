@@ -1,0 +1,79 @@
+import { join, resolve } from "node:path";
+import type { EngineName } from "../addresses/host.js";
+import { type ModuleSource, maskSource, parseModuleSource } from "../addresses/module-source.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { Problem } from "../diagnostics/problem.js";
+import { quote } from "../diagnostics/wording.js";
+import type { Constraints } from "../versions/constraints.js";
+import { parseVersion } from "../versions/version.js";
+import { FileProblem, type Files } from "./files.js";
+
+/** One installed call in `modules.json`. `Dir` is relative to the root module. */
+export interface ManifestRecord {
+  readonly Key: string;
+  readonly Source: string;
+  readonly Version?: string | undefined;
+  readonly Dir: string;
+}
+
+/** The records of `modules.json`, by key. */
+export type Manifest = ReadonlyMap<string, ManifestRecord>;
+
+/** The variables of the environment. */
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Where the engine keeps what it installs for a root. */
+export function dataDirectory(root: string, env: Environment): string {
+  return resolve(root, env.TF_DATA_DIR || ".terraform");
+}
+
+export function manifestPath(root: string, env: Environment): string {
+  return join(dataDirectory(root, env), "modules", "modules.json");
+}
+
+function parseRecords(text: string): Manifest | Problem {
+  let records: unknown;
+  try {
+    records = JSON.parse(text)?.Modules ?? [];
+  } catch {
+    return new Problem("It is not valid JSON.");
+  }
+  if (!Array.isArray(records)) return new Problem('"Modules" is not a list.');
+  const manifest = new Map<string, ManifestRecord>();
+  for (const record of records) {
+    const { Key = "", Source = "", Version = "", Dir = "" } = record ?? {};
+    if ([Key, Source, Version, Dir].some((field) => typeof field !== "string"))
+      return new Problem("A record has a field that is not a string.");
+    if (manifest.has(Key)) return new Problem(`It lists ${quote(Key)} twice.`);
+    if (Version && parseVersion(Version, "module") instanceof Problem)
+      return new Problem(`The version of ${quote(Key)} is malformed.`);
+    manifest.set(Key, { Key, Source, Version: Version || undefined, Dir });
+  }
+  return manifest;
+}
+
+/** A missing or empty file lists nothing. */
+export function readManifest(files: Files, path: string): { manifest: Manifest; diagnostics: Diagnostic[] } {
+  const source = files.source(path, true);
+  if (source instanceof FileProblem)
+    return { manifest: new Map(), diagnostics: source.isMissing ? [] : [source.toDiagnostic()] };
+  const manifest = parseRecords(source.text || "{}");
+  if (!(manifest instanceof Problem)) return { manifest, diagnostics: [] };
+  const detail = `${manifest.message} Delete it, and run "tftree get".`;
+  return { manifest: new Map(), diagnostics: [diagnostic("invalid-manifest", { source, start: 0, end: 0 }, detail)] };
+}
+
+/** Why a record no longer fits its call, if it does not. */
+export function staleness(
+  record: ManifestRecord,
+  source: ModuleSource,
+  constraints: Constraints | undefined,
+  engine: EngineName,
+): string | undefined {
+  const installed = parseModuleSource(record.Source, engine);
+  if (installed instanceof Problem || installed.normalized !== source.normalized) {
+    return `It was installed from ${quote(maskSource(record.Source))}, which is no longer its source.`;
+  }
+  if (!constraints || (record.Version && constraints.keeps(record.Version))) return undefined;
+  return `The installed version is ${record.Version ?? "not recorded"}, and the call asks for ${quote(constraints.text)}.`;
+}

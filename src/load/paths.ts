@@ -1,0 +1,18 @@
+import { relative, sep } from "node:path";
+
+/** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
+export function isWithin(path: string, folder: string): boolean {
+  return (
+    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === sep || folder.endsWith(sep))
+  );
+}
+
+/** `join` for a normalised folder and one plain name, which need no cleaning. */
+export function childPath(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
+/** A path as tftree prints it: relative to the working directory, with `/`. */
+export function displayPath(path: string, from = process.cwd()): string {
+  return relative(from, path).replaceAll(sep, "/") || ".";
+}
