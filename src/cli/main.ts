@@ -1,1 +1,51 @@
-export {};
+#!/usr/bin/env node
+import { VERSION } from "../diagnostics/version.js";
+import { didYouMean, quote } from "../diagnostics/wording.js";
+import { printable } from "../reports/terminal.js";
+import { parseInvocation } from "./arguments.js";
+import { EXIT, type ExitStatus, UsageError } from "./command.js";
+import { COMMANDS } from "./commands.js";
+import { commandHelp, programHelp } from "./help.js";
+import { stderr, stdout } from "./output.js";
+import { clearProgress } from "./progress.js";
+
+async function dispatch([name, ...rest]: readonly string[]): Promise<ExitStatus> {
+  if (name === "help" && rest[0]) return dispatch([rest[0], "--help"]);
+  if (name === "--version" || name === "-v") {
+    stdout.write(`${VERSION}\n`);
+    return EXIT.fine;
+  }
+  if (name === undefined || ["help", "--help", "-h"].includes(name)) {
+    (name ? stdout : stderr).write(programHelp(Array.from(COMMANDS, ([known, [summary]]) => [known, summary])));
+    return name ? EXIT.fine : EXIT.usage;
+  }
+  const load = COMMANDS.get(name)?.[1];
+  if (!load) {
+    const advice = name.startsWith("-") ? " Options go after the command." : didYouMean(name, COMMANDS.keys());
+    throw new UsageError(`There is no command ${quote(name)}.${advice}`);
+  }
+  const { command } = await load();
+  const invocation = parseInvocation(rest, { ...command.options, help: { short: "h", description: "" } });
+  if (!invocation.has("help")) return command.run(invocation);
+  stdout.write(commandHelp(name, command));
+  return EXIT.fine;
+}
+
+async function main(args: readonly string[]): Promise<ExitStatus> {
+  try {
+    const status = await dispatch(args);
+    stdout.flush();
+    return status;
+  } catch (thrown) {
+    // An error of the system, such as a full disk, needs no stack trace. Any other is a bug, which does.
+    if (!(thrown instanceof UsageError || (thrown instanceof Error && "syscall" in thrown))) throw thrown;
+    clearProgress();
+    const help = `\nRun "tftree ${COMMANDS.has(args[0] ?? "") ? `${args[0]} ` : ""}--help" for usage.`;
+    stderr.write(`tftree: ${printable(thrown.message)}${thrown instanceof UsageError ? help : ""}\n`);
+    return thrown instanceof UsageError ? EXIT.usage : EXIT.errors;
+  }
+}
+
+main(process.argv.slice(2)).then((status) => {
+  process.exitCode = status;
+});

@@ -1,0 +1,78 @@
+import { fstatSync, writeSync } from "node:fs";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { formatDiagnostic } from "../reports/diagnostics-text.js";
+import { colours, PLAIN, type Style } from "../reports/terminal.js";
+
+const FLUSH_AT = 1 << 16;
+
+/** Standard output or error. It writes synchronously, so nothing is lost at exit and a slow reader holds us back. */
+class Channel {
+  private pending = "";
+  private closed = false;
+  private terminal: boolean | undefined;
+
+  constructor(private readonly descriptor: 1 | 2) {}
+
+  /** Creating Node's stream takes milliseconds, so it is left alone for pipes and files. */
+  private get stream(): NodeJS.WriteStream {
+    return this.descriptor === 1 ? process.stdout : process.stderr;
+  }
+
+  get isTerminal(): boolean {
+    this.terminal ??= fstatSync(this.descriptor).isCharacterDevice() && this.stream.isTTY === true;
+    return this.terminal;
+  }
+
+  /** The width of the terminal, if this is one. */
+  get columns(): number | undefined {
+    return this.isTerminal ? this.stream.columns || 80 : undefined;
+  }
+
+  get style(): Style {
+    const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+    const wanted = FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && this.isTerminal;
+    return wanted && !NO_COLOR ? colours() : PLAIN;
+  }
+
+  write(text: string): void {
+    // The two often share a screen or a log, where their order matters.
+    (this === stdout ? stderr : stdout).flush();
+    this.pending += text;
+    if (this.pending.length >= FLUSH_AT || this === stderr || this.terminal) this.flush();
+  }
+
+  json(value: unknown): void {
+    this.write(`${JSON.stringify(value)}\n`);
+  }
+
+  diagnostics(diagnostics: readonly Diagnostic[]): void {
+    if (diagnostics.length === 0) return;
+    const { style } = this;
+    for (const item of diagnostics) this.write(`${formatDiagnostic(item, style)}\n`);
+  }
+
+  flush(): void {
+    const text = this.pending;
+    this.pending = "";
+    if (text === "" || this.closed) return;
+    if (this.terminal) {
+      this.stream.write(text);
+      return;
+    }
+    const bytes = Buffer.from(text);
+    for (let written = 0; written < bytes.length && !this.closed; ) {
+      try {
+        written += writeSync(this.descriptor, bytes, written);
+      } catch (thrown) {
+        const { code } = thrown as NodeJS.ErrnoException;
+        // A reader such as `head` has seen enough. The work goes on, so that the exit status is still right.
+        if (code === "EPIPE" || code === "EOF") this.closed = true;
+        else if (code === "EAGAIN") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+        else throw thrown;
+      }
+    }
+  }
+}
+
+export const stdout: Channel = new Channel(1);
+export const stderr: Channel = new Channel(2);

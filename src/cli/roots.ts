@@ -1,0 +1,157 @@
+import { resolve } from "node:path";
+import type { EngineName } from "../addresses/host.js";
+import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { Problem } from "../diagnostics/problem.js";
+import { type LoadedRoot, Loader } from "../load/loader.js";
+import { displayPath } from "../load/paths.js";
+import type { VariableOption } from "../load/variable-inputs.js";
+import { printable, type Style } from "../reports/terminal.js";
+import { parseVersion } from "../versions/version.js";
+import { EXIT, type ExitStatus, type Invocation, type Options, UsageError } from "./command.js";
+import { stderr, stdout } from "./output.js";
+import { clearProgress, showProgress } from "./progress.js";
+import { selectFolders } from "./select-folders.js";
+
+/** The options of every command that reads configurations. */
+export const LOAD_OPTIONS: Options = {
+  engine: {
+    value: "NAME",
+    choices: ["terraform", "opentofu"],
+    description: "Whose rules to follow (default: judged from each root's files)",
+  },
+  "engine-version": { value: "X.Y.Z", description: "Test each required_version against this release" },
+  var: { value: "NAME=VALUE", description: "Set a root variable; may be repeated" },
+  "var-file": { value: "FILE", description: "Set root variables from a file; may be repeated" },
+  "no-tests": { description: "Leave out test files and the modules that they load" },
+  "test-directory": { value: "DIR", description: "Where a root keeps test files (default: tests)" },
+  exclude: { value: "GLOB", description: "Skip these folders when searching; may be repeated" },
+  "allow-incomplete": { description: "Exit with 0, not 3, if the answer is incomplete" },
+  json: { description: "Print JSON" },
+};
+
+/** The options of every command that takes `[DIR...]`. */
+export const ROOT_OPTIONS: Options = {
+  recursive: { short: "r", description: "Take every root module below each DIR" },
+  get: { description: "Install remote modules first" },
+  ...LOAD_OPTIONS,
+};
+
+function variableOptions({ given }: Invocation): VariableOption[] {
+  return given.flatMap(({ name, value }): VariableOption[] => {
+    if (name === "var-file") return [{ file: value }];
+    if (name !== "var") return [];
+    const equals = value.indexOf("=");
+    if (equals < 1) throw new UsageError("Write --var NAME=VALUE.");
+    return [{ name: value.slice(0, equals), value: value.slice(equals + 1) }];
+  });
+}
+
+export function createLoader(invocation: Invocation, sharedVariables = true): Loader {
+  const engineVersion = invocation.value("engine-version");
+  if (engineVersion !== undefined && parseVersion(engineVersion, "core") instanceof Problem) {
+    throw new UsageError("Write --engine-version as a version, such as 1.15.5.");
+  }
+  return new Loader({
+    engine: invocation.value("engine") as EngineName | undefined,
+    engineVersion,
+    variables: variableOptions(invocation),
+    sharedVariables,
+    tests: !invocation.has("no-tests"),
+    testDirectory: invocation.value("test-directory"),
+  });
+}
+
+/** Adds up what a run has found into its exit status. */
+export class Verdict {
+  private errors = false;
+  private incomplete = false;
+  private wrongUsage = false;
+
+  constructor(private readonly invocation: Invocation) {}
+
+  note({
+    diagnostics = [],
+    complete = true,
+    failed = false,
+  }: {
+    diagnostics?: readonly Diagnostic[];
+    complete?: boolean;
+    failed?: boolean;
+  }): void {
+    this.errors ||= failed || hasErrors(diagnostics);
+    this.incomplete ||= !complete;
+    this.wrongUsage ||= diagnostics.some(({ code }) => code === "not-a-folder");
+  }
+
+  get status(): ExitStatus {
+    if (this.wrongUsage) return EXIT.usage;
+    if (this.errors) return EXIT.errors;
+    return this.incomplete && !this.invocation.has("allow-incomplete") ? EXIT.incomplete : EXIT.fine;
+  }
+}
+
+/** The roots that a command line names. Iterating loads them one at a time, and notes each in `verdict`. */
+export class Roots {
+  constructor(
+    readonly loader: Loader,
+    /** Absolute, in argument order. */
+    readonly directories: readonly string[],
+    readonly verdict: Verdict,
+  ) {}
+
+  *[Symbol.iterator](): Generator<LoadedRoot> {
+    for (const [index, directory] of this.directories.entries()) {
+      showProgress(`Loading ${index + 1}/${this.directories.length} ${displayPath(directory)}`);
+      const root = this.loader.readConfig(directory);
+      clearProgress();
+      this.verdict.note(root);
+      yield root;
+    }
+  }
+}
+
+/** Applies `ROOT_OPTIONS` to the DIR arguments: expands globs and `-r`, and installs modules for `--get`. */
+export async function openRoots(invocation: Invocation, patterns = invocation.positionals): Promise<Roots> {
+  const loader = createLoader(
+    invocation,
+    patterns.length > 1 || invocation.has("recursive") || /[*?{[]/.test(patterns[0] ?? ""),
+  );
+  const directories = (await selectFolders(loader, patterns.length > 0 ? patterns : ["."], invocation)).map((path) =>
+    resolve(path),
+  );
+  const verdict = new Verdict(invocation);
+  if (invocation.has("get")) {
+    const { installFirst } = await import("./install-first.js");
+    verdict.note(await installFirst(loader, directories));
+  }
+  return new Roots(loader, directories, verdict);
+}
+
+/** How a command shows one root. */
+export interface RootReport {
+  json(root: LoadedRoot): object;
+  text(root: LoadedRoot, style: Style): string;
+}
+
+/** Prints each root as a line of JSON, or as text with its diagnostics on standard error. */
+export function printRoots(roots: Roots, invocation: Invocation, report: RootReport): ExitStatus {
+  let separator = "";
+  for (const root of roots) {
+    if (invocation.has("json")) {
+      stdout.json(report.json(root));
+      continue;
+    }
+    const { style } = stdout;
+    if (!root.diagnostics.some(({ code }) => code === "not-a-folder" || code === "no-configuration")) {
+      const heading =
+        roots.directories.length > 1
+          ? `${separator}${style.bold(`# ${printable(displayPath(root.directory))}`)}\n`
+          : "";
+      stdout.write(heading + report.text(root, style));
+      separator = "\n";
+      if (root.diagnostics.length > 0) stderr.write("\n");
+    }
+    stderr.diagnostics(root.diagnostics);
+  }
+  return roots.verdict.status;
+}

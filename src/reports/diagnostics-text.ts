@@ -1,0 +1,68 @@
+import { maskSource } from "../addresses/module-source.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Range } from "../diagnostics/source.js";
+import { displayPath } from "../load/paths.js";
+import { displayWidth, PLAIN, printable, type Style } from "./terminal.js";
+
+/** How much of a long line is shown on each side of where a range starts. */
+const CONTEXT = 120;
+/** How far around that a string is searched for secrets. */
+const MASK_CONTEXT = 10_000;
+
+/** `path:line:column` */
+export function formatRange({ source, start }: Range): string {
+  const { line, column } = source.position(start);
+  return `${displayPath(source.filename)}:${line}:${column}`;
+}
+
+function forTerminal(text: string): string {
+  return printable(text.replaceAll("\t", "  ").replaceAll("\ufeff", ""));
+}
+
+/** The line on which a range starts, as the text before, in and after it. */
+function excerpt({ source: { text }, start, end }: Range): [string, string, string] {
+  const before = text.slice(Math.max(0, start - MASK_CONTEXT), start);
+  const head = before.slice(before.lastIndexOf("\n") + 1);
+  const [tail = ""] = text.slice(start, start + MASK_CONTEXT).split(/\r?\n/, 1);
+  const line = head + tail;
+  const masked = /[@?&]/.test(line) ? line.replace(/(?<=")[^"\s]+/g, maskSource) : line;
+  let common = 0;
+  if (masked !== line) while (masked[common] === line[common]) common++;
+  // Masking changes the length of the line after the first secret.
+  const move = (offset: number): number =>
+    masked === line || offset <= common ? offset : Math.max(common, offset + masked.length - line.length);
+  const from = move(head.length);
+  const to = Math.min(move(head.length + Math.min(end - start, tail.length)), from + CONTEXT);
+  return [
+    from > CONTEXT ? `…${masked.slice(from - CONTEXT, from)}` : masked.slice(0, from),
+    masked.slice(from, to),
+    masked.length > from + CONTEXT ? `${masked.slice(to, from + CONTEXT)}…` : masked.slice(to),
+  ];
+}
+
+function snippet(range: Range, paint: (text: string) => string, style: Style): string[] {
+  if (range.source.confidential) return [];
+  const [before, marked, after] = excerpt(range).map(forTerminal) as [string, string, string];
+  const number = String(range.source.position(range.start).line);
+  const underline = " ".repeat(displayWidth(before)) + paint("^".repeat(Math.max(1, displayWidth(marked))));
+  return [
+    `  ${style.dim(`${number} |`)} ${before}${marked}${after}`.trimEnd(),
+    `  ${" ".repeat(number.length)} ${style.dim("|")} ${underline}`,
+  ];
+}
+
+/** One diagnostic for people: its place, its summary, the source line with the range underlined, and what to do. */
+export function formatDiagnostic(
+  { severity, code, summary, detail, range, related }: Diagnostic,
+  style: Style = PLAIN,
+): string {
+  const paint = severity === "error" ? style.red : style.yellow;
+  const place = range ? `${style.bold(printable(formatRange(range)))}: ` : "";
+  const lines = [
+    `${place}${paint(style.bold(severity))}: ${printable(summary)} ${style.dim(`[${printable(code)}]`)}`,
+    ...(range ? snippet(range, paint, style) : []),
+    ...(detail ? [`  ${printable(detail)}`] : []),
+    ...related.map((other) => `  ${printable(formatRange(other.range))}: ${printable(other.message)}`),
+  ];
+  return `${lines.join("\n")}\n`;
+}

@@ -1,0 +1,50 @@
+import { onDemand } from "../diagnostics/on-demand.js";
+
+const picocolors = onDemand<typeof import("picocolors")>("picocolors");
+const stringWidth = onDemand<(text: string) => number>("string-width");
+
+type Paint = (text: string) => string;
+
+/** The ways in which reports mark text. */
+export type Style = Readonly<Record<"bold" | "dim" | "red" | "yellow" | "green" | "cyan", Paint>>;
+
+const unchanged: Paint = (text) => text;
+export const PLAIN: Style = {
+  bold: unchanged,
+  dim: unchanged,
+  red: unchanged,
+  yellow: unchanged,
+  green: unchanged,
+  cyan: unchanged,
+};
+
+export function colours(): Style {
+  return picocolors().createColors(true);
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it must find
+const UNPRINTABLE = /[\0-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+
+/** Users' text as one line that cannot move the cursor, change colours or reverse what follows. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** How many cells of a terminal a printable text takes. */
+export function displayWidth(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : stringWidth()(text);
+}
+
+/** Lines of cells, with each column but the last padded to one width. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, displayWidth(cell));
+  }
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell + " ".repeat((widths[column] ?? 0) - displayWidth(cell)))
+      .join("  ")
+      .trimEnd(),
+  );
+}
