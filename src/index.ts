@@ -44,6 +44,7 @@ export { type LoadedRoot, Loader, type LoadOptions, loadConfig, loadModule } fro
 export { MemoryFileSystem } from "./load/memory-file-system.js";
 // Reports
 export { formatDiagnostic, formatRange } from "./reports/diagnostics-text.js";
+export * from "./reports/exports.js";
 // Requirements
 export { type ResolvedProvider, resolveProvider } from "./requirements/inheritance.js";
 export {

@@ -1,1 +1,3 @@
-export {};
+export * from "./config.js";
+export * from "./provider.js";
+export * from "./registry/index.js";
