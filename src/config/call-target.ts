@@ -1,5 +1,7 @@
 import { type ModuleSource, parseModuleSource, parseRegistrySource } from "../addresses/module-source.js";
 import { Problem } from "../diagnostics/problem.js";
+import type { Attribute } from "../hcl/syntax.js";
+import type { Value } from "../hcl/values/value.js";
 import type { Constraints } from "../versions/constraints.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import { decodeConstraints } from "./blocks/version-constraint.js";
@@ -12,11 +14,14 @@ export interface CallTarget {
   readonly versionConstraints: Constraints | undefined;
 }
 
-export function resolveCall(call: ModuleCall, scope: EarlyScope, decoder: Decoder): CallTarget | undefined {
+/** With no scope, the source and version must be constants. */
+export function resolveCall(call: ModuleCall, scope: EarlyScope | undefined, decoder: Decoder): CallTarget | undefined {
   if (!call.source) return undefined;
   const { expression } = call.source;
-  const text = decoder.primitive("source", expression, scope.required(call.source), "string");
-  const version = call.version && scope.required(call.version);
+  const valueIn = (attribute: Attribute): Value =>
+    scope ? scope.required(attribute) : decoder.constant(attribute.expression);
+  const text = decoder.primitive("source", expression, valueIn(call.source), "string");
+  const version = call.version && valueIn(call.version);
   const constraints = call.version && version && decodeConstraints(call.version, version, "module", decoder);
   if (text?.kind !== "string") return undefined;
 

@@ -1,8 +1,9 @@
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
-import { quote } from "../diagnostics/wording.js";
+import { listOf, quote } from "../diagnostics/wording.js";
 import { evaluate } from "../hcl/evaluation/evaluate.js";
 import { isIdentifier } from "../hcl/native/characters.js";
+import { asKeyword } from "../hcl/references.js";
 import { type Content, readBody, type Schema } from "../hcl/schema.js";
 import type { Attribute, Block, Body, Expression, ObjectItem } from "../hcl/syntax.js";
 import { convert } from "../hcl/values/convert.js";
@@ -129,6 +130,21 @@ export class Decoder {
     if ("value" in converted && converted.value.kind === kind) return converted.value;
     this.report("wrong-type", range, `Set ${quote(name)} to ${kind === "bool" ? "true or false" : "a string"}.`);
     return undefined;
+  }
+
+  /** One of a few keywords. The first is the default. */
+  choice<const T extends string>(
+    attribute: Attribute | undefined,
+    choices: readonly [T, ...T[]],
+    mayBeQuoted = false,
+  ): T {
+    if (!attribute) return choices[0];
+    const { name, expression } = attribute;
+    const keyword = asKeyword(mayBeQuoted ? this.unquoted(expression, "quoted-keyword") : expression);
+    const choice = choices.find((known) => known === keyword);
+    if (!choice)
+      this.report("invalid-keyword", expression, `Set ${quote(name)} to ${listOf(choices)}, without quotes.`);
+    return choice ?? choices[0];
   }
 
   /** The items of a list that must be written out. */

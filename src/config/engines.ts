@@ -32,8 +32,16 @@ export interface Engine {
   readonly warnsOfIgnoredSettings: boolean;
   /** Whether a folder with test files and nothing else counts as a root. */
   readonly testsAloneAreConfiguration: boolean;
-  /** Whether the `provider` blocks of test files add to the requirements. */
+  /** Whether the `provider` blocks of test files may have a version, and add to the requirements. */
   readonly testProvidersAreRequired: boolean;
+  /** Whether a test file must not repeat a run, a provider, a mock or an override. */
+  readonly uniqueTestBlocks: boolean;
+  /** Whether mocks and overrides hold only constant objects, and name no instance keys. */
+  readonly constantMocks: boolean;
+  /** Whether the modules of test runs may have remote sources besides registries, and computed ones below them. */
+  readonly freeTestSources: boolean;
+  /** Whether a module that cannot be read also spoils the types of all passed provider aliases. */
+  readonly losesProviderTypes: boolean;
   /** Where the two report one mistake, OpenTofu points at the block or first argument, Terraform at the last one. */
   readonly blames: "first" | "last";
 }
@@ -54,6 +62,10 @@ export const ENGINES: Readonly<Record<EngineName, Engine>> = {
       lifecycle: { blocks: { action_trigger: [] } },
       import: { attributes: ["identity"] },
       removed: { blocks: { connection: [] } },
+      testFile: { blocks: { test: [], variable: ["name"] } },
+      run: { attributes: ["state_key", "parallel"] },
+      mockProvider: { attributes: ["source", "override_during"] },
+      mock: { attributes: ["override_during"] },
     },
     backends: [...SHARED_BACKENDS, "oci"],
     targetWords: {
@@ -73,6 +85,10 @@ export const ENGINES: Readonly<Record<EngineName, Engine>> = {
     warnsOfIgnoredSettings: false,
     testsAloneAreConfiguration: true,
     testProvidersAreRequired: false,
+    uniqueTestBlocks: true,
+    constantMocks: false,
+    freeTestSources: false,
+    losesProviderTypes: false,
     blames: "last",
   },
   opentofu: {
@@ -84,6 +100,7 @@ export const ENGINES: Readonly<Record<EngineName, Engine>> = {
       terraform: { blocks: { encryption: [] } },
       lifecycle: { attributes: ["enabled"] },
       ephemeral: { blocks: { connection: [], provisioner: ["type"] } },
+      mockProvider: { attributes: ["for_each"] },
     },
     backends: SHARED_BACKENDS,
     targetWords: NO_SPECIAL_WORDS,
@@ -100,6 +117,10 @@ export const ENGINES: Readonly<Record<EngineName, Engine>> = {
     warnsOfIgnoredSettings: true,
     testsAloneAreConfiguration: false,
     testProvidersAreRequired: true,
+    uniqueTestBlocks: false,
+    constantMocks: true,
+    freeTestSources: true,
+    losesProviderTypes: true,
     blames: "first",
   },
 };

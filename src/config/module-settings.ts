@@ -1,8 +1,8 @@
 import type { Report } from "../diagnostics/diagnostic.js";
 import { quote } from "../diagnostics/wording.js";
-import type { Encryption } from "./blocks/encryption.js";
+import { type Encryption, mergeEncryption } from "./blocks/encryption.js";
 import type { RequiredProvider } from "./blocks/required-providers.js";
-import type { Backend, ProviderMeta } from "./blocks/settings.js";
+import type { Backend, ProviderMeta, Settings } from "./blocks/settings.js";
 import type { WrittenConstraints } from "./blocks/version-constraint.js";
 import type { Declaration } from "./decoder.js";
 import type { File } from "./file.js";
@@ -19,10 +19,17 @@ export interface ModuleSettings {
   readonly providerMetas: readonly ProviderMeta[];
 }
 
-function onlyOne<T extends Declaration>(items: readonly T[], report: Report): T | undefined {
+type SingleBlocks = "backends" | "clouds" | "encryptions" | "requiredProviders";
+
+function onlyOne<Key extends SingleBlocks>(
+  settings: readonly Settings[],
+  key: Key,
+  report: Report,
+): Settings[Key][number] | undefined {
+  const items = settings.flatMap((block): readonly Settings[Key][number][] => block[key]);
   const [first] = items;
   for (const { block, range } of items.slice(1)) {
-    const related = [{ message: "The first one is here", range: (first as T).range }];
+    const related = [{ message: "The first one is here", range: (first as Declaration).range }];
     report("duplicate-block", range, `A module can have only one ${quote(block.type)} block. Merge them.`, related);
   }
   return first;
@@ -31,23 +38,10 @@ function onlyOne<T extends Declaration>(items: readonly T[], report: Report): T 
 export function mergeSettings(primaries: readonly File[], overrides: readonly File[], report: Report): ModuleSettings {
   const settings = primaries.flatMap((file) => file.settings);
   let requiredVersions = settings.flatMap((block) => block.requiredVersion ?? []);
-  let backend = onlyOne(
-    settings.flatMap((block) => block.backends),
-    report,
-  );
-  let cloud = onlyOne(
-    settings.flatMap((block) => block.clouds),
-    report,
-  );
-  let encryption = onlyOne(
-    settings.flatMap((block) => block.encryptions),
-    report,
-  );
-  const entries =
-    onlyOne(
-      settings.flatMap((block) => block.requiredProviders),
-      report,
-    )?.entries ?? [];
+  let backend = onlyOne(settings, "backends", report);
+  let cloud = onlyOne(settings, "clouds", report);
+  let encryption = onlyOne(settings, "encryptions", report);
+  const entries = onlyOne(settings, "requiredProviders", report)?.entries ?? [];
   const requiredProviders = new Map(entries.map((entry) => [entry.name, entry]));
   if (backend && cloud) {
     const related = [{ message: "The cloud block is here", range: cloud.range }];
@@ -62,20 +56,10 @@ export function mergeSettings(primaries: readonly File[], overrides: readonly Fi
   for (const { settings: blocks } of overrides) {
     const versions = blocks.flatMap((block) => block.requiredVersion ?? []);
     if (versions.length > 0) requiredVersions = versions;
-    const newBackend = onlyOne(
-      blocks.flatMap((block) => block.backends),
-      report,
-    );
-    const newCloud = onlyOne(
-      blocks.flatMap((block) => block.clouds),
-      report,
-    );
+    const newBackend = onlyOne(blocks, "backends", report);
+    const newCloud = onlyOne(blocks, "clouds", report);
     if (newBackend || newCloud) [backend, cloud] = [newCloud ? undefined : newBackend, newCloud];
-    encryption =
-      onlyOne(
-        blocks.flatMap((block) => block.encryptions),
-        report,
-      ) ?? encryption;
+    encryption = mergeEncryption(encryption, onlyOne(blocks, "encryptions", report));
     for (const entry of blocks.flatMap((block) => block.requiredProviders).flatMap((block) => block.entries)) {
       requiredProviders.set(entry.name, entry);
     }

@@ -1,8 +1,7 @@
-import { ignoreProblems, type Report } from "../diagnostics/diagnostic.js";
+import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { didYouMean, quote } from "../diagnostics/wording.js";
-import { readBody, type Schema, withItems } from "../hcl/schema.js";
-import type { Block, Body } from "../hcl/syntax.js";
+import type { Block } from "../hcl/syntax.js";
 import { decodeAction } from "./blocks/action.js";
 import { decodeModuleCall } from "./blocks/module-call.js";
 import { decodeOutput } from "./blocks/output.js";
@@ -13,45 +12,7 @@ import type { Declarations } from "./declarations.js";
 import { type Declaration, Decoder } from "./decoder.js";
 import type { Engine } from "./engines.js";
 import type { File } from "./file.js";
-
-/** Nested blocks that are merged argument by argument. Any other is replaced, with all others of its type. */
-const MERGED_BLOCKS: Schema = { blocks: { lifecycle: [], _: [] }, open: true };
-
-function generatedType(block: Block): string {
-  return (block.type === "dynamic" && block.labels[0]) || block.type;
-}
-
-function overlayBody(base: Body, override: Body): Body {
-  const below = readBody(base, MERGED_BLOCKS, ignoreProblems);
-  const above = readBody(override, MERGED_BLOCKS, ignoreProblems);
-  const merged = new Map<string, Block>();
-  for (const block of [...below.blocks, ...above.blocks]) {
-    const earlier = merged.get(block.type);
-    merged.set(block.type, earlier ? overlay(earlier, block) : block);
-  }
-  const { attributes, blocks } = above.rest;
-  const replaced = new Set([...attributes.map(({ name }) => name), ...blocks.map(generatedType)]);
-  return withItems(
-    base,
-    [...below.rest.attributes.filter(({ name }) => !replaced.has(name)), ...attributes],
-    [...below.rest.blocks.filter((block) => !replaced.has(generatedType(block))), ...blocks, ...merged.values()],
-  );
-}
-
-function overlay(base: Block, override: Block): Block {
-  const { type, typeRange, labels, labelRanges, header, source, start, end } = base;
-  return {
-    type,
-    typeRange,
-    labels,
-    labelRanges,
-    header,
-    source,
-    start,
-    end,
-    body: overlayBody(base.body, override.body),
-  };
-}
+import { overlay } from "./overlay.js";
 
 /** Lays each block of an override file over the block that it names, and decodes the result anew. */
 export function applyOverrides(all: Declarations, file: File, engine: Engine, report: Report): void {

@@ -15,19 +15,16 @@ export function checkRootModule({ backend, engine }: Module, report: Report): vo
   }
 }
 
-/** Rules that hold for a module only where another calls it. */
-export function checkChildModule(module: Module, report: Report): void {
+/** Rules that hold for a module only where a call or a test run loads it. */
+export function checkChildModule(module: Module, inTest: boolean, report: Report): void {
   const engine = ENGINES[module.engine];
-  if (!engine.importsInChildModules) {
-    for (const { range } of module.imports) {
-      report(
-        "invalid-import",
-        range,
-        `${engine.title} allows import blocks only in the root module. Move this one there.`,
-      );
-    }
+  if (inTest || !engine.importsInChildModules) {
+    const detail = inTest
+      ? "A module that a test run loads cannot have import blocks."
+      : `${engine.title} allows import blocks only in the root module. Move this one there.`;
+    for (const { range } of module.imports) report("invalid-import", range, detail);
   }
-  if (engine.warnsOfIgnoredSettings && module.backend) {
+  if ((inTest || engine.warnsOfIgnoredSettings) && module.backend) {
     report(
       "ignored-backend",
       module.backend.range,

@@ -78,6 +78,20 @@ function checkPassedProvider(
   }
 }
 
+/** OpenTofu resolves no provider types once a module cannot be read, and then refuses aliases outside `hashicorp`. */
+export function reportLostProviderTypes(call: ModuleCall, child: Module, report: Report): void {
+  for (const { inChild, inParent } of call.providers) {
+    if (
+      inChild.alias === undefined ||
+      child.providerFor(inChild.name).equals(impliedProvider(inParent.name, child.engine))
+    )
+      continue;
+    const detail =
+      "OpenTofu reports a type mismatch here for as long as any module cannot be read. Mend that one, and leave this line.";
+    report("provider-type-lost", inChild.range, detail);
+  }
+}
+
 /** A module should declare the default configurations that it passes on. */
 export function checkPassedNames(module: Module, report: Report): void {
   for (const call of module.calls.values()) {

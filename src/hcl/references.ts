@@ -30,9 +30,8 @@ export function asReference(expression: Expression): Reference | undefined {
     if (key === undefined) return undefined;
     steps.push(node.kind === "index" ? { kind: "index", key } : { kind: "attribute", name: node.name });
   }
-  if (node?.kind !== "variable" && node?.kind !== "key" && (node?.kind !== "literal" || node !== expression)) {
-    return undefined;
-  }
+  // A provider may be named "null".
+  if (node?.kind !== "variable" && node?.kind !== "key" && node?.kind !== "literal") return undefined;
   const root = node.kind === "literal" ? String(node.value) : node.name;
   return { root, steps: steps.reverse(), source: expression.source, start: expression.start, end: expression.end };
 }

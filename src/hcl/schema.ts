@@ -31,6 +31,10 @@ export class Content {
     for (const attribute of this.attributes) if (attribute.name === name) return attribute;
     return undefined;
   }
+
+  blocksOf(type: string): Block[] {
+    return this.blocks.filter((block) => block.type === type);
+  }
 }
 
 function labelsOf(schema: Schema, type: string): readonly string[] | undefined {

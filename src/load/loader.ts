@@ -15,6 +15,7 @@ import { FileProblem, Files } from "./files.js";
 import type { Environment } from "./manifest.js";
 import { Memo } from "./memo.js";
 import { MemoryFileSystem } from "./memory-file-system.js";
+import { checkMockData } from "./mock-data.js";
 import { childPath, displayPath } from "./paths.js";
 import { detectEngine, selectedWorkspace } from "./root-folder.js";
 import {
@@ -162,6 +163,7 @@ export class Loader {
     const diagnostics: Diagnostic[] = [];
     const tests = options.tests === false ? [] : this.readTests(directory, engine, diagnostics);
     const testsComplete = diagnostics.length === 0;
+    for (const test of tests) checkMockData(files, directory, test, engine, diagnostics);
     if (
       module.files.length === 0 &&
       module.complete &&
@@ -177,6 +179,7 @@ export class Loader {
     ];
     const loaded = buildConfig(module, walkerFor(directory), {
       engineVersion: options.engineVersion,
+      externalEncryption: Boolean(env.TF_ENCRYPTION),
       tests,
       variables: gatherVariables(
         files,
@@ -196,7 +199,11 @@ export class Loader {
     return [...new Set([root, resolve(root, this.options.testDirectory ?? "tests")])].flatMap((folder) => {
       const real = this.files.realPath(folder);
       const entries = real instanceof FileProblem ? real : this.files.list(real);
-      if (entries instanceof FileProblem) return [];
+      if (entries instanceof FileProblem) {
+        if (!entries.isMissing)
+          unreadable.push(diagnostic("unreadable-file", undefined, `Test files cannot be listed: ${entries.message}`));
+        return [];
+      }
       const names = testFiles(fileNames(entries), ENGINES[engine]);
       return this.parseAll(folder, real === folder ? entries : undefined, names, engine, parseTestFile, unreadable);
     });

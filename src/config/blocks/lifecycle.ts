@@ -31,7 +31,7 @@ const SCHEMA: BlockSchema = {
 
 export function decodeLifecycle(block: Block, mode: ResourceMode, address: string, decoder: Decoder): Lifecycle {
   const content = decoder.read(block.body, SCHEMA);
-  const triggers = content.blocks.filter(({ type }) => type === "action_trigger");
+  const triggers = content.blocksOf("action_trigger");
   if (mode !== "managed") {
     const misplaced = [
       ...content.attributes

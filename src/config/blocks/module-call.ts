@@ -59,7 +59,7 @@ function decodeEnabled(content: Content, decoder: Decoder): Attribute | undefine
     const lifecycle = decoder.single(content, "lifecycle");
     return lifecycle && decoder.read(lifecycle.body, LIFECYCLE_SCHEMA).get("enabled");
   }
-  for (const block of content.blocks.filter(({ type }) => type === "lifecycle")) {
+  for (const block of content.blocksOf("lifecycle")) {
     const advice = block.body.attributes.some(({ name }) => name === "enabled")
       ? otherEngineAdvice(decoder.engine)
       : "Remove it.";

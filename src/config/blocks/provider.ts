@@ -1,4 +1,5 @@
 import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/provider-configuration.js";
+import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { otherEngineAdvice } from "../engines.js";
@@ -29,9 +30,7 @@ export function decodeProvider(block: Block, decoder: Decoder): ProviderBlock | 
   const content = decoder.read(block.body, SCHEMA);
   decoder.reserved(content, "count", "depends_on", "source", "lifecycle", "locals");
 
-  const aliasAttribute = content.get("alias");
-  const alias = decoder.string(aliasAttribute);
-  if (aliasAttribute && alias !== undefined) decoder.checkName(alias, aliasAttribute.expression);
+  const alias = decodeAlias(content, decoder);
 
   const version = content.get("version");
   if (version) {
@@ -45,15 +44,9 @@ export function decodeProvider(block: Block, decoder: Decoder): ProviderBlock | 
       forEach.nameRange,
       `A provider block cannot have "for_each". ${otherEngineAdvice(decoder.engine)}`,
     );
-  } else if (forEach && !aliasAttribute) {
-    decoder.report(
-      "invalid-provider-instances",
-      forEach.expression,
-      'Only a provider block with an "alias" can have "for_each".',
-    );
   }
   const body = ownBody(content, decoder);
-  if (aliasAttribute && alias === undefined) return undefined;
+  if (content.get("alias") && alias === undefined) return undefined;
   return {
     name,
     alias,
@@ -64,6 +57,21 @@ export function decodeProvider(block: Block, decoder: Decoder): ProviderBlock | 
     block,
     range: block.header,
   };
+}
+
+export function decodeAlias(content: Content, decoder: Decoder): string | undefined {
+  const attribute = content.get("alias");
+  const forEach = content.get("for_each");
+  const alias = decoder.string(attribute);
+  if (attribute && alias !== undefined) decoder.checkName(alias, attribute.expression);
+  if (forEach && !attribute && decoder.engine.providerInstances) {
+    decoder.report(
+      "invalid-provider-instances",
+      forEach.expression,
+      'Only a block with an "alias" can have "for_each".',
+    );
+  }
+  return alias;
 }
 
 /** A block with no settings only stands in for a configuration that a caller passes. */

@@ -1,7 +1,7 @@
-import { listOf, quote } from "../../diagnostics/wording.js";
-import { asKeyword, referencesIn } from "../../hcl/references.js";
+import { quote } from "../../diagnostics/wording.js";
+import { referencesIn } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
-import type { Attribute, Block, Body } from "../../hcl/syntax.js";
+import type { Block, Body } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { ownBody } from "./meta-arguments.js";
 import { subjectOf } from "./subject.js";
@@ -24,7 +24,7 @@ const SCHEMA: BlockSchema = {
 const REMOVED_TYPES = ["chef", "habitat", "puppet", "salt-masterless"];
 
 export function decodeProvisioners(content: Content, decoder: Decoder): Provisioner[] {
-  return content.blocks.filter(({ type }) => type === "provisioner").map((block) => decodeProvisioner(block, decoder));
+  return content.blocksOf("provisioner").map((block) => decodeProvisioner(block, decoder));
 }
 
 function decodeProvisioner(block: Block, decoder: Decoder): Provisioner {
@@ -35,32 +35,14 @@ function decodeProvisioner(block: Block, decoder: Decoder): Provisioner {
   }
   const content = decoder.read(block.body, SCHEMA);
   decoder.reserved(content, "lifecycle");
-  const when = decodeChoice(content.get("when"), ["create", "destroy"], decoder);
-  const onFailure = decodeChoice(content.get("on_failure"), ["fail", "continue"], decoder);
+  const when = decoder.choice(content.get("when"), ["create", "destroy"], true);
+  const onFailure = decoder.choice(content.get("on_failure"), ["fail", "continue"], true);
   const connection = decoder.single(content, "connection");
   if (when === "destroy") {
     checkDestroyTimeReferences(content.rest, decoder);
     if (connection) checkDestroyTimeReferences(connection.body, decoder);
   }
   return { type, when, onFailure, connection, body: ownBody(content, decoder), block, range: block.header };
-}
-
-/** One of a few keywords. The first is the default. */
-function decodeChoice<const T extends string>(
-  attribute: Attribute | undefined,
-  choices: readonly [T, ...T[]],
-  decoder: Decoder,
-): T {
-  if (!attribute) return choices[0];
-  const keyword = asKeyword(decoder.unquoted(attribute.expression, "quoted-keyword"));
-  const choice = choices.find((known) => known === keyword);
-  if (!choice)
-    decoder.report(
-      "invalid-keyword",
-      attribute.expression,
-      `Set ${quote(attribute.name)} to ${listOf(choices)}, without quotes.`,
-    );
-  return choice ?? choices[0];
 }
 
 /** When a resource is destroyed, whatever else it referred to may be gone. */

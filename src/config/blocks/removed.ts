@@ -70,8 +70,8 @@ export function decodeRemoved(block: Block, decoder: Decoder): Removed | undefin
 
 function decodeDestroy(content: Content, decoder: Decoder): boolean | undefined {
   if (decoder.engine.strictRemoved) decoder.single(content, "lifecycle");
-  return content.blocks
-    .filter(({ type }) => type === "lifecycle")
+  return content
+    .blocksOf("lifecycle")
     .map(({ body }) => decoder.bool(decoder.read(body, LIFECYCLE_SCHEMA).get("destroy")))
     .at(-1);
 }

@@ -35,7 +35,6 @@ const SCHEMA: BlockSchema = {
 
 export function decodeSettings(block: Block, decoder: Decoder): Settings {
   const content = decoder.read(block.body, SCHEMA);
-  const ofType = (type: string): Block[] => content.blocks.filter((inner) => inner.type === type);
   const version = content.get("required_version");
   checkLanguage(content.get("language"), decoder);
   const experiments = content.get("experiments");
@@ -45,11 +44,13 @@ export function decodeSettings(block: Block, decoder: Decoder): Settings {
   }
   return {
     requiredVersion: version && decodeConstraints(version, decoder.constant(version.expression), "core", decoder),
-    requiredProviders: ofType("required_providers").map((inner) => decodeRequiredProviders(inner, decoder)),
-    backends: ofType("backend").map((inner) => ({ type: inner.labels[0] ?? "", block: inner, range: inner.header })),
-    clouds: ofType("cloud").map((inner) => ({ block: inner, range: inner.header })),
-    providerMetas: ofType("provider_meta").flatMap((inner) => decodeProviderMeta(inner, decoder) ?? []),
-    encryptions: ofType("encryption").map((inner) => decodeEncryption(inner, decoder)),
+    requiredProviders: content.blocksOf("required_providers").map((inner) => decodeRequiredProviders(inner, decoder)),
+    backends: content
+      .blocksOf("backend")
+      .map((inner) => ({ type: inner.labels[0] ?? "", block: inner, range: inner.header })),
+    clouds: content.blocksOf("cloud").map((inner) => ({ block: inner, range: inner.header })),
+    providerMetas: content.blocksOf("provider_meta").flatMap((inner) => decodeProviderMeta(inner, decoder) ?? []),
+    encryptions: content.blocksOf("encryption").map((inner) => decodeEncryption(inner, decoder)),
     block,
     range: block.header,
   };

@@ -25,10 +25,10 @@ export function checkInputs({ tree, module }: EarlyScope): void {
 
 /** What the engine evaluates in every module as it loads it, whether or not a source depends on it. */
 export function checkEarlyValues(scope: EarlyScope): void {
-  const { module, tree, caller } = scope;
+  const { module, tree } = scope;
   if (!tree.onlyConstants) {
     for (const { forEach } of module.providerConfigurations.values()) if (forEach) checkInstanceKeys(forEach, scope);
-  } else if (caller !== "test-run") {
+  } else {
     for (const variable of module.variables.values()) if (variable.constant) checkConstant(variable, scope);
   }
 }

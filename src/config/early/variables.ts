@@ -33,7 +33,7 @@ export function inputValue(input: VariableInput, { name, type, range }: Variable
 function given(variable: Variable, scope: EarlyScope): Outcome | undefined {
   const { caller, tree } = scope;
   if (typeof caller === "string") {
-    const input = tree.inputs.variables?.get(variable.name);
+    const input = caller === "root" ? tree.inputs.variables?.get(variable.name) : undefined;
     const value = input && inputValue(input, variable, tree.decoder.report);
     return value && (isKnown(value) ? { value } : FAILED);
   }

@@ -2,18 +2,15 @@ import type { EngineName } from "../../addresses/host.js";
 import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
 import { parseBody } from "../../hcl/parse-body.js";
-import type { Block, Body } from "../../hcl/syntax.js";
-import { decodeModuleCall, type ModuleCall } from "../blocks/module-call.js";
+import type { Content } from "../../hcl/schema.js";
+import type { Body } from "../../hcl/syntax.js";
 import { decodeProvider, type ProviderBlock } from "../blocks/provider.js";
+import { decodeVariable } from "../blocks/variable.js";
+import { declare } from "../declarations.js";
 import { type BlockSchema, type Declaration, Decoder } from "../decoder.js";
 import { ENGINES } from "../engines.js";
-
-/** A `run` block. */
-export interface TestRun extends Declaration {
-  readonly name: string;
-  /** Its `module` block, read as a call with the run's name. Without one, the run tests the root module. */
-  readonly call: ModuleCall | undefined;
-}
+import { checkOverrides, decodeMockProvider, type MockProvider, OVERRIDE_BLOCKS } from "./mocks.js";
+import { checkVariablesBlock, decodeRun, type TestRun } from "./run.js";
 
 /** A `.tftest.hcl` file or one of its kin. */
 export interface TestFile {
@@ -21,30 +18,54 @@ export interface TestFile {
   readonly body: Body;
   readonly runs: readonly TestRun[];
   readonly providers: readonly ProviderBlock[];
+  readonly mockProviders: readonly MockProvider[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const SCHEMA: BlockSchema = { blocks: { run: ["name"], provider: ["name"] }, open: true };
-const RUN_SCHEMA: BlockSchema = { blocks: { module: [] }, open: true };
+const SCHEMA: BlockSchema = {
+  place: "testFile",
+  blocks: { run: ["name"], provider: ["name"], mock_provider: ["name"], variables: [], ...OVERRIDE_BLOCKS },
+};
+const SETTINGS_SCHEMA: BlockSchema = { attributes: ["parallel"] };
 
 export function parseTestFile(source: Source, engine: EngineName = "terraform"): TestFile {
   const diagnostics: Diagnostic[] = [];
   const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics));
   const body = parseBody(source, decoder.report);
-  const { blocks } = decoder.read(body, SCHEMA);
-  const runs = blocks.filter(({ type }) => type === "run").map((block) => decodeRun(block, decoder));
-  const providers = blocks.flatMap((block) => (block.type === "provider" && decodeProvider(block, decoder)) || []);
-  return { source, body, runs, providers, diagnostics };
+  const content = decoder.read(body, SCHEMA);
+  const settings = decoder.single(content, "test");
+  if (settings) decoder.bool(decoder.read(settings.body, SETTINGS_SCHEMA).get("parallel"));
+  checkVariablesBlock(content, decoder);
+  checkOverrides(content, decoder);
+
+  const runs = content.blocksOf("run").map((block) => decodeRun(block, decoder));
+  const providers = decodeProviders(content, decoder);
+  const mockProviders = content.blocksOf("mock_provider").flatMap((block) => decodeMockProvider(block, decoder) ?? []);
+  const variables = content.blocksOf("variable").map((block) => decodeVariable(block, decoder));
+  const requireUnique = <T extends Declaration>(items: readonly T[], key: (item: T) => string, noun: string): void => {
+    const known = new Map<string, T>();
+    for (const item of items.toSorted((a, b) => a.range.start - b.range.start))
+      declare(known, key(item), item, noun, decoder.report);
+  };
+  const { uniqueTestBlocks } = decoder.engine;
+  requireUnique(variables, ({ name }) => name, "a variable");
+  requireUnique(uniqueTestBlocks ? runs : [], ({ name }) => name, "a run");
+  requireUnique([...(uniqueTestBlocks ? providers : []), ...mockProviders], ({ address }) => address, "a provider");
+  return { source, body, runs, providers, mockProviders, diagnostics };
 }
 
-function decodeRun(block: Block, decoder: Decoder): TestRun {
-  const module = decoder.single(decoder.read(block.body, RUN_SCHEMA), "module");
-  const { labels, labelRanges } = block;
-  const call =
-    module &&
-    decodeModuleCall(
-      Object.create(module, { labels: { value: labels }, labelRanges: { value: labelRanges } }),
-      decoder,
-    );
-  return { name: decoder.name(block), call, block, range: block.header };
+function decodeProviders(content: Content, decoder: Decoder): ProviderBlock[] {
+  const providers = content.blocksOf("provider").flatMap((block) => decodeProvider(block, decoder) ?? []);
+  for (const { version } of providers) {
+    if (version && !decoder.engine.testProvidersAreRequired) {
+      decoder.report(
+        "invalid-test",
+        version.range,
+        'A test file cannot constrain a provider. Use "required_providers" in the module.',
+      );
+    } else if (version?.problem) {
+      decoder.report("invalid-version-constraint", version.range, version.problem.message);
+    }
+  }
+  return providers;
 }

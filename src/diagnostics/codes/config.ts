@@ -41,6 +41,7 @@ export const CONFIG_CODES = {
   "undeclared-passed-provider": ["warning", "Passed provider is not declared"],
   "unexpected-provider-configuration": ["error", "Module does not expect this provider configuration"],
   "provider-type-mismatch": ["error", "Caller and module mean different providers"],
+  "provider-type-lost": ["error", "Provider type is lost while a module is unreadable"],
   "empty-provider-block": ["warning", "Empty provider block is not needed"],
   "provider-block-below-repetition": ["error", "Provider block below a repeated or ordered call"],
   // Variables and outputs
@@ -66,6 +67,10 @@ export const CONFIG_CODES = {
   "missing-module-argument": ["error", "Required module variable is not set"],
   "module-cycle": ["error", "Modules call each other in a cycle"],
   "tree-too-large": ["error", "Module tree is too large"],
+  // Tests and state encryption
+  "invalid-test": ["error", "Test setting is misused"],
+  "invalid-encryption": ["error", "Encryption setting is misused"],
+  "unencrypted-method": ["warning", "State or plans may be left unencrypted"],
   // Values that loading needs
   "undeclared-reference": ["error", "Reference to something undeclared"],
   "circular-reference": ["error", "Value depends on itself"],

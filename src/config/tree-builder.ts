@@ -1,0 +1,189 @@
+import { relative } from "node:path";
+import { type Diagnostic, type Report, reportTo } from "../diagnostics/diagnostic.js";
+import { sortedBy } from "../diagnostics/order.js";
+import type { ModuleCall } from "./blocks/module-call.js";
+import type { BuildOptions, ModuleWalker } from "./build-config.js";
+import { resolveCall } from "./call-target.js";
+import { Config, type ConfigFields, type ModuleStatus, type TestConfig } from "./config.js";
+import { findCycle } from "./cycles.js";
+import { Decoder } from "./decoder.js";
+import { checkEarlyValues, checkInputs } from "./early/rules.js";
+import { EarlyScope } from "./early/scope.js";
+import { EarlyTree } from "./early/tree.js";
+import { ENGINES } from "./engines.js";
+import { buildModule, type Module } from "./module.js";
+import type { TestFile } from "./test-files/test-file.js";
+import { checkTree } from "./tree-rules.js";
+
+export const MAX_MODULES = 100_000;
+export const MAX_CALL_DEPTH = 1_000;
+
+/** A loaded module whose calls are still to be followed. Without a scope, their sources must be constants. */
+interface Visit {
+  readonly config: Config;
+  readonly scope: EarlyScope | undefined;
+  readonly depth: number;
+}
+
+/** Where a new node goes. The module of a test run has no parent: it starts a tree of its own. */
+interface Place {
+  readonly parent: Config | undefined;
+  readonly call: ModuleCall;
+  readonly address: string;
+  readonly key: string;
+}
+
+/** One walk of a root's calls. It uses a list, not recursion, so that depth costs no stack. */
+export class TreeBuilder {
+  readonly diagnostics: Diagnostic[];
+  private readonly decoder: Decoder;
+  private readonly early: EarlyTree;
+  private readonly waiting: Visit[] = [];
+  private emptyModule: Module | undefined;
+
+  constructor(
+    private readonly rootModule: Module,
+    private readonly walker: ModuleWalker,
+    private readonly options: BuildOptions,
+  ) {
+    this.diagnostics = [...(options.diagnostics ?? [])];
+    this.decoder = new Decoder(ENGINES[rootModule.engine], withoutRepeats(reportTo(this.diagnostics)));
+    this.early = new EarlyTree(rootModule, options, this.decoder);
+  }
+
+  build(): Config {
+    const root = this.walk();
+    checkTree(root, this.options, this.decoder, this.diagnostics);
+    return root;
+  }
+
+  private walk(): Config {
+    const root = this.newRoot();
+    const scope = new EarlyScope(this.early, this.rootModule, "root");
+    checkInputs(scope);
+    this.enter({ config: root, scope, depth: 0 });
+    for (const file of this.options.tests ?? []) (root.tests as TestConfig[]).push(this.loadTest(file, root));
+
+    let size = 0;
+    for (let visit = this.waiting.pop(); visit; visit = this.waiting.pop()) {
+      const { config: parent, scope, depth } = visit;
+      for (const call of callsOf(parent)) {
+        if (++size > MAX_MODULES || depth >= MAX_CALL_DEPTH) return this.giveUp(call);
+        const config = this.load(parent, scope, placeBelow(parent, call));
+        (parent.children as Map<string, Config>).set(call.name, config);
+        this.enter({
+          config,
+          scope: scope && new EarlyScope(this.early, config.module, { call, scope }),
+          depth: depth + 1,
+        });
+      }
+    }
+    return root;
+  }
+
+  private enter(visit: Visit): void {
+    if (visit.scope) checkEarlyValues(visit.scope);
+    this.waiting.push(visit);
+  }
+
+  private load(caller: Config, scope: EarlyScope | undefined, place: Place): Config {
+    const { parent, call, address, key } = place;
+    const target = resolveCall(call, scope, this.decoder);
+    if (!target) return this.unloaded(place, "unresolved");
+    const { source, versionConstraints } = target;
+    if (!parent && source.kind === "remote" && !this.decoder.engine.freeTestSources) {
+      this.decoder.report(
+        "invalid-module-source",
+        call.source?.expression,
+        "A test run can load only a local or a registry module.",
+      );
+      return this.unloaded({ ...place, ...target }, "unresolved");
+    }
+    const answer = this.walker({ parent: caller, call, address, key, source, versionConstraints });
+    if (!("module" in answer)) {
+      for (const item of answer.diagnostics ?? []) this.diagnostics.push(item);
+      return this.unloaded({ ...place, ...target }, answer.status);
+    }
+    const { module, version } = answer;
+    const config = new Config({
+      module,
+      status: "loaded",
+      address,
+      key,
+      parent,
+      call,
+      source,
+      versionConstraints,
+      version,
+    });
+    const cycle = findCycle(config, this.rootModule.directory);
+    if (!cycle) return config;
+    this.decoder.report(
+      "module-cycle",
+      call.source?.expression,
+      `These modules call each other without end: ${cycle}.`,
+    );
+    return this.unloaded({ ...place, ...target }, "cycle");
+  }
+
+  private loadTest(file: TestFile, root: Config): TestConfig {
+    // The engines drop only this one of the extensions that a test file can have.
+    const path = relative(this.rootModule.directory, file.source.filename).replace(/\.tftest\.hcl$/, "");
+    const address = `test.${path.replace(/[\\/]/g, ".")}`;
+    const runs = new Map<string, Config>();
+    for (const { name, call } of file.runs) {
+      if (!call) continue;
+      const config = this.load(root, undefined, {
+        parent: undefined,
+        call,
+        address: `${address}.run.${name}`,
+        key: `${address}.${name}`,
+      });
+      const scope = this.decoder.engine.freeTestSources
+        ? new EarlyScope(this.early, config.module, "test-run")
+        : undefined;
+      runs.set(name, config);
+      this.enter({ config, scope, depth: 0 });
+    }
+    return { address, file, runs };
+  }
+
+  /** Keeps only the root's own calls: any more of such a tree would be too large to print. */
+  private giveUp(at: ModuleCall): Config {
+    const detail = `tftree loads up to ${MAX_MODULES} modules in one tree, and up to ${MAX_CALL_DEPTH} levels of calls. Every call counts, also repeated calls of one folder.`;
+    this.decoder.report("tree-too-large", at.range, detail);
+    const root = this.newRoot();
+    for (const call of callsOf(root))
+      (root.children as Map<string, Config>).set(call.name, this.unloaded(placeBelow(root, call), "too-large"));
+    return root;
+  }
+
+  private newRoot(): Config {
+    return new Config({ module: this.rootModule, status: "loaded", address: "", key: "" });
+  }
+
+  private unloaded(fields: Omit<ConfigFields, "module" | "status">, status: ModuleStatus): Config {
+    this.emptyModule ??= buildModule([], { engine: this.rootModule.engine });
+    return new Config({ ...fields, module: this.emptyModule, status });
+  }
+}
+
+function callsOf({ module }: Config): ModuleCall[] {
+  return sortedBy(module.calls.values(), ({ name }) => name);
+}
+
+function placeBelow(parent: Config, call: ModuleCall): Place {
+  const { name } = call;
+  if (parent.address === "") return { parent, call, address: `module.${name}`, key: name };
+  return { parent, call, address: `${parent.address}.module.${name}`, key: `${parent.key}.${name}` };
+}
+
+/** A module that is called many times would otherwise repeat each of its problems as often. */
+function withoutRepeats(report: Report): Report {
+  const seen = new Set<string>();
+  return (code, range, detail, related) => {
+    const identity = `${range?.source.filename}:${range?.start}:${code}:${detail}`;
+    if (!seen.has(identity)) report(code, range, detail, related);
+    seen.add(identity);
+  };
+}

@@ -1,0 +1,36 @@
+import { resolve } from "node:path";
+import type { EngineName } from "../addresses/host.js";
+import { Decoder } from "../config/decoder.js";
+import { ENGINES } from "../config/engines.js";
+import { checkMockFiles } from "../config/test-files/mocks.js";
+import type { TestFile } from "../config/test-files/test-file.js";
+import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
+import { parseBody } from "../hcl/parse-body.js";
+import { FileProblem, type Files } from "./files.js";
+
+/** Reads the `.tfmock.hcl` files that a test's mock providers name, and notes what is wrong with them. */
+export function checkMockData(
+  files: Files,
+  root: string,
+  test: TestFile,
+  engine: EngineName,
+  diagnostics: Diagnostic[],
+): void {
+  const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics));
+  for (const { path, range } of test.mockProviders.flatMap(({ dataFolder }) => dataFolder ?? [])) {
+    const folder = files.realPath(resolve(root, path));
+    const entries = folder instanceof FileProblem ? folder : files.list(folder);
+    if (entries instanceof FileProblem) {
+      decoder.report("invalid-test", range, `${entries.message} The path starts at the root module.`);
+      continue;
+    }
+    const bodies = entries.flatMap(({ name, kind }) => {
+      if (kind === "directory" || !/\.tfmock\.(hcl|json)$/.test(name)) return [];
+      const source = files.source(resolve(root, path, name), kind === "link");
+      if (!(source instanceof FileProblem)) return [parseBody(source, decoder.report)];
+      diagnostics.push(source.toDiagnostic());
+      return [];
+    });
+    checkMockFiles(bodies, decoder);
+  }
+}
