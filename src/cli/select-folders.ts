@@ -1,12 +1,28 @@
+import { resolve } from "node:path";
+import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
-import { type Invocation, UsageError } from "./command.js";
+import type { Invocation } from "./command.js";
+import type { Verdict } from "./roots.js";
+
+/** What `-r` takes: the roots, or also enough further folders that every folder is in some tree. */
+export type Reach = "roots" | "every-folder";
+
+/** A folder's own name wins over what it would mean as a glob. */
+export function isGlob({ files }: Loader, pattern: string): boolean {
+  return /[*?[{(]/.test(pattern) && files.kind(resolve(pattern)) instanceof FileProblem;
+}
 
 /** The folders that DIR arguments stand for. */
 export async function selectFolders(
-  _loader: Loader,
+  loader: Loader,
   patterns: readonly string[],
   invocation: Invocation,
+  verdict?: Verdict,
+  reach: Reach = "roots",
 ): Promise<readonly string[]> {
-  if (invocation.has("recursive")) throw new UsageError("This build cannot search for roots.");
-  return patterns;
+  const searches =
+    invocation.has("recursive") || invocation.has("exclude") || patterns.some((pattern) => isGlob(loader, pattern));
+  if (!searches) return patterns;
+  const { searchFolders } = await import("./search-folders.js");
+  return searchFolders(loader, patterns, invocation, verdict, reach);
 }

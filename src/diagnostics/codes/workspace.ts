@@ -1,3 +1,8 @@
 import type { CodeTable } from "./entry.js";
 
-export const WORKSPACE_CODES = {} as const satisfies CodeTable;
+export const WORKSPACE_CODES = {
+  "unsearched-folder": ["warning", "Folder cannot be searched"],
+  "unknown-calls": ["warning", "Root is listed because its calls cannot be worked out"],
+  "unknown-path": ["warning", "Root is listed because it may read any file"],
+  "configuration-removed": ["warning", "Folder no longer has a configuration"],
+} as const satisfies CodeTable;

@@ -1,0 +1,83 @@
+import { resolve } from "node:path";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { listOf, quote } from "../diagnostics/wording.js";
+import { FileProblem } from "../load/files.js";
+import type { Loader } from "../load/loader.js";
+import { exclusions } from "../workspace/path-rules.js";
+import { hasConfiguration, matchFolders } from "../workspace/search.js";
+import { Workspace } from "../workspace/workspace.js";
+import { type Invocation, UsageError } from "./command.js";
+import { stderr } from "./output.js";
+import { clearProgress, showProgress } from "./progress.js";
+import type { Verdict } from "./roots.js";
+import { isGlob, type Reach } from "./select-folders.js";
+
+function noteUnsearched(diagnostics: readonly Diagnostic[], verdict: Verdict | undefined): void {
+  stderr.diagnostics(diagnostics);
+  verdict?.note({ complete: diagnostics.length === 0 });
+}
+
+/** Expands globs. Unless the folders are to be searched further, a glob gives only those that have a configuration. */
+function expand(
+  loader: Loader,
+  patterns: readonly string[],
+  invocation: Invocation,
+  verdict: Verdict | undefined,
+  recursive: boolean,
+): string[] {
+  const exclude = invocation.values("exclude");
+  // Several names are often a glob that the shell has expanded.
+  const excluded = patterns.length > 1 ? exclusions(exclude, [process.cwd()]) : [];
+  const folders = patterns.flatMap((pattern) => {
+    const path = resolve(pattern);
+    if (!isGlob(loader, pattern)) return excluded.some((rules) => rules.verdict(path, true)) ? [] : [path];
+    const found = matchFolders(loader, pattern, exclude);
+    noteUnsearched(found.diagnostics, verdict);
+    const matches = found.folders.filter((folder) => recursive || hasConfiguration(loader, folder));
+    if (matches.length > 0) return matches;
+    const advice = found.folders.length > 0 ? " that has .tf files. Pass -r to find the roots below them" : "";
+    throw new UsageError(`${quote(pattern)} matches no folder${advice}.`);
+  });
+  if (folders.length === 0) throw new UsageError("--exclude leaves none of the folders.");
+  return [...new Set(folders)];
+}
+
+/** The workspace below the DIR arguments, with its roots found. */
+export function openWorkspace(
+  loader: Loader,
+  patterns: readonly string[],
+  invocation: Invocation,
+  verdict: Verdict | undefined,
+): Workspace {
+  const directories = expand(loader, patterns.length > 0 ? patterns : ["."], invocation, verdict, true);
+  for (const directory of directories) {
+    const real = loader.files.realPath(directory);
+    const entries = real instanceof FileProblem ? real : loader.files.list(real);
+    if (entries instanceof FileProblem) throw new UsageError(`${entries.message} Name a folder to search.`);
+  }
+  const workspace = new Workspace(directories, {
+    loader,
+    exclude: invocation.values("exclude"),
+    onProgress: (done, total) => showProgress(`Reading folders ${done}/${total}`),
+  });
+  workspace.roots();
+  clearProgress();
+  noteUnsearched(workspace.diagnostics, verdict);
+  return workspace;
+}
+
+/** Applies globs, `-r` and `--exclude`. */
+export function searchFolders(
+  loader: Loader,
+  patterns: readonly string[],
+  invocation: Invocation,
+  verdict: Verdict | undefined,
+  reach: Reach,
+): readonly string[] {
+  if (!invocation.has("recursive")) return expand(loader, patterns, invocation, verdict, false);
+  const workspace = openWorkspace(loader, patterns, invocation, verdict);
+  const folders = reach === "roots" ? workspace.roots().map(({ directory }) => directory) : workspace.entryPoints();
+  if (folders.length > 0) return folders;
+  const what = workspace.folders().length > 0 ? "is a root module" : "has .tf files";
+  throw new UsageError(`No folder in or below ${listOf(patterns)} ${what}.`);
+}

@@ -1,0 +1,68 @@
+import { dirname, isAbsolute, parse, resolve, sep } from "node:path";
+import type FastGlob from "fast-glob";
+import type ignore from "ignore";
+import { onDemand } from "../diagnostics/on-demand.js";
+import { childPath, isWithin } from "../load/paths.js";
+
+export const fastGlob = onDemand<typeof FastGlob>("fast-glob");
+const createMatcher = onDemand<typeof ignore>("ignore");
+
+function escapePattern(path: string): string {
+  return path.replace(/[\\*?[\] !#]/g, "\\$&");
+}
+
+/** Patterns in the syntax of `.gitignore`, for the paths below one folder. */
+export class PathRules {
+  private readonly matcher: ignore.Ignore;
+  private readonly prefix: string;
+
+  constructor(
+    private readonly folder: string,
+    private readonly patterns: string,
+  ) {
+    this.matcher = createMatcher()({ ignoreCase: false, allowRelativePaths: true }).add(patterns);
+    this.prefix = childPath(folder, "");
+  }
+
+  /** True if the last pattern that fits skips the path or a folder above it, false if it takes it back. */
+  verdict(path: string, isFolder: boolean): boolean | undefined {
+    if (path === this.folder || !isWithin(path, this.folder)) return undefined;
+    const { ignored, unignored } = this.matcher.test(this.relative(path) + (isFolder ? "/" : ""));
+    return ignored || unignored ? ignored : undefined;
+  }
+
+  /** The rules for what lies in a folder that other rules have taken back. */
+  inside(folder: string): PathRules {
+    if (!this.verdict(folder, true)) return this;
+    return new PathRules(this.folder, `${this.patterns}\n!/${escapePattern(this.relative(folder))}/`);
+  }
+
+  private relative(path: string): string {
+    return path.slice(this.prefix.length).replaceAll(sep, "/");
+  }
+}
+
+/** The rules for `--exclude` globs, which may start at any of `folders`. A bare name fits at any depth. */
+export function exclusions(globs: readonly string[], folders: readonly string[]): PathRules[] {
+  return globs.flatMap((glob) => {
+    const [start = ""] = isAbsolute(glob) ? [parse(glob).root] : (/^(?:\.\.?\/)*/.exec(glob) ?? []);
+    const written = glob.slice(start.length).replace(/\/+$/, "");
+    if (written === "") return [];
+    const expanded = fastGlob()
+      .generateTasks(written)
+      .flatMap((task) => task.positive);
+    const patterns = [escapePattern(written), ...expanded]
+      .map((pattern) => (start || pattern.includes("/") ? `/${pattern.replace(/\/\*\*$/, "")}` : pattern))
+      .join("\n");
+    const bases = new Set(folders.map((folder) => resolve(folder, start)));
+    return Array.from(bases, (base) => new PathRules(base, patterns));
+  });
+}
+
+/** A path and the folders above it, nearest first. */
+export function* upwards(path: string): Generator<string> {
+  for (let current = path; ; current = dirname(current)) {
+    yield current;
+    if (dirname(current) === current) return;
+  }
+}
