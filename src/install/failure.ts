@@ -1,0 +1,35 @@
+import type { Code } from "../diagnostics/codes/index.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import type { Range } from "../diagnostics/source.js";
+
+/** Why something could not be fetched or installed. Its message is made of full sentences and holds no secret. */
+export class InstallError extends Error {
+  override readonly name = "InstallError";
+
+  constructor(
+    /** The code of the diagnostic that it becomes. */
+    readonly code: Code,
+    message: string,
+    /** The HTTP status, if a server refused. */
+    readonly status?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** Whether the operating system refused, as with a full disk. */
+export function isSystemError(thrown: unknown): thrown is NodeJS.ErrnoException {
+  return thrown instanceof Error && "syscall" in thrown;
+}
+
+/** An expected failure as an `InstallError`. Anything else is a bug or a cancellation, and is thrown again. */
+export function asInstallError(thrown: unknown): InstallError {
+  if (thrown instanceof InstallError) return thrown;
+  if (isSystemError(thrown)) return new InstallError("install-failed", `${thrown.message}.`);
+  throw thrown;
+}
+
+export function failureDiagnostic(thrown: unknown, range: Range | undefined): Diagnostic {
+  const { code, message } = asInstallError(thrown);
+  return diagnostic(code, range, message);
+}

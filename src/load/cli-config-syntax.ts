@@ -1,0 +1,129 @@
+// The CLI configuration is HCL 1, which allows much that HCL 2 refuses: quoted keys, blocks for objects, literal "${".
+
+/** A scalar as text, a list, or an object. `a "b" { … }` reads as `a = { b = { … } }`. */
+export type Setting = string | readonly Setting[] | { readonly members: readonly Member[] };
+export type Member = readonly [key: string, value: Setting];
+
+/** Says where, and never what stands there, which may be a token. */
+export class SettingsSyntaxError {
+  constructor(
+    readonly offset: number,
+    readonly expected: string,
+  ) {}
+}
+
+const FILLER = /\s+|(?:#|\/\/)[^\n]*|\/\*.*?\*\//sy;
+const WORD = /[\p{L}\p{N}_.+-]+/uy;
+const STRING = /"(?:\$\{[^}\n]*\}|\$(?!\{)|[^"$\\\n]|\\[^\n])*"/y;
+const HEREDOC = /<<-?(\w+)\r?\n(.*?)^[ \t]*\1\r?$/msy;
+const BARE_VALUE = /^(true|false|null|[-+.]?\d.*)$/;
+const ESCAPE = /\$\{[^}]*\}|\\(?:u([\da-f]{4})|(.))/gi;
+const ESCAPES = new Map(Object.entries({ n: "\n", r: "\r", t: "\t", '"': '"', "\\": "\\", "/": "/" }));
+const DEEPEST = 50;
+
+class Parser {
+  private offset = 0;
+
+  constructor(private readonly text: string) {}
+
+  /** file = "{" members "}" | members */
+  file(): Member[] {
+    const members = this.accept("{") ? this.members("}", 0) : this.members("", 0);
+    return this.peek() === "" ? members : this.fail("the end of the file");
+  }
+
+  /** members = (member ","?)* */
+  private members(end: string, depth: number): Member[] {
+    const members: Member[] = [];
+    while (!this.accept(end)) {
+      members.push(this.member(depth));
+      this.accept(",");
+    }
+    return members;
+  }
+
+  /** member = key (("=" | ":") value | object | member) */
+  private member(depth: number): Member {
+    const key = this.string() ?? this.match(WORD)?.[0] ?? this.fail('a name or a closing "}"');
+    if (this.accept("=") || this.accept(":") || this.peek() === "{") return [key, this.value(depth + 1)];
+    if (depth > DEEPEST || !/["\w]/.test(this.peek())) this.fail('"=" or "{"');
+    const labelled = this.member(depth + 1);
+    return typeof labelled[1] === "string" ? this.fail("a block") : [key, { members: [labelled] }];
+  }
+
+  /** value = object | "[" (value ","?)* "]" | string | heredoc | number | bool */
+  private value(depth: number): Setting {
+    if (depth > DEEPEST) this.fail("less nesting");
+    if (this.accept("{")) return { members: this.members("}", depth) };
+    if (this.accept("[")) {
+      const items: Setting[] = [];
+      for (; !this.accept("]"); this.accept(",")) items.push(this.value(depth + 1));
+      return items;
+    }
+    const text = this.string() ?? this.match(HEREDOC)?.[2];
+    if (text !== undefined) return text;
+    const word = this.match(WORD)?.[0] ?? "";
+    if (!BARE_VALUE.test(word)) this.fail("a value in double quotes");
+    return word === "null" ? "" : word;
+  }
+
+  private string(): string | undefined {
+    return this.match(STRING)?.[0]
+      .slice(1, -1)
+      .replace(ESCAPE, (whole, hex?: string, letter?: string) => {
+        if (hex) return String.fromCharCode(Number.parseInt(hex, 16));
+        return letter === undefined ? whole : (ESCAPES.get(letter) ?? this.fail('"\\\\" for a backslash'));
+      });
+  }
+
+  private peek(): string {
+    for (FILLER.lastIndex = this.offset; FILLER.test(this.text); ) this.offset = FILLER.lastIndex;
+    return this.text.charAt(this.offset);
+  }
+
+  private accept(character: string): boolean {
+    if (this.peek() !== character) return false;
+    this.offset += character.length;
+    return true;
+  }
+
+  private match(pattern: RegExp): RegExpExecArray | null {
+    this.peek();
+    pattern.lastIndex = this.offset;
+    const match = pattern.exec(this.text);
+    if (match) this.offset = pattern.lastIndex;
+    return match;
+  }
+
+  private fail(expected: string): never {
+    throw new SettingsSyntaxError(this.offset, expected);
+  }
+}
+
+/** Parses HCL 1 or JSON, whatever the file's name. */
+export function parseSettings(text: string): Setting | SettingsSyntaxError {
+  try {
+    return { members: new Parser(text).file() };
+  } catch (thrown) {
+    if (thrown instanceof SettingsSyntaxError) return thrown;
+    throw thrown;
+  }
+}
+
+/** The members of an object, or of each object in a list, which is how JSON repeats a block. */
+export function membersOf(setting: Setting): readonly Member[] {
+  if (typeof setting === "string") return [];
+  return "members" in setting ? setting.members : setting.flatMap(membersOf);
+}
+
+/** The values of all members with this key. */
+export function settingsAt(setting: Setting, key: string): Setting[] {
+  return membersOf(setting).flatMap(([name, value]) => (name === key ? [value] : []));
+}
+
+/** The texts under a key, whether it holds one or a list. */
+export function textsAt(setting: Setting, key: string): string[] {
+  return settingsAt(setting, key)
+    .flat()
+    .filter((value) => typeof value === "string");
+}

@@ -1,0 +1,162 @@
+import { join, resolve } from "node:path";
+import { displayHost, type EngineName, parseHost } from "../addresses/host.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { Problem } from "../diagnostics/problem.js";
+import { quote } from "../diagnostics/wording.js";
+import {
+  membersOf,
+  parseSettings,
+  type Setting,
+  SettingsSyntaxError,
+  settingsAt,
+  textsAt,
+} from "./cli-config-syntax.js";
+import { FileProblem, type Files } from "./files.js";
+import type { Environment } from "./manifest.js";
+
+/** One block of `provider_installation`. Patterns are as written, such as `example.com/*` followed by a type. */
+export interface InstallationMethod {
+  readonly kind: "direct" | "filesystem_mirror" | "network_mirror" | "oci_mirror";
+  /** The `path` or `url` of a mirror, as written. */
+  readonly location: string;
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+}
+
+/** The engine's CLI configuration, with what the environment adds to it. Hosts are in the form of `parseHost`. */
+export interface CliConfig {
+  /** By host. `TF_TOKEN_*` wins over `credentials` blocks. */
+  readonly tokens: ReadonlyMap<string, string>;
+  readonly credentialsHelper: { readonly name: string; readonly args: readonly string[] } | undefined;
+  /** By host: the URL of each service of its `host` block. */
+  readonly services: ReadonlyMap<string, ReadonlyMap<string, string>>;
+  /** Undefined without a `provider_installation` block, which is when the implied mirrors apply. */
+  readonly installationMethods: readonly InstallationMethod[] | undefined;
+  /** Folders by provider address, both as written. */
+  readonly devOverrides: ReadonlyMap<string, string>;
+  readonly pluginCacheDirectory: string | undefined;
+  /** OpenTofu's `registry_protocols`, or the variables that replace it. */
+  readonly retryCount: number | undefined;
+  readonly timeoutSeconds: number | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const METHOD_KINDS: readonly string[] = ["direct", "filesystem_mirror", "network_mirror", "oci_mirror"];
+const WINDOWS = process.platform === "win32";
+
+export function homeDirectory(env: Environment): string | undefined {
+  return (WINDOWS ? env.USERPROFILE : env.HOME) || undefined;
+}
+
+function firstExisting(files: Files, candidates: readonly (string | false | undefined)[]): string | undefined {
+  const paths = candidates.flatMap((path) => (path ? [resolve(path)] : []));
+  return paths.find((path) => !(files.kind(path) instanceof FileProblem));
+}
+
+/** `~/.terraform.d`, or what stands in for it, if it exists. */
+export function cliConfigDirectory(files: Files, engine: EngineName, env: Environment): string | undefined {
+  if (WINDOWS) return firstExisting(files, [env.APPDATA && join(env.APPDATA, "terraform.d")]);
+  const xdg = engine === "opentofu" && env.XDG_CONFIG_HOME;
+  return firstExisting(files, [env.HOME && join(env.HOME, ".terraform.d"), xdg && join(xdg, "opentofu")]);
+}
+
+/** The files that the engine reads. A later one wins. */
+function configPaths(files: Files, engine: EngineName, env: Environment): string[] {
+  const named = env.TF_CLI_CONFIG_FILE || env.TERRAFORM_CONFIG;
+  if (named) return [resolve(named)];
+  const tofu = engine === "opentofu";
+  const home = WINDOWS ? env.APPDATA : env.HOME;
+  const main = firstExisting(files, [
+    tofu && home && join(home, WINDOWS ? "tofu.rc" : ".tofurc"),
+    home && join(home, WINDOWS ? "terraform.rc" : ".terraformrc"),
+    tofu && env.XDG_CONFIG_HOME && join(env.XDG_CONFIG_HOME, "opentofu", "tofurc"),
+  ]);
+  const folder = cliConfigDirectory(files, engine, env);
+  const entries = folder ? files.list(folder) : [];
+  const names = entries instanceof FileProblem ? [] : entries.filter(({ name }) => /\.tfrc(\.json)?$/.test(name));
+  return [...(main ? [main] : []), ...names.map(({ name }) => join(folder ?? "", name))];
+}
+
+function readSettings(files: Files, path: string, diagnostics: Diagnostic[]): Setting {
+  const consequence = "Its credentials and other settings are not used.";
+  const source = files.source(path, true);
+  if (source instanceof FileProblem) {
+    // Naming the null device is the usual way to have no configuration.
+    if (path !== "/dev/null")
+      diagnostics.push(diagnostic("invalid-cli-config", undefined, `${source.message} ${consequence}`));
+    return [];
+  }
+  const settings = parseSettings(source.text);
+  if (!(settings instanceof SettingsSyntaxError)) return settings;
+  const range = { source, start: settings.offset, end: settings.offset };
+  diagnostics.push(diagnostic("invalid-cli-config", range, `Expected ${settings.expected} here. ${consequence}`));
+  return [];
+}
+
+/** The blocks of one type by the host in their label. */
+function byHost(settings: Setting, type: string, diagnostics: Diagnostic[]): [string, Setting][] {
+  return membersOf(settingsAt(settings, type)).flatMap(([label, body]): [string, Setting][] => {
+    const host = parseHost(displayHost(label));
+    if (!(host instanceof Problem) && typeof body !== "string") return [[host, body]];
+    const detail = `A ${quote(type)} block is not used: its label must be a host name alone, such as "app.terraform.io".`;
+    diagnostics.push(diagnostic("invalid-cli-config", undefined, detail));
+    return [];
+  });
+}
+
+function environmentTokens(env: Environment): [string, string][] {
+  return Object.entries(env).flatMap(([name, token]): [string, string][] => {
+    if (!name.startsWith("TF_TOKEN_") || token === undefined) return [];
+    const host = parseHost(displayHost(name.slice("TF_TOKEN_".length).replaceAll("__", "-").replaceAll("_", ".")));
+    return host instanceof Problem ? [] : [[host, token]];
+  });
+}
+
+function textMap(settings: Setting): Map<string, string> {
+  return new Map(membersOf(settings).filter((member): member is [string, string] => typeof member[1] === "string"));
+}
+
+function installationMethods(block: Setting): InstallationMethod[] {
+  return membersOf(block)
+    .filter(([kind]) => METHOD_KINDS.includes(kind))
+    .flatMap(([kind, bodies]) =>
+      [bodies].flat().map((body) => ({
+        kind: kind as InstallationMethod["kind"],
+        location: textsAt(body, kind === "filesystem_mirror" ? "path" : "url")[0] ?? "",
+        include: textsAt(body, "include"),
+        exclude: textsAt(body, "exclude"),
+      })),
+    );
+}
+
+function wholeNumber(...texts: (string | undefined)[]): number | undefined {
+  const text = texts.find((candidate) => /^\d+$/.test(candidate ?? ""));
+  return text === undefined ? undefined : Number(text);
+}
+
+/** Reads the configuration from where the engine keeps it. A file with a mistake is left out, with a warning. */
+export function readCliConfig(files: Files, engine: EngineName, env: Environment): CliConfig {
+  const diagnostics: Diagnostic[] = [];
+  const settings = configPaths(files, engine, env).map((path) => readSettings(files, path, diagnostics));
+  const tokens = byHost(settings, "credentials", diagnostics).flatMap(([host, body]) =>
+    textsAt(body, "token").map((token) => [host, token] as const),
+  );
+  const hosts = byHost(settings, "host", diagnostics);
+  const [helper] = membersOf(settingsAt(settings, "credentials_helper"));
+  const [installation] = settingsAt(settings, "provider_installation");
+  const protocols = engine === "opentofu" ? settingsAt(settings, "registry_protocols") : [];
+  const expand = (text: string | undefined): string | undefined =>
+    text?.replace(/\$(?:\{(\w+)\}|(\w+))/g, (_, braced, bare) => env[braced ?? bare] ?? "");
+  return {
+    tokens: new Map([...tokens, ...environmentTokens(env)]),
+    credentialsHelper: helper && { name: helper[0], args: textsAt(helper[1], "args") },
+    services: new Map(hosts.map(([host, body]) => [host, textMap(settingsAt(body, "services"))])),
+    installationMethods: installation === undefined ? undefined : installationMethods(installation),
+    devOverrides: textMap(settingsAt(installation ?? [], "dev_overrides")),
+    pluginCacheDirectory: env.TF_PLUGIN_CACHE_DIR || expand(textsAt(settings, "plugin_cache_dir")[0]) || undefined,
+    retryCount: wholeNumber(env.TF_REGISTRY_DISCOVERY_RETRY, ...textsAt(protocols, "retry_count")),
+    timeoutSeconds:
+      wholeNumber(env.TF_REGISTRY_CLIENT_TIMEOUT, ...textsAt(protocols, "request_timeout_seconds")) || undefined,
+    diagnostics,
+  };
+}
