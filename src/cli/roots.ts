@@ -10,7 +10,7 @@ import { parseVersion } from "../versions/version.js";
 import { EXIT, type ExitStatus, type Invocation, type Options, UsageError } from "./command.js";
 import { stderr, stdout } from "./output.js";
 import { clearProgress, showProgress } from "./progress.js";
-import { selectFolders } from "./select-folders.js";
+import { type Reach, selectFolders } from "./select-folders.js";
 
 /** The options of every command that reads configurations. */
 export const LOAD_OPTIONS: Options = {
@@ -111,15 +111,16 @@ export class Roots {
 }
 
 /** Applies `ROOT_OPTIONS` to the DIR arguments: expands globs and `-r`, and installs modules for `--get`. */
-export async function openRoots(invocation: Invocation, patterns = invocation.positionals): Promise<Roots> {
-  const loader = createLoader(
-    invocation,
-    patterns.length > 1 || invocation.has("recursive") || /[*?{[]/.test(patterns[0] ?? ""),
-  );
-  const directories = (await selectFolders(loader, patterns.length > 0 ? patterns : ["."], invocation)).map((path) =>
-    resolve(path),
-  );
+export async function openRoots(
+  invocation: Invocation,
+  patterns = invocation.positionals,
+  reach: Reach = "roots",
+): Promise<Roots> {
+  const mayBeMany = patterns.length > 1 || invocation.has("recursive") || /[*?{[]/.test(patterns[0] ?? "");
+  const loader = createLoader(invocation, mayBeMany);
   const verdict = new Verdict(invocation);
+  const folders = await selectFolders(loader, patterns.length > 0 ? patterns : ["."], invocation, verdict, reach);
+  const directories = folders.map((path) => resolve(path));
   if (invocation.has("get")) {
     const { installFirst } = await import("./install-first.js");
     verdict.note(await installFirst(loader, directories));

@@ -1,4 +1,5 @@
-import { impliedProvider } from "../addresses/provider.js";
+import { DEFAULT_HOSTS } from "../addresses/host.js";
+import { impliedProvider, Provider } from "../addresses/provider.js";
 import { formatLocalProvider } from "../addresses/provider-configuration.js";
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
@@ -10,6 +11,11 @@ import type { Module, ProviderConfiguration } from "./module.js";
 function configured(module: Module, address: string): ProviderConfiguration | undefined {
   const block = module.providerConfigurations.get(address);
   return block && !isEmptyProviderBlock(block) ? block : undefined;
+}
+
+/** In a `providers` map, even an undeclared "terraform" is taken for a provider of the `hashicorp` namespace. */
+function passedType({ requiredProviders, engine }: Module, name: string): Provider {
+  return requiredProviders.get(name)?.provider ?? new Provider(DEFAULT_HOSTS[engine], "hashicorp", name);
 }
 
 /** What a call passes must fit what its child declares and configures. */
@@ -47,7 +53,7 @@ function checkPassedProvider(
   report: Report,
 ): void {
   const address = formatLocalProvider(inChild);
-  const wanted = child.providerFor(inChild.name);
+  const wanted = passedType(child, inChild.name);
   const own = child.providerConfigurations.get(address);
   if (own && !isEmptyProviderBlock(own)) {
     const detail = `The module configures ${address} itself, so a caller cannot replace it. Remove one of the two.`;
@@ -61,11 +67,11 @@ function checkPassedProvider(
         ? 'its "required_providers"'
         : `the "configuration_aliases" of its entry for ${inChild.name}`;
     const detail = `The module does not declare ${address}. Add it to ${advice}.${didYouMean(address, expected)}`;
-    const isDefault = wanted.equals(impliedProvider(wanted.type, child.engine));
+    const isDefault = wanted.host === DEFAULT_HOSTS[child.engine] && wanted.namespace === "hashicorp";
     report(isDefault ? "undeclared-passed-provider" : "unexpected-provider-configuration", inChild.range, detail);
   }
   // The engines look up the child's name in the caller first, and only then the name that is really passed.
-  const given = parent.requiredProviders.get(address)?.provider ?? parent.providerFor(inParent.name);
+  const given = parent.requiredProviders.get(address)?.provider ?? passedType(parent, inParent.name);
   if (!given.equals(wanted)) {
     const entry = child.requiredProviders.get(inChild.name);
     const detail = `In the module, ${quote(inChild.name)} is ${wanted}, but the caller's is ${given}. Give both the same source in "required_providers".`;

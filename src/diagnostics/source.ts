@@ -47,6 +47,11 @@ export class Source {
     return this.#text;
   }
 
+  /** Whether the file is in JSON syntax, which its name decides. */
+  get isJson(): boolean {
+    return this.filename.endsWith(".json");
+  }
+
   /** The offset at which content starts, after any byte order mark. */
   get contentStart(): number {
     return this.#text.charCodeAt(0) === BYTE_ORDER_MARK ? 1 : 0;

@@ -1,6 +1,6 @@
 import type { Report } from "../diagnostics/diagnostic.js";
 import { onDemand } from "../diagnostics/on-demand.js";
-import type { Source } from "../diagnostics/source.js";
+import type { Range, Source } from "../diagnostics/source.js";
 import { jsonBody } from "./json-body.js";
 import { MAX_NESTING, SyntaxFailure } from "./native/scanner.js";
 import { ENCODING_ADVICE } from "./native/unexpected.js";
@@ -100,6 +100,20 @@ function pairs(children: readonly Expression[]): ObjectItem[] {
   return items;
 }
 
+/** The engines blame the file's first line, whichever line is at fault. */
+function reportWholeFile(fault: Range, report: Report): void {
+  const { source } = fault;
+  const start = Math.max(0, source.text.search(/\S/));
+  if (source.position(start).line >= source.position(fault.start).line) return;
+  const related = [{ message: "Reading stopped here", range: fault }];
+  report(
+    "invalid-json",
+    { source, start, end: start + 1 },
+    "Nothing in this file counts until it is valid JSON.",
+    related,
+  );
+}
+
 /** Parses a file in JSON syntax. After a syntax error the body is empty. */
 export function parseJson(source: Source, report: Report): Body {
   try {
@@ -109,6 +123,7 @@ export function parseJson(source: Source, report: Report): Body {
   } catch (thrown) {
     if (!(thrown instanceof SyntaxFailure)) throw thrown;
     report(thrown.code, thrown.range, thrown.detail);
+    reportWholeFile(thrown.range, report);
     return { syntax: "json", source, start: 0, end: 0, attributes: [], blocks: [], truncated: true };
   }
 }

@@ -6,5 +6,5 @@ import type { Body } from "./syntax.js";
 
 /** Parses any HCL file: as JSON if its name ends in `.json`, and as native syntax otherwise. */
 export function parseBody(source: Source, report: Report): Body {
-  return source.filename.endsWith(".json") ? parseJson(source, report) : parseNative(source, report);
+  return source.isJson ? parseJson(source, report) : parseNative(source, report);
 }

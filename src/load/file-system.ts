@@ -1,4 +1,14 @@
-import { closeSync, constants, fstatSync, openSync, readdirSync, readSync, realpathSync, statSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 
 /** What is at a path. Pipes, sockets and devices are "other". */
 export type EntryKind = "file" | "directory" | "other";
@@ -18,6 +28,8 @@ export interface FileSystem {
   realPath(path: string): string;
   /** Follows links. */
   kind(path: string): EntryKind;
+  /** The target of a link, as it is written. A file system without links need not have it. */
+  readLink?(path: string): string;
 }
 
 export function fileError(code: string, path: string): Error {
@@ -56,4 +68,5 @@ export const diskFileSystem: FileSystem = {
 
   realPath: (path) => realpathSync.native(path),
   kind: (path) => kindOf(statSync(path)),
+  readLink: (path) => readlinkSync(path),
 };

@@ -84,6 +84,11 @@ export class Files {
     );
   }
 
+  /** The target of a link, as it is written. */
+  linkTarget(path: string): string | FileProblem {
+    return this.watched("link", path, () => this.fileSystem.readLink?.(path) ?? this.fileSystem.realPath(path));
+  }
+
   /** What is at a path, following links. */
   kind(path: string): EntryKind | FileProblem {
     const real = this.realPath(path);

@@ -75,6 +75,12 @@ export function decodePassedProviders(attribute: Attribute | undefined, decoder:
     const inChild = decodeProviderReference(key, decoder);
     const inParent = decodeProviderReference(value, decoder);
     if (!inChild || !inParent) continue;
+    if (inChild.instanceKey)
+      decoder.report(
+        "invalid-provider-instances",
+        inChild.range,
+        "The key goes on the right, after the caller's name for the provider.",
+      );
     const address = formatLocalProvider(inChild);
     const first = passed.get(address);
     if (first) {

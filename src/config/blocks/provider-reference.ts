@@ -34,7 +34,7 @@ export function decodeProviderReference(
   if (!expression) return undefined;
   const range = span(written);
   const indexed = expression.kind === "index" && expression.target.kind === "get-attribute" ? expression : undefined;
-  const reference = asReference(indexed?.target ?? expression);
+  const reference = asReference(indexed?.target ?? unquoted);
   const [step, extra] = reference?.steps ?? [];
   if (!reference || extra || step?.kind === "index") {
     const detail =

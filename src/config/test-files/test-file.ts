@@ -1,6 +1,6 @@
 import type { EngineName } from "../../addresses/host.js";
 import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
-import type { Source } from "../../diagnostics/source.js";
+import { type Source, textOf } from "../../diagnostics/source.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Body } from "../../hcl/syntax.js";
@@ -51,7 +51,24 @@ export function parseTestFile(source: Source, engine: EngineName = "terraform"):
   requireUnique(variables, ({ name }) => name, "a variable");
   requireUnique(uniqueTestBlocks ? runs : [], ({ name }) => name, "a run");
   requireUnique([...(uniqueTestBlocks ? providers : []), ...mockProviders], ({ address }) => address, "a provider");
+  if (!uniqueTestBlocks) checkSharedRunNames(runs, decoder);
   return { source, body, runs, providers, mockProviders, diagnostics };
+}
+
+/** Runs of one name share one installed module. */
+function checkSharedRunNames(runs: readonly TestRun[], decoder: Decoder): void {
+  const lastSources = new Map(runs.flatMap(({ name, call }) => (call?.source ? [[name, call.source.expression]] : [])));
+  for (const { name, call } of runs) {
+    const last = lastSources.get(name);
+    if (!call?.source || !last || textOf(call.source.expression) === textOf(last)) continue;
+    const related = [{ message: "The other one is here", range: last }];
+    decoder.report(
+      "invalid-test",
+      call.source.expression,
+      "Another run of this name loads another module. Rename one of them.",
+      related,
+    );
+  }
 }
 
 function decodeProviders(content: Content, decoder: Decoder): ProviderBlock[] {

@@ -17,7 +17,7 @@ function expectedBy(module: Module): (readonly [address: string, name: string])[
   ];
 }
 
-/** A provider of a test file takes its type from the first run that uses it. Every later run must agree. */
+/** A provider of a test file takes its type from the first run that uses it. Later runs of the root module must agree. */
 export function checkTestProviders({ file, runs }: TestConfig, root: Module, report: Report): void {
   const blocks = [...file.providers, ...(ENGINES[root.engine].constantMocks ? [] : file.mockProviders)];
   const names = new Set(blocks.map(({ name }) => name));
@@ -29,7 +29,7 @@ export function checkTestProviders({ file, runs }: TestConfig, root: Module, rep
     const use = (name: string, provider: Provider, blamed: Range | undefined): void => {
       const first = types.get(name);
       if (!first && names.has(name)) types.set(name, { provider, run: run.range });
-      if (!first || !blamed || first.provider.equals(provider)) return;
+      if (!first || !blamed || run.call || first.provider.equals(provider)) return;
       const detail = `This file's ${quote(name)} is ${first.provider}, but run ${quote(run.name)} needs ${provider}. Give that run another provider, through "providers".`;
       report("provider-type-mismatch", blamed, detail, [{ message: "This run decided its type", range: first.run }]);
     };
