@@ -11,6 +11,11 @@ import type { Attribute, Block, Body, Expression } from "./syntax.js";
 function reportFailure(thrown: unknown, report: Report): SyntaxFailure {
   if (!(thrown instanceof SyntaxFailure)) throw thrown;
   report(thrown.code, thrown.range, thrown.detail, thrown.related);
+  if (thrown.echo) {
+    report(thrown.code, thrown.echo, "An earlier mistake runs on to here.", [
+      { message: "It starts here", range: thrown.range },
+    ]);
+  }
   return thrown;
 }
 

@@ -27,12 +27,15 @@ export function expression(scanner: Scanner, height = BRACKET_HEIGHT): Expressio
 }
 
 /** An expression between brackets, where it may span lines. The cursor stands on the opening one. */
-function enclosed(scanner: Scanner, close: Char, expectation: string): Expression {
+function enclosed(scanner: Scanner, close: Char.CloseParen | Char.CloseBracket): Expression {
   const outer = scanner.ignoresNewlines;
   scanner.ignoresNewlines = true;
   scanner.offset++;
   const inner = expression(scanner);
-  if (!scanner.accept(close)) scanner.expected(expectation);
+  if (!scanner.accept(close)) {
+    if (close === Char.CloseBracket) scanner.unclosedIndex();
+    scanner.expected('")"');
+  }
   scanner.ignoresNewlines = outer;
   return inner;
 }
@@ -114,7 +117,7 @@ function traversal(scanner: Scanner, first: Expression): Expression {
       const each = traversal(scanner, { kind: "splat-item", source, start: target.end, end: scanner.offset });
       target = { kind: "splat", source, start, end: each.end, target, each };
     } else {
-      const key = enclosed(scanner, Char.CloseBracket, '"]" to close the index');
+      const key = enclosed(scanner, Char.CloseBracket);
       target = { kind: "index", source, start, end: scanner.offset, target, key };
     }
   }
@@ -122,7 +125,7 @@ function traversal(scanner: Scanner, first: Expression): Expression {
 
 function acceptFullSplat(scanner: Scanner): boolean {
   const open = scanner.offset++;
-  if (scanner.accept(Char.Star)) return scanner.accept(Char.CloseBracket) || scanner.expected('"]" after "[*"');
+  if (scanner.accept(Char.Star)) return scanner.accept(Char.CloseBracket) || scanner.unclosedIndex();
   scanner.offset = open;
   return false;
 }
@@ -158,7 +161,7 @@ function term(scanner: Scanner): Expression {
     case Char.OpenBrace:
       return objectOrFor(scanner);
     case Char.OpenParen: {
-      const inner = enclosed(scanner, Char.CloseParen, '")"');
+      const inner = enclosed(scanner, Char.CloseParen);
       return { kind: "parentheses", source, start, end: scanner.offset, inner };
     }
     case Char.Less:
@@ -205,9 +208,11 @@ function call(scanner: Scanner, start: number, firstName: string): Expression {
   while (!scanner.accept(Char.CloseParen)) {
     values.push(expression(scanner));
     if (scanner.accept(Char.Comma) || scanner.peek() === Char.CloseParen) continue;
+    const ellipsis = scanner.range(scanner.offset, scanner.offset + 3);
     expandsLast = scanner.acceptSymbol("...");
     if (!expandsLast) scanner.expectedOrUnclosed('"," or ")" after the argument', open);
-    if (scanner.peek() !== Char.CloseParen) scanner.expected('")", since only the last argument can be expanded');
+    if (scanner.peek() !== Char.CloseParen)
+      scanner.fail(ellipsis, 'Only the last argument can be expanded, so ")" must follow "...".');
   }
   scanner.ignoresNewlines = outer;
   return { kind: "call", source: scanner.source, start, end: scanner.offset, name, arguments: values, expandsLast };

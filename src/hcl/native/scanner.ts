@@ -17,6 +17,8 @@ export class SyntaxFailure {
     readonly range: Range,
     readonly detail: string,
     readonly related: readonly Related[] = [],
+    /** Another line, on which the engines report the same mistake. */
+    readonly echo?: Range,
   ) {}
 }
 
@@ -153,6 +155,22 @@ export class Scanner {
   expected(expectation: string): never {
     const { code, length, detail } = describeUnexpected(this.text, this.offset, expectation);
     throw new SyntaxFailure(code, this.range(this.offset, this.offset + length), detail);
+  }
+
+  /** The engines read on to the bracket that balances this one, or to the end of the file, and report it there: so we name both places. */
+  unclosedIndex(): never {
+    const brackets = /"(?:[^"\\\n]|\\.){0,1000}"|(?:#|\/\/).*|[[\]]/g;
+    brackets.lastIndex = this.offset;
+    let end = this.text.length;
+    for (let depth = 1, match = brackets.exec(this.text); match && depth > 0; match = brackets.exec(this.text)) {
+      depth += match[0] === "[" ? 1 : match[0] === "]" ? -1 : 0;
+      if (depth === 0) end = match.index;
+    }
+    const { code, length, detail } = describeUnexpected(this.text, this.offset, '"]" to close the index');
+    const range = this.range(this.offset, this.offset + length);
+    const echo = this.text.lastIndexOf("\n", end - 1) >= this.offset ? this.range(end, end) : undefined;
+    this.offset = end;
+    throw new SyntaxFailure(code, range, detail, [], echo);
   }
 
   /** Like `expected`, but at the end of the file it blames the bracket at `open`. */

@@ -51,13 +51,18 @@ export function heredoc(scanner: Scanner): Expression {
       scanner.fail(scanner.range(text.length, text.length), detail, [{ message: "It starts here", range: opening }]);
     }
     const next = piece(scanner, false, markerEnd + 1);
-    if (atLineStart && next.type === "text" && next.value.endsWith("\n") && next.value.trim() === marker) break;
+    if (atLineStart && next.type === "text" && isMarkerLine(next.value, marker)) break;
     pieces.push(next);
   }
   // The line break after the marker still ends the argument.
   scanner.offset -= text.charCodeAt(scanner.offset - 2) === Char.Return ? 2 : 1;
   if (indented) removeIndent(pieces);
   return assembleTemplate(scanner, pieces, start);
+}
+
+/** `trim` also takes a byte order mark for white space, which the engines do not. */
+function isMarkerLine(line: string, marker: string): boolean {
+  return line.trim() === marker && line.endsWith("\n") && !line.includes("\ufeff");
 }
 
 /** A whole text read as a template: a template file, or the inside of a JSON string. */
@@ -74,9 +79,10 @@ function endOfPlainText(text: string, start: number, quoted: boolean): number {
     const code = text.charCodeAt(offset);
     if (code > Char.Percent && code !== Char.Backslash) continue;
     if (code === Char.Newline) return offset;
+    if (code === Char.Return && (quoted || text.charCodeAt(offset + 1) !== Char.Newline)) return offset;
     if (code === Char.Dollar || code === Char.Percent) {
       if (text.charCodeAt(offset + 1) === Char.OpenBrace) return offset;
-    } else if (quoted && (code === Char.Quote || code === Char.Backslash || code === Char.Return)) {
+    } else if (quoted && (code === Char.Quote || code === Char.Backslash)) {
       return offset;
     }
   }
@@ -132,6 +138,7 @@ function textPiece(scanner: Scanner, quoted: boolean): TextPiece {
       value += "{";
       scanner.offset += 2;
     } else {
+      if (code === Char.Return && !quoted) scanner.expected("the text of the template");
       scanner.requireUtf8(start, scanner.offset);
       return { type: "text", start, end: scanner.offset, value };
     }
