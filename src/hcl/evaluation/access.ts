@@ -65,14 +65,16 @@ const stepRanges = new WeakMap<Range, Range>();
 export function evaluateAccess(node: GetAttributeExpression | IndexExpression, context: Context): Value {
   const key = node.kind === "index" ? evaluateNode(node.key, context) : stringValue(node.name);
   const root = node.target;
-  if (root.kind === "variable" && key.kind === "string" && !key.sensitive && !boundValue(context, root.name)) {
+  const secretKey = key.sensitive || (context.bindings?.secret && node.kind === "index" && node.key.kind !== "string");
+  if (root.kind === "variable" && key.kind === "string" && !secretKey && !boundValue(context, root.name)) {
     spend(1);
     const found = context.scope?.attribute?.(root.name, key.value, node);
     if (found) return found;
   }
   const target = evaluateNode(root, context);
   const result = select(target, key, node.kind === "get-attribute");
-  if (typeof result !== "string") return markIf(target.sensitive || key.sensitive, result);
+  if (typeof result !== "string")
+    return markIf(target.sensitive || (key.sensitive && target.kind !== "object"), result);
   // One range object for each node, by which repeats are recognised.
   if (!stepRanges.has(node)) stepRanges.set(node, stepRange(node));
   return problem(context, "invalid-index", stepRanges.get(node), result);
@@ -80,7 +82,7 @@ export function evaluateAccess(node: GetAttributeExpression | IndexExpression, c
 
 export function evaluateSplat(node: SplatExpression, context: Context): Value {
   const target = evaluateNode(node.target, context);
-  const each = (item: Value): Value => evaluateNode(node.each, bind(context, SPLAT_ITEM, item));
+  const each = (item: Value): Value => evaluateNode(node.each, bind(context, SPLAT_ITEM, item, target.sensitive));
   let result: Value;
   if (target.kind === "null") {
     result = ["list", "set", "tuple"].includes(target.type.kind)

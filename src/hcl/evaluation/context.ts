@@ -14,6 +14,8 @@ export interface Binding {
   readonly name: string;
   readonly value: Value;
   readonly outer: Binding | undefined;
+  /** Set while the elements of a sensitive collection are visited. They carry no mark of their own. */
+  readonly secret: boolean | undefined;
 }
 
 /** The name under which a splat binds its current element. No variable can have it. */
@@ -26,8 +28,8 @@ export interface Context {
   readonly bindings: Binding | undefined;
 }
 
-export function bind({ scope, problems, bindings }: Context, name: string, value: Value): Context {
-  return { scope, problems, bindings: { name, value, outer: bindings } };
+export function bind({ scope, problems, bindings }: Context, name: string, value: Value, secret?: boolean): Context {
+  return { scope, problems, bindings: { name, value, outer: bindings, secret: secret || bindings?.secret } };
 }
 
 export function boundValue(context: Context, name: string): Value | undefined {
@@ -39,7 +41,8 @@ export function boundValue(context: Context, name: string): Value | undefined {
 /** Notes a problem, and gives the value that stands in for the result. */
 export function problem(context: Context, code: Code, range: Range | undefined, detail: string): Value {
   spend(10);
-  context.problems.push([code, range, detail]);
+  const hidden = context.bindings?.secret && "The details are not shown, since they could reveal a sensitive value.";
+  context.problems.push([code, range, hidden || detail]);
   return UNKNOWN;
 }
 

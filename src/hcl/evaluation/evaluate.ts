@@ -45,10 +45,10 @@ export function evaluate(expression: Expression, scope: Scope | undefined, repor
   }
   if (problems.length === 0) return value;
   // A loop meets the same mistake once for each element.
-  const reported = new Set<Problem[1]>();
+  const reported = new Map<Problem[1], Problem[0]>();
   for (const found of problems) {
-    if (!reported.has(found[1]) || !isError(found)) report(...found);
-    if (isError(found)) reported.add(found[1]);
+    if (reported.get(found[1]) !== found[0]) report(...found);
+    reported.set(found[1], found[0]);
   }
-  return reported.size > 0 ? UNKNOWN : value;
+  return problems.some(isError) ? UNKNOWN : value;
 }

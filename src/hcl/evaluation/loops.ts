@@ -3,7 +3,7 @@ import type { ForExpression, TemplateForExpression } from "../syntax.js";
 import { spend } from "../values/budget.js";
 import { countValue } from "../values/number.js";
 import { BOOL, mapValues, STRING, sortedEntries } from "../values/type.js";
-import { describe, markIf, objectValue, tupleValue, UNKNOWN, type Value } from "../values/value.js";
+import { describe, type MappingValue, markIf, objectValue, tupleValue, UNKNOWN, type Value } from "../values/value.js";
 import { bind, type Context, problem, required } from "./context.js";
 import { evaluateNode } from "./node.js";
 
@@ -14,11 +14,11 @@ export function forEachElement(
   visit: (inner: Context) => void,
 ): Value {
   const collection = evaluateNode(node.collection, context);
-  // The elements of a sensitive collection are sensitive, so that no message about one shows it.
+
   const step = (key: Value, value: Value): void => {
     spend(1);
-    const keyed = node.keyName ? bind(context, node.keyName, markIf(collection.sensitive, key)) : context;
-    visit(bind(keyed, node.valueName, markIf(collection.sensitive, value)));
+    const keyed = node.keyName ? bind(context, node.keyName, key) : context;
+    visit(bind(keyed, node.valueName, value, collection.sensitive));
   };
   if ("items" in collection) {
     collection.items.forEach((item, index) => void step(collection.kind === "set" ? item : countValue(index), item));
@@ -64,7 +64,16 @@ export function evaluateFor(node: ForExpression, context: Context): Value {
     } else entries.set(key.value, value);
     if (key) spend(2);
   };
-  take(forEachElement(node, context, visit));
+  const collection = take(forEachElement(node, context, visit));
+  if (
+    node.condition &&
+    known &&
+    !("items" in collection ? collection.items[0] : (collection as MappingValue).entries.size)
+  ) {
+    // A condition that can never work is an error even with nothing to visit.
+    const inner = bind(bind(context, node.keyName ?? "", UNKNOWN), node.valueName, UNKNOWN);
+    required(inner, evaluateNode(node.condition, inner), BOOL, node.condition, "a condition");
+  }
   const result = node.key ? objectValue(node.groups ? mapValues(groups, tupleValue) : entries) : tupleValue(items);
   return markIf(sensitive, known ? result : UNKNOWN);
 }

@@ -1,3 +1,14 @@
+import { posix } from "node:path";
+import { quote } from "../../diagnostics/wording.js";
+import { fail, giveUp } from "../evaluation/call.js";
+import { spend, spendOnText } from "../values/budget.js";
+import { setValue } from "../values/equality.js";
+import { BOOL, collectionType, STRING } from "../values/type.js";
+import { stringValue, type Value } from "../values/value.js";
+import { type Definitions, onText } from "./define.js";
+import { utf8Text } from "./encoding.js";
+import { compile } from "./regex.js";
+
 /** Why a file may not be looked at. The function's result is then unknown. */
 export interface Refusal {
   readonly refused: string;
@@ -13,4 +24,90 @@ export interface FileAccess {
   list(folder: string, depth: number): readonly string[] | Refusal;
   /** The absolute path, with `/`. */
   absolute(path: string): string | Refusal;
+}
+
+/** Asks `files`, and ends the call if there is no answer. */
+function ask<T>(files: FileAccess | undefined, path: string, question: (files: FileAccess) => T | Refusal): T {
+  spend(200);
+  if (!files) giveUp("files are not read here");
+  refuseHome(path);
+  const answer = question(files);
+  return typeof answer === "object" && answer && "refused" in answer ? giveUp(answer.refused) : answer;
+}
+
+function refuseHome(path: string): string {
+  return path.startsWith("~") ? giveUp("the home folder depends on who runs the engine") : path;
+}
+
+export function readBytes(files: FileAccess | undefined, path: string): Buffer {
+  const bytes = ask(files, path, (access) => access.read(path)) ?? fail(`there is no file ${quote(path)}`, 0);
+  spendOnText(bytes.length / 4);
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+function withoutTrailingSlashes(path: string): string {
+  let end = path.length;
+  while (end > 1 && path[end - 1] === "/") end--;
+  return path.slice(0, end);
+}
+
+const GLOB_TOKEN = /(?<=^|\/)\*\*(?:\/|$)|\[[!^]?[^\]]+\]|./gsu;
+
+/** The engines' glob as a regular expression. Unlike a shell's, its `*` matches a leading dot. */
+function globPattern(glob: string): string {
+  let open = 0;
+  const literal = (text: string): string => text.replace(/[!-/:-@[-`{-~]/, "\\$&");
+  const pattern = glob.replace(GLOB_TOKEN, (token) => {
+    if (token.startsWith("**")) return token === "**" ? ".*" : "(?:.*/)?";
+    if (token === "*" || token === "?") return token === "*" ? "[^/]*" : "[^/]";
+    if (token === "[") giveUp("the pattern is not complete");
+    if (token.startsWith("[")) {
+      const members = token
+        .slice(1, -1)
+        .replace(/^[!^]|[^-]/gsu, (part, at) => (at === 0 && /^[!^]/.test(part) ? "^/" : literal(part)));
+      return `[${members}]`;
+    }
+    if (token === "{") open++;
+    const grouping = open > 0 ? ["(?:", "|", ")"]["{,}".indexOf(token)] : undefined;
+    if (grouping === ")") open--;
+    return grouping ?? literal(token);
+  });
+  return open > 0 ? giveUp("the pattern is not complete") : `(?s)${pattern}`;
+}
+
+function fileSet(files: FileAccess | undefined, base: string, glob: string): Value {
+  if (/[*?[{\\]/.test(base)) giveUp("the folder's name has a wildcard");
+  if (glob.includes("\\")) giveUp("a backslash in a pattern depends on the platform");
+  spend(glob.length * 20);
+  const segments = posix.normalize(`./${glob}`).split("/");
+  const wild = segments.findIndex((segment) => /[*?[{]/.test(segment));
+  const fixed = segments.splice(0, wild < 0 ? segments.length - 1 : wild).join("/");
+  const folder = posix.join(base, fixed);
+  const regex = compile(globPattern(segments.join("/")));
+  const depth = glob.includes("**") ? Infinity : segments.length;
+  const matched = ask(files, folder, (access) => access.list(folder, depth)).filter((name) => {
+    spend(20 + (name.length * regex.programSize()) / 8);
+    return regex.matches(name);
+  });
+  const prefix = fixed && posix.relative(base, folder);
+  return setValue(
+    STRING,
+    matched.map((name) => stringValue(posix.join(prefix, name))),
+  );
+}
+
+export function fileFunctions(files: FileAccess | undefined): Definitions {
+  return {
+    abspath: onText((path) => ask(files, "", (access) => access.absolute(path))),
+    basename: onText((path) => posix.basename(path) || (path ? "/" : ".")),
+    dirname: onText((path) => withoutTrailingSlashes(posix.normalize(path.slice(0, path.lastIndexOf("/") + 1)))),
+    file: onText((path) => utf8Text(readBytes(files, path))),
+    filebase64: onText((path) => readBytes(files, path).toString("base64")),
+    fileexists: onText((path) => {
+      const kind = ask(files, path, (access) => access.kind(path));
+      return kind === "other" ? fail(`${quote(path)} is not a regular file`, 0) : kind === "file";
+    }, BOOL),
+    fileset: onText((base, glob) => fileSet(files, base, glob), collectionType("set", STRING)),
+    pathexpand: onText(refuseHome),
+  };
 }

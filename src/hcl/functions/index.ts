@@ -1,12 +1,88 @@
 import { giveUp } from "../evaluation/call.js";
-import type { FunctionTable } from "../evaluation/scope.js";
-import { ANY } from "../values/type.js";
-import type { FileAccess } from "./files.js";
+import type { FunctionDefinition, FunctionTable } from "../evaluation/scope.js";
+import { ANY, NUMBER, STRING, type Type } from "../values/type.js";
+import { conversionFunctions } from "./conversions.js";
+import { dateFunctions } from "./dates.js";
+import { define } from "./define.js";
+import { encodingFunctions } from "./encoding.js";
+import { type FileAccess, fileFunctions, readBytes } from "./files.js";
+import { formatFunctions } from "./format.js";
+import { hashFunctions } from "./hashes.js";
+import { listFunctions } from "./lists.js";
+import { mapFunctions } from "./maps.js";
+import { networkFunctions } from "./networks.js";
+import { numberFunctions } from "./numbers.js";
+import { regexFunctions } from "./regex.js";
+import { stringFunctions } from "./strings.js";
+import { templateFunctions } from "./templates.js";
+import { yamlFunctions } from "./yaml.js";
 
 export type { FileAccess, Refusal } from "./files.js";
 
-/** The functions of an engine. */
-export function standardFunctions(_options: { engine: "terraform" | "opentofu"; files?: FileAccess }): FunctionTable {
-  const call = () => giveUp("tftree does not have this function");
-  return { get: () => ({ parameters: [], rest: ANY, returns: ANY, nullableFrom: 0, call }), keys: () => [] };
+const ENGINES = {
+  terraform: { lacks: ["base64gunzip", "cidrcontains", "urldecode"], strictTemplates: true },
+  opentofu: { lacks: ["convert"], strictTemplates: false },
+};
+
+/** Whose functions are wanted, and how they reach files. Without `files`, the file functions give unknown values. */
+export interface FunctionOptions {
+  readonly engine: "terraform" | "opentofu";
+  readonly files?: FileAccess | undefined;
+}
+
+function unevaluated(reason: string, parameters: readonly Type[], rest?: Type, returns = STRING): FunctionDefinition {
+  return define(parameters, returns, () => giveUp(reason), {
+    rest,
+    unknowns: "anywhere",
+    nullableFrom: parameters.length,
+  });
+}
+
+function buildTable({ engine, files }: FunctionOptions, all: FunctionTable): Map<string, FunctionDefinition> {
+  const read = (path: string): Buffer => readBytes(files, path);
+  const impure = "it differs from run to run";
+  const groups = [
+    conversionFunctions(),
+    dateFunctions(),
+    encodingFunctions(),
+    fileFunctions(files),
+    formatFunctions(),
+    hashFunctions(read),
+    listFunctions(),
+    mapFunctions(),
+    networkFunctions(),
+    numberFunctions(),
+    regexFunctions(),
+    stringFunctions(),
+    templateFunctions(read, all, ENGINES[engine].strictTemplates),
+    yamlFunctions(),
+    {
+      base64gzip: unevaluated("the bytes depend on the engine's compressor", [STRING]),
+      bcrypt: unevaluated(impure, [STRING], NUMBER),
+      plantimestamp: unevaluated(impure, []),
+      rsadecrypt: unevaluated("tftree does not use private keys", [STRING, STRING]),
+      timestamp: unevaluated(impure, []),
+      uuid: unevaluated(impure, []),
+    },
+  ];
+  const table = new Map<string, FunctionDefinition>(groups.flatMap(Object.entries));
+  for (const name of ENGINES[engine].lacks) table.delete(name);
+  return table;
+}
+
+/** The functions of an engine. One whose result cannot be known here gives an unknown value and a warning. */
+export function standardFunctions(options: FunctionOptions): FunctionTable {
+  let built: Map<string, FunctionDefinition> | undefined;
+  const table = (): Map<string, FunctionDefinition> => {
+    built ??= buildTable(options, functions);
+    return built;
+  };
+  const functions: FunctionTable = {
+    get: (name) =>
+      /^provider::[^:]+::/.test(name)
+        ? unevaluated("only its provider can run it", [], ANY, ANY)
+        : table().get(name.replace(/^core::/, "")),
+    keys: () => table().keys(),
+  };
+  return functions;
 }

@@ -71,9 +71,12 @@ function toCollection(value: SequenceValue | MappingValue, type: CollectionType)
     element = converted;
   } else if (hasAny(element)) {
     const types = items.map(typeOf);
+    const mixed = new Mismatch(`all elements of a ${type.kind} must have the same type`);
+    // A set settles `any` only where it is the whole element type.
+    if (type.kind === "set" && element.kind !== "any" && !types.every((found) => sameType(found, types[0])))
+      return mixed;
     const unified = unify(types);
     const settled = unified && coerceItems(value, items, unified);
-    const mixed = new Mismatch(`all elements of a ${type.kind} must have the same type`);
     if (!settled || settled instanceof Mismatch) return mixed;
     const concrete = settled.map(typeOf).filter((found) => found.kind !== "any");
     element = concrete[0] ?? unified;

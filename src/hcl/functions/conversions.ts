@@ -1,0 +1,77 @@
+import { fail } from "../evaluation/call.js";
+import { isError, problem } from "../evaluation/context.js";
+import { evaluateNode } from "../evaluation/node.js";
+import type { CallSite } from "../evaluation/scope.js";
+import { readTypeConstraint } from "../evaluation/type-constraint.js";
+import type { Expression } from "../syntax.js";
+import { spend } from "../values/budget.js";
+import { measure } from "../values/measure.js";
+import { ANY, BOOL, collectionType, NUMBER, STRING, type Type } from "../values/type.js";
+import {
+  boolValue,
+  isKnown,
+  isSensitive,
+  markIf,
+  markSensitive,
+  UNKNOWN,
+  unknownValue,
+  type Value,
+} from "../values/value.js";
+import { type Definitions, define } from "./define.js";
+import { converted } from "./lists.js";
+
+/** The value of the first argument that has no error. A function that was not evaluated might have failed. */
+function firstSuccess({ node, context }: CallSite): Value | undefined {
+  const { problems } = context;
+  const start = problems.length;
+  for (const argument of node.arguments) {
+    const value = evaluateNode(argument, context);
+    const found = problems.splice(start);
+    if (found.some(isError)) continue;
+    for (const warning of found) problem(context, ...warning);
+    return found.length === 0 && isKnown(value) ? value : markIf(isSensitive(value), UNKNOWN);
+  }
+  return undefined;
+}
+
+function can(_: Value[], site: CallSite): Value {
+  const value = firstSuccess(site);
+  return value?.kind === "unknown" ? unknownValue(BOOL) : boolValue(value !== undefined);
+}
+
+function convertTo(_: Value[], { node, context }: CallSite): Value {
+  const [subject, constraint] = node.arguments as [Expression, Expression];
+  const value = evaluateNode(subject, context);
+  spend(measure(value).size + (constraint.end - constraint.start) / 4);
+  const type = readTypeConstraint(constraint, (code, range, detail) => void problem(context, code, range, detail));
+  return type ? converted(value, type) : UNKNOWN;
+}
+
+export function conversionFunctions(): Definitions {
+  const anything = { nullableFrom: 0, unknowns: "anywhere", marks: "none" } as const;
+  const to = (type: Type) =>
+    define([ANY], type, ([value]: [Value]) => converted(value, type), { ...anything, marks: "outer" });
+  const onMarks = (call: (value: Value) => Value) =>
+    define([ANY], ANY, ([value]: [Value]) => call(value), { ...anything, cheap: true });
+  const lazy = { lazy: true, cheap: true };
+  return {
+    can: define([ANY], BOOL, can, lazy),
+    convert: define([ANY, ANY], ANY, convertTo, lazy),
+    ephemeralasnull: onMarks((value) => value),
+    issensitive: onMarks((value) =>
+      value.kind === "unknown" && !value.sensitive ? unknownValue(BOOL) : boolValue(value.sensitive === true),
+    ),
+    nonsensitive: onMarks((value) => ({ ...value, sensitive: undefined })),
+    sensitive: onMarks(markSensitive),
+    tobool: to(BOOL),
+    tolist: to(collectionType("list", ANY)),
+    tomap: to(collectionType("map", ANY)),
+    tonumber: to(NUMBER),
+    toset: to(collectionType("set", ANY)),
+    tostring: to(STRING),
+    try: define([ANY], ANY, (_, site) => firstSuccess(site) ?? fail("every argument has an error"), {
+      rest: ANY,
+      ...lazy,
+    }),
+  };
+}

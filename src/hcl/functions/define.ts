@@ -1,0 +1,47 @@
+import { fail } from "../evaluation/call.js";
+import type { CallSite, FunctionDefinition } from "../evaluation/scope.js";
+import { wholeNumber } from "../values/number.js";
+import { collectionType, STRING, type Type } from "../values/type.js";
+import { boolValue, listValue, type NumberValue, type StringValue, stringValue, type Value } from "../values/value.js";
+
+export type Definitions = Record<string, FunctionDefinition>;
+type Traits = Omit<FunctionDefinition, "parameters" | "returns" | "call">;
+
+export const STRINGS: Type = { kind: "list", element: STRING };
+
+export function listOfType(element: Type): Type {
+  return collectionType("list", element);
+}
+
+/** `call` may assume that its arguments have been converted to `parameters`. */
+export function define<Arguments extends Value[]>(
+  parameters: readonly Type[],
+  returns: Type,
+  call: (args: Arguments, site: CallSite) => Value,
+  traits?: Traits,
+): FunctionDefinition {
+  return { parameters, returns, call: call as unknown as FunctionDefinition["call"], ...traits };
+}
+
+/** A function of as many strings as `call` declares. */
+export function onText(call: (...texts: string[]) => string | boolean | Value, returns = STRING): FunctionDefinition {
+  return define(Array(call.length).fill(STRING), returns, (args: StringValue[]) => {
+    const result = call(...args.map((argument) => argument.value));
+    if (typeof result === "string") return stringValue(result);
+    return typeof result === "boolean" ? boolValue(result) : result;
+  });
+}
+
+export function stringList(texts: readonly string[]): Value {
+  return listValue(STRING, texts.map(stringValue));
+}
+
+export function textsOf(items: readonly Value[]): string[] {
+  return items.map((item) => (item.kind === "string" ? item.value : fail("an element is null")));
+}
+
+/** An argument that must be a 64-bit integer. */
+export function integer(number: NumberValue): number {
+  const whole = wholeNumber(number);
+  return whole !== undefined && BigInt.asIntN(64, whole) === whole ? Number(whole) : fail("a whole number is needed");
+}

@@ -1,0 +1,167 @@
+import type { Node, ParseError } from "jsonc-parser";
+import { onDemand } from "../../diagnostics/on-demand.js";
+import { quote } from "../../diagnostics/wording.js";
+import { fail, giveUp } from "../evaluation/call.js";
+import { LimitReached, spend } from "../values/budget.js";
+import { isInfinite, parseNumber } from "../values/number.js";
+import { ANY, STRING, sameType } from "../values/type.js";
+import {
+  fromPlain,
+  innerValues,
+  listValue,
+  normalize,
+  objectValue,
+  stringValue,
+  toJsonText,
+  tupleValue,
+  typeOf,
+  type Value,
+} from "../values/value.js";
+import { type Definitions, define, onText } from "./define.js";
+
+const jsonc = onDemand<typeof import("jsonc-parser")>("jsonc-parser");
+const zlib = onDemand<typeof import("node:zlib")>("node:zlib");
+const buffer = onDemand<typeof import("node:buffer")>("node:buffer");
+
+const LARGEST_UNZIPPED = 64 << 20;
+
+export function utf8Text(bytes: Buffer): string {
+  return buffer().isUtf8(bytes) ? bytes.toString() : fail("the bytes are not UTF-8 text");
+}
+
+function base64Bytes(text: string): Buffer {
+  const joined = text.replace(/[\r\n]+/g, "");
+  if (joined.length % 4 !== 0 || /[^A-Za-z0-9+/]/.test(joined.replace(/==?$/, ""))) fail("this is not Base64", 0);
+  return Buffer.from(joined, "base64");
+}
+
+function gunzip(text: string): string {
+  const bytes = base64Bytes(text);
+  let plain: Buffer;
+  try {
+    plain = zlib().gunzipSync(bytes, { maxOutputLength: LARGEST_UNZIPPED });
+  } catch (thrown) {
+    if (thrown instanceof RangeError) throw new LimitReached("it unzips to more than 64 MiB");
+    fail("this is not gzip data", 0);
+  }
+  return exactText(plain);
+}
+
+/** The engines let a few functions put any bytes in a string. */
+function exactText(bytes: Buffer): string {
+  return buffer().isUtf8(bytes) ? bytes.toString() : giveUp("it is not UTF-8 text");
+}
+
+function hasInfinity(value: Value): boolean {
+  return value.kind === "number" ? isInfinite(value) : innerValues(value).some(hasInfinity);
+}
+
+export function encodeJson(value: Value): string {
+  return hasInfinity(value) ? fail("JSON has no infinite numbers") : toJsonText(value);
+}
+
+function decodeJson(text: string): Value {
+  spend(text.length / 3);
+  const errors: ParseError[] = [];
+  const tree = jsonc().parseTree(text, errors, { disallowComments: true });
+  // The engines stop reading at a stray closing bracket after the value.
+  const stray = (offset: number): boolean =>
+    offset >= (tree?.offset ?? 0) + (tree?.length ?? 0) && /[\]}]/.test(text.charAt(offset));
+  if (!tree || (errors[0] && !stray(errors[0].offset))) fail("this is not valid JSON", 0);
+  const wellFormed = (part: string): string => part.replace(/\p{Cs}/gu, "\ufffd");
+  const read = ({ type, children = [], value, offset, length }: Node): Value => {
+    if (type === "number") return parseNumber(text.slice(offset, offset + length)) as Value;
+    if (type === "array") return tupleValue(children.map(read));
+    if (type !== "object") return type === "string" ? stringValue(wellFormed(value)) : fromPlain(value);
+    const entries = new Map<string, Value>();
+    for (const property of children) {
+      const [name, item] = property.children as [Node, Node];
+      const [key, member] = [normalize(wellFormed(name.value)), read(item)];
+      const earlier = entries.get(key);
+      if (earlier && !sameType(typeOf(earlier), typeOf(member))) fail(`the key ${quote(key)} has values of two types`);
+      entries.set(key, member);
+    }
+    return objectValue(entries);
+  };
+  return read(tree);
+}
+
+function csvRows(text: string): string[][] {
+  const field = /(?:"([^"]*(?:""[^"]*)*)"|([^",\n]*))([,\n])/y;
+  const rows: string[][] = [];
+  let row: string[] = [];
+  while (field.lastIndex < text.length) {
+    spend(2);
+    const [whole, quoted, bare = "", end] = field.exec(text) ?? fail("a quote is out of place in the CSV text", 0);
+    if (whole === "\n" && row.length === 0) continue;
+    row.push(quoted?.replaceAll('""', '"') ?? bare);
+    if (end === ",") continue;
+    rows.push(row);
+    row = [];
+  }
+  return rows;
+}
+
+function decodeCsv(text: string): Value {
+  const [header = fail("the CSV text has no header line", 0), ...rows] = csvRows(`${text}\n`.replaceAll("\r\n", "\n"));
+  if (new Set(header).size < header.length) fail("two columns have the same name", 0);
+  const record = (row: readonly string[]): Value => {
+    if (row.length !== header.length) fail("a line does not have as many fields as the header", 0);
+    return objectValue(row.map((cell, index) => [header[index] as string, stringValue(cell)]));
+  };
+  return listValue(typeOf(record(header)), rows.map(record));
+}
+
+/** Node can write only these of the encodings that the engines know. */
+function encodingNamed(name: string): "utf8" | "utf16le" | "utf16be" | "latin1" {
+  const plain = name.toLowerCase();
+  if (/^utf-(8|16le|16be)$/.test(plain)) return plain.replace("-", "") as "utf8";
+  return /^(iso-8859-1|latin1)$/.test(plain) ? "latin1" : giveUp(`tftree does not have the encoding ${quote(name)}`);
+}
+
+function encodeText(text: string, name: string): string {
+  const encoding = encodingNamed(name);
+  if (encoding === "latin1" && /[^\0-\xff]/.test(text)) fail("the encoding lacks a character of the text", 0);
+  return (encoding === "utf16be" ? Buffer.from(text, "utf16le").swap16() : Buffer.from(text, encoding)).toString(
+    "base64",
+  );
+}
+
+function decodeText(base64: string, name: string): string {
+  const [encoding, bytes] = [encodingNamed(name), base64Bytes(base64)];
+  if (encoding.startsWith("utf16") && bytes.length % 2 === 1) fail("the bytes are not in this encoding", 0);
+  const text = encoding === "utf16be" ? bytes.swap16().toString("utf16le") : bytes.toString(encoding);
+  return /[\ufffd\p{Cs}]/u.test(text) ? fail("the bytes are not in this encoding", 0) : text;
+}
+
+function encodeUrl(text: string): string {
+  spend(text.length / 4);
+  const escaped = (byte: string): string => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
+  return Buffer.from(text)
+    .toString("latin1")
+    .replace(/[^\w.~ -]/g, escaped)
+    .replaceAll(" ", "+");
+}
+
+function decodeUrl(text: string): string {
+  spend(text.length / 4);
+  if (/%(?![\da-f]{2})/i.test(text)) fail("a % is not followed by two hexadecimal digits", 0);
+  const bytes = Buffer.from(text.replaceAll("+", " ")).toString("latin1");
+  const decoded = bytes.replace(/%(..)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
+  return exactText(Buffer.from(decoded, "latin1"));
+}
+
+export function encodingFunctions(): Definitions {
+  return {
+    base64decode: onText((text) => utf8Text(base64Bytes(text))),
+    base64encode: onText((text) => Buffer.from(text).toString("base64")),
+    base64gunzip: onText(gunzip),
+    csvdecode: onText(decodeCsv, ANY),
+    jsondecode: onText(decodeJson, ANY),
+    jsonencode: define([ANY], STRING, ([value]: [Value]) => stringValue(encodeJson(value)), { nullableFrom: 0 }),
+    textdecodebase64: onText(decodeText),
+    textencodebase64: onText(encodeText),
+    urldecode: onText(decodeUrl),
+    urlencode: onText(encodeUrl),
+  };
+}

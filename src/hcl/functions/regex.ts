@@ -1,0 +1,103 @@
+import type { RE2JS } from "re2js";
+import { onDemand } from "../../diagnostics/on-demand.js";
+import { fail } from "../evaluation/call.js";
+import { spend, spendOnText } from "../values/budget.js";
+import { ANY, STRING } from "../values/type.js";
+import { listValue, nullValue, objectValue, stringValue, tupleValue, typeOf, type Value } from "../values/value.js";
+import { type Definitions, listOfType, onText } from "./define.js";
+
+const re2 = onDemand<typeof import("re2js")>("re2js");
+
+/** Loops use the same few patterns again and again. */
+const compiled = new Map<string, RE2JS>();
+const MOST_REMEMBERED = 32;
+const UNITS_PER_MILLISECOND = 2500;
+
+export function compile(pattern: string): RE2JS {
+  let regex = compiled.get(pattern);
+  if (regex) return regex;
+  // A counted repeat is compiled as that many copies, and a Unicode class as a large table.
+  spend(50 + pattern.length * (/\{\d{2}|\\[pP]|\(\?\w*i/.test(pattern) ? 1000 : 20));
+  const { RE2JS, RE2JSException } = re2();
+  try {
+    regex = RE2JS.compile(pattern);
+  } catch (thrown) {
+    if (!(thrown instanceof RE2JSException)) throw thrown;
+    fail(`the pattern is not a valid RE2 regular expression (${thrown.message.slice(0, 200)})`);
+  }
+  if (compiled.size >= MOST_REMEMBERED) compiled.clear();
+  compiled.set(pattern, regex);
+  return regex;
+}
+
+interface Match {
+  readonly start: number;
+  readonly end: number;
+  /** The whole match, then each group; null for a group that took no part. */
+  readonly groups: (string | null)[];
+}
+
+function* matches(regex: RE2JS, text: string): Generator<Match> {
+  spend(2 + (text.length * regex.programSize()) / 8);
+  const matcher = regex.matcher(text);
+  for (let previousEnd = -1, since = performance.now(); matcher.find(); previousEnd = matcher.end()) {
+    const [start, end] = [matcher.start(), matcher.end()];
+    const groups = Array.from({ length: regex.groupCount() + 1 }, (_, index) => matcher.group(index));
+    // Each search may have read to the end of the text, and only the clock can tell.
+    const now = performance.now();
+    spend(groups.length + (text.length > 1000 ? (now - since) * UNITS_PER_MILLISECOND : text.length / 8));
+    since = now;
+    // The engines skip an empty match that touches the previous one, and never split a code point.
+    const splitsPair = (text.codePointAt(start - 1) ?? 0) > 0xffff;
+    if (end > start || (start !== previousEnd && !splitsPair)) yield { start, end, groups };
+  }
+}
+
+/** In the replacement, `$1`, `${1}` and `${name}` stand for groups, and `$$` for a dollar sign. */
+export function replaceMatches(pattern: string, text: string, replacement: string): string {
+  const regex = compile(pattern);
+  const names = new Map(Object.entries(regex.namedGroups()));
+  let result = "";
+  let offset = 0;
+  for (const { start, end, groups } of matches(regex, text)) {
+    spendOnText(replacement.length);
+    result += text.slice(offset, start);
+    result += replacement.replace(/\$(?:\$|([\p{L}\p{Nd}_]+)|\{([\p{L}\p{Nd}_]+)\})/gu, (_, bare, braced) => {
+      const name: string | undefined = bare ?? braced;
+      if (name === undefined) return "$";
+      const group = groups[/^(0|[1-9]\d*)$/.test(name) ? Number(name) : (names.get(name) ?? -1)] ?? "";
+      spendOnText(16 + group.length);
+      return group;
+    });
+    offset = end;
+  }
+  return result + text.slice(offset);
+}
+
+/** A match is a string if the pattern has no groups, a tuple if they have no names, and else an object. */
+function shapeOf(regex: RE2JS): (groups: Match["groups"]) => Value {
+  const names = Object.entries(regex.namedGroups());
+  if (names.length > 0 && names.length < regex.groupCount()) fail("name either all groups of the pattern or none", 0);
+  return (groups) => {
+    const values = groups.map((group) => (group === null ? nullValue(STRING) : stringValue(group)));
+    if (names.length > 0) return objectValue(names.map(([name, index]) => [name, values[index] as Value]));
+    return values.length > 1 ? tupleValue(values.slice(1)) : (values[0] as Value);
+  };
+}
+
+export function regexFunctions(): Definitions {
+  return {
+    regex: onText((pattern, text) => {
+      const regex = compile(pattern);
+      const shape = shapeOf(regex);
+      const [first] = matches(regex, text);
+      return first ? shape(first.groups) : fail("the pattern matches no part of the string");
+    }, ANY),
+    regexall: onText((pattern, text) => {
+      const regex = compile(pattern);
+      const shape = shapeOf(regex);
+      const items = Array.from(matches(regex, text), (match) => shape(match.groups));
+      return listValue(typeOf(shape(Array(regex.groupCount() + 1).fill(null))), items);
+    }, listOfType(ANY)),
+  };
+}

@@ -1,0 +1,71 @@
+import { Source } from "../../diagnostics/source.js";
+import { quote } from "../../diagnostics/wording.js";
+import { fail, giveUp } from "../evaluation/call.js";
+import { isError, type Problem } from "../evaluation/context.js";
+import { evaluateNode } from "../evaluation/node.js";
+import type { CallSite, FunctionTable, Scope } from "../evaluation/scope.js";
+import { parseTemplate } from "../parse.js";
+import { referencesIn } from "../references.js";
+import type { Expression } from "../syntax.js";
+import { spend } from "../values/budget.js";
+import { ANY, STRING } from "../values/type.js";
+import { type StringValue, UNKNOWN, type Value } from "../values/value.js";
+import { type Definitions, define } from "./define.js";
+import { utf8Text } from "./encoding.js";
+import { converted } from "./lists.js";
+import { mapping } from "./maps.js";
+
+const LONGEST_CAUSE = 300;
+
+function render(source: Source, variables: Value, functions: FunctionTable): Value {
+  spend(20 + source.text.length / 8);
+  const { entries } = mapping(variables);
+  for (const name of entries.keys()) {
+    if (!/^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(name)) fail(`${quote(name)} cannot name a variable`, 1);
+  }
+  const problems: Problem[] = [];
+  const template = parseTemplate(source, (code, range, detail) => void problems.push([code, range, detail]));
+  const missing = template && referencesIn(template).find(({ root }) => !entries.has(root));
+  if (missing) fail(`the template uses ${quote(missing.root)}, which is not among its variables`, 1);
+  const scope: Scope = { variable: (name) => entries.get(name), functions };
+  const value = template ? evaluateNode(template, { scope, problems, bindings: undefined }) : UNKNOWN;
+  const first = problems.find(isError) ?? problems[0];
+  if (!first) return value;
+  const line = source.position(first[1]?.start ?? 0).line;
+  const cause = `line ${line} of ${quote(source.filename)}: ${first[2].slice(0, LONGEST_CAUSE).replace(/\.$/, "")}`;
+  return (isError(first) ? fail : giveUp)(cause);
+}
+
+function isReference(node: Expression | undefined): boolean {
+  return node && "target" in node ? isReference(node.target) : node?.kind === "variable";
+}
+
+const RENDERS = /^(core::)?template(file|string)$/;
+const READS = /^(core::)?(template|file)/;
+
+/**
+ * Where templates are `strict`, they cannot render others or give null, and `templatestring` takes only a reference,
+ * reads no files and gives a string.
+ */
+export function templateFunctions(read: (path: string) => Buffer, all: FunctionTable, strict: boolean): Definitions {
+  const refused = define([], ANY, () => fail("this template cannot call it"), { rest: ANY, unknowns: "anywhere" });
+  const renderWithout = (banned: RegExp, source: Source, variables: Value): Value => {
+    const get: FunctionTable["get"] = (name) => (strict && banned.test(name) ? refused : all.get(name));
+    const value = render(source, variables, { get, keys: () => all.keys() });
+    return strict && value.kind === "null" ? fail("the template gives null") : value;
+  };
+  const fromFile = ([path, variables]: [StringValue, Value]): Value =>
+    renderWithout(RENDERS, new Source(path.value, utf8Text(read(path.value))), variables);
+  const fromString = ([given, variables]: [Value, Value], { node }: CallSite): Value => {
+    if (strict && (given.kind !== "string" || !isReference(node.arguments[0]))) {
+      fail("the template must be a reference to a string, such as local.template", 0);
+    }
+    const text = converted(given, STRING) as StringValue;
+    const value = renderWithout(READS, new Source("the template", text.value), variables);
+    return strict ? converted(value, STRING) : value;
+  };
+  return {
+    templatefile: define([STRING, ANY], ANY, fromFile, { unknowns: "inside" }),
+    templatestring: define([ANY, ANY], strict ? STRING : ANY, fromString, { unknowns: "inside" }),
+  };
+}
