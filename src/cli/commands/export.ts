@@ -1,3 +1,98 @@
-import type { Command } from "../command.js";
+import type { Module } from "../../config/module.js";
+import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
+import type { LoadedRoot } from "../../load/loader.js";
+import { exportHcl2json } from "../../reports/export/hcl2json.js";
+import { inspectText } from "../../reports/export/inspect.js";
+import { writePlan } from "../../reports/export/plan/plan.js";
+import { rootToJson } from "../../reports/root-json.js";
+import { type Command, type Invocation, UsageError } from "../command.js";
+import { SCHEMAS_OPTIONS, schemasFor } from "../load-schemas.js";
+import { stderr, stdout } from "../output.js";
+import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
 
-export declare const command: Command;
+/** A root with more to say about it. */
+function withFindings(root: LoadedRoot, diagnostics: readonly Diagnostic[], complete: boolean): LoadedRoot {
+  return {
+    ...root,
+    diagnostics: [...root.diagnostics, ...diagnostics],
+    valid: root.valid && !hasErrors(diagnostics),
+    complete: root.complete && complete,
+  };
+}
+
+async function printPlans(roots: Roots, invocation: Invocation): Promise<void> {
+  // The shape depends on the command line alone, never on how many roots it happens to match.
+  const wrapped = invocation.has("json") || roots.loader.options.sharedVariables;
+  for (const loaded of roots) {
+    const { schemas, diagnostics, complete } = await schemasFor(invocation, roots.loader, loaded);
+    const root = withFindings(loaded, diagnostics, complete);
+    roots.verdict.note(root);
+    if (wrapped) stdout.write(`${JSON.stringify(rootToJson(root, {})).slice(0, -1)},"configuration":`);
+    if (wrapped || root.config.module.directory !== "") {
+      writePlan(root.config, (text) => stdout.write(text), { schemas });
+      stdout.write(wrapped ? "}\n" : "\n");
+    }
+    stderr.diagnostics(root.diagnostics);
+  }
+}
+
+function printInspections(roots: Roots, invocation: Invocation): void {
+  const printed = new Set<string>();
+  const print = (module: Module): void => {
+    if (!printed.has(module.directory)) stdout.write(`${inspectText(module)}\n`);
+    printed.add(module.directory);
+  };
+  if (invocation.has("recursive")) {
+    for (const root of roots) {
+      for (const { status, module } of root.config.withTests()) if (status === "loaded") print(module);
+      stderr.diagnostics(root.diagnostics);
+    }
+    return;
+  }
+  for (const directory of roots.directories) {
+    const module = roots.loader.loadModule(directory);
+    roots.verdict.note(module);
+    print(module);
+    stderr.diagnostics(module.diagnostics);
+  }
+}
+
+async function printConversions(roots: Roots): Promise<void> {
+  for (const loaded of roots) {
+    const { modules, diagnostics } = await exportHcl2json(loaded.config);
+    const root = withFindings(loaded, diagnostics, diagnostics.length === 0);
+    roots.verdict.note(root);
+    stdout.json(rootToJson(root, { modules }));
+    stderr.diagnostics(root.diagnostics);
+  }
+}
+
+const FORMATS = { plan: printPlans, inspect: printInspections, hcl2json: printConversions };
+
+export const command: Command = {
+  usage: "[DIR...] --format plan|inspect|hcl2json",
+  description: "Prints the configuration as JSON that other tools read, with no init and no plan.",
+  options: {
+    format: {
+      value: "NAME",
+      choices: Object.keys(FORMATS),
+      description: "As in show -json, terraform-config-inspect --json, or hcl2json",
+    },
+    ...SCHEMAS_OPTIONS,
+    ...ROOT_OPTIONS,
+    json: { description: "Put a plan inside an object with its root and diagnostics" },
+  },
+  examples: [
+    "tftree export infra/prod --format plan",
+    "tftree export infra/prod --format inspect -r",
+    "tftree export infra/prod --format hcl2json",
+  ],
+  async run(invocation) {
+    const format = invocation.value("format") as keyof typeof FORMATS | undefined;
+    if (!format) throw new UsageError("Choose a shape: --format plan, --format inspect or --format hcl2json.");
+    if (invocation.has("schemas") && format !== "plan") throw new UsageError("--schemas goes only with --format plan.");
+    const roots = await openRoots(invocation, invocation.positionals, format === "inspect" ? "every-folder" : "roots");
+    await FORMATS[format](roots, invocation);
+    return roots.verdict.status;
+  },
+};

@@ -1,0 +1,86 @@
+/** An expression in a plan's configuration. It has neither key if it calls a function and refers to nothing. */
+export interface PlanExpression {
+  readonly constant_value?: unknown;
+  readonly references?: readonly string[];
+}
+
+/** The arguments and nested blocks of a body. */
+export interface PlanExpressions {
+  readonly [name: string]: PlanExpression | PlanExpressions | readonly PlanExpressions[];
+}
+
+interface Repeated {
+  readonly count_expression?: PlanExpression;
+  readonly for_each_expression?: PlanExpression;
+}
+
+interface Described {
+  readonly description?: string;
+  readonly sensitive?: true;
+  /** Only OpenTofu gives these two. */
+  readonly ephemeral?: true;
+  readonly deprecated?: string;
+}
+
+interface Provided extends Repeated {
+  /** Within the module. */
+  readonly address: string;
+  readonly type: string;
+  readonly name: string;
+  readonly provider_config_key: string;
+}
+
+/** A resource in a plan's configuration. */
+export interface PlanResource extends Provided {
+  readonly mode: "managed" | "data" | "ephemeral";
+  readonly provisioners?: readonly { readonly type: string; readonly expressions?: PlanExpressions }[];
+  readonly expressions?: PlanExpressions;
+  /** 0 unless the provider's schema says otherwise. */
+  readonly schema_version: number;
+  readonly depends_on?: readonly string[];
+}
+
+interface PlanModuleCall extends Repeated {
+  readonly source?: string;
+  readonly version_constraint?: string;
+  readonly expressions?: PlanExpressions;
+  readonly depends_on?: readonly string[];
+  /** Missing if the module could not be loaded. */
+  readonly module?: PlanModule;
+}
+
+interface PlanOutput extends Described {
+  readonly expression?: PlanExpression;
+  readonly depends_on?: readonly string[];
+}
+
+interface PlanVariable extends Described {
+  readonly default?: unknown;
+  /** Only OpenTofu gives these two. */
+  readonly type?: unknown;
+  readonly required?: true;
+}
+
+/** A module in a plan's configuration. */
+export interface PlanModule {
+  readonly outputs?: Readonly<Record<string, PlanOutput>>;
+  readonly resources?: readonly PlanResource[];
+  readonly module_calls?: Readonly<Record<string, PlanModuleCall>>;
+  readonly variables?: Readonly<Record<string, PlanVariable>>;
+  readonly actions?: readonly Provided[];
+}
+
+interface PlanProvider {
+  readonly name: string;
+  readonly full_name: string;
+  readonly alias?: string;
+  readonly version_constraint?: string;
+  readonly module_address?: string;
+  readonly expressions?: PlanExpressions;
+}
+
+/** The `configuration` object of `terraform show -json`. */
+export interface PlanConfiguration {
+  readonly provider_config?: Readonly<Record<string, PlanProvider>>;
+  readonly root_module: PlanModule;
+}
