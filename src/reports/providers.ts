@@ -1,4 +1,7 @@
+import { compareText } from "../diagnostics/order.js";
 import type { LoadedRoot } from "../load/loader.js";
+import { displayPath } from "../load/paths.js";
+import type { State } from "../load/state.js";
 import {
   coreRequirement,
   providerRequirements,
@@ -9,13 +12,19 @@ import { rootToJson } from "./root-json.js";
 import { printable, type Style, table } from "./terminal.js";
 import { drawTree } from "./tree-text.js";
 
+type RootWithState = LoadedRoot & { readonly state?: State | undefined };
+
 function requirementsToJson(requirements: Requirements): object {
   const json: Record<string, object> = {};
   for (const [fqn, { constraints }] of requirements) json[fqn] = { constraints: constraints.toString() };
   return json;
 }
 
-export function providersToJson(root: LoadedRoot): object {
+function providersInState({ providers }: State): string[] {
+  return [...new Set(providers.map(({ provider }) => provider.toString()))].sort(compareText);
+}
+
+export function providersToJson(root: RootWithState): object {
   const { config } = root;
   const unloaded = new Map(
     config
@@ -31,10 +40,14 @@ export function providersToJson(root: LoadedRoot): object {
       status: unloaded.get(address),
       providers: requirementsToJson(own),
     })),
+    state: root.state && {
+      path: displayPath(root.state.range.source.filename),
+      providers: providersInState(root.state),
+    },
   });
 }
 
-export function providersToText({ config, complete }: LoadedRoot, style: Style): string {
+export function providersToText({ config, complete, state }: RootWithState, style: Style): string {
   const byModule = requirementsByModule(config);
   const leaves = (address: string): string[] =>
     Array.from(byModule.get(address) ?? [], ([fqn, { constraints }]) =>
@@ -46,9 +59,11 @@ export function providersToText({ config, complete }: LoadedRoot, style: Style):
       constraints.toString() || "any version",
     ]),
   );
+  const inState = (state ? providersInState(state) : []).map((fqn) => `  provider[${style.cyan(printable(fqn))}]`);
   return [
     style.bold("Providers required by configuration:"),
     drawTree(config, { leaves, note: () => "" }, style),
+    ...(inState.length > 0 ? [style.bold("Providers required by state:"), ...inState, ""] : []),
     style.bold(`Merged constraints${complete ? "" : " (incomplete)"}:`),
     ...(merged.length > 0 ? merged : ["No provider is needed."]).map((line) => `  ${line}`),
     "",

@@ -12,7 +12,9 @@ export interface Origin {
   readonly module: string;
   /** That module's node or, for a test file, the root's. */
   readonly config: Config;
-  readonly kind: Need["kind"];
+  readonly kind: Need["kind"] | "state";
+  /** What the module calls the provider. A state, and `required_version`, have no such name. */
+  readonly localName?: string;
   readonly constraints: Constraints;
   readonly range: Range;
 }
@@ -107,8 +109,8 @@ class Collector {
 function collect(from: readonly Holder[]): Requirements {
   const collector = new Collector();
   for (const { address, config, needs } of from) {
-    for (const { provider, kind, constraints, range } of needs) {
-      collector.originsOf(provider).push({ module: address, config, kind, constraints, range });
+    for (const { provider, kind, localName, constraints, range } of needs) {
+      collector.originsOf(provider).push({ module: address, config, kind, localName, constraints, range });
     }
   }
   return collector.finish();
@@ -143,6 +145,19 @@ export function mergeRequirements(...sets: readonly Requirements[]): Requirement
   for (const { provider, origins } of sets.flatMap((set) => [...set.values()])) {
     const merged = collector.originsOf(provider);
     for (const origin of origins) merged.push(origin);
+  }
+  return collector.finish();
+}
+
+/** The providers that a state names, with no constraints. `mergeRequirements` adds them to those of its root. */
+export function stateRequirements(
+  state: { readonly providers: readonly { readonly provider: Provider }[]; readonly range: Range },
+  root: Config,
+): Requirements {
+  const collector = new Collector();
+  const constraints = Constraints.none("provider");
+  for (const { provider } of state.providers) {
+    collector.originsOf(provider)[0] = { module: "", config: root, kind: "state", constraints, range: state.range };
   }
   return collector.finish();
 }

@@ -1,0 +1,8 @@
+- id: tftree-check
+  name: tftree check
+  description: Check the module trees, provider constraints and lock files of the whole repository.
+  entry: tftree check --recursive --allow-incomplete
+  language: node
+  # A change to one module can break any root that calls it, so the changed files do not limit the check.
+  pass_filenames: false
+  files: (\.(tf|tofu)(\.json)?|\.(tf|tofu)test\.(hcl|json)|\.tfvars(\.json)?|(^|/)\.terraform\.lock\.hcl)$

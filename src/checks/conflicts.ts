@@ -1,0 +1,35 @@
+import { quote } from "../diagnostics/wording.js";
+import { displayPath } from "../load/paths.js";
+import type { Origin, VersionRequirement } from "../requirements/requirements.js";
+import { minimalConflict } from "../versions/conflict.js";
+import type { RuleReport } from "./rule.js";
+
+const MOST_NAMED = 5;
+
+/** The first few of a list, for a sentence. */
+export function someOf<T>(items: readonly T[], describe: (item: T) => string, most = MOST_NAMED): string {
+  const more = items.length > most ? ` and ${items.length - most} more` : "";
+  return items.slice(0, most).map(describe).join(", ") + more;
+}
+
+export function describeOrigin({ constraints, range }: Pick<Origin, "constraints" | "range">): string {
+  return `${quote(constraints.text)} (${displayPath(range.source.filename)})`;
+}
+
+/** If no version fits, reports a minimal set of constraints that clash: one as the range, the others as related. */
+export function reportConflict(
+  { origins }: VersionRequirement,
+  subject: string,
+  why: string,
+  report: RuleReport,
+): void {
+  const culprits = minimalConflict(origins, (origin) => origin.constraints);
+  const [first, ...others] = culprits ?? [];
+  if (!culprits || !first) return;
+  const advice = others.length > 0 ? `Loosen one of them; "tftree why ${why}" shows who calls them.` : "Loosen it.";
+  report(
+    first.range,
+    `No version of ${subject} meets ${others.length > 0 ? "all of " : ""}${someOf(culprits, describeOrigin)}. ${advice}`,
+    others.map(({ constraints, range }) => ({ message: `It clashes with ${quote(constraints.text)} here`, range })),
+  );
+}

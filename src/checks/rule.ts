@@ -1,0 +1,29 @@
+import type { Config } from "../config/config.js";
+import type { Module } from "../config/module.js";
+import { CODES, type Code, type Severity } from "../diagnostics/codes/index.js";
+import type { Related } from "../diagnostics/diagnostic.js";
+import type { Range } from "../diagnostics/source.js";
+import type { RootContext } from "./root-context.js";
+
+/** Takes one finding of a rule. The detail says what to do. */
+export type RuleReport = (range: Range, detail: string, related?: readonly Related[]) => void;
+
+/** One kind of finding, and the way to look for it. A rule has any of the three methods. */
+export interface Rule {
+  /** The name for `--disable` and ignore comments. */
+  readonly code: string;
+  readonly severity: Severity;
+  readonly summary: string;
+  /** Runs once for each folder, however often it is called. It does not run for downloaded modules. */
+  module?(module: Module, report: RuleReport): void;
+  /** Runs once for each `module` block and the folder that it leads to. See `child.status` for whether that loaded. */
+  call?(child: Config, report: RuleReport): void;
+  /** Runs once for each root. */
+  root?(root: RootContext, report: RuleReport): void;
+}
+
+/** A rule of tftree's own, whose severity and summary are in the table of codes. */
+export function builtInRule(code: Code, methods: Pick<Rule, "module" | "call" | "root">): Rule {
+  const [severity, summary] = CODES[code];
+  return { code, severity, summary, ...methods };
+}

@@ -1,0 +1,41 @@
+import type { Rule } from "../rule.js";
+import { constraintConflict } from "./constraint-conflict.js";
+import { coreVersionConflict } from "./core-version-conflict.js";
+import { invalidBackendType } from "./invalid-backend-type.js";
+import { legacyStateProvider } from "./legacy-state-provider.js";
+import { lockInvalid } from "./lock-invalid.js";
+import { lockMissingProvider } from "./lock-missing-provider.js";
+import { lockUnusedProvider } from "./lock-unused-provider.js";
+import { lockVersionMismatch } from "./lock-version-mismatch.js";
+import { missingModuleArgument } from "./missing-module-argument.js";
+import { orphanedStateProvider } from "./orphaned-state-provider.js";
+import { providerSourceMismatch } from "./provider-source-mismatch.js";
+import { unconstrainedProvider } from "./unconstrained-provider.js";
+import { undeclaredProvider } from "./undeclared-provider.js";
+import { undefinedProviderConfiguration } from "./undefined-provider-configuration.js";
+import { unknownModuleArgument } from "./unknown-module-argument.js";
+import { unknownModuleOutput } from "./unknown-module-output.js";
+import { unpinnedModule } from "./unpinned-module.js";
+import { unusedProvider } from "./unused-provider.js";
+
+/** The rules that `check` runs. docs/rules.md describes each. */
+export const BUILT_IN_RULES: readonly Rule[] = [
+  constraintConflict,
+  coreVersionConflict,
+  providerSourceMismatch,
+  undefinedProviderConfiguration,
+  unknownModuleArgument,
+  missingModuleArgument,
+  unknownModuleOutput,
+  invalidBackendType,
+  lockInvalid,
+  lockMissingProvider,
+  lockVersionMismatch,
+  lockUnusedProvider,
+  undeclaredProvider,
+  unconstrainedProvider,
+  unusedProvider,
+  unpinnedModule,
+  legacyStateProvider,
+  orphanedStateProvider,
+];

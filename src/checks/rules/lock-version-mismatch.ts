@@ -1,0 +1,24 @@
+import { quote } from "../../diagnostics/wording.js";
+import { explain } from "../../requirements/explain.js";
+import { describeOrigin, someOf } from "../conflicts.js";
+import { builtInRule } from "../rule.js";
+
+/** Each locked version must meet the constraints of all modules. */
+export const lockVersionMismatch = builtInRule("lock-version-mismatch", {
+  root({ lockFile, requirements }, report) {
+    for (const [fqn, { version, versionRange }] of lockFile?.entries ?? []) {
+      const requirement = requirements.get(fqn);
+      if (!requirement || requirement.allows(version)) continue;
+      const blockers = explain(requirement, version).lines.filter(({ blocks }) => blocks);
+      const reason =
+        blockers.length > 0
+          ? `does not meet ${someOf(blockers, describeOrigin)}`
+          : "can be chosen only by an exact constraint";
+      report(
+        versionRange,
+        `${fqn} is locked at ${version}, which ${reason}. Run "tftree lock --upgrade", or change the constraints.`,
+        blockers.map(({ constraints, range }) => ({ message: `${quote(constraints.text)} rules it out`, range })),
+      );
+    }
+  },
+});

@@ -1,0 +1,35 @@
+import { formatAbsoluteProvider } from "../../addresses/provider-configuration.js";
+import type { Config } from "../../config/config.js";
+import type { StateProvider } from "../../load/state.js";
+import { installedForState, type RootContext } from "../root-context.js";
+import { builtInRule } from "../rule.js";
+
+/** The configuration that a resource was applied with should stay until the resource is destroyed or moved. */
+export const orphanedStateProvider = builtInRule("orphaned-state-provider", {
+  root(root, report) {
+    const { state } = root;
+    for (const address of state?.providers ?? []) {
+      if (!state || address.provider.isLegacy || address.provider.isBuiltIn || !isGone(address, root)) continue;
+      const users = address.resources === 1 ? "a resource" : "resources";
+      const detail = `The state has ${users} of ${formatAbsoluteProvider(address)}, which the configuration no longer has. Keep that provider block until one apply has destroyed or moved them.`;
+      report(state.range, detail);
+    }
+  },
+});
+
+function isGone({ module: address, alias, ...named }: StateProvider, root: RootContext): boolean {
+  const provider = installedForState(named.provider, root);
+  // The root's default configuration needs no block.
+  if (address === "" && alias === undefined) return root.complete && !root.requirements.has(provider.toString());
+  let node: Config | undefined = root.config;
+  for (const name of address.split(".").filter((_, index) => index % 2 === 1)) {
+    if (node.status !== "loaded" || !node.module.complete) return false;
+    node = node.children.get(name);
+    if (!node) return true;
+  }
+  const { status, module } = node;
+  if (status !== "loaded" || !module.complete) return false;
+  return ![...module.providerConfigurations.values()].some(
+    (block) => block.alias === alias && block.provider.equals(provider),
+  );
+}

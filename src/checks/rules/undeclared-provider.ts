@@ -1,0 +1,15 @@
+import { quote } from "../../diagnostics/wording.js";
+import { functionUses, undeclaredProviders } from "../provider-uses.js";
+import { builtInRule } from "../rule.js";
+
+/** A module should list each provider that it uses in `required_providers`. */
+export const undeclaredProvider = builtInRule("undeclared-provider", {
+  module(module, report) {
+    for (const [name, range] of undeclaredProviders(module)) {
+      const effect = functionUses(module).has(name)
+        ? "its functions cannot be called"
+        : `it is taken for ${module.providerFor(name).display(module.engine)}`;
+      report(range, `This module does not declare ${quote(name)}, so ${effect}. Add it to "required_providers".`);
+    }
+  },
+});

@@ -1,0 +1,46 @@
+import type { RequiredProvider } from "../../config/blocks/required-providers.js";
+import type { Config } from "../../config/config.js";
+import { quote } from "../../diagnostics/wording.js";
+import { needsOf } from "../../requirements/needs.js";
+import { perModule } from "../per-module.js";
+import { functionUses, namesInBlocks } from "../provider-uses.js";
+import type { RootContext } from "../root-context.js";
+import { builtInRule } from "../rule.js";
+
+const CODE = "unused-provider";
+
+const unusedInModule = perModule((module) =>
+  [...module.requiredProviders.values()].filter(
+    ({ name }) => !namesInBlocks(module).has(name) && !functionUses(module).has(name),
+  ),
+);
+
+/** Each entry of `required_providers` should serve its module, or a module below it. */
+export const unusedProvider = builtInRule(CODE, {
+  root(root, report) {
+    for (const node of root.nodes) {
+      if (root.isDownloaded(node)) continue;
+      const entries = unusedInModule(node.module);
+      if (entries.length === 0 || !(root.complete || node.complete) || !root.isNew(node.module, CODE)) continue;
+      for (const { name, range } of unusedBelow(entries, node, root)) {
+        report(range, `Nothing in this module or below it uses ${quote(name)}. Remove the entry.`);
+      }
+    }
+  },
+});
+
+function unusedBelow(entries: readonly RequiredProvider[], node: Config, root: RootContext): RequiredProvider[] {
+  const isRoot = node === root.config;
+  if (isRoot && root.skippedTests) return [];
+  // Local names count too: a module that means another provider by one has provider-source-mismatch.
+  const used = new Set<string>();
+  for (const module of new Set(node.withTests().map((below) => below.module))) {
+    if (module === node.module) continue;
+    for (const { provider, localName } of needsOf(module)) used.add(provider.toString()).add(localName);
+  }
+  for (const { provider } of (isRoot && root.state?.providers) || []) used.add(provider.toString());
+  for (const { file } of node.tests) {
+    for (const [, name = ""] of file.source.text.matchAll(/provider(?:::|\s+")([\w-]+)/g)) used.add(name);
+  }
+  return entries.filter(({ name, provider }) => !used.has(name) && !used.has(provider.toString()));
+}

@@ -1,0 +1,184 @@
+import { join, resolve } from "node:path";
+import { DEFAULT_HOSTS, type EngineName } from "../addresses/host.js";
+import { impliedProvider, Provider, parseProviderSource } from "../addresses/provider.js";
+import { type AbsoluteProviderAddress, formatAbsoluteProvider } from "../addresses/provider-configuration.js";
+import { providerPrefix } from "../addresses/resource.js";
+import { ENGINES } from "../config/engines.js";
+import { type Diagnostic, diagnostic, ignoreProblems } from "../diagnostics/diagnostic.js";
+import { sortedBy } from "../diagnostics/order.js";
+import { Problem } from "../diagnostics/problem.js";
+import { type Range, Source } from "../diagnostics/source.js";
+import { evaluate } from "../hcl/evaluation/evaluate.js";
+import { FileProblem } from "./files.js";
+import { pickJson, type Shape } from "./json-pick.js";
+import { type LoadedRoot, Loader } from "./loader.js";
+import { selectedWorkspace } from "./root-folder.js";
+
+export const MAX_STATE_BYTES = 2 ** 30;
+
+/** A provider configuration that resources in a state were last applied with. */
+export interface StateProvider extends AbsoluteProviderAddress {
+  /** False if only the provider is known, as in the output of `show -json`. `module` and `alias` then say nothing. */
+  readonly exact: boolean;
+  /** How many resources name it. */
+  readonly resources: number;
+}
+
+/** All that tftree keeps of a state or a plan: no value and no resource name. */
+export interface State {
+  /** The start of the file. It has no text. */
+  readonly range: Range;
+  /** In address order. */
+  readonly providers: readonly StateProvider[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+interface ResourceJson {
+  readonly type?: unknown;
+  readonly provider?: unknown;
+  readonly provider_name?: unknown;
+  readonly instances?: unknown;
+}
+
+interface ModuleJson {
+  readonly resources?: unknown;
+  readonly child_modules?: unknown;
+}
+
+interface StateJson extends ModuleJson {
+  readonly version?: unknown;
+  readonly format_version?: unknown;
+  readonly encryption_version?: unknown;
+  readonly modules?: unknown;
+  readonly values?: { readonly root_module?: unknown } | null;
+  readonly prior_state?: StateJson | null;
+  readonly resource_changes?: unknown;
+}
+
+function stateShape(version3: boolean): Shape {
+  const resource: Shape = { type: true, provider: true, provider_name: true, instances: { provider: true } };
+  // Version 3 keeps a module's resources in an object, under names that no shape can list.
+  if (version3) return { modules: { resources: { "*": resource } } };
+  const module: Record<string, Shape> = { resources: resource };
+  module.child_modules = module;
+  const values = { root_module: module };
+  const versions: Shape = { version: true, format_version: true, encryption_version: true };
+  return { ...versions, resources: resource, values, prior_state: { values }, resource_changes: resource };
+}
+
+function objectsIn<T>(list: unknown): T[] {
+  return Array.isArray(list) ? list.filter((item) => typeof item === "object" && item !== null) : [];
+}
+
+/** `[module.a.]provider["SOURCE"][.alias][["key"]]`, or before 0.13 `[module.a.]provider.NAME[.alias]` */
+const CONFIGURATION = /^((?:module\.[^.[]+\.)*)provider(?:\["([^"]+)"\]|\.([^.[]+))(?:\.([^.[]+)(?:\[.*\])?)?$/s;
+
+function parseConfiguration(text: string, engine: EngineName): AbsoluteProviderAddress | undefined {
+  const [whole, path = "", source, name = "", alias] = CONFIGURATION.exec(text) ?? [];
+  if (!whole) return undefined;
+  const legacyName = source === undefined ? name : /^[^/]+\/-\/([^/]+)$/.exec(source)?.[1];
+  const provider =
+    legacyName === undefined
+      ? parseProviderSource(source ?? "", engine)
+      : legacyName === "terraform"
+        ? impliedProvider(legacyName, engine)
+        : new Provider(source?.split("/")[0] ?? DEFAULT_HOSTS[engine], "-", legacyName);
+  return provider instanceof Problem ? undefined : { module: path.slice(0, -1), provider, alias };
+}
+
+/** The provider addresses of a state file, one or more for each resource. */
+function addressesInState(state: StateJson, bytes: Uint8Array): unknown[] {
+  if (state.version === 4) {
+    // With for_each in a provider block, OpenTofu records the provider on each instance.
+    return objectsIn<ResourceJson>(state.resources).flatMap(
+      ({ provider, instances }) => provider ?? objectsIn<ResourceJson>(instances)[0]?.provider ?? [],
+    );
+  }
+  return objectsIn<ModuleJson>((pickJson(bytes, stateShape(true)) as StateJson).modules)
+    .flatMap(({ resources }) => objectsIn<ResourceJson>(Object.values(resources ?? {})))
+    .map(({ provider, type }) => {
+      const name = provider || providerPrefix(String(type));
+      return /(^|\.)provider\./.test(String(name)) ? name : `provider.${name}`;
+    });
+}
+
+/** The same for what `show -json` prints of a state or a plan. A plan's own changes count too. */
+function addressesInShown(shown: StateJson): unknown[] {
+  const modules = objectsIn<ModuleJson>([(shown.prior_state ?? shown).values?.root_module]);
+  for (const module of modules) for (const child of objectsIn<ModuleJson>(module.child_modules)) modules.push(child);
+  return [...modules.map(({ resources }) => resources), shown.resource_changes]
+    .flatMap((resources) => objectsIn<ResourceJson>(resources))
+    .map(({ provider_name: name }) => `provider["${name}"]`);
+}
+
+function stateRange(filename: string): Range {
+  return { source: new Source(filename, "", { confidential: true }), start: 0, end: 0 };
+}
+
+function unusable(filename: string, code: "invalid-state" | "encrypted-state", detail: string): State {
+  const range = stateRange(filename);
+  return { range, providers: [], diagnostics: [diagnostic(code, range, detail)] };
+}
+
+/** Reads a state file of version 3 or 4, or what `show -json` prints of a state or a plan. An empty one names nothing. */
+export function parseState(content: Uint8Array | string, filename: string, engine: EngineName = "terraform"): State {
+  const bytes = typeof content === "string" ? Buffer.from(content) : content;
+  if (bytes.every((byte) => byte <= 0x20)) return { range: stateRange(filename), providers: [], diagnostics: [] };
+  const { command } = ENGINES[engine];
+  const refuse = (reason: string): State =>
+    unusable(
+      filename,
+      "invalid-state",
+      `${reason} Give the output of "${command} state pull" or "${command} show -json".`,
+    );
+  const json = pickJson(bytes, stateShape(false)) as StateJson | Problem;
+  if (json instanceof Problem) return refuse(json.message);
+  if (json.encryption_version !== undefined) {
+    const detail = 'Its providers are missing from this answer. Pipe "tofu state pull" into --state -.';
+    return unusable(filename, "encrypted-state", detail);
+  }
+  const exact = json.format_version === undefined;
+  if (exact && json.version !== 3 && json.version !== 4) return refuse("It is not a state of version 3 or 4.");
+
+  const counts = new Map<unknown, number>();
+  for (const text of exact ? addressesInState(json, bytes) : addressesInShown(json)) {
+    counts.set(text, (counts.get(text) ?? 0) + 1);
+  }
+  const providers = new Map<string, StateProvider>();
+  for (const [text, count] of counts) {
+    const address = typeof text === "string" && parseConfiguration(text, engine);
+    if (!address) return refuse("The provider address of one of its resources is malformed.");
+    const key = formatAbsoluteProvider(address);
+    providers.set(key, { ...address, exact, resources: count + (providers.get(key)?.resources ?? 0) });
+  }
+  const sorted = sortedBy(providers, ([key]) => key).map(([, provider]) => provider);
+  return { range: stateRange(filename), providers: sorted, diagnostics: [] };
+}
+
+/** Where the selected workspace's state lies, unless a backend keeps it elsewhere. */
+function localStatePath({ directory, config }: LoadedRoot, { files, env }: Loader): string | undefined {
+  const { backend, cloud, complete } = config.module;
+  if (cloud || !complete || config.module.directory === "" || (backend && backend.type !== "local")) return undefined;
+  const workspace = selectedWorkspace(files, directory, env);
+  const [name, standard] =
+    workspace === "default" ? ["path", "terraform.tfstate"] : ["workspace_dir", "terraform.tfstate.d"];
+  const setting = backend?.block.body.attributes.find((attribute) => attribute.name === name);
+  const value = setting && evaluate(setting.expression, undefined, ignoreProblems);
+  if (value && value.kind !== "string") return undefined;
+  const path = resolve(directory, value?.value || standard);
+  return workspace === "default" ? path : join(path, workspace, "terraform.tfstate");
+}
+
+/** The local state of a root's selected workspace. Undefined if there is none, or if a backend keeps it elsewhere. */
+export function loadState(root: LoadedRoot, loader: Loader = new Loader()): State | undefined {
+  const path = localStatePath(root, loader);
+  const bytes = path && loader.files.bytes(path, undefined, MAX_STATE_BYTES);
+  if (!path || !bytes) return undefined;
+  if (!(bytes instanceof FileProblem)) return parseState(bytes, path, root.engine);
+  if (bytes.isMissing || bytes.code === "ENOTDIR") return undefined;
+  return unusable(
+    path,
+    "invalid-state",
+    bytes.code === "EFBIG" ? "tftree reads states of up to 1 GiB." : bytes.message,
+  );
+}

@@ -1,0 +1,68 @@
+import { compareVersions, type Version } from "../versions/version.js";
+import type { Bound, VersionSet } from "../versions/version-set.js";
+import { displayWidth, type Style } from "./terminal.js";
+
+/** One row of the drawing. Its label must be printable. */
+export interface Bar {
+  readonly label: string;
+  readonly versions: VersionSet;
+  readonly paint: (text: string) => string;
+}
+
+const WIDEST_LABEL = 28;
+const WIDEST_STEP = 14;
+/** The room before the oldest version and after the newest, for ranges that have no end. */
+const MARGIN = 3;
+
+/**
+ * Draws ranges on one axis, on which the versions that they name are evenly spaced. `mark` is a version to draw a
+ * line through. Gives nothing if they name no version, or more than `width` can keep apart.
+ */
+export function drawBars(bars: readonly Bar[], mark: Version | undefined, width: number, style: Style): string[] {
+  const points = [
+    mark,
+    ...bars.flatMap(({ versions }) => [versions.floor?.version, versions.ceiling?.version, ...versions.excluded]),
+  ]
+    .filter((version) => version !== undefined)
+    .sort(compareVersions)
+    .filter((version, index, sorted) => index === 0 || compareVersions(sorted[index - 1] as Version, version) !== 0);
+  const labels = bars.map(({ label }) => fit(label));
+  const labelWidth = labels.reduce((widest, label) => Math.max(widest, displayWidth(label)), 0) + 2;
+  const tail = Math.max(MARGIN + 1, `${points.at(-1) ?? ""}`.length);
+  const step = Math.min(WIDEST_STEP, Math.floor((width - labelWidth - MARGIN - tail) / Math.max(points.length - 1, 1)));
+  if (points.length === 0 || step < 2) return [];
+  const cellOf = (version: Version): number =>
+    MARGIN + step * points.findIndex((point) => compareVersions(point, version) === 0);
+  const last = 2 * MARGIN + step * (points.length - 1);
+
+  const axis: string[] = [];
+  for (const point of points) {
+    const cell = cellOf(point);
+    const free = axis.findIndex((line) => line.length < cell);
+    const row = free < 0 ? axis.length : free;
+    axis[row] = (axis[row] ?? "").padEnd(cell) + point;
+  }
+  const rows = bars.map(({ versions, paint }, index) => {
+    const cells = Array.from({ length: last + 1 }, (_, cell): string =>
+      (cell - MARGIN) % step === 0 && cell >= MARGIN && cell <= last - MARGIN ? style.dim("·") : " ",
+    );
+    if (mark) cells[cellOf(mark)] = style.yellow("│");
+    const end = (bound: Bound | undefined, openCell: number, arrow: string): [number, string] =>
+      bound ? [cellOf(bound.version), bound.inclusive ? "●" : "○"] : [openCell, arrow];
+    if (!versions.isEmpty) {
+      const [[from, left], [to, right]] = [end(versions.floor, 0, "<"), end(versions.ceiling, last, ">")];
+      cells.fill(paint("━"), from, to);
+      if (mark && cellOf(mark) > from && cellOf(mark) < to) cells[cellOf(mark)] = paint("┿");
+      [cells[from], cells[to]] = [paint(left), paint(right)];
+      for (const hole of versions.excluded) cells[cellOf(hole)] = paint("○");
+    }
+    const label = labels[index] as string;
+    return (label + " ".repeat(labelWidth - displayWidth(label)) + cells.join("")).trimEnd();
+  });
+  return [...axis.map((line) => " ".repeat(labelWidth) + style.dim(line)), ...rows];
+}
+
+function fit(label: string): string {
+  const characters = [...label];
+  return characters.length > WIDEST_LABEL ? `…${characters.slice(1 - WIDEST_LABEL).join("")}` : label;
+}

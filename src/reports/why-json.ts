@@ -1,0 +1,57 @@
+import { hasErrors } from "../diagnostics/diagnostic.js";
+import { displayPath } from "../load/paths.js";
+import type { Explanation } from "../requirements/explain.js";
+import type { WhyAnswer } from "../requirements/why.js";
+import type { Bound } from "../versions/version-set.js";
+import { diagnosticToJson, rangeToJson } from "./diagnostics-json.js";
+import { FORMAT_VERSION } from "./root-json.js";
+
+function boundToJson(bound: Bound | undefined): object | null {
+  return bound ? { version: bound.version.toString(), inclusive: bound.inclusive } : null;
+}
+
+function explanationToJson({ provider, lines, versions, allowed }: Explanation): object {
+  return {
+    provider: provider?.toString(),
+    allowed,
+    constraints: versions.constraints.toString(),
+    satisfiable: !versions.isEmpty,
+    remaining: versions.toString(),
+    floor: boundToJson(versions.floor),
+    ceiling: boundToJson(versions.ceiling),
+    lines: lines.map((line) => ({
+      constraints: line.constraints.text,
+      kind: line.kind,
+      range: rangeToJson(line.range),
+      modules: line.modules,
+      chain: line.chain.map(rangeToJson),
+      sets_floor: line.setsFloor,
+      sets_ceiling: line.setsCeiling,
+      clashes: line.clashes,
+      blocks: line.blocks,
+    })),
+  };
+}
+
+export function whyToJson({ provider, version, roots, blockers, allowed, complete, diagnostics }: WhyAnswer): object {
+  return {
+    format_version: FORMAT_VERSION,
+    provider,
+    version,
+    allowed,
+    valid: !hasErrors(diagnostics),
+    complete,
+    roots: roots.map((root) => ({
+      root: displayPath(root.directory),
+      allowed: root.allowed,
+      complete: root.complete,
+      requirements: root.explanations.map(explanationToJson),
+    })),
+    blockers: blockers.map(({ constraints, range, roots: folders }) => ({
+      constraints: constraints.text,
+      range: rangeToJson(range),
+      roots: folders.map((folder) => displayPath(folder)),
+    })),
+    diagnostics: diagnostics.map(diagnosticToJson),
+  };
+}

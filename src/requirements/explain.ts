@@ -1,0 +1,95 @@
+import { type Provider, parseProviderSource } from "../addresses/provider.js";
+import type { Config } from "../config/config.js";
+import { Problem } from "../diagnostics/problem.js";
+import type { Range } from "../diagnostics/source.js";
+import { minimalConflict } from "../versions/conflict.js";
+import type { Constraints } from "../versions/constraints.js";
+import { boundSetters, VersionSet } from "../versions/version-set.js";
+import { type Origin, ProviderRequirement, providerRequirements, type VersionRequirement } from "./requirements.js";
+
+/** One place that asks for a provider or an engine version, however often its module is called. */
+export interface ConstraintLine {
+  readonly constraints: Constraints;
+  readonly range: Range;
+  readonly kind: Origin["kind"];
+  /** The address of each call of its module, in tree order. */
+  readonly modules: readonly string[];
+  /** The `module` blocks that lead to the first of those, outermost first. */
+  readonly chain: readonly Range[];
+  /** Whether no other line has a higher lower bound. */
+  readonly setsFloor: boolean;
+  readonly setsCeiling: boolean;
+  /** Whether it is one of a minimal set of lines that no version meets. */
+  readonly clashes: boolean;
+  /** Whether it rules out the version that was asked about. */
+  readonly blocks: boolean;
+}
+
+/** Why a requirement is what it is. It holds on to no tree. */
+export interface Explanation {
+  /** Undefined for `required_version`. */
+  readonly provider: Provider | undefined;
+  /** In tree order. */
+  readonly lines: readonly ConstraintLine[];
+  /** What is left. */
+  readonly versions: VersionSet;
+  /**
+   * Whether the version that was asked about fits or, if none was, whether any does. A prerelease can be refused
+   * though no line blocks it, since only an exact constraint selects one.
+   */
+  readonly allowed: boolean;
+}
+
+/** Who asks for what, who sets the bounds and, given a version, who stands in its way. */
+export function explain(requirement: VersionRequirement, version?: string): Explanation {
+  const byRange = new Map<Range, { origin: Origin; modules: string[] }>();
+  for (const origin of requirement.origins) {
+    const group = byRange.get(origin.range);
+    if (group) group.modules.push(origin.module);
+    else byRange.set(origin.range, { origin, modules: [origin.module] });
+  }
+  const origins = Array.from(byRange.values(), ({ origin }) => origin);
+  const constraintsOf = (origin: Origin): Constraints => origin.constraints;
+  const setters = boundSetters(origins, constraintsOf);
+  const [floor, ceiling] = [new Set(setters.floor), new Set(setters.ceiling)];
+  const versions = new VersionSet(requirement.constraints);
+  const clashing = new Set(versions.isEmpty ? minimalConflict(origins, constraintsOf) : []);
+  return {
+    provider: requirement instanceof ProviderRequirement ? requirement.provider : undefined,
+    lines: Array.from(byRange.values(), ({ origin, modules }) => ({
+      constraints: origin.constraints,
+      range: origin.range,
+      kind: origin.kind,
+      modules,
+      chain: callsTo(origin.config),
+      setsFloor: floor.has(origin),
+      setsCeiling: ceiling.has(origin),
+      clashes: clashing.has(origin),
+      blocks: version !== undefined && !origin.constraints.keeps(version),
+    })),
+    versions,
+    allowed: version === undefined ? !versions.isEmpty : requirement.allows(version),
+  };
+}
+
+function callsTo(config: Config): Range[] {
+  const calls: Range[] = [];
+  for (let node: Config | undefined = config; node?.call; node = node.parent) calls.push(node.call.range);
+  return calls.reverse();
+}
+
+/**
+ * The providers of a tree that a name can mean: an FQN, `namespace/type` on any host, or a local name in any module.
+ * A word that is no local name is taken for a type.
+ */
+export function findProviders(config: Config, name: string): ProviderRequirement[] {
+  const all = [...providerRequirements(config).values()];
+  const wanted = parseProviderSource(name, config.module.engine);
+  const parts = name.split("/").length;
+  const named = parts === 1 ? all.filter(({ origins }) => origins.some(({ localName }) => localName === name)) : [];
+  if (named.length > 0 || wanted instanceof Problem) return named;
+  return all.filter(
+    ({ provider: { host, namespace, type } }) =>
+      type === wanted.type && (parts < 2 || namespace === wanted.namespace) && (parts < 3 || host === wanted.host),
+  );
+}
