@@ -12,9 +12,9 @@ import { clearProgress, showProgress } from "./progress.js";
 import type { Verdict } from "./roots.js";
 import { isGlob, type Reach } from "./select-folders.js";
 
-function noteUnsearched(diagnostics: readonly Diagnostic[], verdict: Verdict | undefined): void {
+function noteUnsearched(diagnostics: readonly Diagnostic[], verdict: Verdict): void {
   stderr.diagnostics(diagnostics);
-  verdict?.note({ complete: diagnostics.length === 0 });
+  verdict.note({ complete: diagnostics.length === 0 });
 }
 
 /** Expands globs. Unless the folders are to be searched further, a glob gives only those that have a configuration. */
@@ -22,7 +22,7 @@ function expand(
   loader: Loader,
   patterns: readonly string[],
   invocation: Invocation,
-  verdict: Verdict | undefined,
+  verdict: Verdict,
   recursive: boolean,
 ): string[] {
   const exclude = invocation.values("exclude");
@@ -47,7 +47,7 @@ export function openWorkspace(
   loader: Loader,
   patterns: readonly string[],
   invocation: Invocation,
-  verdict: Verdict | undefined,
+  verdict: Verdict,
 ): Workspace {
   const directories = expand(loader, patterns.length > 0 ? patterns : ["."], invocation, verdict, true);
   for (const directory of directories) {
@@ -58,7 +58,7 @@ export function openWorkspace(
   const workspace = new Workspace(directories, {
     loader,
     exclude: invocation.values("exclude"),
-    onProgress: (done, total) => showProgress(`Reading folders ${done}/${total}`),
+    onProgress: (done, total) => showProgress(`Reading ${done}/${total}`),
   });
   workspace.roots();
   clearProgress();
@@ -71,7 +71,7 @@ export function searchFolders(
   loader: Loader,
   patterns: readonly string[],
   invocation: Invocation,
-  verdict: Verdict | undefined,
+  verdict: Verdict,
   reach: Reach,
 ): readonly string[] {
   if (!invocation.has("recursive")) return expand(loader, patterns, invocation, verdict, false);

@@ -17,8 +17,8 @@ export async function selectFolders(
   loader: Loader,
   patterns: readonly string[],
   invocation: Invocation,
-  verdict?: Verdict,
-  reach: Reach = "roots",
+  verdict: Verdict,
+  reach: Reach,
 ): Promise<readonly string[]> {
   const searches =
     invocation.has("recursive") || invocation.has("exclude") || patterns.some((pattern) => isGlob(loader, pattern));

@@ -51,6 +51,12 @@ export class MemoryFileSystem implements FileSystem {
     return this.holds(path) ? path : this.below(path).realPath(path);
   }
 
+  readLink(path: string): string {
+    if (this.holds(path)) throw fileError("EINVAL", path);
+    const base = this.below(path);
+    return base.readLink?.(path) ?? base.realPath(path);
+  }
+
   kind(path: string): EntryKind {
     return this.files.has(path) ? "file" : this.folders.has(path) ? "directory" : this.below(path).kind(path);
   }

@@ -27,10 +27,10 @@ export interface Outline {
   readonly hasComputedCall: boolean;
 }
 
-/** The path on this machine that a source names. A Git URL names a commit, not the files as they are. */
+/** The path on this machine that a source names. */
 export function sourcePath(source: ModuleSource, caller: string): string | undefined {
   if (source.kind === "local") return resolve(caller, source.normalized);
-  if (source.kind !== "remote" || source.getter !== "file") return undefined;
+  if (source.kind !== "remote" || !/^file:/i.test(source.url)) return undefined;
   const path = splitQuery(source.url)[0].replace(/^file:(?:\/\/[^/]*)?/i, "");
   const decoded = path.replace(/(?:%[\da-f]{2})+/gi, (code) => Buffer.from(code.replaceAll("%", ""), "hex").toString());
   return resolve(caller, decoded, source.subdirectory);
@@ -59,7 +59,7 @@ export function outlineOf(loader: Loader, directory: string, engine: EngineName)
         const text = writtenSource(call);
         const isLocal = text !== undefined && isLocalSource(text);
         hasComputedCall ||= text === undefined || (isLocal && call.version !== undefined);
-        if (text === undefined || !(isLocal || /^(?:\/|file:)/i.test(text))) continue;
+        if (text === undefined || !(isLocal || /^(?:\w+::)?(?:\/|file:)/i.test(text))) continue;
         const source = isLocal ? parseLocalSource(text) : parseModuleSource(text, engine);
         const path = source instanceof Problem ? undefined : sourcePath(source, directory);
         const target = path && files.realPath(path);

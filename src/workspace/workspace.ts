@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { compareText } from "../diagnostics/order.js";
 import { type LoadedRoot, Loader, type LoadOptions } from "../load/loader.js";
+import { type Affected, findAffected } from "./affected/affected.js";
 import { CallGraph, type WorkspaceRoot } from "./call-graph.js";
 import { type Found, findModuleFolders } from "./search.js";
 
@@ -20,7 +21,8 @@ let workspaces = 0;
 /** All modules below one or more folders, each parsed once. Answers are worked out on demand, and kept until a change. */
 export class Workspace {
   readonly loader: Loader;
-  private readonly directories: readonly string[];
+  /** The folders that are searched, as absolute paths. */
+  readonly directories: readonly string[];
   private readonly key = `workspace:${workspaces++}`;
 
   constructor(
@@ -54,6 +56,12 @@ export class Workspace {
   /** The tree of each root. One that no change has reached is the same object as before. */
   loadRoots(): LoadedRoot[] {
     return this.roots().map(({ directory }) => this.loader.loadConfig(directory));
+  }
+
+  /** The roots that need a new plan after these paths were changed, added or removed. It never misses one. */
+  affected(changed: Iterable<string>): Affected {
+    const roots = this.roots().map(({ directory }) => directory);
+    return findAffected(this.loader, this.directories, roots, changed, this.options.onProgress);
   }
 
   /** Says that a file or folder was changed, added or removed. Results that were handed out stay as they are. */

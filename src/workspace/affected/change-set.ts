@@ -1,0 +1,82 @@
+import { basename, dirname, resolve } from "node:path";
+import { isConfigurationFile } from "../../config/file-names.js";
+import { compareText } from "../../diagnostics/order.js";
+import { FileProblem, type Files } from "../../load/files.js";
+import { childPath } from "../../load/paths.js";
+import { upwards } from "../path-rules.js";
+import { fitsBelow } from "./path-pattern.js";
+import { hasConfigurationFiles, routeOf } from "./routes.js";
+
+const NONE: readonly string[] = [];
+
+function append(map: Map<string, string[]>, key: string, item: string): void {
+  const list = map.get(key);
+  if (list) list.push(item);
+  else map.set(key, [item]);
+}
+
+/** Changed paths, arranged for look-up. Each may be a file, a link or a whole folder, and need not exist any more. */
+export class ChangeSet {
+  /** With the links among their folders resolved. */
+  readonly paths: ReadonlySet<string>;
+  /** The folders in which a configuration file was changed, so that a deleted module still counts as one. */
+  readonly editedModules = new Set<string>();
+  private readonly belowFolder = new Map<string, string[]>();
+  private readonly keptByFolder = new Map<string, string[]>();
+  private readonly modules = new Map<string, boolean>();
+
+  constructor(
+    private readonly files: Files,
+    given: Iterable<string>,
+  ) {
+    const paths = new Set<string>();
+    for (const item of given) {
+      const path = resolve(item);
+      const { end } = routeOf(files, dirname(path));
+      paths.add(childPath(end, basename(path)));
+      if (isConfigurationFile(basename(path))) this.editedModules.add(end);
+    }
+    this.paths = new Set([...paths].sort(compareText));
+    for (const path of this.paths) {
+      let isKept = files.realPath(path) !== path || !this.isModule(path);
+      for (const folder of upwards(dirname(path))) {
+        append(this.belowFolder, folder, path);
+        if (isKept) append(this.keptByFolder, folder, path);
+        isKept &&= !this.isModule(folder);
+      }
+    }
+  }
+
+  isModule(folder: string): boolean {
+    const answer =
+      this.modules.get(folder) ?? (this.editedModules.has(folder) || hasConfigurationFiles(this.files, folder));
+    this.modules.set(folder, answer);
+    return answer;
+  }
+
+  /** The changes to a path, or to a whole folder above it. */
+  at(path: string): string[] {
+    const found: string[] = [];
+    for (const candidate of upwards(path)) if (this.paths.has(candidate)) found.push(candidate);
+    return found;
+  }
+
+  /** The changes in and below a folder, less those in modules of their own further down. */
+  keptIn(folder: string): readonly string[] {
+    return this.keptByFolder.get(folder) ?? NONE;
+  }
+
+  /** The changes below a folder, or anywhere, that may be to a file that `rest` fits. */
+  below(folder: string | undefined, rest: RegExp | undefined): readonly string[] {
+    const candidates = folder === undefined ? [...this.paths] : (this.belowFolder.get(folder) ?? NONE);
+    return rest
+      ? candidates.filter((path) => fitsBelow(rest, folder ?? "", path) || this.mayBeFolder(path))
+      : candidates;
+  }
+
+  /** Of something that is gone, only the name tells. */
+  private mayBeFolder(path: string): boolean {
+    const kind = this.files.kind(path);
+    return kind instanceof FileProblem ? !/\.[a-z]\w*$/i.test(basename(path)) : kind === "directory";
+  }
+}

@@ -1,0 +1,130 @@
+import type { Module } from "../../config/module.js";
+import { ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { type Range, textOf } from "../../diagnostics/source.js";
+import { jsonTemplate } from "../../hcl/json-string.js";
+import { asKeyword } from "../../hcl/references.js";
+import type { Attribute, Block, Body, CallExpression, Expression } from "../../hcl/syntax.js";
+import { childrenOf } from "../../hcl/walk.js";
+import { type Context, functionName } from "../guesses/expression.js";
+import { globTexts } from "../guesses/functions.js";
+import { ANY_TEXT, ANYTHING, concatenate, type Guess, lazy, textsOf } from "../guesses/guess.js";
+import { anyEntry, withIterator } from "../guesses/scope.js";
+import { writtenSource } from "../outline.js";
+
+const NAMES = "file(?:exists|set|base64(?:sha256|sha512)?|md5|sha1|sha256|sha512)?|templatefile|templatestring";
+const FILE_FUNCTION = new RegExp(`^(?:${NAMES})$`);
+/** A comment may stand before the bracket, and JSON may spell any letter as an escape. */
+export const MAY_READ = new RegExp(`(?:${NAMES})\\s*[(/#\\\\]|\\\\u00`);
+const PATH_NAME = /^(?:chart|context|filename|source|(?:\w+_)?(?:path|dir|directory|file|folder))$/;
+const PATH_TEXT = /\bpath\.(?:module|root|cwd)|"\.\.\//;
+
+/** A place where a configuration names files. Its texts are partly known. */
+export type Read =
+  /** `argument` is a path that is handed to a provider or a remote module, which may well read it. */
+  | { readonly kind: "file" | "argument"; readonly texts: readonly string[]; readonly range: Range }
+  /** The files that the texts name are templates or, with `inline`, the texts themselves are. */
+  | {
+      readonly kind: "template";
+      readonly texts: readonly string[];
+      readonly range: Range;
+      readonly inline: boolean;
+      readonly variables: () => Guess;
+    };
+
+/** An argument that may name files, and the blocks around it, outermost first. */
+export interface Site {
+  readonly attribute: Attribute;
+  readonly blocks: readonly Block[];
+  readonly mayBePath: boolean;
+}
+
+/** The few arguments of a module that need a closer look. */
+export function sitesIn(module: Module): Site[] {
+  const sites: Site[] = [];
+  const visit = (body: Body, blocks: readonly Block[], mayRead: boolean, takesPaths: boolean): void => {
+    for (const attribute of body.attributes) {
+      const text = textOf(attribute);
+      const isSource = attribute.name === "source" && blocks[0]?.type === "module";
+      const mayBePath = takesPaths && !isSource && (PATH_NAME.test(attribute.name) || PATH_TEXT.test(text));
+      if (mayBePath || (mayRead && MAY_READ.test(text))) sites.push({ attribute, blocks, mayBePath });
+    }
+    for (const block of body.blocks) visit(block.body, [...blocks, block], mayRead, takesPaths);
+  };
+  for (const file of module.files) {
+    const mayRead = MAY_READ.test(file.source.text);
+    const remoteCalls = file.calls.filter((call) => !writtenSource(call)?.startsWith("."));
+    const handedOn = new Set([...file.resources, ...file.providers, ...remoteCalls].map(({ block }) => block));
+    for (const block of handedOn) visit(block.body, [block], mayRead, true);
+    if (!mayRead) continue;
+    // In JSON this looks at those blocks a second time, with `each` unknown, so they are left out by name.
+    const attributes = file.body.attributes.filter(({ name }) => !["resource", "data", "ephemeral"].includes(name));
+    visit(
+      { ...file.body, attributes, blocks: file.body.blocks.filter((block) => !handedOn.has(block)) },
+      [],
+      true,
+      false,
+    );
+  }
+  return sites;
+}
+
+function enterBlock(context: Context, { type, labels, body }: Block, isOutermost: boolean): Context {
+  const argument = (wanted: string): Expression | undefined =>
+    body.attributes.find(({ name }) => name === wanted)?.expression;
+  const collection = type === "dynamic" || isOutermost ? argument("for_each") : undefined;
+  if (!collection) return context;
+  const iterator = argument("iterator");
+  const name = isOutermost ? "each" : ((iterator && asKeyword(iterator)) ?? labels[0] ?? "");
+  // An override file may give the block another collection.
+  if (context.scope.module.files.some(({ isOverride }) => isOverride)) return context.bind(name, () => ANYTHING);
+  return withIterator(context, name, collection);
+}
+
+export function readsAt({ attribute, blocks, mayBePath }: Site, outer: Context): Read[] {
+  // A block's own `for_each` is worked out before its iterator exists.
+  const around = attribute.name === "for_each" ? blocks.slice(0, -1) : blocks;
+  const context = around.reduce((inner, block, index) => enterBlock(inner, block, index === 0), outer);
+  const { expression } = attribute;
+  const reads = readsIn(expression, context);
+  if (mayBePath && reads.length === 0) {
+    const items = expression.kind === "tuple" ? expression.items : [expression];
+    for (const item of items) reads.push({ kind: "argument", texts: textsOf(context.guess(item)), range: item });
+  }
+  return reads;
+}
+
+/** Every call counts, also one in a branch that is not taken. */
+export function readsIn(expression: Expression, outer: Context): Read[] {
+  const reads: Read[] = [];
+  const visit = (node: Expression, context: Context): void => {
+    if (node.kind === "json-string") {
+      const template = jsonTemplate(node, ignoreProblems);
+      if (template) visit(template, context);
+    } else if (node.kind === "for" || node.kind === "template-for") {
+      visit(node.collection, context);
+      const inner = context.bindLoop(node, anyEntry(context, node.collection));
+      for (const child of childrenOf(node).slice(1)) visit(child, inner);
+    } else {
+      if (node.kind === "call" && FILE_FUNCTION.test(functionName(node))) reads.push(readOf(node, context));
+      for (const child of childrenOf(node)) visit(child, context);
+    }
+  };
+  visit(expression, outer);
+  return reads;
+}
+
+function readOf(call: CallExpression, context: Context): Read {
+  const name = functionName(call);
+  const argument = (index: number): Guess => {
+    const node = call.arguments[index];
+    return node && !(call.expandsLast && node === call.arguments.at(-1)) ? context.guess(node) : ANYTHING;
+  };
+  const texts = textsOf(argument(0));
+  if (name.startsWith("template")) {
+    const variables = lazy(() => argument(1));
+    return { kind: "template", texts, range: call, inline: name === "templatestring", variables };
+  }
+  if (name !== "fileset") return { kind: "file", texts, range: call };
+  const folders = texts.map((text) => (text === "" ? "./" : text.endsWith(ANY_TEXT) ? text : `${text}/`));
+  return { kind: "file", texts: textsOf(concatenate([folders, globTexts(argument(1))])), range: call };
+}

@@ -1,0 +1,143 @@
+import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { sortedBy } from "../../diagnostics/order.js";
+import type { Range } from "../../diagnostics/source.js";
+import type { Files } from "../../load/files.js";
+import { isWithin } from "../../load/paths.js";
+import type { ChangeSet } from "./change-set.js";
+import { fitsBelow, type PathPattern } from "./path-pattern.js";
+import { type Contents, contentsOf, routeOf } from "./routes.js";
+
+/** One link in the chain from a changed file to a root: `path` has this relation to what comes before it. */
+export interface ChainStep {
+  readonly path: string;
+  readonly relation: "contains" | "links-to" | "reads" | "calls" | "tests-with" | "takes-variables-from";
+  /** The call, or the expression that names the file. */
+  readonly range?: Range | undefined;
+}
+
+/** A root that needs a new plan. */
+export interface AffectedRoot {
+  /** Absolute, with links resolved. */
+  readonly directory: string;
+  /** Each changed path that reaches the root, with one of the ways in which it does. The last step is the root. */
+  readonly changes: readonly { readonly file: string; readonly chain: readonly ChainStep[] }[];
+  /** Why it cannot be ruled out that other changes reach it too. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** The steps from something that a root depends on up to the root. */
+export type Chain = { readonly step: ChainStep; readonly next: Chain } | undefined;
+
+export function via(next: Chain, path: string, relation: ChainStep["relation"], range?: Range): Chain {
+  return { step: { path, relation, range }, next };
+}
+
+/** What all roots share while one set of changes is traced. */
+export class Surroundings {
+  private readonly kept = new Map<string, Contents>();
+  private readonly all = new Map<string, Contents>();
+
+  /** Folders are listed only inside `boundaries`, since a partly known path may start as high as `/`. */
+  constructor(
+    readonly files: Files,
+    readonly changes: ChangeSet,
+    private readonly boundaries: readonly string[],
+  ) {}
+
+  /** What lies in and below a folder, less the modules of their own further down. */
+  keptIn(folder: string): Contents {
+    return this.list(this.kept, folder, (inner) => this.changes.isModule(inner));
+  }
+
+  below(folder: string): Contents {
+    return this.list(this.all, folder, () => false);
+  }
+
+  private list(cache: Map<string, Contents>, folder: string, skips: (folder: string) => boolean): Contents {
+    const isApart = (inner: string): boolean =>
+      !this.boundaries.some((boundary) => isWithin(inner, boundary) || isWithin(boundary, inner));
+    const contents = cache.get(folder) ?? contentsOf(this.files, folder, (inner) => isApart(inner) || skips(inner));
+    cache.set(folder, contents);
+    return contents;
+  }
+}
+
+/** Collects the changes that reach one root, as it is told what the root depends on. */
+export class Impact {
+  readonly diagnostics: Diagnostic[] = [];
+  private readonly found = new Map<string, Chain>();
+  private readonly seen = new Set<string>();
+
+  constructor(private readonly around: Surroundings) {}
+
+  result(directory: string): AffectedRoot | undefined {
+    if (this.found.size === 0 && this.diagnostics.length === 0) return undefined;
+    const changes = sortedBy(this.found, ([file]) => file).map(([file, first]) => {
+      const chain: ChainStep[] = [];
+      for (let link = first; link; link = link.next) chain.push(link.step);
+      return { file, chain };
+    });
+    return { directory, changes, diagnostics: tidyDiagnostics(this.diagnostics) };
+  }
+
+  /** Depends on one path and on each link on the way to it. Gives where it ends, and the chain from there. */
+  path(path: string, start: Chain): { end: string; chain: Chain } {
+    const { files, changes } = this.around;
+    const { links, end } = routeOf(files, path);
+    let chain = start;
+    for (const link of links) {
+      this.add(changes.at(link), chain);
+      chain = via(chain, link, "links-to");
+    }
+    this.add(changes.at(end), chain);
+    return { end, chain };
+  }
+
+  /** Depends on the files that are kept with a module, given by its real path. */
+  module(folder: string, chain: Chain): void {
+    this.kept(folder, via(chain, folder, "contains"));
+  }
+
+  /** Depends on all that a pattern fits. Gives those files that exist, if `wantsFiles`. */
+  pattern({ base, rest }: PathPattern, start: Chain, wantsFiles = false): string[] {
+    const { around } = this;
+    if (base === undefined) {
+      if (this.isNew(`anywhere:${rest}`)) this.add(around.changes.below(undefined, rest), start);
+      return [];
+    }
+    const { end, chain } = this.path(base, start);
+    if (around.files.kind(end) === "file") return rest ? [] : [end];
+    const fits = (path: string): boolean => !rest || fitsBelow(rest, end, path);
+    const isNew = this.isNew(`pattern:${end}:${rest}`);
+    if (isNew) this.add(around.changes.below(end, rest), chain);
+    if (!isNew && !wantsFiles) return [];
+    const { files, links } = around.below(end);
+    const found = wantsFiles ? files.filter(fits) : [];
+    for (const link of isNew ? links : []) {
+      const isFolder = around.files.kind(link) !== "file" && !fits(link);
+      if (!fits(link) && !isFolder) continue;
+      for (const file of this.pattern({ base: link, rest: undefined }, chain, wantsFiles)) found.push(file);
+    }
+    return found;
+  }
+
+  private kept(folder: string, chain: Chain): void {
+    if (!this.isNew(`kept:${folder}`)) return;
+    const { around } = this;
+    this.add(around.changes.keptIn(folder), chain);
+    for (const link of around.keptIn(folder).links) {
+      const target = this.path(link, chain);
+      if (around.files.kind(target.end) !== "file" && !around.changes.isModule(target.end)) {
+        this.kept(target.end, target.chain);
+      }
+    }
+  }
+
+  private isNew(key: string): boolean {
+    return this.seen.size < this.seen.add(key).size;
+  }
+
+  private add(files: readonly string[], chain: Chain): void {
+    for (const file of files) if (!this.found.has(file)) this.found.set(file, chain);
+  }
+}
