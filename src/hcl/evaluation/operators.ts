@@ -1,4 +1,4 @@
-import type { BinaryExpression, ConditionalExpression, UnaryExpression } from "../syntax.js";
+import type { BinaryExpression, ConditionalExpression, Expression, UnaryExpression } from "../syntax.js";
 import { spend } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
 import { equals } from "../values/equality.js";
@@ -18,10 +18,9 @@ export function evaluateUnary(node: UnaryExpression, context: Context): Value {
 }
 
 /** Either side can decide the result alone, and then the problems of the other side do not count. */
-function evaluateLogic(node: BinaryExpression, context: Context): Value {
+function applyLogic(node: BinaryExpression, givenLeft: Value, start: number, context: Context): Value {
   const { problems } = context;
-  const start = problems.length;
-  const givenLeft = evaluateNode(node.left, context);
+
   const leftProblems = problems.splice(start);
   const givenRight = evaluateNode(node.right, context);
   const rightProblems = problems.splice(start);
@@ -48,9 +47,19 @@ function evaluateLogic(node: BinaryExpression, context: Context): Value {
 }
 
 export function evaluateBinary(node: BinaryExpression, context: Context): Value {
-  const { operator } = node;
-  if (operator === "&&" || operator === "||") return evaluateLogic(node, context);
-  return applyBinary(node, evaluateNode(node.left, context), evaluateNode(node.right, context), context);
+  // A loop, since a long chain such as `a && b && c` would fill the stack.
+  const chain: BinaryExpression[] = [];
+  let first: Expression = node;
+  for (; first.kind === "binary"; first = first.left) chain.push(first);
+  const start = context.problems.length;
+  let value = evaluateNode(first, context);
+  for (const link of chain.reverse()) {
+    value =
+      link.operator === "&&" || link.operator === "||"
+        ? applyLogic(link, value, start, context)
+        : applyBinary(link, value, evaluateNode(link.right, context), context);
+  }
+  return value;
 }
 
 function applyBinary(node: BinaryExpression, left: Value, right: Value, context: Context): Value {

@@ -51,7 +51,7 @@ function withoutTrailingSlashes(path: string): string {
   return path.slice(0, end);
 }
 
-const GLOB_TOKEN = /(?<=^|\/)\*\*(?:\/|$)|\[[!^]?[^\]]+\]|./gsu;
+const GLOB_TOKEN = /(?<=^|\/)\*\*(?:\/|$)|\[[^\]]+\]|./gsu;
 
 /** The engines' glob as a regular expression. Unlike a shell's, its `*` matches a leading dot. */
 function globPattern(glob: string): string {
@@ -64,7 +64,7 @@ function globPattern(glob: string): string {
     if (token.startsWith("[")) {
       const members = token
         .slice(1, -1)
-        .replace(/^[!^]|[^-]/gsu, (part, at) => (at === 0 && /^[!^]/.test(part) ? "^/" : literal(part)));
+        .replace(/[^-]/gsu, (part, at) => (at === 0 && part === "^" ? "^/" : literal(part)));
       return `[${members}]`;
     }
     if (token === "{") open++;
@@ -77,7 +77,7 @@ function globPattern(glob: string): string {
 
 function fileSet(files: FileAccess | undefined, base: string, glob: string): Value {
   if (/[*?[{\\]/.test(base)) giveUp("the folder's name has a wildcard");
-  if (glob.includes("\\")) giveUp("a backslash in a pattern depends on the platform");
+  if (/\\|\[!|\{[^{}]*\//.test(glob)) giveUp("the engines differ on \\, [! and a / inside braces");
   spend(glob.length * 20);
   const segments = posix.normalize(`./${glob}`).split("/");
   const wild = segments.findIndex((segment) => /[*?[{]/.test(segment));

@@ -3,6 +3,7 @@ import { fail } from "../evaluation/call.js";
 import { spend } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
 import { equals, hasUnknownLength, identity, setValue } from "../values/equality.js";
+import { measure } from "../values/measure.js";
 import { countValue } from "../values/number.js";
 import { ANY, BOOL, collectionType, NUMBER, STRING, type Type } from "../values/type.js";
 import { unify } from "../values/unify.js";
@@ -140,7 +141,14 @@ function setProduct(args: Value[]): Value {
   if (lists.some(hasUnknownLength)) return UNKNOWN;
   const element: Type = { kind: "tuple", elements: lists.map((list) => list.element) };
   const count = lists.reduce((product, list) => list.items.length && product * list.items.length, 1);
-  spend(count * (lists.length + 2));
+  const isSet = lists.some((list) => list.kind === "set");
+  spend(
+    count *
+      lists.reduce(
+        (size, list) => size + (isSet ? (2 * measure(list).size) / (list.items.length || 1) : 1),
+        isSet ? 8 : 2,
+      ),
+  );
   const rows = Array.from({ length: count }, (_, index) => {
     let stride = count;
     const pick = ({ items }: List): Value => {
@@ -149,7 +157,7 @@ function setProduct(args: Value[]): Value {
     };
     return tupleValue(lists.map(pick));
   });
-  return lists.some((list) => list.kind === "set") ? setValue(element, rows) : listValue(element, rows);
+  return isSet ? setValue(element, rows) : listValue(element, rows);
 }
 
 /** `alltrue` and `anytrue` */

@@ -71,7 +71,7 @@ function subnet([text, extra, number]: [StringValue, NumberValue, NumberValue]):
 function subnets([text, ...extras]: [StringValue, ...NumberValue[]]): Value {
   const network = parseNetwork(text.value);
   const { first, bits, prefix } = network;
-  if (prefix === 0) giveUp("the engines have no rule for the whole address space");
+  if (first === 0n && extras.length > 0) fail("the engines cannot divide a network that starts at address zero", 0);
   let next = first;
   const allocate = (extra: NumberValue, index: number): string => {
     if (extra.value < 1 || extra.value > 32) fail("a prefix can grow by 1 to 32 bits", index + 1);

@@ -66,6 +66,9 @@ export function templateFunctions(read: (path: string) => Buffer, all: FunctionT
   };
   return {
     templatefile: define([STRING, ANY], ANY, fromFile, { unknowns: "inside" }),
-    templatestring: define([ANY, ANY], strict ? STRING : ANY, fromString, { unknowns: "inside" }),
+    templatestring: define([ANY, ANY], strict ? STRING : ANY, fromString, {
+      unknowns: "inside",
+      ...(!strict && { marks: "outer" }),
+    }),
   };
 }

@@ -75,8 +75,12 @@ function toCollection(value: SequenceValue | MappingValue, type: CollectionType)
     // A set settles `any` only where it is the whole element type.
     if (type.kind === "set" && element.kind !== "any" && !types.every((found) => sameType(found, types[0])))
       return mixed;
-    const unified = unify(types);
-    const settled = unified && coerceItems(value, items, unified);
+    // Converting can settle an inner `any`, after which the elements may differ again.
+    const rough = unify(types);
+    const once = rough && coerceItems(value, items, rough);
+    if (!once || once instanceof Mismatch) return mixed;
+    const unified = hasAny(rough) ? unify(once.map(typeOf)) : rough;
+    const settled = unified && coerceItems(value, once, unified);
     if (!settled || settled instanceof Mismatch) return mixed;
     const concrete = settled.map(typeOf).filter((found) => found.kind !== "any");
     element = concrete[0] ?? unified;

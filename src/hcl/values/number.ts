@@ -50,7 +50,7 @@ function scale([numerator, denominator]: Fraction, exponent: number): Fraction {
 function toBinary([numerator, denominator]: Fraction, bits: number): [mantissa: bigint, exponent: number] {
   const magnitude = numerator < 0n ? -numerator : numerator;
   let exponent = bitLength(magnitude) - bitLength(denominator) - bits;
-  spend(10 + Math.abs(exponent) / 10);
+  spend(10 + Math.abs(exponent) / 4);
   const [high, low] = scale([magnitude, denominator], -exponent - bits);
   if (high >= low) exponent++;
   const mantissa = roundHalfEven(...scale([magnitude, denominator], -exponent));

@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+import { ignoreProblems, reportTo } from "../../src/diagnostics/diagnostic.js";
+import { Source, textOf } from "../../src/diagnostics/source.js";
+import { evaluate } from "../../src/hcl/evaluation/evaluate.js";
+import { readTypeConstraint } from "../../src/hcl/evaluation/type-constraint.js";
+import { standardFunctions } from "../../src/hcl/functions/index.js";
+import { parseJson } from "../../src/hcl/json-parser.js";
+import { convert } from "../../src/hcl/values/convert.js";
+import { formatType, typeToJson } from "../../src/hcl/values/type.js";
+import { fromPlain, toJsonText, toPlain } from "../../src/hcl/values/value.js";
+import { parse, run } from "./console.js";
+
+const json = (value) => parseJson(new Source("a.tf.json", `{"a": ${value}}`), ignoreProblems).attributes[0].expression;
+const found = (diagnostics) => diagnostics.map(({ code, range }) => `${code} ${textOf(range)}`);
+
+test("a type constraint reads alike in both syntaxes, and applies its defaults", () => {
+  const text = "object({ b = optional(object({ c = optional(number, 0.5) }), {}), a = list(tuple([bool])) })";
+  const type = readTypeConstraint(parse(text), ignoreProblems);
+  expect(readTypeConstraint(json(`"${text}"`), ignoreProblems)).toEqual(type);
+  expect(formatType(type)).toBe("object({ a = list(tuple([bool])), b = optional(object({ c = optional(number) })) })");
+  expect(JSON.stringify(typeToJson(type))).toBe(
+    '["object",{"a":["list",["tuple",["bool"]]],"b":["object",{"c":"number"},["c"]]},["b"]]',
+  );
+  expect(toJsonText(convert(fromPlain({ a: [["true"]], z: 1 }), type).value)).toBe('{"a":[[true]],"b":{"c":0.5}}');
+  expect(convert(fromPlain({ a: [1] }), type).problem).toBe(
+    'attribute "a": element 0: a tuple is needed, not a number',
+  );
+});
+
+test.each([
+  ["object({ a = string, a = bool })", "invalid-type a"],
+  ['object({ "a" = string })', 'invalid-type "a"'],
+  ["object({ a = optional() })", "invalid-type ()"],
+  ["object({ a = optional(bool, 1, 2) })", "invalid-type (bool, 1, 2)"],
+  ["object({ a = optional(string, []) })", "invalid-optional-default []"],
+  ["object({ a = optional(string, var.x) })", "variable-not-allowed var"],
+  ["object({ a = optional(string, f()) })", "function-not-allowed f()"],
+  ["list(optional(string))", "invalid-type optional(string)"],
+  ["list(string, number)", "invalid-type number"],
+  ["tuple(string)", "invalid-type string"],
+  ["any(string)", "invalid-type (string)"],
+  ["set(map)", "invalid-type map"],
+  ["(string)", "invalid-type (string)"],
+])("%s is not a type", (text, expected) => {
+  const diagnostics = [];
+  expect(readTypeConstraint(parse(text), reportTo(diagnostics))).toBeUndefined();
+  expect(found(diagnostics)).toEqual([expected]);
+});
+
+test("a JSON string is a template only in a scope", () => {
+  const node = json('{"${1}": ["${1 + 1}", -1.5e1]}');
+  expect(toPlain(evaluate(node, undefined, ignoreProblems))).toEqual({ "${1}": ["${1 + 1}", -15] });
+  expect(toPlain(evaluate(node, { variable: () => undefined }, ignoreProblems))).toEqual({ 1: [2, -15] });
+});
+
+test.each(["timestamp()", "provider::aws::arn_parse(local.text)", 'file("a")', 'file("~/a")'])(
+  "try and can do not hide that %s was not evaluated",
+  (call) => {
+    const functions = standardFunctions({ engine: "terraform", files: { read: () => ({ refused: "it is outside" }) } });
+    const { value, diagnostics } = run(`[try(${call}, 1), can(${call})]`, "terraform", { functions });
+    expect(toPlain(value)).toEqual([undefined, undefined]);
+    expect(found(diagnostics)).toEqual(Array(2).fill(`unevaluated-function ${call}`));
+  },
+);
+
+test("a mistake in a loop is reported once, with a suggestion", () => {
+  const { diagnostics } = run("[for a in [1, 2] : [uper(a), { name = 1 }.nane]]");
+  expect(found(diagnostics)).toEqual(["unknown-function uper(a)", "invalid-index .nane"]);
+  expect(diagnostics[0].detail).toContain('Did you mean "upper"?');
+});
