@@ -43,6 +43,7 @@ export type { FileSystem } from "./load/file-system.js";
 export { type LoadedRoot, Loader, type LoadOptions, loadConfig, loadModule } from "./load/loader.js";
 export { MemoryFileSystem } from "./load/memory-file-system.js";
 // Reports
+export { type CheckFormat, formatCheck } from "./reports/check.js";
 export { formatDiagnostic, formatRange } from "./reports/diagnostics-text.js";
 export * from "./reports/exports.js";
 // Requirements

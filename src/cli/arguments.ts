@@ -1,40 +1,47 @@
 import { parseArgs } from "node:util";
 import { didYouMean, listOf, quote } from "../diagnostics/wording.js";
-import { Invocation, type Options, UsageError } from "./command.js";
+import { Invocation, type Option, type Options, UsageError } from "./command.js";
+
+function needsValue({ value, optionalValue, many }: Option): boolean {
+  return value !== undefined && !optionalValue && !many;
+}
+
+function checkValue(written: string, option: Option, value: string | undefined, isInline: boolean): void {
+  if (!option.value && value !== undefined) throw new UsageError(`${written} takes no value.`);
+  if (needsValue(option) && (value === undefined || (!isInline && value.startsWith("--")))) {
+    throw new UsageError(`${written} needs a value: ${written} ${option.choices?.join("|") ?? option.value}`);
+  }
+  if (option.choices && !option.choices.includes(value ?? "")) {
+    throw new UsageError(`${written} is ${listOf(option.choices)}, not ${quote(value ?? "")}.`);
+  }
+}
 
 export function parseInvocation(args: readonly string[], options: Options): Invocation {
-  const config = Object.entries(options).map(([name, { value, optionalValue, short }]) => [
+  const config = Object.entries(options).map(([name, option]) => [
     name,
-    { type: value && !optionalValue ? "string" : "boolean", ...(short && { short }) },
+    { type: needsValue(option) ? "string" : "boolean", ...(option.short && { short: option.short }) },
   ]);
-  const { tokens, positionals } = parseArgs({
-    args: [...args],
-    options: Object.fromEntries(config),
-    strict: false,
-    tokens: true,
-  });
-  const given = tokens.flatMap((token) => {
-    if (token.kind !== "option") return [];
-    const { name, rawName, value, inlineValue } = token;
-    const option = Object.hasOwn(options, name) ? options[name] : undefined;
-    if (!option) {
-      // The engines write long options with one dash, which reads here as a row of short ones.
-      const written = (args[token.index] ?? rawName).split("=")[0] ?? rawName;
-      throw new UsageError(
-        `There is no option ${written}.${didYouMean(
-          written,
-          Object.keys(options).map((known) => `--${known}`),
-        )}`,
-      );
+  const { tokens } = parseArgs({ args: [...args], options: Object.fromEntries(config), strict: false, tokens: true });
+  const positionals: string[] = [];
+  const given: { name: string; value: string }[] = [];
+  let collecting: string | undefined;
+  for (const token of tokens) {
+    if (token.kind === "positional") {
+      if (collecting) given.push({ name: collecting, value: token.value });
+      else positionals.push(token.value);
+    } else if (token.kind === "option") {
+      const { name, rawName, value, inlineValue = false } = token;
+      const option = Object.hasOwn(options, name) ? options[name] : undefined;
+      if (!option) {
+        // The engines write long options with one dash, which reads here as a row of short ones.
+        const [written = rawName] = (args[token.index] ?? rawName).split("=");
+        const known = Object.keys(options).map((other) => `--${other}`);
+        throw new UsageError(`There is no option ${written}.${didYouMean(written, known)}`);
+      }
+      checkValue(rawName, option, value, inlineValue);
+      given.push({ name, value: value ?? "" });
+      collecting = option.many ? name : undefined;
     }
-    if (!option.value && value !== undefined) throw new UsageError(`${rawName} takes no value.`);
-    if (option.value && !option.optionalValue && (value === undefined || (!inlineValue && value.startsWith("--")))) {
-      throw new UsageError(`${rawName} needs a value: ${rawName} ${option.choices?.join("|") ?? option.value}`);
-    }
-    if (option.choices && !option.choices.includes(value ?? "")) {
-      throw new UsageError(`${rawName} is ${listOf(option.choices)}, not ${quote(value ?? "")}.`);
-    }
-    return [{ name, value: value ?? "" }];
-  });
+  }
   return new Invocation(positionals, given);
 }

@@ -11,6 +11,8 @@ export interface Option {
   readonly value?: string;
   /** Whether the value may be left out. It must then be written `--name=value`. */
   readonly optionalValue?: boolean;
+  /** Whether it takes all the words that follow it, up to the next option. There may be none. */
+  readonly many?: boolean;
   readonly choices?: readonly string[];
   readonly short?: string;
 }

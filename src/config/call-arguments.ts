@@ -8,15 +8,16 @@ import type { Module } from "./module.js";
 /** A call must set each required variable of its child, and nothing else. */
 export function checkCallArguments(call: ModuleCall, child: Module, report: Report): void {
   if (!child.complete || call.body.truncated) return;
-  const { attributes, blocks } = call.body;
+  // The engines look for required arguments only in the original block, and then let unknown ones pass.
+  const { attributes, blocks } = call.originalBody ?? call.body;
   const given = new Set(attributes.map(({ name }) => name));
   if (given.size < attributes.length) reportDuplicateAttributes([...attributes], report);
-  for (const { name, nameRange } of attributes) {
+  for (const { name, nameRange } of call.originalBody ? [] : attributes) {
     if (child.variables.has(name)) continue;
     const advice = didYouMean(name, child.variables.keys()) || " Remove the argument, or declare the variable.";
     report("unknown-module-argument", nameRange, `The module has no variable ${quote(name)}.${advice}`);
   }
-  for (const { type, typeRange } of blocks) {
+  for (const { type, typeRange } of call.originalBody ? [] : blocks) {
     report(
       "unknown-module-argument",
       typeRange,
@@ -29,7 +30,7 @@ export function checkCallArguments(call: ModuleCall, child: Module, report: Repo
     report(
       "missing-module-argument",
       missingItemRange(call.body),
-      `Set ${quote(variable.name)}, which has no default.`,
+      `Set ${quote(variable.name)}, which has no default${call.originalBody ? ", in the original block" : ""}.`,
       related,
     );
   }

@@ -11,6 +11,7 @@ import type { EarlyScope } from "./early/scope.js";
 /** What a call asks for, once its `source` and `version` have been evaluated. */
 export interface CallTarget {
   readonly source: ModuleSource;
+  readonly sourceText: string;
   readonly versionConstraints: Constraints | undefined;
 }
 
@@ -32,5 +33,7 @@ export function resolveCall(call: ModuleCall, scope: EarlyScope | undefined, dec
     decoder.report("invalid-module-source", expression, reason + source.message);
     return undefined;
   }
-  return hasVersion && !constraints ? undefined : { source, versionConstraints: constraints?.constraints };
+  return hasVersion && !constraints
+    ? undefined
+    : { source, sourceText: text.value, versionConstraints: constraints?.constraints };
 }

@@ -36,6 +36,7 @@ export interface ConfigFields {
   readonly parent?: Config | undefined;
   readonly call?: ModuleCall | undefined;
   readonly source?: ModuleSource | undefined;
+  readonly sourceText?: string | undefined;
   readonly versionConstraints?: Constraints | undefined;
   readonly version?: string | undefined;
 }
@@ -54,6 +55,8 @@ export class Config {
   /** The block that calls this module. */
   readonly call: ModuleCall | undefined;
   readonly source: ModuleSource | undefined;
+  /** The value of the call's `source`, before it is normalised. */
+  readonly sourceText: string | undefined;
   /** The call's `version` argument. */
   readonly versionConstraints: Constraints | undefined;
   /** The installed version of a registry module. */
@@ -73,6 +76,7 @@ export class Config {
     this.root = fields.parent?.root ?? this;
     this.call = fields.call;
     this.source = fields.source;
+    this.sourceText = fields.sourceText;
     this.versionConstraints = fields.versionConstraints;
     this.version = fields.version;
   }

@@ -40,7 +40,7 @@ export interface Engine {
   readonly constantMocks: boolean;
   /** Whether the modules of test runs may have remote sources besides registries, and computed ones below them. */
   readonly freeTestSources: boolean;
-  /** Whether a module that cannot be read also spoils the types of all passed provider aliases. */
+  /** Whether a called module that fails to load also spoils the types of all passed provider aliases. */
   readonly losesProviderTypes: boolean;
   /** Where the two report one mistake, OpenTofu points at the block or first argument, Terraform at the last one. */
   readonly blames: "first" | "last";

@@ -46,9 +46,15 @@ export function applyOverrides(all: Declarations, file: File, engine: Engine, re
   for (const item of file.variables) override(all.variables, item.name, item, decodeVariable);
   for (const item of file.outputs) override(all.outputs, item.name, item, decodeOutput);
   for (const item of file.calls) {
+    const base = all.calls.get(item.name);
     // An empty map replaces nothing.
-    const providers = item.providers.length > 0 ? item.providers : (all.calls.get(item.name)?.providers ?? []);
-    override(all.calls, item.name, item, (block, decoder) => ({ ...decodeModuleCall(block, decoder), providers }));
+    const providers = item.providers.length > 0 ? item.providers : (base?.providers ?? []);
+    const originalBody = base?.originalBody ?? base?.body;
+    override(all.calls, item.name, item, (block, decoder) => ({
+      ...decodeModuleCall(block, decoder),
+      providers,
+      originalBody,
+    }));
   }
   for (const item of file.actions) override(all.actions, item.address, item, decodeAction);
   for (const item of file.resources) {

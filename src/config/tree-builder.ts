@@ -90,7 +90,7 @@ export class TreeBuilder {
     const { parent, call, address, key } = place;
     const target = resolveCall(call, scope, this.decoder);
     if (!target) return this.unloaded(place, "unresolved");
-    const { source, versionConstraints } = target;
+    const { source, sourceText, versionConstraints } = target;
     if (!parent && source.kind === "remote" && !this.decoder.engine.freeTestSources) {
       this.decoder.report(
         "invalid-module-source",
@@ -113,6 +113,7 @@ export class TreeBuilder {
       parent,
       call,
       source,
+      sourceText,
       versionConstraints,
       version,
     });

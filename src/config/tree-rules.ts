@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import type { BuildOptions } from "./build-config.js";
@@ -21,7 +21,7 @@ import {
 export function checkTree(root: Config, options: BuildOptions, decoder: Decoder, diagnostics: Diagnostic[]): void {
   const { engine, report } = decoder;
   const nodes = root.withTests();
-  const typesAreLost = engine.losesProviderTypes && nodes.some(({ status }) => status === "unreadable");
+  const typesAreLost = engine.losesProviderTypes && nodes.some((node) => node !== root && failedToLoad(node));
   const seenModules = new Set<Module>();
   const seenChildren = new Set<Module>();
   const seenCalls = new Map<ModuleCall, Module>();
@@ -58,4 +58,8 @@ export function checkTree(root: Config, options: BuildOptions, decoder: Decoder,
     if (forbiddenBy) providerBlocksForbiddenBy.set(node, forbiddenBy);
     checkChildProviderBlocks(module, forbiddenBy, report);
   }
+}
+
+function failedToLoad({ status, module }: Config): boolean {
+  return status === "unreadable" || hasErrors(module.diagnostics);
 }

@@ -84,7 +84,7 @@ function checkPassedProvider(
   }
 }
 
-/** OpenTofu resolves no provider types once a module cannot be read, and then refuses aliases outside `hashicorp`. */
+/** OpenTofu resolves no provider types once a called module fails to load, and then refuses aliases outside `hashicorp`. */
 export function reportLostProviderTypes(call: ModuleCall, child: Module, report: Report): void {
   for (const { inChild, inParent } of call.providers) {
     if (
@@ -93,7 +93,7 @@ export function reportLostProviderTypes(call: ModuleCall, child: Module, report:
     )
       continue;
     const detail =
-      "OpenTofu reports a type mismatch here for as long as any module cannot be read. Mend that one, and leave this line.";
+      "OpenTofu reports a type mismatch here for as long as any called module fails to load. Mend that one, and leave this line.";
     report("provider-type-lost", inChild.range, detail);
   }
 }

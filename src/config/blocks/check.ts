@@ -1,6 +1,6 @@
 import type { Block } from "../../hcl/syntax.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
-import { type Condition, decodeConditions } from "./condition.js";
+import { type BlockSchema, type Declaration, Decoder } from "../decoder.js";
+import { type Condition, decodeCondition } from "./condition.js";
 import { decodeResource, type ResourceBlock } from "./resource.js";
 
 /** A `check` block. */
@@ -21,11 +21,17 @@ export function decodeCheck(block: Block, decoder: Decoder): Check {
     if (range)
       decoder.report("invalid-check", range, 'A data block in a check can have no "count", "for_each" or "lifecycle".');
   }
-  let usable = 0;
-  const asserts = decodeConditions(content, "assert", decoder, (_, references) => {
-    if (references.length > 0) usable++;
+  let faults = 0;
+  const counting = new Decoder(decoder.engine, (...problem) => {
+    faults++;
+    decoder.report(...problem);
   });
-  if (usable === 0 && !block.body.truncated) {
+  const asserts = content.blocksOf("assert").flatMap((inner) => {
+    const before = faults;
+    const condition = decodeCondition(inner, counting);
+    return condition && faults === before ? [condition] : [];
+  });
+  if (asserts.length === 0 && !block.body.truncated) {
     decoder.report("invalid-check", block.header, 'A check needs at least one valid "assert" block.');
   }
   return { name: decoder.name(block), data, asserts, block, range: block.header };

@@ -29,7 +29,7 @@ export function decodeConditions(
   return conditions;
 }
 
-function decodeCondition(block: Block, decoder: Decoder, check: ConditionCheck | undefined): Condition | undefined {
+export function decodeCondition(block: Block, decoder: Decoder, check?: ConditionCheck): Condition | undefined {
   if (decoder.inOverrideFile) {
     decoder.report(
       "invalid-override",

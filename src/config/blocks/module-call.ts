@@ -22,6 +22,8 @@ export interface ModuleCall extends Declaration, Repetition {
   readonly dependsOn: readonly Reference[];
   /** The values for the child's variables. */
   readonly body: Body;
+  /** If an override file changes the call, its `body` before that. */
+  readonly originalBody?: Body | undefined;
 }
 
 export const MODULE_CALL_SCHEMA: BlockSchema = {

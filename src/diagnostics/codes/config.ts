@@ -41,7 +41,7 @@ export const CONFIG_CODES = {
   "undeclared-passed-provider": ["warning", "Passed provider is not declared"],
   "unexpected-provider-configuration": ["error", "Module does not expect this provider configuration"],
   "provider-type-mismatch": ["error", "Caller and module mean different providers"],
-  "provider-type-lost": ["error", "Provider type is lost while a module is unreadable"],
+  "provider-type-lost": ["error", "Side effect of a module that fails to load"],
   "empty-provider-block": ["warning", "Empty provider block is not needed"],
   "provider-block-below-repetition": ["error", "Provider block below a repeated or ordered call"],
   // Variables and outputs

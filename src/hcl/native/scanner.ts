@@ -153,7 +153,7 @@ export class Scanner {
 
   /** Fails on what stands at the cursor. */
   expected(expectation: string): never {
-    const { code, length, detail } = describeUnexpected(this.text, this.offset, expectation);
+    const { code, length, detail } = describeUnexpected(this.source, this.offset, expectation);
     throw new SyntaxFailure(code, this.range(this.offset, this.offset + length), detail);
   }
 
@@ -166,7 +166,7 @@ export class Scanner {
       depth += match[0] === "[" ? 1 : match[0] === "]" ? -1 : 0;
       if (depth === 0) end = match.index;
     }
-    const { code, length, detail } = describeUnexpected(this.text, this.offset, '"]" to close the index');
+    const { code, length, detail } = describeUnexpected(this.source, this.offset, '"]" to close the index');
     const range = this.range(this.offset, this.offset + length);
     const echo = this.text.lastIndexOf("\n", end - 1) >= this.offset ? this.range(end, end) : undefined;
     this.offset = end;

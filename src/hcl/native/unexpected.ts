@@ -1,4 +1,5 @@
 import type { Code } from "../../diagnostics/codes/index.js";
+import type { Source } from "../../diagnostics/source.js";
 import { quote } from "../../diagnostics/wording.js";
 import { endOfName } from "./characters.js";
 
@@ -15,26 +16,28 @@ const ADVICE: readonly (readonly [characters: string, advice: string])[] = [
   ["&|", 'The logical operators are "&&" and "||".'],
 ];
 
-function describe(text: string, offset: number, length: number): string {
+function describe({ text, confidential }: Source, offset: number, length: number): string {
   const found = text.slice(offset, offset + length);
   if (found === "") return "the end of the file";
   if (found === "\n") return "the end of the line";
   if (found === '"') return "a quoted string";
+  if (confidential && endOfName(text, offset) > offset) return "a name";
   if (/^[!-~]/.test(found) || endOfName(text, offset) > offset) return quote(found);
   return `the character U+${found.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 }
 
 /** Words the error for whatever stands at `offset` in place of `expectation`. */
 export function describeUnexpected(
-  text: string,
+  source: Source,
   offset: number,
   expectation: string,
 ): { code: Code; length: number; detail: string } {
+  const { text } = source;
   const [character = ""] = text.slice(offset, offset + 2);
   if (character === "\ufffd" || character === "\0")
     return { code: "invalid-encoding", length: 1, detail: ENCODING_ADVICE };
   const length = Math.max(endOfName(text, offset) - offset, character.length);
   const advice = character && ADVICE.find(([characters]) => characters.includes(character))?.[1];
-  const detail = `Expected ${expectation}, but found ${describe(text, offset, length)}.${advice ? ` ${advice}` : ""}`;
+  const detail = `Expected ${expectation}, but found ${describe(source, offset, length)}.${advice ? ` ${advice}` : ""}`;
   return { code: "syntax-error", length: character === "\n" ? 0 : length, detail };
 }
