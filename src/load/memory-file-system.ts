@@ -48,7 +48,17 @@ export class MemoryFileSystem implements FileSystem {
   }
 
   realPath(path: string): string {
-    return this.holds(path) ? path : this.below(path).realPath(path);
+    if (this.holds(path)) return path;
+    try {
+      return this.below(path).realPath(path);
+    } catch (thrown) {
+      // A link on disk may lead to a file that exists only in memory.
+      const { code } = thrown as NodeJS.ErrnoException;
+      if (code !== "ENOENT" || !this.base?.readLink || this.files.size === 0) throw thrown;
+      const folder = this.realPath(dirname(path));
+      const physical = join(folder, basename(path));
+      return this.holds(physical) ? physical : this.realPath(resolve(folder, this.base.readLink(physical)));
+    }
   }
 
   readLink(path: string): string {

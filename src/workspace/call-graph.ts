@@ -53,10 +53,10 @@ export class CallGraph {
         for (const { module } of this.loader.readConfig(folder).config.withTests()) loaded.add(module.directory);
         return;
       }
-      const { engine, testCalls } = this.add(folder, this.loader.engineOf(folder));
+      const { engine, testCalls } = outlineOf(this.loader, folder, this.loader.engineOf(folder));
       const waiting = [folder, ...((withTests && testCalls) || [])];
       for (const directory of waiting) {
-        const outline = this.add(directory, engine);
+        const outline = outlineOf(this.loader, directory, engine);
         if (followed.has(outline)) continue;
         followed.add(outline);
         loaded.add(directory);
@@ -72,12 +72,10 @@ export class CallGraph {
   }
 
   /** Reads a folder and all that it leads to. */
-  private add(folder: string, engine: EngineName): Outline {
-    const find = (directory: string): Outline | undefined =>
-      this.outlines.get(directory)?.find((outline) => outline.engine === engine);
+  private add(folder: string, engine: EngineName): void {
     const waiting = [folder];
     for (const directory of waiting) {
-      if (find(directory)) continue;
+      if (this.outlines.get(directory)?.some((outline) => outline.engine === engine)) continue;
       const outline = outlineOf(this.loader, directory, engine);
       this.outlines.set(directory, [...(this.outlines.get(directory) ?? []), outline]);
       for (const target of [...outline.calls, ...outline.installs, ...(outline.testCalls ?? [])]) {
@@ -85,7 +83,6 @@ export class CallGraph {
         waiting.push(target);
       }
     }
-    return find(folder) as Outline;
   }
 
   private addCall(caller: string, target: string): void {

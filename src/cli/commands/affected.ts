@@ -46,7 +46,7 @@ export const command: Command = {
     "Lists the roots below DIR that need a new plan. A root whose calls cannot be worked out is listed, with the reason.",
   options: {
     since: { value: "REF", description: "Compare the working tree with its merge base with REF" },
-    files: { value: "FILE...", description: "The paths that changed, from the working directory" },
+    files: { value: "FILE...", many: true, description: "The paths that changed, from the working directory" },
     ...LOAD_OPTIONS,
   },
   examples: ["tftree affected --since origin/main", "tftree affected infra --json --files modules/net/main.tf"],

@@ -1,0 +1,63 @@
+import { spawnSync } from "node:child_process";
+import { basename, join } from "node:path";
+import { Workspace } from "../../dist/index.js";
+import { repository, seeded } from "../generate.js";
+import { compare, PROJECT, scratchTree, shell, TFTREE } from "../harness.js";
+
+const TFLINT = "tflint --recursive --only=terraform_required_providers --only=terraform_unused_required_providers";
+const REPORT_PEAK =
+  'data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,`${process.resourceUsage().maxRSS}`))';
+
+async function timeRepository(label, cwd) {
+  const accept = [0, 1, 2, 3];
+  await compare({
+    name: `check -r, ${label}`,
+    target: 25,
+    ours: { run: shell(`${TFTREE} check -r`, { cwd, accept: [0, 1, 3] }) },
+    peers: [{ label: "tflint", needs: "tflint", run: shell(TFLINT, { cwd, accept }) }],
+  });
+
+  const workspace = new Workspace(cwd);
+  const sources = workspace.folders().flatMap((folder) => workspace.loader.loadModule(folder).files);
+  const pick = seeded(1);
+  const anyFile = () => sources[pick(sources.length)].source;
+  await compare({
+    name: `affected, ${label}`,
+    ours: { run: shell(`${TFTREE} affected --files "$FILE"`, { cwd, env: { FILE: anyFile().filename } }) },
+    peers: [{ label: "roots alone", run: shell(`${TFTREE} roots`, { cwd }) }],
+  });
+
+  workspace.loadRoots();
+  const reload = () => {
+    const { filename, text } = anyFile();
+    workspace.setText(filename, `${text}\n`);
+    workspace.loadRoots();
+  };
+  await compare({
+    name: `reload after an edit to a random file, ${label}`,
+    target: 50,
+    ours: { run: reload },
+    peers: [{ label: "a first load, warm", run: () => new Workspace(cwd).loadRoots() }],
+  });
+}
+
+function timeScale(size) {
+  const cwd = scratchTree(repository(size));
+  for (const command of ["check -r", "affected --files modules/m0/main.tf"]) {
+    const start = performance.now();
+    const { status, output } = spawnSync(
+      process.execPath,
+      ["--import", REPORT_PEAK, join(PROJECT, "dist/cli.js"), ...command.split(" ")],
+      { cwd, stdio: ["ignore", "ignore", "inherit", "pipe"] },
+    );
+    if (status !== 0) throw new Error(`${command}: exit ${status}`);
+    const time = (performance.now() - start).toFixed(0);
+    console.log(`${command}, ${size} folders: ${time} ms, ${(Number(output[3]) / 1024).toFixed(0)} MiB at most`);
+  }
+}
+
+export async function run({ folders }) {
+  await timeRepository("200 generated folders", scratchTree(repository(200)));
+  for (const folder of folders) await timeRepository(basename(folder), folder);
+  for (const size of [1_000, 10_000]) timeScale(size);
+}

@@ -1,0 +1,33 @@
+import { execFileSync } from "node:child_process";
+import { relative } from "node:path";
+
+export const EMPTY = "locals {}\n";
+export const BACKEND = 'terraform {\n  backend "local" {}\n}\n';
+
+export function call(source, name = "child", more = "") {
+  return `module "${name}" {\n  source = "${source}"\n${more}\n}\n`;
+}
+
+export function testRun(source) {
+  return `run "setup" {\n  module {\n    source = "${source}"\n  }\n}\n`;
+}
+
+export function names(top, paths) {
+  return paths.map((path) => relative(top, path.directory ?? path) || ".");
+}
+
+export function git(folder, ...args) {
+  const settings = ["user.name=test", "user.email=test@example.com", "protocol.file.allow=always"];
+  return execFileSync("git", ["-C", folder, ...settings.flatMap((setting) => ["-c", setting]), ...args], {
+    env: { PATH: process.env.PATH, HOME: "/nonexistent" },
+    encoding: "utf8",
+    stdio: "pipe",
+  });
+}
+
+export function commitAll(folder) {
+  git(folder, "init", "-q", "-b", "main");
+  git(folder, "add", "-A");
+  git(folder, "commit", "-q", "--allow-empty", "-m", "change");
+  return folder;
+}
