@@ -5,7 +5,7 @@ import type { ConstraintLine, Explanation } from "../requirements/explain.js";
 import type { RootAnswer, WhyAnswer } from "../requirements/why.js";
 import type { Constraints } from "../versions/constraints.js";
 import { parseVersion, Version } from "../versions/version.js";
-import { VersionSet } from "../versions/version-set.js";
+import { type Bound, VersionSet } from "../versions/version-set.js";
 import { printable, type Style, table } from "./terminal.js";
 import { type Bar, drawBars } from "./version-bars.js";
 
@@ -83,8 +83,15 @@ function explanationLines(
     cited.length > 0
       ? [title, ...indent(table(cited.map((line) => [written(line.constraints), place(line.range)])))]
       : [];
-  const bound = (name: string, value: Version | undefined, setters: ConstraintLine[]): string[][] =>
-    value && !versions.isEmpty ? [[name, `${value}, set by ${some(setters, ({ range }) => place(range))}`]] : [];
+  const bound = (name: string, sign: string, value: Bound | undefined, setters: ConstraintLine[]): string[][] =>
+    value && !versions.isEmpty
+      ? [
+          [
+            name,
+            `${sign}${value.inclusive ? "=" : ""} ${value.version}, set by ${some(setters, ({ range }) => place(range))}`,
+          ],
+        ]
+      : [];
   const blockers = lines.filter(({ blocks }) => blocks);
   const doubt = complete ? "" : " by the modules that could be read";
   const verdict = allowed
@@ -103,12 +110,14 @@ function explanationLines(
       ["Allowed:", `${versions}${complete ? "" : " (incomplete)"}`],
       ...bound(
         "Floor:",
-        versions.floor?.version,
+        ">",
+        versions.floor,
         lines.filter(({ setsFloor }) => setsFloor),
       ),
       ...bound(
         "Ceiling:",
-        versions.ceiling?.version,
+        "<",
+        versions.ceiling,
         lines.filter(({ setsCeiling }) => setsCeiling),
       ),
     ]),
@@ -156,7 +165,10 @@ function repositoryLines({ provider, version, roots, blockers }: WhyAnswer, scre
 
   // Roots that are left with the same range share a bar.
   const ranges = new Map(
-    users.flatMap(({ explanations }) => explanations).map((one) => [one.versions.toString(), one]),
+    users
+      .flatMap(({ explanations }) => explanations)
+      .filter(({ versions }) => !versions.isEmpty)
+      .map((one) => [one.versions.toString(), one]),
   );
   const rows = Array.from(ranges, ([label, { versions, allowed }]) => ({
     label,

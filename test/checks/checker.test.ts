@@ -1,0 +1,79 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { BUILT_IN_RULES } from "../../src/checks/rules/index.js";
+import { check, textOf, walkModule } from "../../src/index.js";
+import { loadFiles, runRule } from "../../src/testing/config.js";
+import { calls, inMemory, installed, lineOf, places, REMOTE, uses } from "./support.js";
+
+const codes = (files, options?) => check(".", inMemory(files, options)).diagnostics.map(({ code }) => code);
+
+test("load diagnostics come with the findings, and any can be disabled", () => {
+  const files = { "main.tf": uses("aws_vpc") + calls("far", REMOTE) };
+  expect(codes(files)).toEqual(["undeclared-provider", "module-not-installed"]);
+  expect(check(".", inMemory(files, { disable: codes(files) }))).toEqual({
+    diagnostics: [],
+    valid: true,
+    complete: false,
+  });
+});
+
+test("in a downloaded module, only errors and gaps are reported", () => {
+  const text = `provider "aws" { version = "1.0.0" }\n${uses("aws_vpc", "provider = aws.west")}${calls("b", REMOTE)}`;
+  expect(codes({ "main.tf": calls("far", REMOTE), ...installed("far", text) })).toEqual([
+    "undefined-provider-configuration",
+    "module-not-installed",
+  ]);
+});
+
+const CODE = "unpinned-module";
+const IGNORE = `# tftree-ignore: ${CODE}`;
+const CALL = calls("a", "acme/net/aws");
+
+test.each([
+  ["above the block", `${IGNORE}\n${CALL}`, 0],
+  ["above other comments", `${IGNORE}\n# Why.\n${CALL}`, 0],
+  ["above the line", CALL.replace("  source", `  ${IGNORE}\n  source`), 0],
+  ["after the line", CALL.replace('aws"', `aws" ${IGNORE}`), 0],
+  ["after the block's first line", CALL.replace("{", `{ ${IGNORE}`), 0],
+  ["in a list, with a reason", `// tftree-ignore: other, ${CODE} we track main\n${CALL}`, 0],
+  ["with a byte order mark and CRLF", `\ufeff${IGNORE}\n${CALL}`.replaceAll("\n", "\r\n"), 0],
+  ["for another code", `${IGNORE}s\n${CALL}`, 1],
+  ["above another block", `${IGNORE}\nlocals {}\n${CALL}`, 1],
+  ["after the line before", `locals {} ${IGNORE}\n${CALL}`, 1],
+  ["inside a string", calls("a", "acme/net/aws").replace('"acme/net/aws"', `"github.com/a/b?x=${IGNORE}"`), 1],
+])("an ignore comment %s", (_, text, count) => {
+  expect(places(CODE, { "main.tf": text })).toHaveLength(count);
+});
+
+test("walkModule visits each part once, with overrides applied", () => {
+  const { module } = loadFiles({
+    "main.tf": 'locals { a = var.x }\nresource "a_b" "c" {\n  n = var.old\n  inner { m = [for i in var.y : i] }\n}\n',
+    "check.tf": 'check "c" {\n  data "a_b" "d" { n = var.z }\n}\n',
+    "override.tf": 'resource "a_b" "c" { n = var.new }',
+  }).config;
+  const seen = [];
+  walkModule(module, {
+    reference: (reference, blocks) => seen.push([...blocks.map(({ type }) => type), textOf(reference)].join(" ")),
+  });
+  expect(seen).toEqual(["resource var.new", "resource inner var.y", "check data var.z", "var.x"]);
+});
+
+const DOCS = readFileSync(new URL("../../docs/rules.md", import.meta.url), "utf8");
+
+test("the custom rule in the docs runs, and obeys ignore comments", () => {
+  const [, source] = /const noRemoteState = (\{.*?\n\});/s.exec(DOCS);
+  const rule = new Function("walkModule", `return ${source}`)(walkModule);
+  const line = "  id = data.terraform_remote_state.net.outputs.id";
+  const text = `locals {\n${line}\n${line.replace("id", "b")} # tftree-ignore: no-remote-state\n}`;
+  expect(runRule(rule, { "main.tf": calls("a") + calls("b", "./a"), "a/main.tf": text }).map(lineOf)).toEqual([
+    "a/main.tf:2",
+  ]);
+});
+
+test("runRule refuses files that do not load", () => {
+  expect(() => runRule(BUILT_IN_RULES[0], { "main.tf": "locals {" })).toThrow("main.tf:1");
+});
+
+test.each(BUILT_IN_RULES)("$code has its entry in the docs", ({ code }) => {
+  expect(DOCS).toContain(`### \`${code}\``);
+});

@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { calls, places } from "../support.js";
+
+const CODE = "invalid-backend-type";
+
+const backend = (type) => `terraform {\n  backend "${type}" {}\n}\n`;
+
+test.each([
+  ["s3", "terraform", []],
+  ["s4", "terraform", ["main.tf:2"]],
+  ["no-such", "terraform", ["main.tf:2"]],
+  ["oci", "terraform", []],
+  ["oci", "opentofu", ["main.tf:2"]],
+])("%s in %s", (type, engine, expected) => {
+  expect(places(CODE, { "main.tf": backend(type) }, { engine })).toEqual(expected);
+});
+
+test("the backend of a called module is never used", () => {
+  expect(places(CODE, { "main.tf": calls("a"), "a/main.tf": backend("s4") })).toEqual([]);
+});
