@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { LoadedRoot, Loader } from "../load/loader.js";
+import type { PackageVerifier } from "../plugins/packages/verify.js";
 import type { Invocation, Options } from "./command.js";
 import { SCHEMAS_OPTIONS, schemasFor } from "./load-schemas.js";
 
@@ -8,11 +9,23 @@ export const PLUGIN_CHECK_OPTIONS: Options = {
   "verify-plugins": { description: "Hash the installed provider packages and compare them with the lock file" },
 };
 
+let verifier: PackageVerifier | undefined;
+
 /** What `--schemas` and `--verify-plugins` find in a root. Without them it does nothing. */
 export async function checkPlugins(
   invocation: Invocation,
   loader: Loader,
   root: LoadedRoot,
 ): Promise<{ diagnostics: readonly Diagnostic[]; complete: boolean }> {
-  return schemasFor(invocation, loader, root);
+  let { schemas, diagnostics, complete } = await schemasFor(invocation, loader, root);
+  if (schemas.size > 0) {
+    const { checkSchemas } = await import("../plugins/check/check-schemas.js");
+    diagnostics = diagnostics.concat(checkSchemas(root.config, schemas));
+  }
+  if (invocation.has("verify-plugins")) {
+    const plugins = await import("../plugins/packages/verify.js");
+    verifier ??= new plugins.PackageVerifier({ env: loader.env });
+    diagnostics = diagnostics.concat(await verifier.verify(root));
+  }
+  return { diagnostics, complete };
 }

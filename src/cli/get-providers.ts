@@ -1,6 +1,9 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { NetworkOptions } from "../install/network/client.js";
 import type { Loader } from "../load/loader.js";
-import { type Options, UsageError } from "./command.js";
+import { installedToJson, installedToLines } from "../reports/lock.js";
+import type { Options } from "./command.js";
+import { whileFetching } from "./waiting.js";
 
 export const GET_PROVIDERS_OPTIONS: Options = {
   providers: { description: "Install the providers that the lock file names, too" },
@@ -16,7 +19,21 @@ export interface GotProviders {
   readonly lines: readonly string[];
 }
 
-/** For `--providers`, once modules are installed and the loader is up to date. It shows progress and prints nothing else. */
-export async function getProviders(_loader: Loader, _directories: readonly string[]): Promise<GotProviders[]> {
-  throw new UsageError("This build cannot install providers.");
+/** For `--providers`, once modules are installed and the loader is up to date. It prints nothing but progress. */
+export async function getProviders(
+  loader: Loader,
+  directories: readonly string[],
+  options: NetworkOptions = {},
+): Promise<GotProviders[]> {
+  const { installProviders } = await import("../plugins/lock/install.js");
+  const roots = directories.map((directory) => loader.readConfig(directory));
+  const results = await whileFetching((onProgress) =>
+    installProviders(roots, { env: loader.env, ...options, onProgress }),
+  );
+  return results.map((result, index) => ({
+    directory: directories[index] as string,
+    diagnostics: result.diagnostics,
+    json: installedToJson(result),
+    lines: installedToLines(result),
+  }));
 }

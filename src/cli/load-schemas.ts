@@ -1,22 +1,22 @@
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { LoadedRoot, Loader } from "../load/loader.js";
-import type { ProviderSchemas } from "../plugins/schema-types.js";
-import { type Invocation, type Options, UsageError } from "./command.js";
+import type { SchemasResult } from "../plugins/schemas/reader.js";
+import type { Invocation, Options } from "./command.js";
+
+export const TIMEOUT_OPTIONS: Options = {
+  "plugin-timeout": { value: "SECONDS", description: "How long a provider may take to give its schema (default: 60)" },
+};
 
 export const SCHEMAS_OPTIONS: Options = {
   schemas: {
     value: "FILE",
     optionalValue: true,
-    description: "Use provider schemas: from the installed providers, or from saved schema JSON",
+    description: "Use provider schemas: start the locked providers, or read saved schema JSON",
   },
+  ...TIMEOUT_OPTIONS,
 };
 
-/** For `--schemas[=FILE]`. Without the option there are none. Print the diagnostics and note the result in the verdict. */
-export async function schemasFor(
-  invocation: Invocation,
-  _loader: Loader,
-  _root: LoadedRoot,
-): Promise<{ schemas: ProviderSchemas; diagnostics: readonly Diagnostic[]; complete: boolean }> {
+/** For `--schemas[=FILE]`. Without the option there are none. */
+export async function schemasFor(invocation: Invocation, loader: Loader, root: LoadedRoot): Promise<SchemasResult> {
   if (!invocation.has("schemas")) return { schemas: new Map(), diagnostics: [], complete: true };
-  throw new UsageError("This build cannot read schemas.");
+  return (await import("./schema-source.js")).schemaSource(invocation, loader)(root);
 }

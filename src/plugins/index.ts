@@ -1,1 +1,16 @@
-export {};
+export { currentPlatform } from "../install/providers/layout.js";
+export { checkSchemas } from "./check/check-schemas.js";
+export type { FetchOptions } from "./lock/fetcher.js";
+export { type InstalledProvider, type InstallProvidersResult, installProviders } from "./lock/install.js";
+export { type LockedProvider, type LockOptions, type LockResult, lockProviders } from "./lock/lock.js";
+export { type FoundPackages, findPackages } from "./packages/discovery.js";
+export { hashFolder, hashZipContent, hashZipFile } from "./packages/hashes.js";
+export { type PackageQuery, PackageSet, type ProviderPackage } from "./packages/package-set.js";
+export type { Selection } from "./packages/selection.js";
+export { PackageVerifier } from "./packages/verify.js";
+export { PluginError, type PluginInfo, type ProviderPlugin } from "./plugin.js";
+export type * from "./schema-types.js";
+export { type AskOptions, askForSchema } from "./schemas/ask.js";
+export { formatSchemas } from "./schemas/document.js";
+export { readSchemas, type SchemaOptions, SchemaReader, type SchemasResult } from "./schemas/reader.js";
+export { parseSchemas } from "./schemas/saved.js";

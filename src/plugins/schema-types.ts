@@ -16,7 +16,7 @@ export interface AttributeSchema extends Described {
   readonly type?: TypeJson;
   readonly nested_type?: {
     readonly attributes?: Readonly<Record<string, AttributeSchema>>;
-    readonly nesting_mode?: "single" | "list" | "set" | "map";
+    readonly nesting_mode?: NestedBlockSchema["nesting_mode"];
   };
   readonly required?: boolean;
   readonly optional?: boolean;

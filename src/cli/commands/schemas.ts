@@ -1,3 +1,33 @@
+import { formatSchemas } from "../../plugins/schemas/document.js";
 import type { Command } from "../command.js";
+import { TIMEOUT_OPTIONS } from "../load-schemas.js";
+import { stderr, stdout } from "../output.js";
+import { LOAD_OPTIONS, openRoots } from "../roots.js";
+import { schemaSource } from "../schema-source.js";
 
-export declare const command: Command;
+export const command: Command = {
+  usage: "[DIR]",
+  description: 'Starts the locked providers, once their hashes match, and prints what "providers schema -json" prints.',
+  options: {
+    "provider-meta": { description: "Add the schemas of provider_meta blocks, which the engines leave out" },
+    ...TIMEOUT_OPTIONS,
+    ...LOAD_OPTIONS,
+    json: { description: "Changes nothing: the output is always JSON" },
+  },
+  examples: ["tftree schemas infra/prod > schemas.json", "tftree check --schemas=schemas.json infra/prod"],
+  async run(invocation) {
+    const roots = await openRoots(invocation);
+    const read = schemaSource(invocation, roots.loader);
+    for (const root of roots) {
+      const result = await read(root);
+      roots.verdict.note(result);
+      // The document cannot say that it lacks a provider, so one that would is not printed.
+      if (result.complete && root.valid)
+        stdout.write(
+          `${formatSchemas(result.schemas, { engine: root.engine, providerMeta: invocation.has("provider-meta") })}\n`,
+        );
+      stderr.diagnostics([...root.diagnostics, ...result.diagnostics]);
+    }
+    return roots.verdict.status;
+  },
+};

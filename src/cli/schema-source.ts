@@ -1,0 +1,42 @@
+import { resolve } from "node:path";
+import { diagnostic } from "../diagnostics/diagnostic.js";
+import { Problem } from "../diagnostics/problem.js";
+import { FileProblem } from "../load/files.js";
+import type { LoadedRoot, Loader } from "../load/loader.js";
+import { displayPath } from "../load/paths.js";
+import { SchemaReader, type SchemasResult } from "../plugins/schemas/reader.js";
+import { parseSchemas, savedSchemasFor } from "../plugins/schemas/saved.js";
+import { type Invocation, UsageError } from "./command.js";
+import { whileWaiting } from "./waiting.js";
+
+type SchemaSource = (root: LoadedRoot) => Promise<SchemasResult>;
+
+/** Just below the longest text that Node can hold. */
+const MAX_SCHEMAS_BYTES = 500 * 2 ** 20;
+const sources = new WeakMap<Invocation, SchemaSource>();
+
+function fromFile(path: string, { files }: Loader): SchemaSource {
+  const bytes = files.bytes(path, undefined, MAX_SCHEMAS_BYTES);
+  if (bytes instanceof FileProblem) throw new UsageError(`--schemas: ${bytes.message}`);
+  const saved = parseSchemas(new TextDecoder().decode(bytes));
+  if (!(saved instanceof Problem)) return async (root) => savedSchemasFor(root, saved);
+  const diagnostics = [diagnostic("invalid-schemas-file", undefined, `${displayPath(path)}: ${saved.message}`)];
+  return async () => ({ schemas: new Map(), diagnostics, complete: false });
+}
+
+function fromProviders(invocation: Invocation, { env }: Loader): SchemaSource {
+  const timeoutSeconds = invocation.has("plugin-timeout") ? Number(invocation.value("plugin-timeout")) : undefined;
+  if (timeoutSeconds !== undefined && !(timeoutSeconds > 0))
+    throw new UsageError("Write --plugin-timeout as a number of seconds.");
+  const reader = new SchemaReader({ env, timeoutSeconds });
+  return (root) => whileWaiting(() => `Reading the schemas of ${displayPath(root.directory)}`, reader.read(root));
+}
+
+/** One for all the roots of a command line. */
+export function schemaSource(invocation: Invocation, loader: Loader): SchemaSource {
+  const file = invocation.value("schemas");
+  const source =
+    sources.get(invocation) ?? (file ? fromFile(resolve(file), loader) : fromProviders(invocation, loader));
+  sources.set(invocation, source);
+  return source;
+}

@@ -1,0 +1,25 @@
+import type { ProviderSchema } from "./schema-types.js";
+
+/** The major versions of the plugin protocol that today's engines speak. */
+export const PROTOCOLS = [5, 6] as const;
+export type Protocol = (typeof PROTOCOLS)[number];
+
+/** What a running provider said about itself on starting. */
+export interface PluginInfo {
+  readonly protocol: Protocol;
+}
+
+/** A running provider. Nothing here can configure it, so it has no reason to contact anything. */
+export interface ProviderPlugin {
+  info(): Promise<PluginInfo>;
+  schema(): Promise<ProviderSchema>;
+  /** Makes the calls that are under way, and all later ones, fail. */
+  cancel(): Promise<void>;
+  /** Ends the provider. It may be called at any time, and more than once. */
+  close(): Promise<void>;
+}
+
+/** Why a provider or its package could not be used. The message is one or more full sentences. */
+export class PluginError extends Error {
+  override readonly name = "PluginError";
+}
