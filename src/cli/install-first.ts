@@ -1,11 +1,26 @@
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { INSTALL_CODES } from "../diagnostics/codes/install.js";
+import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
+import { installModules } from "../install/modules/install.js";
+import type { RemoteModule } from "../install/modules/remote-module.js";
 import type { Loader } from "../load/loader.js";
-import { UsageError } from "./command.js";
+import { progressToText } from "../reports/installed.js";
+import { stderr } from "./output.js";
+import { clearProgress, showProgress } from "./progress.js";
+
+export function onProgress(module: RemoteModule): void {
+  showProgress(progressToText(module));
+}
 
 /** For `--get`: installs remote modules, prints what went wrong, and leaves the loader up to date. */
 export async function installFirst(
-  _loader: Loader,
-  _directories: readonly string[],
+  loader: Loader,
+  directories: readonly string[],
 ): Promise<{ diagnostics: readonly Diagnostic[] }> {
-  throw new UsageError("This build cannot install modules.");
+  const roots = await installModules(directories, { loader, onProgress }).finally(clearProgress);
+  // The command itself reports what is wrong with the configuration.
+  const diagnostics = tidyDiagnostics(
+    roots.flatMap((root) => root.diagnostics).filter(({ code }) => code in INSTALL_CODES),
+  );
+  stderr.diagnostics(diagnostics);
+  return { diagnostics };
 }

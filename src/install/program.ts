@@ -4,6 +4,7 @@ import type { Environment } from "../load/manifest.js";
 const childProcess = onDemand<typeof import("node:child_process")>("node:child_process");
 
 const KEPT_ERROR_LENGTH = 20_000;
+const LONGEST_OUTPUT = 64 * 2 ** 20;
 
 export interface ProgramResult {
   readonly succeeded: boolean;
@@ -38,6 +39,7 @@ export function runProgram(
     child.stdout.setEncoding("utf8").on("data", (text) => {
       stdout += text;
       timer.refresh();
+      if (stdout.length > LONGEST_OUTPUT) interrupt(`printed more than ${LONGEST_OUTPUT / 2 ** 20} MiB`);
     });
     child.stderr.setEncoding("utf8").on("data", (text) => {
       stderr = (stderr + text).slice(-KEPT_ERROR_LENGTH);

@@ -138,9 +138,18 @@ function wholeNumber(...texts: (string | undefined)[]): number | undefined {
 export function readCliConfig(files: Files, engine: EngineName, env: Environment): CliConfig {
   const diagnostics: Diagnostic[] = [];
   const settings = configPaths(files, engine, env).map((path) => readSettings(files, path, diagnostics));
-  const tokens = byHost(settings, "credentials", diagnostics).flatMap(([host, body]) =>
-    textsAt(body, "token").map((token) => [host, token] as const),
-  );
+  const tokens = byHost(settings, "credentials", diagnostics).flatMap(([host, body]) => {
+    const token = settingsAt(body, "token").at(-1);
+    if (typeof token === "string") return [[host, token] as const];
+    diagnostics.push(
+      diagnostic(
+        "invalid-cli-config",
+        undefined,
+        `The "credentials" block for ${host} has no token: write token = "…" in it.`,
+      ),
+    );
+    return [];
+  });
   const hosts = byHost(settings, "host", diagnostics);
   const [helper] = membersOf(settingsAt(settings, "credentials_helper"));
   const [installation] = settingsAt(settings, "provider_installation");

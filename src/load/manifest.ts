@@ -2,6 +2,7 @@ import { join, resolve } from "node:path";
 import type { EngineName } from "../addresses/host.js";
 import { type ModuleSource, maskSource, parseModuleSource } from "../addresses/module-source.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { sortedBy } from "../diagnostics/order.js";
 import { Problem } from "../diagnostics/problem.js";
 import { quote } from "../diagnostics/wording.js";
 import type { Constraints } from "../versions/constraints.js";
@@ -59,8 +60,17 @@ export function readManifest(files: Files, path: string): { manifest: Manifest; 
     return { manifest: new Map(), diagnostics: source.isMissing ? [] : [source.toDiagnostic()] };
   const manifest = parseRecords(source.text || "{}");
   if (!(manifest instanceof Problem)) return { manifest, diagnostics: [] };
-  const detail = `${manifest.message} Delete it, and run "tftree get".`;
+  const detail = `${manifest.message} Run "tftree get", which writes it anew.`;
   return { manifest: new Map(), diagnostics: [diagnostic("invalid-manifest", { source, start: 0, end: 0 }, detail)] };
+}
+
+/** The text of `modules.json`, byte for byte as the engines write it. */
+export function formatManifest(manifest: Manifest): string {
+  const records = sortedBy(manifest.values(), ({ Key }) => Key);
+  return JSON.stringify({ Modules: records }, ["Modules", "Key", "Source", "Version", "Dir"]).replace(
+    /[&<>]/g,
+    (character) => `\\u00${character.charCodeAt(0).toString(16)}`,
+  );
 }
 
 /** Why a record no longer fits its call, if it does not. */

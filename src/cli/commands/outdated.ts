@@ -1,3 +1,21 @@
+import { findOutdated } from "../../install/upgrades/outdated.js";
+import { outdatedToJson, outdatedToText } from "../../reports/outdated.js";
 import type { Command } from "../command.js";
+import { onProgress } from "../install-first.js";
+import { printResults } from "../print-results.js";
+import { clearProgress } from "../progress.js";
+import { openRoots, ROOT_OPTIONS } from "../roots.js";
 
-export declare const command: Command;
+export const command: Command = {
+  usage: "[DIR...]",
+  description:
+    "For each provider and registry module: the version in use, the one that init -upgrade would choose, the latest,\nand what holds it back. It asks the registries, and changes nothing.",
+  options: ROOT_OPTIONS,
+  examples: ["tftree outdated infra/prod", "tftree outdated -r --json"],
+  async run(invocation) {
+    const roots = await openRoots(invocation);
+    const { loader, directories } = roots;
+    const results = await findOutdated(directories, { loader, onProgress }).finally(clearProgress);
+    return printResults(results, roots, invocation, { json: outdatedToJson, text: outdatedToText });
+  },
+};
