@@ -9,3 +9,5 @@ export type {
   PlanModule,
   PlanResource,
 } from "./export/plan/types.js";
+export { type DrawnGraph, drawGraph } from "./graph/draw-graph.js";
+export { buildGraph, type Graph, type GraphOptions } from "./graph/graph.js";

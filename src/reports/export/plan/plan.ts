@@ -2,8 +2,6 @@ import { maskSource } from "../../../addresses/module-source.js";
 import type { Config } from "../../../config/config.js";
 import { ENGINES } from "../../../config/engines.js";
 import type { Module } from "../../../config/module.js";
-import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
-import { evaluate } from "../../../hcl/evaluation/evaluate.js";
 import type { ProviderSchemas } from "../../../plugins/schema-types.js";
 import { dictionary, ifFilled, ifSet, members, record } from "../json-text.js";
 import { bodyText } from "./expressions.js";
@@ -47,7 +45,7 @@ export function writePlan(root: Config, write: (text: string) => void, options: 
     let before = `${own && ","}"module_calls":{`;
     for (const [name, child] of config.children) {
       const call = members({
-        source: ifSet(maskSource(sourceOf(child))),
+        source: ifSet(child.sourceText && maskSource(child.sourceText)),
         version_constraint: ifSet(child.versionConstraints?.text),
         ...text.calls.get(name),
       });
@@ -65,11 +63,6 @@ export function writePlan(root: Config, write: (text: string) => void, options: 
   write(`{${providers ? `"provider_config":${providers},` : ""}"root_module":`);
   writeModule(root);
   write("}");
-}
-
-function sourceOf({ call, source }: Config): string {
-  const written = call?.source && evaluate(call.source.expression, { variable: () => undefined }, ignoreProblems);
-  return written?.kind === "string" ? written.value : (source?.normalized ?? "");
 }
 
 function usersText(users: readonly ProviderUser[], keyOf: (local: string) => string): string | undefined {

@@ -47,9 +47,9 @@ export class ProviderKeys {
       this.add(address, { name, alias, provider, config, constraints: constraintsOf(provider), body });
     }
     for (const { inChild, inParent } of (parent && call?.providers) || []) {
-      const { name, alias } = inChild;
+      const name = formatLocalProvider(inChild);
       const provider = (parent as Config).module.providerFor(inParent.name);
-      this.add(formatLocalProvider(inChild), { name, alias, provider, config }, formatLocalProvider(inParent));
+      this.add(name, { name, provider, config }, formatLocalProvider(inParent));
     }
     for (const { name, provider, aliases } of module.requiredProviders.values()) {
       const entry = { name, provider, config, constraints: constraintsOf(provider) };

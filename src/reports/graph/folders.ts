@@ -1,0 +1,67 @@
+import { relative, resolve, sep } from "node:path";
+import { maskSource } from "../../addresses/module-source.js";
+import type { Config } from "../../config/config.js";
+import { displayPath } from "../../load/paths.js";
+
+/** A folder, however many calls and roots use it. Copies of one remote package are one folder too. */
+export interface Folder {
+  /** From the working directory, or from the address of a remote package. */
+  readonly path: readonly string[];
+  readonly status: Config["status"];
+  isRoot: boolean;
+  /** The fewest calls that lead to it from a root. */
+  depth: number;
+}
+
+/** Where paths start: the working directory, or the module at the top of a remote package. */
+interface Base {
+  readonly directory: string;
+  readonly path: readonly string[];
+}
+
+/** The module that calls this one or, for the module of a test run, the root under test. */
+export function callerOf(config: Config, root: Config): Config | undefined {
+  return config === root ? undefined : (config.parent ?? root);
+}
+
+function packageName({ source, version, versionConstraints }: Config): string {
+  const address =
+    source?.kind === "registry"
+      ? source.normalized.replace(/^registry\.(terraform\.io|opentofu\.org)\//, "")
+      : source?.normalized;
+  return [maskSource(address ?? ""), version ?? versionConstraints?.text].filter(Boolean).join(" ");
+}
+
+/** The folder of each module of some trees. */
+export function foldersOf(roots: readonly Config[]): Map<Config, Folder> {
+  const byPath = new Map<string, Folder>();
+  const folders = new Map<Config, Folder>();
+  const pathIn = (base: Base | undefined, directory: string): readonly string[] =>
+    base
+      ? [...base.path, ...relative(base.directory, directory).split(sep).filter(Boolean)]
+      : displayPath(directory).split("/");
+  for (const root of roots) {
+    const places = new Map<Config | undefined, { base: Base | undefined; depth: number }>();
+    for (const config of root.withTests()) {
+      const { source, module, call, status } = config;
+      const caller = callerOf(config, root);
+      const above = places.get(caller);
+      const depth = above ? above.depth + 1 : 0;
+      const isPackage = caller && source && source.kind !== "local";
+      const base = isPackage ? { directory: module.directory, path: [packageName(config)] } : above?.base;
+      places.set(config, { base, depth });
+
+      let path: readonly string[];
+      if (status === "loaded" || isPackage || !caller) path = pathIn(base, module.directory);
+      else if (source) path = pathIn(base, resolve(caller.module.directory, source.normalized));
+      else path = [...pathIn(base, caller.module.directory), `module.${call?.name}`];
+      const identity = `${status}\0${path.join("\0")}`;
+      const folder = byPath.get(identity) ?? { path, status, isRoot: false, depth };
+      folder.isRoot ||= !caller;
+      folder.depth = Math.min(folder.depth, depth);
+      byPath.set(identity, folder);
+      folders.set(config, folder);
+    }
+  }
+  return folders;
+}

@@ -1,0 +1,45 @@
+import { COLOURS, type Drawing, TEXT_COLOUR } from "./drawing.js";
+
+/** Mermaid draws nothing past these, and a diagram cannot raise them itself. */
+export const MERMAID_LIMITS = { characters: 50_000, edges: 500 };
+
+const ARROWS = { call: "-->", need: "-.->", conflict: "==>" };
+
+/**
+ * A label passes through Mermaid's directives and grammar, then Markdown, HTML, KaTeX and icon names. These stay as
+ * they are: letters, digits, harmless punctuation, `_` inside a word, and `~>`.
+ */
+const UNSAFE = new RegExp(
+  [
+    /^[ +>=-]|(?<=^\d+)[.)]|(?<=direction)\s|(?<=www)\./u,
+    /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|(?<! )~|~(?!>)/u,
+    /[^\p{L}\p{M}\p{N} ,./()+=!?…_>~-]/u,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "giu",
+);
+
+/** Lines end in real newlines: given any `<`, even that of `<br>`, Mermaid 11 undoes the escapes too early. */
+function label(lines: readonly string[]): string {
+  return `"${lines.map((line) => line.replace(UNSAFE, (found) => `#${found.codePointAt(0)};`)).join("\n")}"`;
+}
+
+export function toMermaid({ nodes, edges }: Drawing): string {
+  const looks = new Set(nodes.map(({ look }) => look));
+  const conflicts = edges.flatMap(({ look }, index) => (look === "conflict" ? index : []));
+  return `${[
+    "flowchart LR",
+    ...nodes.map(
+      ({ id, lines, look, isProvider }) => `${id}${isProvider ? `(${label(lines)})` : `[${label(lines)}]`}:::${look}`,
+    ),
+    ...edges.map(
+      ({ from, to, lines, look }) => `${from} ${ARROWS[look]}${lines.length > 0 ? `|${label(lines)}|` : ""} ${to}`,
+    ),
+    ...Array.from(looks, (look) => {
+      const [fill, line] = COLOURS[look];
+      return `classDef ${look} fill:${fill},stroke:${line},color:${TEXT_COLOUR}${look === "missing" ? ",stroke-dasharray:4" : ""}`;
+    }),
+    ...(conflicts.length > 0 ? [`linkStyle ${conflicts.join()} stroke:${COLOURS.conflict[1]}`] : []),
+  ].join("\n  ")}\n`;
+}

@@ -1,0 +1,10 @@
+variable "a" { default = 1 }
+variable "b" {
+  default   = 1
+  ephemeral = true
+}
+output "o" { value = { a = { b = 1 } } }
+output "e" {
+  value      = 1
+  deprecated = "gone"
+}

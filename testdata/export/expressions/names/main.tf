@@ -1,0 +1,2 @@
+variable "__proto__" {}
+variable "dynamic" {}

@@ -1,0 +1,2 @@
+resource "random_id" "r" { byte_length = 1 }
+resource "null_resource" "r" {}

@@ -1,0 +1,2 @@
+resource "null_resource" "r" {}
+resource "terraform_data" "r" {}

@@ -1,0 +1,2 @@
+variable "needed" {}
+variable "optional" { default = 1 }

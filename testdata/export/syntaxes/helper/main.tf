@@ -1,0 +1,1 @@
+resource "random_id" "helper" { byte_length = 1 }

@@ -1,0 +1,4 @@
+provider "null" {}
+run "setup" {
+  module { source = "./helper" }
+}
