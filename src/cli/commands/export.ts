@@ -9,6 +9,7 @@ import { type Command, type Invocation, UsageError } from "../command.js";
 import { SCHEMAS_OPTIONS, schemasFor } from "../load-schemas.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
+import { isGlob } from "../select-folders.js";
 
 /** A root with more to say about it. */
 function withFindings(root: LoadedRoot, diagnostics: readonly Diagnostic[], complete: boolean): LoadedRoot {
@@ -22,7 +23,9 @@ function withFindings(root: LoadedRoot, diagnostics: readonly Diagnostic[], comp
 
 async function printPlans(roots: Roots, invocation: Invocation): Promise<void> {
   // The shape depends on the command line alone, never on how many roots it happens to match.
-  const wrapped = invocation.has("json") || roots.loader.options.sharedVariables;
+  const { positionals } = invocation;
+  const mayBeMany = invocation.has("recursive") || positionals.length > 1 || isGlob(roots.loader, positionals[0] ?? "");
+  const wrapped = mayBeMany || invocation.has("json");
   for (const loaded of roots) {
     const { schemas, diagnostics, complete } = await schemasFor(invocation, roots.loader, loaded);
     const root = withFindings(loaded, diagnostics, complete);

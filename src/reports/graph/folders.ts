@@ -54,7 +54,7 @@ export function foldersOf(roots: readonly Config[]): Map<Config, Folder> {
       let path: readonly string[];
       if (status === "loaded" || isPackage || !caller) path = pathIn(base, module.directory);
       else if (source) path = pathIn(base, resolve(caller.module.directory, source.normalized));
-      else path = [...pathIn(base, caller.module.directory), `module.${call?.name}`];
+      else path = [`module.${call?.name} in ${pathIn(base, caller.module.directory).join("/")}`];
       const identity = `${status}\0${path.join("\0")}`;
       const folder = byPath.get(identity) ?? { path, status, isRoot: false, depth };
       folder.isRoot ||= !caller;

@@ -9,20 +9,22 @@ const ARROWS = { call: "-->", need: "-.->", conflict: "==>" };
  * A label passes through Mermaid's directives and grammar, then Markdown, HTML, KaTeX and icon names. These stay as
  * they are: letters, digits, harmless punctuation, `_` inside a word, and `~>`.
  */
-const UNSAFE = new RegExp(
-  [
-    /^[ +>=-]|(?<=^\d+)[.)]|(?<=direction)\s|(?<=www)\./u,
-    /(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|(?<! )~|~(?!>)/u,
-    /[^\p{L}\p{M}\p{N} ,./()+=!?…_>~-]/u,
-  ]
-    .map(({ source }) => source)
-    .join("|"),
-  "giu",
-);
+const UNSAFE = [
+  /^[ +>=-]|(?<=^\d+)[.)]|(?<=direction) |(?<=[wW]{3})\.|(?<! )~|~(?!>)/.source,
+  /(?<![a-zA-Z\d])_|_(?![a-zA-Z\d])/.source,
+  "[^\\p{L}\\p{M}\\p{N} ,./()+=!?…_>~-]",
+];
+let unsafe: RegExp | undefined;
+
+function escapeLine(line: string): string {
+  // Unicode classes are slow to compile, so they wait until they are needed.
+  unsafe ??= new RegExp(UNSAFE.join("|"), "gu");
+  return line.replace(unsafe, (found) => `#${found.codePointAt(0)};`);
+}
 
 /** Lines end in real newlines: given any `<`, even that of `<br>`, Mermaid 11 undoes the escapes too early. */
 function label(lines: readonly string[]): string {
-  return `"${lines.map((line) => line.replace(UNSAFE, (found) => `#${found.codePointAt(0)};`)).join("\n")}"`;
+  return `"${lines.map(escapeLine).join("\n")}"`;
 }
 
 export function toMermaid({ nodes, edges }: Drawing): string {

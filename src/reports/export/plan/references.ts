@@ -35,7 +35,8 @@ function partsOf(reference: Reference, engine: Engine): Parts | undefined {
   return { subject, owner, rest: steps.slice(used) };
 }
 
-const NEEDS_ESCAPE = /["\\]|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu;
+/** A quote, a backslash, or what Go does not count as printable. */
+const NEEDS_ESCAPE = /["\\\p{C}]|(?! )\p{Z}/gu;
 const HCL_ESCAPES: Readonly<Record<string, string>> = { '"': '"', "\\": "\\", "\n": "n", "\r": "r", "\t": "t" };
 const GO_ESCAPES: Readonly<Record<string, string>> = { ...HCL_ESCAPES, "\x07": "a", "\b": "b", "\f": "f", "\v": "v" };
 
