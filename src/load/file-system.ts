@@ -4,6 +4,7 @@ import {
   fstatSync,
   openSync,
   readdirSync,
+  readFileSync,
   readlinkSync,
   readSync,
   realpathSync,
@@ -40,6 +41,8 @@ function kindOf(entry: { isFile(): boolean; isDirectory(): boolean }): EntryKind
   return entry.isFile() ? "file" : entry.isDirectory() ? "directory" : "other";
 }
 
+const firstBytes = Buffer.allocUnsafeSlow(256 * 1024);
+
 /** The real files. */
 export const diskFileSystem: FileSystem = {
   readDirectory: (path) =>
@@ -52,15 +55,13 @@ export const diskFileSystem: FileSystem = {
     // Opening a pipe would otherwise wait for a writer.
     const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
+      // Most files fit the first read, and then need no stat.
+      const count = readSync(descriptor, firstBytes, 0, firstBytes.length, 0);
+      if (count > 0 && count < Math.min(firstBytes.length, maxBytes)) return Buffer.from(firstBytes.subarray(0, count));
       const stats = fstatSync(descriptor);
-      if (!stats.isFile()) throw fileError(stats.isDirectory() ? "EISDIR" : "EFTYPE", path);
+      if (!stats.isFile()) throw fileError("EFTYPE", path);
       if (stats.size > maxBytes) throw fileError("EFBIG", path);
-      const bytes = Buffer.allocUnsafe(stats.size);
-      let length = 0;
-      for (let count = 1; count > 0 && length < bytes.length; length += count) {
-        count = readSync(descriptor, bytes, length, bytes.length - length, length);
-      }
-      return length === bytes.length ? bytes : bytes.subarray(0, length);
+      return readFileSync(descriptor);
     } finally {
       closeSync(descriptor);
     }

@@ -16,6 +16,7 @@ const REASONS: Readonly<Record<string, string>> = {
   EPERM: "may not be read: permission denied",
   ELOOP: "is a symbolic link that leads back to itself",
   EFTYPE: "is a pipe or a device, not a regular file",
+  ESPIPE: "is a pipe or a device, not a regular file",
   ENXIO: "is a socket or a device, not a regular file",
   EFBIG: "is larger than tftree's limit",
 };
@@ -56,9 +57,6 @@ function attempt<T>(path: string, read: () => T): T | FileProblem {
     return new FileProblem(path, code);
   }
 }
-
-/** Keeps a byte order mark, so that offsets and bytes agree with the file. */
-const utf8 = new TextDecoder("utf-8", { ignoreBOM: true });
 
 /** Reads a file system without throwing, and lets a memo know what each result depends on. */
 export class Files {
@@ -106,7 +104,9 @@ export class Files {
   source(path: string, confidential = false, realPath = this.realPath(path)): Source | FileProblem {
     const bytes = this.bytes(path, realPath);
     if (bytes instanceof FileProblem) return bytes;
-    return new Source(path, utf8.decode(bytes), { wellEncoded: isUtf8(bytes), confidential });
+    // This keeps a byte order mark, so that offsets and bytes agree with the file.
+    const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+    return new Source(path, text, { wellEncoded: isUtf8(bytes), confidential });
   }
 
   /** Remembers an answer until a change at, above or below its path makes it come out differently. */

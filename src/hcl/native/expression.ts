@@ -1,7 +1,7 @@
 import type { BinaryOperator, Expression, NumberExpression } from "../syntax.js";
 import { Char, isDigit } from "./characters.js";
 import { objectOrFor, tupleOrFor } from "./collection.js";
-import { BRACKET_HEIGHT, type Scanner } from "./scanner.js";
+import { BRACKET_HEIGHT, MAX_HEIGHT, type Scanner } from "./scanner.js";
 import { heredoc, quotedTemplate } from "./template.js";
 
 /** An else-branch takes little stack, and long chains of them are common. */
@@ -10,11 +10,11 @@ const BRANCH_HEIGHT = 2;
 /** Expression = Operation ("?" Expression ":" Expression)? */
 export function expression(scanner: Scanner, height = BRACKET_HEIGHT): Expression {
   const { depth, peak } = scanner;
-  scanner.peak = depth;
-  scanner.grow(height);
-  scanner.depth = scanner.peak;
+  scanner.depth = scanner.peak = depth + height;
+  if (scanner.peak > MAX_HEIGHT) scanner.tooDeep();
   let result = operation(scanner, 1);
-  if (scanner.accept(Char.Question)) {
+  if (scanner.next === Char.Question) {
+    scanner.offset++;
     const whenTrue = expression(scanner);
     if (!scanner.accept(Char.Colon)) scanner.expected('":" and the value for a false condition');
     const whenFalse = expression(scanner, BRANCH_HEIGHT);
@@ -40,9 +40,10 @@ function enclosed(scanner: Scanner, close: Char.CloseParen | Char.CloseBracket):
   return inner;
 }
 
+/** The cursor is already past any white space, as it is after every operand. */
 function peekOperator(scanner: Scanner): BinaryOperator | undefined {
-  const code = scanner.peek();
-  if (code === Char.Newline || code === Char.Comma) return undefined;
+  const code = scanner.next;
+  if (code === Char.Newline || code === Char.Comma || code === Char.CloseParen) return undefined;
   const next = scanner.at(scanner.offset + 1);
   switch (code) {
     case Char.Pipe:
@@ -96,31 +97,34 @@ function operation(scanner: Scanner, weakest: number): Expression {
   return left;
 }
 
-/** Passes a "." that is not the start of "...". */
-function acceptDot(scanner: Scanner): boolean {
-  if (scanner.peek() !== Char.Dot) return false;
-  if (scanner.at(scanner.offset + 1) === Char.Dot && scanner.at(scanner.offset + 2) === Char.Dot) return false;
-  scanner.offset++;
-  return true;
+/** Whether the "." at the cursor stands alone, and is not the start of "...". */
+function isLoneDot({ text, offset }: Scanner): boolean {
+  return text.charCodeAt(offset + 1) !== Char.Dot || text.charCodeAt(offset + 2) !== Char.Dot;
 }
 
-/** Operand = Term ("." Step | "." "*" ("." Step)* | "[" Expression "]" | "[" "*" "]" Traversal)* */
+/** Operand = Term (Step | "[" Expression "]" | "[" "*" "]" Traversal)* */
 function traversal(scanner: Scanner, first: Expression): Expression {
-  const { source, start } = first;
-  for (let target = first; ; scanner.grow(1)) {
-    if (acceptDot(scanner)) {
-      target = scanner.accept(Char.Star) ? attributeSplat(scanner, target) : step(scanner, target);
-    } else if (scanner.peek() !== Char.OpenBracket) {
-      return target;
-    } else if (acceptFullSplat(scanner)) {
-      scanner.grow(BRACKET_HEIGHT);
-      const each = traversal(scanner, { kind: "splat-item", source, start: target.end, end: scanner.offset });
-      target = { kind: "splat", source, start, end: each.end, target, each };
-    } else {
-      const key = enclosed(scanner, Char.CloseBracket);
-      target = { kind: "index", source, start, end: scanner.offset, target, key };
-    }
+  let target = first;
+  for (
+    let code = scanner.peek();
+    code === Char.OpenBracket || (code === Char.Dot && isLoneDot(scanner));
+    code = scanner.peek()
+  ) {
+    target = code === Char.Dot ? step(scanner, target, true) : indexOrSplat(scanner, target);
+    if (++scanner.peak > MAX_HEIGHT) scanner.tooDeep();
   }
+  return target;
+}
+
+function indexOrSplat(scanner: Scanner, target: Expression): Expression {
+  const { source, start } = target;
+  if (acceptFullSplat(scanner)) {
+    scanner.grow(BRACKET_HEIGHT);
+    const each = traversal(scanner, { kind: "splat-item", source, start: target.end, end: scanner.offset });
+    return { kind: "splat", source, start, end: each.end, target, each };
+  }
+  const key = enclosed(scanner, Char.CloseBracket);
+  return { kind: "index", source, start, end: scanner.offset, target, key };
 }
 
 function acceptFullSplat(scanner: Scanner): boolean {
@@ -132,15 +136,18 @@ function acceptFullSplat(scanner: Scanner): boolean {
 
 function attributeSplat(scanner: Scanner, target: Expression): Expression {
   const { source, start } = target;
-  let each: Expression = { kind: "splat-item", source, start: target.end, end: scanner.offset };
-  for (; acceptDot(scanner); scanner.grow(1)) each = step(scanner, each);
+  let each: Expression = { kind: "splat-item", source, start: target.end, end: ++scanner.offset };
+  for (; scanner.peek() === Char.Dot && isLoneDot(scanner); scanner.grow(1)) each = step(scanner, each, false);
   return { kind: "splat", source, start, end: each.end, target, each };
 }
 
-/** Step = Identifier | Digit+ */
-function step(scanner: Scanner, target: Expression): Expression {
+/** Step = "." (Identifier | Digit+ | "*" Step*), with no "*" inside another */
+function step(scanner: Scanner, target: Expression, maySplat: boolean): Expression {
   const { source, start } = target;
-  if (!isDigit(scanner.peek())) {
+  scanner.offset++;
+  const code = scanner.peek();
+  if (code === Char.Star && maySplat) return attributeSplat(scanner, target);
+  if (code > Char.Nine || code < Char.Zero) {
     const name = scanner.name('an attribute name after "."');
     return { kind: "get-attribute", source, start, end: scanner.offset, target, name };
   }

@@ -7,7 +7,7 @@ import { describeUnexpected, ENCODING_ADVICE } from "./unexpected.js";
 /** How deep brackets, blocks and templates may nest. */
 export const MAX_NESTING = 250;
 /** How tall an expression tree may grow. A link of a chain (`a.b`, `a + b`) adds one level; a bracket adds more. */
-const MAX_HEIGHT = 2000;
+export const MAX_HEIGHT = 2000;
 export const BRACKET_HEIGHT = MAX_HEIGHT / MAX_NESTING;
 
 /** Unwinds the parser to the place where it can resume. Not an Error, since it needs no stack trace. */
@@ -27,6 +27,8 @@ export class Scanner {
   readonly text: string;
   /** Inside parentheses, square brackets and interpolations a line break is only white space. */
   ignoresNewlines = false;
+  /** What `peek` last gave. */
+  next: number = Char.End;
   /** The height of the nodes above the cursor. */
   depth = 0;
   /** The greatest height reached inside the current expression. */
@@ -55,9 +57,11 @@ export class Scanner {
         }
       }
       this.offset = offset;
+      this.next = code;
       return code;
     }
     this.offset = text.length;
+    this.next = Char.End;
     return Char.End;
   }
 
@@ -130,7 +134,10 @@ export class Scanner {
   /** Notes that the tree grows by `height` levels here. */
   grow(height: number): void {
     this.peak += height;
-    if (this.peak <= MAX_HEIGHT) return;
+    if (this.peak > MAX_HEIGHT) this.tooDeep();
+  }
+
+  tooDeep(): never {
     const detail = `tftree reads up to ${MAX_NESTING} levels of brackets and blocks, and chains of up to ${MAX_HEIGHT} operators or attributes. Split this into local values.`;
     throw new SyntaxFailure("nesting-too-deep", this.range(this.offset, this.offset), detail);
   }
@@ -141,7 +148,7 @@ export class Scanner {
 
   /** Comments may hold any bytes, but strings may not. */
   requireUtf8(start: number, end: number): void {
-    const index = this.source.wellEncoded ? -1 : this.text.slice(start, end).indexOf("\ufffd");
+    const index = this.text.slice(start, end).indexOf("\ufffd");
     if (index >= 0) {
       throw new SyntaxFailure("invalid-encoding", this.range(start + index, start + index + 1), ENCODING_ADVICE);
     }

@@ -69,7 +69,7 @@ export function item(scanner: Scanner, attributes: Attribute[], blocks: Block[],
   const name = scanner.name("an argument or a block");
   if (scanner.acceptEquals()) {
     const value = attribute(scanner, name, start);
-    endOfLine(scanner, "a new line after the argument's value");
+    if (scanner.next !== Char.Newline) endOfLine(scanner, "a new line after the argument's value");
     attributes.push(value);
   } else {
     block(scanner, name, start, blocks, report);
@@ -84,7 +84,6 @@ function endOfLine(scanner: Scanner, expectation: string): void {
 
 /** Attribute = Identifier "=" Expression */
 function attribute(scanner: Scanner, name: string, start: number): Attribute {
-  scanner.peek();
   const valueStart = scanner.offset;
   return new NativeAttribute(name, scanner.source, start, expression(scanner).end, valueStart);
 }

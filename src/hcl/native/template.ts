@@ -10,7 +10,7 @@ export function quotedTemplate(scanner: Scanner): Expression {
   const { source, text, offset: start } = scanner;
   const stop = endOfPlainText(text, start + 1, true);
   if (scanner.at(stop) === Char.Quote) {
-    scanner.requireUtf8(start, stop);
+    if (!source.wellEncoded) scanner.requireUtf8(start, stop);
     scanner.offset = stop + 1;
     return { kind: "string", source, start, end: stop + 1, value: text.slice(start + 1, stop) };
   }
@@ -139,7 +139,7 @@ function textPiece(scanner: Scanner, quoted: boolean): TextPiece {
       scanner.offset += 2;
     } else {
       if (code === Char.Return && !quoted) scanner.expected("the text of the template");
-      scanner.requireUtf8(start, scanner.offset);
+      if (!scanner.source.wellEncoded) scanner.requireUtf8(start, scanner.offset);
       return { type: "text", start, end: scanner.offset, value };
     }
   }
