@@ -1,24 +1,56 @@
-// Bundles src/ into dist/. Node loads a few large files much faster than many small ones.
-import { chmodSync, rmSync } from "node:fs";
-import { build } from "esbuild";
+// Bundles src/ into dist/. Node starts faster with a few minified files than with many readable ones.
+import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { build } from "rolldown";
+
+const under = (pattern) => new RegExp(`/src/(${pattern})`.replaceAll("/", "[\\\\/]"));
+
+// Importing these reads all their exports, which loads streams and more. Requiring them does not.
+const REQUIRED = ["node:fs", "node:util", "node:buffer"];
+const requireBuiltins = {
+  name: "require-builtins",
+  resolveId: (id, importer) => (REQUIRED.includes(id) ? (importer.startsWith("\0") ? false : `\0${id}`) : null),
+  load: (id) => (id.startsWith("\0node:") ? `module.exports = require("${id.slice(1)}");` : null),
+};
+
+const semverLicence = readFileSync("node_modules/semver/LICENSE", "utf8");
 
 rmSync("dist/chunks", { recursive: true, force: true });
 await build({
-  entryPoints: {
+  input: {
     index: "src/index.ts",
     install: "src/install/index.ts",
     plugins: "src/plugins/index.ts",
     testing: "src/testing/index.ts",
     cli: "src/cli/main.ts",
   },
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
-  target: "node20",
-  packages: "external",
-  logLevel: "warning",
+  // Every run needs one class of semver, and finding its files would take a tenth of a small run.
+  external: (id) => !/^[.\0]/.test(id) && !isAbsolute(id) && !id.startsWith("semver/") && !REQUIRED.includes(id),
+  plugins: [requireBuiltins],
+  transform: { target: "node20" },
+  output: {
+    dir: "dist",
+    chunkFileNames: "chunks/[name]-[hash].js",
+    minify: !process.env.READABLE_BUNDLE,
+    sourcemap: true,
+    postBanner: ({ name }) => (name === "core" ? `/*! Includes a part of semver.\n${semverLicence}*/` : ""),
+    codeSplitting: {
+      groups: [
+        {
+          name: "core",
+          test: under(
+            "diagnostics|hcl|versions|addresses|config|load/(?!cli-config)|requirements|reports/(terminal|diagnostics-|root-json|tree-text|providers|modules)",
+          ),
+          priority: 2,
+        },
+        {
+          name: "command-line",
+          test: under("cli/(command|arguments|output|progress|roots|select-folders|help)\\.ts"),
+          priority: 1,
+        },
+      ],
+    },
+  },
 });
 chmodSync("dist/cli.js", 0o755);

@@ -1,11 +1,8 @@
-import type { SemVer } from "semver";
-import { onDemand } from "../diagnostics/on-demand.js";
+import SemVer from "semver/classes/semver.js";
 import { Problem } from "../diagnostics/problem.js";
 
 /** Whose rules apply: those for providers, for registry modules, or for `required_version`. */
 export type Dialect = "provider" | "module" | "core";
-
-const semverClass = onDemand<typeof SemVer>("semver/classes/semver.js");
 
 /** Leaves room for the version after it, which is the ceiling of a `~>`. */
 const LARGEST_NUMBER = Number.MAX_SAFE_INTEGER - 1;
@@ -45,7 +42,7 @@ export class Version {
   /** @internal */
   get semver(): SemVer {
     if (!this.#semver) {
-      this.#semver = new (semverClass())(this.numbers.slice(0, 3).join("."));
+      this.#semver = new SemVer(this.numbers.slice(0, 3).join("."));
       // Set apart from the parse, since the engines allow labels that SemVer does not, such as "02" and "a~b".
       if (this.prerelease) this.#semver.prerelease = this.prerelease.split(".");
     }

@@ -4,7 +4,7 @@ import { ANSWERS_FILE, engineCases } from "../support/engine-cases.js";
 import { tempTree } from "../support/folders.js";
 import { ENGINES, run } from "../support/programs.js";
 
-const NO_ANSWER = /CRASH|initialization required|Error accessing remote module registry/;
+const NO_ANSWER = /CRASH|initialization required|Error accessing remote module registry|Failed to download/;
 
 function errorPlaces(output) {
   const pattern = /^Error: .*\n\n {2}on (.+?) line (\d+)/gm;
