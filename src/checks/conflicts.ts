@@ -1,16 +1,9 @@
+import { someOf } from "../diagnostics/some-of.js";
 import { quote } from "../diagnostics/wording.js";
 import { displayPath } from "../load/paths.js";
 import type { Origin, VersionRequirement } from "../requirements/requirements.js";
 import { minimalConflict } from "../versions/conflict.js";
 import type { RuleReport } from "./rule.js";
-
-const MOST_NAMED = 5;
-
-/** The first few of a list, for a sentence. */
-export function someOf<T>(items: readonly T[], describe: (item: T) => string, most = MOST_NAMED): string {
-  const more = items.length > most ? ` and ${items.length - most} more` : "";
-  return items.slice(0, most).map(describe).join(", ") + more;
-}
 
 export function describeOrigin({ constraints, range }: Pick<Origin, "constraints" | "range">): string {
   return `${quote(constraints.text)} (${displayPath(range.source.filename)})`;

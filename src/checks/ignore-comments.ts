@@ -8,8 +8,8 @@ const MARKER = "tftree-ignore:";
 const COMMENT = /(?:#|\/\/|\/\*)[ \t]*tftree-ignore:[ \t]*([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)/g;
 const BLANK_OR_COMMENT = /^\s*(?:#|\/\/|\/\*.*\*\/\s*$|$)/;
 
-/** By code, for each line from 1 on, whether the code is turned off there. */
-type Ignored = ReadonlyMap<string, Uint8Array>;
+/** By code, the stretches of lines in which it is turned off: in order, and not overlapping. */
+type Ignored = ReadonlyMap<string, readonly { readonly first: number; readonly last: number }[]>;
 
 const bySource = new WeakMap<Source, Ignored>();
 
@@ -23,7 +23,17 @@ export function isIgnored(code: string, { source, start }: Range): boolean {
     ignored = source.text.includes(MARKER) ? findIgnored(source) : new Map();
     bySource.set(source, ignored);
   }
-  return ignored.get(code)?.[source.position(start).line] === 1;
+  const stretches = ignored.get(code);
+  if (!stretches) return false;
+  const { line } = source.position(start);
+  let low = 0;
+  for (let high = stretches.length; high - low > 1; ) {
+    const middle = (low + high) >> 1;
+    if ((stretches[middle]?.first ?? 0) <= line) low = middle;
+    else high = middle;
+  }
+  const { first = 0, last = 0 } = stretches[low] ?? {};
+  return first <= line && line <= last;
 }
 
 function findIgnored(source: Source): Ignored {
@@ -41,15 +51,17 @@ function findIgnored(source: Source): Ignored {
   visit(parseBody(source, ignoreProblems));
 
   const lines = ["", ...source.text.split("\n")];
-  const ignored = new Map<string, Uint8Array>();
+  const ignored = new Map<string, { first: number; last: number }[]>();
   let line = 0;
   for (const { index, 1: codes = "" } of source.text.matchAll(COMMENT)) {
     if (inString[index]) continue;
     line = Math.max(line, lineOf(index));
     while (line < lines.length && BLANK_OR_COMMENT.test(lines[line] as string)) line++;
     for (const code of codes.split(/[ \t]*,[ \t]*/)) {
-      const marks = ignored.get(code) ?? new Uint8Array(lines.length);
-      ignored.set(code, marks.fill(1, line, (lastLines.get(line) ?? line) + 1));
+      const stretches = ignored.get(code) ?? [];
+      ignored.set(code, stretches);
+      // What starts inside a block ends inside it.
+      if (line > (stretches.at(-1)?.last ?? 0)) stretches.push({ first: line, last: lastLines.get(line) ?? line });
     }
   }
   return ignored;

@@ -1,5 +1,5 @@
 export { type LockEntry, type LockFile, parseLockFile } from "../load/lock-file.js";
-export { loadState, parseState, type State, type StateProvider } from "../load/state.js";
+export { loadState, parseState, type State } from "../load/state.js";
 export { type ConstraintLine, type Explanation, explain, findProviders } from "../requirements/explain.js";
 export { stateRequirements } from "../requirements/requirements.js";
 export { type Blocker, type RootAnswer, type WhyAnswer, type WhyQuestion, why } from "../requirements/why.js";

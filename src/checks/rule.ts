@@ -22,6 +22,9 @@ export interface Rule {
   root?(root: RootContext, report: RuleReport): void;
 }
 
+/** Looking for a near name is slow, so a rule does it only for the first findings in one module. */
+export const MOST_SUGGESTIONS = 100;
+
 /** A rule of tftree's own, whose severity and summary are in the table of codes. */
 export function builtInRule(code: Code, methods: Pick<Rule, "module" | "call" | "root">): Rule {
   const [severity, summary] = CODES[code];

@@ -16,20 +16,12 @@ import { selectedWorkspace } from "./root-folder.js";
 
 export const MAX_STATE_BYTES = 2 ** 30;
 
-/** A provider configuration that resources in a state were last applied with. */
-export interface StateProvider extends AbsoluteProviderAddress {
-  /** False if only the provider is known, as in the output of `show -json`. `module` and `alias` then say nothing. */
-  readonly exact: boolean;
-  /** How many resources name it. */
-  readonly resources: number;
-}
-
 /** All that tftree keeps of a state or a plan: no value and no resource name. */
 export interface State {
   /** The start of the file. It has no text. */
   readonly range: Range;
-  /** In address order. */
-  readonly providers: readonly StateProvider[];
+  /** The configurations that its resources use, in address order. `show -json` gives no module or alias. */
+  readonly providers: readonly AbsoluteProviderAddress[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -137,19 +129,14 @@ export function parseState(content: Uint8Array | string, filename: string, engin
     const detail = 'Its providers are missing from this answer. Pipe "tofu state pull" into --state -.';
     return unusable(filename, "encrypted-state", detail);
   }
-  const exact = json.format_version === undefined;
-  if (exact && json.version !== 3 && json.version !== 4) return refuse("It is not a state of version 3 or 4.");
+  const isShown = json.format_version !== undefined;
+  if (!isShown && json.version !== 3 && json.version !== 4) return refuse("It is not a state of version 3 or 4.");
 
-  const counts = new Map<unknown, number>();
-  for (const text of exact ? addressesInState(json, bytes) : addressesInShown(json)) {
-    counts.set(text, (counts.get(text) ?? 0) + 1);
-  }
-  const providers = new Map<string, StateProvider>();
-  for (const [text, count] of counts) {
+  const providers = new Map<string, AbsoluteProviderAddress>();
+  for (const text of new Set(isShown ? addressesInShown(json) : addressesInState(json, bytes))) {
     const address = typeof text === "string" && parseConfiguration(text, engine);
     if (!address) return refuse("The provider address of one of its resources is malformed.");
-    const key = formatAbsoluteProvider(address);
-    providers.set(key, { ...address, exact, resources: count + (providers.get(key)?.resources ?? 0) });
+    providers.set(formatAbsoluteProvider(address), address);
   }
   const sorted = sortedBy(providers, ([key]) => key).map(([, provider]) => provider);
   return { range: stateRange(filename), providers: sorted, diagnostics: [] };
@@ -169,7 +156,10 @@ function localStatePath({ directory, config }: LoadedRoot, { files, env }: Loade
   return workspace === "default" ? path : join(path, workspace, "terraform.tfstate");
 }
 
-/** The local state of a root's selected workspace. Undefined if there is none, or if a backend keeps it elsewhere. */
+/**
+ * The local state of a root's selected workspace. Undefined if there is none, or if a backend keeps it elsewhere.
+ * Pass the root's loader if that has a file system or an environment of its own.
+ */
 export function loadState(root: LoadedRoot, loader: Loader = new Loader()): State | undefined {
   const path = localStatePath(root, loader);
   const bytes = path && loader.files.bytes(path, undefined, MAX_STATE_BYTES);

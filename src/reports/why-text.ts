@@ -1,3 +1,4 @@
+import { someOf } from "../diagnostics/some-of.js";
 import type { Range } from "../diagnostics/source.js";
 import { plural } from "../diagnostics/wording.js";
 import { displayPath } from "../load/paths.js";
@@ -15,8 +16,6 @@ export interface Screen {
   readonly columns: number | undefined;
 }
 
-/** How many places or roots a summary names before it counts the rest. JSON has them all. */
-const MOST_NAMED = 3;
 const MOST_BARS = 40;
 const PRERELEASE_NOTE = "only an exact constraint selects it";
 
@@ -30,11 +29,6 @@ function folder(directory: string): string {
 
 function written({ text }: Constraints): string {
   return printable(text.trim()) || "any version";
-}
-
-function some<T>(items: readonly T[], show: (item: T) => string): string {
-  const more = items.length > MOST_NAMED ? ` and ${items.length - MOST_NAMED} more` : "";
-  return items.slice(0, MOST_NAMED).map(show).join(", ") + more;
 }
 
 function indent(lines: readonly string[]): string[] {
@@ -88,12 +82,12 @@ function explanationLines(
       ? [
           [
             name,
-            `${sign}${value.inclusive ? "=" : ""} ${value.version}, set by ${some(setters, ({ range }) => place(range))}`,
+            `${sign}${value.inclusive ? "=" : ""} ${value.version}, set by ${someOf(setters, ({ range }) => place(range))}`,
           ],
         ]
       : [];
   const blockers = lines.filter(({ blocks }) => blocks);
-  const doubt = complete ? "" : " by the modules that could be read";
+  const doubt = complete ? "" : " by what could be read";
   const verdict = allowed
     ? [style.green(`${version} is allowed${doubt}.`)]
     : blockers.length > 0
@@ -206,14 +200,14 @@ function repositoryLines({ provider, version, roots, blockers }: WhyAnswer, scre
       blockers.map(({ constraints, range, roots: held }) => [
         written(constraints),
         place(range),
-        `${plural(held.length, "root")}: ${some(held, folder)}`,
+        `${plural(held.length, "root")}: ${someOf(held, folder)}`,
       ]),
     ),
     ...(others.length > unsure.length
       ? [`${printable(provider ?? "")} is not needed by ${plural(others.length - unsure.length, "root")}.`, ""]
       : []),
     ...(unsure.length > 0
-      ? [`It is not needed by what could be read of ${some(unsure, ({ directory }) => folder(directory))}.`, ""]
+      ? [`It is not needed by what could be read of ${someOf(unsure, ({ directory }) => folder(directory))}.`, ""]
       : []),
   ];
 }

@@ -16,7 +16,7 @@ export interface WhyQuestion {
 /** The answer for one root. */
 export interface RootAnswer {
   readonly directory: string;
-  /** If false, a module that was not read may have more to say. */
+  /** If false, a module or a constraint that could not be read may have more to say. */
   readonly complete: boolean;
   /** One for each provider that the name means here, so none if the root does not need it. */
   readonly explanations: readonly Explanation[];
@@ -42,13 +42,19 @@ export interface WhyAnswer extends WhyQuestion {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+const LOSES_A_CONSTRAINT = ["invalid-version-constraint", "invalid-required-provider", "invalid-provider-source"];
+
 /** Which roots can use a version, and which lines hold back the others. It keeps none of the trees. */
-export function why(roots: Iterable<LoadedConfig>, { provider, version }: WhyQuestion): WhyAnswer {
+export function why(
+  roots: Iterable<LoadedConfig & { readonly directory?: string }>,
+  { provider, version }: WhyQuestion,
+): WhyAnswer {
   const answers: RootAnswer[] = [];
   const blockers = new Map<string, Blocker & { roots: string[] }>();
   const diagnostics = new Set<Diagnostic>();
-  for (const { config, complete, ...loaded } of roots) {
-    const { directory } = config.module;
+  for (const loaded of roots) {
+    const { config, directory = config.module.directory } = loaded;
+    const complete = loaded.complete && !loaded.diagnostics.some(({ code }) => LOSES_A_CONSTRAINT.includes(code));
     for (const item of loaded.diagnostics) diagnostics.add(item);
     const requirements = provider === undefined ? [coreRequirement(config)] : findProviders(config, provider);
     const explanations = requirements.map((requirement) => explain(requirement, version));

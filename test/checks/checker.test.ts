@@ -35,6 +35,11 @@ test.each([
   ["above the line", CALL.replace("  source", `  ${IGNORE}\n  source`), 0],
   ["after the line", CALL.replace('aws"', `aws" ${IGNORE}`), 0],
   ["after the block's first line", CALL.replace("{", `{ ${IGNORE}`), 0],
+  [
+    "inside a block that another covers",
+    `${IGNORE}\n${CALL.replace("  source", `  ${IGNORE}\n  count = 1\n  source`)}`,
+    0,
+  ],
   ["in a list, with a reason", `// tftree-ignore: other, ${CODE} we track main\n${CALL}`, 0],
   ["with a byte order mark and CRLF", `\ufeff${IGNORE}\n${CALL}`.replaceAll("\n", "\r\n"), 0],
   ["for another code", `${IGNORE}s\n${CALL}`, 1],

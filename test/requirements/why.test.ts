@@ -118,3 +118,8 @@ test("on a terminal, a gap shows between the bars", () => {
     "
   `);
 });
+
+test("a constraint that could not be read makes the answer incomplete", () => {
+  const root = new Loader(inMemory({ "main.tf": requires({ aws: "^5.0" }) })).loadConfig(".");
+  expect(why([root], { provider: "aws", version: "6.0.0" }).complete).toBe(false);
+});

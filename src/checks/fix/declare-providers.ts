@@ -1,4 +1,4 @@
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import type { Module } from "../../config/module.js";
 import { Source } from "../../diagnostics/source.js";
 import { FileProblem, type Files } from "../../load/files.js";
@@ -12,7 +12,7 @@ export interface Fix {
   readonly after: string;
 }
 
-const VERSIONS_FILE = "versions.tf";
+const VERSIONS_FILES = /^versions\.(tf|tofu)$/i;
 
 /** The changes that give each local name its source. A file that cannot be changed safely is left alone. */
 export function declareProviders(module: Module, sources: ReadonlyMap<string, string>, files: Files): Fix[] {
@@ -20,8 +20,8 @@ export function declareProviders(module: Module, sources: ReadonlyMap<string, st
   const missing = new Map<string, string>();
   for (const [name, source] of sources) {
     const entry = module.requiredProviders.get(name);
-    if (entry) edits.push(...addSource(entry.attribute, source));
-    else missing.set(name, source);
+    if (!entry) missing.set(name, source);
+    else if (entry.source === undefined) edits.push(...addSource(entry.attribute, source));
   }
   const existing = new Set(module.files.map(({ source }) => source));
   // A linked file may serve other modules too, and one that is not UTF-8 would not be written back as it was.
@@ -46,9 +46,10 @@ export function declareProviders(module: Module, sources: ReadonlyMap<string, st
   });
 }
 
+/** Whether a new file would neither replace nor be hidden by one that is there, such as versions.tofu. */
 function isFree(path: string, files: Files): boolean {
-  const entries = files.list(join(path, ".."));
-  return !(entries instanceof FileProblem) && !entries.some(({ name }) => name.toLowerCase() === basename(path));
+  const entries = files.list(dirname(path));
+  return !(entries instanceof FileProblem) && !entries.some(({ name }) => VERSIONS_FILES.test(name));
 }
 
 /** In the module's `required_providers`; else in a `terraform` block; else in versions.tf, which may be new. */
@@ -67,8 +68,8 @@ function placeEntries(
     const edits = addToSettings(block, entries);
     if (edits) return edits;
   }
-  const versions = candidates.find(({ source }) => /^versions\.(tf|tofu)$/.test(basename(source.filename)))?.source;
-  const target = [versions ?? new Source(join(module.directory, VERSIONS_FILE), ""), candidates[0]?.source].find(
+  const versions = candidates.find(({ source }) => VERSIONS_FILES.test(basename(source.filename)))?.source;
+  const target = [versions ?? new Source(join(module.directory, "versions.tf"), ""), candidates[0]?.source].find(
     (source) => source && isEditable(source),
   );
   return target ? [addSettings(target, entries)] : [];

@@ -1,6 +1,7 @@
+import { someOf } from "../../diagnostics/some-of.js";
 import { quote } from "../../diagnostics/wording.js";
 import { explain } from "../../requirements/explain.js";
-import { describeOrigin, someOf } from "../conflicts.js";
+import { describeOrigin } from "../conflicts.js";
 import { builtInRule } from "../rule.js";
 
 /** Each locked version must meet the constraints of all modules. */

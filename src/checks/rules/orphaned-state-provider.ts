@@ -1,6 +1,5 @@
-import { formatAbsoluteProvider } from "../../addresses/provider-configuration.js";
+import { type AbsoluteProviderAddress, formatAbsoluteProvider } from "../../addresses/provider-configuration.js";
 import type { Config } from "../../config/config.js";
-import type { StateProvider } from "../../load/state.js";
 import { installedForState, type RootContext } from "../root-context.js";
 import { builtInRule } from "../rule.js";
 
@@ -10,14 +9,13 @@ export const orphanedStateProvider = builtInRule("orphaned-state-provider", {
     const { state } = root;
     for (const address of state?.providers ?? []) {
       if (!state || address.provider.isLegacy || address.provider.isBuiltIn || !isGone(address, root)) continue;
-      const users = address.resources === 1 ? "a resource" : "resources";
-      const detail = `The state has ${users} of ${formatAbsoluteProvider(address)}, which the configuration no longer has. Keep that provider block until one apply has destroyed or moved them.`;
+      const detail = `The state has resources of ${formatAbsoluteProvider(address)}, which the configuration no longer has. Keep that provider block until one apply has destroyed or moved them.`;
       report(state.range, detail);
     }
   },
 });
 
-function isGone({ module: address, alias, ...named }: StateProvider, root: RootContext): boolean {
+function isGone({ module: address, alias, ...named }: AbsoluteProviderAddress, root: RootContext): boolean {
   const provider = installedForState(named.provider, root);
   // The root's default configuration needs no block.
   if (address === "" && alias === undefined) return root.complete && !root.requirements.has(provider.toString());

@@ -1,9 +1,9 @@
 import { maskSource } from "../../addresses/module-source.js";
 import { impliedProvider } from "../../addresses/provider.js";
 import type { Config } from "../../config/config.js";
+import { someOf } from "../../diagnostics/some-of.js";
 import { listOf, quote } from "../../diagnostics/wording.js";
 import { displayPath } from "../../load/paths.js";
-import { someOf } from "../conflicts.js";
 import { isIgnored } from "../ignore-comments.js";
 import { namesInDoubt } from "../provider-sources.js";
 import { builtInRule } from "../rule.js";

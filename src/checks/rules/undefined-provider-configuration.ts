@@ -1,38 +1,41 @@
-import { formatLocalProvider } from "../../addresses/provider-configuration.js";
-import type { ProviderReference } from "../../config/blocks/provider-reference.js";
+import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/provider-configuration.js";
 import type { Config } from "../../config/config.js";
+import type { Module } from "../../config/module.js";
 import { didYouMean } from "../../diagnostics/wording.js";
-import { resolveProvider } from "../../requirements/inheritance.js";
 import { perModule } from "../per-module.js";
-import { builtInRule, type RuleReport } from "../rule.js";
+import { builtInRule, MOST_SUGGESTIONS, type RuleReport } from "../rule.js";
 
-/** The uses of aliases that a module neither configures nor lists in `configuration_aliases`, and those that it does. */
-const aliasesOf = perModule((module) => {
-  const known = new Set(module.providerConfigurations.keys());
-  for (const { aliases } of module.requiredProviders.values())
-    for (const alias of aliases) known.add(formatLocalProvider(alias));
-  const unknown: ProviderReference[] = [];
-  const add = (reference: ProviderReference | undefined): void => {
-    if (reference?.alias !== undefined && !known.has(formatLocalProvider(reference))) unknown.push(reference);
-  };
-  for (const users of [module.resources, module.actions, module.imports]) {
-    for (const { providerReference } of users.values()) add(providerReference);
-  }
-  for (const { providers } of module.calls.values()) for (const { inParent } of providers) add(inParent);
-  return { known, unknown };
+const ADVICE =
+  ' Add a provider block with that alias, or list it in "configuration_aliases" and pass it in the call\'s "providers".';
+
+/** Two local names for one provider share their aliases. */
+function identity({ name, alias }: LocalProviderAddress, module: Module): string {
+  return `${module.providerFor(name)}.${alias}`;
+}
+
+/** The uses of aliases that a module neither configures nor expects. A call that fails an expectation does not load. */
+const unknownAliases = perModule((module) => {
+  const references = [
+    ...[...module.resources.values(), ...module.actions.values(), ...module.imports].map(
+      (user) => user.providerReference,
+    ),
+    ...[...module.calls.values()].flatMap(({ providers }) => providers.map(({ inParent }) => inParent)),
+  ].flatMap((reference) => (reference?.alias === undefined ? [] : reference));
+  if (references.length === 0) return references;
+  const expected = [...module.requiredProviders.values()].flatMap(({ aliases }) => aliases);
+  const known = new Set([...module.providerConfigurations.values(), ...expected].map((one) => identity(one, module)));
+  return references.filter((reference) => !known.has(identity(reference, module)));
 });
 
-function checkAliases(node: Config, report: RuleReport): void {
-  if (!node.module.complete || node.call?.body.truncated) return;
-  const { known, unknown } = aliasesOf(node.module);
-  for (const reference of unknown) {
+function checkAliases({ module, call }: Config, report: RuleReport): void {
+  if (!module.complete || call?.body.truncated || unknownAliases(module).length === 0) return;
+  const passed = new Set(call?.providers.map(({ inChild }) => identity(inChild, module)));
+  const related = call ? [{ message: "This call does not pass it", range: call.range }] : [];
+  for (const [index, reference] of unknownAliases(module).entries()) {
+    if (passed.has(identity(reference, module))) continue;
     const address = formatLocalProvider(reference);
-    const { status, config } = resolveProvider(node, address);
-    // If the trail ends in a caller, that is where it is reported.
-    if (status !== "undefined" || config !== node) continue;
-    const advice = `Add a provider block with that alias, or list it in "configuration_aliases" and pass it in the call's "providers".`;
-    const related = node.call ? [{ message: "This call does not pass it", range: node.call.range }] : [];
-    report(reference.range, `Nothing defines ${address}.${didYouMean(address, known) || ` ${advice}`}`, related);
+    const nearName = index < MOST_SUGGESTIONS && didYouMean(address, module.providerConfigurations.keys());
+    report(reference.range, `Nothing defines ${address}.${nearName || ADVICE}`, related);
   }
 }
 

@@ -5,7 +5,7 @@ import { whyToJson } from "../../reports/why-json.js";
 import { whyToText } from "../../reports/why-text.js";
 import { type WhyQuestion, why } from "../../requirements/why.js";
 import { parseVersion } from "../../versions/version.js";
-import { type Command, type Invocation, UsageError } from "../command.js";
+import { type Command, EXIT, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
 
@@ -47,7 +47,7 @@ export const command: Command = {
     const isNeeded = answer.roots.some(({ explanations }) => explanations.length > 0);
     const missing = `No module ${answer.complete ? "" : "that could be read "}needs ${quote(question.provider ?? "")}.`;
     // A misspelt name must not pass for a version that nothing blocks.
-    if (!isNeeded && roots.verdict.status === 0 && answer.complete)
+    if (!isNeeded && roots.verdict.status === EXIT.fine && answer.complete)
       throw new UsageError(`${missing} "tftree providers" lists those in use.`);
 
     roots.verdict.note({ failed: !answer.allowed });
