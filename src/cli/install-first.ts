@@ -1,22 +1,16 @@
 import { INSTALL_CODES } from "../diagnostics/codes/install.js";
 import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { installModules } from "../install/modules/install.js";
-import type { RemoteModule } from "../install/modules/remote-module.js";
 import type { Loader } from "../load/loader.js";
-import { progressToText } from "../reports/installed.js";
+import { withModuleProgress } from "./module-progress.js";
 import { stderr } from "./output.js";
-import { clearProgress, showProgress } from "./progress.js";
-
-export function onProgress(module: RemoteModule): void {
-  showProgress(progressToText(module));
-}
 
 /** For `--get`: installs remote modules, prints what went wrong, and leaves the loader up to date. */
 export async function installFirst(
   loader: Loader,
   directories: readonly string[],
 ): Promise<{ diagnostics: readonly Diagnostic[] }> {
-  const roots = await installModules(directories, { loader, onProgress }).finally(clearProgress);
+  const roots = await withModuleProgress((onProgress) => installModules(directories, { loader, onProgress }));
   // The command itself reports what is wrong with the configuration.
   const diagnostics = tidyDiagnostics(
     roots.flatMap((root) => root.diagnostics).filter(({ code }) => code in INSTALL_CODES),

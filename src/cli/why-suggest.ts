@@ -1,9 +1,8 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { suggestUpgrades } from "../install/upgrades/suggest.js";
 import { suggestionToJson, suggestionToText } from "../reports/suggestions.js";
-import { onProgress } from "./install-first.js";
+import { withModuleProgress } from "./module-progress.js";
 import { stdout } from "./output.js";
-import { clearProgress } from "./progress.js";
 import type { Roots } from "./roots.js";
 
 /** What `--suggest` adds to the answer of `why`. */
@@ -21,8 +20,8 @@ export async function suggestForRoots(
   provider: string,
   version: string,
 ): Promise<Suggested> {
-  const suggestions = await suggestUpgrades(directories, provider, version, { loader, onProgress }).finally(
-    clearProgress,
+  const suggestions = await withModuleProgress((onProgress) =>
+    suggestUpgrades(directories, provider, version, { loader, onProgress }),
   );
   for (const suggestion of suggestions) verdict.note(suggestion);
   return {

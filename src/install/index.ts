@@ -6,5 +6,6 @@ export { type InstalledRoot, type InstallOptions, installModules } from "./modul
 export type { Fetcher, FetchOptions } from "./modules/packages.js";
 export type { RemoteModule } from "./modules/remote-module.js";
 export type { NetworkOptions } from "./network/client.js";
+export type { Edit, ModuleSuggestion } from "./upgrades/module-moves.js";
 export { findOutdated, type Hold, type OutdatedRoot, type Versions } from "./upgrades/outdated.js";
-export { type Edit, type ModuleSuggestion, type Suggestion, suggestUpgrades } from "./upgrades/suggest.js";
+export { type Suggestion, suggestUpgrades } from "./upgrades/suggest.js";

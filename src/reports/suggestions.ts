@@ -1,4 +1,5 @@
-import type { Edit, ModuleSuggestion, Suggestion } from "../install/upgrades/suggest.js";
+import type { Edit, ModuleSuggestion } from "../install/upgrades/module-moves.js";
+import type { Suggestion } from "../install/upgrades/suggest.js";
 import { displayPath } from "../load/paths.js";
 import { rangeToJson } from "./diagnostics-json.js";
 import { printable, type Style } from "./terminal.js";

@@ -3,6 +3,7 @@ import { chmodSync, readFileSync, statSync } from "node:fs";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { Provider } from "../../src/addresses/provider.js";
 import { extractZip } from "../../src/install/archives/zip.js";
@@ -12,6 +13,7 @@ import { providerVersions } from "../../src/install/network/provider-versions.js
 import { proxyFor } from "../../src/install/network/proxy.js";
 import { tarballOf } from "../../src/testing/index.js";
 import { tempTree, writeTree } from "../support/folders.js";
+import { tftree } from "../support/programs.js";
 import { tempRegistry } from "../support/registry.js";
 import { call, codes, rootWith, setUp } from "./support.js";
 
@@ -183,4 +185,33 @@ test.each([
   ["localhost", "", false],
 ])("%s with NO_PROXY=%s is proxied: %s", (host, NO_PROXY, proxied) => {
   expect(proxyFor(new URL(`https://${host}/`), { HTTPS_PROXY: "proxy.test", NO_PROXY }) !== undefined).toBe(proxied);
+});
+
+test("a silent proxy times out, and does not keep the command alive", async () => {
+  const { env } = await setUp();
+  const proxy = createServer().on("connect", (_, socket) =>
+    socket
+      .on("error", () => {})
+      .resume()
+      .on("end", () => socket.end()),
+  );
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  const settings = {
+    HTTPS_PROXY: `me:SECRET@127.0.0.1:${proxy.address().port}`,
+    TF_REGISTRY_CLIENT_TIMEOUT: "1",
+    TF_REGISTRY_DISCOVERY_RETRY: "1",
+  };
+  const { status, stderr } = await tftree(["get", rootWith(call("m", "other.test/acme/net/aws"))], {
+    env: { ...env, ...settings },
+  });
+  expect([status, stderr.includes("SECRET"), stderr]).toEqual([1, false, expect.stringContaining("within 1 s")]);
+});
+
+test("reads a compressed answer", async () => {
+  const { registry, get } = await setUp();
+  registry.addModule("acme/net/aws", "1.0.0", FILES);
+  registry.intercept = ({ path }, { body }) =>
+    path.endsWith("/versions") ? { headers: { "content-encoding": "gzip" }, body: gzipSync(body) } : undefined;
+  expect((await get(rootWith(NET))).modules).toMatchObject([{ version: "1.0.0" }]);
 });

@@ -125,6 +125,22 @@ test("nothing that an installer did not make is deleted", async () => {
   expect([records(root).taken.Dir, read(root, "taken~2/main.tf")]).toEqual([".terraform/modules/taken~2", "# new"]);
 });
 
+test("a folder that another call still uses is not replaced", async () => {
+  const { registry, get } = await setUp();
+  for (const version of ["1.0.0", "2.0.0"]) registry.addModule("acme/net/aws", version, release(version));
+  const root = rootWith(call("a", "acme/net/aws", "1.0.0"));
+  await get(root);
+  writeTree(root, {
+    ".terraform/modules/modules.json": JSON.stringify({
+      Modules: ["a", "b"].map((Key) => ({ ...records(root).a, Key })),
+    }),
+    "main.tf": call("a", "acme/net/aws", "2.0.0") + call("b", "acme/net/aws", "1.0.0"),
+  });
+  await get(root);
+  expect(records(root)).toMatchObject({ a: { Version: "2.0.0" }, b: { Version: "1.0.0" } });
+  expectSound(root);
+});
+
 /** Loaded before the command. It lets the Nth write to the disk kill the process, or fail as on a full disk. */
 const FAULT = `
 const fs = require("node:fs");

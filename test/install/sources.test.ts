@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { readlinkSync, statSync } from "node:fs";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { tarballOf, zipOf } from "../../src/testing/index.js";
 import { tempTree, writeTree } from "../support/folders.js";
@@ -133,4 +134,13 @@ test("other schemes need the engine or a fetcher, and what they installed is kep
     complete: true,
     diagnostics: [{ code: "module-not-upgraded" }],
   });
+});
+
+test("refuses a zip with a wrong CRC and a tar that ends early", async () => {
+  const { registry, get } = await setUp();
+  const zip = await zipOf(FILES);
+  zip[zip.indexOf("PK\x01\x02") + 16] ^= 1;
+  const short = gzipSync(gunzipSync(tarballOf({ "main.tf": "#".repeat(5000) })).subarray(0, 2048));
+  const root = rootWith(call("a", registry.addFile("/p.zip", zip)), call("b", registry.addFile("/p.tgz", short)));
+  expect(codes(await get(root))).toEqual(["invalid-package", "invalid-package"]);
 });

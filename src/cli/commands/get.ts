@@ -3,9 +3,8 @@ import { installModules } from "../../install/modules/install.js";
 import { installedToJson, installedToLines } from "../../reports/installed.js";
 import type { Command } from "../command.js";
 import { GET_PROVIDERS_OPTIONS, getProviders } from "../get-providers.js";
-import { onProgress } from "../install-first.js";
+import { withModuleProgress } from "../module-progress.js";
 import { printResults } from "../print-results.js";
-import { clearProgress } from "../progress.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
 
 const { get: _implied, ...OPTIONS } = ROOT_OPTIONS;
@@ -24,10 +23,10 @@ export const command: Command = {
     const roots = await openRoots(invocation);
     const { loader, directories } = roots;
     const [upgrade, offline] = [invocation.has("upgrade"), invocation.has("offline")];
-    const installed = await installModules(directories, { loader, upgrade, offline, onProgress }).finally(
-      clearProgress,
+    const installed = await withModuleProgress((onProgress) =>
+      installModules(directories, { loader, upgrade, offline, onProgress }),
     );
-    const got = invocation.has("providers") ? await getProviders(loader, directories) : [];
+    const got = invocation.has("providers") ? await getProviders(loader, directories, { offline }) : [];
     const results = installed.map((root, index) => {
       const providers = got[index];
       const diagnostics = tidyDiagnostics([...root.diagnostics, ...(providers?.diagnostics ?? [])]);

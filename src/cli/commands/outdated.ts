@@ -1,9 +1,8 @@
 import { findOutdated } from "../../install/upgrades/outdated.js";
 import { outdatedToJson, outdatedToText } from "../../reports/outdated.js";
 import type { Command } from "../command.js";
-import { onProgress } from "../install-first.js";
+import { withModuleProgress } from "../module-progress.js";
 import { printResults } from "../print-results.js";
-import { clearProgress } from "../progress.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
 
 export const command: Command = {
@@ -15,7 +14,7 @@ export const command: Command = {
   async run(invocation) {
     const roots = await openRoots(invocation);
     const { loader, directories } = roots;
-    const results = await findOutdated(directories, { loader, onProgress }).finally(clearProgress);
+    const results = await withModuleProgress((onProgress) => findOutdated(directories, { loader, onProgress }));
     return printResults(results, roots, invocation, { json: outdatedToJson, text: outdatedToText });
   },
 };

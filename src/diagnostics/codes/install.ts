@@ -13,7 +13,6 @@ export const INSTALL_CODES = {
   "unsafe-package": ["error", "Path leads out of its package"],
   "package-too-large": ["error", "Package is too large"],
   "install-failed": ["error", "Files cannot be written"],
-  "registry-warning": ["warning", "Registry has a warning"],
   "module-not-upgraded": ["warning", "Module is not upgraded"],
   "module-folder-taken": ["warning", "Module's folder holds something else"],
 } as const satisfies CodeTable;

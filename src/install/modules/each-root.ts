@@ -15,23 +15,27 @@ export interface RootOptions extends FetchOptions {
   readonly onProgress?: ((module: RemoteModule, root: string) => void) | undefined;
 }
 
-/** Works on roots side by side, with one loader and one set of packages. The work is given real paths. */
-export async function forEachRoot<T>(
-  directories: readonly string[],
-  options: RootOptions,
-  start: (run: Run) => (directory: string) => Promise<T>,
-): Promise<T[]> {
+/** Gives `work` one loader and one set of packages, and cleans up after it. */
+export async function withRun<T>(options: RootOptions, work: (run: Run) => Promise<T>): Promise<T> {
   const loader = options.loader ?? new Loader({ env: options.env });
   const packages = new Packages({ ...options, env: options.env ?? loader.env });
+  try {
+    return await work({ loader, packages, onProgress: options.onProgress });
+  } finally {
+    packages.close();
+  }
+}
+
+/** Works on roots side by side. `work` is given real paths. */
+export function forEachRoot<T>(
+  { loader }: Run,
+  directories: readonly string[],
+  work: (root: string) => Promise<T>,
+): Promise<T[]> {
   const limit = pLimit(ROOTS_AT_ONCE);
-  const work = start({ loader, packages, onProgress: options.onProgress });
   const paths = directories.map((directory) => {
     const real = loader.files.realPath(resolve(directory));
     return typeof real === "string" ? real : resolve(directory);
   });
-  try {
-    return await allSettled(paths.map((path) => limit(work, path)));
-  } finally {
-    packages.close();
-  }
+  return allSettled(paths.map((path) => limit(work, path)));
 }

@@ -1,11 +1,11 @@
-import { resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import type { EngineName } from "../../addresses/host.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { sortedBy } from "../../diagnostics/order.js";
 import { type Range, Source } from "../../diagnostics/source.js";
 import { displayPath, isWithin } from "../../load/paths.js";
 import { failureDiagnostic, InstallError } from "../failure.js";
-import { forEachRoot, type RootOptions } from "./each-root.js";
+import { forEachRoot, type RootOptions, withRun } from "./each-root.js";
 import { ModulesFolder } from "./modules-folder.js";
 import { describeModule, type RemoteModule, statusOf } from "./remote-module.js";
 import { type Resolution, type Run, resolveTree, type Step } from "./resolve.js";
@@ -52,9 +52,16 @@ function takenFolder({ request }: Step, folder: ModulesFolder): Diagnostic[] {
   return [diagnostic("module-folder-taken", request.call.range, detail)];
 }
 
+function commonFolder(a: string, b: string): string {
+  return isWithin(b, a) || dirname(a) === a ? a : commonFolder(dirname(a), b);
+}
+
 class Installer {
   /** The root that installs into each folder. */
   private readonly owners = new Map<string, string>();
+
+  /** A folder that holds all that has changed. */
+  written: string | undefined;
 
   constructor(
     private readonly run: Run,
@@ -78,9 +85,10 @@ class Installer {
           const detail = `TF_DATA_DIR makes this root share its modules with ${displayPath(owner)}. Give it a relative path, or install one root at a time.`;
           throw new InstallError("install-failed", detail);
         }
+        this.written = commonFolder(this.written ?? folder.path, folder.path);
         const done = await folder.install(steps, manifest);
-        loader.invalidate(folder.path);
         if (done) return this.summarise(resolution, folder);
+        loader.invalidate(folder.path);
         if (tries >= MOST_TRIES) throw new InstallError("install-failed", "Other runs keep changing modules.json.");
       } catch (thrown) {
         return this.summarise(resolution, folder, failureDiagnostic(thrown, undefined));
@@ -118,8 +126,13 @@ class Installer {
 
 /** Installs the remote modules of each root where the engines do. Failures are diagnostics; only a cancellation throws. */
 export function installModules(directories: readonly string[], options: InstallOptions = {}): Promise<InstalledRoot[]> {
-  return forEachRoot(directories, options, (run) => {
+  return withRun(options, async (run) => {
     const installer = new Installer(run, options);
-    return (directory) => installer.install(directory);
+    try {
+      return await forEachRoot(run, directories, (root) => installer.install(root));
+    } finally {
+      // Once, since each call looks at all that the loader holds.
+      if (installer.written) run.loader.invalidate(installer.written);
+    }
   });
 }

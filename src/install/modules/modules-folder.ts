@@ -16,7 +16,7 @@ import { Memo } from "../../load/memo.js";
 import { displayPath, isWithin } from "../../load/paths.js";
 import { makeScratch, removeTree } from "../cache.js";
 import { InstallError, isSystemError } from "../failure.js";
-import { field, listAt } from "../network/provider-versions.js";
+import { field, listAt } from "../network/json.js";
 import { copyPackage } from "./package.js";
 import { packageFolder, type Step } from "./resolve.js";
 import { readJson } from "./store.js";
@@ -114,19 +114,20 @@ export class ModulesFolder {
       writeFileSync(from, text);
       renames.push([from, to]);
     };
+    const placeOf = (record: ManifestRecord): string | undefined => packageFolder(this.root, this.path, record);
+    // Another installer may have let several calls share one folder.
+    const inUse = new Set(steps.map(({ kept }) => kept && placeOf(kept)));
     const replaced = new Set<string | undefined>();
+    // Until it has been moved, the ledger must know an old folder as well as the new one.
+    const folders = [...owned];
     for (const [key, copy] of staged) {
-      const name = this.chooseFolder(key, owned);
+      const name = this.chooseFolder(key, (taken) => owned.has(taken) && !inUse.has(taken));
       if (owned.has(name)) replaced.add(name);
       this.folders.set(key, name);
-      owned.set(name, identityOf(copy) as string);
+      folders.push([name, identityOf(copy) as string]);
     }
-    const remaining = new Map(
-      [...before].filter(([, record]) => !replaced.has(packageFolder(this.root, this.path, record))),
-    );
+    const remaining = new Map([...before].filter(([, record]) => !replaced.has(placeOf(record))));
     if (remaining.size < before.size) stage(formatManifest(remaining), this.manifestFile);
-    // Until it has been moved, the ledger must know an old folder as well as the new one.
-    const folders = [...this.ownedFolders(before)].filter(([name]) => replaced.has(name)).concat([...owned]);
     if (staged.size > 0) stage(JSON.stringify({ format_version: LEDGER_FORMAT, folders }), join(this.path, LEDGER));
     for (const [key, copy] of staged) {
       const place = join(this.path, this.folderOf(key));
@@ -154,11 +155,11 @@ export class ModulesFolder {
   }
 
   /** The key itself, as with the engines, unless something else has that name. No key has a "~". */
-  private chooseFolder(key: string, owned: ReadonlyMap<string, string>): string {
+  private chooseFolder(key: string, mayReplace: (name: string) => boolean): string {
     for (let count = 1; ; count++) {
       const name = count === 1 ? key : `${key}~${count}`;
       const path = join(this.path, name);
-      if (path !== this.manifestFile && (owned.has(name) || !identityOf(path))) return name;
+      if (path !== this.manifestFile && (mayReplace(name) || !identityOf(path))) return name;
     }
   }
 

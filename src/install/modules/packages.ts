@@ -12,7 +12,7 @@ import { Constraints } from "../../versions/constraints.js";
 import { DEFAULT_LIMITS, type PackageLimits } from "../archives/unpacker.js";
 import { InstallError } from "../failure.js";
 import { type NetworkOptions, RegistryClients } from "../network/client.js";
-import { field } from "../network/provider-versions.js";
+import { field } from "../network/json.js";
 import { Once } from "../once.js";
 import { fetchArchive, parseAddress } from "./archive-source.js";
 import { fetchGit } from "./git-source.js";

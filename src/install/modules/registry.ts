@@ -4,7 +4,7 @@ import { compareVersions, parseVersion, type Version } from "../../versions/vers
 import { InstallError } from "../failure.js";
 import type { RegistryClient } from "../network/client.js";
 import { jsonOf } from "../network/http.js";
-import { field, listAt } from "../network/provider-versions.js";
+import { field, listAt } from "../network/json.js";
 import { parseLocation } from "./location.js";
 
 function pathOf({ namespace, name, system }: RegistrySource): string {

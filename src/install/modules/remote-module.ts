@@ -13,7 +13,7 @@ export interface RemoteModule {
   readonly host: string | undefined;
   /** Only a registry module has one. */
   readonly version: string | undefined;
-  readonly status: "fetching" | "downloaded" | "cached" | "linked" | "kept";
+  readonly status: "fetching" | "failed" | "downloaded" | "cached" | "linked" | "kept";
 }
 
 export function statusOf(fetched: Package | undefined): RemoteModule["status"] {

@@ -185,6 +185,7 @@ class Resolver {
       this.run.onProgress?.(describeModule(request, version, statusOf(fetched.package)), this.root);
       return { ...fetched, version };
     } catch (thrown) {
+      this.run.onProgress?.(describeModule(request, version, "failed"), this.root);
       if (!installed || asInstallError(thrown).code !== "unsupported-source") throw thrown;
       const detail = `tftree cannot fetch ${quote(maskSource(source.normalized))}, so the installed copy is used.`;
       this.warnings.push(diagnostic("module-not-upgraded", call.source?.expression, detail));

@@ -1,31 +1,27 @@
-import { closeSync, openSync, readFileSync, writeFileSync } from "node:fs";
-import type { Agent, AgentOptions, IncomingHttpHeaders, IncomingMessage } from "node:http";
+import { closeSync, openSync, writeFileSync } from "node:fs";
+import type { IncomingHttpHeaders, IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import pLimit, { type LimitFunction } from "p-limit";
 import { maskSource } from "../../addresses/mask-source.js";
 import { onDemand } from "../../diagnostics/on-demand.js";
 import { VERSION } from "../../diagnostics/version.js";
 import type { Environment } from "../../load/manifest.js";
 import { InstallError, isSystemError } from "../failure.js";
 import { Once } from "../once.js";
-import { proxyFor } from "./proxy.js";
-
-type ProxyAgent = new (proxy: string, options: AgentOptions) => Agent;
+import { Connections, timedOut } from "./connections.js";
 
 const crypto = onDemand<typeof import("node:crypto")>("node:crypto");
 const http = onDemand<typeof import("node:http")>("node:http");
-const https = onDemand<typeof import("node:https")>("node:https");
-const tls = onDemand<typeof import("node:tls")>("node:tls");
 const timers = onDemand<typeof import("node:timers/promises")>("node:timers/promises");
-const httpProxy = onDemand<{ HttpProxyAgent: ProxyAgent }>("http-proxy-agent");
-const httpsProxy = onDemand<{ HttpsProxyAgent: ProxyAgent }>("https-proxy-agent");
+const zlib = onDemand<typeof import("node:zlib")>("node:zlib");
 
-const CONNECTIONS_PER_HOST = 32;
+const REQUESTS_PER_HOST = 32;
 const MOST_REDIRECTS = 10;
 const LONGEST_WAIT_SECONDS = 60;
 const MAX_DOCUMENT_BYTES = 64 * 2 ** 20;
 const MAX_DOWNLOAD_BYTES = 2 ** 31;
 const REDIRECTS = [301, 302, 303, 307, 308];
 const TRANSIENT_STATUSES = [408, 429, 500, 502, 503, 504];
-const TRANSIENT_CODES = ["ECONNRESET", "ECONNREFUSED", "EPIPE", "ETIMEDOUT", "EAI_AGAIN"];
+const TRANSIENT_CODES = ["ECONNRESET", "ECONNREFUSED", "EPIPE", "ETIMEDOUT", "EAI_AGAIN", "ABORT_ERR"];
 
 export interface HttpSettings {
   /** For the proxy variables and `SSL_CERT_FILE`. */
@@ -48,6 +44,10 @@ export interface Document {
   readonly status: number;
   readonly headers: IncomingHttpHeaders;
   readonly body: Buffer;
+}
+
+interface Request extends RequestOptions {
+  readonly headers?: OutgoingHttpHeaders;
 }
 
 /** A failure that another try may mend. */
@@ -105,23 +105,33 @@ async function drain(body: IncomingMessage, url: URL, maxBytes: number, take: (c
 
 /** GET with redirects, proxies, time-outs and retries. Any status but 2xx is an `InstallError` with that `status`. */
 export class HttpClient {
-  private readonly agents = new Once<Agent>();
-  private authorities: string[] | undefined;
+  private readonly connections: Connections;
+  private readonly limits = new Once<LimitFunction>();
 
-  constructor(private readonly settings: HttpSettings) {}
+  constructor(private readonly settings: HttpSettings) {
+    this.connections = new Connections(settings.env, settings.signal);
+  }
 
   /** Reads a small answer, which must arrive in full within the time-out. */
   document(url: URL, options: RequestOptions = {}): Promise<Document> {
     const seconds = this.settings.timeoutSeconds ?? 10;
-    return this.withRetries(url, options, seconds, async (response, finalUrl) => {
-      const chunks: Buffer[] = [];
-      const deadline = setTimeout(() => response.destroy(timedOut(seconds)), seconds * 1000);
-      await drain(response, url, MAX_DOCUMENT_BYTES, (chunk) => chunks.push(chunk)).finally(() =>
-        clearTimeout(deadline),
-      );
-      const { statusCode: status = 0, headers } = response;
-      return { url: finalUrl, status, headers, body: Buffer.concat(chunks) };
-    });
+    return this.withRetries(
+      url,
+      { ...options, headers: { "accept-encoding": "gzip" } },
+      seconds,
+      async (response, finalUrl) => {
+        const chunks: Buffer[] = [];
+        const deadline = setTimeout(() => response.destroy(timedOut(seconds)), seconds * 1000);
+        await drain(response, url, MAX_DOCUMENT_BYTES, (chunk) => chunks.push(chunk)).finally(() =>
+          clearTimeout(deadline),
+        );
+        const { statusCode: status = 0, headers } = response;
+        const sent = Buffer.concat(chunks);
+        const isPacked = headers["content-encoding"] === "gzip" && sent.length > 0;
+        const body = isPacked ? zlib().gunzipSync(sent, { maxOutputLength: MAX_DOCUMENT_BYTES }) : sent;
+        return { url: finalUrl, status, headers, body };
+      },
+    );
   }
 
   /** Streams to a file, and gives the hex digest (SHA-256 by default). Only a silent connection times out. */
@@ -143,15 +153,16 @@ export class HttpClient {
 
   private async withRetries<T>(
     url: URL,
-    options: RequestOptions,
+    options: Request,
     seconds: number,
     read: (response: IncomingMessage, url: URL) => Promise<T>,
   ): Promise<T> {
     const { offline, retryCount = 2, signal } = this.settings;
     if (offline) throw new InstallError("not-in-cache", `${displayUrl(url)} is needed: run again without --offline.`);
+    const limit = this.limits.get(url.host, () => pLimit(REQUESTS_PER_HOST));
     for (let attempt = 0; ; attempt++) {
       try {
-        return await read(...(await this.follow(url, options.authorization, seconds)));
+        return await limit(async () => read(...(await this.follow(url, options, seconds))));
       } catch (thrown) {
         signal?.throwIfAborted();
         const failure = classify(thrown, url);
@@ -163,15 +174,17 @@ export class HttpClient {
     }
   }
 
-  private async follow(
-    start: URL,
-    authorization: string | undefined,
-    seconds: number,
-  ): Promise<[IncomingMessage, URL]> {
+  private async follow(start: URL, request: Request, seconds: number): Promise<[IncomingMessage, URL]> {
     let url = start;
     let trusted = true;
     for (let hops = 0; hops <= MOST_REDIRECTS; hops++) {
-      const response = await this.send(url, trusted ? authorization : undefined, seconds);
+      const sent = { "user-agent": `tftree/${VERSION}`, ...request.headers };
+      const { authorization } = request;
+      const response = await this.connections.get(
+        url,
+        trusted && authorization ? { ...sent, authorization } : sent,
+        seconds,
+      );
       const { statusCode = 0, headers } = response;
       if (statusCode >= 200 && statusCode < 300) return [response, url];
       response.destroy();
@@ -182,49 +195,6 @@ export class HttpClient {
     }
     throw new InstallError("download-failed", `${displayUrl(start)} redirects more than ${MOST_REDIRECTS} times.`);
   }
-
-  private send(url: URL, authorization: string | undefined, seconds: number): Promise<IncomingMessage> {
-    return new Promise((resolve, reject) => {
-      const secure = url.protocol === "https:";
-      const headers = { "user-agent": `tftree/${VERSION}`, ...(authorization && { authorization }) };
-      const options = { headers, agent: this.agentFor(url), timeout: seconds * 1000, signal: this.settings.signal };
-      let response: IncomingMessage | undefined;
-      const request = (secure ? https() : http()).get(url, { ...options, ca: secure ? this.trusted() : undefined });
-      request.on("timeout", () => (response ?? request).destroy(timedOut(seconds)));
-      request.on("error", reject).on("response", (answer) => {
-        response = answer;
-        resolve(answer);
-      });
-    });
-  }
-
-  private agentFor(url: URL): Agent {
-    const proxy = proxyFor(url, this.settings.env);
-    return this.agents.get(`${url.protocol}${proxy}`, () => {
-      const options = { keepAlive: true, maxSockets: CONNECTIONS_PER_HOST };
-      const secure = url.protocol === "https:";
-      if (!proxy) return new (secure ? https() : http()).Agent(options);
-      const { href } = httpUrl(proxy, undefined, "The proxy that the environment names");
-      return secure
-        ? new (httpsProxy().HttpsProxyAgent)(href, options)
-        : new (httpProxy().HttpProxyAgent)(href, options);
-    });
-  }
-
-  /** The engines trust `SSL_CERT_FILE`. Naming any authority to Node replaces its own, so those are named again. */
-  private trusted(): string[] | undefined {
-    const { SSL_CERT_FILE, NODE_EXTRA_CA_CERTS } = this.settings.env;
-    if (!SSL_CERT_FILE) return undefined;
-    this.authorities ??= [SSL_CERT_FILE, NODE_EXTRA_CA_CERTS]
-      .flatMap((path) => (path ? [readFileSync(path, "utf8")] : []))
-      .concat(tls().rootCertificates);
-    return this.authorities;
-  }
-}
-
-function timedOut(seconds: number): Error {
-  const message = `no answer within ${seconds} s (TF_REGISTRY_CLIENT_TIMEOUT sets this limit)`;
-  return Object.assign(new Error(message), { code: "ETIMEDOUT" });
 }
 
 function classify(thrown: unknown, url: URL): unknown {
@@ -234,6 +204,9 @@ function classify(thrown: unknown, url: URL): unknown {
   const transient = TRANSIENT_CODES.includes(code);
   if (isLocal && !transient) return thrown;
   const cause = message === "aborted" ? "the connection was cut off" : message.trim() || code;
-  const error = new InstallError("download-failed", `${displayUrl(url)} cannot be fetched: ${cause}.`);
+  const advice = /SELF_SIGNED|UNABLE_TO_/.test(code)
+    ? " If its authority is your own, name its certificate in SSL_CERT_FILE."
+    : "";
+  const error = new InstallError("download-failed", `${displayUrl(url)} cannot be fetched: ${cause}.${advice}`);
   return transient ? new Transient(error) : error;
 }

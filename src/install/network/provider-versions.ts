@@ -2,6 +2,7 @@ import type { Provider } from "../../addresses/provider.js";
 import { InstallError } from "../failure.js";
 import type { RegistryClient } from "./client.js";
 import { jsonOf } from "./http.js";
+import { field, listAt } from "./json.js";
 
 /** One entry of a provider's list of versions. The version is as listed, and may be malformed. */
 export interface ProviderRelease {
@@ -11,16 +12,7 @@ export interface ProviderRelease {
   readonly platforms: readonly string[];
 }
 
-/** A member of a JSON value of unknown shape. */
-export function field(value: unknown, name: string): unknown {
-  return (value as Record<string, unknown> | null | undefined)?.[name];
-}
-
-/** The items of a member that should be a list. */
-export function listAt(value: unknown, name: string): unknown[] {
-  const list = field(value, name);
-  return Array.isArray(list) ? list : [];
-}
+export { field, listAt };
 
 /** What a provider's own registry lists, and its warnings for the user. */
 export async function providerVersions(

@@ -9,10 +9,10 @@ import { staleness } from "../../load/manifest.js";
 import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
 import { Constraints } from "../../versions/constraints.js";
 import { failureDiagnostic } from "../failure.js";
-import { forEachRoot, type RootOptions } from "../modules/each-root.js";
+import { forEachRoot, type RootOptions, withRun } from "../modules/each-root.js";
 import { ModulesFolder } from "../modules/modules-folder.js";
 import { allSettled, type Run, resolveTree } from "../modules/resolve.js";
-import { providerVersions } from "../network/provider-versions.js";
+import { ProviderSources } from "../providers/sources.js";
 import { outermostRemote } from "./trees.js";
 
 /** A constraint that rules out the latest release. */
@@ -63,7 +63,7 @@ function holdsOf(
   return [...holds.values()];
 }
 
-async function outdatedRoot(run: Run, directory: string): Promise<OutdatedRoot> {
+async function outdatedRoot(run: Run, sources: ProviderSources, directory: string): Promise<OutdatedRoot> {
   const { loader, packages } = run;
   const manifest = new ModulesFolder(directory, loader.env).readManifest();
   // `init -upgrade` moves modules on first, and they bring their own constraints.
@@ -86,9 +86,9 @@ async function outdatedRoot(run: Run, directory: string): Promise<OutdatedRoot> 
   const providerRow = async (requirement: ProviderRequirement): Promise<OutdatedRoot["providers"][number]> => {
     const { provider, origins } = requirement;
     const range = origins[0]?.range;
-    const listing = providerVersions(packages.clients.for(engine), provider).then((answer) => {
-      for (const warning of answer.warnings) diagnostics.push(diagnostic("registry-warning", range, warning));
-      return answer.releases.map(({ version }) => version);
+    const listing = sources.versions(root, provider).then((answer) => {
+      for (const warning of answer.warnings) diagnostics.push(diagnostic("provider-notice", range, warning));
+      return answer.versions;
     });
     const versions = await orNothing(listing, range);
     const latest = Constraints.none("provider").newest(versions);
@@ -120,5 +120,8 @@ async function outdatedRoot(run: Run, directory: string): Promise<OutdatedRoot> 
 
 /** For each root, the current, allowed and latest versions of its providers and registry modules. It writes only to the cache. */
 export function findOutdated(directories: readonly string[], options: RootOptions = {}): Promise<OutdatedRoot[]> {
-  return forEachRoot(directories, options, (run) => (directory) => outdatedRoot(run, directory));
+  return withRun(options, (run) => {
+    const sources = new ProviderSources(run.packages.clients);
+    return forEachRoot(run, directories, (root) => outdatedRoot(run, sources, root));
+  });
 }

@@ -3,6 +3,7 @@ import type { ModuleCall } from "../../config/blocks/module-call.js";
 import { checkCallArguments } from "../../config/call-arguments.js";
 import type { Config } from "../../config/config.js";
 import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
+import type { Version } from "../../versions/version.js";
 import { allSettled, type Resolution } from "../modules/resolve.js";
 import { type Demand, demandsOf, findClash } from "./demands.js";
 import { outermostRemote, type Trees } from "./trees.js";
@@ -23,7 +24,7 @@ const PASSING_FAILURES = [
 /** The provider version that a tree is to admit. */
 export interface Goal {
   readonly subject: string;
-  readonly version: string;
+  readonly version: Version;
 }
 
 export interface Release {
