@@ -30,6 +30,7 @@ test.each([
   ["why aws@6.0.0 partial", 3],
   ["why aws@six fine", 2],
   ["why awz fine", 2],
+  ["why aws fine --suggest", 2],
   ["why --core @1.9.0 fine", 0],
 ])("%s exits with %i", async (line, status) => {
   expect((await tftree(line.split(" "), { cwd: tempTree(FILES) })).status).toBe(status);

@@ -9,7 +9,7 @@ export const lockUnusedProvider = builtInRule("lock-unused-provider", {
     const inState = new Set(state?.providers.map(({ provider }) => installedForState(provider, root).toString()));
     for (const [fqn, { range }] of lockFile.entries) {
       if (requirements.has(fqn) || inState.has(fqn)) continue;
-      report(range, `No module needs ${fqn}. Unless the state still holds resources of it, remove the entry.`);
+      report(range, `No module needs ${fqn}. Unless the state still holds resources of it, run "tftree lock --prune".`);
     }
   },
 });

@@ -1,4 +1,5 @@
 import { parseProviderSource } from "../../addresses/provider.js";
+import { tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { Problem } from "../../diagnostics/problem.js";
 import { quote } from "../../diagnostics/wording.js";
 import { whyToJson } from "../../reports/why-json.js";
@@ -37,26 +38,34 @@ export const command: Command = {
     "Lists who asks for a provider and which versions are left. With @VERSION it names the constraints that block that version.\nPROVIDER is a local name, namespace/type or a full address.",
   options: {
     core: { value: "VERSION", optionalValue: true, description: "Explain required_version in place of a PROVIDER" },
+    suggest: { description: "Ask the registries which module upgrades unblock @VERSION" },
     ...ROOT_OPTIONS,
   },
   examples: ["tftree why aws infra/prod", "tftree why hashicorp/aws@6.0.0 -r", "tftree why --core=1.9.0 -r"],
   async run(invocation) {
     const { question, folders } = parseQuestion(invocation);
+    const { provider, version } = question;
+    if (invocation.has("suggest") && !(provider && version)) throw new UsageError("--suggest needs PROVIDER@VERSION.");
     const roots = await openRoots(invocation, folders);
     const answer = why(roots, question);
     const isNeeded = answer.roots.some(({ explanations }) => explanations.length > 0);
-    const missing = `No module ${answer.complete ? "" : "that could be read "}needs ${quote(question.provider ?? "")}.`;
+    const missing = `No module ${answer.complete ? "" : "that could be read "}needs ${quote(provider ?? "")}.`;
     // A misspelt name must not pass for a version that nothing blocks.
     if (!isNeeded && roots.verdict.status === EXIT.fine && answer.complete)
       throw new UsageError(`${missing} "tftree providers" lists those in use.`);
 
     roots.verdict.note({ failed: !answer.allowed });
+    const suggested =
+      invocation.has("suggest") && provider && version
+        ? await (await import("../why-suggest.js")).suggestForRoots(roots, provider, version)
+        : undefined;
+    const diagnostics = tidyDiagnostics([...answer.diagnostics, ...(suggested?.diagnostics ?? [])]);
     if (invocation.has("json")) {
-      stdout.json(whyToJson(answer));
+      stdout.json({ ...whyToJson({ ...answer, diagnostics }), suggestions: suggested?.json });
     } else {
-      stdout.write(isNeeded ? whyToText(answer, stdout) : `${missing}\n`);
-      if (answer.diagnostics.length > 0) stderr.write("\n");
-      stderr.diagnostics(answer.diagnostics);
+      stdout.write((isNeeded ? whyToText(answer, stdout) : `${missing}\n`) + (suggested?.text ?? ""));
+      if (diagnostics.length > 0) stderr.write("\n");
+      stderr.diagnostics(diagnostics);
     }
     return roots.verdict.status;
   },
