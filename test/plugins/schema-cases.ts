@@ -46,6 +46,7 @@ export const CASES: [name: string, files: string | Record<string, string>, codes
   ["an argument as a block", thing("secret {}"), ["unknown-provider-block"]],
   ["a missing argument", 'resource "demo_thing" "a" {}', ["missing-provider-argument"]],
   ["a computed attribute that is null", thing("id = null"), []],
+  ["a computed attribute that may be null", thing("id = one(var.items)"), []],
   ["a deprecated argument", thing('label = "x"'), ["deprecated-by-provider"]],
   ["a deprecated argument that is null", thing("label = null"), []],
   ["a deprecated block", thing("legacy {}"), ["deprecated-by-provider"]],

@@ -13,24 +13,33 @@ export function checkDeprecation(name: string, range: Range, schema: Described, 
   report("deprecated-by-provider", range, `${quote(name)} is deprecated. ${advice}`);
 }
 
-function isNull(expression: Expression): boolean {
-  return expression.kind === "literal" && expression.value === null;
+function isReadOnly({ computed, optional, required }: AttributeSchema): boolean {
+  return Boolean(computed && !optional && !required);
 }
 
-function checkUse(name: string, range: Range, absent: boolean, schema: AttributeSchema, report: Report): void {
-  if (absent && schema.required) report("missing-provider-argument", range, `${quote(name)} cannot be null.`);
-  if (absent) return;
-  if (schema.computed && !schema.optional && !schema.required)
+/** Anything else, such as a variable, may turn out null. */
+function isSurelySet(value: Expression): boolean {
+  if (value.kind === "template") return !value.passthrough;
+  if (value.kind === "json-string") return !value.value.startsWith("${");
+  return ["string", "number", "literal", "tuple", "object", "for", "unary", "binary"].includes(value.kind);
+}
+
+function checkValue(name: string, range: Range, value: Expression, schema: AttributeSchema, report: Report): void {
+  if (value.kind === "literal" && value.value === null) {
+    if (schema.required) report("missing-provider-argument", range, `${quote(name)} cannot be null.`);
+    return;
+  }
+  if (isReadOnly(schema) && isSurelySet(value))
     report("read-only-argument", range, `The provider works out ${quote(name)} itself. Remove this argument.`);
   checkDeprecation(name, range, schema, report);
+  checkNested(value, schema, report);
 }
 
-/** An argument that the schema knows. Values are not evaluated: only `null` and objects that are written out count. */
+/** An argument that the schema knows. Its value is not evaluated: only what is written out counts. */
 export function checkArgument(attribute: Attribute, schema: AttributeSchema, report: Report): void {
-  // The text is looked at first, since an expression is parsed on first use.
-  const absent = textOf(attribute).endsWith("null") && isNull(attribute.expression);
-  checkUse(attribute.name, attribute.nameRange, absent, schema, report);
-  if (schema.nested_type) checkNested(attribute.expression, schema, report);
+  // An expression is parsed on first use, and most need not be.
+  if (schema.deprecated || schema.nested_type || isReadOnly(schema) || textOf(attribute).endsWith("null"))
+    checkValue(attribute.name, attribute.nameRange, attribute.expression, schema, report);
 }
 
 function checkNested(value: Expression, { nested_type: nested }: AttributeSchema, report: Report): void {
@@ -54,8 +63,7 @@ function checkObject(object: ObjectExpression, attributes: ReadonlyMap<string, A
     if (name === undefined) return name;
     const schema = attributes.get(name);
     if (schema) {
-      checkUse(name, key, isNull(value), schema, report);
-      checkNested(value, schema, report);
+      checkValue(name, key, value, schema, report);
     } else {
       const detail = `This object has no attribute ${quote(name)}, and the engine drops it without a word.`;
       report("ignored-object-key", key, detail + didYouMean(name, attributes.keys()));
