@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { loadConfig, Problem } from "../../src/index.js";
 import { checkSchemas, formatSchemas, parseSchemas } from "../../src/plugins/index.js";
@@ -71,6 +72,24 @@ describe("the command", () => {
     );
     expect(await check("--schemas=s.json", root)).toEqual([1, ["unknown-provider-argument"]]);
     expect(root.starts()).toEqual([]);
+  });
+
+  test("is incomplete if a provider is not installed, which makes schemas fail", async () => {
+    const root = await demoRoot({}, mistake);
+    rmSync(root.executable);
+    expect(await check("--schemas", root)).toEqual([3, ["provider-not-installed"]]);
+    expect(await tftree(["schemas"], root)).toMatchObject({ status: 1, stdout: "" });
+  });
+
+  test("gives export the blocks of a JSON file", async () => {
+    const text = JSON.stringify({ resource: { demo_thing: { a: { name: "a", timeouts: { create: "1m" } } } } });
+    const { stdout } = await tftree(
+      ["export", "--format=plan", "--schemas"],
+      await demoRoot({}, { "main.tf.json": text }),
+    );
+    expect(JSON.parse(stdout).root_module.resources).toMatchObject([
+      { schema_version: 2, expressions: { timeouts: { create: { constant_value: "1m" } } } },
+    ]);
   });
 
   test("is incomplete if the saved file lacks a provider", async () => {

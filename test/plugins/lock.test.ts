@@ -132,6 +132,7 @@ describe("lock", () => {
     ["an incomplete tree", { "call.tf": 'module "m" { source = "acme/m/x" }' }, "lock-refused"],
     ["a broken file", { "broken.tf": "resource {" }, "lock-refused"],
     ["a malformed lock file", { [LOCK]: "<<<<<<< HEAD\n" }, "lock-invalid"],
+    ["a pinned prerelease that no constraint names", { [LOCK]: lockEntry(FQN, "1.2.0-rc1") }, "lock-version-mismatch"],
     ["a pin that is ruled out", { [LOCK]: lockEntry(FQN, "2.0.0") }, "lock-version-mismatch"],
     [
       "a release that was replaced",

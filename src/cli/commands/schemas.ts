@@ -20,13 +20,14 @@ export const command: Command = {
     const read = schemaSource(invocation, roots.loader);
     for (const root of roots) {
       const result = await read(root);
-      roots.verdict.note(result);
+      roots.verdict.note({ ...result, failed: !result.complete });
       // The document cannot say that it lacks a provider, so one that would is not printed.
       if (result.complete && root.valid)
         stdout.write(
           `${formatSchemas(result.schemas, { engine: root.engine, providerMeta: invocation.has("provider-meta") })}\n`,
         );
       stderr.diagnostics([...root.diagnostics, ...result.diagnostics]);
+      if (!result.complete) stderr.write("No schemas were printed, since some are missing.\n");
     }
     return roots.verdict.status;
   },

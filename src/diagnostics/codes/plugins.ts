@@ -1,7 +1,7 @@
 import type { CodeTable } from "./entry.js";
 
 export const PLUGIN_CODES = {
-  "provider-not-installed": ["error", "Provider is not installed"],
+  "provider-not-installed": ["warning", "Provider is not installed"],
   "provider-checksum-mismatch": ["error", "Provider package does not match the lock file"],
   "no-matching-provider-version": ["error", "No release of the provider fits"],
   "unsupported-plugin-protocol": ["error", "Provider's plugin protocol is not supported"],

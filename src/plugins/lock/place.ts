@@ -2,6 +2,7 @@ import {
   constants,
   copyFileSync,
   linkSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   realpathSync,
@@ -17,7 +18,8 @@ function replace(target: string, make: (path: string) => void): void {
   const scratch = makeScratch(dirname(target));
   try {
     make(join(scratch, "new"));
-    removeTree(target);
+    // Two renames leave the place empty only for an instant, which matters in a cache that others use.
+    if (lstatSync(target, { throwIfNoEntry: false })) renameSync(target, join(scratch, "old"));
     renameSync(join(scratch, "new"), target);
   } finally {
     removeTree(scratch);

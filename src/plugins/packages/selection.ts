@@ -32,7 +32,7 @@ export function lockProblem(requirement: ProviderRequirement, entry: LockEntry |
   const { provider, constraints, origins } = requirement;
   if (!entry)
     return diagnostic("lock-missing-provider", origins[0]?.range, `${provider} is not locked. Run "tftree lock".`);
-  if (constraints.keeps(entry.version)) return undefined;
+  if (constraints.allows(entry.version)) return undefined;
   const detail = `${provider} is locked at ${entry.version}, which does not meet "${constraints}".`;
   return diagnostic("lock-version-mismatch", entry.versionRange, `${detail} Run "tftree lock --upgrade".`);
 }

@@ -20,14 +20,9 @@ export class Hasher {
 
 export function checksumMismatch({ provider, version, hashes, range }: LockEntry, folder: string): Diagnostic {
   const detail = hashes.some((hash) => hash.startsWith("h1:"))
-    ? `matches no "h1:" hash of this entry. It was changed, or the entry has none for ${currentPlatform()}.`
-    : 'cannot be verified, since this entry has no "h1:" hash.';
-  const advice = 'Run "tftree get --providers" to install a verified package.';
-  return diagnostic(
-    "provider-checksum-mismatch",
-    range,
-    `${provider} ${version} in ${displayPath(folder)} ${detail} ${advice}`,
-  );
+    ? `matches no "h1:" hash of this entry. It was changed, or the entry has none for ${currentPlatform()}. Run "tftree get --providers".`
+    : 'cannot be verified, since this entry has no "h1:" hash. Run "tftree lock".';
+  return diagnostic("provider-checksum-mismatch", range, `${provider} ${version} in ${displayPath(folder)} ${detail}`);
 }
 
 /** Compares installed packages with lock files. Share one among roots, so that each package is read once. */

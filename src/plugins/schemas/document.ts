@@ -1,6 +1,6 @@
 import type { EngineName } from "../../addresses/host.js";
 import { sortedBy } from "../../diagnostics/order.js";
-import type { FunctionSchema, ProviderSchema, ProviderSchemas } from "../schema-types.js";
+import type { ParameterSchema, ProviderSchema, ProviderSchemas } from "../schema-types.js";
 
 const NOT_IN_OPENTOFU = [
   "list_resource_schemas",
@@ -10,12 +10,10 @@ const NOT_IN_OPENTOFU = [
 ] as const;
 
 /** OpenTofu prints no deprecation messages, and a variadic parameter's description even if it is empty. */
-function asOpenTofuPrints(key: string, value: unknown): unknown {
+function asOpenTofuPrints(this: object, key: string, value: unknown): unknown {
   if (key === "deprecation_message" && typeof value === "string") return undefined;
-  const parameter = key === "variadic_parameter" && (value as FunctionSchema["variadic_parameter"]);
-  return parameter && !("description_kind" in parameter) && "name" in parameter
-    ? { ...parameter, description: parameter.description ?? "" }
-    : value;
+  const parameter = key === "variadic_parameter" && "return_type" in this && (value as ParameterSchema | undefined);
+  return parameter ? { ...parameter, description: parameter.description ?? "" } : value;
 }
 
 /** What `providers schema -json` prints. `providerMeta` adds the schemas of `provider_meta` blocks, which it omits. */

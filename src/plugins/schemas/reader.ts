@@ -90,7 +90,7 @@ export class SchemaReader {
     let advice = reason;
     if (!entry && !installation.overrides.has(`${provider}`))
       advice = 'Only a locked provider is started. Run "tftree lock", and then "tftree get --providers".';
-    else if (entry && !chosen && need.constraints.keeps(entry.version)) advice += ' Run "tftree get --providers".';
+    else if (entry && !chosen && need.constraints.allows(entry.version)) advice += ' Run "tftree get --providers".';
     return diagnostic("provider-not-installed", origins[0]?.range, `${provider}: ${advice}`);
   }
 
