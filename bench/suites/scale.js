@@ -1,0 +1,117 @@
+// Time and peak memory at one size and at ten times that size, along each axis. Both should grow at most tenfold.
+import { spawnSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { repository, resource, seeded } from "../generate.js";
+import { median, PROJECT, scratchTree } from "../harness.js";
+
+const REPORT_PEAK = `data:text/javascript,process.on("exit", () => process.getBuiltinModule("fs").writeSync(3, String(process.resourceUsage().maxRSS)))`;
+
+const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
+const call = (name, source) => `module "${name}" {\n  source = "${source}"\n}\n`;
+const requires = (version) =>
+  `terraform {\n  required_providers {\n    aws = { source = "hashicorp/aws", version = "${version}" }\n  }\n}\n`;
+
+function resources(count, prefix = "r") {
+  const pick = seeded(count);
+  return times(count, (index) => resource("aws", `${prefix}${index}`, pick)).join("\n");
+}
+
+function state(count) {
+  const instances = [{ attributes: { id: "i-0123456789", policy: "x".repeat(2000) } }];
+  const provider = 'provider["registry.terraform.io/hashicorp/aws"]';
+  return JSON.stringify({
+    version: 4,
+    resources: times(count, (index) => ({ mode: "managed", type: "aws_x", name: `r${index}`, provider, instances })),
+  });
+}
+
+const AXES = [
+  ["check -r, folders", 1000, (size) => repository(size), ["check", "-r"]],
+  ["affected, folders", 1000, (size) => repository(size), ["affected", "--files", "modules/m0/main.tf"]],
+  ["one file, resources", 10_000, (size) => ({ "main.tf": resources(size) })],
+  [
+    "one line, items",
+    200_000,
+    (size) => ({ "main.tf": `variable "v" { default = [${times(size, (index) => `"é${index}"`)}] }\nnope {}\n` }),
+  ],
+  [
+    "one .tf.json, resources",
+    20_000,
+    (size) => ({
+      "main.tf.json": JSON.stringify(
+        {
+          resource: {
+            aws_x: Object.fromEntries(
+              times(size, (index) => [`r${index}`, { name: "${var.a}-x", tags: { a: 1, b: [true] } }]),
+            ),
+          },
+        },
+        null,
+        2,
+      ),
+    }),
+  ],
+  [
+    "one module, blocks",
+    20_000,
+    (size) =>
+      times(size / 100, (file) => [`f${file}.tf`, times(100, (index) => `variable "v${file}_${index}" {}\n`).join("")]),
+  ],
+  [
+    "one root, calls",
+    5000,
+    (size) => ({
+      "main.tf": times(size, (index) => call(`m${index}`, "./c")).join(""),
+      "c/main.tf": requires(">= 5.0"),
+    }),
+  ],
+  [
+    "depth of calls",
+    99,
+    (size) => [
+      ["main.tf", call("m", "./m0")],
+      ...times(size, (index) => [
+        `m${index}/main.tf`,
+        requires(">= 5.0") + (index + 1 < size ? call("m", `../m${index + 1}`) : ""),
+      ]),
+    ],
+  ],
+  [
+    "one provider, constraints",
+    1000,
+    (size) => [
+      ["main.tf", requires("< 1.0") + times(size, (index) => call(`m${index}`, `./m${index}`)).join("")],
+      ...times(size, (index) => [`m${index}/main.tf`, requires(`>= 1.${index}, != 2.${index}`)]),
+    ],
+  ],
+  [
+    "one file, diagnostics",
+    10_000,
+    (size) => ({ "main.tf": times(size, (index) => `variable "v${index}" { defualt = 1 }\n`).join("") }),
+  ],
+  ["state, resources", 10_000, (size) => ({ "main.tf": requires(">= 5.0"), "terraform.tfstate": state(size) })],
+];
+
+function measure(files, args) {
+  const cwd = scratchTree(files);
+  const runs = times(3, () => {
+    const start = performance.now();
+    const { status, output } = spawnSync(
+      process.execPath,
+      ["--import", REPORT_PEAK, join(PROJECT, "dist/cli.js"), ...args],
+      { cwd, stdio: ["ignore", "ignore", "pipe", "pipe"] },
+    );
+    if (status > 1 || status === null || output[2].includes("    at "))
+      throw new Error(`${args.join(" ")}: exit ${status}\n${output[2]}`);
+    return { time: performance.now() - start, peak: Number(output[3]) / 1024 };
+  });
+  rmSync(cwd, { recursive: true });
+  return `${median(runs.map(({ time }) => time)).toFixed(0)} ms, ${median(runs.map(({ peak }) => peak)).toFixed(0)} MiB`;
+}
+
+export function run() {
+  for (const [name, size, make, args = ["check"]] of AXES) {
+    console.log(`${name}: ${size}: ${measure(make(size), args)}; ${size * 10}: ${measure(make(size * 10), args)}`);
+  }
+}
