@@ -1,0 +1,70 @@
+import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import glob from "fast-glob";
+import { expect, test } from "vitest";
+import { CODES } from "../../src/diagnostics/codes/index.js";
+import { tempTree } from "../support/folders.js";
+import { run, tftree } from "../support/programs.js";
+
+const PAGES = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)];
+const read = (path) => readFileSync(path, "utf8");
+const blocks = (page, language) =>
+  Array.from(read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([\\s\\S]*?)^\`\`\``, "gm")), ([, code]) => code);
+
+test("docs/diagnostics.md lists every code", async () => {
+  const [introduction] = read("docs/diagnostics.md").split("| Code | Severity |");
+  const rows = Object.entries(CODES).map(
+    ([code, [severity, summary]]) => `| \`${code}\` | ${severity} | ${summary} |\n`,
+  );
+  const page = `${introduction}| Code | Severity | Summary |\n| --- | --- | --- |\n${rows.sort().join("")}`;
+  await expect(page).toMatchFileSnapshot(resolve("docs/diagnostics.md"));
+});
+
+test("every code is reported somewhere", () => {
+  const source = glob
+    .sync("src/**/*.ts", { ignore: ["src/diagnostics/codes/**"] })
+    .map(read)
+    .join("\n");
+  expect(Object.keys(CODES).filter((code) => !source.includes(`"${code}"`))).toEqual([]);
+});
+
+test.each(PAGES)("the links of %s lead somewhere", (page) => {
+  const anchorsOf = (path) =>
+    Array.from(read(path).matchAll(/^#+ (.*)$/gm), ([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, "")
+        .replaceAll(" ", "-"),
+    );
+  const dead = Array.from(read(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)).filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor));
+  });
+  expect(dead.map(([link]) => link)).toEqual([]);
+});
+
+test("the README shows what its commands print", async () => {
+  const sessions = blocks("README.md", "console").flatMap((text) => text.split(/^\$ /m).slice(1));
+  expect(sessions.length).toBeGreaterThan(0);
+  for (const session of sessions) {
+    const [command, ...output] = session.trimEnd().split("\n");
+    expect((await tftree(command.split(" ").slice(1))).stdout.trimEnd()).toBe(output.join("\n"));
+  }
+});
+
+// Each example runs in a repository whose infra/prod is testdata/example. A comment after console.log is its output.
+const examples = PAGES.flatMap((page) =>
+  blocks(page, "js").map((code, index) => ({ name: `${page} #${index + 1}`, code })),
+);
+
+test.each(examples)("the example $name runs", async ({ code }) => {
+  const cwd = tempTree({ "example.mjs": code, "node_modules/tftree": { link: resolve() } });
+  cpSync("testdata/example", join(cwd, "infra/prod"), { recursive: true });
+  const setUp =
+    "git init -q -b main && git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m start";
+  await run("sh", ["-c", setUp], { cwd });
+  const { status, stdout, stderr } = await run(process.execPath, ["example.mjs"], { cwd, env: { HOME: cwd } });
+  expect([status, stderr]).toEqual([0, ""]);
+  for (const [, printed] of code.matchAll(/console\.log\(.*\); \/\/ (.*)/g))
+    expect(stdout.split("\n")).toContain(printed);
+});
