@@ -94,6 +94,7 @@ describe("hcl2json", () => {
     const { modules, diagnostics } = await exportHcl2json(config);
     const calls = { a: [{ source: "./m" }], b: [{ source: "./m" }], c: [{ source: "a/b/c" }] };
     expect(diagnostics).toEqual([]);
+    expect(globalThis).not.toHaveProperty("Go");
     expect(modules).toEqual([
       { directory: ".", addresses: [""], files: [{ path: "main.tofu", contents: { module: calls } }] },
       {

@@ -26,6 +26,11 @@ test("the text keeps every digit", () => {
   expect(text).toContain(`[9007199254740993,1${"0".repeat(30)},0.1]`);
 });
 
+test("an infinite number is no constant", () => {
+  const { resources } = planOf({ "main.tf": 'resource "terraform_data" "a" { input = [1 / 0] }' }).root_module;
+  expect(resources[0].expressions).toEqual({ input: {} });
+});
+
 test("names that objects treat specially are ordinary keys", () => {
   const { root_module } = planOf({
     "main.tf": 'variable "__proto__" { default = { __proto__ = 1 } }\nmodule "constructor" { source = "./m" }',

@@ -5,8 +5,8 @@ import type { Module } from "../../config/module.js";
 import { type Diagnostic, diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import { onDemand } from "../../diagnostics/on-demand.js";
 import { displayPath } from "../../load/paths.js";
+import { parseInWorker } from "./hcl2json-worker.js";
 
-const hcl2json = onDemand<typeof import("@cdktf/hcl2json")>("@cdktf/hcl2json");
 const jsonc = onDemand<typeof import("jsonc-parser")>("jsonc-parser");
 
 /** One folder of a tree, file by file. Paths are relative to the working directory. */
@@ -20,7 +20,7 @@ export interface ConvertedModule {
 type Conversion = { readonly contents: unknown } | { readonly problem: Diagnostic };
 
 /** Roots that share a file convert it once. */
-const conversions = new WeakMap<File, Conversion>();
+const conversions = new WeakMap<File, Promise<Conversion>>();
 
 /**
  * Each loaded folder of a tree, as `@cdktf/hcl2json` converts its files. A file that could not be read to its end is
@@ -33,13 +33,17 @@ export async function exportHcl2json(root: Config): Promise<{ modules: Converted
     if (!places.has(module)) places.set(module, []);
     places.get(module)?.push(address);
   }
+  // The package works on all the files while we wait for the first.
+  for (const file of [...places.keys()].flatMap(({ files }) => files).filter(isConfiguration)) {
+    if (!conversions.has(file)) conversions.set(file, convertFile(file));
+  }
   const modules: ConvertedModule[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const [module, addresses] of places) {
     const files = [];
-    for (const file of module.files.filter(isConfiguration)) {
-      const conversion = conversions.get(file) ?? (await convertFile(file));
-      conversions.set(file, conversion);
+    for (const file of module.files) {
+      const conversion = await conversions.get(file);
+      if (!conversion) continue;
       if ("problem" in conversion) diagnostics.push(conversion.problem);
       else files.push({ path: displayPath(file.source.filename), contents: conversion.contents });
     }
@@ -55,14 +59,11 @@ function isConfiguration({ body, source, diagnostics }: File): boolean {
 
 async function convertFile({ source, body }: File): Promise<Conversion> {
   if (body.syntax === "json") return { contents: jsonContents(jsonc().parseTree(source.text) as Node) };
-  const { parse } = hcl2json();
   const path = displayPath(source.filename);
-  try {
-    return { contents: await parse(path, source.text) };
-  } catch (thrown) {
-    const detail = `${path} is left out, because @cdktf/hcl2json cannot convert it: ${(thrown as Error).message}`;
-    return { problem: diagnostic("unreadable-file", undefined, detail) };
-  }
+  const answer = await parseInWorker(path, source.text);
+  if ("contents" in answer) return answer;
+  const detail = `${path} is left out, because @cdktf/hcl2json cannot convert it: ${answer.error}`;
+  return { problem: diagnostic("unreadable-file", undefined, detail) };
 }
 
 /** JSON stays as it is. `JSON.parse` would drop all but the last of a repeated name: here they become an array. */

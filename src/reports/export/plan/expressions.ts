@@ -5,8 +5,9 @@ import { evaluate } from "../../../hcl/evaluation/evaluate.js";
 import { jsonBlocks } from "../../../hcl/json-body.js";
 import type { Block, Body, Expression } from "../../../hcl/syntax.js";
 import { convert } from "../../../hcl/values/convert.js";
+import { isInfinite } from "../../../hcl/values/number.js";
 import { ANY, mapValues, type Type } from "../../../hcl/values/type.js";
-import { isKnown, toJsonText, UNKNOWN, type Value } from "../../../hcl/values/value.js";
+import { innerValues, toJsonText, UNKNOWN, type Value } from "../../../hcl/values/value.js";
 import type { BlockSchema, NestedBlockSchema, TypeJson } from "../../../plugins/schema-types.js";
 import { dictionary, ifFilled, record } from "../json-text.js";
 import { planReferences } from "./references.js";
@@ -23,10 +24,19 @@ function constantOf(expression: Expression): Value {
   return start.kind === "variable" || start.kind === "call" ? UNKNOWN : evaluate(expression, undefined, ignoreProblems);
 }
 
+function fitsJson(value: Value): boolean {
+  return value.kind === "number" ? !isInfinite(value) : value.kind !== "unknown" && innerValues(value).every(fitsJson);
+}
+
+/** Nothing for a value with a part that is unknown or infinite. */
+export function constantText(value: Value): string | undefined {
+  return fitsJson(value) ? toJsonText(value) : undefined;
+}
+
 /** An expression can be both constant and refer to something: `true ? 1 : var.a`, or any template in JSON. */
 export function expressionText(expression: Expression, engine: Engine, value = constantOf(expression)): string {
   return record({
-    constant_value: isKnown(value) ? toJsonText(value) : undefined,
+    constant_value: constantText(value),
     references: ifFilled(JSON.stringify(planReferences(expression, engine))),
   });
 }

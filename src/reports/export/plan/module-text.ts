@@ -10,11 +10,10 @@ import { sortedBy } from "../../../diagnostics/order.js";
 import type { Reference } from "../../../hcl/references.js";
 import type { Attribute } from "../../../hcl/syntax.js";
 import { mapValues, typeToJson } from "../../../hcl/values/type.js";
-import { isKnown, toJsonText } from "../../../hcl/values/value.js";
 import type { ProviderSchemas } from "../../../plugins/schema-types.js";
 import { dictionary, ifFilled, ifSet, type Members, members, record } from "../json-text.js";
 import { PLAN_DIALECTS } from "./dialects.js";
-import { bodyText, entryOf, expressionText } from "./expressions.js";
+import { bodyText, constantText, entryOf, expressionText } from "./expressions.js";
 import { planDependencies } from "./references.js";
 
 /** A resource or an action, all but its `provider_config_key`. */
@@ -117,7 +116,7 @@ function variableText(variable: Variable, engine: Engine): string {
   const inFull = PLAN_DIALECTS[engine.name].describesInterface;
   return record({
     type: inFull && type && type.kind !== "any" ? JSON.stringify(typeToJson(type)) : undefined,
-    default: value && isKnown(value) ? toJsonText(value) : undefined,
+    default: value && constantText(value),
     required: ifSet(inFull && !value),
     ...described(variable, engine),
   });
