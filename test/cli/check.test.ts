@@ -5,6 +5,7 @@ import { parse } from "yaml";
 import { calls, providerAddress, REMOTE, requires, stateOf, uses } from "../checks/support.js";
 import { tempTree } from "../support/folders.js";
 import { run, tftree } from "../support/programs.js";
+import { tempRegistry } from "../support/registry.js";
 
 const FILES = {
   "fine/main.tf": requires({ aws: "~> 5.7" }) + uses("aws_vpc"),
@@ -43,6 +44,19 @@ test("why -r --json answers for the repository", async () => {
     complete: false,
     blockers: [{ constraints: "~> 5.7", range: { filename: "fine/main.tf" }, roots: ["clash"] }],
   });
+});
+
+test("why --suggest adds the upgrade that unblocks a version", async () => {
+  const registry = await tempRegistry();
+  registry.addModule("acme/net/aws", "1.0.0", { "main.tf": requires({ aws: "< 6.0" }) });
+  registry.addModule("acme/net/aws", "2.0.0", { "main.tf": requires({ aws: ">= 5.0" }) });
+  const cwd = tempTree({ "main.tf": calls("net", "acme/net/aws", 'version = "1.0.0"') });
+  const { status, stdout } = await tftree(["why", "aws@6.0.0", "--get", "--suggest", "--json"], {
+    cwd,
+    env: registry.env,
+  });
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout).suggestions).toMatchObject([{ unblocks: true, modules: [{ version: "2.0.0" }] }]);
 });
 
 test("--dry-run prints a diff that applies, and --fix makes the same change", async () => {
