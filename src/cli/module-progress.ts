@@ -13,6 +13,6 @@ export function withModuleProgress<T>(
   });
   return whileWaiting(() => {
     const [module] = fetching.values();
-    return module ? progressToText(module) : "Looking up versions";
+    return module ? progressToText(module) : "Resolving modules";
   }, work);
 }

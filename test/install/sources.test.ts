@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import { readlinkSync, statSync } from "node:fs";
+import { createHash, randomBytes } from "node:crypto";
+import { readFileSync, readlinkSync, statSync } from "node:fs";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { tarballOf, zipOf } from "../../src/testing/index.js";
@@ -101,6 +101,7 @@ test("a registry's location may be relative, have a subdirectory, or come in the
 
 test.each([
   ["missing", "is not in the package"],
+  ["a/main.tf/below", "is not in the package"],
   ["*", "matches 2 paths"],
   ["a/main.tf", "is a file"],
 ])("the subdirectory %s %s", async (subdirectory, text) => {
@@ -143,4 +144,15 @@ test("refuses a zip with a wrong CRC and a tar that ends early", async () => {
   const short = gzipSync(gunzipSync(tarballOf({ "main.tf": "#".repeat(5000) })).subarray(0, 2048));
   const root = rootWith(call("a", registry.addFile("/p.zip", zip)), call("b", registry.addFile("/p.tgz", short)));
   expect(codes(await get(root))).toEqual(["invalid-package", "invalid-package"]);
+});
+
+test("streams a zip that is too large to hold", async () => {
+  const { registry, get } = await setUp();
+  const large = randomBytes(9 * 2 ** 20);
+  const root = rootWith(call("a", registry.addFile("/p.zip", await zipOf({ large, ...FILES }))));
+  await get(root);
+  expect([readFileSync(installed(root, "a/large")).equals(large), read(root, "a/main.tf")]).toEqual([
+    true,
+    "# packed\n",
+  ]);
 });

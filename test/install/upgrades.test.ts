@@ -100,6 +100,30 @@ test("suggests the oldest release whose whole subtree admits the version and fit
   expect(snapshot(root)).toEqual(before);
 });
 
+test("why --suggest prints the edits, and changes nothing", async () => {
+  const { env, get } = await catalogue({
+    net: { "1.0.0": OLD, "2.0.0": `${NEW}variable "region" {}\n`, "2.1.0": NEW },
+  });
+  const cwd = rootWith(call("net", "acme/net/aws", "~> 1.0"), needs({ aws: "~> 5.0" }));
+  await get(cwd);
+  const before = snapshot(cwd);
+  const { status, stdout } = await tftree(["why", "aws@6.0.0", "--suggest"], { cwd, env });
+  expect(status).toBe(1);
+  expect(stdout).toContain(`
+To use hashicorp/aws 6.0.0 in .
+  Your own constraints:
+    main.tf:7: "~> 5.0" -> "~> 6.0"
+  module.net (registry.terraform.io/acme/net/aws 1.0.0): 2.1.0 is the oldest release that admits aws 6.0.0 and fits
+    main.tf:3: "~> 1.0" -> "2.1.0"
+    not 2.0.0: Set "region", which has no default.
+  Then run init -upgrade, which selects 6.0.0.
+`);
+  const { suggestions } = JSON.parse((await tftree(["why", "aws@6.0.0", "--suggest", "--json"], { cwd, env })).stdout);
+  const edits = [{ new: '"~> 6.0"' }, { range: { filename: "main.tf", start: { line: 3 } }, new: '"2.1.0"' }];
+  expect(suggestions).toMatchObject([{ root: ".", unblocks: true, edits }]);
+  expect(snapshot(cwd)).toEqual(before);
+});
+
 test("chooses releases that fit each other", async () => {
   const { suggest } = await catalogue({
     a: { "1.0.0": OLD, "2.0.0": needs({ random: "~> 3.0" }), "3.0.0": needs({ random: "~> 4.0" }) },

@@ -1,11 +1,15 @@
-import type { Readable } from "node:stream";
+import { createReadStream, readFileSync, statSync } from "node:fs";
 import type { Entry, ZipFile } from "yauzl";
 import { onDemand } from "../../diagnostics/on-demand.js";
 import { quote } from "../../diagnostics/wording.js";
 import { archiveFailure, DEFAULT_LIMITS, type PackageLimits, Unpacker } from "./unpacker.js";
 
+const stream = onDemand<typeof import("node:stream")>("node:stream");
 const zlib = onDemand<typeof import("node:zlib")>("node:zlib");
 const yauzl = onDemand<typeof import("yauzl")>("yauzl");
+
+const CHUNK_BYTES = 2 ** 20;
+const SMALL_BYTES = 8 * 2 ** 20;
 
 /** One entry of a zip. A folder's name ends in `/`. */
 export interface ZipEntry {
@@ -15,34 +19,44 @@ export interface ZipEntry {
   open(): Promise<AsyncIterable<Buffer>>;
 }
 
-function call<T>(start: (done: (error: Error | null, value: T) => void) => void): Promise<T> {
-  return new Promise((resolve, reject) => start((error, value) => (error ? reject(error) : resolve(value))));
+/**
+ * yauzl's own streams cost more to set up than a small file does to inflate, and move a large one in steps of 16 kB,
+ * each a trip to another thread. Avoiding them halves the time for both. `archive` is a path, or a small zip's bytes.
+ */
+async function* contentOf(archive: string | Buffer, zip: ZipFile, entry: Entry): AsyncIterable<Buffer> {
+  const { compressedSize, uncompressedSize } = entry;
+  const isSmall = typeof archive !== "string" && uncompressedSize <= SMALL_BYTES;
+  const isLarge = typeof archive === "string" && compressedSize >= CHUNK_BYTES;
+  if (!(isSmall || isLarge) || !entry.isCompressed() || entry.isEncrypted())
+    return yield* await zip.openReadStreamPromise(entry);
+  const { fileDataStart: start } = await zip.readLocalFileHeaderPromise(entry, { minimal: true });
+  if (typeof archive !== "string") {
+    yield zlib().inflateRawSync(archive.subarray(start, start + compressedSize), {
+      maxOutputLength: uncompressedSize || 1,
+    });
+    return;
+  }
+  const packed = createReadStream(archive, { start, end: start + compressedSize - 1, highWaterMark: CHUNK_BYTES });
+  // A failure of either stream reaches whoever reads the last.
+  yield* stream().pipeline(packed, zlib().createInflateRaw({ chunkSize: CHUNK_BYTES }), () => {});
 }
 
 /** Hands each entry to `visit`, one at a time and as a stream. Names are not checked. */
 export async function readZip(file: string, visit: (entry: ZipEntry) => Promise<void>): Promise<void> {
-  let zip: ZipFile | undefined;
+  const archive = statSync(file).size <= SMALL_BYTES ? readFileSync(file) : file;
+  const options = { lazyEntries: true, decodeStrings: false };
   try {
-    const options = { lazyEntries: true, autoClose: false, decodeStrings: false };
-    const opened = await call<ZipFile>((done) => yauzl().open(file, options, done));
-    zip = opened;
-    await new Promise((resolve, reject) => {
-      opened.on("error", reject).on("end", resolve);
-      opened.on("entry", (entry: Entry) => {
-        const open = (): Promise<Readable> => call((done) => opened.openReadStream(entry, done));
-        // The engines take a name's bytes as they are, whatever encoding the zip claims.
-        const name = String(entry.fileName);
-        visit({ name, mode: entry.externalFileAttributes >>> 16, crc32: entry.crc32, open }).then(
-          () => opened.readEntry(),
-          reject,
-        );
-      });
-      opened.readEntry();
-    });
+    const zip = await (typeof archive === "string"
+      ? yauzl().openPromise(file, options)
+      : yauzl().fromBufferPromise(archive, options));
+    for await (const entry of zip.eachEntry()) {
+      const { fileName, externalFileAttributes, crc32 } = entry;
+      const open = async (): Promise<AsyncIterable<Buffer>> => contentOf(archive, zip, entry);
+      // The engines take a name's bytes as they are, whatever encoding the zip claims.
+      await visit({ name: String(fileName), mode: externalFileAttributes >>> 16, crc32, open });
+    }
   } catch (thrown) {
     throw archiveFailure(thrown, "zip");
-  } finally {
-    zip?.close();
   }
 }
 

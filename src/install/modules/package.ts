@@ -1,4 +1,13 @@
-import { constants, copyFileSync, lstatSync, mkdirSync, readdirSync, readlinkSync, symlinkSync } from "node:fs";
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  symlinkSync,
+} from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { onDemand } from "../../diagnostics/on-demand.js";
 import { quote } from "../../diagnostics/wording.js";
@@ -94,7 +103,7 @@ export function copyPackage({ directory, entries }: Package, destination: string
 }
 
 function expand(directory: string, pattern: string): string[] {
-  if (!/[*?[]/.test(pattern)) return lstatSync(join(directory, pattern), { throwIfNoEntry: false }) ? [pattern] : [];
+  if (!/[*?[]/.test(pattern)) return existsSync(join(directory, pattern)) ? [pattern] : [];
   const goSyntax = { dot: true, braceExpansion: false, extglob: false, globstar: false };
   return glob().sync(pattern.replace(/^\/+/, "").replace(/[()!]/g, "\\$&"), {
     ...goSyntax,
