@@ -77,6 +77,8 @@ class Search {
   private readonly diagnostics: Diagnostic[] = [];
   /** By real path. */
   private readonly places = new Map<string, Place>();
+  /** Folders that were met in a listing, and so need no look-up of their real path. */
+  private readonly real = new Set<string>();
   /** The one link through which each folder is entered. */
   private readonly links = new Map<string, string>();
 
@@ -103,7 +105,7 @@ class Search {
 
   private list(path: string): object[] {
     const { loader } = this;
-    const folder = loader.files.realPath(path);
+    const folder = this.real.has(path) ? path : loader.files.realPath(path);
     if (folder instanceof FileProblem || (folder !== path && !this.mayEnter(path, folder))) return [];
     const entries = loader.files.list(folder);
     if (entries instanceof FileProblem) {
@@ -127,6 +129,7 @@ class Search {
           SKIPPED_FOLDERS.includes(name) ||
           excluded.some((rules) => rules.verdict(child, true)) ||
           ignored.ignores(child, kind === "directory");
+        if (kind === "directory") this.real.add(child);
         if (!isSkipped) shown.push(entry(name, true));
       } else if (wantsFile && isConfigurationFile(name) && !ignored.ignores(child, false)) {
         // One file is enough to show that the folder is a module.

@@ -16,6 +16,11 @@ function repository(files, options = () => ({})) {
 const local = (expression) => `locals {\n  it = ${expression}\n}\n`;
 const variable = (name, body = "") => `variable "${name}" {\n${body}\n}\n`;
 
+function chainOf(length, step) {
+  const lines = Array.from({ length }, (_, index) => `l${index + 1} = ${step(`local.l${index}`)}`);
+  return `locals {\nl0 = ["x"]\n${lines.join("\n")}\nit = file(jsonencode(local.l${length}))\n}\n`;
+}
+
 describe("modules", () => {
   test("reach their callers at any depth, and no other root", () => {
     const affected = repository({
@@ -59,6 +64,11 @@ describe("modules", () => {
   test("that are gone or emptied reach those who still call them", () => {
     const { result } = repository({ "a/main.tf": call("../gone"), "b/main.tf": call("../left"), "left/README": "" });
     expect(result("gone/main.tf", "left/main.tf").roots.map(({ changes }) => changes.length)).toEqual([1, 1]);
+  });
+
+  test("that hold only other modules depend on those, which keep the folder in being", () => {
+    const affected = repository({ "a/main.tf": call("../m"), "m/inner/main.tf": EMPTY });
+    expect(affected("m/inner/main.tf")).toBe("a m/inner");
   });
 
   test.each(["TOP/m", "file://TOP//m", "file::TOP/%6d", "git::file://TOP//m?ref=main"])("count as %s", (source) => {
@@ -160,6 +170,8 @@ test.each([
   ["an invalid source", call("modules"), "unknown-calls"],
   ["no source", 'module "m" {}', "unknown-calls"],
   ["a syntax error", 'module "m" {\n  source = = "../m"\n}', "unknown-calls"],
+  ["a list that doubles 60 times", chainOf(60, (last) => `concat(${last}, ${last})`), "unknown-path"],
+  ["a list that is nested 5,000 deep", chainOf(5000, (last) => `[${last}]`), "unknown-path"],
   ["an unknown path", variable("v") + local("file(var.v)"), "unknown-path"],
   ["a path that may lead up from anywhere", variable("v") + local('file("${var.v}/../x")'), "unknown-path"],
   [

@@ -2,10 +2,11 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { enclosingRepository } from "../../load/confined-files.js";
 import type { Loader } from "../../load/loader.js";
 import { displayPath, isWithin } from "../../load/paths.js";
+import { hasConfiguration } from "../search.js";
 import { ChangeSet } from "./change-set.js";
 import { type AffectedRoot, Surroundings } from "./impact.js";
 import { RootWalk } from "./root-walk.js";
-import { hasConfigurationFiles, routeOf } from "./routes.js";
+import { routeOf } from "./routes.js";
 
 /** The roots that a set of changes reaches. */
 export interface Affected {
@@ -22,7 +23,7 @@ export function findAffected(
   onProgress: ((done: number, total: number) => void) | undefined,
 ): Affected {
   const { files } = loader;
-  const changes = new ChangeSet(files, changed);
+  const changes = new ChangeSet(loader, changed);
   if (changes.paths.size === 0) return { roots: [], diagnostics: [] };
   const searched = directories.map((directory) => routeOf(files, directory).end);
   const boundaries = [...searched, process.cwd()].map((folder) => enclosingRepository(files, folder) ?? folder);
@@ -32,7 +33,7 @@ export function findAffected(
     return new RootWalk(loader, around, root).run() ?? [];
   });
   const diagnostics = [...changes.editedModules]
-    .filter((folder) => !hasConfigurationFiles(files, folder) && searched.some((start) => isWithin(folder, start)))
+    .filter((folder) => !hasConfiguration(loader, folder) && searched.some((start) => isWithin(folder, start)))
     .map((folder) => {
       const detail = `${displayPath(folder)} has no .tf files now, so it cannot be planned. If it was a root, what it deployed still exists.`;
       return diagnostic("configuration-removed", undefined, detail);

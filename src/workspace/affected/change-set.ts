@@ -1,11 +1,13 @@
 import { basename, dirname, resolve } from "node:path";
 import { isConfigurationFile } from "../../config/file-names.js";
 import { compareText } from "../../diagnostics/order.js";
-import { FileProblem, type Files } from "../../load/files.js";
+import { FileProblem } from "../../load/files.js";
+import type { Loader } from "../../load/loader.js";
 import { childPath } from "../../load/paths.js";
 import { upwards } from "../path-rules.js";
-import { fitsBelow } from "./path-pattern.js";
-import { hasConfigurationFiles, routeOf } from "./routes.js";
+import { hasConfiguration } from "../search.js";
+import { fitsBelow, type PathPattern } from "./path-pattern.js";
+import { routeOf } from "./routes.js";
 
 const NONE: readonly string[] = [];
 
@@ -26,9 +28,10 @@ export class ChangeSet {
   private readonly modules = new Map<string, boolean>();
 
   constructor(
-    private readonly files: Files,
+    private readonly loader: Loader,
     given: Iterable<string>,
   ) {
+    const { files } = loader;
     const paths = new Set<string>();
     for (const item of given) {
       const path = resolve(item);
@@ -49,7 +52,7 @@ export class ChangeSet {
 
   isModule(folder: string): boolean {
     const answer =
-      this.modules.get(folder) ?? (this.editedModules.has(folder) || hasConfigurationFiles(this.files, folder));
+      this.modules.get(folder) ?? (this.editedModules.has(folder) || hasConfiguration(this.loader, folder));
     this.modules.set(folder, answer);
     return answer;
   }
@@ -66,17 +69,17 @@ export class ChangeSet {
     return this.keptByFolder.get(folder) ?? NONE;
   }
 
-  /** The changes below a folder, or anywhere, that may be to a file that `rest` fits. */
-  below(folder: string | undefined, rest: RegExp | undefined): readonly string[] {
-    const candidates = folder === undefined ? [...this.paths] : (this.belowFolder.get(folder) ?? NONE);
-    return rest
-      ? candidates.filter((path) => fitsBelow(rest, folder ?? "", path) || this.mayBeFolder(path))
-      : candidates;
+  /** The changes that may be to a file below the base of a pattern, given by its real path. */
+  below({ base, rest, isDeep }: PathPattern): readonly string[] {
+    const candidates = base === undefined ? [...this.paths] : (this.belowFolder.get(base) ?? NONE);
+    return candidates.filter(
+      (path) => !rest || fitsBelow(rest, base ?? "", path) || (isDeep && this.mayBeFolder(path)),
+    );
   }
 
   /** Of something that is gone, only the name tells. */
   private mayBeFolder(path: string): boolean {
-    const kind = this.files.kind(path);
+    const kind = this.loader.files.kind(path);
     return kind instanceof FileProblem ? !/\.[a-z]\w*$/i.test(basename(path)) : kind === "directory";
   }
 }

@@ -18,18 +18,20 @@ export const MAY_READ = new RegExp(`(?:${NAMES})\\s*[(/#\\\\]|\\\\u00`);
 const PATH_NAME = /^(?:chart|context|filename|source|(?:\w+_)?(?:path|dir|directory|file|folder))$/;
 const PATH_TEXT = /\bpath\.(?:module|root|cwd)|"\.\.\//;
 
-/** A place where a configuration names files. Its texts are partly known. */
-export type Read =
-  /** `argument` is a path that is handed to a provider or a remote module, which may well read it. */
-  | { readonly kind: "file" | "argument"; readonly texts: readonly string[]; readonly range: Range }
-  /** The files that the texts name are templates or, with `inline`, the texts themselves are. */
-  | {
-      readonly kind: "template";
-      readonly texts: readonly string[];
-      readonly range: Range;
-      readonly inline: boolean;
-      readonly variables: () => Guess;
-    };
+/** A place where a configuration names files. */
+export interface Read {
+  /**
+   * - `file`: a function reads the files
+   * - `template`: it also renders them, with `variables`
+   * - `inline-template`: it renders the texts themselves
+   * - `argument`: the path is handed to a provider or a remote module, which may well read it
+   */
+  readonly kind: "file" | "template" | "inline-template" | "argument";
+  /** They may be only partly known. */
+  readonly texts: readonly string[];
+  readonly range: Range;
+  readonly variables?: () => Guess;
+}
 
 /** An argument that may name files, and the blocks around it, outermost first. */
 export interface Site {
@@ -38,9 +40,14 @@ export interface Site {
   readonly mayBePath: boolean;
 }
 
+const knownSites = new WeakMap<Module, Site[]>();
+
 /** The few arguments of a module that need a closer look. */
-export function sitesIn(module: Module): Site[] {
+export function sitesIn(module: Module): readonly Site[] {
+  const known = knownSites.get(module);
+  if (known) return known;
   const sites: Site[] = [];
+  knownSites.set(module, sites);
   const visit = (body: Body, blocks: readonly Block[], mayRead: boolean, takesPaths: boolean): void => {
     for (const attribute of body.attributes) {
       const text = textOf(attribute);
@@ -122,7 +129,7 @@ function readOf(call: CallExpression, context: Context): Read {
   const texts = textsOf(argument(0));
   if (name.startsWith("template")) {
     const variables = lazy(() => argument(1));
-    return { kind: "template", texts, range: call, inline: name === "templatestring", variables };
+    return { kind: name === "templatefile" ? "template" : "inline-template", texts, range: call, variables };
   }
   if (name !== "fileset") return { kind: "file", texts, range: call };
   const folders = texts.map((text) => (text === "" ? "./" : text.endsWith(ANY_TEXT) ? text : `${text}/`));

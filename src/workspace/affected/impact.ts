@@ -1,10 +1,10 @@
-import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { sortedBy } from "../../diagnostics/order.js";
 import type { Range } from "../../diagnostics/source.js";
 import type { Files } from "../../load/files.js";
-import { isWithin } from "../../load/paths.js";
+import { displayPath, isWithin } from "../../load/paths.js";
 import type { ChangeSet } from "./change-set.js";
-import { fitsBelow, type PathPattern } from "./path-pattern.js";
+import { fitsBelow, type PathPattern, whole } from "./path-pattern.js";
 import { type Contents, contentsOf, routeOf } from "./routes.js";
 
 /** One link in the chain from a changed file to a root: `path` has this relation to what comes before it. */
@@ -64,20 +64,29 @@ export class Surroundings {
 
 /** Collects the changes that reach one root, as it is told what the root depends on. */
 export class Impact {
-  readonly diagnostics: Diagnostic[] = [];
+  private readonly diagnostics: Diagnostic[] = [];
   private readonly found = new Map<string, Chain>();
+  private readonly matches = new Map<string, string[]>();
   private readonly seen = new Set<string>();
 
-  constructor(private readonly around: Surroundings) {}
+  constructor(
+    private readonly around: Surroundings,
+    readonly directory: string,
+  ) {}
 
-  result(directory: string): AffectedRoot | undefined {
+  result(): AffectedRoot | undefined {
     if (this.found.size === 0 && this.diagnostics.length === 0) return undefined;
     const changes = sortedBy(this.found, ([file]) => file).map(([file, first]) => {
       const chain: ChainStep[] = [];
       for (let link = first; link; link = link.next) chain.push(link.step);
       return { file, chain };
     });
-    return { directory, changes, diagnostics: tidyDiagnostics(this.diagnostics) };
+    return { directory: this.directory, changes, diagnostics: tidyDiagnostics(this.diagnostics) };
+  }
+
+  /** Depends on something that cannot be worked out, and so on everything. */
+  unknown(code: "unknown-calls" | "unknown-path", range: Range | undefined, detail: string): void {
+    this.diagnostics.push(diagnostic(code, range, `${detail} So every change lists ${displayPath(this.directory)}.`));
   }
 
   /** Depends on one path and on each link on the way to it. Gives where it ends, and the chain from there. */
@@ -99,24 +108,28 @@ export class Impact {
   }
 
   /** Depends on all that a pattern fits. Gives those files that exist, if `wantsFiles`. */
-  pattern({ base, rest }: PathPattern, start: Chain, wantsFiles = false): string[] {
+  pattern(pattern: PathPattern, start: Chain, wantsFiles = false): string[] {
     const { around } = this;
+    const { base, rest, isDeep } = pattern;
     if (base === undefined) {
-      if (this.isNew(`anywhere:${rest}`)) this.add(around.changes.below(undefined, rest), start);
+      if (this.isNew(`anywhere:${rest}`)) this.add(around.changes.below(pattern), start);
       return [];
     }
     const { end, chain } = this.path(base, start);
     if (around.files.kind(end) === "file") return rest ? [] : [end];
+    const key = `pattern:${end}:${rest}:${wantsFiles}`;
+    const known = this.matches.get(key);
+    if (known) return known;
     const fits = (path: string): boolean => !rest || fitsBelow(rest, end, path);
-    const isNew = this.isNew(`pattern:${end}:${rest}`);
-    if (isNew) this.add(around.changes.below(end, rest), chain);
-    if (!isNew && !wantsFiles) return [];
     const { files, links } = around.below(end);
     const found = wantsFiles ? files.filter(fits) : [];
-    for (const link of isNew ? links : []) {
-      const isFolder = around.files.kind(link) !== "file" && !fits(link);
-      if (!fits(link) && !isFolder) continue;
-      for (const file of this.pattern({ base: link, rest: undefined }, chain, wantsFiles)) found.push(file);
+    this.matches.set(key, found);
+    this.add(around.changes.below({ ...pattern, base: end }), chain);
+    for (const link of links) {
+      if (fits(link)) this.pattern(whole(link), chain);
+      else if (isDeep && around.files.kind(link) !== "file") {
+        for (const file of [...this.pattern(whole(link), chain, wantsFiles)]) found.push(file);
+      }
     }
     return found;
   }

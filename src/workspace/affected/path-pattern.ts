@@ -6,7 +6,9 @@ export interface PathPattern {
   /** The path or, with `rest`, a folder above all of them. Undefined if even the start of the text is unknown. */
   readonly base: string | undefined;
   /** Fits the part of a path after `base`, with `/`. Without a base, it fits whole paths. */
-  readonly rest: RegExp | undefined;
+  readonly rest?: RegExp;
+  /** Whether it may reach into folders below `base`. */
+  readonly isDeep: boolean;
 }
 
 const MARKS = new RegExp(`([${ANY_TEXT}${ANY_NAME}]+)`);
@@ -16,14 +18,14 @@ const MOST_GAPS = 3;
 function toRegExp(text: string): RegExp {
   const pieces = text.split(MARKS);
   if (pieces.length > 2 * MOST_GAPS + 1) pieces.splice(3, pieces.length - 6, ANY_TEXT);
+  const gap = (marks: string): string => (marks.includes(ANY_TEXT) ? ".*" : "[^/]*");
   const source = pieces
-    .map((piece, index) => {
-      if (index % 2 === 1) return piece.includes(ANY_TEXT) ? ".*" : "[^/]*";
-      return piece.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
-    })
     .join("")
-    // The unknown part may be empty, or a dot.
-    .replace(/(?<=^|\/)\.\*\//g, "(?:.*/)?");
+    .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")
+    // A name that is wholly unknown may be empty or a dot, and then takes its slash with it.
+    .replace(new RegExp(`(?<=^|/)${MARKS.source}/|${MARKS.source}`, "g"), (_, name, part) =>
+      name ? `(?:${gap(name)}/)?` : gap(part),
+    );
   return new RegExp(`^${source}$`, "s");
 }
 
@@ -33,21 +35,28 @@ function toRegExp(text: string): RegExp {
  */
 export function pathPattern(text: string, root: string): PathPattern | undefined {
   const gap = text.search(MARKS);
-  if (gap < 0) return { base: resolve(root, text), rest: undefined };
+  if (gap < 0) return whole(resolve(root, text));
   const split = text.lastIndexOf("/", gap) + 1;
   const tail = text.slice(split);
   const ups = tail.split("/").filter((name) => name === "..").length;
   if (text.startsWith(ANY_TEXT)) {
     const end = tail.split(MARKS).at(-1) ?? "";
-    return ups > 0 || /^[/.]*$/.test(end)
-      ? undefined
-      : { base: undefined, rest: toRegExp(ANY_TEXT + posix.normalize(end)) };
+    return ups > 0 || /^[/.]*$/.test(end) ? undefined : partial(undefined, ANY_TEXT + posix.normalize(end));
   }
   const base = resolve(root, text.slice(0, split), "../".repeat(ups));
-  if (ups > 0) return { base, rest: toRegExp(ANY_TEXT) };
+  if (ups > 0) return partial(base, ANY_TEXT);
   // In `${path.module}${var.name}` the start is a whole folder, and "." is no part of a name.
   const [, dots, rest = tail] = new RegExp(`^(\\.\\.?)(${ANY_TEXT}.*)`, "s").exec(tail) ?? [];
-  return { base: resolve(base, dots ?? "."), rest: toRegExp(posix.normalize(rest)) };
+  return partial(resolve(base, dots ?? "."), posix.normalize(rest));
+}
+
+/** A file, or a folder with all that is in it. */
+export function whole(path: string): PathPattern {
+  return { base: path, isDeep: true };
+}
+
+function partial(base: string | undefined, rest: string): PathPattern {
+  return { base, rest: toRegExp(rest), isDeep: rest.includes("/") || rest.includes(ANY_TEXT) };
 }
 
 /** Whether `rest` fits a path below `folder`. */

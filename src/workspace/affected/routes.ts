@@ -1,5 +1,4 @@
 import { dirname, isAbsolute, parse, sep } from "node:path";
-import { isConfigurationFile } from "../../config/file-names.js";
 import { FileProblem, type Files } from "../../load/files.js";
 import { childPath } from "../../load/paths.js";
 import { SKIPPED_FOLDERS } from "../search.js";
@@ -46,14 +45,6 @@ export function routeOf(files: Files, path: string): Route {
     }
   }
   return { links, end };
-}
-
-export function hasConfigurationFiles(files: Files, folder: string): boolean {
-  const entries = files.list(folder);
-  return (
-    !(entries instanceof FileProblem) &&
-    entries.some(({ name, kind }) => kind !== "directory" && isConfigurationFile(name))
-  );
 }
 
 /** The files and the links in and below a folder. Links are not followed. */

@@ -10,8 +10,10 @@ import {
   type Guess,
   group,
   isPartial,
+  knownPart,
   lazy,
   listOf,
+  MOST_ENTRIES,
   select,
   setOf,
   textsOf,
@@ -33,14 +35,14 @@ function elements(...collections: Guess[]): (() => Guess)[] {
 
 /** The elements of lists at any depth. An object cannot be told from a list here, so each group also stays whole. */
 function flattened(list: Guess): Guess {
+  const mayBeList = (option: Guess[number]): boolean =>
+    option.kind === "group" ? option.written !== "object" : "items" in option;
   const found = new Set(allOf(list, "value"));
   for (const option of found) {
-    if (option.kind === "group" ? option.written === "object" : !("items" in option)) continue;
-    if (option.kind !== "group" || option.written) found.delete(option);
-    if (found.size > 10_000) return ANYTHING;
-    for (const inner of allOf([option], "value")) if (inner !== option) found.add(inner);
+    if (found.size > MOST_ENTRIES) return ANYTHING;
+    for (const inner of mayBeList(option) ? allOf([option], "value") : []) found.add(inner);
   }
-  return union([[...found], []]);
+  return union([[...found].filter((option) => !mayBeList(option) || (option.kind === "group" && !option.written))]);
 }
 
 function format(template: Guess = [], ...args: Guess[]): Guess {
@@ -64,19 +66,17 @@ function join(separator: Guess = [], ...lists: Guess[]): Guess {
 }
 
 function coalesce(...args: Guess[]): Guess {
-  const isGiven = (option: Guess[number]): boolean =>
-    option.kind !== "null" && (option.kind !== "string" || option.value !== "");
-  const last = args.findIndex((guess) => guess.every((option) => isGiven(option) && !textsOf([option]).some(isBlank)));
-  return union(last < 0 ? args : args.slice(0, last + 1)).filter(isGiven);
-}
-
-function isBlank(text: string): boolean {
-  return text.replaceAll(ANY_TEXT, "").replaceAll(ANY_NAME, "") === "";
+  const isBlank = (option: Guess[number]): boolean =>
+    option.kind === "null" || (option.kind === "string" && option.value === "");
+  const mayBeBlank = (guess: Guess): boolean =>
+    guess.some(isBlank) || textsOf(guess).some((text) => knownPart(text) === "");
+  const last = args.findIndex((guess) => !mayBeBlank(guess));
+  return union(last < 0 ? args : args.slice(0, last + 1)).filter((option) => !isBlank(option));
 }
 
 const same = (value: Guess = []): Guess => value;
 const anyOrder = (list: Guess = []): Guess => listOf(elements(list));
-const anyElement = (list: Guess = []): Guess => union([allOf(list, "value"), []]);
+const anyElement = (list: Guess = []): Guess => allOf(list, "value");
 
 /** Functions that pass values on, so that what is known of an argument is not lost. They come before the real ones. */
 export const CARRIERS: Readonly<Record<string, (...args: Guess[]) => Guess>> = {

@@ -36,6 +36,9 @@ const UNKNOWN_ENTRY: Entry = { key: anything, value: anything };
 
 /** Past this many, the options of a guess are folded into one. */
 export const MOST_OPTIONS = 1000;
+/** Past these, nothing is known of a collection. */
+export const MOST_ENTRIES = 10_000;
+const DEEPEST_GROUP = 100;
 
 /** Works a guess out once. One that depends on itself may be anything. */
 export function lazy(compute: () => Guess): () => Guess {
@@ -50,7 +53,7 @@ export function lazy(compute: () => Guess): () => Guess {
 }
 
 export function group(entries: readonly Entry[]): Guess {
-  return [{ kind: "group", entries }];
+  return entries.length > MOST_ENTRIES ? ANYTHING : [{ kind: "group", entries }];
 }
 
 /** A list of these elements, in an unknown order. */
@@ -65,6 +68,10 @@ export function setOf(elements: readonly (() => Guess)[]): Guess {
 
 export function isPartial(text: string): boolean {
   return text.includes(ANY_TEXT) || text.includes(ANY_NAME);
+}
+
+export function knownPart(text: string): string {
+  return text.replaceAll(ANY_TEXT, "").replaceAll(ANY_NAME, "");
 }
 
 /** The texts that a guess may become inside a template. */
@@ -96,7 +103,6 @@ export function concatenate(parts: readonly (readonly string[])[]): Guess {
 }
 
 export function union(guesses: readonly Guess[]): Guess {
-  if (guesses.length === 1) return guesses[0] as Guess;
   const options = new Map<unknown, Value | Group>();
   for (const guess of guesses) {
     for (const option of guess) options.set(option.kind === "string" ? option.value : option, option);
@@ -107,18 +113,18 @@ export function union(guesses: readonly Guess[]): Guess {
 }
 
 /** The values of a guess, if each is known in full. */
-export function exactValues(guess: Guess): Value[] | undefined {
+export function exactValues(guess: Guess, depth = 0): Value[] | undefined {
   const values: Value[] = [];
   for (const option of guess) {
-    const value = option.kind === "group" ? exactGroup(option) : option;
+    const value = option.kind === "group" ? exactGroup(option, depth) : option;
     if (!value || !isKnown(value) || (value.kind === "string" && isPartial(value.value))) return undefined;
     values.push(value);
   }
   return values;
 }
 
-function onlyValue(guess: Guess): Value | undefined {
-  return guess.length === 1 ? exactValues(guess)?.[0] : undefined;
+function onlyValue(guess: Guess, depth = 0): Value | undefined {
+  return guess.length === 1 ? exactValues(guess, depth)?.[0] : undefined;
 }
 
 function onlyText(guess: Guess): string | undefined {
@@ -129,13 +135,13 @@ function onlyText(guess: Guess): string | undefined {
 /** A group that holds itself, through a loop of locals, has no value. */
 const exactGroups = new WeakMap<Group, Value | undefined>();
 
-function exactGroup(whole: Group): Value | undefined {
-  if (!whole.written || exactGroups.has(whole)) return exactGroups.get(whole);
+function exactGroup(whole: Group, depth: number): Value | undefined {
+  if (!whole.written || depth > DEEPEST_GROUP || exactGroups.has(whole)) return exactGroups.get(whole);
   exactGroups.set(whole, undefined);
   const entries = new Map<string, Value>();
   for (const entry of whole.entries) {
     const key = onlyText(entry.key());
-    const value = key === undefined ? undefined : onlyValue(entry.value());
+    const value = key === undefined ? undefined : onlyValue(entry.value(), depth + 1);
     if (key === undefined || !value) return undefined;
     entries.set(key, value);
   }
@@ -161,17 +167,33 @@ export function allOf(collection: Guess, part: keyof Entry): Guess {
   return union(entriesOf(collection).map((entry) => entry[part]()));
 }
 
+const indexes = new WeakMap<Group, ReadonlyMap<string, readonly Entry[]>>();
+
+/** Entries whose key is not known in full are under ANY_TEXT. */
+function byKey(whole: Group): ReadonlyMap<string, readonly Entry[]> {
+  const known = indexes.get(whole);
+  if (known) return known;
+  const index = new Map<string, Entry[]>();
+  for (const entry of whole.entries) {
+    const texts = textsOf(entry.key());
+    for (const key of texts.some(isPartial) ? [ANY_TEXT] : texts) {
+      if (!index.get(key)?.push(entry)) index.set(key, [entry]);
+    }
+  }
+  indexes.set(whole, index);
+  return index;
+}
+
 /** `target[key]` for each of `keys`. */
 export function select(target: Guess, keys: readonly string[]): Guess {
   if (keys.some(isPartial)) return allOf(target, "value");
-  const fits = ({ key }: Entry): boolean => textsOf(key()).some((text) => isPartial(text) || keys.includes(text));
   return union(
     target.flatMap((option): Guess[] => {
       if (option.kind === "unknown") return [ANYTHING];
       if ("items" in option) return [keys.flatMap((key) => option.items[Number(key)] ?? [])];
       if (option.kind !== "group")
         return "entries" in option ? [keys.flatMap((key) => option.entries.get(key) ?? [])] : [];
-      const found = option.entries.filter(fits).map(({ value }) => value());
+      const found = [...keys, ANY_TEXT].flatMap((key) => byKey(option).get(key) ?? []).map(({ value }) => value());
       return option.open && found.length < keys.length ? [...found, ANYTHING] : found;
     }),
   );
