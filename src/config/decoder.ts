@@ -63,7 +63,7 @@ export class Decoder {
   /** A label that must be a valid name. */
   name(block: Block, index = 0): string {
     const name = block.labels[index] ?? "";
-    this.checkName(name, block.labelRanges[index] ?? block.header);
+    if (!isIdentifier(name)) this.checkName(name, block.labelRanges[index] ?? block.header);
     return name;
   }
 

@@ -1,6 +1,7 @@
 import type { EngineName } from "../addresses/host.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
+import { withoutKeepingExpressions } from "../hcl/native/structure.js";
 import { parseBody } from "../hcl/parse-body.js";
 import type { Body } from "../hcl/syntax.js";
 import { type ActionBlock, decodeAction } from "./blocks/action.js";
@@ -73,6 +74,10 @@ function add<T>(list: T[], item: T | undefined): void {
 
 /** Parses and decodes one file. Its name decides its syntax, and whether it is an override file. */
 export function parseFile(source: Source, engine: EngineName = "terraform"): File {
+  return withoutKeepingExpressions(() => decodeFile(source, engine));
+}
+
+function decodeFile(source: Source, engine: EngineName): File {
   const diagnostics: Diagnostic[] = [];
   const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics), isOverrideFile(source.filename));
   const file: Growing<File> = {

@@ -94,7 +94,8 @@ export function buildModule(files: readonly File[], options: ModuleOptions = {})
     type: string,
   ): T & UsesProvider => {
     const providerName = item.providerReference?.name ?? impliedLocalName(type);
-    return { ...item, provider: providerFor(providerName), providerName };
+    // With the spread first, V8 gives each copy a hidden class of its own, which is larger than the copy.
+    return { provider: providerFor(providerName), providerName, ...item };
   };
   const module: Module = {
     directory,

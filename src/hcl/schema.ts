@@ -1,6 +1,7 @@
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { didYouMean, listOf, quote } from "../diagnostics/wording.js";
+import { compact } from "./compact.js";
 import { reportDuplicateAttributes } from "./duplicates.js";
 import { jsonBlocks } from "./json-body.js";
 import type { Attribute, Block, Body } from "./syntax.js";
@@ -83,7 +84,7 @@ export function readBody(body: Body, schema: Schema, report: Report): Content {
 /** A body in the same place with other contents. */
 export function withItems(body: Body, attributes: readonly Attribute[], blocks: readonly Block[]): Body {
   const { syntax, source, start, end, truncated } = body;
-  return { syntax, source, start, end, attributes, blocks, truncated };
+  return { syntax, source, start, end, attributes: compact(attributes), blocks: compact(blocks), truncated };
 }
 
 /** The attributes of a body that may hold any names but no blocks. */

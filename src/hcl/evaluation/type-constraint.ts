@@ -1,6 +1,7 @@
 import { ignoreProblems, type Report } from "../../diagnostics/diagnostic.js";
 import { type Range, span } from "../../diagnostics/source.js";
 import { didYouMean, quote } from "../../diagnostics/wording.js";
+import { shared } from "../compact.js";
 import { jsonExpression } from "../json-string.js";
 import type { CallExpression, Expression, ObjectExpression } from "../syntax.js";
 import { convert } from "../values/convert.js";
@@ -56,7 +57,7 @@ function readObject(node: ObjectExpression, report: Report): Type {
       invalid(report, key, "Write the attribute's name bare, with no quotes or parentheses.");
       continue;
     }
-    const name = normalize(key.name);
+    const name = shared(normalize(key.name));
     if (attributes.has(name)) {
       invalid(report, key, `This object type already has the attribute ${quote(name)}. Remove one of the two.`);
     } else if (value.kind === "call" && value.name === "optional") {

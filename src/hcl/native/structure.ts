@@ -1,5 +1,6 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Range, Source } from "../../diagnostics/source.js";
+import { compact, shared } from "../compact.js";
 import { reportDuplicateAttributes } from "../duplicates.js";
 import type { Attribute, Block, Body, Expression } from "../syntax.js";
 import { Char } from "./characters.js";
@@ -12,7 +13,7 @@ import { quotedTemplate } from "./template.js";
  * the room of their text. So the tree is dropped, and parsed anew by whoever first asks for it.
  */
 class NativeAttribute implements Attribute {
-  private parsed: Expression | undefined = undefined;
+  parsed: Expression | undefined = undefined;
 
   constructor(
     readonly name: string,
@@ -31,8 +32,24 @@ class NativeAttribute implements Attribute {
   }
 
   get expression(): Expression {
+    if (!this.parsed) parsedForNow?.push(this);
     this.parsed ??= expression(new Scanner(this.source, this.valueStart));
     return this.parsed;
+  }
+}
+
+let parsedForNow: NativeAttribute[] | undefined;
+
+/** Runs a pass that looks at expressions only once, such as decoding, and then drops the trees that it asked for. */
+export function withoutKeepingExpressions<T>(pass: () => T): T {
+  const outer = parsedForNow;
+  const parsed: NativeAttribute[] = [];
+  parsedForNow = parsed;
+  try {
+    return pass();
+  } finally {
+    parsedForNow = outer;
+    for (const attribute of parsed) attribute.parsed = undefined;
   }
 }
 
@@ -40,7 +57,7 @@ class NativeBlock implements Block {
   constructor(
     readonly type: string,
     readonly labels: readonly string[],
-    readonly labelRanges: readonly Range[],
+    private readonly headerEnd: number,
     readonly body: Body,
     readonly source: Source,
     readonly start: number,
@@ -51,22 +68,25 @@ class NativeBlock implements Block {
     return { source: this.source, start: this.start, end: this.start + this.type.length };
   }
 
-  get header(): Range {
-    return { source: this.source, start: this.start, end: (this.labelRanges.at(-1) ?? this.typeRange).end };
+  get labelRanges(): readonly Range[] {
+    const scanner = new Scanner(this.source, this.typeRange.end);
+    return this.labels.map(() => {
+      scanner.peek();
+      const start = scanner.offset;
+      label(scanner, "a label");
+      return scanner.range(start, scanner.offset);
+    });
   }
-}
 
-const NOTHING: readonly never[] = [];
-
-/** An array that grew by `push` keeps room for 16 more items. A copy does not. */
-function compact<T>(items: readonly T[]): readonly T[] {
-  return items.length === 0 ? NOTHING : items.slice();
+  get header(): Range {
+    return { source: this.source, start: this.start, end: this.headerEnd };
+  }
 }
 
 /** Item = (Attribute | Block) Newline. The cursor stands on its first character. */
 export function item(scanner: Scanner, attributes: Attribute[], blocks: Block[], report: Report): void {
   const start = scanner.offset;
-  const name = scanner.name("an argument or a block");
+  const name = shared(scanner.name("an argument or a block"));
   if (scanner.acceptEquals()) {
     const value = attribute(scanner, name, start);
     if (scanner.next !== Char.Newline) endOfLine(scanner, "a new line after the argument's value");
@@ -91,12 +111,11 @@ function attribute(scanner: Scanner, name: string, start: number): Attribute {
 /** Block = Identifier (String | Identifier)* "{" BlockBody "}" */
 function block(scanner: Scanner, type: string, start: number, siblings: Block[], report: Report): void {
   const labels: string[] = [];
-  const labelRanges: Range[] = [];
+  let headerEnd = start + type.length;
   while (scanner.peek() !== Char.OpenBrace) {
-    const labelStart = scanner.offset;
     const expectation = labels.length > 0 ? '"{" to open the block' : '"=" for an argument or "{" for a block';
-    labels.push(scanner.at(labelStart) === Char.Quote ? quotedLabel(scanner) : scanner.name(expectation));
-    labelRanges.push(scanner.range(labelStart, scanner.offset));
+    labels.push(label(scanner, expectation));
+    headerEnd = scanner.offset;
   }
   const { source, offset: open } = scanner;
   const attributes: Attribute[] = [];
@@ -118,15 +137,16 @@ function block(scanner: Scanner, type: string, start: number, siblings: Block[],
       blocks: compact(blocks),
       truncated,
     };
-    siblings.push(new NativeBlock(type, compact(labels), compact(labelRanges), body, source, start, end));
+    siblings.push(new NativeBlock(type, compact(labels), headerEnd, body, source, start, end));
   }
 }
 
-function quotedLabel(scanner: Scanner): string {
-  const label = quotedTemplate(scanner);
-  return label.kind === "string"
-    ? label.value
-    : scanner.fail(label, 'A label is plain text: it cannot hold "${" or "%{".');
+function label(scanner: Scanner, expectation: string): string {
+  if (scanner.at(scanner.offset) !== Char.Quote) return scanner.name(expectation);
+  const text = quotedTemplate(scanner);
+  return text.kind === "string"
+    ? text.value
+    : scanner.fail(text, 'A label is plain text: it cannot hold "${" or "%{".');
 }
 
 /** BlockBody = Newline Item* | Attribute? */

@@ -1,0 +1,19 @@
+const NOTHING: readonly never[] = [];
+
+/** An array that grew by `push` keeps room for 16 more items. A copy does not. */
+export function compact<T>(items: readonly T[]): readonly T[] {
+  return items.length === 0 ? NOTHING : items.slice();
+}
+
+/** V8 makes a longer slice a view, which would keep its whole file in memory. */
+const LONGEST_COPIED_SLICE = 12;
+const MOST_SHARED_NAMES = 10_000;
+const names = new Map<string, string>();
+
+/** One copy of a short name for all files, which repeat a few hundred names without end. */
+export function shared(name: string): string {
+  if (name.length > LONGEST_COPIED_SLICE) return name;
+  const known = names.get(name);
+  if (known === undefined && names.size < MOST_SHARED_NAMES) names.set(name, name);
+  return known ?? name;
+}
