@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { dirname } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { compareText } from "../diagnostics/order.js";
 import { Source } from "../diagnostics/source.js";
@@ -73,13 +74,32 @@ export class Files {
   }
 
   realPath(path: string): string | FileProblem {
-    // A link can lead anywhere, so its answer is checked again after every change.
-    return this.watched(
-      "real",
-      path,
-      () => this.fileSystem.realPath(path),
-      (real) => real !== path,
+    const read = (): string | FileProblem => attempt(path, () => this.fileSystem.realPath(path));
+    let hasLink = false;
+    return this.memo.get(
+      `real:${path}`,
+      () => {
+        const real = read();
+        hasLink = real instanceof FileProblem ? this.endsAtLink(path) : real !== path;
+        return real;
+      },
+      (changed, real) => {
+        const isNear = isWithin(changed, path) || isWithin(path, changed);
+        // What is missing may have become a link that leads nowhere yet.
+        if (isNear && real instanceof FileProblem) return true;
+        // A link can lead anywhere, so its answer is checked again after every change.
+        return (isNear || hasLink) && !isSame(read(), real);
+      },
     );
+  }
+
+  /** For a path that cannot be resolved. If its folder cannot be either, the folder's own answer is what changes first. */
+  private endsAtLink(path: string): boolean {
+    const folder = dirname(path);
+    const real = folder === path ? folder : this.realPath(folder);
+    if (real instanceof FileProblem) return false;
+    const { fileSystem } = this;
+    return real !== folder || typeof attempt(path, () => fileSystem.readLink?.(path) ?? "") === "string";
   }
 
   /** The target of a link, as it is written. */
@@ -110,20 +130,17 @@ export class Files {
   }
 
   /** Remembers an answer until a change at, above or below its path makes it come out differently. */
-  private watched<T>(
-    operation: string,
-    path: string,
-    read: () => T,
-    alwaysCheck?: (value: T | FileProblem) => boolean,
-  ): T | FileProblem {
+  private watched<T>(operation: string, path: string, read: () => T): T | FileProblem {
     return this.memo.get(
       `${operation}:${path}`,
       () => attempt(path, read),
-      (changed, value) =>
-        (isWithin(changed, path) || isWithin(path, changed) || (alwaysCheck?.(value) ?? false)) &&
-        JSON.stringify(attempt(path, read)) !== JSON.stringify(value),
+      (changed, value) => (isWithin(changed, path) || isWithin(path, changed)) && !isSame(attempt(path, read), value),
     );
   }
+}
+
+function isSame(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
 }
 
 function nothing(): void {}
