@@ -1,25 +1,14 @@
 import type { Module } from "../../config/module.js";
-import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
-import type { LoadedRoot } from "../../load/loader.js";
 import { exportHcl2json } from "../../reports/export/hcl2json.js";
 import { inspectText } from "../../reports/export/inspect.js";
 import { writePlan } from "../../reports/export/plan/plan.js";
 import { rootToJson } from "../../reports/root-json.js";
+import { withFindings } from "../../reports/with-findings.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { SCHEMAS_OPTIONS, schemasFor } from "../load-schemas.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
 import { isGlob } from "../select-folders.js";
-
-/** A root with more to say about it. */
-function withFindings(root: LoadedRoot, diagnostics: readonly Diagnostic[], complete: boolean): LoadedRoot {
-  return {
-    ...root,
-    diagnostics: [...root.diagnostics, ...diagnostics],
-    valid: root.valid && !hasErrors(diagnostics),
-    complete: root.complete && complete,
-  };
-}
 
 async function printPlans(roots: Roots, invocation: Invocation): Promise<void> {
   // The shape depends on the command line alone, never on how many roots it happens to match.
