@@ -11,6 +11,8 @@ function checkValue(written: string, option: Option, value: string | undefined, 
   if (needsValue(option) && (value === undefined || (!isInline && value.startsWith("--")))) {
     throw new UsageError(`${written} needs a value: ${written} ${option.choices?.join("|") ?? option.value}`);
   }
+  // An unset variable in `--schemas=$FILE` must not read as the bare option.
+  if (option.optionalValue && value === "") throw new UsageError(`${written}= needs a value after the "=".`);
   if (option.choices && !option.choices.includes(value ?? "")) {
     throw new UsageError(`${written} is ${listOf(option.choices)}, not ${quote(value ?? "")}.`);
   }

@@ -112,6 +112,7 @@ test.each([
   [["providers", "--engine", "pulumi"], 2, '--engine is "terraform" or "opentofu"'],
   [["providers", "--var"], 2, "--var needs a value"],
   [["providers", "--var", "x"], 2, "NAME=VALUE"],
+  [["check", "--schemas="], 2, "needs a value"],
   [["provders"], 2, 'Did you mean "providers"?'],
 ])("%j gets one clear message", async (args, status, message) => {
   const result = await tftree(args);
