@@ -253,6 +253,17 @@ describe("install", () => {
     expect([codesOf(await install(folder)), readdirSync(folder)]).toEqual([[code], [LOCK, "main.tf"]]);
   });
 
+  test("makes no request with --offline", async () => {
+    const { registry, env, root, lock } = await setUp();
+    const cwd = root();
+    await lock(cwd);
+    registry.requests.length = 0;
+    expect([(await tftree(["get", "--providers", "--offline"], { cwd, env })).status, registry.requests]).toEqual([
+      1,
+      [],
+    ]);
+  });
+
   test("needs a lock entry", async () => {
     const { root, install } = await setUp();
     expect(codesOf(await install(root()))).toEqual(["lock-missing-provider"]);

@@ -12,8 +12,6 @@ export interface ProviderRelease {
   readonly platforms: readonly string[];
 }
 
-export { field, listAt };
-
 /** What a provider's own registry lists, and its warnings for the user. */
 export async function providerVersions(
   client: RegistryClient,

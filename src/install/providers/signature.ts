@@ -1,10 +1,14 @@
+import { onDemand } from "../../diagnostics/on-demand.js";
+
+const library = onDemand<typeof import("openpgp")>("openpgp");
+
 /** The ID of the key that made a binary, detached OpenPGP signature of `content`, if one of `armoredKeys` did. */
 export async function signerOf(
   content: Uint8Array,
   binarySignature: Uint8Array,
   armoredKeys: readonly string[],
 ): Promise<string | undefined> {
-  const openpgp = await import("openpgp");
+  const openpgp = library();
   // As with the engines, old releases stay valid: those with DSA or SHA-1, and those whose key was renewed since.
   const config = {
     allowInsecureVerificationWithReformattedKeys: true,

@@ -8,7 +8,7 @@ import { displayPath } from "../../load/paths.js";
 import { InstallError } from "../failure.js";
 import type { RegistryClient, RegistryClients } from "../network/client.js";
 import { displayUrl, httpUrl, jsonOf } from "../network/http.js";
-import { field, listAt } from "../network/provider-versions.js";
+import { field, listAt } from "../network/json.js";
 import { Once } from "../once.js";
 import { canonicalVersion, packagesOf } from "./layout.js";
 import { Installation } from "./methods.js";
