@@ -178,6 +178,27 @@ describe.each(ENGINES)("$engine", ({ engine, program }) => {
     );
   });
 
+  test.each([
+    ["capital letters", { [`mirror/Example.com/ACME/Demo/1.2/${PLATFORM}/terraform-provider-demo`]: "" }],
+    ["a linked platform", { [`mirror/${DEMO_FQN}/1.2.0/${PLATFORM}`]: { link: "../../../../../other/1.2.0/any" } }],
+    ["a linked version", { [`mirror/${DEMO_FQN}/1.2.0`]: { link: "../../../../other/1.2.0" } }],
+    ["a prerelease", { [`mirror/${DEMO_FQN}/1.2.0-rc1/${PLATFORM}/terraform-provider-demo`]: "" }],
+    ["a flat file", { "mirror/terraform-provider-demo_v1.2.0_x5": "" }],
+  ])("selects what init does from a mirror with %s", async (_, files) => {
+    const cwd = tempTree({
+      "main.tf": requiring({ [DEMO_FQN]: "" }),
+      "cli.tfrc": 'provider_installation {\nfilesystem_mirror { path = "mirror" }\n}\n',
+      [`mirror/${DEMO_FQN}/1.0.0/${PLATFORM}/terraform-provider-demo`]: "",
+      [`other/1.2.0/${PLATFORM}/terraform-provider-demo`]: "",
+      "other/1.2.0/any/terraform-provider-demo": "",
+      ...files,
+    });
+    const where = { cwd, env: { TF_CLI_CONFIG_FILE: join(cwd, "cli.tfrc") } };
+    const { version } = JSON.parse(await succeed(ours(["plugins", "--json"], where))).providers[DEMO_FQN].package;
+    await succeed(run(program, ["init"], where));
+    expect(readLock(cwd)).toContain(`version = "${version}"`);
+  });
+
   test("hashes an unpacked package as init does", async () => {
     const mirror = tempTree();
     const folder = writeTree(join(mirror, DEMO_FQN, "1.0.0", PLATFORM), {

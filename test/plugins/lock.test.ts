@@ -163,6 +163,26 @@ describe("lock", () => {
     expect([pooled.providers[0].version, direct.providers[0].version]).toEqual(["1.5.0", "1.1.0"]);
   });
 
+  test("does not add a mirror's other build to a release that a registry vouched for", async () => {
+    const { root, lock } = await setUp();
+    const folder = root();
+    await lock(folder);
+    const before = readLock(folder);
+    writeTree(folder, { [`terraform.d/plugins/${FQN}/1.1.0/${PLATFORM}/terraform-provider-a`]: "other" });
+    expect([codesOf(await lock(folder)), readLock(folder)]).toEqual([["provider-checksum-mismatch"], before]);
+  });
+
+  test("holds a network mirror to the h1: hash that it lists", async () => {
+    const { registry, root, lock, configure } = await setUp({ tls: true });
+    const [{ providers }] = await lock(root());
+    configure(`network_mirror { url = "${registry.mirrorUrl}" }`);
+    const listing = (hash) => at(/1\.1\.0\.json$/, (body) => ({ body: body.replace(/zh:\w+/g, hash) }));
+    registry.intercept = listing(providers[0].hashes[0]);
+    expect(codesOf(await lock(root()))).toEqual([]);
+    registry.intercept = listing("h1:other");
+    expect(codesOf(await lock(root()))).toEqual(["checksum-mismatch"]);
+  });
+
   test("the command reports each root, and one failure does not stop the others", async () => {
     const { env, root } = await setUp();
     const [cwd, other] = [root(), root({ "main.tf": requiring({ "acme/b": "" }) })];

@@ -184,6 +184,12 @@ describe("a provider is stopped", () => {
     await expectStopped(root);
   });
 
+  test("with the programs that it started", async () => {
+    const root = await demoRoot({ fault: "fork" });
+    expect((await tftree(["schemas"], root)).status).toBe(0);
+    await vi.waitFor(() => expect(root.starts().map(({ pid }) => isRunning(pid))).toEqual([false, false]), 10_000);
+  });
+
   test("when the caller aborts", async () => {
     const root = await demoRoot({ fault: "hang" });
     const controller = new AbortController();

@@ -95,6 +95,8 @@ function serve({ answer, protocol, log, fault, greeting }) {
   const fs = process.getBuiltinModule("node:fs");
   const note = (entry) => log && fs.appendFileSync(log, `${JSON.stringify(entry)}\n`);
   note({ pid: process.pid, env: process.env, cwd: process.cwd() });
+  if (fault === "fork")
+    note({ pid: process.getBuiltinModule("node:child_process").spawn("sleep", ["60"], { stdio: "inherit" }).pid });
   const socket = `${process.env.PLUGIN_UNIX_SOCKET_DIR ?? "/tmp"}/test-provider-${process.pid}`;
   const server = process.getBuiltinModule("node:http2").createServer();
   server.on("stream", (stream, { ":path": method }) => {

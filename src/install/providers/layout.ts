@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { DEFAULT_HOSTS, type EngineName } from "../../addresses/host.js";
 import { Provider, parseProviderSource } from "../../addresses/provider.js";
 import { Problem } from "../../diagnostics/problem.js";
@@ -59,9 +59,25 @@ export function executableIn(files: Files, folder: string, { type }: Provider): 
   return name && join(folder, name);
 }
 
+/** The folders `HOST/NAMESPACE/TYPE`, in any case of letters. The engines follow no link on the way. */
+function providerFolders(files: Files, folder: string, only?: Provider): string[] {
+  return [only?.host, only?.namespace, only?.type].reduce<string[]>(
+    (paths, part) =>
+      paths.flatMap((path) =>
+        namesIn(files, join(folder, path), "directory", false)
+          .filter((name) => part === undefined || name.toLowerCase() === part)
+          .map((name) => posix.join(path, name)),
+      ),
+    [""],
+  );
+}
+
 /** One provider's packages below a folder of packages, the unpacked ones first. */
 export function packagesOf(files: Files, folder: string, provider: Provider): LocalPackage[] {
-  const own = join(folder, provider.toString());
+  return providerFolders(files, folder, provider).flatMap((path) => packagesAt(files, join(folder, path), provider));
+}
+
+function packagesAt(files: Files, own: string, provider: Provider): LocalPackage[] {
   const found: LocalPackage[] = [];
   const add = (layout: LocalPackage["layout"], versionText: string, platform: string, path: string): void => {
     const version = canonicalVersion(versionText);
@@ -95,12 +111,10 @@ export function legacyPackages(files: Files, folder: string, engine: EngineName)
 
 /** Every package below a folder of packages. */
 export function allPackages(files: Files, folder: string, engine: EngineName): LocalPackage[] {
-  const deeper = (paths: readonly string[]): string[] =>
-    paths.flatMap((path) => namesIn(files, join(folder, path), "directory", false).map((name) => `${path}/${name}`));
-  return deeper(deeper(deeper([""])))
+  return providerFolders(files, folder)
     .flatMap((path) => {
-      const provider = parseProviderSource(path.slice(1), engine);
-      return provider instanceof Problem || `/${provider}` !== path ? [] : packagesOf(files, folder, provider);
+      const provider = parseProviderSource(path, engine);
+      return provider instanceof Problem ? [] : packagesAt(files, join(folder, path), provider);
     })
     .concat(legacyPackages(files, folder, engine));
 }

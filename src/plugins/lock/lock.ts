@@ -58,8 +58,10 @@ class RootLocker {
     const { root, diagnostics } = this;
     const failed = (): LockResult => this.result("failed", [], []);
     if (!root.valid || !root.complete) {
-      const cause = root.valid ? 'is incomplete. Run "tftree get", or pass --get' : "has errors. Fix them first";
-      const detail = `The tree of ${displayPath(root.directory)} ${cause}: what is unread may need other providers or versions.`;
+      const [fault, advice] = root.valid
+        ? ["is incomplete", 'Run "tftree get", or pass --get.']
+        : ["has errors", "Fix them first."];
+      const detail = `The tree in ${quote(displayPath(root.directory))} ${fault}, so it may need other providers or versions. ${advice}`;
       diagnostics.push(diagnostic("lock-refused", undefined, detail));
       return failed();
     }
@@ -154,7 +156,15 @@ class RootLocker {
         `${detail} If you trust the change, delete the entry and lock again.`,
       );
     }
-    const { h1 } = await this.fetcher.fetch(this.sources.clients.for(this.root.engine), offer);
+    const { h1, zh } = await this.fetcher.fetch(this.sources.clients.for(this.root.engine), offer);
+    // What a registry once vouched for is not widened on a mirror's word.
+    if (releaseHashes.length === 0 && known.some(isGone) && !known.some((hash) => hash === h1 || hash === zh)) {
+      const advice = "Pass --direct to ask the registry or, if you trust the mirror, delete the entry and lock again.";
+      throw new InstallError(
+        "provider-checksum-mismatch",
+        `The mirror's package matches no locked checksum. ${advice}`,
+      );
+    }
     return { hashes: [h1, ...releaseHashes], signedBy };
   }
 }
