@@ -40,13 +40,15 @@ await build({
         {
           name: "core",
           test: under(
-            "diagnostics|hcl|versions|addresses|config|load/(?!cli-config)|requirements|reports/(terminal|diagnostics-|root-json|tree-text|providers|modules)",
+            "diagnostics|hcl|versions|addresses|config|load/(?!cli-config)|requirements|reports/(terminal|diagnostics-|root-json|with-findings|tree-text|providers|modules)",
           ),
           priority: 2,
         },
         {
           name: "command-line",
-          test: under("cli/(command|arguments|output|progress|roots|select-folders|help)\\.ts"),
+          test: under(
+            "cli/(command|arguments|output|progress|roots|print-roots|verdict|select-folders|state-option|help)\\.ts",
+          ),
           priority: 1,
         },
       ],

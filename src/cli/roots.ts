@@ -1,16 +1,14 @@
 import { resolve } from "node:path";
 import type { EngineName } from "../addresses/host.js";
-import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
 import { Problem } from "../diagnostics/problem.js";
 import { type LoadedRoot, Loader } from "../load/loader.js";
 import { displayPath } from "../load/paths.js";
 import type { VariableOption } from "../load/variable-inputs.js";
-import { printable, type Style } from "../reports/terminal.js";
 import { parseVersion } from "../versions/version.js";
-import { EXIT, type ExitStatus, type Invocation, type Options, UsageError } from "./command.js";
-import { stderr, stdout } from "./output.js";
+import { type Invocation, type Options, UsageError } from "./command.js";
 import { clearProgress, showProgress } from "./progress.js";
 import { type Reach, selectFolders } from "./select-folders.js";
+import { Verdict } from "./verdict.js";
 
 /** The options of every command that reads configurations. */
 export const LOAD_OPTIONS: Options = {
@@ -61,35 +59,6 @@ export function createLoader(invocation: Invocation, sharedVariables = true): Lo
   });
 }
 
-/** Adds up what a run has found into its exit status. */
-export class Verdict {
-  private errors = false;
-  private incomplete = false;
-  private wrongUsage = false;
-
-  constructor(private readonly invocation: Invocation) {}
-
-  note({
-    diagnostics = [],
-    complete = true,
-    failed = false,
-  }: {
-    diagnostics?: readonly Diagnostic[];
-    complete?: boolean;
-    failed?: boolean;
-  }): void {
-    this.errors ||= failed || hasErrors(diagnostics);
-    this.incomplete ||= !complete;
-    this.wrongUsage ||= diagnostics.some(({ code }) => code === "not-a-folder");
-  }
-
-  get status(): ExitStatus {
-    if (this.wrongUsage) return EXIT.usage;
-    if (this.errors) return EXIT.errors;
-    return this.incomplete && !this.invocation.has("allow-incomplete") ? EXIT.incomplete : EXIT.fine;
-  }
-}
-
 /** The roots that a command line names. Iterating loads them one at a time, and notes each in `verdict`. */
 export class Roots {
   constructor(
@@ -126,33 +95,4 @@ export async function openRoots(
     verdict.note(await installFirst(loader, directories));
   }
   return new Roots(loader, directories, verdict);
-}
-
-/** How a command shows one root. */
-export interface RootReport {
-  json(root: LoadedRoot): object;
-  text(root: LoadedRoot, style: Style): string;
-}
-
-/** Prints each root as a line of JSON, or as text with its diagnostics on standard error. */
-export function printRoots(roots: Roots, invocation: Invocation, report: RootReport): ExitStatus {
-  let separator = "";
-  for (const root of roots) {
-    if (invocation.has("json")) {
-      stdout.json(report.json(root));
-      continue;
-    }
-    const { style } = stdout;
-    if (!root.diagnostics.some(({ code }) => code === "not-a-folder" || code === "no-configuration")) {
-      const heading =
-        roots.directories.length > 1
-          ? `${separator}${style.bold(`# ${printable(displayPath(root.directory))}`)}\n`
-          : "";
-      stdout.write(heading + report.text(root, style));
-      separator = "\n";
-      if (root.diagnostics.length > 0) stderr.write("\n");
-    }
-    stderr.diagnostics(root.diagnostics);
-  }
-  return roots.verdict.status;
 }

@@ -9,8 +9,8 @@ import { Workspace } from "../workspace/workspace.js";
 import { type Invocation, UsageError } from "./command.js";
 import { stderr } from "./output.js";
 import { clearProgress, showProgress } from "./progress.js";
-import type { Verdict } from "./roots.js";
 import { isGlob, type Reach } from "./select-folders.js";
+import type { Verdict } from "./verdict.js";
 
 function noteUnsearched(diagnostics: readonly Diagnostic[], verdict: Verdict): void {
   stderr.diagnostics(diagnostics);

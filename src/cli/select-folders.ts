@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
 import type { Invocation } from "./command.js";
-import type { Verdict } from "./roots.js";
+import type { Verdict } from "./verdict.js";
 
 /** What `-r` takes: the roots, or also enough further folders that every folder is in some tree. */
 export type Reach = "roots" | "every-folder";

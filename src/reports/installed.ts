@@ -1,13 +1,12 @@
 import type { InstalledRoot } from "../install/modules/install.js";
 import type { RemoteModule } from "../install/modules/remote-module.js";
-import type { LoadedRoot } from "../load/loader.js";
 import { displayPath } from "../load/paths.js";
 import { rootToJson } from "./root-json.js";
 import { printable, table } from "./terminal.js";
 
 export function installedToJson(root: InstalledRoot, more: object = {}): object {
   const modules = root.modules.map((module) => ({ ...module, directory: displayPath(module.directory) }));
-  return rootToJson(root as unknown as LoadedRoot, { modules, ...more });
+  return rootToJson(root, { modules, ...more });
 }
 
 function cellsOf({ address, source, version, host, status }: RemoteModule): string[] {

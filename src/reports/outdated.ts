@@ -1,5 +1,4 @@
 import type { Hold, OutdatedRoot, Versions } from "../install/upgrades/outdated.js";
-import type { LoadedRoot } from "../load/loader.js";
 import { rangeToJson } from "./diagnostics-json.js";
 import { formatRange } from "./diagnostics-text.js";
 import { rootToJson } from "./root-json.js";
@@ -11,7 +10,7 @@ function versionsToJson({ allowed, latest, heldBy }: Versions): object {
 }
 
 export function outdatedToJson(root: OutdatedRoot): object {
-  return rootToJson(root as unknown as LoadedRoot, {
+  return rootToJson(root, {
     providers: root.providers.map((row) => ({
       provider: row.provider,
       locked: row.current ?? null,

@@ -12,7 +12,7 @@ import { rootToJson } from "./root-json.js";
 import { printable, type Style, table } from "./terminal.js";
 import { drawTree } from "./tree-text.js";
 
-type RootWithState = LoadedRoot & { readonly state?: State | undefined };
+export type RootWithState = LoadedRoot & { readonly state?: State | undefined };
 
 function requirementsToJson(requirements: Requirements): object {
   const json: Record<string, object> = {};

@@ -10,9 +10,10 @@ import { changedFiles } from "../../workspace/changed-files.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
 import { clearProgress } from "../progress.js";
-import { createLoader, LOAD_OPTIONS, Verdict } from "../roots.js";
+import { createLoader, LOAD_OPTIONS } from "../roots.js";
 import { openWorkspace } from "../search-folders.js";
 import { isGlob } from "../select-folders.js";
+import { Verdict } from "../verdict.js";
 
 /** Git prints paths from the top of the repository. Where one makes sense only from there, or from DIR, both count. */
 function locate(name: string, directory: string, files: Files): string[] {

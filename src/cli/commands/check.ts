@@ -8,8 +8,9 @@ import { printable } from "../../reports/terminal.js";
 import { checkPlugins, PLUGIN_CHECK_OPTIONS } from "../check-plugins.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
-import { openRoots, ROOT_OPTIONS, Roots, Verdict } from "../roots.js";
+import { openRoots, ROOT_OPTIONS, Roots } from "../roots.js";
 import { givenState, STATE_OPTIONS } from "../state-option.js";
+import { Verdict } from "../verdict.js";
 
 function disabledCodes(invocation: Invocation): string[] {
   const codes = invocation.values("disable").flatMap((list) => list.split(",").map((code) => code.trim()));

@@ -4,7 +4,7 @@ import { installedToJson, installedToLines } from "../../reports/installed.js";
 import type { Command } from "../command.js";
 import { GET_PROVIDERS_OPTIONS, getProviders } from "../get-providers.js";
 import { withModuleProgress } from "../module-progress.js";
-import { printResults } from "../print-results.js";
+import { printRoots } from "../print-roots.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
 
 const { get: _implied, ...OPTIONS } = ROOT_OPTIONS;
@@ -32,7 +32,7 @@ export const command: Command = {
       const diagnostics = tidyDiagnostics([...root.diagnostics, ...(providers?.diagnostics ?? [])]);
       return { ...root, providers, diagnostics, valid: !hasErrors(diagnostics) };
     });
-    return printResults(results, roots, invocation, {
+    return printRoots(results, roots, invocation, {
       json: (root) => installedToJson(root, { providers: root.providers?.json }),
       text: (root) => [...installedToLines(root), ...(root.providers?.lines ?? [])].map((line) => `${line}\n`).join(""),
     });

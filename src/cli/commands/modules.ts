@@ -1,12 +1,15 @@
 import { modulesToJson, modulesToText } from "../../reports/modules.js";
 import type { Command } from "../command.js";
-import { openRoots, printRoots, ROOT_OPTIONS } from "../roots.js";
+import { printRoots } from "../print-roots.js";
+import { openRoots, ROOT_OPTIONS } from "../roots.js";
 
 export const command: Command = {
   usage: "[DIR...]",
   description: "Draws the tree of module calls, with the source and version of each.",
   options: ROOT_OPTIONS,
   examples: ["tftree modules infra/prod", "tftree modules --json -r"],
-  run: async (invocation) =>
-    printRoots(await openRoots(invocation), invocation, { json: modulesToJson, text: modulesToText }),
+  async run(invocation) {
+    const roots = await openRoots(invocation);
+    return printRoots(roots, roots, invocation, { json: modulesToJson, text: modulesToText });
+  },
 };

@@ -2,7 +2,7 @@ import { findOutdated } from "../../install/upgrades/outdated.js";
 import { outdatedToJson, outdatedToText } from "../../reports/outdated.js";
 import type { Command } from "../command.js";
 import { withModuleProgress } from "../module-progress.js";
-import { printResults } from "../print-results.js";
+import { printRoots } from "../print-roots.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
 
 export const command: Command = {
@@ -15,6 +15,6 @@ export const command: Command = {
     const roots = await openRoots(invocation);
     const { loader, directories } = roots;
     const results = await withModuleProgress((onProgress) => findOutdated(directories, { loader, onProgress }));
-    return printResults(results, roots, invocation, { json: outdatedToJson, text: outdatedToText });
+    return printRoots(results, roots, invocation, { json: outdatedToJson, text: outdatedToText });
   },
 };

@@ -1,27 +1,16 @@
-import { hasErrors } from "../../diagnostics/diagnostic.js";
-import type { LoadedRoot } from "../../load/loader.js";
 import { loadState, type State } from "../../load/state.js";
-import { providersToJson, providersToText } from "../../reports/providers.js";
+import { providersToJson, providersToText, type RootWithState } from "../../reports/providers.js";
+import { withFindings } from "../../reports/with-findings.js";
 import type { Command } from "../command.js";
-import { openRoots, printRoots, ROOT_OPTIONS, Roots } from "../roots.js";
+import { printRoots } from "../print-roots.js";
+import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
 import { givenState, STATE_OPTIONS } from "../state-option.js";
 
 /** Each root comes with its state, whose problems count as the root's own. */
-class RootsWithState extends Roots {
-  constructor(
-    { loader, directories, verdict }: Roots,
-    private readonly given: State | undefined,
-  ) {
-    super(loader, directories, verdict);
-  }
-
-  override *[Symbol.iterator](): Generator<LoadedRoot & { state: State | undefined }> {
-    for (const root of super[Symbol.iterator]()) {
-      const state = this.given ?? loadState(root, this.loader);
-      const diagnostics = [...root.diagnostics, ...(state?.diagnostics ?? [])];
-      this.verdict.note({ diagnostics });
-      yield { ...root, state, diagnostics, valid: !hasErrors(diagnostics) };
-    }
+function* withStates(roots: Roots, given: State | undefined): Generator<RootWithState> {
+  for (const root of roots) {
+    const state = given ?? loadState(root, roots.loader);
+    yield { ...withFindings(root, state?.diagnostics ?? []), state };
   }
 }
 
@@ -36,7 +25,7 @@ export const command: Command = {
   ],
   async run(invocation) {
     const roots = await openRoots(invocation);
-    const withState = new RootsWithState(roots, await givenState(invocation, roots));
-    return printRoots(withState, invocation, { json: providersToJson, text: providersToText });
+    const results = withStates(roots, await givenState(invocation, roots));
+    return printRoots(results, roots, invocation, { json: providersToJson, text: providersToText });
   },
 };

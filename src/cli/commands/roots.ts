@@ -3,8 +3,9 @@ import { FORMAT_VERSION } from "../../reports/root-json.js";
 import { printable } from "../../reports/terminal.js";
 import type { Command } from "../command.js";
 import { stdout } from "../output.js";
-import { createLoader, LOAD_OPTIONS, Verdict } from "../roots.js";
+import { createLoader, LOAD_OPTIONS } from "../roots.js";
 import { openWorkspace } from "../search-folders.js";
+import { Verdict } from "../verdict.js";
 
 export const command: Command = {
   usage: "[DIR...]",

@@ -1,0 +1,30 @@
+import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { EXIT, type ExitStatus, type Invocation } from "./command.js";
+
+interface Outcome {
+  readonly diagnostics?: readonly Diagnostic[];
+  readonly complete?: boolean;
+  /** Counts as an error, though no diagnostic says so. */
+  readonly failed?: boolean;
+}
+
+/** Adds up what a run has found into its exit status. */
+export class Verdict {
+  private errors = false;
+  private incomplete = false;
+  private wrongUsage = false;
+
+  constructor(private readonly invocation: Invocation) {}
+
+  note({ diagnostics = [], complete = true, failed = false }: Outcome): void {
+    this.errors ||= failed || hasErrors(diagnostics);
+    this.incomplete ||= !complete;
+    this.wrongUsage ||= diagnostics.some(({ code }) => code === "not-a-folder");
+  }
+
+  get status(): ExitStatus {
+    if (this.wrongUsage) return EXIT.usage;
+    if (this.errors) return EXIT.errors;
+    return this.incomplete && !this.invocation.has("allow-incomplete") ? EXIT.incomplete : EXIT.fine;
+  }
+}
