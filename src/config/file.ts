@@ -72,9 +72,11 @@ function add<T>(list: T[], item: T | undefined): void {
   if (item) list.push(item);
 }
 
+const DECODED_ARGUMENTS = new Set(["type", "default", "description", "nullable", "condition", "error_message"]);
+
 /** Parses and decodes one file. Its name decides its syntax, and whether it is an override file. */
 export function parseFile(source: Source, engine: EngineName = "terraform"): File {
-  return withoutKeepingExpressions(() => decodeFile(source, engine));
+  return withoutKeepingExpressions(DECODED_ARGUMENTS, () => decodeFile(source, engine));
 }
 
 function decodeFile(source: Source, engine: EngineName): File {

@@ -196,7 +196,12 @@ export class Loader {
 
   /** @internal The test files of a root, given by its real path. */
   readTests(root: string, engine: EngineName, unreadable: Diagnostic[]): TestFile[] {
-    return [...new Set([root, resolve(root, this.options.testDirectory ?? "tests")])].flatMap((folder) => {
+    const { testDirectory } = this.options;
+    const own = this.files.list(root);
+    // Most folders have no tests, which their listing shows sooner than a failed look-up.
+    const lacksFolder =
+      !testDirectory && !(own instanceof FileProblem) && !own.some(({ name }) => /^tests$/i.test(name));
+    return [...new Set([root, lacksFolder ? root : resolve(root, testDirectory ?? "tests")])].flatMap((folder) => {
       const real = this.files.realPath(folder);
       const entries = real instanceof FileProblem ? real : this.files.list(real);
       if (entries instanceof FileProblem) {

@@ -32,23 +32,26 @@ class NativeAttribute implements Attribute {
   }
 
   get expression(): Expression {
-    if (!this.parsed) parsedForNow?.push(this);
+    if (!this.parsed) pass?.parsed.push(this);
     this.parsed ??= expression(new Scanner(this.source, this.valueStart));
     return this.parsed;
   }
 }
 
-let parsedForNow: NativeAttribute[] | undefined;
+let pass: { readonly wanted: ReadonlySet<string>; readonly parsed: NativeAttribute[] } | undefined;
 
-/** Runs a pass that looks at expressions only once, such as decoding, and then drops the trees that it asked for. */
-export function withoutKeepingExpressions<T>(pass: () => T): T {
-  const outer = parsedForNow;
+/**
+ * Runs work that looks at expressions only once, such as decoding, and then drops the trees that it asked for. The
+ * arguments that it is likely to ask for, by their `wanted` names, keep their first tree until then.
+ */
+export function withoutKeepingExpressions<T>(wanted: ReadonlySet<string>, work: () => T): T {
+  const outer = pass;
   const parsed: NativeAttribute[] = [];
-  parsedForNow = parsed;
+  pass = { wanted, parsed };
   try {
-    return pass();
+    return work();
   } finally {
-    parsedForNow = outer;
+    pass = outer;
     for (const attribute of parsed) attribute.parsed = undefined;
   }
 }
@@ -105,7 +108,13 @@ function endOfLine(scanner: Scanner, expectation: string): void {
 /** Attribute = Identifier "=" Expression */
 function attribute(scanner: Scanner, name: string, start: number): Attribute {
   const valueStart = scanner.offset;
-  return new NativeAttribute(name, scanner.source, start, expression(scanner).end, valueStart);
+  const parsed = expression(scanner);
+  const result = new NativeAttribute(name, scanner.source, start, parsed.end, valueStart);
+  if (pass?.wanted.has(name)) {
+    result.parsed = parsed;
+    pass.parsed.push(result);
+  }
+  return result;
 }
 
 /** Block = Identifier (String | Identifier)* "{" BlockBody "}" */
