@@ -28,14 +28,17 @@ export { Problem } from "./diagnostics/problem.js";
 export { type Position, type Range, Source, textOf } from "./diagnostics/source.js";
 // Values
 export { evaluate, type Scope } from "./hcl/evaluation/evaluate.js";
+export { readTypeConstraint } from "./hcl/evaluation/type-constraint.js";
 export { standardFunctions } from "./hcl/functions/index.js";
 export { parseExpression } from "./hcl/parse.js";
 export { parseBody } from "./hcl/parse-body.js";
 export { callsIn, type Reference, referencesIn } from "./hcl/references.js";
 export { readBody, type Schema } from "./hcl/schema.js";
 export type { Attribute, Block, Body, Expression } from "./hcl/syntax.js";
+export { createBudget } from "./hcl/values/budget.js";
+export { convert } from "./hcl/values/convert.js";
 export { formatType, type Type } from "./hcl/values/type.js";
-export { fromPlain, toPlain, type Value } from "./hcl/values/value.js";
+export { fromPlain, isSensitive, toJsonText, toPlain, type Value } from "./hcl/values/value.js";
 export { walkExpression } from "./hcl/walk.js";
 
 // Loading

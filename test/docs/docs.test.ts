@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { CODES } from "../../src/diagnostics/codes/index.js";
 import { tempTree } from "../support/folders.js";
 import { run, tftree } from "../support/programs.js";
+import { tempRegistry } from "../support/registry.js";
 
 const PAGES = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)];
 const read = (path) => readFileSync(path, "utf8");
@@ -52,7 +53,8 @@ test("the README shows what its commands print", async () => {
   }
 });
 
-// Each example runs in a repository whose infra/prod is testdata/example. A comment after console.log is its output.
+// Each example runs in a repository whose infra/prod is testdata/example, with a loopback registry in place of the
+// real ones. A comment after console.log is its output.
 const examples = PAGES.flatMap((page) =>
   blocks(page, "js").map((code, index) => ({ name: `${page} #${index + 1}`, code })),
 );
@@ -63,7 +65,11 @@ test.each(examples)("the example $name runs", async ({ code }) => {
   const setUp =
     "git init -q -b main && git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m start";
   await run("sh", ["-c", setUp], { cwd });
-  const { status, stdout, stderr } = await run(process.execPath, ["example.mjs"], { cwd, env: { HOME: cwd } });
+  const registry = await tempRegistry();
+  registry.addProvider("hashicorp/aws", "5.31.0").addProvider("hashicorp/random", "3.6.0");
+  registry.addModule("acme/net/aws", "1.0.0", { "main.tf": "" });
+  const env = { HOME: cwd, ...registry.env };
+  const { status, stdout, stderr } = await run(process.execPath, ["example.mjs"], { cwd, env });
   expect([status, stderr]).toEqual([0, ""]);
   for (const [, printed] of code.matchAll(/console\.log\(.*\); \/\/ (.*)/g))
     expect(stdout.split("\n")).toContain(printed);

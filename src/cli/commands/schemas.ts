@@ -2,16 +2,16 @@ import { formatSchemas } from "../../plugins/schemas/document.js";
 import type { Command } from "../command.js";
 import { TIMEOUT_OPTIONS } from "../load-schemas.js";
 import { stderr, stdout } from "../output.js";
-import { LOAD_OPTIONS, openRoots } from "../roots.js";
+import { openRoots, ROOT_OPTIONS } from "../roots.js";
 import { schemaSource } from "../schema-source.js";
 
 export const command: Command = {
-  usage: "[DIR]",
+  usage: "[DIR...]",
   description: 'Starts the locked providers, once their hashes match, and prints what "providers schema -json" prints.',
   options: {
     "provider-meta": { description: "Add the schemas of provider_meta blocks, which the engines leave out" },
     ...TIMEOUT_OPTIONS,
-    ...LOAD_OPTIONS,
+    ...ROOT_OPTIONS,
     json: { description: "Changes nothing: the output is always JSON" },
   },
   examples: ["tftree schemas infra/prod > schemas.json", "tftree check --schemas=schemas.json infra/prod"],
