@@ -67,7 +67,7 @@ export function openWorkspace(
   const workspace = new Workspace(directories, {
     loader,
     exclude: invocation.values("exclude"),
-    onProgress: (done, total) => showProgress(`Reading ${done}/${total}`),
+    onProgress: (done, total, unit) => showProgress(`Reading ${done}/${total} ${unit}`),
   });
   if (workspace.folders().length >= MANY_FOLDERS) compileSooner();
   workspace.roots();

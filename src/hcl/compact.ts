@@ -1,4 +1,5 @@
-const NOTHING: readonly never[] = [];
+/** One empty list for all, since most lists in the model are empty. */
+export const NOTHING: readonly never[] = [];
 
 /** An array that grew by `push` keeps room for 16 more items. A copy does not. */
 export function compact<T>(items: readonly T[]): readonly T[] {

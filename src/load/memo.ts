@@ -5,6 +5,8 @@ interface Entry {
   dropped: boolean;
 }
 
+const isDropped = ({ dropped }: Entry): boolean => dropped;
+
 /** Remembers results and which other results each was made from, so that a change drops only what depends on it. */
 export class Memo {
   /** In the order in which they were finished, which puts each after all that it uses. */
@@ -30,10 +32,13 @@ export class Memo {
   }
 
   invalidate(changedPath: string): void {
-    for (const [key, entry] of this.entries) {
+    let hasDropped = false;
+    this.entries.forEach((entry, key) => {
       entry.dropped =
-        entry.uses.some((used) => used.dropped) || (entry.isOutdatedBy?.(changedPath, entry.value as never) ?? false);
+        (hasDropped && entry.uses.some(isDropped)) ||
+        (entry.isOutdatedBy?.(changedPath, entry.value as never) ?? false);
       if (entry.dropped) this.entries.delete(key);
-    }
+      hasDropped ||= entry.dropped;
+    });
   }
 }

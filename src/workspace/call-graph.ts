@@ -10,6 +10,9 @@ export interface WorkspaceRoot {
   readonly reason: RootMark | "not-called";
 }
 
+/** Says how many of the folders have been read, or of the roots have been traced. */
+export type Progress = (done: number, total: number, unit: "folders" | "roots") => void;
+
 /** Who calls whom among some folders. It builds a tree only where a source is computed. */
 export class CallGraph {
   readonly roots: readonly WorkspaceRoot[];
@@ -18,19 +21,22 @@ export class CallGraph {
   /** By folder: the other folders that call it or load it in a test. */
   private readonly callers = new Map<string, Set<string>>();
 
+  /** The folders that have a computed call. */
+  private readonly computing: string[] = [];
+
   constructor(
     private readonly loader: Loader,
     private readonly folders: readonly string[],
-    onProgress?: (done: number, total: number) => void,
+    onProgress?: Progress,
   ) {
     // A module is read for the engine of its caller, so starting with OpenTofu's folders spares a second reading.
-    const isTofu = (folder: string): boolean => loader.engineOf(folder) === "opentofu";
-    for (const folder of [...folders.filter(isTofu), ...folders]) {
+    const own = folders.map((folder) => ({ folder, engine: loader.engineOf(folder) }));
+    for (const { folder, engine } of [...own.filter((item) => item.engine === "opentofu"), ...own]) {
       if (this.outlines.has(folder)) continue;
-      this.add(folder, loader.engineOf(folder));
-      onProgress?.(Math.min(this.outlines.size, folders.length), folders.length);
+      this.add(folder, engine);
+      onProgress?.(Math.min(this.outlines.size, folders.length), folders.length, "folders");
     }
-    for (const folder of folders) if (this.markOf(folder)) this.add(folder, loader.engineOf(folder));
+    for (const { folder, engine } of own) if (this.markOf(folder)) this.add(folder, engine);
     this.addComputedCalls();
     this.roots = folders.flatMap((directory) => {
       const reason = this.markOf(directory) ?? (this.isCalled(directory) ? undefined : "not-called");
@@ -77,8 +83,9 @@ export class CallGraph {
     for (const directory of waiting) {
       if (this.outlines.get(directory)?.some((outline) => outline.engine === engine)) continue;
       const outline = outlineOf(this.loader, directory, engine);
-      this.outlines.set(directory, [...(this.outlines.get(directory) ?? []), outline]);
-      for (const target of [...outline.calls, ...outline.installs, ...(outline.testCalls ?? [])]) {
+      if (!this.outlines.get(directory)?.push(outline)) this.outlines.set(directory, [outline]);
+      if (outline.hasComputedCall) this.computing.push(directory);
+      for (const target of outline.targets) {
         this.addCall(directory, target);
         waiting.push(target);
       }
@@ -109,12 +116,7 @@ export class CallGraph {
 
   /** The folders that have a computed call, or lead to one. */
   private withComputedCalls(): Set<string> {
-    const own = [...this.outlines.values()].flat().filter(({ hasComputedCall }) => hasComputedCall);
-    return this.withCallers(own.map(({ directory }) => directory));
-  }
-
-  private withCallers(folders: Iterable<string>): Set<string> {
-    const all = new Set(folders);
+    const all = new Set(this.computing);
     for (const folder of all) for (const caller of this.callers.get(folder) ?? []) all.add(caller);
     return all;
   }
@@ -122,7 +124,7 @@ export class CallGraph {
   /** A helper that a folder's own tests load may call it back, and that does not make it a child module. */
   private isCalled(folder: string): boolean {
     const callers = this.callers.get(folder);
-    if (!callers) return false;
+    if (!callers || !this.hasTests(folder)) return callers !== undefined;
     const helpers = new Set(this.outlines.get(folder)?.flatMap(({ testCalls }) => testCalls ?? []));
     for (const helper of helpers) {
       const calls = helper === folder ? [] : this.outlines.get(helper)?.flatMap((outline) => outline.calls);

@@ -14,15 +14,14 @@ export type RootMark = "backend" | "cloud" | "lock-file";
 
 /** What finding roots needs to know of one folder, read for one engine. Targets are real paths. */
 export interface Outline {
-  readonly directory: string;
   readonly engine: EngineName;
   readonly mark: RootMark | undefined;
   /** The folders that it calls by a relative path. */
   readonly calls: readonly string[];
-  /** The folders that it calls by an absolute path. The engine installs those like remote modules. */
-  readonly installs: readonly string[];
   /** The folders that its tests load, or nothing if it has no test files. */
   readonly testCalls: readonly string[] | undefined;
+  /** All of those, and the folders that it calls by an absolute path, which are installed like remote modules. */
+  readonly targets: readonly string[];
   /** Whether only a whole tree can tell where one of its calls leads. */
   readonly hasComputedCall: boolean;
 }
@@ -72,6 +71,7 @@ export function outlineOf(loader: Loader, directory: string, engine: EngineName)
     const testCalls =
       tests.length > 0 ? follow(tests.flatMap(({ runs }) => runs.flatMap(({ call }) => call ?? []))) : undefined;
     const mark = module?.backend ? "backend" : module?.cloud ? "cloud" : hasLockFile ? "lock-file" : undefined;
-    return { directory, engine, mark, calls, installs, testCalls, hasComputedCall };
+    const targets = calls.concat(installs, testCalls ?? []);
+    return { engine, mark, calls, testCalls, targets, hasComputedCall };
   });
 }

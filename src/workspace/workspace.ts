@@ -3,15 +3,15 @@ import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { compareText } from "../diagnostics/order.js";
 import { type LoadedRoot, Loader, type LoadOptions } from "../load/loader.js";
 import { type Affected, findAffected } from "./affected/affected.js";
-import { CallGraph, type WorkspaceRoot } from "./call-graph.js";
+import { CallGraph, type Progress, type WorkspaceRoot } from "./call-graph.js";
 import { type Found, findModuleFolders } from "./search.js";
 
 /** How to search and load a repository. */
 export interface WorkspaceOptions extends LoadOptions {
   /** Globs for folders to skip, from the searched folder or the working directory. A bare name fits at any depth. */
   readonly exclude?: readonly string[] | undefined;
-  /** Called as folders are read, for a progress display. */
-  readonly onProgress?: ((done: number, total: number) => void) | undefined;
+  /** For a progress display. */
+  readonly onProgress?: Progress | undefined;
   /** A loader to share with other work. Its own options then decide how folders are loaded. */
   readonly loader?: Loader | undefined;
 }

@@ -1,4 +1,5 @@
 import { quote } from "../../diagnostics/wording.js";
+import { compact } from "../../hcl/compact.js";
 import { type Reference, referencesIn } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block } from "../../hcl/syntax.js";
@@ -20,13 +21,13 @@ export function decodeConditions(
   type: string,
   decoder: Decoder,
   check?: ConditionCheck,
-): Condition[] {
+): readonly Condition[] {
   const conditions: Condition[] = [];
   for (const block of content.blocks) {
     const condition = block.type === type ? decodeCondition(block, decoder, check) : undefined;
     if (condition) conditions.push(condition);
   }
-  return conditions;
+  return compact(conditions);
 }
 
 export function decodeCondition(block: Block, decoder: Decoder, check?: ConditionCheck): Condition | undefined {

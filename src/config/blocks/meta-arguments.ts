@@ -1,5 +1,6 @@
 import { span } from "../../diagnostics/source.js";
 import { listOf } from "../../diagnostics/wording.js";
+import { NOTHING } from "../../hcl/compact.js";
 import { asReference, type Reference } from "../../hcl/references.js";
 import { type Content, withItems } from "../../hcl/schema.js";
 import type { Attribute, Body, Expression } from "../../hcl/syntax.js";
@@ -40,7 +41,7 @@ export function decodeStaticReference(expression: Expression, decoder: Decoder):
 
 export function decodeDependsOn(content: Content, decoder: Decoder): readonly Reference[] {
   const attribute = content.get("depends_on");
-  if (!attribute) return [];
+  if (!attribute) return NOTHING;
   const references = decoder
     .list(attribute)
     .flatMap((item) => decodeStaticReference(decoder.unquoted(item), decoder) ?? []);

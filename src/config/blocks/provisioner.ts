@@ -1,4 +1,5 @@
 import { quote } from "../../diagnostics/wording.js";
+import { compact } from "../../hcl/compact.js";
 import { referencesIn } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Block, Body } from "../../hcl/syntax.js";
@@ -23,8 +24,8 @@ const SCHEMA: BlockSchema = {
 };
 const REMOVED_TYPES = ["chef", "habitat", "puppet", "salt-masterless"];
 
-export function decodeProvisioners(content: Content, decoder: Decoder): Provisioner[] {
-  return content.blocksOf("provisioner").map((block) => decodeProvisioner(block, decoder));
+export function decodeProvisioners(content: Content, decoder: Decoder): readonly Provisioner[] {
+  return compact(content.blocksOf("provisioner").map((block) => decodeProvisioner(block, decoder)));
 }
 
 function decodeProvisioner(block: Block, decoder: Decoder): Provisioner {

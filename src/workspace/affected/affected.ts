@@ -2,6 +2,7 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { enclosingRepository } from "../../load/confined-files.js";
 import type { Loader } from "../../load/loader.js";
 import { displayPath, isWithin } from "../../load/paths.js";
+import type { Progress } from "../call-graph.js";
 import { hasConfiguration } from "../search.js";
 import { ChangeSet } from "./change-set.js";
 import { type AffectedRoot, Surroundings } from "./impact.js";
@@ -20,7 +21,7 @@ export function findAffected(
   directories: readonly string[],
   roots: readonly string[],
   changed: Iterable<string>,
-  onProgress: ((done: number, total: number) => void) | undefined,
+  onProgress: Progress | undefined,
 ): Affected {
   const { files } = loader;
   const changes = new ChangeSet(loader, changed);
@@ -29,7 +30,7 @@ export function findAffected(
   const boundaries = [...searched, process.cwd()].map((folder) => enclosingRepository(files, folder) ?? folder);
   const around = new Surroundings(files, changes, boundaries);
   const affected = roots.flatMap((root, index) => {
-    onProgress?.(index, roots.length);
+    onProgress?.(index, roots.length, "roots");
     return new RootWalk(loader, around, root).run() ?? [];
   });
   const diagnostics = [...changes.editedModules]
