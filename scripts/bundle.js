@@ -6,7 +6,7 @@ import { build } from "rolldown";
 const under = (pattern) => new RegExp(`/src/(${pattern})`.replaceAll("/", "[\\\\/]"));
 
 // Importing these reads all their exports, which loads streams and more. Requiring them does not.
-const REQUIRED = ["node:fs", "node:util", "node:buffer"];
+const REQUIRED = ["node:fs", "node:util", "node:buffer", "node:v8"];
 const requireBuiltins = {
   name: "require-builtins",
   resolveId: (id, importer) => (REQUIRED.includes(id) ? (importer.startsWith("\0") ? false : `\0${id}`) : null),

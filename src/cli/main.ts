@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from "node:v8";
 import { VERSION } from "../diagnostics/version.js";
 import { didYouMean, quote } from "../diagnostics/wording.js";
 import { printable } from "../reports/terminal.js";
@@ -45,6 +46,9 @@ async function main(args: readonly string[]): Promise<ExitStatus> {
     return thrown instanceof UsageError ? EXIT.usage : EXIT.errors;
   }
 }
+
+// A run is over before V8 has finished inlining the parser into itself. Without that, fast code arrives much sooner.
+setFlagsFromString("--no-turbo-inlining");
 
 main(process.argv.slice(2)).then((status) => {
   process.exitCode = status;

@@ -1,6 +1,5 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { onDemand } from "../diagnostics/on-demand.js";
 import { listOf, quote } from "../diagnostics/wording.js";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
@@ -12,14 +11,6 @@ import { stderr } from "./output.js";
 import { clearProgress, showProgress } from "./progress.js";
 import { isGlob, type Reach } from "./select-folders.js";
 import type { Verdict } from "./verdict.js";
-
-const MANY_FOLDERS = 30;
-const v8 = onDemand<typeof import("node:v8")>("node:v8");
-
-/** With less inlining, V8 has the parser optimized sooner, which saves a tenth of a run over many folders. */
-function compileSooner(): void {
-  v8().setFlagsFromString("--max-inlined-bytecode-size-cumulative=200");
-}
 
 function noteUnsearched(diagnostics: readonly Diagnostic[], verdict: Verdict): void {
   stderr.diagnostics(diagnostics);
@@ -69,7 +60,6 @@ export function openWorkspace(
     exclude: invocation.values("exclude"),
     onProgress: (done, total, unit) => showProgress(`Reading ${done}/${total} ${unit}`),
   });
-  if (workspace.folders().length >= MANY_FOLDERS) compileSooner();
   workspace.roots();
   clearProgress();
   noteUnsearched(workspace.diagnostics, verdict);

@@ -1,6 +1,6 @@
 import { parse } from "@cdktf/hcl2json";
 import { expect, test } from "vitest";
-import { parseBody, reportTo, Source, textOf } from "../../src/index.js";
+import { parseBody, parseExpression, reportTo, Source, textOf, walkExpression } from "../../src/index.js";
 import { FUZZ_SEED, fuzzRuns, mutate, Random, randomBody } from "../support/random-hcl.js";
 
 /** Our tree in the shape that hcl2json gives: constants as data, and anything else as `${source}`. */
@@ -78,4 +78,20 @@ test("the parser and hcl2json agree on which files are well formed, and on what 
     }
   }
   expect(Math.min(verdicts.accepted, verdicts.refused)).toBeGreaterThan(fuzzRuns(400) / 2);
+}, 3_600_000);
+
+test("the range of each expression is the text that it was parsed from", () => {
+  const random = new Random(FUZZ_SEED);
+  const fail = (_code, _range, detail) => expect.unreachable(detail);
+  for (let run = fuzzRuns(400); run > 0; run--) {
+    for (const attribute of parseBody(new Source("a.tf", randomBody(random, 0)), () => {}).attributes) {
+      expect(attribute.expression.end).toBe(attribute.end);
+      walkExpression(attribute.expression, (node) => {
+        if (!["binary", "conditional", "unary", "splat", "call"].includes(node.kind) || /^[.[]/.test(textOf(node)))
+          return;
+        const alone = parseExpression(new Source("b", textOf(node)), fail);
+        expect([alone.kind, textOf(alone)]).toEqual([node.kind, textOf(node)]);
+      });
+    }
+  }
 }, 3_600_000);

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Module } from "../../config/module.js";
 import { exportHcl2json } from "../../reports/export/hcl2json.js";
 import { inspectText } from "../../reports/export/inspect.js";
@@ -51,7 +52,7 @@ function printInspections(roots: Roots, invocation: Invocation): void {
 
 async function printConversions(roots: Roots): Promise<void> {
   // Optimising the converter's WebAssembly takes longer than it saves, and Node waits for it before it exits.
-  (await import("node:v8")).setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
+  setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   for (const loaded of roots) {
     const { modules, diagnostics } = await exportHcl2json(loaded.config);
     const root = withFindings(loaded, diagnostics, diagnostics.length === 0);

@@ -11,7 +11,8 @@ export function tupleOrFor(scanner: Scanner): Expression {
   if (scanner.acceptKeyword("for")) return forExpression(scanner, start, Char.CloseBracket, outer);
   const items: Expression[] = [];
   while (!scanner.accept(Char.CloseBracket)) {
-    items.push(expression(scanner));
+    const item = expression(scanner);
+    if (scanner.builds) items.push(item);
     if (!scanner.accept(Char.Comma) && scanner.peek() !== Char.CloseBracket) {
       scanner.expectedOrUnclosed('"," or "]" after the item', start);
     }
@@ -29,9 +30,10 @@ export function objectOrFor(scanner: Scanner): Expression {
   scanner.ignoresNewlines = false;
   const items: ObjectItem[] = [];
   while (scanner.peekPastNewlines() !== Char.CloseBrace) {
-    const key = asKey(expression(scanner));
+    const key = expression(scanner);
     if (!scanner.acceptEquals() && !scanner.accept(Char.Colon)) scanner.expectedOrUnclosed('"=" after the key', start);
-    items.push({ key, value: expression(scanner) });
+    const value = expression(scanner);
+    if (scanner.builds) items.push({ key: asKey(key), value });
     const next = scanner.peek();
     if (next === Char.Comma || next === Char.Newline) scanner.offset++;
     else if (next !== Char.CloseBrace) scanner.expectedOrUnclosed('",", a new line or "}" after the value', start);

@@ -12,14 +12,15 @@ export function expression(scanner: Scanner, height = BRACKET_HEIGHT): Expressio
   const { depth, peak } = scanner;
   scanner.depth = scanner.peak = depth + height;
   if (scanner.peak > MAX_HEIGHT) scanner.tooDeep();
+  scanner.peek();
+  const { source, offset: start } = scanner;
   let result = operation(scanner, 1);
   if (scanner.next === Char.Question) {
     scanner.offset++;
     const whenTrue = expression(scanner);
     if (!scanner.accept(Char.Colon)) scanner.expected('":" and the value for a false condition');
     const whenFalse = expression(scanner, BRANCH_HEIGHT);
-    const { source, start } = result;
-    result = { kind: "conditional", source, start, end: whenFalse.end, condition: result, whenTrue, whenFalse };
+    result = { kind: "conditional", source, start, end: scanner.tokenEnd, condition: result, whenTrue, whenFalse };
   }
   scanner.depth = depth;
   if (peak > scanner.peak) scanner.peak = peak;
@@ -85,14 +86,16 @@ const PRECEDENCE: Readonly<Record<BinaryOperator, number>> = {
 
 /** Operation = Operand (Operator Operand)*, for operators that bind at least as tightly as `weakest`. */
 function operation(scanner: Scanner, weakest: number): Expression {
-  let left = traversal(scanner, term(scanner));
+  const start = scanner.offset;
+  let left = traversal(scanner, term(scanner), start);
   for (let operator = peekOperator(scanner); operator; operator = peekOperator(scanner)) {
     const precedence = PRECEDENCE[operator];
     if (precedence < weakest) break;
     scanner.offset += operator.length;
     scanner.grow(1);
+    scanner.peek();
     const right = operation(scanner, precedence + 1);
-    left = { kind: "binary", source: left.source, start: left.start, end: right.end, operator, left, right };
+    left = { kind: "binary", source: scanner.source, start, end: scanner.tokenEnd, operator, left, right };
   }
   return left;
 }
@@ -103,25 +106,25 @@ function isLoneDot({ text, offset }: Scanner): boolean {
 }
 
 /** Operand = Term (Step | "[" Expression "]" | "[" "*" "]" Traversal)* */
-function traversal(scanner: Scanner, first: Expression): Expression {
+function traversal(scanner: Scanner, first: Expression, start: number): Expression {
   let target = first;
   for (
     let code = scanner.peek();
     code === Char.OpenBracket || (code === Char.Dot && isLoneDot(scanner));
     code = scanner.peek()
   ) {
-    target = code === Char.Dot ? step(scanner, target, true) : indexOrSplat(scanner, target);
+    target = code === Char.Dot ? step(scanner, target, start, true) : indexOrSplat(scanner, target, start);
     if (++scanner.peak > MAX_HEIGHT) scanner.tooDeep();
   }
   return target;
 }
 
-function indexOrSplat(scanner: Scanner, target: Expression): Expression {
-  const { source, start } = target;
+function indexOrSplat(scanner: Scanner, target: Expression, start: number): Expression {
+  const { source, tokenEnd } = scanner;
   if (acceptFullSplat(scanner)) {
     scanner.grow(BRACKET_HEIGHT);
-    const each = traversal(scanner, { kind: "splat-item", source, start: target.end, end: scanner.offset });
-    return { kind: "splat", source, start, end: each.end, target, each };
+    const each = traversal(scanner, { kind: "splat-item", source, start: tokenEnd, end: scanner.offset }, tokenEnd);
+    return { kind: "splat", source, start, end: scanner.tokenEnd, target, each };
   }
   const key = enclosed(scanner, Char.CloseBracket);
   return { kind: "index", source, start, end: scanner.offset, target, key };
@@ -137,13 +140,14 @@ function acceptFullSplat(scanner: Scanner): boolean {
 function attributeSplat(scanner: Scanner, target: Expression): Expression {
   const { source, start } = target;
   let each: Expression = { kind: "splat-item", source, start: target.end, end: ++scanner.offset };
-  for (; scanner.peek() === Char.Dot && isLoneDot(scanner); scanner.grow(1)) each = step(scanner, each, false);
+  for (; scanner.peek() === Char.Dot && isLoneDot(scanner); scanner.grow(1))
+    each = step(scanner, each, each.start, false);
   return { kind: "splat", source, start, end: each.end, target, each };
 }
 
 /** Step = "." (Identifier | Digit+ | "*" Step*), with no "*" inside another */
-function step(scanner: Scanner, target: Expression, maySplat: boolean): Expression {
-  const { source, start } = target;
+function step(scanner: Scanner, target: Expression, start: number, maySplat: boolean): Expression {
+  const { source } = scanner;
   scanner.offset++;
   const code = scanner.peek();
   if (code === Char.Star && maySplat) return attributeSplat(scanner, target);
@@ -158,8 +162,7 @@ function step(scanner: Scanner, target: Expression, maySplat: boolean): Expressi
 
 /** Term = Number | Template | Tuple | Object | For | "(" Expression ")" | ("-" | "!") Operand | Name */
 function term(scanner: Scanner): Expression {
-  const code = scanner.peek();
-  const { source, offset: start } = scanner;
+  const { source, offset: start, next: code } = scanner;
   switch (code) {
     case Char.Quote:
       return quotedTemplate(scanner);
@@ -177,8 +180,10 @@ function term(scanner: Scanner): Expression {
     case Char.Bang: {
       scanner.offset++;
       scanner.grow(BRACKET_HEIGHT);
-      const operand = traversal(scanner, term(scanner));
-      return { kind: "unary", source, start, end: operand.end, operator: code === Char.Bang ? "!" : "-", operand };
+      scanner.peek();
+      const operandStart = scanner.offset;
+      const operand = traversal(scanner, term(scanner), operandStart);
+      return { kind: "unary", source, start, end: scanner.tokenEnd, operator: code === Char.Bang ? "!" : "-", operand };
     }
     default:
       return isDigit(code) ? number(scanner) : named(scanner);
@@ -213,7 +218,8 @@ function call(scanner: Scanner, start: number, firstName: string): Expression {
   const values: Expression[] = [];
   let expandsLast = false;
   while (!scanner.accept(Char.CloseParen)) {
-    values.push(expression(scanner));
+    const value = expression(scanner);
+    if (scanner.builds) values.push(value);
     if (scanner.accept(Char.Comma) || scanner.peek() === Char.CloseParen) continue;
     const ellipsis = scanner.range(scanner.offset, scanner.offset + 3);
     expandsLast = scanner.acceptSymbol("...");

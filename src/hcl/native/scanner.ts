@@ -29,6 +29,12 @@ export class Scanner {
   ignoresNewlines = false;
   /** What `peek` last gave. */
   next: number = Char.End;
+  /** Where `peek` last stopped. */
+  private peekedAt = -1;
+  /** Where the last token ends, once `peek` has looked past it. Reading `end` from nodes of many shapes is slower. */
+  tokenEnd = 0;
+  /** False while an expression is only checked. Its nodes then get no texts and no lists of children. */
+  builds = true;
   /** The height of the nodes above the cursor. */
   depth = 0;
   /** The greatest height reached inside the current expression. */
@@ -43,6 +49,8 @@ export class Scanner {
 
   /** Skips white space and comments, and gives the next character. CRLF reads as one `Newline`. */
   peek(): number {
+    if (this.offset !== this.peekedAt) this.tokenEnd = this.offset;
+    else if (this.next !== Char.Newline) return this.next;
     const text = this.text;
     for (let offset = this.offset; offset < text.length; offset++) {
       const code = text.charCodeAt(offset);
@@ -56,11 +64,11 @@ export class Scanner {
           continue;
         }
       }
-      this.offset = offset;
+      this.offset = this.peekedAt = offset;
       this.next = code;
       return code;
     }
-    this.offset = text.length;
+    this.offset = this.peekedAt = text.length;
     this.next = Char.End;
     return Char.End;
   }
@@ -128,7 +136,7 @@ export class Scanner {
     const end = endOfName(this.text, start);
     if (end === start) this.expected(expectation);
     this.offset = end;
-    return this.text.slice(start, end);
+    return this.builds ? this.text.slice(start, end) : "";
   }
 
   /** Notes that the tree grows by `height` levels here. */

@@ -10,7 +10,7 @@ import { quotedTemplate } from "./template.js";
 
 /**
  * Most expressions are never looked at again once they are known to be well formed, and their trees take ten times
- * the room of their text. So the tree is dropped, and parsed anew by whoever first asks for it.
+ * the room of their text. So the parser only checks them, and builds the tree when someone first asks for it.
  */
 class NativeAttribute implements Attribute {
   parsed: Expression | undefined = undefined;
@@ -108,11 +108,14 @@ function endOfLine(scanner: Scanner, expectation: string): void {
 /** Attribute = Identifier "=" Expression */
 function attribute(scanner: Scanner, name: string, start: number): Attribute {
   const valueStart = scanner.offset;
+  const isWanted = pass?.wanted.has(name) ?? false;
+  scanner.builds = isWanted;
   const parsed = expression(scanner);
-  const result = new NativeAttribute(name, scanner.source, start, parsed.end, valueStart);
-  if (pass?.wanted.has(name)) {
+  scanner.builds = true;
+  const result = new NativeAttribute(name, scanner.source, start, scanner.tokenEnd, valueStart);
+  if (isWanted) {
     result.parsed = parsed;
-    pass.parsed.push(result);
+    pass?.parsed.push(result);
   }
   return result;
 }

@@ -12,7 +12,7 @@ export function quotedTemplate(scanner: Scanner): Expression {
   if (scanner.at(stop) === Char.Quote) {
     if (!source.wellEncoded) scanner.requireUtf8(start, stop);
     scanner.offset = stop + 1;
-    return { kind: "string", source, start, end: stop + 1, value: text.slice(start + 1, stop) };
+    return { kind: "string", source, start, end: stop + 1, value: scanner.builds ? text.slice(start + 1, stop) : "" };
   }
   const pieces: Piece[] = [];
   scanner.offset++;
@@ -52,7 +52,7 @@ export function heredoc(scanner: Scanner): Expression {
     }
     const next = piece(scanner, false, markerEnd + 1);
     if (atLineStart && next.type === "text" && isMarkerLine(next.value, marker)) break;
-    pieces.push(next);
+    if (scanner.builds || next.type !== "text") pieces.push(next);
   }
   // The line break after the marker still ends the argument.
   scanner.offset -= text.charCodeAt(scanner.offset - 2) === Char.Return ? 2 : 1;
