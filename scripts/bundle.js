@@ -3,7 +3,20 @@ import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { build } from "rolldown";
 
-const under = (pattern) => new RegExp(`/src/(${pattern})`.replaceAll("/", "[\\\\/]"));
+const under = (...paths) => new RegExp(`/src/(${paths.join("|")})`.replaceAll("/", "[\\\\/]"));
+
+// Each file that a run loads costs half a millisecond, so what runs need together is kept together.
+const CHUNKS = {
+  core: under(
+    "diagnostics|hcl|versions|addresses|config|load/(?!cli-config)|requirements",
+    "reports/(terminal|diagnostics-|root-json|with-findings|tree-text|providers|modules)",
+  ),
+  tools: under("checks|workspace|reports/(check|export|graph)"),
+  "command-line": under(
+    "cli/(command|arguments|output|progress|roots|print-roots|verdict|select-folders|state-option|help)\\.ts",
+    "cli/commands/(providers|modules)",
+  ),
+};
 
 // Importing these reads all their exports, which loads streams and more. Requiring them does not.
 const REQUIRED = ["node:fs", "node:util", "node:buffer", "node:v8"];
@@ -32,26 +45,13 @@ await build({
   output: {
     dir: "dist",
     chunkFileNames: "chunks/[name]-[hash].js",
-    minify: !process.env.READABLE_BUNDLE,
+    minify: !process.env.READABLE_BUNDLE && { mangle: { keepNames: { class: true, function: false } } },
     sourcemap: true,
     postBanner: ({ name }) => (name === "core" ? `/*! Includes a part of semver.\n${semverLicence}*/` : ""),
+    // V8 reads a file faster if it is all ASCII.
+    charset: "ascii",
     codeSplitting: {
-      groups: [
-        {
-          name: "core",
-          test: under(
-            "diagnostics|hcl|versions|addresses|config|load/(?!cli-config)|requirements|reports/(terminal|diagnostics-|root-json|with-findings|tree-text|providers|modules)",
-          ),
-          priority: 2,
-        },
-        {
-          name: "command-line",
-          test: under(
-            "cli/(command|arguments|output|progress|roots|print-roots|verdict|select-folders|state-option|help)\\.ts",
-          ),
-          priority: 1,
-        },
-      ],
+      groups: Object.entries(CHUNKS).map(([name, test], index, all) => ({ name, test, priority: all.length - index })),
     },
   },
 });
