@@ -10,6 +10,7 @@ export * from "./checks/index.js";
 export type { ModuleCall } from "./config/blocks/module-call.js";
 export type { Output } from "./config/blocks/output.js";
 export type { RequiredProvider } from "./config/blocks/required-providers.js";
+export type { Resource } from "./config/blocks/resource.js";
 export type { Variable } from "./config/blocks/variable.js";
 export {
   type BuildOptions,
@@ -21,7 +22,7 @@ export {
 } from "./config/build-config.js";
 export { Config, type ModuleStatus } from "./config/config.js";
 export { type File, parseFile } from "./config/file.js";
-export { buildModule, type Module, type ProviderConfiguration, type Resource } from "./config/module.js";
+export { buildModule, type Module, type ProviderConfiguration } from "./config/module.js";
 export type { Code, Severity } from "./diagnostics/codes/index.js";
 export { type Diagnostic, type Related, type Report, reportTo } from "./diagnostics/diagnostic.js";
 export { Problem } from "./diagnostics/problem.js";

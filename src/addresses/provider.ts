@@ -81,11 +81,22 @@ export function parseProviderSource(text: string, engine: EngineName): Provider 
   return new Provider(host, namespace, type);
 }
 
+// Each resource asks, and nearly all for the same few.
+const implied = { terraform: new Map<string, Provider>(), opentofu: new Map<string, Provider>() };
+const MOST_REMEMBERED = 1000;
+
 /** The provider that a local name stands for when no `source` is declared for it. */
 export function impliedProvider(localName: string, engine: EngineName): Provider {
-  if (localName === "terraform") return new Provider("terraform.io", "builtin", localName);
-  const type = parseProviderName(localName);
-  return new Provider(DEFAULT_HOSTS[engine], "hashicorp", type instanceof Problem ? localName : type);
+  const known = implied[engine].get(localName);
+  if (known) return known;
+  const name = parseProviderName(localName);
+  const type = name instanceof Problem ? localName : name;
+  const provider =
+    type === "terraform"
+      ? new Provider("terraform.io", "builtin", type)
+      : new Provider(DEFAULT_HOSTS[engine], "hashicorp", type);
+  if (implied[engine].size < MOST_REMEMBERED) implied[engine].set(localName, provider);
+  return provider;
 }
 
 /** Normalises a namespace, type or local name. A local name is valid only if it comes back unchanged. */

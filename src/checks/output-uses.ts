@@ -14,12 +14,15 @@ export interface OutputUse {
   readonly range: Range;
 }
 
+const MENTION = /\bmodule\b/;
+
 /** By call name, the references to its outputs that fail if the output does not exist. */
 export const outputUses = /* @__PURE__ */ perModule((module) => {
   const uses = new Map<string, OutputUse[]>();
   walkModule(module, {
+    mentioning: MENTION,
     attribute(attribute, blocks) {
-      if (!/\bmodule\b/.test(textOf(attribute)) || !isEvaluated(attribute, blocks)) return;
+      if (!MENTION.test(textOf(attribute)) || !isEvaluated(attribute, blocks)) return;
       for (const use of usesIn(attribute.expression, module)) {
         if (!uses.has(use.call)) uses.set(use.call, []);
         uses.get(use.call)?.push(use);

@@ -12,6 +12,7 @@ export const functionUses = /* @__PURE__ */ perModule((module) => {
   const mayCall = (text: string): boolean => text.includes("::") && /provider\s*::/.test(text);
   if (!module.files.some(({ source }) => mayCall(source.text))) return uses;
   walkModule(module, {
+    mentioning: /::/,
     attribute(attribute) {
       for (const call of mayCall(textOf(attribute)) ? callsIn(attribute.expression) : []) {
         const [prefix, name] = call.name.split("::");

@@ -1,5 +1,7 @@
 import type { Declaration } from "../config/decoder.js";
 import type { Module } from "../config/module.js";
+import { textOf } from "../diagnostics/source.js";
+import { forgetContents } from "../hcl/native/nodes.js";
 import { type Reference, referencesIn } from "../hcl/references.js";
 import type { Attribute, Block, Body, Expression } from "../hcl/syntax.js";
 import { walkExpression } from "../hcl/walk.js";
@@ -11,13 +13,13 @@ export interface Visitor {
   /** Every expression, and every expression inside it. */
   expression?(expression: Expression, blocks: readonly Block[]): void;
   reference?(reference: Reference, blocks: readonly Block[]): void;
+  /** For speed: a top-level block may be skipped if its text does not match. */
+  readonly mentioning?: RegExp;
 }
 
 function declarationsOf(module: Module): Declaration[] {
   const { providerConfigurations, variables, outputs, calls, actions, imports, moved, removed, checks } = module;
-  const inChecks = new Set(
-    Array.from(checks.values(), ({ data }) => data?.block.body.syntax === "native" && data.block),
-  );
+  const inChecks = new Set(Array.from(checks.values(), ({ data }) => data && !data.block.source.isJson && data.block));
   const resources = [...module.resources.values()].filter(({ block }) => !inChecks.has(block));
   const settings = module.files.flatMap((file) => file.settings);
   return [
@@ -54,6 +56,12 @@ export function walkModule(module: Module, visitor: Visitor): void {
     visitor.block?.(block, blocks);
     visitBody(block.body, [...blocks, block]);
   };
-  for (const { block } of declarationsOf(module)) visitBlock(block, []);
+  // The text of an overridden block is not all that it holds.
+  const pattern = module.files.some(({ isOverride }) => isOverride) ? undefined : visitor.mentioning;
+  for (const { block } of declarationsOf(module)) {
+    if (pattern && textOf(block).search(pattern) < 0) continue;
+    visitBlock(block, []);
+    if (pattern && block.type !== "module") forgetContents(block);
+  }
   for (const { attribute } of module.locals.values()) visitAttribute(attribute, []);
 }

@@ -1,13 +1,13 @@
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { quote } from "../diagnostics/wording.js";
-import type { ActionBlock } from "./blocks/action.js";
+import type { Action } from "./blocks/action.js";
 import type { Check } from "./blocks/check.js";
 import type { Local } from "./blocks/locals.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import type { Output } from "./blocks/output.js";
 import type { ProviderBlock } from "./blocks/provider.js";
-import type { ResourceBlock } from "./blocks/resource.js";
+import type { Resource } from "./blocks/resource.js";
 import type { Variable } from "./blocks/variable.js";
 import type { File } from "./file.js";
 
@@ -18,8 +18,8 @@ export interface Declarations {
   readonly locals: Map<string, Local>;
   readonly outputs: Map<string, Output>;
   readonly calls: Map<string, ModuleCall>;
-  readonly resources: Map<string, ResourceBlock>;
-  readonly actions: Map<string, ActionBlock>;
+  readonly resources: Map<string, Resource>;
+  readonly actions: Map<string, Action>;
   readonly checks: Map<string, Check>;
 }
 

@@ -1,19 +1,19 @@
 import type { EngineName } from "../addresses/host.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
-import { withoutKeepingExpressions } from "../hcl/native/structure.js";
+import { forgetContents, withoutKeepingExpressions } from "../hcl/native/nodes.js";
 import { parseBody } from "../hcl/parse-body.js";
 import type { Body } from "../hcl/syntax.js";
-import { type ActionBlock, decodeAction } from "./blocks/action.js";
+import { type Action, decodeAction } from "./blocks/action.js";
 import { type Check, decodeCheck } from "./blocks/check.js";
-import { decodeImport, type ImportBlock } from "./blocks/import.js";
+import { decodeImport, type Import } from "./blocks/import.js";
 import { decodeLocals, type Local } from "./blocks/locals.js";
 import { decodeModuleCall, type ModuleCall } from "./blocks/module-call.js";
 import { decodeMoved, type Moved } from "./blocks/moved.js";
 import { decodeOutput, type Output } from "./blocks/output.js";
 import { decodeProvider, type ProviderBlock } from "./blocks/provider.js";
 import { decodeRemoved, type Removed } from "./blocks/removed.js";
-import { decodeResource, type ResourceBlock } from "./blocks/resource.js";
+import { decodeResource, type Resource } from "./blocks/resource.js";
 import { decodeSettings, type Settings } from "./blocks/settings.js";
 import { decodeVariable, type Variable } from "./blocks/variable.js";
 import { type BlockSchema, Decoder } from "./decoder.js";
@@ -32,9 +32,9 @@ export interface File {
   readonly outputs: readonly Output[];
   readonly calls: readonly ModuleCall[];
   /** `resource`, `data` and `ephemeral` blocks. */
-  readonly resources: readonly ResourceBlock[];
-  readonly actions: readonly ActionBlock[];
-  readonly imports: readonly ImportBlock[];
+  readonly resources: readonly Resource[];
+  readonly actions: readonly Action[];
+  readonly imports: readonly Import[];
   readonly moved: readonly Moved[];
   readonly removed: readonly Removed[];
   readonly checks: readonly Check[];
@@ -138,6 +138,8 @@ function decodeFile(source: Source, engine: EngineName): File {
       default:
         file.resources.push(decodeResource(block, decoder));
     }
+    // Every tree that has a call reads its arguments again.
+    if (block.type !== "module") forgetContents(block);
   }
   return file;
 }

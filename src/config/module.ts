@@ -1,19 +1,18 @@
 import type { EngineName } from "../addresses/host.js";
-import { impliedProvider, type Provider, parseProviderName } from "../addresses/provider.js";
-import { providerPrefix } from "../addresses/resource.js";
+import { impliedProvider, type Provider } from "../addresses/provider.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import { mapValues } from "../hcl/values/type.js";
-import type { ActionBlock } from "./blocks/action.js";
+import type { Action } from "./blocks/action.js";
 import type { Check } from "./blocks/check.js";
-import type { ImportBlock } from "./blocks/import.js";
+import type { Import } from "./blocks/import.js";
 import type { Local } from "./blocks/locals.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import type { Moved } from "./blocks/moved.js";
 import type { Output } from "./blocks/output.js";
 import type { ProviderBlock } from "./blocks/provider.js";
-import type { ProviderReference } from "./blocks/provider-reference.js";
+import type { UsesProvider } from "./blocks/provider-reference.js";
 import type { Removed } from "./blocks/removed.js";
-import type { ResourceBlock } from "./blocks/resource.js";
+import type { Resource } from "./blocks/resource.js";
 import type { Variable } from "./blocks/variable.js";
 import { collectDeclarations } from "./declarations.js";
 import { ENGINES } from "./engines.js";
@@ -22,19 +21,6 @@ import { checkModule } from "./module-rules.js";
 import { type ModuleSettings, mergeSettings } from "./module-settings.js";
 import { applyOverrides } from "./overrides.js";
 
-/** The provider of a block, which is known only once the module's `required_providers` is. */
-export interface UsesProvider {
-  readonly provider: Provider;
-  /** The local name: from the `provider` argument, or else from the prefix of the type. */
-  readonly providerName: string;
-}
-
-/** A `resource`, `data` or `ephemeral` block of a module. */
-export interface Resource extends ResourceBlock, UsesProvider {}
-/** An `action` block of a module. */
-export interface Action extends ActionBlock, UsesProvider {}
-/** An `import` block of a module. */
-export interface Import extends ImportBlock, UsesProvider {}
 /** A `provider` block of a module. */
 export interface ProviderConfiguration extends ProviderBlock {
   readonly provider: Provider;
@@ -89,13 +75,9 @@ export function buildModule(files: readonly File[], options: ModuleOptions = {})
 
   const providerFor = (name: string): Provider =>
     settings.requiredProviders.get(name)?.provider ?? impliedProvider(name, engine);
-  const withProvider = <T extends { readonly providerReference: ProviderReference | undefined }>(
-    item: T,
-    type: string,
-  ): T & UsesProvider => {
-    const providerName = item.providerReference?.name ?? impliedLocalName(type);
-    // With the spread first, V8 gives each copy a hidden class of its own, which is larger than the copy.
-    return { provider: providerFor(providerName), providerName, ...item };
+  const withProvider = <T extends UsesProvider>(item: T): T => {
+    const provider = providerFor(item.providerName);
+    return provider.equals(item.provider) ? item : Object.assign({ provider }, item, { provider });
   };
   const module: Module = {
     directory,
@@ -107,9 +89,9 @@ export function buildModule(files: readonly File[], options: ModuleOptions = {})
     locals: declared.locals,
     outputs: declared.outputs,
     calls: declared.calls,
-    resources: mapValues(declared.resources, (item) => withProvider(item, item.type)),
-    actions: mapValues(declared.actions, (item) => withProvider(item, item.type)),
-    imports: primaries.flatMap((file) => file.imports).map((item) => withProvider(item, item.to.resource.type)),
+    resources: mapValues(declared.resources, withProvider),
+    actions: mapValues(declared.actions, withProvider),
+    imports: primaries.flatMap((file) => file.imports).map(withProvider),
     moved: primaries.flatMap((file) => file.moved),
     removed: primaries.flatMap((file) => file.removed),
     checks: declared.checks,
@@ -119,10 +101,4 @@ export function buildModule(files: readonly File[], options: ModuleOptions = {})
   };
   checkModule(module, report);
   return module;
-}
-
-function impliedLocalName(type: string): string {
-  const prefix = providerPrefix(type);
-  const normal = parseProviderName(prefix);
-  return typeof normal === "string" ? normal : prefix;
 }

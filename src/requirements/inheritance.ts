@@ -1,7 +1,10 @@
 import type { Provider } from "../addresses/provider.js";
 import type { AbsoluteProviderAddress } from "../addresses/provider-configuration.js";
+import type { Action } from "../config/blocks/action.js";
+import type { Import } from "../config/blocks/import.js";
+import type { Resource } from "../config/blocks/resource.js";
 import type { Config } from "../config/config.js";
-import type { Action, Import, ProviderConfiguration, Resource } from "../config/module.js";
+import type { ProviderConfiguration } from "../config/module.js";
 
 /** The provider configuration that something really uses. */
 export interface ResolvedProvider extends AbsoluteProviderAddress {

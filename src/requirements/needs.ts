@@ -1,7 +1,8 @@
 import type { Provider } from "../addresses/provider.js";
 import { formatResourceAddress } from "../addresses/resource.js";
+import type { Import } from "../config/blocks/import.js";
 import { ENGINES } from "../config/engines.js";
-import type { Import, Module } from "../config/module.js";
+import type { Module } from "../config/module.js";
 import type { TestFile } from "../config/test-files/test-file.js";
 import type { Range } from "../diagnostics/source.js";
 import { Constraints } from "../versions/constraints.js";

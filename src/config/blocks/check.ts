@@ -1,13 +1,13 @@
 import type { Block } from "../../hcl/syntax.js";
 import { type BlockSchema, type Declaration, Decoder } from "../decoder.js";
 import { type Condition, decodeCondition } from "./condition.js";
-import { decodeResource, type ResourceBlock } from "./resource.js";
+import { decodeResource, type Resource } from "./resource.js";
 
 /** A `check` block. */
 export interface Check extends Declaration {
   readonly name: string;
   /** Its own data source, which is also among the module's resources. */
-  readonly data: ResourceBlock | undefined;
+  readonly data: Resource | undefined;
   readonly asserts: readonly Condition[];
 }
 

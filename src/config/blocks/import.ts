@@ -5,10 +5,10 @@ import { jsonExpression } from "../../hcl/json-string.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { decodeTarget } from "./moved.js";
-import { decodeProviderReference, type ProviderReference } from "./provider-reference.js";
+import { decodeProviderUse, type UsesProvider } from "./provider-reference.js";
 
 /** An `import` block. */
-export interface ImportBlock extends Declaration {
+export interface Import extends Declaration, UsesProvider {
   /** The target, without any keys that are computed. */
   readonly to: Target & { readonly resource: ResourceAddress };
   readonly toRange: Range;
@@ -17,35 +17,33 @@ export interface ImportBlock extends Declaration {
   /** Terraform's `identity`. */
   readonly identity: Attribute | undefined;
   readonly forEach: Attribute | undefined;
-  readonly providerReference: ProviderReference | undefined;
 }
 
 const SCHEMA: BlockSchema = { place: "import", attributes: ["to", "id", "for_each", "provider"], required: ["to"] };
 
-export function decodeImport(block: Block, decoder: Decoder): ImportBlock | undefined {
+export function decodeImport(block: Block, decoder: Decoder): Import | undefined {
   const content = decoder.read(block.body, SCHEMA);
   const id = content.get("id");
   const identity = content.get("identity");
   if (id && identity) decoder.report("invalid-import", block.header, 'Set "id" or "identity", not both.');
   if (!id && !identity && !block.body.truncated)
     decoder.report("missing-argument", block.header, 'This block needs "id".');
-  const providerReference = decodeProviderReference(content.get("provider")?.expression, decoder);
 
   const written = content.get("to")?.expression;
   const address = written?.kind === "json-string" ? jsonExpression(written, decoder.report) : written;
-  if (!address) return undefined;
-  const constantPart = withoutComputedKeys(address);
+  const constantPart = address && withoutComputedKeys(address);
   const to = decodeTarget(constantPart, decoder.engine.targetWords, decoder);
-  if (!to) return undefined;
+  const use = decodeProviderUse(content, to?.resource?.type ?? "", decoder);
+  if (!address || !to) return undefined;
   const { modules, resource } = to;
   if (!resource || (resource.mode !== "managed" && decoder.engine.importsOnlyManagedResources)) {
     decoder.report("invalid-address", address, "Only a managed resource can be imported.");
     return undefined;
   }
-  if (providerReference && modules.length > 0) {
+  if (use.providerReference && modules.length > 0) {
     const detail =
       'A resource in another module gets its provider there. Remove this, and use "providers" in the module block.';
-    decoder.report("invalid-import", providerReference.range, detail);
+    decoder.report("invalid-import", use.providerReference.range, detail);
   }
   return {
     to: { modules, resource },
@@ -54,7 +52,7 @@ export function decodeImport(block: Block, decoder: Decoder): ImportBlock | unde
     id,
     identity,
     forEach: content.get("for_each"),
-    providerReference,
+    ...use,
     block,
     range: block.header,
   };

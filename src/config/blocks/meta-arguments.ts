@@ -2,8 +2,8 @@ import { span } from "../../diagnostics/source.js";
 import { listOf } from "../../diagnostics/wording.js";
 import { NOTHING } from "../../hcl/compact.js";
 import { asReference, type Reference } from "../../hcl/references.js";
-import { type Content, withItems } from "../../hcl/schema.js";
-import type { Attribute, Body, Expression } from "../../hcl/syntax.js";
+import type { Content } from "../../hcl/schema.js";
+import type { Attribute, Expression } from "../../hcl/syntax.js";
 import type { Decoder } from "../decoder.js";
 
 /** The arguments that decide how many instances a block has. At most one is set. */
@@ -62,13 +62,4 @@ export function decodeDependsOn(content: Content, decoder: Decoder): readonly Re
     );
   }
   return references;
-}
-
-/** What is left of a block for its provider or child module, with the contents of an escaping block `_ {}`. */
-export function ownBody(content: Content, decoder: Decoder): Body {
-  const { rest } = content;
-  const escaped = decoder.single(content, "_")?.body;
-  return escaped
-    ? withItems(rest, [...rest.attributes, ...escaped.attributes], [...rest.blocks, ...escaped.blocks])
-    : rest;
 }

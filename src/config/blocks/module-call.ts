@@ -4,7 +4,8 @@ import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { otherEngineAdvice } from "../engines.js";
-import { checkRepetition, decodeDependsOn, ownBody, type Repetition } from "./meta-arguments.js";
+import { checkRepetition, decodeDependsOn, type Repetition } from "./meta-arguments.js";
+import { ownBody } from "./own-body.js";
 import { decodeProviderReference, type ProviderReference } from "./provider-reference.js";
 
 /** One item of a `providers` map: `inChild = inParent`. */

@@ -1,10 +1,12 @@
-import { parseProviderName } from "../../addresses/provider.js";
+import { impliedProvider, type Provider, parseProviderName } from "../../addresses/provider.js";
 import type { LocalProviderAddress } from "../../addresses/provider-configuration.js";
+import { providerPrefix } from "../../addresses/resource.js";
 import { Problem } from "../../diagnostics/problem.js";
 import { type Range, span } from "../../diagnostics/source.js";
 import { quote } from "../../diagnostics/wording.js";
 import { jsonExpression } from "../../hcl/json-string.js";
 import { asReference } from "../../hcl/references.js";
+import type { Content } from "../../hcl/schema.js";
 import type { Expression } from "../../hcl/syntax.js";
 import type { Decoder } from "../decoder.js";
 import { otherEngineAdvice } from "../engines.js";
@@ -52,4 +54,20 @@ export function decodeProviderReference(
   }
   if (!checkLocalName(reference.root, range, decoder)) return undefined;
   return { name: reference.root, alias: step?.name, instanceKey: indexed?.key, range };
+}
+
+/** Which provider a resource, an action or an import uses. */
+export interface UsesProvider {
+  /** The `provider` argument, if there is one. */
+  readonly providerReference: ProviderReference | undefined;
+  /** The local name: from that argument, or else from the prefix of the type. */
+  readonly providerName: string;
+  /** In a File, the one that the name implies. In a Module, `required_providers` has had its say. */
+  readonly provider: Provider;
+}
+
+export function decodeProviderUse(content: Content, type: string, decoder: Decoder): UsesProvider {
+  const providerReference = decodeProviderReference(content.get("provider")?.expression, decoder);
+  const provider = impliedProvider(providerReference?.name ?? providerPrefix(type), decoder.engine.name);
+  return { providerReference, providerName: provider.type, provider };
 }

@@ -3,7 +3,7 @@ import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { otherEngineAdvice } from "../engines.js";
-import { ownBody } from "./meta-arguments.js";
+import { ownBody } from "./own-body.js";
 import { checkLocalName } from "./provider-reference.js";
 import { decodeProviderConstraints, type ProviderConstraints } from "./version-constraint.js";
 

@@ -4,7 +4,7 @@ import { referencesIn } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Block, Body } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
-import { ownBody } from "./meta-arguments.js";
+import { ownBody } from "./own-body.js";
 import { subjectOf } from "./subject.js";
 
 /** A `provisioner` block. */

@@ -2,18 +2,17 @@ import { formatResourceAddress, type ResourceAddress, type ResourceMode } from "
 import { quote } from "../../diagnostics/wording.js";
 import type { Reference } from "../../hcl/references.js";
 import type { Block, Body } from "../../hcl/syntax.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import { type BlockSchema, type Declaration, type Decoder, schemaFor } from "../decoder.js";
 import { decodeLifecycle, type Lifecycle } from "./lifecycle.js";
-import { checkRepetition, decodeDependsOn, ownBody, type Repetition } from "./meta-arguments.js";
-import { decodeProviderReference, type ProviderReference } from "./provider-reference.js";
+import { checkRepetition, decodeDependsOn, type Repetition } from "./meta-arguments.js";
+import { OwnBodyOnDemand } from "./own-body.js";
+import { decodeProviderUse, type UsesProvider } from "./provider-reference.js";
 import { checkDestroyTimeReferences, decodeProvisioners, type Provisioner } from "./provisioner.js";
 
 /** A `resource`, `data` or `ephemeral` block. */
-export interface ResourceBlock extends Declaration, ResourceAddress, Repetition {
+export interface Resource extends Declaration, ResourceAddress, Repetition, UsesProvider {
   /** `aws_vpc.main`, `data.aws_ami.base` */
   readonly address: string;
-  /** The `provider` argument, if there is one. */
-  readonly providerReference: ProviderReference | undefined;
   readonly dependsOn: readonly Reference[];
   readonly lifecycle: Lifecycle | undefined;
   readonly provisioners: readonly Provisioner[];
@@ -30,7 +29,7 @@ const SCHEMAS: Readonly<Record<ResourceMode, BlockSchema>> = {
   ephemeral: { place: "ephemeral", attributes, blocks, open: true },
 };
 
-export function decodeResource(block: Block, decoder: Decoder): ResourceBlock {
+export function decodeResource(block: Block, decoder: Decoder): Resource {
   const mode = block.type === "data" || block.type === "ephemeral" ? block.type : "managed";
   const type = decoder.name(block, 0);
   const name = decoder.name(block, 1);
@@ -48,12 +47,15 @@ export function decodeResource(block: Block, decoder: Decoder): ResourceBlock {
       );
     }
   }
-  const resource: ResourceBlock = {
+  const { providerReference, providerName, provider } = decodeProviderUse(content, type, decoder);
+  const resource: Resource = {
     mode,
     type,
     name,
     address,
-    providerReference: decodeProviderReference(content.get("provider")?.expression, decoder),
+    providerReference,
+    providerName,
+    provider,
     count: content.get("count"),
     forEach: content.get("for_each"),
     enabled: lifecycle?.enabled,
@@ -61,10 +63,11 @@ export function decodeResource(block: Block, decoder: Decoder): ResourceBlock {
     lifecycle,
     provisioners: decodeProvisioners(content, decoder),
     connection: decoder.single(content, "connection"),
-    body: ownBody(content, decoder),
+    body: new OwnBodyOnDemand(block, schemaFor(decoder.engine, SCHEMAS[mode])),
     block,
     range: block.header,
   };
+  decoder.single(content, "_");
   checkRepetition(resource, decoder);
   if (resource.connection && resource.provisioners.some(({ when }) => when === "destroy")) {
     checkDestroyTimeReferences(resource.connection.body, decoder);

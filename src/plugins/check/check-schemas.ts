@@ -1,5 +1,7 @@
+import type { Action } from "../../config/blocks/action.js";
+import type { Resource } from "../../config/blocks/resource.js";
 import type { Config } from "../../config/config.js";
-import type { Action, Module, Resource } from "../../config/module.js";
+import type { Module } from "../../config/module.js";
 import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { didYouMean, quote } from "../../diagnostics/wording.js";
 import { withItems } from "../../hcl/schema.js";

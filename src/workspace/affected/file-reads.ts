@@ -2,6 +2,7 @@ import type { Module } from "../../config/module.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { type Range, textOf } from "../../diagnostics/source.js";
 import { jsonTemplate } from "../../hcl/json-string.js";
+import { forgetContents } from "../../hcl/native/nodes.js";
 import { asKeyword } from "../../hcl/references.js";
 import type { Attribute, Block, Body, CallExpression, Expression } from "../../hcl/syntax.js";
 import { childrenOf } from "../../hcl/walk.js";
@@ -17,6 +18,8 @@ const FILE_FUNCTION = new RegExp(`^(?:${NAMES})$`);
 export const MAY_READ = new RegExp(`(?:${NAMES})\\s*[(/#\\\\]|\\\\u00`);
 const PATH_NAME = /^(?:chart|context|filename|source|(?:\w+_)?(?:path|dir|directory|file|folder))$/;
 const PATH_TEXT = /\bpath\.(?:module|root|cwd)|"\.\.\//;
+/** Fits the text of each block in native syntax that has such a name or text. */
+const MAY_HAVE_PATH = /chart|context|\bsource|path|dir|file|folder|"\.\.\//;
 
 /** A place where a configuration names files. */
 export interface Read {
@@ -61,7 +64,12 @@ export function sitesIn(module: Module): readonly Site[] {
     const mayRead = MAY_READ.test(file.source.text);
     const remoteCalls = file.calls.filter((call) => !writtenSource(call)?.startsWith("."));
     const handedOn = new Set([...file.resources, ...file.providers, ...remoteCalls].map(({ block }) => block));
-    for (const block of handedOn) visit(block.body, [block], mayRead, true);
+    for (const block of handedOn) {
+      const text = textOf(block);
+      if (!file.source.isJson && !MAY_HAVE_PATH.test(text) && !(mayRead && MAY_READ.test(text))) continue;
+      visit(block.body, [block], mayRead, true);
+      if (block.type !== "module") forgetContents(block);
+    }
     if (!mayRead) continue;
     // In JSON this looks at those blocks a second time, with `each` unknown, so they are left out by name.
     const attributes = file.body.attributes.filter(({ name }) => !["resource", "data", "ephemeral"].includes(name));

@@ -1,11 +1,13 @@
 import { formatLocalProvider } from "../../../addresses/provider-configuration.js";
 import type { ResourceMode } from "../../../addresses/resource.js";
+import type { Action } from "../../../config/blocks/action.js";
 import type { Repetition } from "../../../config/blocks/meta-arguments.js";
 import type { ModuleCall } from "../../../config/blocks/module-call.js";
 import type { Output } from "../../../config/blocks/output.js";
+import type { Resource } from "../../../config/blocks/resource.js";
 import type { Variable } from "../../../config/blocks/variable.js";
 import { ENGINES, type Engine } from "../../../config/engines.js";
-import type { Action, Module, Resource } from "../../../config/module.js";
+import type { Module } from "../../../config/module.js";
 import { sortedBy } from "../../../diagnostics/order.js";
 import type { Reference } from "../../../hcl/references.js";
 import type { Attribute } from "../../../hcl/syntax.js";
