@@ -17,6 +17,8 @@ import { checkTree } from "./tree-rules.js";
 
 export const MAX_MODULES = 100_000;
 export const MAX_CALL_DEPTH = 1_000;
+/** Every report prints each address, and long names at great depth make those grow much faster than the input. */
+const MAX_ADDRESS_MEGABYTES = 100;
 
 /** A loaded module whose calls are still to be followed. Without a scope, their sources must be constants. */
 interface Visit {
@@ -65,11 +67,15 @@ export class TreeBuilder {
     for (const file of this.options.tests ?? []) (root.tests as TestConfig[]).push(this.loadTest(file, root));
 
     let size = 0;
+    let addressLength = 0;
     for (let visit = this.waiting.pop(); visit; visit = this.waiting.pop()) {
       const { config: parent, scope, depth } = visit;
       for (const call of callsOf(parent)) {
-        if (++size > MAX_MODULES || depth >= MAX_CALL_DEPTH) return this.giveUp(call);
-        const config = this.load(parent, scope, placeBelow(parent, call));
+        const place = placeBelow(parent, call);
+        addressLength += place.address.length;
+        if (++size > MAX_MODULES || depth >= MAX_CALL_DEPTH || addressLength > MAX_ADDRESS_MEGABYTES * 1e6)
+          return this.giveUp(call);
+        const config = this.load(parent, scope, place);
         (parent.children as Map<string, Config>).set(call.name, config);
         this.enter({
           config,
@@ -151,7 +157,7 @@ export class TreeBuilder {
 
   /** Keeps only the root's own calls: any more of such a tree would be too large to print. */
   private giveUp(at: ModuleCall): Config {
-    const detail = `tftree loads up to ${MAX_MODULES} modules in one tree, and up to ${MAX_CALL_DEPTH} levels of calls. Every call counts, also repeated calls of one folder.`;
+    const detail = `tftree loads up to ${MAX_MODULES} modules in one tree, up to ${MAX_CALL_DEPTH} levels deep, with up to ${MAX_ADDRESS_MEGABYTES} MB of addresses. Every call counts, also repeated calls of one folder.`;
     this.decoder.report("tree-too-large", at.range, detail);
     const root = this.newRoot();
     for (const call of callsOf(root))

@@ -32,9 +32,17 @@ export function diagnostic(
   return { severity, code, summary, detail, range: range && span(range), related };
 }
 
-/** A `Report` that appends to `diagnostics`. */
+export const MAX_PROBLEMS = 200_000;
+
+/** A `Report` that appends to `diagnostics`, up to a limit. */
 export function reportTo(diagnostics: Diagnostic[]): Report {
-  return (code, range, detail, related) => void diagnostics.push(diagnostic(code, range, detail, related));
+  let count = 0;
+  return (code, range, detail, related) => {
+    if (++count < MAX_PROBLEMS) diagnostics.push(diagnostic(code, range, detail, related));
+    if (count !== MAX_PROBLEMS) return;
+    const advice = `tftree reports up to ${MAX_PROBLEMS} problems of one file. Mend those, and run it again.`;
+    diagnostics.push(diagnostic("too-many-problems", range, advice));
+  };
 }
 
 /** For a second look at something whose problems are already known. */

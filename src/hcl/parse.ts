@@ -1,4 +1,4 @@
-import type { Report } from "../diagnostics/diagnostic.js";
+import { MAX_PROBLEMS, type Report } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import { reportDuplicateAttributes } from "./duplicates.js";
 import { Char } from "./native/characters.js";
@@ -45,7 +45,7 @@ export function parseNative(source: Source, report: Report): Body {
   const blocks: Block[] = [];
   let scanner = new Scanner(source, source.contentStart);
   let mayRewind = true;
-  let truncated = false;
+  let failures = 0;
   while (scanner.offset < text.length) {
     let start = scanner.offset;
     try {
@@ -54,8 +54,7 @@ export function parseNative(source: Source, report: Report): Body {
       item(scanner, attributes, blocks, report);
     } catch (thrown) {
       const failure = reportFailure(thrown, report);
-      truncated = true;
-      if (failure.code !== "syntax-error") break;
+      if (++failures >= MAX_PROBLEMS || failure.code !== "syntax-error") break;
       // An unclosed bracket has swallowed the blocks after it. Going back only once keeps the time linear.
       const from: number = mayRewind ? failure.range.start : scanner.offset;
       mayRewind &&= scanner.offset < text.length;
@@ -64,7 +63,7 @@ export function parseNative(source: Source, report: Report): Body {
     }
   }
   reportDuplicateAttributes(attributes, report);
-  return { syntax: "native", source, start: 0, end: text.length, attributes, blocks, truncated };
+  return { syntax: "native", source, start: 0, end: text.length, attributes, blocks, truncated: failures > 0 };
 }
 
 function parseWhole(source: Source, report: Report, rule: (scanner: Scanner) => Expression): Expression | undefined {

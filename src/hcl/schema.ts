@@ -1,4 +1,4 @@
-import type { Report } from "../diagnostics/diagnostic.js";
+import { MAX_PROBLEMS, type Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { didYouMean, listOf, quote } from "../diagnostics/wording.js";
 import { compact } from "./compact.js";
@@ -48,19 +48,13 @@ export function readBody(body: Body, schema: Schema, report: Report): Content {
   const blocks: Block[] = [];
   const otherAttributes: Attribute[] = [];
   const otherBlocks: Block[] = [];
+  let unknown = 0;
   for (const attribute of body.attributes) {
     const labels = attribute.syntax === "json" ? labelsOf(schema, attribute.name) : undefined;
     if (schema.attributes?.includes(attribute.name)) attributes.push(attribute);
     else if (labels) for (const block of jsonBlocks(attribute, labels, report)) blocks.push(block);
     else if (schema.open) otherAttributes.push(attribute);
-    else
-      reportUnknown(
-        attribute.name,
-        attribute.nameRange,
-        body.syntax === "json" ? "property" : "argument",
-        schema,
-        report,
-      );
+    else if (unknown++ < MAX_PROBLEMS) reportUnknown(attribute, schema, report);
   }
   if (body.syntax === "json") reportDuplicateAttributes(attributes, report);
   for (const block of body.blocks) {
@@ -68,7 +62,7 @@ export function readBody(body: Body, schema: Schema, report: Report): Content {
     if (labels?.length === block.labels.length) blocks.push(block);
     else if (labels) reportLabels(block, labels, report);
     else if (schema.open) otherBlocks.push(block);
-    else reportUnknown(block.type, block.typeRange, "block", schema, report);
+    else if (unknown++ < MAX_PROBLEMS) reportUnknown(block, schema, report);
   }
   const untouched =
     !schema.open || (otherAttributes.length === body.attributes.length && otherBlocks.length === body.blocks.length);
@@ -107,13 +101,9 @@ export function missingItemRange({ syntax, source, start, end }: Body): Range {
     : { source, start, end: Math.min(start + 1, end) };
 }
 
-function reportUnknown(
-  name: string,
-  range: Range,
-  form: "argument" | "block" | "property",
-  schema: Schema,
-  report: Report,
-): void {
+function reportUnknown(item: Attribute | Block, schema: Schema, report: Report): void {
+  const [name, range] = "type" in item ? [item.type, item.typeRange] : [item.name, item.nameRange];
+  const form = "type" in item ? "block" : item.syntax === "json" ? "property" : "argument";
   const attributes = schema.attributes ?? [];
   const blockTypes = Object.keys(schema.blocks ?? {});
   let advice = schema.explain?.(name);

@@ -88,3 +88,9 @@ test("a tree is loaded up to a limit of size and depth, and refused beyond it", 
     expect(Array.from(refused.config, ({ status }) => status)).toEqual(["loaded", "too-large"]);
   }
 });
+
+test("a small tree with huge addresses is refused too", () => {
+  expect(chain(14, ["a".repeat(2000), "b".repeat(2000)]).diagnostics.map(({ code }) => code)).toEqual([
+    "tree-too-large",
+  ]);
+});

@@ -1,6 +1,14 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Expression } from "../syntax.js";
-import { activeBudget, createBudget, LimitReached, limitBehind, setActiveBudget, spend } from "../values/budget.js";
+import {
+  activeBudget,
+  type Budget,
+  createBudget,
+  LimitReached,
+  limitBehind,
+  setActiveBudget,
+  spend,
+} from "../values/budget.js";
 import { measure } from "../values/measure.js";
 import { UNKNOWN, type Value } from "../values/value.js";
 import { isError, type Problem } from "./context.js";
@@ -10,6 +18,11 @@ import type { Scope } from "./scope.js";
 export type { FunctionTable, Scope } from "./scope.js";
 
 const DEEPEST_VALUE = 1000;
+
+/** In proportion to its text, so that a file of many runaway defaults takes no longer than its size warrants. */
+function budgetForConstant({ start, end }: Expression): Budget {
+  return createBudget(Math.min(200_000 + 100 * (end - start), createBudget().remaining));
+}
 
 /** Evaluations that a scope starts run out together with the outer one, and one report is enough. */
 let limitReported = false;
@@ -21,7 +34,7 @@ let limitReported = false;
 export function evaluate(expression: Expression, scope: Scope | undefined, report: Report): Value {
   const problems: Problem[] = [];
   const outer = activeBudget();
-  const budget = scope?.budget ?? outer ?? createBudget();
+  const budget = scope?.budget ?? outer ?? (scope ? createBudget() : budgetForConstant(expression));
   const before = budget.remaining;
   if (!outer) limitReported = false;
   setActiveBudget(budget);
