@@ -1,12 +1,9 @@
-import { spawnSync } from "node:child_process";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { Workspace } from "../../dist/index.js";
 import { repository, seeded } from "../generate.js";
-import { compare, PROJECT, scratchTree, shell, TFTREE } from "../harness.js";
+import { compare, scratchTree, shell, TFTREE } from "../harness.js";
 
 const TFLINT = "tflint --recursive --only=terraform_required_providers --only=terraform_unused_required_providers";
-const REPORT_PEAK =
-  'data:text/javascript,import{writeSync}from"node:fs";process.on("exit",()=>writeSync(3,`${process.resourceUsage().maxRSS}`))';
 
 async function timeRepository(label, cwd) {
   const accept = [0, 1, 2, 3];
@@ -41,23 +38,7 @@ async function timeRepository(label, cwd) {
   });
 }
 
-function timeScale(size) {
-  const cwd = scratchTree(repository(size));
-  for (const command of ["check -r", "affected --files modules/m0/main.tf"]) {
-    const start = performance.now();
-    const { status, output } = spawnSync(
-      process.execPath,
-      ["--import", REPORT_PEAK, join(PROJECT, "dist/cli.js"), ...command.split(" ")],
-      { cwd, stdio: ["ignore", "ignore", "inherit", "pipe"] },
-    );
-    if (status !== 0) throw new Error(`${command}: exit ${status}`);
-    const time = (performance.now() - start).toFixed(0);
-    console.log(`${command}, ${size} folders: ${time} ms, ${(Number(output[3]) / 1024).toFixed(0)} MiB at most`);
-  }
-}
-
 export async function run({ folders }) {
   await timeRepository("200 generated folders", scratchTree(repository(200)));
   for (const folder of folders) await timeRepository(basename(folder), folder);
-  for (const size of [1_000, 10_000]) timeScale(size);
 }

@@ -8,6 +8,10 @@ import { parseBody, Source } from "../../dist/index.js";
 import { repository } from "../generate.js";
 import { compare, PROJECT } from "../harness.js";
 
+function expressionsIn({ attributes, blocks }) {
+  return [attributes.map(({ expression }) => expression), blocks.map(({ body }) => expressionsIn(body))];
+}
+
 async function compareParsers(name, files) {
   const megabytes = files.reduce((sum, [, text]) => sum + Buffer.byteLength(text), 0) / 1e6;
   const ours = () => files.map(([path, text]) => parseBody(new Source(path, text), () => {}));
@@ -20,6 +24,11 @@ async function compareParsers(name, files) {
     name: `parse ${name} (${megabytes.toFixed(1)} MB)`,
     target: 30,
     ours: { run: ours },
+    peers: [{ label: "@cdktf/hcl2json", run: theirs }],
+  });
+  await compare({
+    name: "  the same, and then asking for the tree of every expression",
+    ours: { run: () => ours().map(expressionsIn) },
     peers: [{ label: "@cdktf/hcl2json", run: theirs }],
   });
 }
