@@ -13,6 +13,8 @@ export interface Engine {
   readonly syntax: Readonly<Record<string, Schema>>;
   readonly backends: readonly string[];
   readonly targetWords: TargetWords;
+  /** Words that start a reference in this engine alone. To the other they are resource types. */
+  readonly namespaces: readonly string[];
   /** Terraform evaluates every `const` variable and nothing else. OpenTofu evaluates whatever is asked for. */
   readonly earlyValues: "const-variables" | "on-demand";
   /** `for_each` in a `provider` block, and instance keys in references to it. */
@@ -36,6 +38,8 @@ export interface Engine {
   readonly testProvidersAreRequired: boolean;
   /** Whether a test file must not repeat a run, a provider, a mock or an override. */
   readonly uniqueTestBlocks: boolean;
+  /** Whether a mock provider takes a type from the runs that use it, as a real one does. */
+  readonly typedMockProviders: boolean;
   /** Whether mocks and overrides hold only constant objects, and name no instance keys. */
   readonly constantMocks: boolean;
   /** Whether the modules of test runs may have remote sources besides registries, and computed ones below them. */
@@ -72,6 +76,7 @@ export const ENGINES: Readonly<Record<EngineName, Engine>> = {
       prefixes: ["resource", "list"],
       reserved: ["arg", "count", "each", "lazy", "local", "path", "self", "template", "terraform", "var"],
     },
+    namespaces: ["action"],
     earlyValues: "const-variables",
     providerInstances: false,
     callLifecycle: false,
@@ -86,6 +91,7 @@ export const ENGINES: Readonly<Record<EngineName, Engine>> = {
     testsAloneAreConfiguration: true,
     testProvidersAreRequired: false,
     uniqueTestBlocks: true,
+    typedMockProviders: true,
     constantMocks: false,
     freeTestSources: false,
     losesProviderTypes: false,
@@ -104,6 +110,7 @@ export const ENGINES: Readonly<Record<EngineName, Engine>> = {
     },
     backends: SHARED_BACKENDS,
     targetWords: NO_SPECIAL_WORDS,
+    namespaces: ["tofu"],
     earlyValues: "on-demand",
     providerInstances: true,
     callLifecycle: true,
@@ -118,6 +125,7 @@ export const ENGINES: Readonly<Record<EngineName, Engine>> = {
     testsAloneAreConfiguration: false,
     testProvidersAreRequired: true,
     uniqueTestBlocks: false,
+    typedMockProviders: false,
     constantMocks: true,
     freeTestSources: true,
     losesProviderTypes: true,

@@ -13,14 +13,15 @@ export interface Range {
 }
 
 const BYTE_ORDER_MARK = 0xfeff;
-const NON_ASCII = /[^\0-\x7f]/;
+/** Anything but the letters of Latin, Greek, Cyrillic, Chinese, Japanese and Korean and plain punctuation, which stand alone. */
+const MAY_JOIN = /[\u0300-\u036f\u0483-\u200f\u2028-\u3040\u3099-\u309a\ua000-\uabff\ud7a4-\uffff]/;
 /** How far apart known positions lie, so that a position on a huge line costs no more than one on a short line. */
 const CHECKPOINT_SPACING = 256;
 
 let graphemes: Intl.Segmenter | undefined;
 
 function countColumns(text: string): number {
-  if (!NON_ASCII.test(text)) return text.length;
+  if (!MAY_JOIN.test(text)) return text.length;
   graphemes ??= new Intl.Segmenter("und");
   return Array.from(graphemes.segment(text)).length;
 }

@@ -1,29 +1,18 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { EngineName } from "../addresses/host.js";
-import { buildConfig, type LoadedConfig, type ModuleWalker } from "../config/build-config.js";
-import { Config } from "../config/config.js";
-import { ENGINES, otherEngine } from "../config/engines.js";
-import { parseFile } from "../config/file.js";
-import { configurationFiles, testFiles } from "../config/file-names.js";
+import type { LoadedConfig, ModuleWalker } from "../config/build-config.js";
 import { buildModule, type Module } from "../config/module.js";
-import { parseTestFile, type TestFile } from "../config/test-files/test-file.js";
-import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
-import type { Source } from "../diagnostics/source.js";
-import { confinedFiles } from "./confined-files.js";
-import { type DirectoryEntry, diskFileSystem, type FileSystem } from "./file-system.js";
+import type { TestFile } from "../config/test-files/test-file.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { diskFileSystem, type FileSystem } from "./file-system.js";
 import { FileProblem, Files } from "./files.js";
+import { FolderReader } from "./folder-reader.js";
 import type { Environment } from "./manifest.js";
 import { Memo } from "./memo.js";
 import { MemoryFileSystem } from "./memory-file-system.js";
-import { checkMockData } from "./mock-data.js";
-import { childPath, displayPath } from "./paths.js";
-import { detectEngine, selectedWorkspace } from "./root-folder.js";
-import {
-  automaticVariableFiles,
-  environmentVariables,
-  gatherVariables,
-  type VariableOption,
-} from "./variable-inputs.js";
+import { notAFolder, readRoot } from "./read-root.js";
+import { detectEngine } from "./root-folder.js";
+import type { VariableOption } from "./variable-inputs.js";
 import { defaultWalker } from "./walker.js";
 
 /** How to load. The defaults are those of the command. */
@@ -52,10 +41,6 @@ export interface LoadedRoot extends LoadedConfig {
   readonly engine: EngineName;
 }
 
-function fileNames(entries: readonly DirectoryEntry[]): string[] {
-  return entries.filter(({ kind }) => kind !== "directory").map(({ name }) => name);
-}
-
 /** Loads any number of roots, parsing each file once. After a change it redoes only what depends on the changed path. */
 export class Loader {
   /** @internal */
@@ -63,12 +48,15 @@ export class Loader {
   /** @internal */
   readonly files: Files;
   /** @internal */
+  readonly folders: FolderReader;
+  /** @internal */
   readonly env: Environment;
   private readonly unsaved: MemoryFileSystem;
 
   constructor(readonly options: LoadOptions = {}) {
     this.unsaved = new MemoryFileSystem({}, options.fileSystem ?? diskFileSystem);
     this.files = new Files(this.unsaved, this.memo);
+    this.folders = new FolderReader(this.files, this.memo);
     this.env = options.env ?? process.env;
   }
 
@@ -84,7 +72,7 @@ export class Loader {
     const engine = this.engineOf(path);
     const module = this.readModule(path, engine);
     return module instanceof FileProblem
-      ? buildModule([], { directory: path, engine, unreadable: [folderDiagnostic(module)] })
+      ? buildModule([], { directory: path, engine, unreadable: [notAFolder(module)] })
       : module;
   }
 
@@ -117,148 +105,23 @@ export class Loader {
     if (this.options.engine) return this.options.engine;
     const real = this.files.realPath(directory);
     if (real instanceof FileProblem) return "terraform";
-    return this.memo.get(`engine:${real}`, () => detectEngine(this.files, real, this.namesIn(real)));
+    return this.memo.get(`engine:${real}`, () => detectEngine(this.files, real, this.folders.namesIn(real)));
   }
 
   /** @internal */
   readModule(directory: string, engine: EngineName): Module | FileProblem {
-    const real = this.files.realPath(directory);
-    if (real instanceof FileProblem) return real;
-    return this.memo.get(`module:${engine}:${real}`, () => {
-      const entries = this.files.list(real);
-      if (entries instanceof FileProblem) return entries;
-      const unreadable: Diagnostic[] = [];
-      const files = this.parseAll(
-        real,
-        entries,
-        configurationFiles(fileNames(entries), ENGINES[engine]),
-        engine,
-        parseFile,
-        unreadable,
-      );
-      return buildModule(files, { directory: real, engine, unreadable });
-    });
-  }
-
-  /** @internal Like `loadConfig`, but the tree is not kept, and another walker may find its modules. */
-  readConfig(
-    path: string,
-    walkerFor: (root: string) => ModuleWalker = (root) => defaultWalker(this, root),
-  ): LoadedRoot {
-    const { files, env, options } = this;
-    const engine = this.engineOf(path);
-    const module = this.readModule(path, engine);
-    if (module instanceof FileProblem) {
-      return {
-        directory: path,
-        engine,
-        config: Config.empty(engine),
-        diagnostics: [folderDiagnostic(module)],
-        valid: false,
-        complete: false,
-      };
-    }
-    const { directory } = module;
-    const names = this.namesIn(directory);
-    const diagnostics: Diagnostic[] = [];
-    const tests = options.tests === false ? [] : this.readTests(directory, engine, diagnostics);
-    const testsComplete = diagnostics.length === 0;
-    for (const test of tests) checkMockData(files, directory, test, engine, diagnostics);
-    if (
-      module.files.length === 0 &&
-      module.complete &&
-      (tests.length === 0 || !ENGINES[engine].testsAloneAreConfiguration)
-    ) {
-      diagnostics.push(emptyFolderDiagnostic(directory, names, engine));
-    }
-    const variableOptions = [
-      ...automaticVariableFiles(names).map((name) => ({ file: childPath(directory, name) })),
-      ...(options.variables ?? []).filter(
-        (option) => !options.sharedVariables || "file" in option || module.variables.has(option.name),
-      ),
-    ];
-    const loaded = buildConfig(module, walkerFor(directory), {
-      engineVersion: options.engineVersion,
-      externalEncryption: Boolean(env.TF_ENCRYPTION),
-      tests,
-      variables: gatherVariables(
-        files,
-        this.memo.get("environment", () => environmentVariables(env)),
-        variableOptions,
-        diagnostics,
-      ),
-      files: confinedFiles(files, directory),
-      workspace: () => selectedWorkspace(files, directory, env),
-      diagnostics,
-    });
-    return { directory, engine, ...loaded, complete: loaded.complete && testsComplete };
+    return this.folders.module(directory, engine);
   }
 
   /** @internal The test files of a root, given by its real path. */
   readTests(root: string, engine: EngineName, unreadable: Diagnostic[]): TestFile[] {
-    const { testDirectory } = this.options;
-    const own = this.files.list(root);
-    // Most folders have no tests, which their listing shows sooner than a failed look-up.
-    const lacksFolder =
-      !testDirectory && !(own instanceof FileProblem) && !own.some(({ name }) => /^tests$/i.test(name));
-    return [...new Set([root, lacksFolder ? root : resolve(root, testDirectory ?? "tests")])].flatMap((folder) => {
-      const real = this.files.realPath(folder);
-      const entries = real instanceof FileProblem ? real : this.files.list(real);
-      if (entries instanceof FileProblem) {
-        if (!entries.isMissing)
-          unreadable.push(diagnostic("unreadable-file", undefined, `Test files cannot be listed: ${entries.message}`));
-        return [];
-      }
-      const names = testFiles(fileNames(entries), ENGINES[engine]);
-      return this.parseAll(folder, real === folder ? entries : undefined, names, engine, parseTestFile, unreadable);
-    });
+    return this.folders.tests(root, this.options.testDirectory, engine, unreadable);
   }
 
-  private namesIn(realDirectory: string): string[] {
-    const entries = this.files.list(realDirectory);
-    return entries instanceof FileProblem ? [] : fileNames(entries);
+  /** @internal Like `loadConfig`, but the tree is not kept, and another walker may find its modules. */
+  readConfig(path: string, walkerFor = (root: string): ModuleWalker => defaultWalker(this, root)): LoadedRoot {
+    return readRoot(this, path, walkerFor);
   }
-
-  /** With the folder's `entries`, only files that are links need their real path looked up. */
-  private parseAll<T>(
-    folder: string,
-    entries: readonly DirectoryEntry[] | undefined,
-    names: readonly string[],
-    engine: EngineName,
-    parse: (source: Source, engine: EngineName) => T,
-    unreadable: Diagnostic[],
-  ): T[] {
-    const links = new Set(entries ? entries.filter(({ kind }) => kind === "link").map(({ name }) => name) : names);
-    const parsed: T[] = [];
-    for (const name of names) {
-      const path = childPath(folder, name);
-      const real = links.has(name) ? this.files.realPath(path) : path;
-      const file =
-        real instanceof FileProblem
-          ? real
-          : this.memo.get(`file:${engine}:${path}:${real === path ? "" : real}`, () => {
-              // A link with a configuration file's name may lead to any file on the machine.
-              const source = this.files.source(path, real !== path && !/\.(tf|tofu)/.test(basename(real)), real);
-              return source instanceof FileProblem ? source : parse(source, engine);
-            });
-      if (file instanceof FileProblem) unreadable.push(file.toDiagnostic());
-      else parsed.push(file);
-    }
-    return parsed;
-  }
-}
-
-function folderDiagnostic(problem: FileProblem): Diagnostic {
-  return diagnostic("not-a-folder", undefined, `${problem.message} Name the folder that holds the configuration.`);
-}
-
-function emptyFolderDiagnostic(directory: string, names: readonly string[], name: EngineName): Diagnostic {
-  const other = otherEngine(ENGINES[name]);
-  const advice =
-    configurationFiles(names, other).length > 0
-      ? `Only ${other.title} reads its files: pass --engine ${other.name}.`
-      : "Name a folder that has some, or pass -r to find the roots below it.";
-  return diagnostic("no-configuration", undefined, `${displayPath(directory)} has no .tf files. ${advice}`);
 }
 
 /** Loads a root folder, the modules that it calls and its tests. Problems are diagnostics: it does not throw. */

@@ -20,6 +20,9 @@ export function detectEngine(files: Files, folder: string, names: readonly strin
 /** The name of the engine's selected workspace. */
 export function selectedWorkspace(files: Files, root: string, env: Environment): string {
   if (env.TF_WORKSPACE) return env.TF_WORKSPACE;
+  // Most roots have no data folder, which their listing shows sooner than a failed look-up.
+  const entries = env.TF_DATA_DIR ? undefined : files.list(root);
+  if (Array.isArray(entries) && !entries.some(({ name }) => name === ".terraform")) return "default";
   const file = files.source(join(dataDirectory(root, env), "environment"));
   return (!(file instanceof FileProblem) && file.text.trim()) || "default";
 }

@@ -74,3 +74,25 @@ test.each(examples)("the example $name runs", async ({ code }) => {
   for (const [, printed] of code.matchAll(/console\.log\(.*\); \/\/ (.*)/g))
     expect(stdout.split("\n")).toContain(printed);
 });
+
+test.each(["tftree", "tftree/install", "tftree/plugins", "tftree/testing"])(
+  "each export of %s has a doc comment",
+  (entry) => {
+    const source = glob.sync("src/**/*.ts").map(read).join("\n");
+    const namesIn = (path) =>
+      [
+        ...Array.from(read(path).matchAll(/^export (?:type )?\{([^}]*)\}/gm), ([, list]) =>
+          list.match(/\b(?!type\b)\w+/g),
+        ),
+        ...Array.from(read(path).matchAll(/^export (?:async )?\w+ (\w+)/gm), ([, name]) => name),
+        ...Array.from(read(path).matchAll(/^export \* from "(.*)\.js"/gm), ([, file]) =>
+          namesIn(join(dirname(path), `${file}.ts`)),
+        ),
+      ].flat();
+    const names = namesIn(`${entry.replace("tftree", "src")}/index.ts`);
+    expect(names.length).toBeGreaterThan(5);
+    expect(names.filter((name) => !new RegExp(`\\*/\\nexport (?:async )?\\w+\\*? ${name}\\b`).test(source))).toEqual(
+      [],
+    );
+  },
+);

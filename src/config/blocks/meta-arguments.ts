@@ -45,7 +45,7 @@ export function decodeDependsOn(content: Content, decoder: Decoder): readonly Re
   const references = decoder
     .list(attribute)
     .flatMap((item) => decodeStaticReference(decoder.unquoted(item), decoder) ?? []);
-  if (decoder.engine.syntax.file?.blocks?.action) {
+  if (decoder.engine.namespaces.includes("action")) {
     for (const reference of references.filter(({ root }) => root === "action")) {
       decoder.report(
         "invalid-reference",

@@ -27,10 +27,10 @@ export function subjectOf({ root, steps }: Reference, { engine }: Pick<Decoder, 
   if (root === "self") return { kind: root, name: root, address: root };
   const [first, second] = steps.slice(0, 2).map((step) => (step.kind === "attribute" ? step.name : undefined));
   if (first === undefined) return undefined;
-  if (NAMESPACES.includes(root) || (root === "tofu" && engine.name === "opentofu")) {
+  if (NAMESPACES.includes(root) || (root === "tofu" && engine.namespaces.includes(root))) {
     return { kind: root as Subject["kind"], name: first, address: `${root}.${first}` };
   }
-  if (root === "action" && engine.syntax.file?.blocks?.action) {
+  if (root === "action" && engine.namespaces.includes(root)) {
     return second === undefined ? undefined : { kind: root, name: second, address: `action.${first}.${second}` };
   }
   if (root !== "data" && root !== "ephemeral" && root !== "resource") {

@@ -19,7 +19,7 @@ function expectedBy(module: Module): (readonly [address: string, name: string])[
 
 /** A provider of a test file takes its type from the first run that uses it. Later runs of the root module must agree. */
 export function checkTestProviders({ file, runs }: TestConfig, root: Module, report: Report): void {
-  const blocks = [...file.providers, ...(ENGINES[root.engine].constantMocks ? [] : file.mockProviders)];
+  const blocks = [...file.providers, ...(ENGINES[root.engine].typedMockProviders ? file.mockProviders : [])];
   const names = new Set(blocks.map(({ name }) => name));
   const byAddress = new Map(blocks.map((block) => [block.address, block]));
   const types = new Map<string, { readonly provider: Provider; readonly run: Range }>();
