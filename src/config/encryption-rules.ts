@@ -46,18 +46,20 @@ function referencesInBody({ attributes, blocks }: Body): Reference[] {
 /** Checks all that a root's encryption uses, short of keys themselves: no secret is needed and no key service is asked. */
 export function checkEncryption(encryption: Encryption, module: Module, decoder: Decoder): void {
   const used = new Set<Block>();
-  const use = (reference: Reference, kind: string): Block | undefined => {
+  const find = (reference: Reference, kind: string): Block | undefined => {
     const address = formatReference({ root: reference.root, steps: reference.steps.slice(0, 2).map(asAttribute) });
     const part = reference.root === kind ? encryption.parts.get(address) : undefined;
     const advice = didYouMean(address, encryption.parts.keys()) || " Declare it, here or in TF_ENCRYPTION.";
-    if (part) used.add(part);
-    else decoder.report("invalid-encryption", reference, `${quote(address)} is not a ${kind} of this block.${advice}`);
+    if (!part)
+      decoder.report("invalid-encryption", reference, `${quote(address)} is not a ${kind} of this block.${advice}`);
     return part;
   };
-  const checkTarget = ({ method, fallback, range }: EncryptionTarget, enforced: boolean): void => {
+  const checkTarget = ({ method, fallback, range, block }: EncryptionTarget, enforced: boolean): void => {
     if (!method) decoder.report("missing-argument", range, 'This block needs "method", here or in TF_ENCRYPTION.');
     const reference = method && decodeStaticReference(method.expression, decoder);
-    const part = reference && use(reference, "method");
+    const part = reference && find(reference, "method");
+    // A fallback is set up only when it is needed.
+    if (part && block.type !== "fallback") used.add(part);
     if (part?.labels[0] === "unencrypted") {
       const related = [{ message: "It is used here", range: reference as Reference }];
       decoder.report(
@@ -84,8 +86,9 @@ export function checkEncryption(encryption: Encryption, module: Module, decoder:
     if (schema) decoder.read(body, schema);
     else decoder.report("invalid-encryption", header, `A ${type} is of the type ${listOf(known)}.`);
     for (const reference of referencesInBody(body)) {
-      if (reference.root === "key_provider") use(reference, reference.root);
-      else checkStatic(reference, module, decoder);
+      const keyProvider = reference.root === "key_provider" && find(reference, reference.root);
+      if (keyProvider) used.add(keyProvider);
+      if (reference.root !== "key_provider") checkStatic(reference, module, decoder);
     }
   }
 }

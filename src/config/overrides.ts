@@ -1,18 +1,41 @@
-import type { Report } from "../diagnostics/diagnostic.js";
+import { ignoreProblems, type Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { didYouMean, quote } from "../diagnostics/wording.js";
 import type { Block } from "../hcl/syntax.js";
 import { decodeAction } from "./blocks/action.js";
-import { decodeModuleCall } from "./blocks/module-call.js";
+import { decodeModuleCall, type ModuleCall } from "./blocks/module-call.js";
 import { decodeOutput } from "./blocks/output.js";
-import { decodeProvider } from "./blocks/provider.js";
+import { decodeProvider, type ProviderBlock } from "./blocks/provider.js";
 import { decodeResource } from "./blocks/resource.js";
-import { decodeVariable } from "./blocks/variable.js";
+import { decodeVariable, fitDefault, type Variable } from "./blocks/variable.js";
 import type { Declarations } from "./declarations.js";
 import { type Declaration, Decoder } from "./decoder.js";
 import type { Engine } from "./engines.js";
 import type { File } from "./file.js";
 import { overlay } from "./overlay.js";
+
+function mergedProvider(block: Block, decoder: Decoder, base: ProviderBlock): ProviderBlock | undefined {
+  const merged = decodeProvider(block, decoder);
+  return merged && { ...merged, forEach: base.forEach, isOverridden: true };
+}
+
+/** A new type applies to the default as the old type has already converted it. */
+function mergedVariable(block: Block, decoder: Decoder, base: Variable, override: Variable): Variable {
+  if (!override.type || !base.type || !base.default || override.default) return decodeVariable(block, decoder);
+  const merged = decodeVariable(block, new Decoder(decoder.engine, ignoreProblems));
+  return { ...merged, default: fitDefault(base.default, override.type, merged.nullable, block.header, decoder) };
+}
+
+/** An override cannot set `enabled`, and its empty `providers` replaces nothing. */
+function mergedCall(block: Block, decoder: Decoder, base: ModuleCall, override: ModuleCall): ModuleCall {
+  const providers = override.providers.length > 0 ? override.providers : base.providers;
+  return {
+    ...decodeModuleCall(block, decoder),
+    providers,
+    enabled: base.enabled,
+    originalBody: base.originalBody ?? base.body,
+  };
+}
 
 /** Lays each block of an override file over the block that it names, and decodes the result anew. */
 export function applyOverrides(all: Declarations, file: File, engine: Engine, report: Report): void {
@@ -26,7 +49,7 @@ export function applyOverrides(all: Declarations, file: File, engine: Engine, re
     known: Map<string, T>,
     key: string,
     item: T,
-    decode: (block: Block, decoder: Decoder) => T | undefined,
+    decode: (block: Block, decoder: Decoder, base: T, override: T) => T | undefined,
   ): void => {
     if (!hasBase(known, key, item.range)) return;
     const base = known.get(key) as T;
@@ -35,27 +58,17 @@ export function applyOverrides(all: Declarations, file: File, engine: Engine, re
       if (code === "invalid-default")
         report(code, item.range, detail, [{ message: "This is the original", range: base.range }]);
     });
-    known.set(key, decode(overlay(base.block, item.block), decoder) ?? base);
+    known.set(key, decode(overlay(base.block, item.block), decoder, base, item) ?? base);
   };
 
   for (const item of file.providers) {
     // A default configuration exists even where no block declares it.
     if (item.alias === undefined && !all.providers.has(item.address)) all.providers.set(item.address, item);
-    else override(all.providers, item.address, item, decodeProvider);
+    else override(all.providers, item.address, item, mergedProvider);
   }
-  for (const item of file.variables) override(all.variables, item.name, item, decodeVariable);
+  for (const item of file.variables) override(all.variables, item.name, item, mergedVariable);
   for (const item of file.outputs) override(all.outputs, item.name, item, decodeOutput);
-  for (const item of file.calls) {
-    const base = all.calls.get(item.name);
-    // An empty map replaces nothing.
-    const providers = item.providers.length > 0 ? item.providers : (base?.providers ?? []);
-    const originalBody = base?.originalBody ?? base?.body;
-    override(all.calls, item.name, item, (block, decoder) => ({
-      ...decodeModuleCall(block, decoder),
-      providers,
-      originalBody,
-    }));
-  }
+  for (const item of file.calls) override(all.calls, item.name, item, mergedCall);
   for (const item of file.actions) override(all.actions, item.address, item, decodeAction);
   for (const item of file.resources) {
     if (item.mode !== "ephemeral" || engine.strictEphemeral)

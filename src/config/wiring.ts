@@ -118,7 +118,10 @@ export function forbidsProviderBlocks(call: ModuleCall): Range | undefined {
 export function checkChildProviderBlocks(child: Module, forbiddenBy: Range | undefined, report: Report): void {
   for (const block of child.providerConfigurations.values()) {
     if (isEmptyProviderBlock(block)) {
-      const detail = `An empty block in a called module does nothing. Declare ${block.address} in "required_providers" and remove the block.`;
+      const reason = block.isOverridden
+        ? "The engine takes an overridden block for an empty one."
+        : "An empty block in a called module does nothing.";
+      const detail = `${reason} Declare ${block.address} in "required_providers" and remove the block.`;
       report("empty-provider-block", block.range, detail);
     } else if (forbiddenBy) {
       const detail = `A module below this call configures ${block.address} itself, which rules out count, for_each, enabled and depends_on. Move the provider block to the root.`;

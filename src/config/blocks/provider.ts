@@ -16,6 +16,7 @@ export interface ProviderBlock extends Declaration, LocalProviderAddress {
   readonly forEach: Attribute | undefined;
   /** The provider's own settings. */
   readonly body: Body;
+  readonly isOverridden?: boolean;
 }
 
 const SCHEMA: BlockSchema = {
@@ -74,7 +75,7 @@ export function decodeAlias(content: Content, decoder: Decoder): string | undefi
   return alias;
 }
 
-/** A block with no settings only stands in for a configuration that a caller passes. */
-export function isEmptyProviderBlock({ body, version }: ProviderBlock): boolean {
-  return body.attributes.length === 0 && body.blocks.length === 0 && !version;
+/** A block with no settings only stands in for a passed configuration. The engines see none in an overridden block. */
+export function isEmptyProviderBlock({ body, version, isOverridden }: ProviderBlock): boolean {
+  return !version && (isOverridden || (body.attributes.length === 0 && body.blocks.length === 0));
 }

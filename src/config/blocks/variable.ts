@@ -104,15 +104,24 @@ function decodeType(expression: Expression, decoder: Decoder): Type | undefined 
 }
 
 function decodeDefault(expression: Expression, type: Type | undefined, nullable: boolean, decoder: Decoder): Value {
-  const value = decoder.constant(expression);
+  if (type && decoder.engine.warnsOfIgnoredSettings && !expression.source.isJson)
+    warnOfIgnoredAttributes(expression, type, decoder);
+  return fitDefault(decoder.constant(expression), type, nullable, expression, decoder);
+}
+
+export function fitDefault(
+  value: Value,
+  type: Type | undefined,
+  nullable: boolean,
+  range: Range,
+  decoder: Decoder,
+): Value {
   if (value.kind === "null" && !nullable) {
-    decoder.report("invalid-default", expression, "The default cannot be null where nullable = false.");
+    decoder.report("invalid-default", range, "The default cannot be null where nullable = false.");
   }
-  if (!type) return value;
-  if (decoder.engine.warnsOfIgnoredSettings) warnOfIgnoredAttributes(expression, type, decoder);
-  const converted = convert(value, type);
+  const converted = type ? convert(value, type) : { value };
   if ("value" in converted) return converted.value;
-  decoder.report("invalid-default", expression, `The default does not fit the variable's type: ${converted.problem}.`);
+  decoder.report("invalid-default", range, `The default does not fit the variable's type: ${converted.problem}.`);
   return UNKNOWN;
 }
 
@@ -124,8 +133,7 @@ function warnOfIgnoredAttributes(expression: Expression, type: Type, decoder: De
     });
   } else if (expression.kind === "object") {
     for (const { key, value } of expression.items) {
-      const name =
-        key.kind === "key" ? key.name : key.kind === "string" || key.kind === "json-string" ? key.value : undefined;
+      const name = key.kind === "key" ? key.name : key.kind === "string" ? key.value : undefined;
       if (type.kind === "map") warnOfIgnoredAttributes(value, type.element, decoder);
       if (type.kind !== "object" || name === undefined) continue;
       const attributeType = type.attributes.get(name);

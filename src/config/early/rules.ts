@@ -35,17 +35,30 @@ export function checkEarlyValues(scope: EarlyScope): void {
 
 function checkConstant(variable: Variable, scope: EarlyScope): void {
   if (scope.variable(variable.name, variable.range).trouble) return;
+  if (variable.deprecated !== undefined) warnOfDeprecation(variable, variable.deprecated, scope);
   for (const { condition, errorMessage, range } of variable.validations) {
+    const { value: message } = scope.evaluate(errorMessage.expression);
     const verdict = convert(scope.evaluate(condition.expression).value, BOOL);
     if (!("value" in verdict) || verdict.value.kind === "null") {
       scope.fail("wrong-type", condition.expression, "A condition must be true or false.");
     } else if (verdict.value.kind === "bool" && !verdict.value.value) {
-      const { value: message } = scope.evaluate(errorMessage.expression);
       const detail = `The value of var.${variable.name} fails its validation${message.kind === "string" && !isSensitive(message) ? `: ${quote(message.value)}` : ""}.`;
       const related = [{ message: "This is the rule", range }];
       scope.tree.decoder.report("invalid-variable-value", givenAt(variable, scope) ?? variable.range, detail, related);
     }
   }
+}
+
+function warnOfDeprecation(variable: Variable, message: string, scope: EarlyScope): void {
+  const { caller, tree } = scope;
+  const declared = variable.block.body.attributes.find(({ name }) => name === "deprecated");
+  const range = caller === "root" ? tree.inputs.variables?.has(variable.name) && declared : givenAt(variable, scope);
+  if (range)
+    tree.decoder.report(
+      "deprecated-variable",
+      range,
+      `var.${variable.name} is given a value. Its author says: ${quote(message)}`,
+    );
 }
 
 /** A provider's `for_each` is a map, or a set of strings. */

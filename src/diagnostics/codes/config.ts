@@ -80,6 +80,7 @@ export const CONFIG_CODES = {
   "sensitive-early-value": ["error", "Value must not be secret"],
   "missing-variable-value": ["error", "Variable has no value"],
   "invalid-variable-value": ["error", "Variable's value is not acceptable"],
+  "deprecated-variable": ["warning", "Variable is deprecated"],
   "undeclared-variable-value": ["warning", "Value for an unknown variable"],
   "undeclared-variable-option": ["error", "--var names an unknown variable"],
 } as const satisfies CodeTable;
