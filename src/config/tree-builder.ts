@@ -15,7 +15,7 @@ import { buildModule, type Module } from "./module.js";
 import type { TestFile } from "./test-files/test-file.js";
 import { checkTree } from "./tree-rules.js";
 
-export const MAX_MODULES = 100_000;
+const MAX_MODULES = 100_000;
 export const MAX_CALL_DEPTH = 1_000;
 /** Every report prints each address, and long names at great depth make those grow much faster than the input. */
 const MAX_ADDRESS_MEGABYTES = 100;

@@ -7,7 +7,7 @@ import type { DirectoryEntry, EntryKind, FileSystem } from "./file-system.js";
 import type { Memo } from "./memo.js";
 import { displayPath, isWithin } from "./paths.js";
 
-export const MAX_FILE_BYTES = 64 * 1024 * 1024;
+const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: "does not exist",

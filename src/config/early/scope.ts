@@ -15,7 +15,7 @@ import { FAILED, NOT_YET_KNOWN, type Outcome } from "./outcome.js";
 import type { EarlyTree } from "./tree.js";
 import { variableValue } from "./variables.js";
 
-export const MAX_REFERENCE_CHAIN = 500;
+const MAX_REFERENCE_CHAIN = 500;
 
 /** Terraform leaves these unknown until a plan. */
 const IMPURE_FUNCTIONS = ["bcrypt", "plantimestamp", "timestamp", "uuid"];

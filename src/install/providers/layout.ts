@@ -18,7 +18,7 @@ export interface LocalPackage {
 }
 
 const GO_NAMES: Readonly<Record<string, string>> = { win32: "windows", sunos: "solaris", x64: "amd64", ia32: "386" };
-export const EXECUTABLE_PREFIX = "terraform-provider-";
+const EXECUTABLE_PREFIX = "terraform-provider-";
 
 /** This machine's platform, as the engines name it. */
 export function currentPlatform(): string {

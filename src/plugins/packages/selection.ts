@@ -21,7 +21,7 @@ export interface Selection {
 }
 
 /** The packages that could stand for a lock entry on this machine, the preferred one first. */
-export function lockedPackages({ provider, version }: LockEntry, packages: PackageSet): ProviderPackage[] {
+function lockedPackages({ provider, version }: LockEntry, packages: PackageSet): ProviderPackage[] {
   return [...packages.where({ provider, platform: currentPlatform() })].filter(
     (item) => item.version === version && !item.ignored,
   );
