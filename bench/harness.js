@@ -76,8 +76,7 @@ export async function compare({ name, target, ours, peers }) {
   const [peer] = others.sort((a, b) => a.time - b.time);
   const ratio = peer && peer.time / mine.time;
   const verdict = target && peer ? ` (target ${target}x: ${ratio >= target ? "met" : "MISSED"})` : "";
-  const against = peer
-    ? `${peer.label} ${peer.time.toFixed(1)} ms, ${ratio.toFixed(ratio < 2 ? 2 : 1)}x`
-    : "no peer is installed";
-  console.log(`${name}: ${mine.time.toFixed(1)} ms; ${against}${verdict}`);
+  const missing = peers.length > 0 ? "; no peer is installed" : "";
+  const against = peer ? `; ${peer.label} ${peer.time.toFixed(1)} ms, ${ratio.toFixed(ratio < 2 ? 2 : 1)}x` : missing;
+  console.log(`${name}: ${mine.time.toFixed(1)} ms${against}${verdict}`);
 }

@@ -2,7 +2,7 @@
 import { cpSync, existsSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import glob from "fast-glob";
-import { loadConfig } from "../../dist/index.js";
+import { Loader, loadConfig } from "../../dist/index.js";
 import { repository } from "../generate.js";
 import { compare, scratchTree, shell, TFTREE } from "../harness.js";
 
@@ -23,6 +23,21 @@ function forget(roots) {
   for (const root of roots) rmSync(join(root, ".terraform"), { recursive: true, force: true });
 }
 
+/** What no program on Node can beat: starting, and reading the files of these roots. */
+async function floor(roots) {
+  const loader = new Loader();
+  const modules = roots.flatMap((root) =>
+    loader
+      .loadConfig(root)
+      .config.withTests()
+      .map(({ module }) => module),
+  );
+  const paths = new Set(modules.flatMap(({ files }) => files.map(({ source }) => source.filename)));
+  const script = `import { readFileSync } from "node:fs";\nfor (const path of ${JSON.stringify([...paths])}) readFileSync(path, "utf8");`;
+  const run = shell(`exec "${process.execPath}" read.mjs`, { cwd: scratchTree({ "read.mjs": script }) });
+  await compare({ name: `  the floor, ${paths.size} files`, ours: { run }, peers: [] });
+}
+
 async function oneRoot(name, cwd) {
   const ours = { run: shell(`exec ${TFTREE} providers`, { cwd }), prepare: () => forget([cwd]) };
   await compare({
@@ -35,6 +50,7 @@ async function oneRoot(name, cwd) {
     ours,
     peers: engines("providers", "exec ENGINE providers", cwd, (engine) => shell(`${engine} get`, { cwd })()),
   });
+  await floor([cwd]);
 }
 
 /** The engines can load a folder offline only if all its modules are local. */
@@ -55,14 +71,10 @@ async function everyFolder(name, cwd) {
     ours: { run: shell(`exec ${TFTREE} providers ${words}`, { cwd }), prepare },
     peers: engines("in a loop", loop, cwd, prepare),
   });
+  await floor(folders.map((folder) => join(cwd, folder)));
 }
 
 export async function run({ folders }) {
-  await compare({
-    name: "Node's start, with an empty ES module",
-    ours: { run: shell(`exec "${process.execPath}" empty.mjs`, { cwd: scratchTree({ "empty.mjs": "" }) }) },
-    peers: [],
-  });
   const generated = scratchTree(repository(40));
   await oneRoot("a generated root", join(generated, "roots/r0"));
   await everyFolder("a generated repository", generated);

@@ -65,7 +65,9 @@ export function providersToText({ config, complete, state }: RootWithState, styl
     drawTree(config, { leaves, note: () => "" }, style),
     ...(inState.length > 0 ? [style.bold("Providers required by state:"), ...inState, ""] : []),
     style.bold(`Merged constraints${complete ? "" : " (incomplete)"}:`),
-    ...(merged.length > 0 ? merged : ["No provider is needed."]).map((line) => `  ${line}`),
+    ...(merged.length > 0 ? merged : [complete ? "No provider is needed." : "None in what could be read."]).map(
+      (line) => `  ${line}`,
+    ),
     "",
   ].join("\n");
 }
