@@ -34,7 +34,17 @@ function shapeOf(node) {
 
 const ANY = { asymmetricMatch: () => true, $$typeof: Symbol.for("jest.asymmetricMatcher"), toString: () => "any" };
 
+/** hcl2json keeps arguments and blocks under the same keys, so one can overwrite another. */
+function hasCollidingKeys({ attributes, blocks }) {
+  return blocks.some(
+    ({ type, labels }) =>
+      attributes.some(({ name }) => name === type) ||
+      blocks.some((other) => other.type === type && other.labels.length !== labels.length),
+  );
+}
+
 function shapeOfBody({ attributes, blocks }) {
+  if (hasCollidingKeys({ attributes, blocks })) return ANY;
   const shape = Object.fromEntries(attributes.map(({ name, expression }) => [name, shapeOf(expression)]));
   for (const { type, labels, body } of blocks) {
     const path = [type, ...labels];
