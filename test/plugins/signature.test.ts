@@ -16,6 +16,7 @@ async function publisher(options = {}) {
     detached: true,
     format: "binary",
     date: year(2021),
+    config: options.config,
   });
   return { privateKey, signature, key: privateKey.toPublic().armor(), id: privateKey.getKeyID().toHex().toUpperCase() };
 }
@@ -42,4 +43,21 @@ test("a revoked key signs nothing", async () => {
   expect(
     await signerOf(content, signature, [(await openpgp.revokeKey({ key: privateKey })).publicKey]),
   ).toBeUndefined();
+});
+
+test("a key that was extended still signs when the registry lists its expired copy, unless expiry counts", async () => {
+  const { privateKey, signature, key, id } = await publisher();
+  const { publicKey } = await openpgp.reformatKey({ privateKey, userIDs, date: year(2020), keyExpirationTime: 60 });
+  expect(await signerOf(content, signature, [publicKey])).toBe(id);
+  expect(await signerOf(content, signature, [publicKey], { expiryCounts: true })).toBeUndefined();
+  expect(await signerOf(content, signature, [key], { expiryCounts: true })).toBe(id);
+});
+
+test.each([
+  ["a short RSA key", { type: "rsa", rsaBits: 1024, subkeys: [], config: { minRSABits: 1024 } }],
+  ["a subkey", { subkeys: [{ sign: true }] }],
+])("%s may sign", async (_, options) => {
+  const { signature, key } = await publisher(options);
+  const [id] = (await openpgp.readSignature({ binarySignature: signature })).getSigningKeyIDs();
+  expect(await signerOf(content, signature, [key])).toBe(id.toHex().toUpperCase());
 });

@@ -76,11 +76,12 @@ export class RegistrySource implements PackageSource {
   }
 
   private async readChecksums(url: URL, signatureUrl: URL | undefined, keys: readonly string[]): Promise<Checksums> {
-    const { http } = this.client;
+    const { http, engine, env } = this.client;
+    const expiryCounts = engine === "opentofu" && env.OPENTOFU_ENFORCE_GPG_EXPIRATION === "true";
     const [sums, signature] = await Promise.all([http.document(url), signatureUrl && http.document(signatureUrl)]);
-    const signedBy = signature && (await signerOf(sums.body, signature.body, keys));
+    const signedBy = signature && (await signerOf(sums.body, signature.body, keys, { expiryCounts }));
     if (signature && !signedBy) {
-      const detail = `The signature of ${displayUrl(url)} was not made by any key that ${this.name} lists for this provider.`;
+      const detail = `The signature of ${displayUrl(url)} was not made by any valid key that ${this.name} lists for this provider.`;
       throw new InstallError("invalid-signature", `${detail} Tell its publisher, and do not use this release.`);
     }
     const lines = Array.from(
