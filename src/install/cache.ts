@@ -9,6 +9,8 @@ const os = onDemand<typeof import("node:os")>("node:os");
 
 /** A release that lays the cache out differently takes another name, so that releases can share a machine. */
 const CACHE_FORMAT = "v1";
+/** CI often keeps the cache inside the checkout. `-r` skips this name, and so never takes a package for a root. */
+const PACKAGES_FOLDER = ".terraform";
 const SCRATCH_PREFIX = ".tftree-scratch-";
 const ABANDONED_MILLISECONDS = 24 * 60 * 60 * 1000;
 
@@ -43,7 +45,8 @@ export class Cache {
   private count = 0;
 
   constructor(options: NetworkOptions) {
-    const wanted = cacheDirectory(options);
+    const versioned = cacheDirectory(options);
+    const wanted = versioned && join(versioned, PACKAGES_FOLDER);
     let scratch: string | undefined;
     try {
       // Packages of private registries are kept here.

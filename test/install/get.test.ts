@@ -250,3 +250,21 @@ test("other commands use the network only with --get", async () => {
   const { stdout } = await tftree(["get", "--json"], { cwd, env });
   expect(JSON.parse(stdout)).toMatchObject({ root: ".", modules: [{ directory: ".terraform/modules/net" }] });
 });
+
+test("packages in a cache inside the repository are not taken for roots", async () => {
+  const { registry, env } = await setUp();
+  publish(registry, "net", ["1.0.0"], 'provider "aws" {}\n');
+  const cwd = tempTree({ "prod/main.tf": call("net", "acme/net/aws") });
+  const where = { cwd, env: { ...env, TFTREE_CACHE_DIR: join(cwd, "cache") } };
+  expect((await tftree(["get", "-r"], where)).status).toBe(0);
+  expect((await tftree(["roots"], where)).stdout).toBe("prod\n");
+});
+
+test("a run that fails and installs nothing leaves no folder behind", async () => {
+  const { registry, get } = await setUp();
+  const files = { "main.tf": call("net", "acme/net/aws") + call("own", "./own"), "own/main.tf": "" };
+  const root = tempTree(files);
+  expect([codes(await get(root)), readdirSync(root)]).toEqual([["not-in-registry"], ["main.tf", "own"]]);
+  publish(registry, "net", ["1.0.0"]);
+  expect([codes(await get(root)), Object.keys(records(root))]).toEqual([[], ["", "net", "own"]]);
+});

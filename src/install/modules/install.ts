@@ -79,7 +79,9 @@ class Installer {
       const resolution = await resolveTree(this.run, root, { manifest, upgrade });
       signal?.throwIfAborted();
       const steps = [...resolution.steps.values()];
-      if (steps.every(({ kept }) => kept)) return this.summarise(resolution, folder);
+      // Records of local calls alone are of no use in a tree that the engine cannot load.
+      const isFutile = !resolution.root.complete && steps.every(({ request }) => request.source.kind === "local");
+      if (isFutile || steps.every(({ kept }) => kept)) return this.summarise(resolution, folder);
       try {
         if (owner !== root) {
           const detail = `TF_DATA_DIR makes this root share its modules with ${displayPath(owner)}. Give it a relative path, or install one root at a time.`;
