@@ -169,7 +169,17 @@ test("says when there is none, and when it could not look", async () => {
     complete: false,
     diagnostics: [{ code: "download-failed" }],
   });
-  expect(codes(await suggest(rootWith(NEW), "6.6.6"))).toEqual(["not-in-registry"]);
+});
+
+test("no edit is suggested for a version that was never released", async () => {
+  const { suggest } = await catalogue({ net: { "1.0.0": OLD, "2.0.0": NEW } });
+  expect(await suggest(rootWith(OLD, call("net", "acme/net/aws", "1.0.0")), "6.6.6")).toMatchObject({
+    unblocks: false,
+    selects: undefined,
+    modules: [],
+    constraintEdits: [],
+    diagnostics: [{ code: "not-in-registry" }],
+  });
 });
 
 test.each([

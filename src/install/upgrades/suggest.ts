@@ -64,10 +64,13 @@ async function suggestFor(
     ({ versions }) => versions,
     (thrown) => void asInstallError(thrown),
   );
-  const { modules, demands, failures } = await moveModules(trees, packages, goal);
-  const { edits, after } = editConstraints(demands, goal);
-  const unblocks = after.allows(version) && modules.every(({ outcome }) => outcome === "edit" || outcome === "upgrade");
   const isUnknown = published && !published.includes(version.toString());
+  const { modules, demands, failures } = isUnknown
+    ? { modules: [], demands: [], failures: [] }
+    : await moveModules(trees, packages, goal);
+  const { edits, after } = editConstraints(demands, goal);
+  const unblocks =
+    !isUnknown && after.allows(version) && modules.every(({ outcome }) => outcome === "edit" || outcome === "upgrade");
   return {
     directory: root.directory,
     provider,
