@@ -134,6 +134,14 @@ function wholeNumber(...texts: (string | undefined)[]): number | undefined {
   return text === undefined ? undefined : Number(text);
 }
 
+/** The engines do not expand "~": they complain, and then fill a folder of that name in each root. */
+function usableCache(path: string | undefined, diagnostics: Diagnostic[]): string | undefined {
+  if (!path || !/^~([/\\]|$)/.test(path)) return path || undefined;
+  const detail = `The plugin cache ${quote(path)} is not used, since the engines do not expand "~". Write $HOME in its place.`;
+  diagnostics.push(diagnostic("invalid-cli-config", undefined, detail));
+  return undefined;
+}
+
 /** Reads the configuration from where the engine keeps it. A file with a mistake is left out, with a warning. */
 export function readCliConfig(files: Files, engine: EngineName, env: Environment): CliConfig {
   const diagnostics: Diagnostic[] = [];
@@ -162,7 +170,10 @@ export function readCliConfig(files: Files, engine: EngineName, env: Environment
     services: new Map(hosts.map(([host, body]) => [host, textMap(settingsAt(body, "services"))])),
     installationMethods: installation === undefined ? undefined : installationMethods(installation),
     devOverrides: textMap(settingsAt(installation ?? [], "dev_overrides")),
-    pluginCacheDirectory: env.TF_PLUGIN_CACHE_DIR || expand(textsAt(settings, "plugin_cache_dir")[0]) || undefined,
+    pluginCacheDirectory: usableCache(
+      env.TF_PLUGIN_CACHE_DIR || expand(textsAt(settings, "plugin_cache_dir")[0]),
+      diagnostics,
+    ),
     retryCount: wholeNumber(env.TF_REGISTRY_DISCOVERY_RETRY, ...textsAt(protocols, "retry_count")),
     timeoutSeconds:
       wholeNumber(env.TF_REGISTRY_CLIENT_TIMEOUT, ...textsAt(protocols, "request_timeout_seconds")) || undefined,

@@ -103,6 +103,27 @@ describe("lock", () => {
     expect(readLock(folder)).not.toMatch(/terraform\.io|h1:old/);
   });
 
+  test.each([
+    ["# Ours\n", (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`],
+    ["// Ours\n", (text) => text],
+  ])("keeps the comment %j however the file was saved", async (comment, save) => {
+    const { root, lock } = await setUp();
+    const text = `${comment}\nprovider "${FQN}" {\n  version = "1.0.0"\n}\n`;
+    const [clean, saved] = [root({ [LOCK]: text }), root({ [LOCK]: save(text) })];
+    await lock([clean, saved]);
+    expect(readLock(saved)).toBe(readLock(clean));
+    expect([readLock(saved).startsWith(comment), count(saved, "h1")]).toEqual([true, 1]);
+  });
+
+  test("makes no folder named ~ for a plugin cache written with one", async () => {
+    const { env, root, lock, install } = await setUp();
+    const folder = root();
+    await lock(folder);
+    appendFileSync(env.TF_CLI_CONFIG_FILE, 'plugin_cache_dir = "~/.terraform.d/plugin-cache"\n');
+    expect(codesOf(await install(folder))).toEqual(["invalid-cli-config"]);
+    expect(readdirSync(folder)).toEqual([".terraform", LOCK, "main.tf"]);
+  });
+
   test("takes an unsigned release only from OpenTofu's own registry", async () => {
     const { registry, env, root, lock } = await setUp();
     registry.intercept = answer({ signing_keys: null });

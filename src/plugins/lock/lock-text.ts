@@ -40,7 +40,7 @@ function formatPins(pins: Iterable<Pin>): string {
 export function writeLockFile(directory: string, before: LockFile | undefined, pins: Iterable<Pin>): boolean {
   const text = formatPins(pins);
   if (text === formatPins(before?.entries.values() ?? [])) return false;
-  const header = before?.source.text.match(/^(#.*\r?\n)+/)?.[0].replaceAll("\r", "") ?? HEADER;
+  const header = before?.source.text.match(/^\uFEFF?((?:(?:#|\/\/).*\r?\n)+)/)?.[1]?.replaceAll("\r", "") ?? HEADER;
   writeWhole(join(directory, LOCK_FILE_NAME), header + text);
   return true;
 }
