@@ -1,6 +1,9 @@
+import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
+import { ZipFile } from "yazl";
 import { loadConfig } from "../../src/index.js";
 import { installProviders, lockProviders } from "../../src/plugins/index.js";
 import { zipOf } from "../../src/testing/index.js";
@@ -202,6 +205,22 @@ describe("lock", () => {
     expect(codesOf(await lock(root()))).toEqual([]);
     registry.intercept = listing("h1:other");
     expect(codesOf(await lock(root()))).toEqual(["checksum-mismatch"]);
+  });
+
+  test("takes the h1: hash of providers mirror, which counts a zip's folders, and locks the unpacked one", async () => {
+    const { registry, root, lock, configure } = await setUp({ tls: true });
+    configure(`network_mirror { url = "${registry.mirrorUrl}" }`);
+    const zip = new ZipFile();
+    zip.addEmptyDirectory("docs/");
+    zip.addBuffer(Buffer.from("a"), "terraform-provider-a");
+    zip.end();
+    const bytes = await buffer(zip.outputStream);
+    const sha256 = (text, encoding = "hex") => createHash("sha256").update(text).digest(encoding);
+    const unpacked = `${sha256("a")}  terraform-provider-a\n`;
+    const listed = `h1:${sha256(`${sha256("")}  docs/\n${unpacked}`, "base64")}`;
+    const listing = at(/1\.1\.0\.json$/, (body) => ({ body: body.replace(/zh:\w+/g, listed) }));
+    registry.intercept = (request, usual) => at(/zip$/, () => ({ body: bytes }))(request, listing(request, usual));
+    expect(await lock(root())).toMatchObject([{ providers: [{ hashes: [`h1:${sha256(unpacked, "base64")}`] }] }]);
   });
 
   test("the command reports each root, and one failure does not stop the others", async () => {

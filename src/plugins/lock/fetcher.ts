@@ -8,7 +8,7 @@ import type { NetworkOptions, RegistryClient } from "../../install/network/clien
 import { displayUrl } from "../../install/network/http.js";
 import { Once } from "../../install/once.js";
 import type { Offer } from "../../install/providers/offer.js";
-import { hashFolder, hashZipContent, hashZipFile, PROVIDER_LIMITS } from "../packages/hashes.js";
+import { hashFolder, hashZipAsStored, hashZipContent, hashZipFile, PROVIDER_LIMITS } from "../packages/hashes.js";
 
 const PACKAGES_AT_ONCE = 6;
 
@@ -72,7 +72,9 @@ export class Fetcher {
       // A zip that is already known to be wrong is not opened.
       demand((hash) => hash === zh || hash.startsWith("h1:"));
       const fetched = await this.readZip(file, zh);
-      demand((hash) => hash === zh || hash === fetched.h1);
+      if (expected.length === 0 || expected.includes(zh) || expected.includes(fetched.h1)) return fetched;
+      const stored = await hashZipAsStored(file);
+      demand((hash) => hash === stored);
       return fetched;
     } finally {
       removeTree(file);

@@ -56,15 +56,26 @@ export async function hashFolder(folder: string): Promise<string> {
   return h1(digests);
 }
 
-/** The `h1:` hash that a zip would have once it is unpacked. */
-export async function hashZipContent(file: string): Promise<string> {
+/** `nameOf` gives the name under which an entry counts, if it does. */
+async function hashEntries(file: string, nameOf: (stored: string) => string | undefined): Promise<string> {
   const digests = new Map<string, string>();
   const allowance = new Allowance(PROVIDER_LIMITS);
   await readZip(file, async ({ name, open }) => {
     allowance.spend(1, 0);
-    if (!name.endsWith("/")) digests.set(posix.normalize(name), await sha256(await open(), allowance));
+    const counted = nameOf(name);
+    if (counted !== undefined) digests.set(counted, await sha256(await open(), allowance));
   });
   return h1(digests);
+}
+
+/** The `h1:` hash that a zip would have once it is unpacked. */
+export function hashZipContent(file: string): Promise<string> {
+  return hashEntries(file, (name) => (name.endsWith("/") ? undefined : posix.normalize(name)));
+}
+
+/** The `h1:` hash that `providers mirror` publishes for a zip. Its folder entries count too, as empty files. */
+export function hashZipAsStored(file: string): Promise<string> {
+  return hashEntries(file, (name) => name);
 }
 
 /** The `zh:` hash of a zip. */
