@@ -12,12 +12,17 @@ const read = (path) => readFileSync(path, "utf8");
 const blocks = (page, language) =>
   Array.from(read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([\\s\\S]*?)^\`\`\``, "gm")), ([, code]) => code);
 
+/** A Markdown table, laid out as the formatter lays it out. */
+function alignedTable(header, rows) {
+  const widths = header.map((_, column) => Math.max(...[header, ...rows].map((row) => row[column].length)));
+  const line = (cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |\n`;
+  return [header, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("");
+}
+
 test("docs/diagnostics.md lists every code", async () => {
-  const [introduction] = read("docs/diagnostics.md").split("| Code | Severity |");
-  const rows = Object.entries(CODES).map(
-    ([code, [severity, summary]]) => `| \`${code}\` | ${severity} | ${summary} |\n`,
-  );
-  const page = `${introduction}| Code | Severity | Summary |\n| --- | --- | --- |\n${rows.sort().join("")}`;
+  const [introduction] = read("docs/diagnostics.md").split(/^\| Code +\|/m);
+  const rows = Object.entries(CODES).map(([code, [severity, summary]]) => [`\`${code}\``, severity, summary]);
+  const page = introduction + alignedTable(["Code", "Severity", "Summary"], rows.sort());
   await expect(page).toMatchFileSnapshot(resolve("docs/diagnostics.md"));
 });
 
