@@ -43,6 +43,7 @@ const NOT_EVALUATED = new Map([
 ]);
 
 function isEvaluated({ name }: Attribute, blocks: readonly Block[]): boolean {
+  if (blocks[0]?.type === "terraform") return false;
   if ((name === "depends_on" && blocks.length > 0) || NOT_EVALUATED.get(blocks.at(-1)?.type ?? "")?.includes(name))
     return false;
   return !blocks.some(
@@ -66,11 +67,17 @@ function usesIn(expression: Expression, module: Module): OutputUse[] {
     const shadows =
       (node.kind === "for" || node.kind === "template-for") && [node.keyName, node.valueName].includes("module");
     const guards = node.kind === "call" && /^(?:core::)?(?:try|can)$/.test(node.name);
-    for (const child of template ? [template] : shadows ? [node.collection] : childrenOf(node))
+    for (const child of template ? [template] : shadows ? [node.collection] : withoutComments(node))
       visit(child, guarded || guards);
   };
   visit(expression, false);
   return found.filter(({ call, output }) => !probed.has(`${call}.${output}`));
+}
+
+/** In JSON an object may be a nested block, in which "//" is a comment. */
+function withoutComments(node: Expression): readonly Expression[] {
+  if (node.kind !== "object" || !node.source.isJson) return childrenOf(node);
+  return node.items.flatMap(({ key, value }) => (textOf(key) === '"//"' ? [] : [key, value]));
 }
 
 /** `target.name` or `target["name"]` */

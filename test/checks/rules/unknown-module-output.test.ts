@@ -66,6 +66,13 @@ test("looks in JSON, and not at what an override replaces", () => {
   expect(findings(CODE, files).map(({ detail }) => detail)).toEqual([expect.stringContaining('"no"')]);
 });
 
+test.each([
+  { resource: { a_b: { c: { lifecycle: { precondition: { "//": "${module.one.no}" } } } } } },
+  { terraform: { backend: { local: { path: "${module.one.no}" } } } },
+])("in JSON, comments and settings are plain text: %j", (json) => {
+  expect(places(CODE, { ...TREE, "main.tf.json": JSON.stringify(json) })).toEqual([]);
+});
+
 test("says nothing of a module that was not read to its end", () => {
   expect(places(CODE, { ...TREE, "a/more.tf": "output {{", "main.tf": "locals { x = module.one.no }" })).toEqual([]);
 });
