@@ -13,6 +13,13 @@ export interface WorkspaceRoot {
 /** Says how many of the folders have been read, or of the roots have been traced. */
 export type Progress = (done: number, total: number, unit: "folders" | "roots") => void;
 
+/** Some folders, and all that the edges lead to from them. */
+function reach(start: readonly string[], edges: ReadonlyMap<string, ReadonlySet<string>>): Set<string> {
+  const all = new Set(start);
+  for (const folder of all) for (const next of edges.get(folder) ?? []) all.add(next);
+  return all;
+}
+
 /** Who calls whom among some folders. It builds a tree only where a source is computed. */
 export class CallGraph {
   readonly roots: readonly WorkspaceRoot[];
@@ -77,6 +84,27 @@ export class CallGraph {
     return this.folders.filter((folder) => entries.has(folder));
   }
 
+  /** The folders that call each other and that nothing else calls. One of them may be a root with a mistaken call. */
+  uncalledCycles(): string[] {
+    const callees = new Map<string, Set<string>>();
+    for (const [target, callers] of this.callers) {
+      for (const caller of callers) callees.set(caller, (callees.get(caller) ?? new Set()).add(target));
+    }
+    const settled = reach(
+      this.roots.map(({ directory }) => directory),
+      callees,
+    );
+    const cycles = new Set<string>();
+    for (const folder of this.folders) {
+      if (settled.has(folder)) continue;
+      const below = reach([folder], callees);
+      const above = [...reach([folder], this.callers)];
+      if (above.every((caller) => below.has(caller))) for (const member of above) cycles.add(member);
+      for (const target of below) settled.add(target);
+    }
+    return this.folders.filter((folder) => cycles.has(folder));
+  }
+
   /** Reads a folder and all that it leads to. */
   private add(folder: string, engine: EngineName): void {
     const waiting = [folder];
@@ -116,9 +144,7 @@ export class CallGraph {
 
   /** The folders that have a computed call, or lead to one. */
   private withComputedCalls(): Set<string> {
-    const all = new Set(this.computing);
-    for (const folder of all) for (const caller of this.callers.get(folder) ?? []) all.add(caller);
-    return all;
+    return reach(this.computing, this.callers);
   }
 
   /** A helper that a folder's own tests load may call it back, and that does not make it a child module. */

@@ -60,7 +60,9 @@ export class Workspace {
 
   /** The roots that need a new plan after these paths were changed, added or removed. It never misses one. */
   affected(changed: Iterable<string>): Affected {
-    const roots = this.roots().map(({ directory }) => directory);
+    const roots = [...this.roots().map(({ directory }) => directory), ...this.graph().uncalledCycles()].sort(
+      compareText,
+    );
     return findAffected(this.loader, this.directories, roots, changed, this.options.onProgress);
   }
 

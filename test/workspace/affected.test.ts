@@ -98,6 +98,15 @@ describe("modules", () => {
     expect([affected("old/main.tf"), affected("new/main.tf")]).toEqual(["either", "either tofu"]);
   });
 
+  test("that only call each other are listed, since one may be a root with a mistaken call", () => {
+    const affected = repository({
+      "a/main.tf": call("../b"),
+      "b/main.tf": call("../a") + call("../c", "c"),
+      "c/main.tf": EMPTY,
+    });
+    expect([affected("c/main.tf"), affected("other/main.tf")]).toEqual(["a b", "other"]);
+  });
+
   test("that call each other, or are called a million times, are followed to the end", () => {
     const level = (index) =>
       variable("v") +
@@ -173,7 +182,8 @@ test.each([
   ["a list that doubles 60 times", chainOf(60, (last) => `concat(${last}, ${last})`), "unknown-path"],
   ["a list that is nested 5,000 deep", chainOf(5000, (last) => `[${last}]`), "unknown-path"],
   ["an unknown path", variable("v") + local("file(var.v)"), "unknown-path"],
-  ["a path that may lead up from anywhere", variable("v") + local('file("${var.v}/../x")'), "unknown-path"],
+  ["a path whose unknown end may lead up", variable("v") + local('file("${path.module}/${var.v}")'), "unknown-path"],
+  ["a path that may lead up from anywhere", variable("v") + local('file("${var.v}/x/..")'), "unknown-path"],
   [
     "a loop of locals",
     'locals {\n  a = [local.a]\n  b = local.b\n  c = file("${local.b}${length(local.a)}")\n}',
@@ -200,12 +210,18 @@ describe("files that functions read", () => {
     [local('file("${path.cwd}/../d/x.txt")'), "d", "d/y.txt"],
     [local('file("../d/${basename(abspath(path.root))}.txt")'), "d/a.txt", "d/b.txt"],
     [local(`file("../d/\${${UNKNOWN}}.json")`), "d/e/x.json", "d/x.txt"],
-    [local(`file("../d/\${${UNKNOWN}}/../../x.txt")`), "x.txt", undefined],
-    [local(`file("\${path.module}\${${UNKNOWN}}")`), "lib/m/nested/x.txt", "d/x.txt"],
+    [local(`file("../d/\${${UNKNOWN}}/../../x.txt")`), "e/f/x.txt", "e/y.txt"],
+    [local(`file("../d/\${${UNKNOWN}}.json")`), "e/x.json", "e/x.txt"],
+    [local(`file("\${path.module}\${${UNKNOWN}}.txt")`), "lib/m/nested/x.txt", "d/x.json"],
+    [local('[for p in [{ p = "../d/x.txt" }][*].p : file("${path.root}/${p}")]'), "d/x.txt", "d/y.txt"],
+    [local(`file("../d/\${basename(${UNKNOWN})}/x.txt")`), "x.txt", "d/y.txt"],
+    [local('[for p in { p = "../d/x.txt" }[*].p : file(p)]'), "d/x.txt", "d/y.txt"],
+    [local('[for f in try(fileset(null, "**/*.txt"), []) : file("../d/${f}")]'), "d/x.txt", "e/y.txt"],
+    ['resource "a_b" "c" {\n  count = 2\n  x = file("../d/${count.index}")\n}', "d/1", "e/y.txt"],
     [local(`file("\${${UNKNOWN}}/x.txt")`), "d/x.txt", "d/y.txt"],
     [local(`file("../d/\${terraform.workspace}.txt")`), "d/prod.txt", "e/prod.txt"],
-    [local(`file(format("%s/../d/%s.txt", path.root, ${UNKNOWN}))`), "d/x.txt", "e/x.txt"],
-    [local(`file(join("/", ["..", "d", ${UNKNOWN}]))`), "d/x.txt", "e/x.txt"],
+    [local(`file(format("%s/../d/%s.txt", path.root, ${UNKNOWN}))`), "d/x.txt", "e/x.json"],
+    [local(`file(join("/", ["..", "d", ${UNKNOWN}, "x.txt"]))`), "d/x.txt", "d/y.txt"],
     [local(`file(${UNKNOWN} ? "../d/x.txt" : "../d/y.txt")`), "d/y.txt", "d/z.txt"],
     [local(`file(lookup({ k = "../d/x.txt" }, ${UNKNOWN}, "../d/y.txt"))`), "d/y.txt", "d/z.txt"],
     [local(`file(try({}.k, coalesce(null, "../d/x.txt", ${UNKNOWN})))`), "d/x.txt", "d/z.txt"],
@@ -218,11 +234,12 @@ describe("files that functions read", () => {
     [local('file("../d/${trimspace(file("../d/name"))}")'), "d/named.txt", "d/x.txt"],
     [local('templatefile("../d/outer.tpl", { name = "x" })'), "e/x.txt", "e/y.txt"],
     [local(`templatefile("../d/\${${UNKNOWN}}.tpl", { name = "x" })`), "e/x.txt", "e/y.txt"],
+    [local(`templatefile("../z/\${${UNKNOWN}}.tpl", { name = "x" })`), "e/x.txt", "e/y.txt"],
     [local('templatestring(file("../d/outer.tpl"), { name = "x" })'), "e/x.txt", "e/y.txt"],
     [local('templatefile("../d/again", {})'), "e/again.txt", "e/y.txt"],
     [each('toset(["x"])', '"../d/${each.key}.txt"'), "d/x.txt", "d/y.txt"],
     [each(`{ k = { p = "../d/x.txt", id = ${UNKNOWN} } }`, "each.value.p"), "d/x.txt", "d/y.txt"],
-    [each(`toset(["../d/x.txt", "../e/\${${UNKNOWN}}"])`, "each.key"), "e/x.txt", "d/y.txt"],
+    [each(`toset(["../d/x.txt", "../e/\${${UNKNOWN}}.json"])`, "each.key"), "e/x.json", "d/y.txt"],
     [
       'resource "a_b" "c" {\n  dynamic "r" {\n    for_each = ["x"]\n    iterator = i\n    content {\n      x = file("../d/${i.value}.txt")\n    }\n  }\n}',
       "d/x.txt",
@@ -234,6 +251,10 @@ describe("files that functions read", () => {
       "lib/README.md",
     ],
     [call("example/lambda/aws", "f", 'source_path = "../src"'), "src/index.js", "d/x.txt"],
+    [call("example/lambda/aws", "f", 'source_path = [{ path = "../src" }]'), "src/index.js", "d/x.txt"],
+    ['data "archive_file" "z" {\n  source_dir = "${path.module}/.."\n}', "lib/src/index.js", "d/x.txt"],
+    ['resource "a_b" "c" {\n  source_dir = "../src"\n  working_dir = ".."\n  context = "/"\n}', "src/x", "d/x.txt"],
+    [`data "external" "e" {\n  program = concat(["sh"], [local.it])\n}\n${local('"../d/x.sh"')}`, "d/x.sh", "d/y.sh"],
   ])("%j depends on %s, not on %s", (main, read, unread) => {
     const affected = repository({
       "a/main.tf": call("../lib/m"),

@@ -12,7 +12,7 @@ const { text, map } = fc.letrec((tie) => {
   const choose = (...options) => fc.oneof({ maxDepth: 4, depthIdentifier: "all", depthSize: "max" }, ...options);
   return {
     text: choose(
-      fc.constantFrom('"a"', '"b/c"', '""', '"x.txt"', "var.text"),
+      fc.constantFrom('"a"', '"b/c"', '"../.."', '""', '"x.txt"', "var.text"),
       fill('"${#0}${#1}"', text, text),
       fill('"${#0}/${#1}.txt"', text, text),
       fill('"%{ if #0 }${#1}%{ else }z%{ endif }"', flag, text),
@@ -36,6 +36,9 @@ const { text, map } = fc.letrec((tie) => {
       fill('[for i, item in #0 : "${i}${item}" if #1]', list, flag),
       fill("[for key, item in toset(#0) : key]", list),
       fill("keys(#0)", map),
+      fill("([for item in #0 : { p = item }][*].p)", list),
+      fill("(#0[*])", text),
+      fill("({ p = #0 }[*].p)", text),
       fill("values(#0)", map),
       fill("reverse(compact(#0))", list),
     ),
@@ -59,7 +62,7 @@ const { text, map } = fc.letrec((tie) => {
 
 const VARIABLES = { text: "string", flag: "bool", list: "list(string)", map: "map(string)" };
 const values = fc.record({
-  text: fc.constantFrom("a", "", "u/v"),
+  text: fc.constantFrom("a", "", "u/v", "../../up"),
   flag: fc.constantFrom("true", "false"),
   list: fc.constantFrom("[]", '["a", "w/w"]'),
   map: fc.constantFrom("{}", '{ a = "n", b = "" }'),
@@ -85,7 +88,7 @@ test("whatever values a plan is given, `affected` counts the file that it then r
     fc.pre(read !== undefined);
     const workspace = new Workspace("/r", { fileSystem: tree(`locals {\n  it = file(${path})\n}\n`), env: {} });
     expect(workspace.affected([resolve("/r/app", read)]).roots).toMatchObject([{ diagnostics: [] }]);
-    expect(workspace.affected(["/r/elsewhere/x.json"]).roots).toEqual([]);
+    expect(workspace.affected(["/r/data/x.yaml"]).roots).toEqual([]);
   });
   fc.assert(property, { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 300) });
 });

@@ -28,7 +28,7 @@ export function findAffected(
   if (changes.paths.size === 0) return { roots: [], diagnostics: [] };
   const searched = directories.map((directory) => routeOf(files, directory).end);
   const boundaries = [...searched, process.cwd()].map((folder) => enclosingRepository(files, folder) ?? folder);
-  const around = new Surroundings(files, changes, boundaries);
+  const around = new Surroundings(files, changes, [...new Set(boundaries)]);
   const affected = roots.flatMap((root, index) => {
     onProgress?.(index, roots.length, "roots");
     return new RootWalk(loader, around, root).run() ?? [];

@@ -8,7 +8,7 @@ import type { Attribute, Block, Body, CallExpression, Expression } from "../../h
 import { childrenOf } from "../../hcl/walk.js";
 import { type Context, functionName } from "../guesses/expression.js";
 import { globTexts } from "../guesses/functions.js";
-import { ANY_TEXT, ANYTHING, concatenate, type Guess, lazy, textsOf } from "../guesses/guess.js";
+import { ANY_TEXT, ANYTHING, allOf, concatenate, type Guess, lazy, textsOf } from "../guesses/guess.js";
 import { anyEntry, withIterator } from "../guesses/scope.js";
 import { writtenSource } from "../outline.js";
 
@@ -16,10 +16,13 @@ const NAMES = "file(?:exists|set|base64(?:sha256|sha512)?|md5|sha1|sha256|sha512
 const FILE_FUNCTION = new RegExp(`^(?:${NAMES})$`);
 /** A comment may stand before the bracket, and JSON may spell any letter as an escape. */
 export const MAY_READ = new RegExp(`(?:${NAMES})\\s*[(/#\\\\]|\\\\u00`);
-const PATH_NAME = /^(?:chart|context|filename|source|(?:\w+_)?(?:path|dir|directory|file|folder))$/;
+const PATH_NAME = /^(?:chart|context|filename|program|source|(?:\w+_)?(?:path|dir|directory|file|folder))$/;
+/** These name a folder that is taken whole, as by an archive or an image build. */
+const PACKED_NAME = /^(?:chart|context|source_dir|source_path)$/;
+const DEEPEST_PATH = 4;
 const PATH_TEXT = /\bpath\.(?:module|root|cwd)|"\.\.\//;
 /** Fits the text of each block in native syntax that has such a name or text. */
-const MAY_HAVE_PATH = /chart|context|\bsource|path|dir|file|folder|"\.\.\//;
+const MAY_HAVE_PATH = /chart|context|program|\bsource|path|dir|file|folder|"\.\.\//;
 
 /** A place where a configuration names files. */
 export interface Read {
@@ -28,8 +31,9 @@ export interface Read {
    * - `template`: it also renders them, with `variables`
    * - `inline-template`: it renders the texts themselves
    * - `argument`: the path is handed to a provider or a remote module, which may well read it
+   * - `packed`: an argument that takes all of a folder
    */
-  readonly kind: "file" | "template" | "inline-template" | "argument";
+  readonly kind: "file" | "template" | "inline-template" | "argument" | "packed";
   /** They may be only partly known. */
   readonly texts: readonly string[];
   readonly range: Range;
@@ -101,11 +105,17 @@ export function readsAt({ attribute, blocks, mayBePath }: Site, outer: Context):
   const context = around.reduce((inner, block, index) => enterBlock(inner, block, index === 0), outer);
   const { expression } = attribute;
   const reads = readsIn(expression, context);
-  if (mayBePath && reads.length === 0) {
-    const items = expression.kind === "tuple" ? expression.items : [expression];
-    for (const item of items) reads.push({ kind: "argument", texts: textsOf(context.guess(item)), range: item });
+  if (mayBePath && (reads.length === 0 || PATH_NAME.test(attribute.name))) {
+    const kind = PACKED_NAME.test(attribute.name) ? "packed" : "argument";
+    reads.push({ kind, texts: textsWithin(context.guess(expression), DEEPEST_PATH), range: expression });
   }
   return reads;
+}
+
+/** The texts of a value, and of the lists and objects in it. */
+function textsWithin(guess: Guess, depth: number): string[] {
+  if (depth === 0 || guess.length === 0) return textsOf(guess);
+  return [...new Set([...textsOf(guess), ...textsWithin(allOf(guess, "value"), depth - 1)])];
 }
 
 /** Every call counts, also one in a branch that is not taken. */

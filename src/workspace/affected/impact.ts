@@ -1,9 +1,10 @@
 import { type Diagnostic, diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { sortedBy } from "../../diagnostics/order.js";
-import type { Range } from "../../diagnostics/source.js";
-import type { Files } from "../../load/files.js";
+import type { Range, Source } from "../../diagnostics/source.js";
+import { FileProblem, type Files } from "../../load/files.js";
 import { displayPath, isWithin } from "../../load/paths.js";
 import type { ChangeSet } from "./change-set.js";
+import { MAY_READ } from "./file-reads.js";
 import { fitsBelow, type PathPattern, whole } from "./path-pattern.js";
 import { type Contents, contentsOf, routeOf } from "./routes.js";
 
@@ -36,6 +37,8 @@ export function via(next: Chain, path: string, relation: ChainStep["relation"], 
 export class Surroundings {
   private readonly kept = new Map<string, Contents>();
   private readonly all = new Map<string, Contents>();
+  private readonly fitting = new Map<string, readonly string[]>();
+  private readonly templates = new Map<string, Source | undefined>();
 
   /** Folders are listed only inside `boundaries`, since a partly known path may start as high as `/`. */
   constructor(
@@ -51,6 +54,28 @@ export class Surroundings {
 
   below(folder: string): Contents {
     return this.list(this.all, folder, () => false);
+  }
+
+  isInRepository(path: string): boolean {
+    return this.boundaries.some((boundary) => isWithin(path, boundary));
+  }
+
+  /** The files of the whole repository that fit. */
+  anywhere(rest: RegExp): readonly string[] {
+    const found =
+      this.fitting.get(rest.source) ??
+      this.boundaries.flatMap((folder) => this.below(folder).files).filter((path) => fitsBelow(rest, "", path));
+    this.fitting.set(rest.source, found);
+    return found;
+  }
+
+  /** A template, if it may read further files. */
+  readingTemplate(path: string): Source | undefined {
+    if (!this.templates.has(path)) {
+      const source = this.files.source(path, true);
+      this.templates.set(path, source instanceof FileProblem || !MAY_READ.test(source.text) ? undefined : source);
+    }
+    return this.templates.get(path);
   }
 
   private list(cache: Map<string, Contents>, folder: string, skips: (folder: string) => boolean): Contents {
@@ -108,12 +133,12 @@ export class Impact {
   }
 
   /** Depends on all that a pattern fits. Gives those files that exist, if `wantsFiles`. */
-  pattern(pattern: PathPattern, start: Chain, wantsFiles = false): string[] {
+  pattern(pattern: PathPattern, start: Chain, wantsFiles = false): readonly string[] {
     const { around } = this;
     const { base, rest, isDeep } = pattern;
     if (base === undefined) {
       if (this.isNew(`anywhere:${rest}`)) this.add(around.changes.below(pattern), start);
-      return [];
+      return wantsFiles && rest ? around.anywhere(rest) : [];
     }
     const { end, chain } = this.path(base, start);
     if (around.files.kind(end) === "file") return rest ? [] : [end];

@@ -1,5 +1,5 @@
 import { posix, resolve, sep } from "node:path";
-import { ANY_NAME, ANY_TEXT } from "../guesses/guess.js";
+import { ANY_BELOW, ANY_NAME, ANY_TEXT, knownPart } from "../guesses/guess.js";
 
 /** The paths that a partly known text may name. */
 export interface PathPattern {
@@ -11,14 +11,15 @@ export interface PathPattern {
   readonly isDeep: boolean;
 }
 
-const MARKS = new RegExp(`([${ANY_TEXT}${ANY_NAME}]+)`);
+const MARKS = new RegExp(`([${ANY_TEXT}${ANY_BELOW}${ANY_NAME}]+)`);
+const DEEP_MARK = new RegExp(`[${ANY_TEXT}${ANY_BELOW}]`);
 /** Each further gap multiplies the time that a regular expression may take. */
 const MOST_GAPS = 3;
 
 function toRegExp(text: string): RegExp {
   const pieces = text.split(MARKS);
   if (pieces.length > 2 * MOST_GAPS + 1) pieces.splice(3, pieces.length - 6, ANY_TEXT);
-  const gap = (marks: string): string => (marks.includes(ANY_TEXT) ? ".*" : "[^/]*");
+  const gap = (marks: string): string => (DEEP_MARK.test(marks) ? ".*" : "[^/]*");
   const source = pieces
     .join("")
     .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")
@@ -31,7 +32,7 @@ function toRegExp(text: string): RegExp {
 
 /**
  * Relative paths start at the root's folder, where the engine runs. An unknown part is taken to lead down from the
- * known start, not up. Gives nothing for a text of which nothing is known.
+ * known start: `strayPattern` has the rest. Gives nothing for a text of which nothing is known.
  */
 export function pathPattern(text: string, root: string): PathPattern | undefined {
   const gap = text.search(MARKS);
@@ -39,15 +40,23 @@ export function pathPattern(text: string, root: string): PathPattern | undefined
   const split = text.lastIndexOf("/", gap) + 1;
   const tail = text.slice(split);
   const ups = tail.split("/").filter((name) => name === "..").length;
-  if (text.startsWith(ANY_TEXT)) {
-    const end = tail.split(MARKS).at(-1) ?? "";
-    return ups > 0 || /^[/.]*$/.test(end) ? undefined : partial(undefined, ANY_TEXT + posix.normalize(end));
-  }
+  if (text.startsWith(ANY_TEXT)) return strayPattern(text);
   const base = resolve(root, text.slice(0, split), "../".repeat(ups));
-  if (ups > 0) return partial(base, ANY_TEXT);
+  if (ups > 0) return partial(base, ANY_TEXT + posix.normalize(`/${afterLastUp(tail)}`).slice(1));
   // In `${path.module}${var.name}` the start is a whole folder, and "." is no part of a name.
   const [, dots, rest = tail] = new RegExp(`^(\\.\\.?)(${ANY_TEXT}.*)`, "s").exec(tail) ?? [];
   return partial(resolve(base, dots ?? "."), posix.normalize(rest));
+}
+
+function afterLastUp(text: string): string {
+  return text.replace(/^(?:.*\/)?\.\.(?=\/|$)/s, "");
+}
+
+/** Where a text with ANY_TEXT in it may lead, since that may hold `..`: anywhere, so only its end tells anything. */
+export function strayPattern(text: string): PathPattern | undefined {
+  const end = afterLastUp(text.slice(text.lastIndexOf(ANY_TEXT) + 1));
+  if (/^[/.]*$/.test(knownPart(end))) return undefined;
+  return partial(undefined, ANY_TEXT + posix.normalize(end));
 }
 
 /** A file, or a folder with all that is in it. */
@@ -56,7 +65,7 @@ export function whole(path: string): PathPattern {
 }
 
 function partial(base: string | undefined, rest: string): PathPattern {
-  return { base, rest: toRegExp(rest), isDeep: rest.includes("/") || rest.includes(ANY_TEXT) };
+  return { base, rest: toRegExp(rest), isDeep: rest.includes("/") || DEEP_MARK.test(rest) };
 }
 
 /** Whether `rest` fits a path below `folder`. */

@@ -1,14 +1,13 @@
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { Source } from "../../diagnostics/source.js";
 import { parseTemplate } from "../../hcl/parse.js";
-import { FileProblem, type Files } from "../../load/files.js";
 import { isWithin } from "../../load/paths.js";
 import { Context } from "../guesses/expression.js";
-import { anything, knownPart, select } from "../guesses/guess.js";
+import { ANY_TEXT, anything, knownPart, select } from "../guesses/guess.js";
 import type { ModuleScope } from "../guesses/scope.js";
 import { MAY_READ, type Read, readsIn } from "./file-reads.js";
-import { type Chain, type Impact, via } from "./impact.js";
-import { pathPattern } from "./path-pattern.js";
+import { type Chain, type Impact, type Surroundings, via } from "./impact.js";
+import { pathPattern, strayPattern } from "./path-pattern.js";
 
 const MOST_TEMPLATES = 10_000;
 const DEEPEST_TEMPLATE = 100;
@@ -20,7 +19,7 @@ export class ReadWalk {
   private readonly open: string[] = [];
 
   constructor(
-    private readonly files: Files,
+    private readonly around: Surroundings,
     private readonly impact: Impact,
   ) {}
 
@@ -33,8 +32,8 @@ export class ReadWalk {
       }
       const { directory } = scope.module;
       for (const file of this.dependOn(text, read, directory, via(chain, directory, "reads", read.range))) {
-        const source = this.files.source(file, true);
-        if (!(source instanceof FileProblem)) this.followTemplate(source, read, scope, chain);
+        const source = this.around.readingTemplate(file);
+        if (source) this.followTemplate(source, read, scope, chain);
       }
     }
   }
@@ -44,21 +43,24 @@ export class ReadWalk {
     const { impact } = this;
     const pattern = pathPattern(text, impact.directory);
     const base = pattern?.base;
-    if (kind === "argument") {
-      // A module's own folder, or one above it, is where a command runs rather than what it reads.
-      const isBroad = base === undefined || isWithin(module, base) || isWithin(impact.directory, base);
-      if (pattern && !isBroad) impact.pattern(pattern, chain);
-    } else if (!pattern || (kind === "template" && base === undefined)) {
-      const detail = "This path starts with a value that is not known, rather than with a constant or path.module.";
-      impact.unknown("unknown-path", range, detail);
-    } else if (base !== undefined && !pattern.rest) {
+    if (kind === "argument" || kind === "packed") {
+      if (!pattern || base === undefined) return [];
+      // A module's own folder, or one above it, is mostly where a command runs rather than what it reads.
+      const isBroad = isWithin(module, base) || isWithin(impact.directory, base);
+      const isPacked = kind === "packed" && text !== "" && !pattern.rest && this.around.isInRepository(base);
+      if (!isBroad || isPacked) impact.pattern(pattern, chain);
+      return [];
+    }
+    if (pattern && base !== undefined && !pattern.rest) {
       // Only `fileset` reads below a folder, and its pattern is a part of the text.
       const { end } = impact.path(base, chain);
-      if (kind === "template") return [end];
-    } else {
-      return impact.pattern(pattern, chain, kind === "template");
+      return kind === "template" ? [end] : [];
     }
-    return [];
+    const patterns = text.indexOf(ANY_TEXT) > 0 ? [pattern, strayPattern(text)] : [pattern];
+    if (patterns.includes(undefined)) {
+      impact.unknown("unknown-path", range, "This path needs a value that is not known, and that may lead anywhere.");
+    }
+    return [...new Set(patterns.flatMap((one) => (one ? impact.pattern(one, chain, kind === "template") : [])))];
   }
 
   private followTemplate(source: Source, read: Read, scope: ModuleScope, chain: Chain): void {

@@ -36,7 +36,7 @@ export class RootWalk {
     private readonly directory: string,
   ) {
     this.impact = new Impact(around, directory);
-    this.reads = new ReadWalk(loader.files, this.impact);
+    this.reads = new ReadWalk(around, this.impact);
   }
 
   run(): AffectedRoot | undefined {

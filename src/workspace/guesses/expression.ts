@@ -8,6 +8,7 @@ import { stringValue, type Value } from "../../hcl/values/value.js";
 import { APPROXIMATIONS, CARRIERS } from "./functions.js";
 import {
   ANYTHING,
+  allOf,
   anything,
   concatenate,
   type Entry,
@@ -26,6 +27,8 @@ import type { ModuleScope } from "./scope.js";
 
 const MOST_STEPS = 500_000;
 const DEEPEST = 300;
+/** No variable can have this name. */
+const SPLAT_ITEM = "*";
 
 /** A module's names, and those that loops and templates add to them. */
 export class Context {
@@ -93,6 +96,10 @@ function guessNode(node: Expression, context: Context): Guess {
       return guessNamed(node, context) ?? select(context.guess(node.target), [node.name]);
     case "index":
       return guessNamed(node, context) ?? select(context.guess(node.target), textsOf(context.guess(node.key)));
+    case "splat":
+      return guessSplat(node.each, context.guess(node.target), context);
+    case "splat-item":
+      return context.bound(SPLAT_ITEM) ?? ANYTHING;
     case "for":
       return group(entriesOf(context.guess(node.collection)).map((entry) => loopEntry(node, context, entry)));
     case "call":
@@ -125,6 +132,17 @@ function guessNamed(node: Expression, { scope, bound }: Context): Guess | undefi
   return bound(reference.root) ? undefined : scope.named(reference.root, reference.steps.map(stepName).join("."));
 }
 
+/** A splat takes what is not a list for a list of one, and some groups may be either. */
+function guessSplat(each: Expression, target: Guess, context: Context): Guess {
+  const isList = (option: Guess[number]): boolean =>
+    "items" in option || (option.kind === "group" && option.written === "tuple");
+  const mayBeList = (option: Guess[number]): boolean => isList(option) || (option.kind === "group" && !option.written);
+  const items = lazy(() =>
+    union([allOf(target.filter(mayBeList), "value"), target.filter((option) => !isList(option))]),
+  );
+  return listOf([lazy(() => context.bind(SPLAT_ITEM, items).guess(each))]);
+}
+
 function loopEntry(node: ForExpression, outer: Context, entry: Entry): Entry {
   const context = outer.bindLoop(node, entry);
   const { key } = node;
@@ -141,12 +159,13 @@ function guessCall(node: CallExpression, context: Context): Guess {
     const spread = entriesOf(args.pop() ?? []).map(({ value }) => value());
     return CARRIERS[name]?.(...args, spread.flat()) ?? ANYTHING;
   }
-  return (
+  const results =
     ruleIn(CARRIERS)?.(...args) ??
     evaluateAll(args, context, (placeholders) => ({ ...node, arguments: placeholders })) ??
-    ruleIn(APPROXIMATIONS)?.(...args) ??
-    ANYTHING
-  );
+    ANYTHING;
+  const approximate = ruleIn(APPROXIMATIONS);
+  const known = results.filter(({ kind }) => kind !== "unknown");
+  return approximate && known.length < results.length ? union([known, approximate(...args)]) : results;
 }
 
 /** Runs the real evaluator on each combination of inputs, if all are known in full. */

@@ -1,5 +1,6 @@
 import { stringValue } from "../../hcl/values/value.js";
 import {
+  ANY_BELOW,
   ANY_NAME,
   ANY_TEXT,
   ANYTHING,
@@ -24,8 +25,10 @@ import {
 export function globTexts(pattern: Guess): string[] {
   return textsOf(pattern).map((glob) =>
     glob
-      .replace(/\{.*\}/s, (choice) => (/\/|\*\*/.test(choice) ? ANY_TEXT : ANY_NAME))
-      .replace(/\\(.)|(\*\*\/?)|\[.*\]|[*?]/gs, (_, escaped, deep) => escaped ?? (deep ? ANY_TEXT : ANY_NAME)),
+      .replace(/\{.*\}/s, (choice) =>
+        choice.includes("..") ? ANY_TEXT : /\/|\*\*/.test(choice) ? ANY_BELOW : ANY_NAME,
+      )
+      .replace(/\\(.)|(\*\*\/?)|\[.*\]|[*?]/gs, (_, escaped, deep) => escaped ?? (deep ? ANY_BELOW : ANY_NAME)),
   );
 }
 
@@ -74,6 +77,12 @@ function coalesce(...args: Guess[]): Guess {
   return union(last < 0 ? args : args.slice(0, last + 1)).filter((option) => !isBlank(option));
 }
 
+/** Whether the last name of a path may be `..`. */
+function mayEndUp(text: string): boolean {
+  const end = text.slice(text.lastIndexOf(ANY_TEXT) + 1);
+  return /(?:^|\/)\.\.\/*$/.test(end) || (end !== text && /^\.*\/*$/.test(knownPart(end)));
+}
+
 const same = (value: Guess = []): Guess => value;
 const anyOrder = (list: Guess = []): Guess => listOf(elements(list));
 const anyElement = (list: Guess = []): Guess => allOf(list, "value");
@@ -95,7 +104,7 @@ export const CARRIERS: Readonly<Record<string, (...args: Guess[]) => Guess>> = {
 /** What is left of these functions when an argument is only partly known. */
 export const APPROXIMATIONS: Readonly<Record<string, (...args: Guess[]) => Guess>> = {
   abspath: same,
-  basename: () => [stringValue(ANY_NAME)],
+  basename: (path = []) => textsOf(path).map((text) => stringValue(mayEndUp(text) ? ANY_TEXT : ANY_NAME)),
   coalescelist: (...lists) => union(lists),
   compact: anyOrder,
   distinct: anyOrder,

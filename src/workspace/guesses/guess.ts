@@ -11,6 +11,8 @@ export type Guess = readonly (Value | Group)[];
 
 /** Stands for any text. No path can hold it. */
 export const ANY_TEXT = "\0";
+/** Stands for any text that does not lead up with `..`. */
+export const ANY_BELOW = "\u0002";
 /** Stands for any text without a slash. */
 export const ANY_NAME = "\u0001";
 
@@ -67,11 +69,11 @@ export function setOf(elements: readonly (() => Guess)[]): Guess {
 }
 
 export function isPartial(text: string): boolean {
-  return text.includes(ANY_TEXT) || text.includes(ANY_NAME);
+  return text.includes(ANY_TEXT) || text.includes(ANY_BELOW) || text.includes(ANY_NAME);
 }
 
 export function knownPart(text: string): string {
-  return text.replaceAll(ANY_TEXT, "").replaceAll(ANY_NAME, "");
+  return text.replaceAll(ANY_TEXT, "").replaceAll(ANY_BELOW, "").replaceAll(ANY_NAME, "");
 }
 
 /** The texts that a guess may become inside a template. */
@@ -88,7 +90,8 @@ export function textsOf(guess: Guess): string[] {
 function fold(texts: readonly string[]): string[] {
   let start = texts[0] ?? "";
   for (const text of texts) while (!text.startsWith(start)) start = start.slice(0, -1);
-  return [start + ANY_TEXT];
+  const leadsUp = (text: string): boolean => text.includes(ANY_TEXT) || text.includes("..", start.length - 1);
+  return [start + (texts.some(leadsUp) ? ANY_TEXT : ANY_BELOW)];
 }
 
 /** Each way to join one text of each part. */

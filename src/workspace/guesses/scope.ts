@@ -11,7 +11,7 @@ import { stringValue } from "../../hcl/values/value.js";
 import { confinedFiles } from "../../load/confined-files.js";
 import type { Loader } from "../../load/loader.js";
 import { Context } from "./expression.js";
-import { ANYTHING, allOf, conform, type Entry, type Guess, group, lazy, listOf, orElse } from "./guess.js";
+import { ANY_NAME, ANYTHING, allOf, conform, type Entry, type Guess, group, lazy, listOf, orElse } from "./guess.js";
 
 /** What all guessing in one root's tree shares. */
 export class RootScope {
@@ -77,10 +77,11 @@ export class ModuleScope {
     }
     const start = root.module.directory;
     const text = new Map([
+      ["count.index", ANY_NAME],
       ["path.cwd", start],
       ["path.root", "."],
       ["path.module", relative(start, module.directory) || "."],
-      ["terraform.workspace", root.loader.env.TF_WORKSPACE],
+      ["terraform.workspace", root.loader.env.TF_WORKSPACE || ANY_NAME],
     ]).get(`${namespace === "tofu" ? "terraform" : namespace}.${name}`);
     return text ? [stringValue(text.replaceAll(sep, "/"))] : this.resource(`${namespace}.${name}`);
   }
