@@ -12,8 +12,10 @@ const INSTALL_ADVICE = 'What it needs is missing from this answer. Run "tftree g
 /** Follows local sources on the spot, and remote ones through the root's `modules.json`. */
 export function defaultWalker(loader: Loader, root: string): ModuleWalker {
   let installed: ReturnType<typeof readManifest> | undefined;
+  // The engines start from an installed module's recorded path, even where that is a link to a folder elsewhere.
+  const recordedPaths = new Map<string, string>();
   return (request) => {
-    if (request.source.kind === "local") return localModule(loader, request);
+    if (request.source.kind === "local") return localModule(loader, request, recordedPaths.get(request.parent.key));
     const { key, call, source, versionConstraints, parent } = request;
     const { engine } = parent.module;
     installed ??= readManifest(loader.files, manifestPath(root, loader.env));
@@ -26,7 +28,9 @@ export function defaultWalker(loader: Loader, root: string): ModuleWalker {
       };
     }
     const reason = staleness(record, source, versionConstraints, engine);
-    const module = reason === undefined ? loader.readModule(resolve(root, record.Dir), engine) : undefined;
+    const directory = resolve(root, record.Dir);
+    recordedPaths.set(key, directory);
+    const module = reason === undefined ? loader.readModule(directory, engine) : undefined;
     if (module && !(module instanceof FileProblem)) return { module, version: record.Version };
     return {
       status: "stale",
@@ -35,9 +39,9 @@ export function defaultWalker(loader: Loader, root: string): ModuleWalker {
   };
 }
 
-/** The answer for a call with a local source. Its path starts at the real folder of the caller. */
-export function localModule(loader: Loader, { parent, call, source }: ModuleRequest): ModuleAnswer {
-  const directory = resolve(parent.module.directory, source.normalized);
+/** The answer for a call with a local source. Its path starts at `from`, by default the caller's real folder. */
+export function localModule(loader: Loader, { parent, call, source }: ModuleRequest, from?: string): ModuleAnswer {
+  const directory = resolve(from ?? parent.module.directory, source.normalized);
   const module = loader.readModule(directory, parent.module.engine);
   if (!(module instanceof FileProblem)) return { module };
   const siblings = loader.files.list(dirname(directory));

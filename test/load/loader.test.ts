@@ -58,6 +58,24 @@ describe("remote modules", () => {
     },
   );
 
+  test("call local modules from their recorded path, not from where a link leads", () => {
+    const treeWith = (source, Dir) => {
+      const folder = tempTree({
+        "root/main.tf": `module "a" { source = "file://${source}" }\n`,
+        "root/.terraform/modules/modules.json": JSON.stringify({
+          Modules: [{ Key: "a", Source: `file://${source}`, Dir }],
+        }),
+        "root/.terraform/modules/a": { link: `../../..${source.split("//")[0]}` },
+        "lib/a/main.tf": 'module "b" { source = "../b" }\n',
+        "lib/b/main.tf": uses("tls"),
+      });
+      const loaded = loadConfig(join(folder, "root"));
+      return [types(loaded), loaded.diagnostics.map(({ code }) => code)];
+    };
+    expect(treeWith("/lib//a", ".terraform/modules/a/a")).toEqual([["tls"], []]);
+    expect(treeWith("/lib/a", ".terraform/modules/a")).toEqual([[], ["unreadable-module"]]);
+  });
+
   test("never have their password printed", () => {
     const { diagnostics } = load({
       "main.tf": 'module "m" { source = "git::https://me:hunter2@h.test/r.git?sshkey=a2V5" }\n',
