@@ -32,6 +32,9 @@ const CALL = calls("a", "acme/net/aws");
 test.each([
   ["above the block", `${IGNORE}\n${CALL}`, 0],
   ["above other comments", `${IGNORE}\n# Why.\n${CALL}`, 0],
+  ["above a comment of several lines", `${IGNORE}\n/* Why,\n   at length. */\n${CALL}`, 0],
+  ["that goes on over several lines", `/* tftree-ignore: ${CODE}\n   We track main. */\n${CALL}`, 0],
+  ["at the end of the file", `${CALL}${IGNORE}`, 1],
   ["above the line", CALL.replace("  source", `  ${IGNORE}\n  source`), 0],
   ["after the line", CALL.replace('aws"', `aws" ${IGNORE}`), 0],
   ["after the block's first line", CALL.replace("{", `{ ${IGNORE}`), 0],
