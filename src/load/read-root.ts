@@ -22,20 +22,22 @@ export function readRoot(loader: Loader, path: string, walkerFor: (root: string)
     return { directory: path, engine, config: Config.empty(engine), diagnostics, valid: false, complete: false };
   }
   const { directory } = module;
-  const names = loader.folders.namesIn(directory);
   const diagnostics: Diagnostic[] = [];
   const tests = options.tests === false ? [] : loader.readTests(directory, engine, diagnostics);
   const testsComplete = diagnostics.length === 0;
   for (const test of tests) checkMockData(files, directory, test, engine, diagnostics);
   const hasOnlyTests = tests.length > 0 && ENGINES[engine].testsAloneAreConfiguration;
   if (module.files.length === 0 && module.complete && !hasOnlyTests)
-    diagnostics.push(noConfiguration(directory, names, engine));
+    diagnostics.push(noConfiguration(directory, loader.folders.namesIn(directory), engine));
 
   const environment = loader.memo.get("environment", () => environmentVariables(env));
   const given = (options.variables ?? []).filter(
     (option) => !options.sharedVariables || "file" in option || module.variables.has(option.name),
   );
-  const automatic = automaticVariableFiles(names).map((name) => ({ file: childPath(directory, name) }));
+  // The engines try to read even a folder that is named like a tfvars file.
+  const entries = files.list(directory);
+  const entryNames = entries instanceof FileProblem ? [] : entries.map(({ name }) => name);
+  const automatic = automaticVariableFiles(entryNames).map((name) => ({ file: childPath(directory, name) }));
   const loaded = buildConfig(module, walkerFor(directory), {
     engineVersion: options.engineVersion,
     externalEncryption: Boolean(env.TF_ENCRYPTION),

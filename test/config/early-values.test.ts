@@ -29,6 +29,12 @@ test.each([
   }
 });
 
+test.each(["terraform.tfvars", "a.auto.tfvars.json"])("a folder named %s is an error", (name) => {
+  const { valid, diagnostics } = loadConfig(tempTree({ "main.tf": "", [`${name}/prod`]: "" }));
+  expect([valid, diagnostics.map(({ code }) => code)]).toEqual([false, ["unreadable-file"]]);
+  expect(diagnostics[0].detail).toContain(name);
+});
+
 test("raw text is an expression only for a variable with a complex type", () => {
   const files = {
     "main.tofu":
