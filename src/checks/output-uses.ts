@@ -1,5 +1,6 @@
 import type { Module } from "../config/module.js";
 import { ignoreProblems } from "../diagnostics/diagnostic.js";
+import { addToGroup } from "../diagnostics/groups.js";
 import { type Range, span, textOf } from "../diagnostics/source.js";
 import { jsonTemplate } from "../hcl/json-string.js";
 import type { Attribute, Block, Expression } from "../hcl/syntax.js";
@@ -23,10 +24,7 @@ export const outputUses = /* @__PURE__ */ perModule((module) => {
     mentioning: MENTION,
     attribute(attribute, blocks) {
       if (!MENTION.test(textOf(attribute)) || !isEvaluated(attribute, blocks)) return;
-      for (const use of usesIn(attribute.expression, module)) {
-        if (!uses.has(use.call)) uses.set(use.call, []);
-        uses.get(use.call)?.push(use);
-      }
+      for (const use of usesIn(attribute.expression, module)) addToGroup(uses, use.call, use);
     },
   });
   return uses;

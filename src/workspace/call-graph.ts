@@ -1,4 +1,5 @@
 import type { EngineName } from "../addresses/host.js";
+import { addToGroup } from "../diagnostics/groups.js";
 import type { Loader } from "../load/loader.js";
 import { type Outline, outlineOf, type RootMark, sourcePath } from "./outline.js";
 
@@ -111,7 +112,7 @@ export class CallGraph {
     for (const directory of waiting) {
       if (this.outlines.get(directory)?.some((outline) => outline.engine === engine)) continue;
       const outline = outlineOf(this.loader, directory, engine);
-      if (!this.outlines.get(directory)?.push(outline)) this.outlines.set(directory, [outline]);
+      addToGroup(this.outlines, directory, outline);
       if (outline.hasComputedCall) this.computing.push(directory);
       for (const target of outline.targets) {
         this.addCall(directory, target);

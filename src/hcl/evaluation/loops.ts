@@ -1,3 +1,4 @@
+import { addToGroup } from "../../diagnostics/groups.js";
 import { quote } from "../../diagnostics/wording.js";
 import type { ForExpression, TemplateForExpression } from "../syntax.js";
 import { spend } from "../values/budget.js";
@@ -51,9 +52,8 @@ export function evaluateFor(node: ForExpression, context: Context): Value {
     if (key && key.kind !== "string") return;
     const value = evaluateNode(node.value, inner);
     if (!key) items.push(value);
-    else if (node.groups) {
-      if (!groups.get(key.value)?.push(value)) groups.set(key.value, [value]);
-    } else if (entries.has(key.value)) {
+    else if (node.groups) addToGroup(groups, key.value, value);
+    else if (entries.has(key.value)) {
       const shown = key.sensitive ? "same key" : `key ${quote(key.value)}`;
       problem(
         inner,

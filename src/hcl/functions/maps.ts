@@ -1,3 +1,4 @@
+import { addToGroup } from "../../diagnostics/groups.js";
 import { quote } from "../../diagnostics/wording.js";
 import { fail } from "../evaluation/call.js";
 import { spend } from "../values/budget.js";
@@ -65,7 +66,7 @@ function merge(args: Value[]): Value {
 function transpose([map]: [MappingValue]): Value {
   const groups = new Map<string, string[]>();
   for (const [key, list] of sortedEntries(map.entries)) {
-    for (const text of textsOf(ordered(list).items)) if (!groups.get(text)?.push(key)) groups.set(text, [key]);
+    for (const text of textsOf(ordered(list).items)) addToGroup(groups, text, key);
   }
   return mapValue(STRINGS, mapValues(groups, stringList));
 }

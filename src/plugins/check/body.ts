@@ -1,5 +1,6 @@
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
+import { addToGroup } from "../../diagnostics/groups.js";
 import type { Range } from "../../diagnostics/source.js";
 import { didYouMean, plural, quote } from "../../diagnostics/wording.js";
 import { missingItemRange, readBody, type Schema } from "../../hcl/schema.js";
@@ -36,8 +37,7 @@ export function checkBody(body: Body, schema: BlockSchema, report: Report, origi
   const byType = new Map<string, Block[]>();
   for (const block of content.blocks) {
     const type = checkBlock(block, shape, report);
-    if (byType.has(type)) byType.get(type)?.push(block);
-    else byType.set(type, [block]);
+    addToGroup(byType, type, block);
     const clash = shape.blocks.has(type) && content.get(type);
     if (clash)
       report("unknown-provider-block", block.header, `${quote(type)} is also set as an argument. Use one form.`);

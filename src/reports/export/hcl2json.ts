@@ -3,6 +3,7 @@ import type { Config } from "../../config/config.js";
 import type { File } from "../../config/file.js";
 import type { Module } from "../../config/module.js";
 import { type Diagnostic, diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
+import { addToGroup } from "../../diagnostics/groups.js";
 import { onDemand } from "../../diagnostics/on-demand.js";
 import { displayPath } from "../../load/paths.js";
 import { parseInWorker } from "./hcl2json-worker.js";
@@ -30,8 +31,7 @@ export async function exportHcl2json(root: Config): Promise<{ modules: Converted
   const places = new Map<Module, string[]>();
   for (const { module, address } of root) {
     if (module.files.length === 0) continue;
-    if (!places.has(module)) places.set(module, []);
-    places.get(module)?.push(address);
+    addToGroup(places, module, address);
   }
   // The package works on all the files while we wait for the first.
   for (const file of [...places.keys()].flatMap(({ files }) => files).filter(isConfiguration)) {
@@ -73,8 +73,7 @@ function jsonContents({ type, children = [], value }: Node): unknown {
   const groups = new Map<string, unknown[]>();
   for (const property of children) {
     const [name, item] = property.children as [Node, Node];
-    if (!groups.has(name.value)) groups.set(name.value, []);
-    groups.get(name.value)?.push(jsonContents(item));
+    addToGroup(groups, name.value, jsonContents(item));
   }
   return Object.fromEntries(Array.from(groups, ([name, items]) => [name, items.length > 1 ? items.flat() : items[0]]));
 }

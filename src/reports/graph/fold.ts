@@ -1,3 +1,4 @@
+import { addToGroup } from "../../diagnostics/groups.js";
 import { compareText } from "../../diagnostics/order.js";
 import type { Folder } from "./folders.js";
 
@@ -40,8 +41,7 @@ function groupsByPrefix(groups: readonly Group[], length: number): Group[][] {
   const byPrefix = new Map<string, Group[]>();
   for (const group of groups.filter(({ path }) => path.length >= length)) {
     const prefix = group.path.slice(0, length).join("\0");
-    if (!byPrefix.has(prefix)) byPrefix.set(prefix, []);
-    byPrefix.get(prefix)?.push(group);
+    addToGroup(byPrefix, prefix, group);
   }
   return [...byPrefix]
     .filter(([, siblings]) => siblings.length > 1)

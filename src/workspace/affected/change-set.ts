@@ -1,5 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import { isConfigurationFile } from "../../config/file-names.js";
+import { addToGroup } from "../../diagnostics/groups.js";
 import { compareText } from "../../diagnostics/order.js";
 import { FileProblem } from "../../load/files.js";
 import type { Loader } from "../../load/loader.js";
@@ -10,12 +11,6 @@ import { fitsBelow, type PathPattern } from "./path-pattern.js";
 import { routeOf } from "./routes.js";
 
 const NONE: readonly string[] = [];
-
-function append(map: Map<string, string[]>, key: string, item: string): void {
-  const list = map.get(key);
-  if (list) list.push(item);
-  else map.set(key, [item]);
-}
 
 /** Changed paths, arranged for look-up. Each may be a file, a link or a whole folder, and need not exist any more. */
 export class ChangeSet {
@@ -43,8 +38,8 @@ export class ChangeSet {
     for (const path of this.paths) {
       let isKept = files.realPath(path) !== path || !this.isModule(path);
       for (const folder of upwards(dirname(path))) {
-        append(this.belowFolder, folder, path);
-        if (isKept) append(this.keptByFolder, folder, path);
+        addToGroup(this.belowFolder, folder, path);
+        if (isKept) addToGroup(this.keptByFolder, folder, path);
         isKept &&= !this.isModule(folder);
       }
     }

@@ -1,3 +1,4 @@
+import { addToGroup } from "../../diagnostics/groups.js";
 import { convert } from "../../hcl/values/convert.js";
 import { countValue, numberText } from "../../hcl/values/number.js";
 import type { Type } from "../../hcl/values/type.js";
@@ -179,9 +180,7 @@ function byKey(whole: Group): ReadonlyMap<string, readonly Entry[]> {
   const index = new Map<string, Entry[]>();
   for (const entry of whole.entries) {
     const texts = textsOf(entry.key());
-    for (const key of texts.some(isPartial) ? [ANY_TEXT] : texts) {
-      if (!index.get(key)?.push(entry)) index.set(key, [entry]);
-    }
+    for (const key of texts.some(isPartial) ? [ANY_TEXT] : texts) addToGroup(index, key, entry);
   }
   indexes.set(whole, index);
   return index;

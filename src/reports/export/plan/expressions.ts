@@ -1,5 +1,6 @@
 import type { Engine } from "../../../config/engines.js";
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
+import { addToGroup } from "../../../diagnostics/groups.js";
 import { span } from "../../../diagnostics/source.js";
 import { evaluate } from "../../../hcl/evaluation/evaluate.js";
 import { jsonBlocks } from "../../../hcl/json-body.js";
@@ -41,16 +42,10 @@ export function expressionText(expression: Expression, engine: Engine, value = c
   });
 }
 
-function addBlock(groups: Map<string, Block[]>, block: Block): void {
-  const group = groups.get(block.type);
-  if (group) group.push(block);
-  else groups.set(block.type, [block]);
-}
-
 /** A body's nested blocks by type. The engines leave out `dynamic` blocks, and all that these refer to. */
 function groupBlocks(body: Body): Map<string, Block[]> {
   const groups = new Map<string, Block[]>();
-  for (const block of body.blocks) if (block.type !== "dynamic") addBlock(groups, block);
+  for (const block of body.blocks) if (block.type !== "dynamic") addToGroup(groups, block.type, block);
   return groups;
 }
 
@@ -63,7 +58,7 @@ export function bodyText(body: Body, schema: BlockSchema | undefined, engine: En
     const nested = syntax === "json" && entryOf(schema?.block_types, name);
     if (nested) {
       const labels = nested.nesting_mode === "map" ? ["key"] : [];
-      for (const block of jsonBlocks(attribute, labels, ignoreProblems)) addBlock(groups, block);
+      for (const block of jsonBlocks(attribute, labels, ignoreProblems)) addToGroup(groups, block.type, block);
     } else if (syntax !== "json" || name !== "dynamic" || entryOf(schema?.attributes, name)) {
       texts.set(name, expressionText(attribute.expression, engine));
     }
