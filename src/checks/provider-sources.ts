@@ -1,7 +1,7 @@
 import type { Provider } from "../addresses/provider.js";
 import type { Config } from "../config/config.js";
+import { perModule } from "../config/per-module.js";
 import type { Range } from "../diagnostics/source.js";
-import { perModule } from "./per-module.js";
 import { undeclaredProviders } from "./provider-uses.js";
 import type { RootFacts } from "./root-context.js";
 

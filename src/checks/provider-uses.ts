@@ -1,9 +1,9 @@
 import { providerPrefix } from "../addresses/resource.js";
 import type { Module } from "../config/module.js";
+import { perModule } from "../config/per-module.js";
 import { type Range, textOf } from "../diagnostics/source.js";
 import { callsIn } from "../hcl/references.js";
 import { needsOf } from "../requirements/needs.js";
-import { perModule } from "./per-module.js";
 import { walkModule } from "./walk.js";
 
 /** By local name, the first call of one of the provider's functions. */

@@ -3,6 +3,7 @@ import { formatResourceAddress } from "../addresses/resource.js";
 import type { Import } from "../config/blocks/import.js";
 import { ENGINES } from "../config/engines.js";
 import type { Module } from "../config/module.js";
+import { perModule } from "../config/per-module.js";
 import type { TestFile } from "../config/test-files/test-file.js";
 import type { Range } from "../diagnostics/source.js";
 import { Constraints } from "../versions/constraints.js";
@@ -18,17 +19,8 @@ export interface Need {
   readonly range: Range;
 }
 
-const needsByModule = new WeakMap<Module, readonly Need[]>();
-
 /** What a module needs by itself, wherever it is called. */
-export function needsOf(module: Module): readonly Need[] {
-  let needs = needsByModule.get(module);
-  if (!needs) {
-    needs = findNeeds(module);
-    needsByModule.set(module, needs);
-  }
-  return needs;
-}
+export const needsOf = /* @__PURE__ */ perModule<readonly Need[]>(findNeeds);
 
 function findNeeds(module: Module): Need[] {
   const needs: Need[] = [];

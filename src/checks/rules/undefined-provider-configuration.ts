@@ -1,8 +1,8 @@
 import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/provider-configuration.js";
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
+import { perModule } from "../../config/per-module.js";
 import { didYouMean } from "../../diagnostics/wording.js";
-import { perModule } from "../per-module.js";
 import { builtInRule, MOST_SUGGESTIONS, type RuleReport } from "../rule.js";
 
 const ADVICE =

@@ -1,4 +1,4 @@
-import type { Module } from "../../config/module.js";
+import { perModule } from "../../config/per-module.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { type Range, textOf } from "../../diagnostics/source.js";
 import { jsonTemplate } from "../../hcl/json-string.js";
@@ -47,14 +47,9 @@ export interface Site {
   readonly mayBePath: boolean;
 }
 
-const knownSites = new WeakMap<Module, Site[]>();
-
 /** The few arguments of a module that need a closer look. */
-export function sitesIn(module: Module): readonly Site[] {
-  const known = knownSites.get(module);
-  if (known) return known;
+export const sitesIn = /* @__PURE__ */ perModule((module): readonly Site[] => {
   const sites: Site[] = [];
-  knownSites.set(module, sites);
   const visit = (body: Body, blocks: readonly Block[], mayRead: boolean, takesPaths: boolean): void => {
     for (const attribute of body.attributes) {
       const text = textOf(attribute);
@@ -85,7 +80,7 @@ export function sitesIn(module: Module): readonly Site[] {
     );
   }
   return sites;
-}
+});
 
 function enterBlock(context: Context, { type, labels, body }: Block, isOutermost: boolean): Context {
   const argument = (wanted: string): Expression | undefined =>

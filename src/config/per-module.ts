@@ -1,4 +1,4 @@
-import type { Module } from "../config/module.js";
+import type { Module } from "./module.js";
 
 /** Works a fact out once for each module, however many calls and roots share it. */
 export function perModule<T extends object>(compute: (module: Module) => T): (module: Module) => T {
