@@ -72,8 +72,8 @@ function configPaths(files: Files, engine: EngineName, env: Environment): string
     tofu && env.XDG_CONFIG_HOME && join(env.XDG_CONFIG_HOME, "opentofu", "tofurc"),
   ]);
   const folder = cliConfigDirectory(files, engine, env);
-  const entries = folder ? files.list(folder) : [];
-  const names = entries instanceof FileProblem ? [] : entries.filter(({ name }) => /\.tfrc(\.json)?$/.test(name));
+  const entries = folder ? files.listOrEmpty(folder) : [];
+  const names = entries.filter(({ name }) => /\.tfrc(\.json)?$/.test(name));
   return [...(main ? [main] : []), ...names.map(({ name }) => join(folder ?? "", name))];
 }
 

@@ -28,10 +28,10 @@ export function confinedFiles(files: Files, root: string): FileAccess {
     let existing = path;
     let real = files.realPath(existing);
     for (; real instanceof FileProblem; real = files.realPath(existing)) {
-      const siblings = files.list(dirname(existing));
-      const isDeadLink =
-        !(siblings instanceof FileProblem) &&
-        siblings.some(({ name, kind }) => kind === "link" && join(dirname(existing), name) === existing);
+      const siblings = files.listOrEmpty(dirname(existing));
+      const isDeadLink = siblings.some(
+        ({ name, kind }) => kind === "link" && join(dirname(existing), name) === existing,
+      );
       if (isDeadLink || dirname(existing) === existing) return outside;
       existing = dirname(existing);
     }
@@ -59,8 +59,8 @@ export function confinedFiles(files: Files, root: string): FileAccess {
       for (const { prefix, levels } of waiting) {
         const real = locate(join(folder, prefix));
         if (typeof real === "object") return real;
-        const entries = real === undefined ? [] : files.list(real);
-        for (const { name, kind } of entries instanceof FileProblem ? [] : entries) {
+        const entries = real === undefined ? [] : files.listOrEmpty(real);
+        for (const { name, kind } of entries) {
           if (++seen > MOST_LISTED_ENTRIES) return { refused: "the folder holds too many files" };
           const target = kind === "link" ? locate(join(folder, prefix, name)) : undefined;
           if (typeof target === "object") return target;

@@ -73,6 +73,12 @@ export class Files {
     );
   }
 
+  /** Like `list`, where a folder that cannot be listed may count as empty. */
+  listOrEmpty(folder: string): readonly DirectoryEntry[] {
+    const entries = this.list(folder);
+    return entries instanceof FileProblem ? [] : entries;
+  }
+
   realPath(path: string): string | FileProblem {
     const read = (): string | FileProblem => attempt(path, () => this.fileSystem.realPath(path));
     let hasLink = false;

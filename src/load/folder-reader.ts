@@ -25,8 +25,7 @@ export class FolderReader {
 
   /** The names of the files in a folder, given by its real path. */
   namesIn(folder: string): string[] {
-    const entries = this.files.list(folder);
-    return entries instanceof FileProblem ? [] : fileNames(entries);
+    return fileNames(this.files.listOrEmpty(folder));
   }
 
   module(path: string, engine: EngineName): Module | FileProblem {

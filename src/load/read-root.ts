@@ -35,8 +35,7 @@ export function readRoot(loader: Loader, path: string, walkerFor: (root: string)
     (option) => !options.sharedVariables || "file" in option || module.variables.has(option.name),
   );
   // The engines try to read even a folder that is named like a tfvars file.
-  const entries = files.list(directory);
-  const entryNames = entries instanceof FileProblem ? [] : entries.map(({ name }) => name);
+  const entryNames = files.listOrEmpty(directory).map(({ name }) => name);
   const automatic = automaticVariableFiles(entryNames).map((name) => ({ file: childPath(directory, name) }));
   const loaded = buildConfig(module, walkerFor(directory), {
     engineVersion: options.engineVersion,

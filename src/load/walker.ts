@@ -44,9 +44,8 @@ export function localModule(loader: Loader, { parent, call, source }: ModuleRequ
   const directory = resolve(from ?? parent.module.directory, source.normalized);
   const module = loader.readModule(directory, parent.module.engine);
   if (!(module instanceof FileProblem)) return { module };
-  const siblings = loader.files.list(dirname(directory));
-  const names =
-    siblings instanceof FileProblem ? [] : siblings.filter(({ kind }) => kind !== "file").map(({ name }) => name);
+  const siblings = loader.files.listOrEmpty(dirname(directory));
+  const names = siblings.filter(({ kind }) => kind !== "file").map(({ name }) => name);
   const detail =
     module.message + (didYouMean(basename(directory), names) || " The source is relative to the folder of this file.");
   return { status: "unreadable", diagnostics: [diagnostic("unreadable-module", call.source?.expression, detail)] };

@@ -47,8 +47,7 @@ export function outlineOf(loader: Loader, directory: string, engine: EngineName)
     const { files } = loader;
     const read = loader.readModule(directory, engine);
     const module = read instanceof FileProblem ? undefined : read;
-    const entries = files.list(directory);
-    const hasLockFile = !(entries instanceof FileProblem) && entries.some(({ name }) => name === LOCK_FILE_NAME);
+    const hasLockFile = files.listOrEmpty(directory).some(({ name }) => name === LOCK_FILE_NAME);
     const installs: string[] = [];
     let hasComputedCall = false;
 

@@ -41,10 +41,8 @@ export function matchFolders(loader: Loader, glob: string, exclude: readonly str
 }
 
 /** Whether a folder, given by its real path, has files that the loader would read. */
-export function hasConfiguration({ files, options }: Loader, folder: string): boolean {
-  const entries = files.list(folder);
-  if (entries instanceof FileProblem) return false;
-  const names = entries.filter(({ kind }) => kind !== "directory").map(({ name }) => name);
+export function hasConfiguration({ folders, options }: Loader, folder: string): boolean {
+  const names = folders.namesIn(folder);
   return options.engine
     ? configurationFiles(names, ENGINES[options.engine]).length > 0
     : names.some(isConfigurationFile);

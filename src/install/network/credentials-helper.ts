@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { quote } from "../../diagnostics/wording.js";
-import { FileProblem, type Files } from "../../load/files.js";
+import type { Files } from "../../load/files.js";
 import type { Environment } from "../../load/manifest.js";
 import { InstallError } from "../failure.js";
 import { runProgram } from "../program.js";
@@ -9,8 +9,8 @@ function findHelper(files: Files, configDirectory: string, name: string): string
   const system = process.platform === "win32" ? "windows" : process.platform;
   const platform = `${system}_${process.arch === "x64" ? "amd64" : process.arch}`;
   return [join(configDirectory, "plugins"), join(configDirectory, "plugins", platform)].flatMap((folder) => {
-    const entries = files.list(folder);
-    return (entries instanceof FileProblem ? [] : entries)
+    return files
+      .listOrEmpty(folder)
       .filter((entry) => entry.name.replace(/(_v\d.*|\.exe)$/, "") === `terraform-credentials-${name}`)
       .map((entry) => join(folder, entry.name));
   })[0];

@@ -2,7 +2,7 @@ import { join, posix } from "node:path";
 import { DEFAULT_HOSTS, type EngineName } from "../../addresses/host.js";
 import { Provider, parseProviderSource } from "../../addresses/provider.js";
 import { Problem } from "../../diagnostics/problem.js";
-import { FileProblem, type Files } from "../../load/files.js";
+import type { Files } from "../../load/files.js";
 import { parseVersion } from "../../versions/version.js";
 
 /** A provider's package on this machine. */
@@ -41,9 +41,8 @@ export function canonicalVersion(text: string): string | undefined {
 }
 
 function namesIn(files: Files, folder: string, kind: "directory" | "file", followLinks = true): string[] {
-  const entries = files.list(folder);
-  if (entries instanceof FileProblem) return [];
-  return entries
+  return files
+    .listOrEmpty(folder)
     .filter(
       (entry) => (entry.kind === "link" && followLinks ? files.kind(join(folder, entry.name)) : entry.kind) === kind,
     )

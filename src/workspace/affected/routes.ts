@@ -57,8 +57,7 @@ export function contentsOf(files: Files, folder: string, skips: (folder: string)
   const found = { files: [] as string[], links: [] as string[] };
   const waiting = [folder];
   for (const current of waiting) {
-    const entries = files.list(current);
-    for (const { name, kind } of entries instanceof FileProblem ? [] : entries) {
+    for (const { name, kind } of files.listOrEmpty(current)) {
       const path = childPath(current, name);
       if (SKIPPED_FOLDERS.includes(name)) continue;
       if (kind === "link") found.links.push(path);
