@@ -21,7 +21,7 @@ export function jsonTemplate(node: JsonStringExpression, report: Report): Expres
   return value.includes("{") ? parseInside(node, report, parseTemplate) : { kind: "string", source, start, end, value };
 }
 
-/** A JSON string read as native syntax, as it is where a reference, a keyword or a type is expected. */
-export function jsonExpression(node: JsonStringExpression, report: Report): Expression | undefined {
-  return parseInside(node, report, parseExpression);
+/** Reads a JSON string as native syntax, as where a reference, a keyword or a type is expected. Any other node stays. */
+export function jsonExpression(node: Expression, report: Report): Expression | undefined {
+  return node.kind === "json-string" ? parseInside(node, report, parseExpression) : node;
 }

@@ -22,7 +22,7 @@ function constantKey(key: Expression): string | number | boolean | null | undefi
 
 /** The reference that a whole expression is, if it is one. In JSON it is written as a string. */
 export function asReference(expression: Expression): Reference | undefined {
-  const whole = expression.kind === "json-string" ? jsonExpression(expression, ignoreProblems) : expression;
+  const whole = jsonExpression(expression, ignoreProblems);
   if (expression.kind === "literal" && expression.source.isJson) return undefined;
   const steps: Step[] = [];
   let node = whole;

@@ -40,7 +40,7 @@ export function decodeActionTrigger(block: Block, decoder: Decoder): ActionTrigg
 }
 
 function decodeActionReference(item: Expression, decoder: Decoder): Expression | undefined {
-  const expression = item.kind === "json-string" ? jsonExpression(item, decoder.report) : item;
+  const expression = jsonExpression(item, decoder.report);
   if (!expression) return undefined;
   const kinds = referencesIn(expression).map((reference) => decodeSubject(reference, decoder)?.kind);
   const actions = kinds.filter((kind) => kind === "action").length;

@@ -30,7 +30,7 @@ export function decodeImport(block: Block, decoder: Decoder): Import | undefined
     decoder.report("missing-argument", block.header, 'This block needs "id".');
 
   const written = content.get("to")?.expression;
-  const address = written?.kind === "json-string" ? jsonExpression(written, decoder.report) : written;
+  const address = written && jsonExpression(written, decoder.report);
   const constantPart = address && withoutComputedKeys(address);
   const to = decodeTarget(constantPart, decoder.engine.targetWords, decoder);
   const use = decodeProviderUse(content, to?.resource?.type ?? "", decoder);

@@ -87,7 +87,7 @@ function decodeIgnoreChanges(attribute: Attribute | undefined, decoder: Decoder)
 
 /** One resource, indexed by nothing but constants, `count.index` and `each.key`. */
 function decodeReplaceTrigger(item: Expression, decoder: Decoder): Expression | undefined {
-  const expression = item.kind === "json-string" ? jsonExpression(item, decoder.report) : item;
+  const expression = jsonExpression(item, decoder.report);
   if (!expression) return undefined;
   let resources = 0;
   let refused = false;

@@ -32,7 +32,7 @@ export function decodeProviderReference(
 ): ProviderReference | undefined {
   if (!written) return undefined;
   const unquoted = decoder.unquoted(written);
-  const expression = unquoted.kind === "json-string" ? jsonExpression(unquoted, decoder.report) : unquoted;
+  const expression = jsonExpression(unquoted, decoder.report);
   if (!expression) return undefined;
   const range = span(written);
   const indexed = expression.kind === "index" && expression.target.kind === "get-attribute" ? expression : undefined;

@@ -101,7 +101,7 @@ function read(node: Expression, report: Report): Type {
 /** The type that an expression such as `list(string)` names, or nothing after an error. In JSON it is a string. */
 export function readTypeConstraint(expression: Expression, report: Report): Type | undefined {
   let failed = false;
-  const node = expression.kind === "json-string" ? jsonExpression(expression, ignoreProblems) : expression;
+  const node = jsonExpression(expression, ignoreProblems);
   const type = read(node ?? expression, (code, range, detail) => {
     failed = true;
     report(code, range, detail);
