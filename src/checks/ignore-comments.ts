@@ -1,12 +1,12 @@
 import { ignoreProblems } from "../diagnostics/diagnostic.js";
 import type { Range, Source } from "../diagnostics/source.js";
+import { skipFiller } from "../hcl/filler.js";
 import { parseBody } from "../hcl/parse-body.js";
 import type { Body, Expression } from "../hcl/syntax.js";
 import { walkExpression } from "../hcl/walk.js";
 
 const MARKER = "tftree-ignore:";
 const COMMENT = /(?:#|\/\/|\/\*)[ \t]*tftree-ignore:[ \t]*([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)/g;
-const BLANK_OR_COMMENT = /\s+|(?:#|\/\/)[^\n]*|\/\*.*?\*\//sy;
 
 /** By code, the stretches of lines in which it is turned off: in order, and not overlapping. */
 type Ignored = ReadonlyMap<string, readonly { readonly first: number; readonly last: number }[]>;
@@ -36,13 +36,6 @@ export function isIgnored(code: string, { source, start }: Range): boolean {
   return first <= line && line <= last;
 }
 
-function nextCode(text: string, from: number): number {
-  let offset = from;
-  BLANK_OR_COMMENT.lastIndex = from;
-  while (BLANK_OR_COMMENT.test(text)) offset = BLANK_OR_COMMENT.lastIndex;
-  return offset;
-}
-
 function findIgnored(source: Source): Ignored {
   const lineOf = (offset: number): number => source.position(offset).line;
   const lastLines = new Map<number, number>();
@@ -61,7 +54,7 @@ function findIgnored(source: Source): Ignored {
   let line = 0;
   for (const { index, 1: codes = "" } of source.text.matchAll(COMMENT)) {
     if (inString[index]) continue;
-    if (lineOf(index) > line) line = lineOf(nextCode(source.text, source.text.lastIndexOf("\n", index) + 1));
+    if (lineOf(index) > line) line = lineOf(skipFiller(source.text, source.text.lastIndexOf("\n", index) + 1));
     for (const code of codes.split(/[ \t]*,[ \t]*/)) {
       const stretches = ignored.get(code) ?? [];
       ignored.set(code, stretches);

@@ -1,3 +1,5 @@
+import { skipFiller } from "../hcl/filler.js";
+
 // The CLI configuration is HCL 1, which allows much that HCL 2 refuses: quoted keys, blocks for objects, literal "${".
 
 /** A scalar as text, a list, or an object. `a "b" { … }` reads as `a = { b = { … } }`. */
@@ -12,7 +14,6 @@ export class SettingsSyntaxError {
   ) {}
 }
 
-const FILLER = /\s+|(?:#|\/\/)[^\n]*|\/\*.*?\*\//sy;
 const WORD = /[\p{L}\p{N}_.+-]+/uy;
 const STRING = /"(?:\$\{[^}\n]*\}|\$(?!\{)|[^"$\\\n]|\\[^\n])*"/y;
 const HEREDOC = /<<-?(\w+)\r?\n(.*?)^[ \t]*\1\r?$/msy;
@@ -77,7 +78,7 @@ class Parser {
   }
 
   private peek(): string {
-    for (FILLER.lastIndex = this.offset; FILLER.test(this.text); ) this.offset = FILLER.lastIndex;
+    this.offset = skipFiller(this.text, this.offset);
     return this.text.charAt(this.offset);
   }
 

@@ -5,6 +5,7 @@ import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { sortedBy } from "../diagnostics/order.js";
 import { Problem } from "../diagnostics/problem.js";
 import { quote } from "../diagnostics/wording.js";
+import { withGoEscapes } from "../hcl/values/go-json.js";
 import type { Constraints } from "../versions/constraints.js";
 import { parseVersion } from "../versions/version.js";
 import { FileProblem, type Files } from "./files.js";
@@ -67,10 +68,7 @@ export function readManifest(files: Files, path: string): { manifest: Manifest; 
 /** The text of `modules.json`, byte for byte as the engines write it. */
 export function formatManifest(manifest: Manifest): string {
   const records = sortedBy(manifest.values(), ({ Key }) => Key);
-  return JSON.stringify({ Modules: records }, ["Modules", "Key", "Source", "Version", "Dir"]).replace(
-    /[&<>]/g,
-    (character) => `\\u00${character.charCodeAt(0).toString(16)}`,
-  );
+  return withGoEscapes(JSON.stringify({ Modules: records }, ["Modules", "Key", "Source", "Version", "Dir"]));
 }
 
 /** Why a record no longer fits its call, if it does not. */

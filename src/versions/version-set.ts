@@ -36,11 +36,6 @@ export class VersionSet {
     this.lowest = constraints.allows(candidate) ? candidate : undefined;
   }
 
-  /** The set of versions that `constraints` allows. */
-  static from(constraints: Constraints): VersionSet {
-    return new VersionSet(constraints);
-  }
-
   /** Whether no version can meet the constraint. */
   get isEmpty(): boolean {
     return this.lowest === undefined;

@@ -18,7 +18,7 @@ test.each([
   ["< 0.0.1", "no version"],
   ["> 1.0.9, < 1.1.0", "> 1.0.9, < 1.1.0"],
 ])("%s leaves %s", (text, left) => {
-  expect(VersionSet.from(provider(text)).toString()).toBe(left);
+  expect(new VersionSet(provider(text)).toString()).toBe(left);
 });
 
 test("names every item that sets a bound", () => {
@@ -66,7 +66,7 @@ test.each([
   const property = fc.property(constraintTexts(dialect, narrow), (texts) => {
     const items = texts.map((text) => Constraints.parse(text, dialect));
     const conflict = minimalConflict(items, (item) => item);
-    expect(VersionSet.from(Constraints.merge(items)).isEmpty).toBe(!satisfiable(items));
+    expect(new VersionSet(Constraints.merge(items)).isEmpty).toBe(!satisfiable(items));
     expect(conflict === undefined).toBe(satisfiable(items));
     if (!conflict) return;
     expect(satisfiable(conflict)).toBe(false);

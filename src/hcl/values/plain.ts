@@ -1,3 +1,4 @@
+import { withGoEscapes } from "./go-json.js";
 import { numberText, numberValue } from "./number.js";
 import { sortedEntries } from "./type.js";
 import { boolValue, NULL, normalize, objectValue, stringValue, tupleValue, type Value } from "./value.js";
@@ -24,10 +25,7 @@ export function fromPlain(data: unknown): Value {
 }
 
 function jsonString(text: string): string {
-  return JSON.stringify(text).replace(
-    /[<>&\u2028\u2029]/g,
-    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return withGoEscapes(JSON.stringify(text));
 }
 
 /**

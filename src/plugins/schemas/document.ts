@@ -1,5 +1,6 @@
 import type { EngineName } from "../../addresses/host.js";
 import { sortedBy } from "../../diagnostics/order.js";
+import { withGoEscapes } from "../../hcl/values/go-json.js";
 import type { ParameterSchema, ProviderSchema, ProviderSchemas } from "../schema-types.js";
 
 const NOT_IN_OPENTOFU = [
@@ -30,9 +31,5 @@ export function formatSchemas(
     format_version: "1.0",
     provider_schemas: entries.length > 0 ? Object.fromEntries(entries) : undefined,
   };
-  // Go escapes these, so the bytes are the engine's too.
-  return JSON.stringify(document, engine === "opentofu" ? asOpenTofuPrints : undefined).replace(
-    /[<>&\u2028\u2029]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return withGoEscapes(JSON.stringify(document, engine === "opentofu" ? asOpenTofuPrints : undefined));
 }
