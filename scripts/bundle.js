@@ -8,10 +8,10 @@ const under = (...paths) => new RegExp(`/src/(${paths.join("|")})`.replaceAll("/
 // Each file that a run loads costs half a millisecond, so what runs need together is kept together.
 const CHUNKS = {
   core: under(
-    "diagnostics|hcl|versions|addresses|config|load/(?!cli-config)|requirements",
+    "util/(?!git|program|write-whole)|diagnostics|hcl|versions|addresses|engines|config|load/(?!cli-config)|requirements",
     "reports/(terminal|diagnostics-|root-json|with-findings|tree-text|providers|modules)",
   ),
-  tools: under("checks|workspace|reports/(check|export|graph)"),
+  tools: under("instances|checks|workspace|export|reports/(check|graph)"),
   "command-line": under(
     "cli/(command|arguments|output|progress|roots|print-roots|verdict|select-folders|state-option|help)\\.ts",
     "cli/commands/(providers|modules)",
@@ -32,8 +32,8 @@ rmSync("dist/chunks", { recursive: true, force: true });
 await build({
   input: {
     index: "src/index.ts",
-    install: "src/install/index.ts",
-    plugins: "src/plugins/index.ts",
+    install: "src/remote/install.ts",
+    plugins: "src/remote/plugins.ts",
     testing: "src/testing/index.ts",
     cli: "src/cli/main.ts",
   },

@@ -4,24 +4,27 @@ import { posix } from "node:path";
 import glob from "fast-glob";
 
 const LAYERS = [
+  "util",
   "diagnostics",
   "hcl",
   "versions",
   "addresses",
+  "engines",
   "config",
   "requirements",
+  "instances",
   "load",
   "workspace",
-  "install",
-  "plugins",
   "checks",
+  "remote",
+  "export",
   "reports",
   "testing",
   "index.ts",
   "cli",
 ];
 const ONLINE_MODULES = /^(undici|node:(https?|http2|net|tls|dns))$/;
-const ONLINE_LAYERS = ["install", "plugins", "testing"];
+const ONLINE_LAYERS = ["remote", "testing"];
 
 const layerOf = (path) => path.split("/")[0].replace(/\.js$/, ".ts");
 const faults = [];

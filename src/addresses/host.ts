@@ -1,5 +1,5 @@
-import { onDemand } from "../diagnostics/on-demand.js";
-import { Problem } from "../diagnostics/problem.js";
+import { domainToASCII, domainToUnicode } from "node:url";
+import { Problem } from "../util/problem.js";
 
 /** The program whose behaviour to follow. */
 export type EngineName = "terraform" | "opentofu";
@@ -9,8 +9,6 @@ export const DEFAULT_HOSTS: Readonly<Record<EngineName, string>> = {
   terraform: "registry.terraform.io",
   opentofu: "registry.opentofu.org",
 };
-
-const url = onDemand<typeof import("node:url")>("node:url");
 
 const PLAIN = /^[a-zA-Z\d.-]*$/;
 const FORBIDDEN_ASCII = /[^a-zA-Z\d.\u0080-\uffff-]/;
@@ -24,9 +22,7 @@ export function foldDomain(name: string): string | undefined {
   const folded =
     PLAIN.test(name) && !name.includes("--")
       ? name.toLowerCase()
-      : url()
-          .domainToUnicode(name + LAST_LABEL)
-          .slice(0, -LAST_LABEL.length);
+      : domainToUnicode(name + LAST_LABEL).slice(0, -LAST_LABEL.length);
   const labels = folded.replace(/\.$/, "").split(".");
   const valid = !FORBIDDEN_ASCII.test(folded) && labels.every((label) => label !== "" && !MISPLACED_DASH.test(label));
   return valid ? folded : undefined;
@@ -59,7 +55,7 @@ export function parseHost(text: string): string | Problem {
 export function asciiHost(host: string): string {
   const [name, port] = splitPort(host);
   if (PLAIN.test(name)) return host;
-  const ascii = url().domainToASCII(name + LAST_LABEL);
+  const ascii = domainToASCII(name + LAST_LABEL);
   return ascii.slice(0, -LAST_LABEL.length) + port;
 }
 

@@ -1,8 +1,8 @@
 import { ignoreProblems } from "../diagnostics/diagnostic.js";
-import { Problem } from "../diagnostics/problem.js";
 import { Source } from "../diagnostics/source.js";
 import { parseExpression } from "../hcl/parse.js";
 import { asReference } from "../hcl/references.js";
+import { Problem } from "../util/problem.js";
 import { parseTarget } from "./target.js";
 
 /** The call names in a module address or module instance address: `module.a["x"].module.b` gives `a` and `b`. */

@@ -1,4 +1,4 @@
-import { Problem } from "../diagnostics/problem.js";
+import { Problem } from "../util/problem.js";
 import type { EngineName } from "./host.js";
 import { isLocalSource, type LocalSource, parseLocalSource } from "./local-source.js";
 import { maskSource } from "./mask-source.js";

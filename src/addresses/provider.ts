@@ -1,4 +1,4 @@
-import { Problem } from "../diagnostics/problem.js";
+import { Problem } from "../util/problem.js";
 import { DEFAULT_HOSTS, type EngineName, foldDomain, parseHost } from "./host.js";
 import { maskSource } from "./mask-source.js";
 

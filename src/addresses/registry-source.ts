@@ -1,4 +1,4 @@
-import { Problem } from "../diagnostics/problem.js";
+import { Problem } from "../util/problem.js";
 import { DEFAULT_HOSTS, type EngineName, parseHost } from "./host.js";
 import { isLocalSource } from "./local-source.js";
 import { checkSubdirectory, joinSubdirectory, splitSubdirectory } from "./subdirectory.js";

@@ -1,4 +1,4 @@
-import { Problem } from "../diagnostics/problem.js";
+import { Problem } from "../util/problem.js";
 import { expandShorthand } from "./shorthand.js";
 import { checkSubdirectory, cleanPath, joinSubdirectory, splitQuery, splitSubdirectory } from "./subdirectory.js";
 

@@ -1,4 +1,4 @@
-import { Problem } from "../diagnostics/problem.js";
+import { Problem } from "../util/problem.js";
 import { splitQuery } from "./subdirectory.js";
 
 /** Expands an address with no scheme, such as `github.com/org/repo`, to `[getter::]URL`, if it is a known form. */

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { Problem } from "../diagnostics/problem.js";
+import { Problem } from "../util/problem.js";
 
 /** The shortest spelling of a path, with no slash at its end. */
 export function cleanPath(path: string): string {

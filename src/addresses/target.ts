@@ -1,5 +1,5 @@
-import { Problem } from "../diagnostics/problem.js";
 import type { Reference, Step } from "../hcl/references.js";
+import { Problem } from "../util/problem.js";
 import { formatResourceAddress, type ResourceAddress } from "./resource.js";
 
 /** Picks one instance of a block that has `count` or `for_each`. */

@@ -1,6 +1,6 @@
 import { checkCallArguments } from "../config/call-arguments.js";
-import { ENGINES } from "../config/engines.js";
 import type { Code } from "../diagnostics/codes/index.js";
+import { ENGINES } from "../engines/engines.js";
 import { builtInRule, type Rule } from "./rule.js";
 
 /** One half of what Terraform checks while it loads a call, for the engine that leaves it to `validate`. */

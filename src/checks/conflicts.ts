@@ -1,7 +1,7 @@
-import { someOf } from "../diagnostics/some-of.js";
-import { quote } from "../diagnostics/wording.js";
-import { displayPath } from "../load/paths.js";
 import type { Origin, VersionRequirement } from "../requirements/requirements.js";
+import { displayPath } from "../util/paths.js";
+import { someOf } from "../util/some-of.js";
+import { quote } from "../util/wording.js";
 import { minimalConflict } from "../versions/conflict.js";
 import type { RuleReport } from "./rule.js";
 

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { didYouMean, listOf, quote } from "../diagnostics/wording.js";
+import { didYouMean, listOf, quote } from "../util/wording.js";
 import { Invocation, type Option, type Options, UsageError } from "./command.js";
 
 function needsValue({ value, optionalValue, many }: Option): boolean {

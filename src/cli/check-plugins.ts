@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { LoadedRoot, Loader } from "../load/loader.js";
-import type { PackageVerifier } from "../plugins/packages/verify.js";
+import type { PackageVerifier } from "../remote/providers/packages/verify.js";
 import type { Invocation, Options } from "./command.js";
 import { SCHEMAS_OPTIONS, schemasFor } from "./load-schemas.js";
 
@@ -19,11 +19,11 @@ export async function checkPlugins(
 ): Promise<{ diagnostics: readonly Diagnostic[]; complete: boolean }> {
   let { schemas, diagnostics, complete } = await schemasFor(invocation, loader, root);
   if (schemas.size > 0) {
-    const { checkSchemas } = await import("../plugins/check/check-schemas.js");
+    const { checkSchemas } = await import("../remote/schemas/check/check-schemas.js");
     diagnostics = diagnostics.concat(checkSchemas(root.config, schemas));
   }
   if (invocation.has("verify-plugins")) {
-    const plugins = await import("../plugins/packages/verify.js");
+    const plugins = await import("../remote/providers/packages/verify.js");
     verifier ??= new plugins.PackageVerifier({ env: loader.env });
     diagnostics = diagnostics.concat(await verifier.verify(root));
   }

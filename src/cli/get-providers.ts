@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import type { NetworkOptions } from "../install/network/client.js";
 import type { Loader } from "../load/loader.js";
+import type { NetworkOptions } from "../remote/registry/client.js";
 import { installedToJson, installedToLines } from "../reports/lock.js";
 import type { Options } from "./command.js";
 import { whileFetching } from "./waiting.js";
@@ -25,7 +25,7 @@ export async function getProviders(
   directories: readonly string[],
   options: NetworkOptions = {},
 ): Promise<GotProviders[]> {
-  const { installProviders } = await import("../plugins/lock/install.js");
+  const { installProviders } = await import("../remote/providers/lock/install.js");
   const roots = directories.map((directory) => loader.readConfig(directory));
   const results = await whileFetching((onProgress) =>
     installProviders(roots, { env: loader.env, ...options, onProgress }),

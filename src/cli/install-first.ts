@@ -1,7 +1,7 @@
 import { INSTALL_CODES } from "../diagnostics/codes/install.js";
 import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
-import { installModules } from "../install/modules/install.js";
 import type { Loader } from "../load/loader.js";
+import { installModules } from "../remote/modules/install.js";
 import { withModuleProgress } from "./module-progress.js";
 import { stderr } from "./output.js";
 

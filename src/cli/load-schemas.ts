@@ -1,5 +1,5 @@
 import type { LoadedRoot, Loader } from "../load/loader.js";
-import type { SchemasResult } from "../plugins/schemas/reader.js";
+import type { SchemasResult } from "../remote/schemas/reader.js";
 import type { Invocation, Options } from "./command.js";
 
 export const TIMEOUT_OPTIONS: Options = {

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { setFlagsFromString } from "node:v8";
-import { VERSION } from "../diagnostics/version.js";
-import { didYouMean, quote } from "../diagnostics/wording.js";
 import { printable } from "../reports/terminal.js";
+import { VERSION } from "../util/version.js";
+import { didYouMean, quote } from "../util/wording.js";
 import { parseInvocation } from "./arguments.js";
 import { EXIT, type ExitStatus, UsageError } from "./command.js";
 import { COMMANDS } from "./commands.js";

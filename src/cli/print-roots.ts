@@ -1,6 +1,6 @@
-import { displayPath } from "../load/paths.js";
 import type { RootOutcome } from "../reports/root-json.js";
 import { printable, type Style } from "../reports/terminal.js";
+import { displayPath } from "../util/paths.js";
 import type { ExitStatus, Invocation } from "./command.js";
 import { stderr, stdout } from "./output.js";
 import type { Roots } from "./roots.js";

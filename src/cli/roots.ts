@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import type { EngineName } from "../addresses/host.js";
-import { Problem } from "../diagnostics/problem.js";
 import { type LoadedRoot, Loader } from "../load/loader.js";
-import { displayPath } from "../load/paths.js";
 import type { VariableOption } from "../load/variable-inputs.js";
+import { displayPath } from "../util/paths.js";
+import { Problem } from "../util/problem.js";
 import { parseVersion } from "../versions/version.js";
 import { type Invocation, type Options, UsageError } from "./command.js";
 import { clearProgress, showProgress } from "./progress.js";

@@ -1,11 +1,11 @@
 import { resolve } from "node:path";
 import { diagnostic } from "../diagnostics/diagnostic.js";
-import { Problem } from "../diagnostics/problem.js";
 import { FileProblem } from "../load/files.js";
 import type { LoadedRoot, Loader } from "../load/loader.js";
-import { displayPath } from "../load/paths.js";
-import { SchemaReader, type SchemasResult } from "../plugins/schemas/reader.js";
-import { parseSchemas, savedSchemasFor } from "../plugins/schemas/saved.js";
+import { SchemaReader, type SchemasResult } from "../remote/schemas/reader.js";
+import { parseSchemas, savedSchemasFor } from "../remote/schemas/saved.js";
+import { displayPath } from "../util/paths.js";
+import { Problem } from "../util/problem.js";
 import { type Invocation, UsageError } from "./command.js";
 import { whileWaiting } from "./waiting.js";
 

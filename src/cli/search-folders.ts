@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { listOf, quote } from "../diagnostics/wording.js";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
+import { listOf, quote } from "../util/wording.js";
 import { exclusions } from "../workspace/path-rules.js";
 import { hasConfiguration, matchFolders } from "../workspace/search.js";
 import { Workspace } from "../workspace/workspace.js";

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { suggestUpgrades } from "../install/upgrades/suggest.js";
+import { suggestUpgrades } from "../remote/upgrades/suggest.js";
 import { suggestionToJson, suggestionToText } from "../reports/suggestions.js";
 import { withModuleProgress } from "./module-progress.js";
 import { stdout } from "./output.js";

@@ -3,8 +3,8 @@ import { type Diagnostic, hasErrors, tidyDiagnostics } from "../diagnostics/diag
 import type { Constraints } from "../versions/constraints.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import type { Config, ModuleStatus } from "./config.js";
-import type { EarlyInputs } from "./early/tree.js";
 import type { Module } from "./module.js";
+import type { EarlyInputs } from "./scope/tree.js";
 import type { TestFile } from "./test-files/test-file.js";
 import { TreeBuilder } from "./tree-builder.js";
 

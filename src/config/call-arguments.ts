@@ -1,7 +1,7 @@
 import type { Report } from "../diagnostics/diagnostic.js";
-import { didYouMean, quote } from "../diagnostics/wording.js";
 import { reportDuplicateAttributes } from "../hcl/duplicates.js";
 import { missingItemRange } from "../hcl/schema.js";
+import { didYouMean, quote } from "../util/wording.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import type { Module } from "./module.js";
 

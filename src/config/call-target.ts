@@ -1,12 +1,12 @@
 import { type ModuleSource, parseModuleSource, parseRegistrySource } from "../addresses/module-source.js";
-import { Problem } from "../diagnostics/problem.js";
 import type { Attribute } from "../hcl/syntax.js";
 import type { Value } from "../hcl/values/value.js";
+import { Problem } from "../util/problem.js";
 import type { Constraints } from "../versions/constraints.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import { decodeConstraints } from "./blocks/version-constraint.js";
 import type { Decoder } from "./decoder.js";
-import type { EarlyScope } from "./early/scope.js";
+import type { EarlyScope } from "./scope/scope.js";
 
 /** What a call asks for, once its `source` and `version` have been evaluated. */
 export interface CallTarget {

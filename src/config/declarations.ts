@@ -1,6 +1,6 @@
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
-import { quote } from "../diagnostics/wording.js";
+import { quote } from "../util/wording.js";
 import type { Action } from "./blocks/action.js";
 import type { Check } from "./blocks/check.js";
 import type { Local } from "./blocks/locals.js";

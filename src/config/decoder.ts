@@ -1,6 +1,6 @@
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
-import { listOf, quote } from "../diagnostics/wording.js";
+import { type Engine, otherEngine, otherEngineAdvice } from "../engines/engines.js";
 import { evaluate } from "../hcl/evaluation/evaluate.js";
 import { isIdentifier } from "../hcl/native/characters.js";
 import { asKeyword } from "../hcl/references.js";
@@ -8,7 +8,7 @@ import { type Content, readBody, type Schema } from "../hcl/schema.js";
 import type { Attribute, Block, Body, Expression, ObjectItem } from "../hcl/syntax.js";
 import { convert } from "../hcl/values/convert.js";
 import type { Value } from "../hcl/values/value.js";
-import { type Engine, otherEngine, otherEngineAdvice } from "./engines.js";
+import { listOf, quote } from "../util/wording.js";
 
 /** What every model of a block has. */
 export interface Declaration {

@@ -1,4 +1,4 @@
-import type { Engine } from "./engines.js";
+import type { Engine } from "../engines/engines.js";
 
 /** Editors leave hidden copies and lock files, which the engines skip. */
 function isHidden(name: string): boolean {

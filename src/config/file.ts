@@ -1,6 +1,7 @@
 import type { EngineName } from "../addresses/host.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
+import { ENGINES } from "../engines/engines.js";
 import { forgetContents, withoutKeepingExpressions } from "../hcl/native/nodes.js";
 import { parseBody } from "../hcl/parse-body.js";
 import type { Body } from "../hcl/syntax.js";
@@ -17,7 +18,6 @@ import { decodeResource, type Resource } from "./blocks/resource.js";
 import { decodeSettings, type Settings } from "./blocks/settings.js";
 import { decodeVariable, type Variable } from "./blocks/variable.js";
 import { type BlockSchema, Decoder } from "./decoder.js";
-import { ENGINES } from "./engines.js";
 import { isOverrideFile } from "./file-names.js";
 
 /** The blocks of one configuration file, in source order. */

@@ -1,5 +1,5 @@
 import type { Report } from "../diagnostics/diagnostic.js";
-import { quote } from "../diagnostics/wording.js";
+import { quote } from "../util/wording.js";
 import { type Encryption, mergeEncryption } from "./blocks/encryption.js";
 import type { RequiredProvider } from "./blocks/required-providers.js";
 import type { Backend, ProviderMeta, Settings } from "./blocks/settings.js";

@@ -1,6 +1,7 @@
 import type { EngineName } from "../addresses/host.js";
 import { impliedProvider, type Provider } from "../addresses/provider.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
+import { ENGINES } from "../engines/engines.js";
 import { mapValues } from "../hcl/values/type.js";
 import type { Action } from "./blocks/action.js";
 import type { Check } from "./blocks/check.js";
@@ -15,11 +16,10 @@ import type { Removed } from "./blocks/removed.js";
 import type { Resource } from "./blocks/resource.js";
 import type { Variable } from "./blocks/variable.js";
 import { collectDeclarations } from "./declarations.js";
-import { ENGINES } from "./engines.js";
 import type { File } from "./file.js";
-import { checkModule } from "./module-rules.js";
 import { type ModuleSettings, mergeSettings } from "./module-settings.js";
 import { applyOverrides } from "./overrides.js";
+import { checkModule } from "./rules/module.js";
 
 /** A `provider` block of a module. */
 export interface ProviderConfiguration extends ProviderBlock {

@@ -1,7 +1,8 @@
 import { ignoreProblems, type Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
-import { didYouMean, quote } from "../diagnostics/wording.js";
+import type { Engine } from "../engines/engines.js";
 import type { Block } from "../hcl/syntax.js";
+import { didYouMean, quote } from "../util/wording.js";
 import { decodeAction } from "./blocks/action.js";
 import { decodeModuleCall, type ModuleCall } from "./blocks/module-call.js";
 import { decodeOutput } from "./blocks/output.js";
@@ -10,7 +11,6 @@ import { decodeResource } from "./blocks/resource.js";
 import { decodeVariable, fitDefault, type Variable } from "./blocks/variable.js";
 import type { Declarations } from "./declarations.js";
 import { type Declaration, Decoder } from "./decoder.js";
-import type { Engine } from "./engines.js";
 import type { File } from "./file.js";
 import { overlay } from "./overlay.js";
 

@@ -1,19 +1,19 @@
 import { relative } from "node:path";
 import { type Diagnostic, type Report, reportTo } from "../diagnostics/diagnostic.js";
-import { sortedBy } from "../diagnostics/order.js";
+import { ENGINES } from "../engines/engines.js";
+import { sortedBy } from "../util/order.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import type { BuildOptions, ModuleWalker } from "./build-config.js";
 import { resolveCall } from "./call-target.js";
 import { Config, type ConfigFields, type ModuleStatus, type TestConfig } from "./config.js";
 import { findCycle } from "./cycles.js";
 import { Decoder } from "./decoder.js";
-import { checkEarlyValues, checkInputs } from "./early/rules.js";
-import { EarlyScope } from "./early/scope.js";
-import { EarlyTree } from "./early/tree.js";
-import { ENGINES } from "./engines.js";
 import { buildModule, type Module } from "./module.js";
+import { checkTree } from "./rules/tree.js";
+import { checkEarlyValues, checkInputs } from "./scope/rules.js";
+import { EarlyScope } from "./scope/scope.js";
+import { EarlyTree } from "./scope/tree.js";
 import type { TestFile } from "./test-files/test-file.js";
-import { checkTree } from "./tree-rules.js";
 
 const MAX_MODULES = 100_000;
 export const MAX_CALL_DEPTH = 1_000;

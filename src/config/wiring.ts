@@ -3,7 +3,7 @@ import { impliedProvider, Provider } from "../addresses/provider.js";
 import { formatLocalProvider } from "../addresses/provider-configuration.js";
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
-import { didYouMean, quote } from "../diagnostics/wording.js";
+import { didYouMean, quote } from "../util/wording.js";
 import type { ModuleCall, PassedProvider } from "./blocks/module-call.js";
 import { isEmptyProviderBlock } from "./blocks/provider.js";
 import type { Module, ProviderConfiguration } from "./module.js";

@@ -1,5 +1,5 @@
+import { compareText } from "../util/order.js";
 import { CODES, type Code, type Severity } from "./codes/index.js";
-import { compareText } from "./order.js";
 import { type Range, span } from "./source.js";
 
 /** Another place that explains a diagnostic, such as the first declaration of a duplicate. */

@@ -1,5 +1,5 @@
 import type { Report } from "../diagnostics/diagnostic.js";
-import { quote } from "../diagnostics/wording.js";
+import { quote } from "../util/wording.js";
 import type { Attribute } from "./syntax.js";
 
 /** Up to this many, comparing all pairs is cheaper than building a Map. */

@@ -1,6 +1,6 @@
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
-import { quote } from "../diagnostics/wording.js";
+import { quote } from "../util/wording.js";
 import type { Attribute, Block, Body, Expression } from "./syntax.js";
 
 function opening({ source, start }: Range): Range {

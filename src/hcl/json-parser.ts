@@ -1,12 +1,10 @@
+import * as jsonc from "jsonc-parser";
 import type { Report } from "../diagnostics/diagnostic.js";
-import { onDemand } from "../diagnostics/on-demand.js";
 import type { Range, Source } from "../diagnostics/source.js";
 import { jsonBody } from "./json-body.js";
 import { MAX_NESTING, SyntaxFailure } from "./native/scanner.js";
 import { ENCODING_ADVICE } from "./native/unexpected.js";
 import type { Body, Expression, ObjectItem } from "./syntax.js";
-
-const jsonc = onDemand<typeof import("jsonc-parser")>("jsonc-parser");
 
 const ADVICE: Readonly<Record<string, string>> = {
   InvalidCommentToken: 'JSON has no comments. Use a property named "//".',
@@ -72,7 +70,7 @@ function parseValue(source: Source): Expression {
     else if (typeof value !== "number") current.children.push({ kind: "literal", source, start, end, value });
     else current.children.push({ kind: "number", source, start, end, text: source.text.slice(start, end) });
   };
-  jsonc().visit(
+  jsonc.visit(
     source.text,
     {
       onObjectBegin: begin,
@@ -84,7 +82,7 @@ function parseValue(source: Source): Expression {
       onObjectEnd: (offset) =>
         finish({ kind: "object", source, start: current.start, end: offset + 1, items: pairs(current.children) }),
       onError: (error, start, length) => {
-        throw failureAt(source, jsonc().printParseErrorCode(error), start, start + length);
+        throw failureAt(source, jsonc.printParseErrorCode(error), start, start + length);
       },
     },
     { disallowComments: true },

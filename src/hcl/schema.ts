@@ -1,6 +1,6 @@
 import { MAX_PROBLEMS, type Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
-import { didYouMean, listOf, quote } from "../diagnostics/wording.js";
+import { didYouMean, listOf, quote } from "../util/wording.js";
 import { compact } from "./compact.js";
 import { reportDuplicateAttributes } from "./duplicates.js";
 import { jsonBlocks } from "./json-body.js";

@@ -1,8 +1,9 @@
 import { join, resolve } from "node:path";
 import { displayHost, type EngineName, parseHost } from "../addresses/host.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
-import { Problem } from "../diagnostics/problem.js";
-import { quote } from "../diagnostics/wording.js";
+import type { Environment } from "../util/environment.js";
+import { Problem } from "../util/problem.js";
+import { quote } from "../util/wording.js";
 import {
   membersOf,
   parseSettings,
@@ -12,7 +13,6 @@ import {
   textsAt,
 } from "./cli-config-syntax.js";
 import { FileProblem, type Files } from "./files.js";
-import type { Environment } from "./manifest.js";
 
 /** One block of `provider_installation`. Patterns are as written, such as `example.com/*` followed by a type. */
 export interface InstallationMethod {

@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { FileAccess, Refusal } from "../hcl/functions/index.js";
+import { isWithin } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
-import { isWithin } from "./paths.js";
 
 /** The nearest folder at or above `folder` that is the top of a Git working tree. */
 export function enclosingRepository(files: Files, folder: string): string | undefined {

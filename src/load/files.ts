@@ -1,11 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { dirname } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
-import { compareText } from "../diagnostics/order.js";
 import { Source } from "../diagnostics/source.js";
+import { compareText } from "../util/order.js";
+import { displayPath, isWithin } from "../util/paths.js";
 import type { DirectoryEntry, EntryKind, FileSystem } from "./file-system.js";
 import type { Memo } from "./memo.js";
-import { displayPath, isWithin } from "./paths.js";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
 

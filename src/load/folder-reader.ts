@@ -1,16 +1,16 @@
 import { basename, resolve } from "node:path";
 import type { EngineName } from "../addresses/host.js";
-import { ENGINES } from "../config/engines.js";
 import { parseFile } from "../config/file.js";
 import { configurationFiles, testFiles } from "../config/file-names.js";
 import { buildModule, type Module } from "../config/module.js";
 import { parseTestFile, type TestFile } from "../config/test-files/test-file.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
+import { ENGINES } from "../engines/engines.js";
+import { childPath } from "../util/paths.js";
 import type { DirectoryEntry } from "./file-system.js";
 import { FileProblem, type Files } from "./files.js";
 import type { Memo } from "./memo.js";
-import { childPath } from "./paths.js";
 
 function fileNames(entries: readonly DirectoryEntry[]): string[] {
   return entries.filter(({ kind }) => kind !== "directory").map(({ name }) => name);

@@ -2,10 +2,11 @@ import { join, resolve } from "node:path";
 import type { EngineName } from "../addresses/host.js";
 import { type ModuleSource, maskSource, parseModuleSource } from "../addresses/module-source.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
-import { sortedBy } from "../diagnostics/order.js";
-import { Problem } from "../diagnostics/problem.js";
-import { quote } from "../diagnostics/wording.js";
 import { withGoEscapes } from "../hcl/values/go-json.js";
+import type { Environment } from "../util/environment.js";
+import { sortedBy } from "../util/order.js";
+import { Problem } from "../util/problem.js";
+import { quote } from "../util/wording.js";
 import type { Constraints } from "../versions/constraints.js";
 import { parseVersion } from "../versions/version.js";
 import { FileProblem, type Files } from "./files.js";
@@ -20,9 +21,6 @@ export interface ManifestRecord {
 
 /** The records of `modules.json`, by key. */
 export type Manifest = ReadonlyMap<string, ManifestRecord>;
-
-/** The variables of the environment. */
-export type Environment = Readonly<Record<string, string | undefined>>;
 
 /** Where the engine keeps what it installs for a root. */
 export function dataDirectory(root: string, env: Environment): string {

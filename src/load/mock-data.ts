@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import type { EngineName } from "../addresses/host.js";
 import { Decoder } from "../config/decoder.js";
-import { ENGINES } from "../config/engines.js";
 import { checkMockFiles } from "../config/test-files/mocks.js";
 import type { TestFile } from "../config/test-files/test-file.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
+import { ENGINES } from "../engines/engines.js";
 import { parseBody } from "../hcl/parse-body.js";
 import { FileProblem, type Files } from "./files.js";
 

@@ -1,14 +1,14 @@
 import type { EngineName } from "../addresses/host.js";
 import { buildConfig, type ModuleWalker } from "../config/build-config.js";
 import { Config } from "../config/config.js";
-import { ENGINES, otherEngine } from "../config/engines.js";
 import { configurationFiles } from "../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { ENGINES, otherEngine } from "../engines/engines.js";
+import { childPath, displayPath } from "../util/paths.js";
 import { confinedFiles } from "./confined-files.js";
 import { FileProblem } from "./files.js";
 import type { LoadedRoot, Loader } from "./loader.js";
 import { checkMockData } from "./mock-data.js";
-import { childPath, displayPath } from "./paths.js";
 import { selectedWorkspace } from "./root-folder.js";
 import { automaticVariableFiles, environmentVariables, gatherVariables } from "./variable-inputs.js";
 

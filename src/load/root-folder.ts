@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { DEFAULT_HOSTS, type EngineName } from "../addresses/host.js";
 import { isConfigurationFile } from "../config/file-names.js";
+import type { Environment } from "../util/environment.js";
 import { FileProblem, type Files } from "./files.js";
-import { dataDirectory, type Environment } from "./manifest.js";
+import { dataDirectory } from "./manifest.js";
 
 export const LOCK_FILE_NAME = ".terraform.lock.hcl";
 

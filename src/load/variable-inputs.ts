@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
-import type { VariableInput } from "../config/early/tree.js";
+import type { VariableInput } from "../config/scope/tree.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import { parseBody } from "../hcl/parse-body.js";
 import { readAttributes } from "../hcl/schema.js";
+import type { Environment } from "../util/environment.js";
 import { FileProblem, type Files } from "./files.js";
-import type { Environment } from "./manifest.js";
 
 /** One `--var NAME=VALUE` or one `--var-file FILE`. A relative file is found from the working directory. */
 export type VariableOption = { readonly name: string; readonly value: string } | { readonly file: string };

@@ -2,7 +2,7 @@ import { basename, dirname, resolve } from "node:path";
 import { maskSource } from "../addresses/module-source.js";
 import type { ModuleAnswer, ModuleRequest, ModuleWalker } from "../config/build-config.js";
 import { diagnostic } from "../diagnostics/diagnostic.js";
-import { didYouMean, quote } from "../diagnostics/wording.js";
+import { didYouMean, quote } from "../util/wording.js";
 import { FileProblem } from "./files.js";
 import type { Loader } from "./loader.js";
 import { manifestPath, readManifest, staleness } from "./manifest.js";

@@ -1,4 +1,4 @@
-import { displayPath } from "../load/paths.js";
+import { displayPath } from "../util/paths.js";
 import type { AffectedRoot } from "../workspace/index.js";
 import { diagnosticToJson, rangeToJson } from "./diagnostics-json.js";
 import { FORMAT_VERSION } from "./root-json.js";

@@ -1,6 +1,6 @@
 import type { CheckResult } from "../checks/checker.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { plural } from "../diagnostics/wording.js";
+import { plural } from "../util/wording.js";
 import { diagnosticToJson, rangeToJson } from "./diagnostics-json.js";
 import { formatDiagnostic, formatRange } from "./diagnostics-text.js";
 import { FORMAT_VERSION } from "./root-json.js";

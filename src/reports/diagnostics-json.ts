@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Position, Range } from "../diagnostics/source.js";
-import { displayPath } from "../load/paths.js";
+import { displayPath } from "../util/paths.js";
 
 /** A range as `terraform validate -json` gives it. */
 export interface RangeJson {

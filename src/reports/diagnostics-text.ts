@@ -1,7 +1,7 @@
 import { maskSource } from "../addresses/module-source.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
-import { displayPath } from "../load/paths.js";
+import { displayPath } from "../util/paths.js";
 import { displayWidth, PLAIN, printable, type Style } from "./terminal.js";
 
 /** How much of a long line is shown on each side of where a range starts. */

@@ -1,6 +1,6 @@
-import type { InstalledRoot } from "../install/modules/install.js";
-import type { RemoteModule } from "../install/modules/remote-module.js";
-import { displayPath } from "../load/paths.js";
+import type { InstalledRoot } from "../remote/modules/install.js";
+import type { RemoteModule } from "../remote/modules/remote-module.js";
+import { displayPath } from "../util/paths.js";
 import { rootToJson } from "./root-json.js";
 import { printable, table } from "./terminal.js";
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { displayPath } from "../load/paths.js";
 import { LOCK_FILE_NAME } from "../load/root-folder.js";
-import type { InstallProvidersResult } from "../plugins/lock/install.js";
-import type { LockedProvider, LockResult } from "../plugins/lock/lock.js";
+import type { InstallProvidersResult } from "../remote/providers/lock/install.js";
+import type { LockedProvider, LockResult } from "../remote/providers/lock/lock.js";
+import { displayPath } from "../util/paths.js";
 import { rootToJson } from "./root-json.js";
 import { printable, type Style, table } from "./terminal.js";
 import { withFindings } from "./with-findings.js";

@@ -1,7 +1,7 @@
 import { maskSource } from "../addresses/module-source.js";
 import type { Config } from "../config/config.js";
 import type { LoadedRoot } from "../load/loader.js";
-import { displayPath } from "../load/paths.js";
+import { displayPath } from "../util/paths.js";
 import { rangeToJson } from "./diagnostics-json.js";
 import { rootToJson } from "./root-json.js";
 import { printable, type Style } from "./terminal.js";

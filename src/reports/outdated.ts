@@ -1,4 +1,4 @@
-import type { Hold, OutdatedRoot, Versions } from "../install/upgrades/outdated.js";
+import type { Hold, OutdatedRoot, Versions } from "../remote/upgrades/outdated.js";
 import { rangeToJson } from "./diagnostics-json.js";
 import { formatRange } from "./diagnostics-text.js";
 import { rootToJson } from "./root-json.js";

@@ -1,7 +1,7 @@
 import type { LoadedRoot } from "../load/loader.js";
-import { displayPath } from "../load/paths.js";
-import type { FoundPackages } from "../plugins/packages/discovery.js";
-import type { ProviderPackage } from "../plugins/packages/package-set.js";
+import type { FoundPackages } from "../remote/providers/packages/discovery.js";
+import type { ProviderPackage } from "../remote/providers/packages/package-set.js";
+import { displayPath } from "../util/paths.js";
 import { rootToJson } from "./root-json.js";
 import { printable, type Style, table } from "./terminal.js";
 

@@ -1,6 +1,4 @@
-import { compareText } from "../diagnostics/order.js";
 import type { LoadedRoot } from "../load/loader.js";
-import { displayPath } from "../load/paths.js";
 import type { State } from "../load/state.js";
 import {
   coreRequirement,
@@ -8,6 +6,8 @@ import {
   type Requirements,
   requirementsByModule,
 } from "../requirements/requirements.js";
+import { compareText } from "../util/order.js";
+import { displayPath } from "../util/paths.js";
 import { rootToJson } from "./root-json.js";
 import { printable, type Style, table } from "./terminal.js";
 import { drawTree } from "./tree-text.js";

@@ -1,5 +1,5 @@
 import type { LoadedRoot } from "../load/loader.js";
-import { displayPath } from "../load/paths.js";
+import { displayPath } from "../util/paths.js";
 import { diagnosticToJson } from "./diagnostics-json.js";
 
 export const FORMAT_VERSION = "1.0";

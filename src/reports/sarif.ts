@@ -1,8 +1,8 @@
 import type { CheckResult } from "../checks/checker.js";
-import { sortedBy } from "../diagnostics/order.js";
 import type { Range, Source } from "../diagnostics/source.js";
-import { VERSION } from "../diagnostics/version.js";
-import { displayPath } from "../load/paths.js";
+import { sortedBy } from "../util/order.js";
+import { displayPath } from "../util/paths.js";
+import { VERSION } from "../util/version.js";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 

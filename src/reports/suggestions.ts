@@ -1,6 +1,6 @@
-import type { Edit, ModuleSuggestion } from "../install/upgrades/module-moves.js";
-import type { Suggestion } from "../install/upgrades/suggest.js";
-import { displayPath } from "../load/paths.js";
+import type { Edit, ModuleSuggestion } from "../remote/upgrades/module-moves.js";
+import type { Suggestion } from "../remote/upgrades/suggest.js";
+import { displayPath } from "../util/paths.js";
 import { rangeToJson } from "./diagnostics-json.js";
 import { printable, type Style } from "./terminal.js";
 

@@ -1,7 +1,5 @@
-import { onDemand } from "../diagnostics/on-demand.js";
-
-const picocolors = onDemand<typeof import("picocolors")>("picocolors");
-const stringWidth = onDemand<(text: string) => number>("string-width");
+import picocolors from "picocolors";
+import stringWidth from "string-width";
 
 type Paint = (text: string) => string;
 
@@ -19,7 +17,7 @@ export const PLAIN: Style = {
 };
 
 export function colours(): Style {
-  return picocolors().createColors(true);
+  return picocolors.createColors(true);
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it must find
@@ -32,7 +30,7 @@ export function printable(text: string): string {
 
 /** How many cells of a terminal a printable text takes. */
 export function displayWidth(text: string): number {
-  return /^[ -~]*$/.test(text) ? text.length : stringWidth()(text);
+  return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
 }
 
 /** Lines of cells, with each column but the last padded to one width. */

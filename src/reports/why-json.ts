@@ -1,7 +1,7 @@
 import { hasErrors } from "../diagnostics/diagnostic.js";
-import { displayPath } from "../load/paths.js";
 import type { Explanation } from "../requirements/explain.js";
 import type { WhyAnswer } from "../requirements/why.js";
+import { displayPath } from "../util/paths.js";
 import type { Bound } from "../versions/version-set.js";
 import { diagnosticToJson, rangeToJson } from "./diagnostics-json.js";
 import { FORMAT_VERSION } from "./root-json.js";

@@ -1,9 +1,9 @@
-import { someOf } from "../diagnostics/some-of.js";
 import type { Range } from "../diagnostics/source.js";
-import { plural } from "../diagnostics/wording.js";
-import { displayPath } from "../load/paths.js";
 import type { ConstraintLine, Explanation } from "../requirements/explain.js";
 import type { RootAnswer, WhyAnswer } from "../requirements/why.js";
+import { displayPath } from "../util/paths.js";
+import { someOf } from "../util/some-of.js";
+import { plural } from "../util/wording.js";
 import type { Constraints } from "../versions/constraints.js";
 import { parseVersion, Version } from "../versions/version.js";
 import { type Bound, VersionSet } from "../versions/version-set.js";

@@ -1,7 +1,7 @@
 import { type Provider, parseProviderSource } from "../addresses/provider.js";
 import type { Config } from "../config/config.js";
-import { Problem } from "../diagnostics/problem.js";
 import type { Range } from "../diagnostics/source.js";
+import { Problem } from "../util/problem.js";
 import { minimalConflict } from "../versions/conflict.js";
 import type { Constraints } from "../versions/constraints.js";
 import { boundSetters, VersionSet } from "../versions/version-set.js";

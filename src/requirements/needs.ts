@@ -1,11 +1,11 @@
 import type { Provider } from "../addresses/provider.js";
 import { formatResourceAddress } from "../addresses/resource.js";
 import type { Import } from "../config/blocks/import.js";
-import { ENGINES } from "../config/engines.js";
 import type { Module } from "../config/module.js";
 import { perModule } from "../config/per-module.js";
 import type { TestFile } from "../config/test-files/test-file.js";
 import type { Range } from "../diagnostics/source.js";
+import { ENGINES } from "../engines/engines.js";
 import { Constraints } from "../versions/constraints.js";
 
 /** One reason why a module needs a provider. */

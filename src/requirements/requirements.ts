@@ -1,7 +1,7 @@
 import type { Provider } from "../addresses/provider.js";
 import type { Config } from "../config/config.js";
-import { sortedBy } from "../diagnostics/order.js";
 import type { Range } from "../diagnostics/source.js";
+import { sortedBy } from "../util/order.js";
 import { Constraints } from "../versions/constraints.js";
 import type { Dialect } from "../versions/version.js";
 import { type Need, needsOf, needsOfTest } from "./needs.js";

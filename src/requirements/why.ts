@@ -1,7 +1,7 @@
 import type { LoadedConfig } from "../config/build-config.js";
 import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
-import { compareText } from "../diagnostics/order.js";
 import type { Range } from "../diagnostics/source.js";
+import { compareText } from "../util/order.js";
 import type { Constraints } from "../versions/constraints.js";
 import { type Explanation, explain, findProviders } from "./explain.js";
 import { coreRequirement } from "./requirements.js";

@@ -1,5 +1,5 @@
-import { PluginError, type PluginInfo, type ProviderPlugin } from "../plugins/plugin.js";
-import type { ProviderSchema } from "../plugins/schema-types.js";
+import { PluginError, type PluginInfo, type ProviderPlugin } from "../remote/schemas/plugin.js";
+import type { ProviderSchema } from "../remote/schemas/schema-types.js";
 
 /** Each hook replaces the method of its name. One that throws is a failure; one that never settles is a hang. */
 export type ProviderHooks = {

@@ -1,4 +1,4 @@
-import { Problem } from "../diagnostics/problem.js";
+import { Problem } from "../util/problem.js";
 import { compareTerms, meetsTerm, parseTerm, type Term } from "./term.js";
 import { compareVersions, type Dialect, parseVersion, type Version } from "./version.js";
 

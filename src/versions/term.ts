@@ -1,5 +1,5 @@
-import { compareText } from "../diagnostics/order.js";
-import { Problem } from "../diagnostics/problem.js";
+import { compareText } from "../util/order.js";
+import { Problem } from "../util/problem.js";
 import { compareNumbers, compareVersions, type Dialect, parseVersion, type Version } from "./version.js";
 
 /** A version with no operator has `=`. */

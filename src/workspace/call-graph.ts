@@ -1,6 +1,6 @@
 import type { EngineName } from "../addresses/host.js";
-import { addToGroup } from "../diagnostics/groups.js";
 import type { Loader } from "../load/loader.js";
+import { addToGroup } from "../util/groups.js";
 import { type Outline, outlineOf, type RootMark, sourcePath } from "./outline.js";
 
 /** A folder that is planned by itself. */

@@ -1,9 +1,9 @@
 import { join } from "node:path";
-import { compareText } from "../diagnostics/order.js";
-import { Problem } from "../diagnostics/problem.js";
-import { quote } from "../diagnostics/wording.js";
-import { displayPath } from "../load/paths.js";
-import { git, records } from "./git.js";
+import { git, records } from "../util/git.js";
+import { compareText } from "../util/order.js";
+import { displayPath } from "../util/paths.js";
+import { Problem } from "../util/problem.js";
+import { quote } from "../util/wording.js";
 
 const FETCH_ADVICE = 'Run "git fetch --unshallow", or set "fetch-depth: 0" where CI checks the repository out.';
 /** A renamed file counts under both names, and no setting of the repository may hide or reshape a path. */

@@ -3,8 +3,8 @@ import { enclosingRepository } from "../load/confined-files.js";
 import type { DirectoryEntry } from "../load/file-system.js";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
-import { childPath, isWithin } from "../load/paths.js";
-import { git, records } from "./git.js";
+import { git, records } from "../util/git.js";
+import { childPath, isWithin } from "../util/paths.js";
 import { PathRules, upwards } from "./path-rules.js";
 
 /** What Git ignores in one folder. */

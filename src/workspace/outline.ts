@@ -4,10 +4,10 @@ import { isLocalSource, parseLocalSource } from "../addresses/local-source.js";
 import { type ModuleSource, parseModuleSource } from "../addresses/module-source.js";
 import { splitQuery } from "../addresses/subdirectory.js";
 import type { ModuleCall } from "../config/blocks/module-call.js";
-import { Problem } from "../diagnostics/problem.js";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
 import { LOCK_FILE_NAME } from "../load/root-folder.js";
+import { Problem } from "../util/problem.js";
 
 /** What makes a folder a root even if another module calls it. */
 export type RootMark = "backend" | "cloud" | "lock-file";

@@ -1,11 +1,7 @@
 import { dirname, isAbsolute, parse, resolve, sep } from "node:path";
-import type FastGlob from "fast-glob";
-import type ignore from "ignore";
-import { onDemand } from "../diagnostics/on-demand.js";
-import { childPath, isWithin } from "../load/paths.js";
-
-export const fastGlob = onDemand<typeof FastGlob>("fast-glob");
-const createMatcher = onDemand<typeof ignore>("ignore");
+import fastGlob from "fast-glob";
+import createMatcher, { type Ignore } from "ignore";
+import { childPath, isWithin } from "../util/paths.js";
 
 function escapePattern(path: string): string {
   return path.replace(/[\\*?[\] !#]/g, "\\$&");
@@ -13,14 +9,14 @@ function escapePattern(path: string): string {
 
 /** Patterns in the syntax of `.gitignore`, for the paths below one folder. */
 export class PathRules {
-  private readonly matcher: ignore.Ignore;
+  private readonly matcher: Ignore;
   private readonly prefix: string;
 
   constructor(
     private readonly folder: string,
     private readonly patterns: string,
   ) {
-    this.matcher = createMatcher()({ ignoreCase: false, allowRelativePaths: true }).add(patterns);
+    this.matcher = createMatcher({ ignoreCase: false, allowRelativePaths: true }).add(patterns);
     this.prefix = childPath(folder, "");
   }
 
@@ -48,9 +44,7 @@ export function exclusions(globs: readonly string[], folders: readonly string[])
     const [start = ""] = isAbsolute(glob) ? [parse(glob).root] : (/^(?:\.\.?\/)*/.exec(glob) ?? []);
     const written = glob.slice(start.length).replace(/\/+$/, "");
     if (written === "") return [];
-    const expanded = fastGlob()
-      .generateTasks(written)
-      .flatMap((task) => task.positive);
+    const expanded = fastGlob.generateTasks(written).flatMap((task) => task.positive);
     const patterns = [escapePattern(written), ...expanded]
       .map((pattern) => (start || pattern.includes("/") ? `/${pattern.replace(/\/\*\*$/, "")}` : pattern))
       .join("\n");

@@ -1,15 +1,15 @@
 import { basename, dirname, join, resolve } from "node:path";
-import type FastGlob from "fast-glob";
-import { ENGINES } from "../config/engines.js";
+import fastGlob from "fast-glob";
 import { configurationFiles, isConfigurationFile } from "../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
-import { compareText } from "../diagnostics/order.js";
+import { ENGINES } from "../engines/engines.js";
 import { enclosingRepository } from "../load/confined-files.js";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
-import { childPath, isWithin } from "../load/paths.js";
+import { compareText } from "../util/order.js";
+import { childPath, isWithin } from "../util/paths.js";
 import { GitIgnore } from "./git-ignore.js";
-import { exclusions, fastGlob, type PathRules } from "./path-rules.js";
+import { exclusions, type PathRules } from "./path-rules.js";
 
 /** They hold downloads and copies, never a project's own configuration. */
 export const SKIPPED_FOLDERS: readonly string[] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
@@ -87,11 +87,11 @@ class Search {
     private readonly start: string | undefined,
   ) {}
 
-  run(pattern: string, options: FastGlob.Options & { cwd: string }): string[] {
+  run(pattern: string, options: fastGlob.Options & { cwd: string }): string[] {
     const stat = (path: string): object => entry(basename(path), this.loader.files.kind(decode(path)) === "directory");
     const fs = { readdirSync: (path: string) => this.list(decode(path)), statSync: stat, lstatSync: stat };
-    return fastGlob()
-      .sync(pattern, { ...options, fs: fs as unknown as FastGlob.FileSystemAdapter })
+    return fastGlob
+      .sync(pattern, { ...options, fs: fs as unknown as fastGlob.FileSystemAdapter })
       .map((path) => resolve(options.cwd, decode(path)));
   }
 

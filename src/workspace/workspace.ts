@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { compareText } from "../diagnostics/order.js";
 import { type LoadedRoot, Loader, type LoadOptions } from "../load/loader.js";
+import { compareText } from "../util/order.js";
 import { type Affected, findAffected } from "./affected/affected.js";
 import { CallGraph, type Progress, type WorkspaceRoot } from "./call-graph.js";
 import { type Found, findModuleFolders } from "./search.js";

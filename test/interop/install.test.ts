@@ -2,9 +2,19 @@ import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Loader } from "../../src/index.js";
-import { suggestUpgrades } from "../../src/install/index.js";
+import { suggestUpgrades } from "../../src/remote/install.js";
 import { tarballOf, zipOf } from "../../src/testing/index.js";
-import { call, gitRepository, installed, needs, read, records, rootWith, setUp, snapshot } from "../install/support.js";
+import {
+  call,
+  gitRepository,
+  installed,
+  needs,
+  read,
+  records,
+  rootWith,
+  setUp,
+  snapshot,
+} from "../remote/modules/support.js";
 import { tempTree, writeTree } from "../support/folders.js";
 import { ENGINES, run, tftree } from "../support/programs.js";
 

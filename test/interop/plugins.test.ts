@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { hashFolder } from "../../src/plugins/index.js";
+import { hashFolder } from "../../src/remote/plugins.js";
 import { zipOf } from "../../src/testing/index.js";
-import { DEMO_FQN, demoRoot, LOCK, PLATFORM, readLock, requiring } from "../plugins/roots.js";
-import { CASES, filesOf } from "../plugins/schema-cases.js";
-import { DEMO, DEMO_6 } from "../plugins/test-provider.js";
+import { DEMO_FQN, demoRoot, LOCK, PLATFORM, readLock, requiring } from "../remote/providers/roots.js";
+import { CASES, filesOf } from "../remote/providers/schema-cases.js";
+import { DEMO, DEMO_6 } from "../remote/providers/test-provider.js";
 import { tempTree, writeTree } from "../support/folders.js";
 import { ENGINES, run, tftree } from "../support/programs.js";
 import { tempRegistry } from "../support/registry.js";

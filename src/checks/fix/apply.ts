@@ -1,22 +1,20 @@
 import { existsSync, readFileSync } from "node:fs";
-import { onDemand } from "../../diagnostics/on-demand.js";
-import { displayPath } from "../../load/paths.js";
+import * as diff from "diff";
+import writeFileAtomic from "write-file-atomic";
+import { displayPath } from "../../util/paths.js";
 import type { Fix } from "./declare-providers.js";
-
-const writeFileAtomic = onDemand<typeof import("write-file-atomic")>("write-file-atomic");
-const diff = onDemand<typeof import("diff")>("diff");
 
 /** Writes a fix to disk atomically. Gives false, and writes nothing, if the file has changed since it was read. */
 export function applyFix({ path, before, after }: Fix): boolean {
   if ((existsSync(path) ? readFileSync(path, "utf8") : undefined) !== before) return false;
-  writeFileAtomic().sync(path, after);
+  writeFileAtomic.sync(path, after);
   return true;
 }
 
 /** A fix as a unified diff, which `git apply` and `patch -p1` take in the working directory. */
 export function formatFix({ path, before, after }: Fix): string {
   const name = displayPath(path);
-  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = diff();
+  const { createTwoFilesPatch, FILE_HEADERS_ONLY } = diff;
   const oldName = before === undefined ? "/dev/null" : `a/${name}`;
   return createTwoFilesPatch(oldName, `b/${name}`, before ?? "", after, undefined, undefined, {
     context: 3,

@@ -1,10 +1,10 @@
 import { resolve } from "node:path";
 import { impliedProvider } from "../../addresses/provider.js";
 import type { Module } from "../../config/module.js";
-import { sortedBy } from "../../diagnostics/order.js";
 import { diskFileSystem } from "../../load/file-system.js";
 import { Loader, type LoadOptions } from "../../load/loader.js";
 import { MemoryFileSystem } from "../../load/memory-file-system.js";
+import { sortedBy } from "../../util/order.js";
 import type { CheckOptions } from "../checker.js";
 import { isIgnored } from "../ignore-comments.js";
 import { isHashiCorpProvider, type NameInDoubt, namesInDoubt } from "../provider-sources.js";

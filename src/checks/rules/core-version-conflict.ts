@@ -1,4 +1,4 @@
-import { ENGINES } from "../../config/engines.js";
+import { ENGINES } from "../../engines/engines.js";
 import { coreRequirement } from "../../requirements/requirements.js";
 import { reportConflict } from "../conflicts.js";
 import { builtInRule } from "../rule.js";

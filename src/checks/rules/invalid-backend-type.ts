@@ -1,5 +1,5 @@
-import { ENGINES, otherEngine, otherEngineAdvice } from "../../config/engines.js";
-import { didYouMean, listOf, quote } from "../../diagnostics/wording.js";
+import { ENGINES, otherEngine, otherEngineAdvice } from "../../engines/engines.js";
+import { didYouMean, listOf, quote } from "../../util/wording.js";
 import { builtInRule } from "../rule.js";
 
 const CODE = "invalid-backend-type";

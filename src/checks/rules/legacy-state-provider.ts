@@ -1,4 +1,4 @@
-import { ENGINES } from "../../config/engines.js";
+import { ENGINES } from "../../engines/engines.js";
 import { builtInRule } from "../rule.js";
 
 /** A state should not name providers in the way of Terraform 0.12, which `init` refuses. */

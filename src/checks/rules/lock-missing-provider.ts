@@ -1,5 +1,5 @@
 import type { Range } from "../../diagnostics/source.js";
-import { displayPath } from "../../load/paths.js";
+import { displayPath } from "../../util/paths.js";
 import { installedForState } from "../root-context.js";
 import { builtInRule } from "../rule.js";
 

@@ -1,6 +1,6 @@
-import { someOf } from "../../diagnostics/some-of.js";
-import { quote } from "../../diagnostics/wording.js";
 import { explain } from "../../requirements/explain.js";
+import { someOf } from "../../util/some-of.js";
+import { quote } from "../../util/wording.js";
 import { describeOrigin } from "../conflicts.js";
 import { builtInRule } from "../rule.js";
 

@@ -1,9 +1,9 @@
 import { maskSource } from "../../addresses/module-source.js";
 import { impliedProvider } from "../../addresses/provider.js";
 import type { Config } from "../../config/config.js";
-import { someOf } from "../../diagnostics/some-of.js";
-import { listOf, quote } from "../../diagnostics/wording.js";
-import { displayPath } from "../../load/paths.js";
+import { displayPath } from "../../util/paths.js";
+import { someOf } from "../../util/some-of.js";
+import { listOf, quote } from "../../util/wording.js";
 import { isIgnored } from "../ignore-comments.js";
 import { namesInDoubt } from "../provider-sources.js";
 import { builtInRule } from "../rule.js";

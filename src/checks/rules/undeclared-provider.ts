@@ -1,4 +1,4 @@
-import { quote } from "../../diagnostics/wording.js";
+import { quote } from "../../util/wording.js";
 import { functionUses, undeclaredProviders } from "../provider-uses.js";
 import { builtInRule } from "../rule.js";
 

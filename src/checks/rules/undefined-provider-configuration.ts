@@ -2,7 +2,7 @@ import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import { perModule } from "../../config/per-module.js";
-import { didYouMean } from "../../diagnostics/wording.js";
+import { didYouMean } from "../../util/wording.js";
 import { builtInRule, MOST_SUGGESTIONS, type RuleReport } from "../rule.js";
 
 const ADVICE =

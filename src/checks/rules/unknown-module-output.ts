@@ -1,4 +1,4 @@
-import { didYouMean, quote } from "../../diagnostics/wording.js";
+import { didYouMean, quote } from "../../util/wording.js";
 import { outputUses } from "../output-uses.js";
 import { builtInRule, MOST_SUGGESTIONS } from "../rule.js";
 

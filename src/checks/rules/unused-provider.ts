@@ -1,8 +1,8 @@
 import type { RequiredProvider } from "../../config/blocks/required-providers.js";
 import type { Config } from "../../config/config.js";
 import { perModule } from "../../config/per-module.js";
-import { quote } from "../../diagnostics/wording.js";
 import { needsOf } from "../../requirements/needs.js";
+import { quote } from "../../util/wording.js";
 import { functionUses, namesInBlocks } from "../provider-uses.js";
 import type { RootContext } from "../root-context.js";
 import { builtInRule } from "../rule.js";

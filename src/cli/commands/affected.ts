@@ -1,11 +1,11 @@
 import { dirname, resolve } from "node:path";
-import { Problem } from "../../diagnostics/problem.js";
-import { quote } from "../../diagnostics/wording.js";
 import { enclosingRepository } from "../../load/confined-files.js";
 import { FileProblem, type Files } from "../../load/files.js";
-import { displayPath } from "../../load/paths.js";
 import { affectedToJson } from "../../reports/affected.js";
 import { printable } from "../../reports/terminal.js";
+import { displayPath } from "../../util/paths.js";
+import { Problem } from "../../util/problem.js";
+import { quote } from "../../util/wording.js";
 import { changedFiles } from "../../workspace/changed-files.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";

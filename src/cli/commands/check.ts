@@ -1,10 +1,10 @@
 import { Checker } from "../../checks/checker.js";
 import { CODES } from "../../diagnostics/codes/index.js";
-import { didYouMean, quote } from "../../diagnostics/wording.js";
 import { Loader } from "../../load/loader.js";
-import { displayPath } from "../../load/paths.js";
 import { type CheckFormat, formatCheck } from "../../reports/check.js";
 import { printable } from "../../reports/terminal.js";
+import { displayPath } from "../../util/paths.js";
+import { didYouMean, quote } from "../../util/wording.js";
 import { checkPlugins, PLUGIN_CHECK_OPTIONS } from "../check-plugins.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";

@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import type { Module } from "../../config/module.js";
-import { exportHcl2json } from "../../reports/export/hcl2json.js";
-import { inspectText } from "../../reports/export/inspect.js";
-import { writePlan } from "../../reports/export/plan/plan.js";
+import { exportHcl2json } from "../../export/hcl2json.js";
+import { inspectText } from "../../export/inspect.js";
+import { writePlan } from "../../export/plan/plan.js";
 import { rootToJson } from "../../reports/root-json.js";
 import { withFindings } from "../../reports/with-findings.js";
 import { type Command, type Invocation, UsageError } from "../command.js";

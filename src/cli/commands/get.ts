@@ -1,5 +1,5 @@
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
-import { installModules } from "../../install/modules/install.js";
+import { installModules } from "../../remote/modules/install.js";
 import { installedToJson, installedToLines } from "../../reports/installed.js";
 import type { Command } from "../command.js";
 import { GET_PROVIDERS_OPTIONS, getProviders } from "../get-providers.js";

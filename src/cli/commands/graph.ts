@@ -1,10 +1,10 @@
 import { tidyDiagnostics } from "../../diagnostics/diagnostic.js";
-import { listOf } from "../../diagnostics/wording.js";
 import { diagnosticToJson } from "../../reports/diagnostics-json.js";
 import { drawGraph } from "../../reports/graph/draw-graph.js";
 import { buildGraph, DEFAULT_MAX_NODES } from "../../reports/graph/graph.js";
 import { FORMAT_VERSION } from "../../reports/root-json.js";
 import { printable } from "../../reports/terminal.js";
+import { listOf } from "../../util/wording.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";

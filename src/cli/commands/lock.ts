@@ -1,7 +1,7 @@
-import { quote } from "../../diagnostics/wording.js";
-import { isPlatform } from "../../install/providers/layout.js";
-import { lockProviders } from "../../plugins/lock/lock.js";
+import { lockProviders } from "../../remote/providers/lock/lock.js";
+import { isPlatform } from "../../remote/providers/sources/layout.js";
 import { lockToJson, lockToText } from "../../reports/lock.js";
+import { quote } from "../../util/wording.js";
 import { type Command, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";

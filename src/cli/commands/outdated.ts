@@ -1,4 +1,4 @@
-import { findOutdated } from "../../install/upgrades/outdated.js";
+import { findOutdated } from "../../remote/upgrades/outdated.js";
 import { outdatedToJson, outdatedToText } from "../../reports/outdated.js";
 import type { Command } from "../command.js";
 import { withModuleProgress } from "../module-progress.js";

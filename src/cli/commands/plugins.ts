@@ -1,5 +1,5 @@
 import type { LoadedRoot } from "../../load/loader.js";
-import { type FoundPackages, findPackages } from "../../plugins/packages/discovery.js";
+import { type FoundPackages, findPackages } from "../../remote/providers/packages/discovery.js";
 import { pluginsToJson, pluginsToText } from "../../reports/plugins.js";
 import { withFindings } from "../../reports/with-findings.js";
 import type { Command } from "../command.js";

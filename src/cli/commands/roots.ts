@@ -1,6 +1,6 @@
-import { displayPath } from "../../load/paths.js";
 import { FORMAT_VERSION } from "../../reports/root-json.js";
 import { printable } from "../../reports/terminal.js";
+import { displayPath } from "../../util/paths.js";
 import type { Command } from "../command.js";
 import { stdout } from "../output.js";
 import { createLoader, LOAD_OPTIONS } from "../roots.js";

@@ -1,10 +1,10 @@
 import { parseProviderSource } from "../../addresses/provider.js";
 import { tidyDiagnostics } from "../../diagnostics/diagnostic.js";
-import { Problem } from "../../diagnostics/problem.js";
-import { quote } from "../../diagnostics/wording.js";
 import { whyToJson } from "../../reports/why-json.js";
 import { whyToText } from "../../reports/why-text.js";
 import { type WhyQuestion, why } from "../../requirements/why.js";
+import { Problem } from "../../util/problem.js";
+import { quote } from "../../util/wording.js";
 import { parseVersion } from "../../versions/version.js";
 import { type Command, EXIT, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";

@@ -1,7 +1,7 @@
-import { didYouMean, listOf } from "../../diagnostics/wording.js";
 import { jsonExpression } from "../../hcl/json-string.js";
 import { asKeyword, referencesIn } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
+import { didYouMean, listOf } from "../../util/wording.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { decodeSubject } from "./subject.js";
 

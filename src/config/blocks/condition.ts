@@ -1,8 +1,8 @@
-import { quote } from "../../diagnostics/wording.js";
 import { compact } from "../../hcl/compact.js";
 import { type Reference, referencesIn } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block } from "../../hcl/syntax.js";
+import { quote } from "../../util/wording.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 
 /** A `validation`, `precondition`, `postcondition` or `assert` block. */

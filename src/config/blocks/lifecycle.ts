@@ -1,8 +1,8 @@
 import type { ResourceMode } from "../../addresses/resource.js";
-import { quote } from "../../diagnostics/wording.js";
 import { jsonExpression } from "../../hcl/json-string.js";
 import { asKeyword, type Reference, referencesIn } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
+import { quote } from "../../util/wording.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { type ActionTrigger, decodeActionTrigger } from "./action-trigger.js";
 import { type Condition, decodeConditions } from "./condition.js";

@@ -1,9 +1,9 @@
 import { span } from "../../diagnostics/source.js";
-import { listOf } from "../../diagnostics/wording.js";
 import { NOTHING } from "../../hcl/compact.js";
 import { asReference, type Reference } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Expression } from "../../hcl/syntax.js";
+import { listOf } from "../../util/wording.js";
 import type { Decoder } from "../decoder.js";
 
 /** The arguments that decide how many instances a block has. At most one is set. */

@@ -1,9 +1,9 @@
 import { formatLocalProvider } from "../../addresses/provider-configuration.js";
+import { otherEngineAdvice } from "../../engines/engines.js";
 import type { Reference } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
-import { otherEngineAdvice } from "../engines.js";
 import { checkRepetition, decodeDependsOn, type Repetition } from "./meta-arguments.js";
 import { ownBody } from "./own-body.js";
 import { decodeProviderReference, type ProviderReference } from "./provider-reference.js";

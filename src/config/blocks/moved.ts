@@ -1,6 +1,6 @@
 import { parseTarget, type Target, type TargetWords } from "../../addresses/target.js";
-import { Problem } from "../../diagnostics/problem.js";
 import type { Block, Expression } from "../../hcl/syntax.js";
+import { Problem } from "../../util/problem.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { decodeStaticReference } from "./meta-arguments.js";
 

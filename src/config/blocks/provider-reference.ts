@@ -1,15 +1,15 @@
 import { impliedProvider, type Provider, parseProviderName } from "../../addresses/provider.js";
 import type { LocalProviderAddress } from "../../addresses/provider-configuration.js";
 import { providerPrefix } from "../../addresses/resource.js";
-import { Problem } from "../../diagnostics/problem.js";
 import { type Range, span } from "../../diagnostics/source.js";
-import { quote } from "../../diagnostics/wording.js";
+import { otherEngineAdvice } from "../../engines/engines.js";
 import { jsonExpression } from "../../hcl/json-string.js";
 import { asReference } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Expression } from "../../hcl/syntax.js";
+import { Problem } from "../../util/problem.js";
+import { quote } from "../../util/wording.js";
 import type { Decoder } from "../decoder.js";
-import { otherEngineAdvice } from "../engines.js";
 
 /** `aws`, `aws.west` or, in OpenTofu, `aws.region[each.key]` */
 export interface ProviderReference extends LocalProviderAddress {

@@ -1,8 +1,8 @@
 import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/provider-configuration.js";
+import { otherEngineAdvice } from "../../engines/engines.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
-import { otherEngineAdvice } from "../engines.js";
 import { ownBody } from "./own-body.js";
 import { checkLocalName } from "./provider-reference.js";
 import { decodeProviderConstraints, type ProviderConstraints } from "./version-constraint.js";

@@ -1,7 +1,7 @@
 import { formatResourceAddress, type ResourceAddress, type ResourceMode } from "../../addresses/resource.js";
-import { quote } from "../../diagnostics/wording.js";
 import type { Reference } from "../../hcl/references.js";
 import type { Block, Body } from "../../hcl/syntax.js";
+import { quote } from "../../util/wording.js";
 import { type BlockSchema, type Declaration, type Decoder, schemaFor } from "../decoder.js";
 import { decodeLifecycle, type Lifecycle } from "./lifecycle.js";
 import { checkRepetition, decodeDependsOn, type Repetition } from "./meta-arguments.js";

@@ -1,11 +1,11 @@
 import type { Range } from "../../diagnostics/source.js";
-import { didYouMean, quote } from "../../diagnostics/wording.js";
 import { readTypeConstraint } from "../../hcl/evaluation/type-constraint.js";
 import { asKeyword } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import type { Type } from "../../hcl/values/type.js";
 import { UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { didYouMean, quote } from "../../util/wording.js";
 import { type BlockSchema, type Declaration, type Decoder, schemaFor } from "../decoder.js";
 import { type Condition, decodeConditions } from "./condition.js";
 import { MODULE_CALL_SCHEMA } from "./module-call.js";

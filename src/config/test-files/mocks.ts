@@ -1,9 +1,9 @@
 import { formatLocalProvider } from "../../addresses/provider-configuration.js";
 import { formatTarget, type Target } from "../../addresses/target.js";
 import type { Range } from "../../diagnostics/source.js";
-import { quote } from "../../diagnostics/wording.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
+import { quote } from "../../util/wording.js";
 import { decodeTarget } from "../blocks/moved.js";
 import { decodeAlias } from "../blocks/provider.js";
 import { checkLocalName } from "../blocks/provider-reference.js";

@@ -1,6 +1,7 @@
 import type { EngineName } from "../../addresses/host.js";
 import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
 import { type Source, textOf } from "../../diagnostics/source.js";
+import { ENGINES } from "../../engines/engines.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Body } from "../../hcl/syntax.js";
@@ -8,7 +9,6 @@ import { decodeProvider, type ProviderBlock } from "../blocks/provider.js";
 import { decodeVariable } from "../blocks/variable.js";
 import { declare } from "../declarations.js";
 import { type BlockSchema, type Declaration, Decoder } from "../decoder.js";
-import { ENGINES } from "../engines.js";
 import { checkOverrides, decodeMockProvider, type MockProvider, OVERRIDE_BLOCKS } from "./mocks.js";
 import { checkVariablesBlock, decodeRun, type TestRun } from "./run.js";
 

@@ -2,9 +2,9 @@ import type { Provider } from "../../addresses/provider.js";
 import { formatLocalProvider } from "../../addresses/provider-configuration.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
-import { quote } from "../../diagnostics/wording.js";
+import { ENGINES } from "../../engines/engines.js";
+import { quote } from "../../util/wording.js";
 import type { TestConfig } from "../config.js";
-import { ENGINES } from "../engines.js";
 import type { Module } from "../module.js";
 
 /** The addresses of the configurations that a module declares or expects, each with its local name. */

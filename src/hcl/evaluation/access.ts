@@ -1,5 +1,5 @@
 import type { Range } from "../../diagnostics/source.js";
-import { didYouMean, plural, quote } from "../../diagnostics/wording.js";
+import { didYouMean, plural, quote } from "../../util/wording.js";
 import type { GetAttributeExpression, IndexExpression, SplatExpression } from "../syntax.js";
 import { spend } from "../values/budget.js";
 import { coerce } from "../values/convert.js";

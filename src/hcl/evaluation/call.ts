@@ -1,4 +1,4 @@
-import { didYouMean, plural, quote } from "../../diagnostics/wording.js";
+import { didYouMean, plural, quote } from "../../util/wording.js";
 import type { CallExpression } from "../syntax.js";
 import { spend } from "../values/budget.js";
 import { coerce } from "../values/convert.js";

@@ -1,5 +1,5 @@
-import { addToGroup } from "../../diagnostics/groups.js";
-import { quote } from "../../diagnostics/wording.js";
+import { addToGroup } from "../../util/groups.js";
+import { quote } from "../../util/wording.js";
 import type { ForExpression, TemplateForExpression } from "../syntax.js";
 import { spend } from "../values/budget.js";
 import { countValue } from "../values/number.js";

@@ -1,4 +1,4 @@
-import { quote } from "../../diagnostics/wording.js";
+import { quote } from "../../util/wording.js";
 import { jsonTemplate } from "../json-string.js";
 import type { Expression, ObjectExpression, TemplateExpression, VariableExpression } from "../syntax.js";
 import { spend, spendOnText } from "../values/budget.js";

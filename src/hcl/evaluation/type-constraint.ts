@@ -1,6 +1,6 @@
 import { ignoreProblems, type Report } from "../../diagnostics/diagnostic.js";
 import { type Range, span } from "../../diagnostics/source.js";
-import { didYouMean, quote } from "../../diagnostics/wording.js";
+import { didYouMean, quote } from "../../util/wording.js";
 import { shared } from "../compact.js";
 import { jsonExpression } from "../json-string.js";
 import type { CallExpression, Expression, ObjectExpression } from "../syntax.js";

@@ -1,4 +1,4 @@
-import { quote } from "../../diagnostics/wording.js";
+import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
 import { spend } from "../values/budget.js";
 import { checkDigits, countValue } from "../values/number.js";

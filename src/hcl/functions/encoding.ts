@@ -1,6 +1,8 @@
+import { isUtf8 } from "node:buffer";
+import { gunzipSync } from "node:zlib";
 import type { Node, ParseError } from "jsonc-parser";
-import { onDemand } from "../../diagnostics/on-demand.js";
-import { quote } from "../../diagnostics/wording.js";
+import { parseTree } from "jsonc-parser";
+import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
 import { LimitReached, spend } from "../values/budget.js";
 import { isInfinite, parseNumber } from "../values/number.js";
@@ -19,14 +21,10 @@ import {
 } from "../values/value.js";
 import { type Definitions, define, onText } from "./define.js";
 
-const jsonc = onDemand<typeof import("jsonc-parser")>("jsonc-parser");
-const zlib = onDemand<typeof import("node:zlib")>("node:zlib");
-const buffer = onDemand<typeof import("node:buffer")>("node:buffer");
-
 const LARGEST_UNZIPPED = 64 << 20;
 
 export function utf8Text(bytes: Buffer): string {
-  return buffer().isUtf8(bytes) ? bytes.toString() : fail("the bytes are not UTF-8 text");
+  return isUtf8(bytes) ? bytes.toString() : fail("the bytes are not UTF-8 text");
 }
 
 function base64Bytes(text: string): Buffer {
@@ -39,7 +37,7 @@ function gunzip(text: string): string {
   const bytes = base64Bytes(text);
   let plain: Buffer;
   try {
-    plain = zlib().gunzipSync(bytes, { maxOutputLength: LARGEST_UNZIPPED });
+    plain = gunzipSync(bytes, { maxOutputLength: LARGEST_UNZIPPED });
   } catch (thrown) {
     if (thrown instanceof RangeError) throw new LimitReached("it unzips to more than 64 MiB");
     fail("this is not gzip data", 0);
@@ -49,7 +47,7 @@ function gunzip(text: string): string {
 
 /** The engines let a few functions put any bytes in a string. */
 function exactText(bytes: Buffer): string {
-  return buffer().isUtf8(bytes) ? bytes.toString() : giveUp("it is not UTF-8 text");
+  return isUtf8(bytes) ? bytes.toString() : giveUp("it is not UTF-8 text");
 }
 
 function hasInfinity(value: Value): boolean {
@@ -63,7 +61,7 @@ export function encodeJson(value: Value): string {
 function decodeJson(text: string): Value {
   spend(text.length / 3);
   const errors: ParseError[] = [];
-  const tree = jsonc().parseTree(text, errors, { disallowComments: true });
+  const tree = parseTree(text, errors, { disallowComments: true });
   // The engines stop reading at a stray closing bracket after the value.
   const stray = (offset: number): boolean =>
     offset >= (tree?.offset ?? 0) + (tree?.length ?? 0) && /[\]}]/.test(text.charAt(offset));

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { quote } from "../../diagnostics/wording.js";
+import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
 import { spend, spendOnText } from "../values/budget.js";
 import { setValue } from "../values/equality.js";

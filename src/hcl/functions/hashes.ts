@@ -1,8 +1,6 @@
-import { onDemand } from "../../diagnostics/on-demand.js";
+import { createHash } from "node:crypto";
 import { fail } from "../evaluation/call.js";
 import { type Definitions, onText } from "./define.js";
-
-const crypto = onDemand<typeof import("node:crypto")>("node:crypto");
 
 const NAMESPACES = new Map([
   ["dns", 0],
@@ -16,7 +14,7 @@ function uuidV5(namespace: string, name: string): string {
   const known = NAMESPACES.get(namespace);
   const found = UUID.exec(known === undefined ? namespace : `6ba7b81${known}-9dad-11d1-80b4-00c04fd430c8`);
   const hex = found?.[1] ?? found?.[2] ?? fail('the namespace must be "dns", "url", "oid", "x500" or a UUID', 0);
-  const bytes = crypto().createHash("sha1").update(hex.replaceAll("-", ""), "hex").update(name).digest();
+  const bytes = createHash("sha1").update(hex.replaceAll("-", ""), "hex").update(name).digest();
   bytes[6] = (bytes.readUInt8(6) & 0x0f) | 0x50;
   bytes[8] = (bytes.readUInt8(8) & 0x3f) | 0x80;
   return bytes.toString("hex", 0, 16).replace(/(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-");
@@ -28,8 +26,7 @@ export function hashFunctions(read: (path: string) => Buffer): Definitions {
   for (const name of ["md5", "sha1", "sha256", "sha512", "base64sha256", "base64sha512"]) {
     const algorithm = name.replace("base64", "");
     const hash = (data: string | Buffer): string =>
-      crypto()
-        .createHash(algorithm)
+      createHash(algorithm)
         .update(data)
         .digest(name === algorithm ? "hex" : "base64");
     definitions[name] = onText(hash);

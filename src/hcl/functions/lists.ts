@@ -1,4 +1,4 @@
-import { compareText } from "../../diagnostics/order.js";
+import { compareText } from "../../util/order.js";
 import { fail } from "../evaluation/call.js";
 import { spend } from "../values/budget.js";
 import { coerce } from "../values/convert.js";

@@ -1,5 +1,5 @@
-import { addToGroup } from "../../diagnostics/groups.js";
-import { quote } from "../../diagnostics/wording.js";
+import { addToGroup } from "../../util/groups.js";
+import { quote } from "../../util/wording.js";
 import { fail } from "../evaluation/call.js";
 import { spend } from "../values/budget.js";
 import { ANY, collectionType, mapValues, STRING, sameType, sortedEntries } from "../values/type.js";

@@ -1,12 +1,10 @@
-import { onDemand } from "../../diagnostics/on-demand.js";
+import ipaddr from "ipaddr.js";
 import { fail, giveUp } from "../evaluation/call.js";
 import { spend } from "../values/budget.js";
 import { wholeNumber } from "../values/number.js";
 import { BOOL, NUMBER, STRING } from "../values/type.js";
 import { type NumberValue, type StringValue, stringValue, type Value } from "../values/value.js";
 import { type Definitions, define, integer, onText, STRINGS, stringList } from "./define.js";
-
-const ipaddr = onDemand<typeof import("ipaddr.js")>("ipaddr.js");
 
 interface Network {
   readonly first: bigint;
@@ -25,8 +23,8 @@ function parseNetwork(text: string, prefixOptional = false): Network {
   let bytes: number[] = [];
   // A leading zero does not make a part octal for the engines, as it does for the library.
   if (/^\d+(\.\d+){3}$/.test(address)) bytes = address.split(".").map(Number);
-  else if (ipaddr().IPv6.isValid(address)) {
-    const parsed = ipaddr().IPv6.parse(address);
+  else if (ipaddr.IPv6.isValid(address)) {
+    const parsed = ipaddr.IPv6.parse(address);
     if (parsed.isIPv4MappedAddress() || address.includes(".")) giveUp("the address mixes IPv4 and IPv6");
     bytes = parsed.toByteArray();
   }
@@ -41,7 +39,7 @@ function addressText(address: bigint, bits: number): string {
   spend(10);
   if (bits === 128 && address >> 32n === 0xffffn) giveUp("the address mixes IPv4 and IPv6");
   const bytes = [...Buffer.from(address.toString(16).padStart(bits / 4, "0"), "hex")];
-  return bits === 32 ? bytes.join(".") : new (ipaddr().IPv6)(bytes).toRFC5952String();
+  return bits === 32 ? bytes.join(".") : new ipaddr.IPv6(bytes).toRFC5952String();
 }
 
 function whole(number: NumberValue): bigint {

@@ -1,12 +1,10 @@
 import type { RE2JS } from "re2js";
-import { onDemand } from "../../diagnostics/on-demand.js";
+import * as re2 from "re2js";
 import { fail } from "../evaluation/call.js";
 import { spend, spendOnText } from "../values/budget.js";
 import { ANY, STRING } from "../values/type.js";
 import { listValue, nullValue, objectValue, stringValue, tupleValue, typeOf, type Value } from "../values/value.js";
 import { type Definitions, listOfType, onText } from "./define.js";
-
-const re2 = onDemand<typeof import("re2js")>("re2js");
 
 /** Loops use the same few patterns again and again. */
 const compiled = new Map<string, RE2JS>();
@@ -18,7 +16,7 @@ export function compile(pattern: string): RE2JS {
   if (regex) return regex;
   // A counted repeat is compiled as that many copies, and a Unicode class as a large table.
   spend(50 + pattern.length * (/\{\d{2}|\\[pP]|\(\?\w*i/.test(pattern) ? 1000 : 20));
-  const { RE2JS, RE2JSException } = re2();
+  const { RE2JS, RE2JSException } = re2;
   try {
     regex = RE2JS.compile(pattern);
   } catch (thrown) {

@@ -1,5 +1,5 @@
 import { Source } from "../../diagnostics/source.js";
-import { quote } from "../../diagnostics/wording.js";
+import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
 import { isError, type Problem } from "../evaluation/context.js";
 import { evaluateNode } from "../evaluation/node.js";

@@ -1,5 +1,5 @@
 import type { ParsedNode } from "yaml";
-import { onDemand } from "../../diagnostics/on-demand.js";
+import * as yaml from "yaml";
 import { fail, giveUp } from "../evaluation/call.js";
 import { spend, spendOnText } from "../values/budget.js";
 import { integerValue, numberText, numberValue, parseNumber } from "../values/number.js";
@@ -7,8 +7,6 @@ import { ANY, STRING, sortedEntries } from "../values/type.js";
 import { boolValue, NULL, objectValue, stringValue, toJsonText, tupleValue, type Value } from "../values/value.js";
 import { type Definitions, define, onText } from "./define.js";
 import { converted } from "./lists.js";
-
-const yaml = onDemand<typeof import("yaml")>("yaml");
 
 /** The engines follow neither YAML 1.1 nor 1.2 in what a bare word means. */
 function resolvePlain(text: string): Value {
@@ -30,7 +28,7 @@ function resolvePlain(text: string): Value {
 
 function decodeYaml(text: string): Value {
   spend(20 + text.length * 3);
-  const { parseAllDocuments, isAlias, isScalar, isSeq } = yaml();
+  const { parseAllDocuments, isAlias, isScalar, isSeq } = yaml;
   const [document, second] = parseAllDocuments(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   if (!document) fail("there is no YAML document", 0);
   // The engines' parser accepts some texts that YAML 1.2 does not, and takes more characters for line breaks.

@@ -1,6 +1,6 @@
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Source } from "../../diagnostics/source.js";
-import { quote } from "../../diagnostics/wording.js";
+import { quote } from "../../util/wording.js";
 import { endOfName } from "./characters.js";
 
 export const ENCODING_ADVICE =

@@ -1,4 +1,4 @@
-import { plural, quote } from "../../diagnostics/wording.js";
+import { plural, quote } from "../../util/wording.js";
 import { activeBudget, createBudget, limitBehind, setActiveBudget, spend } from "./budget.js";
 import { hasUnknownLength, setValue } from "./equality.js";
 import { measure } from "./measure.js";

@@ -1,4 +1,4 @@
-import { compareText } from "../../diagnostics/order.js";
+import { compareText } from "../../util/order.js";
 import { measure } from "./measure.js";
 import { compareNumbers, numberText } from "./number.js";
 import { hasAny, sameType, sortedEntries, type Type } from "./type.js";

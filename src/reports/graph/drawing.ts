@@ -1,5 +1,5 @@
 // What a graph shows, in either language.
-import { plural } from "../../diagnostics/wording.js";
+import { plural } from "../../util/wording.js";
 import { printable } from "../terminal.js";
 import type { Graph, ModuleNode, NeedEdge, ProviderNode } from "./graph.js";
 

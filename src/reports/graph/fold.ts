@@ -1,5 +1,5 @@
-import { addToGroup } from "../../diagnostics/groups.js";
-import { compareText } from "../../diagnostics/order.js";
+import { addToGroup } from "../../util/groups.js";
+import { compareText } from "../../util/order.js";
 import type { Folder } from "./folders.js";
 
 /** Folders that are drawn as one node. */

@@ -1,7 +1,7 @@
 import { relative, resolve, sep } from "node:path";
 import { maskSource } from "../../addresses/module-source.js";
 import type { Config } from "../../config/config.js";
-import { displayPath } from "../../load/paths.js";
+import { displayPath } from "../../util/paths.js";
 
 /** A folder, however many calls and roots use it. Copies of one remote package are one folder too. */
 export interface Folder {

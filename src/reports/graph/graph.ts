@@ -1,7 +1,7 @@
 import type { Config, ModuleStatus } from "../../config/config.js";
-import { compareText, sortedBy } from "../../diagnostics/order.js";
 import { findProviders } from "../../requirements/explain.js";
 import { type Origin, type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
+import { compareText, sortedBy } from "../../util/order.js";
 import { minimalConflict } from "../../versions/conflict.js";
 import { Constraints } from "../../versions/constraints.js";
 import { VersionSet } from "../../versions/version-set.js";

@@ -1,9 +1,7 @@
 import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
-import { onDemand } from "../../diagnostics/on-demand.js";
-
-const tar = onDemand<typeof import("tar")>("tar");
-const yazl = onDemand<typeof import("yazl")>("yazl");
+import { Header, Pax } from "tar";
+import { ZipFile } from "yazl";
 
 /** The content of a package, by path. `{ link }` is a symbolic link. */
 export type PackageFiles = Readonly<Record<string, string | Uint8Array | { readonly link: string }>>;
@@ -22,7 +20,7 @@ function entriesOf(files: PackageFiles): { path: string; bytes: Buffer; link: st
 
 /** A zip of these files. Providers and `.sh` files are executable. */
 export function zipOf(files: PackageFiles): Promise<Buffer> {
-  const zip = new (yazl().ZipFile)();
+  const zip = new ZipFile();
   for (const { path, bytes, link, mode } of entriesOf(files))
     zip.addBuffer(bytes, path, { mtime: MTIME, mode: link === undefined ? 0o100000 | mode : 0o120777 });
   zip.end();
@@ -35,8 +33,8 @@ export function tarballOf(files: PackageFiles): Buffer {
     const header = Buffer.alloc(BLOCK);
     const body = link === undefined ? bytes : Buffer.alloc(0);
     const kind = link === undefined ? ({ type: "File" } as const) : ({ type: "SymbolicLink", linkpath: link } as const);
-    const needsPax = new (tar().Header)({ path, mode, size: body.length, mtime: MTIME, ...kind }).encode(header);
-    const pax = needsPax ? [new (tar().Pax)({ path, linkpath: link }).encode()] : [];
+    const needsPax = new Header({ path, mode, size: body.length, mtime: MTIME, ...kind }).encode(header);
+    const pax = needsPax ? [new Pax({ path, linkpath: link }).encode()] : [];
     return [...pax, header, body, Buffer.alloc(-body.length & (BLOCK - 1))];
   });
   return gzipSync(Buffer.concat([...blocks, Buffer.alloc(2 * BLOCK)]));

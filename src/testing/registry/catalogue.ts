@@ -1,4 +1,4 @@
-import { Once } from "../../install/once.js";
+import { Once } from "../../util/once.js";
 import { type PackageFiles, tarballOf } from "./archives.js";
 import { buildRelease, type ProviderRelease, packagesOf } from "./provider-release.js";
 

@@ -1,7 +1,7 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { enclosingRepository } from "../../load/confined-files.js";
 import type { Loader } from "../../load/loader.js";
-import { displayPath, isWithin } from "../../load/paths.js";
+import { displayPath, isWithin } from "../../util/paths.js";
 import type { Progress } from "../call-graph.js";
 import { hasConfiguration } from "../search.js";
 import { ChangeSet } from "./change-set.js";

@@ -1,10 +1,10 @@
 import { basename, dirname, resolve } from "node:path";
 import { isConfigurationFile } from "../../config/file-names.js";
-import { addToGroup } from "../../diagnostics/groups.js";
-import { compareText } from "../../diagnostics/order.js";
 import { FileProblem } from "../../load/files.js";
 import type { Loader } from "../../load/loader.js";
-import { childPath } from "../../load/paths.js";
+import { addToGroup } from "../../util/groups.js";
+import { compareText } from "../../util/order.js";
+import { childPath } from "../../util/paths.js";
 import { upwards } from "../path-rules.js";
 import { hasConfiguration } from "../search.js";
 import { fitsBelow, type PathPattern } from "./path-pattern.js";

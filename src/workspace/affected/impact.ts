@@ -1,8 +1,8 @@
 import { type Diagnostic, diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
-import { sortedBy } from "../../diagnostics/order.js";
 import type { Range, Source } from "../../diagnostics/source.js";
 import { FileProblem, type Files } from "../../load/files.js";
-import { displayPath, isWithin } from "../../load/paths.js";
+import { sortedBy } from "../../util/order.js";
+import { displayPath, isWithin } from "../../util/paths.js";
 import type { ChangeSet } from "./change-set.js";
 import { MAY_READ } from "./file-reads.js";
 import { fitsBelow, type PathPattern, whole } from "./path-pattern.js";

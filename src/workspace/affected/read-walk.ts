@@ -1,7 +1,7 @@
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { Source } from "../../diagnostics/source.js";
 import { parseTemplate } from "../../hcl/parse.js";
-import { isWithin } from "../../load/paths.js";
+import { isWithin } from "../../util/paths.js";
 import { Context } from "../guesses/expression.js";
 import { ANY_TEXT, anything, knownPart, select } from "../guesses/guess.js";
 import type { ModuleScope } from "../guesses/scope.js";

@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, parse, sep } from "node:path";
 import { FileProblem, type Files } from "../../load/files.js";
-import { childPath } from "../../load/paths.js";
+import { childPath } from "../../util/paths.js";
 import { SKIPPED_FOLDERS } from "../search.js";
 
 /** The most that Linux follows in one path. */

@@ -1,8 +1,8 @@
-import { addToGroup } from "../../diagnostics/groups.js";
 import { convert } from "../../hcl/values/convert.js";
 import { countValue, numberText } from "../../hcl/values/number.js";
 import type { Type } from "../../hcl/values/type.js";
 import { isKnown, NULL, objectValue, stringValue, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { addToGroup } from "../../util/groups.js";
 
 /**
  * All that an expression may come to in a plan. It may hold too much, never too little, and it is empty for an

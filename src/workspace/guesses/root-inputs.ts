@@ -1,15 +1,15 @@
 import { basename, dirname } from "node:path";
-import type { VariableInput } from "../../config/early/tree.js";
-import { inputValue } from "../../config/early/variables.js";
+import type { VariableInput } from "../../config/scope/tree.js";
+import { inputValue } from "../../config/scope/variables.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../../load/loader.js";
-import { childPath } from "../../load/paths.js";
 import {
   automaticVariableFiles,
   environmentVariables,
   gatherVariables,
   type VariableOption,
 } from "../../load/variable-inputs.js";
+import { childPath } from "../../util/paths.js";
 import { ANYTHING } from "./guess.js";
 import type { Inputs } from "./scope.js";
 

@@ -1,0 +1,42 @@
+import type { Report } from "../../diagnostics/diagnostic.js";
+import { ENGINES } from "../../engines/engines.js";
+import { listOf, quote } from "../../util/wording.js";
+import type { Module } from "../module.js";
+
+/** Rules that hold for a module only where it is the root. */
+export function checkRootModule({ backend, engine }: Module, report: Report): void {
+  // Whether a well-formed type exists depends on the engine's release, so that is left to `check`.
+  if (backend && !/^\w+$/.test(backend.type)) {
+    report(
+      "invalid-backend-type",
+      backend.range,
+      `${quote(backend.type)} is not a backend. Choose ${listOf(ENGINES[engine].backends)}.`,
+    );
+  }
+}
+
+/** Rules that hold for a module only where a call or a test run loads it. */
+export function checkChildModule(module: Module, inTest: boolean, report: Report): void {
+  const engine = ENGINES[module.engine];
+  if (inTest || !engine.importsInChildModules) {
+    const detail = inTest
+      ? "A module that a test run loads cannot have import blocks."
+      : `${engine.title} allows import blocks only in the root module. Move this one there.`;
+    for (const { range } of module.imports) report("invalid-import", range, detail);
+  }
+  if ((inTest || engine.warnsOfIgnoredSettings) && module.backend) {
+    report(
+      "ignored-backend",
+      module.backend.range,
+      "Only the root module's backend counts. This one matters only when its folder is run by itself.",
+    );
+  }
+}
+
+export function checkEngineVersion(module: Module, version: string, report: Report): void {
+  for (const { constraints, range } of module.requiredVersions) {
+    if (constraints.allows(version)) continue;
+    const detail = `${ENGINES[module.engine].title} ${version} does not meet ${quote(constraints.text)}. Use another release, or change the constraint.`;
+    report("unsupported-engine-version", range, detail);
+  }
+}

@@ -1,0 +1,9 @@
+export {
+  type BuildOptions,
+  buildConfig,
+  type LoadedConfig,
+  type ModuleAnswer,
+  type ModuleRequest,
+  type ModuleWalker,
+} from "../build-config.js";
+export { Config, type ModuleStatus } from "../config.js";

@@ -1,0 +1,77 @@
+import type { Node } from "jsonc-parser";
+import { parseTree } from "jsonc-parser";
+import type { Config } from "../config/config.js";
+import type { File } from "../config/file.js";
+import type { Module } from "../config/module.js";
+import { type Diagnostic, diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { addToGroup } from "../util/groups.js";
+import { displayPath } from "../util/paths.js";
+import { parseInWorker } from "./hcl2json-worker.js";
+
+/** One folder of a tree, file by file. Paths are relative to the working directory. */
+export interface ConvertedModule {
+  readonly directory: string;
+  /** Each place in the tree where the folder is used: "" for the root, `module.net` */
+  readonly addresses: readonly string[];
+  readonly files: readonly { readonly path: string; readonly contents: unknown }[];
+}
+
+type Conversion = { readonly contents: unknown } | { readonly problem: Diagnostic };
+
+/** Roots that share a file convert it once. */
+const conversions = new WeakMap<File, Promise<Conversion>>();
+
+/**
+ * Each loaded folder of a tree, as `@cdktf/hcl2json` converts its files. A file that could not be read to its end is
+ * left out, as is one that the package refuses, for which `diagnostics` has an error.
+ */
+export async function exportHcl2json(root: Config): Promise<{ modules: ConvertedModule[]; diagnostics: Diagnostic[] }> {
+  const places = new Map<Module, string[]>();
+  for (const { module, address } of root) {
+    if (module.files.length === 0) continue;
+    addToGroup(places, module, address);
+  }
+  // The package works on all the files while we wait for the first.
+  for (const file of [...places.keys()].flatMap(({ files }) => files).filter(isConfiguration)) {
+    if (!conversions.has(file)) conversions.set(file, convertFile(file));
+  }
+  const modules: ConvertedModule[] = [];
+  const diagnostics: Diagnostic[] = [];
+  for (const [module, addresses] of places) {
+    const files = [];
+    for (const file of module.files) {
+      const conversion = await conversions.get(file);
+      if (!conversion) continue;
+      if ("problem" in conversion) diagnostics.push(conversion.problem);
+      else files.push({ path: displayPath(file.source.filename), contents: conversion.contents });
+    }
+    modules.push({ directory: displayPath(module.directory), addresses, files });
+  }
+  return { modules, diagnostics };
+}
+
+/** A link may lead to a file of secrets that happens to parse. */
+function isConfiguration({ body, source, diagnostics }: File): boolean {
+  return !body.truncated && !(source.confidential && hasErrors(diagnostics));
+}
+
+async function convertFile({ source, body }: File): Promise<Conversion> {
+  if (body.syntax === "json") return { contents: jsonContents(parseTree(source.text) as Node) };
+  const path = displayPath(source.filename);
+  const answer = await parseInWorker(path, source.text);
+  if ("contents" in answer) return answer;
+  const detail = `${path} is left out, because @cdktf/hcl2json cannot convert it: ${answer.error}`;
+  return { problem: diagnostic("unreadable-file", undefined, detail) };
+}
+
+/** JSON stays as it is. `JSON.parse` would drop all but the last of a repeated name: here they become an array. */
+function jsonContents({ type, children = [], value }: Node): unknown {
+  if (type === "array") return children.map(jsonContents);
+  if (type !== "object") return value;
+  const groups = new Map<string, unknown[]>();
+  for (const property of children) {
+    const [name, item] = property.children as [Node, Node];
+    addToGroup(groups, name.value, jsonContents(item));
+  }
+  return Object.fromEntries(Array.from(groups, ([name, items]) => [name, items.length > 1 ? items.flat() : items[0]]));
+}

@@ -1,0 +1,114 @@
+import { ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { span } from "../../diagnostics/source.js";
+import type { Engine } from "../../engines/engines.js";
+import { evaluate } from "../../hcl/evaluation/evaluate.js";
+import { jsonBlocks } from "../../hcl/json-body.js";
+import type { Block, Body, Expression } from "../../hcl/syntax.js";
+import { convert } from "../../hcl/values/convert.js";
+import { isInfinite } from "../../hcl/values/number.js";
+import { ANY, mapValues, type Type } from "../../hcl/values/type.js";
+import { innerValues, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import type { BlockSchema, NestedBlockSchema, TypeJson } from "../../remote/schemas/schema-types.js";
+import { addToGroup } from "../../util/groups.js";
+import { dictionary, ifFilled, record } from "../json-text.js";
+import { planReferences } from "./references.js";
+
+/** A member of a schema's record, whose names come from JSON. */
+export function entryOf<T>(entries: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
+  return entries && Object.hasOwn(entries, name) ? entries[name] : undefined;
+}
+
+/** Most expressions are plain references and calls, which are never constant. */
+function constantOf(expression: Expression): Value {
+  let start = expression;
+  while (start.kind === "get-attribute" || start.kind === "index") start = start.target;
+  return start.kind === "variable" || start.kind === "call" ? UNKNOWN : evaluate(expression, undefined, ignoreProblems);
+}
+
+function fitsJson(value: Value): boolean {
+  return value.kind === "number" ? !isInfinite(value) : value.kind !== "unknown" && innerValues(value).every(fitsJson);
+}
+
+/** Nothing for a value with a part that is unknown or infinite. */
+export function constantText(value: Value): string | undefined {
+  return fitsJson(value) ? toJsonText(value) : undefined;
+}
+
+/** An expression can be both constant and refer to something: `true ? 1 : var.a`, or any template in JSON. */
+export function expressionText(expression: Expression, engine: Engine, value = constantOf(expression)): string {
+  return record({
+    constant_value: constantText(value),
+    references: ifFilled(JSON.stringify(planReferences(expression, engine))),
+  });
+}
+
+/** A body's nested blocks by type. The engines leave out `dynamic` blocks, and all that these refer to. */
+function groupBlocks(body: Body): Map<string, Block[]> {
+  const groups = new Map<string, Block[]>();
+  for (const block of body.blocks) if (block.type !== "dynamic") addToGroup(groups, block.type, block);
+  return groups;
+}
+
+/** The arguments and nested blocks of a body that goes to a provider or a provisioner. */
+export function bodyText(body: Body, schema: BlockSchema | undefined, engine: Engine): string {
+  const texts = new Map<string, string>();
+  const groups = groupBlocks(body);
+  for (const attribute of body.attributes) {
+    const { name, syntax } = attribute;
+    const nested = syntax === "json" && entryOf(schema?.block_types, name);
+    if (nested) {
+      const labels = nested.nesting_mode === "map" ? ["key"] : [];
+      for (const block of jsonBlocks(attribute, labels, ignoreProblems)) addToGroup(groups, block.type, block);
+    } else if (syntax !== "json" || name !== "dynamic" || entryOf(schema?.attributes, name)) {
+      texts.set(name, expressionText(attribute.expression, engine));
+    }
+  }
+  for (const [name, blocks] of groups) {
+    const type = entryOf(schema?.attributes, name)?.type;
+    const nested = entryOf(schema?.block_types, name);
+    texts.set(name, type ? blocksAsArgumentText(blocks, type, engine) : blocksText(blocks, nested, engine));
+  }
+  return dictionary(texts, String);
+}
+
+/** Only a schema says how blocks nest. Nearly all are lists or sets, which look alike here. */
+function likelyNesting({ type, labels }: Block): NestedBlockSchema["nesting_mode"] {
+  if (labels.length > 0) return "map";
+  return type === "timeouts" ? "single" : "list";
+}
+
+function blocksText(blocks: readonly Block[], schema: NestedBlockSchema | undefined, engine: Engine): string {
+  const last = blocks.at(-1) as Block;
+  const text = ({ body }: Block): string => bodyText(body, schema?.block, engine);
+  const nesting = schema?.nesting_mode ?? likelyNesting(last);
+  if (nesting === "map") return dictionary(new Map(blocks.map((block) => [block.labels[0] ?? "", block])), text);
+  return nesting === "list" || nesting === "set" ? `[${blocks.map(text).join()}]` : text(last);
+}
+
+/** An argument that is a list or set of objects may be written as blocks, as `ingress` is in `aws_security_group`. */
+function blocksAsArgumentText(blocks: readonly Block[], type: TypeJson, engine: Engine): string {
+  const expression = blocksAsExpression(blocks);
+  const converted = convert(constantOf(expression), allOptional(type));
+  return expressionText(expression, engine, "value" in converted ? converted.value : UNKNOWN);
+}
+
+function blocksAsExpression(blocks: readonly Block[]): Expression {
+  const place = span(blocks[0] as Block);
+  const item = (name: string, value: Expression) => ({ key: { kind: "key", name, ...place } as const, value });
+  const objects = blocks.map(({ body }): Expression => {
+    const nested = Array.from(groupBlocks(body), ([name, inner]) => item(name, blocksAsExpression(inner)));
+    const items = body.attributes.map(({ name, expression }) => item(name, expression)).concat(nested);
+    return { kind: "object", items, ...place };
+  });
+  return { kind: "tuple", items: objects, ...place };
+}
+
+/** A schema's type, in which a block may leave out any attribute. */
+function allOptional(json: TypeJson): Type {
+  if (json === "string" || json === "number" || json === "bool") return { kind: json };
+  const [kind, inner] = json;
+  if (kind === "list" || kind === "set" || kind === "map") return { kind, element: allOptional(inner as TypeJson) };
+  if (kind !== "object") return ANY;
+  const attributes = mapValues(new Map(Object.entries(inner as Record<string, TypeJson>)), allOptional);
+  return { kind, attributes, optional: mapValues(attributes, () => undefined) };
+}

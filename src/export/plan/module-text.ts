@@ -1,0 +1,125 @@
+import { formatLocalProvider } from "../../addresses/provider-configuration.js";
+import type { ResourceMode } from "../../addresses/resource.js";
+import type { Action } from "../../config/blocks/action.js";
+import type { Repetition } from "../../config/blocks/meta-arguments.js";
+import type { ModuleCall } from "../../config/blocks/module-call.js";
+import type { Output } from "../../config/blocks/output.js";
+import type { Resource } from "../../config/blocks/resource.js";
+import type { Variable } from "../../config/blocks/variable.js";
+import type { Module } from "../../config/module.js";
+import { ENGINES, type Engine } from "../../engines/engines.js";
+import type { Reference } from "../../hcl/references.js";
+import type { Attribute } from "../../hcl/syntax.js";
+import { mapValues, typeToJson } from "../../hcl/values/type.js";
+import type { ProviderSchemas } from "../../remote/schemas/schema-types.js";
+import { sortedBy } from "../../util/order.js";
+import { dictionary, ifFilled, ifSet, type Members, members, record } from "../json-text.js";
+import { PLAN_DIALECTS } from "./dialects.js";
+import { bodyText, constantText, entryOf, expressionText } from "./expressions.js";
+import { planDependencies } from "./references.js";
+
+/** A resource or an action, all but its `provider_config_key`. */
+export interface ProviderUser {
+  readonly members: string;
+  /** `aws` or `aws.west` */
+  readonly localProvider: string;
+}
+
+/** The JSON of a module, as far as it is the same wherever the module is called. */
+export interface ModuleText {
+  readonly outputs: string | undefined;
+  readonly variables: string | undefined;
+  readonly resources: readonly ProviderUser[];
+  readonly actions: readonly ProviderUser[];
+  readonly calls: ReadonlyMap<string, Members>;
+}
+
+const SCHEMA_TABLES = {
+  managed: "resource_schemas",
+  data: "data_source_schemas",
+  ephemeral: "ephemeral_resource_schemas",
+} as const;
+
+export function moduleText(module: Module, schemas: ProviderSchemas): ModuleText {
+  const engine = ENGINES[module.engine];
+  const modes: ResourceMode[] = ["managed", "data"];
+  if (PLAN_DIALECTS[engine.name].listsEphemeralResources) modes.push("ephemeral");
+  const resources = sortedBy(module.resources.values(), ({ address }) => address);
+  return {
+    outputs: ifFilled(dictionary(module.outputs, (output) => outputText(output, engine))),
+    variables: ifFilled(dictionary(module.variables, (variable) => variableText(variable, engine))),
+    resources: modes
+      .flatMap((mode) => resources.filter((resource) => resource.mode === mode))
+      .map((resource) => providerUser(resource, resourceMembers(resource, schemas, engine))),
+    actions: sortedBy(module.actions.values(), ({ address }) => address).map((action) =>
+      providerUser(action, repetition(action, engine)),
+    ),
+    calls: mapValues(module.calls, (call) => callMembers(call, engine)),
+  };
+}
+
+function providerUser({ address, type, name, providerName, providerReference }: Resource | Action, own: Members) {
+  return {
+    members: members({ address: ifSet(address), type: ifSet(type), name: ifSet(name), ...own }),
+    localProvider: formatLocalProvider({ name: providerName, alias: providerReference?.alias }),
+  };
+}
+
+function resourceMembers(resource: Resource, schemas: ProviderSchemas, engine: Engine): Members {
+  const schema = entryOf(schemas.get(resource.provider.toString())?.[SCHEMA_TABLES[resource.mode]], resource.type);
+  const provisioners = resource.provisioners.map(({ type, body }) =>
+    record({ type: ifSet(type), expressions: ifFilled(bodyText(body, undefined, engine)) }),
+  );
+  return {
+    mode: ifSet(resource.mode),
+    provisioners: ifFilled(`[${provisioners.join()}]`),
+    expressions: ifFilled(bodyText(resource.body, schema?.block, engine)),
+    schema_version: JSON.stringify(schema?.version ?? 0),
+    ...repetition(resource, engine),
+    depends_on: dependsOn(resource.dependsOn, engine),
+  };
+}
+
+function callMembers(call: ModuleCall, engine: Engine): Members {
+  const inputs = new Map(call.body.attributes.map(({ name, expression }) => [name, expression]));
+  return {
+    expressions: ifFilled(dictionary(inputs, (expression) => expressionText(expression, engine))),
+    ...repetition(call, engine),
+    depends_on: dependsOn(call.dependsOn, engine),
+  };
+}
+
+function repetition({ count, forEach }: Repetition, engine: Engine): Members {
+  const text = (attribute: Attribute | undefined) =>
+    attribute && ifFilled(expressionText(attribute.expression, engine));
+  return { count_expression: text(count), for_each_expression: text(forEach) };
+}
+
+function dependsOn(references: readonly Reference[], engine: Engine): string | undefined {
+  return ifFilled(JSON.stringify(planDependencies(references, engine)));
+}
+
+function described({ description, sensitive, ephemeral, deprecated }: Output | Variable, engine: Engine): Members {
+  const shared = { description: ifSet(description), sensitive: ifSet(sensitive) };
+  if (!PLAN_DIALECTS[engine.name].describesInterface) return shared;
+  return { ...shared, ephemeral: ifSet(ephemeral), deprecated: ifSet(deprecated) };
+}
+
+function outputText(output: Output, engine: Engine): string {
+  return record({
+    expression: output.value && expressionText(output.value.expression, engine),
+    depends_on: dependsOn(output.dependsOn, engine),
+    ...described(output, engine),
+  });
+}
+
+function variableText(variable: Variable, engine: Engine): string {
+  const { type, default: value } = variable;
+  const inFull = PLAN_DIALECTS[engine.name].describesInterface;
+  return record({
+    type: inFull && type && type.kind !== "any" ? JSON.stringify(typeToJson(type)) : undefined,
+    default: value && constantText(value),
+    required: ifSet(inFull && !value),
+    ...described(variable, engine),
+  });
+}

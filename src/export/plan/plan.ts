@@ -1,0 +1,86 @@
+import { maskSource } from "../../addresses/module-source.js";
+import type { Config } from "../../config/config.js";
+import type { Module } from "../../config/module.js";
+import { ENGINES } from "../../engines/engines.js";
+import type { ProviderSchemas } from "../../remote/schemas/schema-types.js";
+import { dictionary, ifFilled, ifSet, members, record } from "../json-text.js";
+import { bodyText } from "./expressions.js";
+import { type ModuleText, moduleText, type ProviderUser } from "./module-text.js";
+import { type ProviderEntry, ProviderKeys, providerKey } from "./provider-keys.js";
+import type { PlanConfiguration } from "./types.js";
+
+/** What a plan export can be told besides the tree. */
+export interface PlanOptions {
+  /** By FQN. They make nested blocks and `schema_version` exact. */
+  readonly schemas?: ProviderSchemas | undefined;
+}
+
+/** Without schemas, all roots that share a module share its text. */
+const schemalessTexts = new WeakMap<Module, ModuleText>();
+
+/** The `configuration` object that `show -json` gives for a plan of this root. Numbers are JavaScript's. */
+export function exportPlan(root: Config, options?: PlanOptions): PlanConfiguration {
+  const pieces: string[] = [];
+  writePlan(root, (piece) => pieces.push(piece), options);
+  return JSON.parse(pieces.join(""));
+}
+
+/** Like `exportPlan`, but as JSON text, piece by piece, and with every digit of each number. */
+export function writePlan(root: Config, write: (text: string) => void, options: PlanOptions = {}): void {
+  const { schemas = new Map() } = options;
+  const texts = schemas.size === 0 ? schemalessTexts : new WeakMap<Module, ModuleText>();
+  const keys = new ProviderKeys(root);
+
+  const writeModule = (config: Config): void => {
+    const text = texts.get(config.module) ?? moduleText(config.module, schemas);
+    texts.set(config.module, text);
+    const own = members({
+      outputs: text.outputs,
+      resources: usersText(text.resources, (local) => keys.resolve(config, local)),
+      variables: text.variables,
+      // Terraform does not follow an action's key up to the module that holds the configuration.
+      actions: usersText(text.actions, (local) => providerKey(config, local)),
+    });
+    write(`{${own}`);
+    let before = `${own && ","}"module_calls":{`;
+    for (const [name, child] of config.children) {
+      const call = members({
+        source: ifSet(child.sourceText && maskSource(child.sourceText)),
+        version_constraint: ifSet(child.versionConstraints?.text),
+        ...text.calls.get(name),
+      });
+      write(`${before}${JSON.stringify(name)}:{${call}`);
+      if (child.status === "loaded") {
+        write(`${call && ","}"module":`);
+        writeModule(child);
+      }
+      before = "},";
+    }
+    write(config.children.size > 0 ? "}}}" : "}");
+  };
+
+  const providers = ifFilled(dictionary(keys.entries, (entry) => providerText(entry, schemas)));
+  write(`{${providers ? `"provider_config":${providers},` : ""}"root_module":`);
+  writeModule(root);
+  write("}");
+}
+
+function usersText(users: readonly ProviderUser[], keyOf: (local: string) => string): string | undefined {
+  const items = users.map(
+    (user) => `{${user.members},"provider_config_key":${JSON.stringify(keyOf(user.localProvider))}}`,
+  );
+  return ifFilled(`[${items.join()}]`);
+}
+
+function providerText(entry: ProviderEntry, schemas: ProviderSchemas): string {
+  const { name, provider, alias, constraints, config, body } = entry;
+  const schema = schemas.get(provider.toString())?.provider?.block;
+  return record({
+    name: ifSet(name),
+    full_name: ifSet(provider.toString()),
+    alias: ifSet(alias),
+    version_constraint: ifSet(constraints),
+    module_address: ifSet(config.address),
+    expressions: body && ifFilled(bodyText(body, schema, ENGINES[config.module.engine])),
+  });
+}

@@ -1,0 +1,110 @@
+import { createHash } from "node:crypto";
+import { readFileSync, rmSync } from "node:fs";
+import { posix } from "node:path";
+import { splitQuery } from "../../addresses/subdirectory.js";
+import { listOf, quote } from "../../util/wording.js";
+import { type Compression, extractTar } from "../archives/tar.js";
+import { extractZip } from "../archives/zip.js";
+import { InstallError } from "../failure.js";
+import type { RegistryClient } from "../registry/client.js";
+import { displayUrl, httpUrl } from "../registry/http.js";
+import type { Package } from "./package.js";
+import { takeParameters } from "./query.js";
+import { cacheName, type PackageStore } from "./store.js";
+
+type Format = "zip" | Compression;
+
+const FORMATS = new Map<string, Format>([
+  ["zip", "zip"],
+  ["tar.gz", "gzip"],
+  ["tgz", "gzip"],
+  ["tar.bz2", "bzip2"],
+  ["tar.tbz2", "bzip2"],
+  ["tbz2", "bzip2"],
+  ["tar.xz", "xz"],
+  ["txz", "xz"],
+]);
+const ALGORITHMS_BY_LENGTH = new Map([
+  [32, "md5"],
+  [40, "sha1"],
+  [64, "sha256"],
+  [128, "sha512"],
+]);
+
+/** An address without the parameters that are meant for the installer, and what they and its extension say. */
+export interface Address {
+  readonly url: string;
+  /** Undefined if it is no archive. */
+  readonly format: Format | undefined;
+  readonly checksum: string | undefined;
+}
+
+interface Checksum {
+  readonly algorithm: string;
+  readonly hex: string;
+}
+
+export function parseAddress(text: string): Address {
+  const { url, taken } = takeParameters(text, ["archive", "checksum"]);
+  const [path] = splitQuery(url);
+  const named = taken.get("archive") || [...FORMATS.keys()].find((extension) => path.endsWith(`.${extension}`));
+  const format = FORMATS.get(named ?? "");
+  if (named && !format && named !== "false")
+    throw new InstallError("unsupported-source", `"archive" is ${listOf(FORMATS.keys())}, not ${quote(named)}.`);
+  const checksum = taken.get("checksum") || undefined;
+  if (checksum && !format)
+    throw new InstallError(
+      "unsupported-source",
+      'Only an archive can have a "checksum": name its format with "archive".',
+    );
+  return { url, format, checksum };
+}
+
+function parseChecksum(text: string): Checksum {
+  const [, written, hex = ""] = /^(?:(\w+):)?([\da-f]+)$/.exec(text.toLowerCase()) ?? [];
+  const algorithm = ALGORITHMS_BY_LENGTH.get(hex.length);
+  if (algorithm && (written ?? algorithm) === algorithm) return { algorithm, hex };
+  const detail = `Write "checksum" as ${listOf(ALGORITHMS_BY_LENGTH.values())}, a colon, and the whole digest in hex.`;
+  throw new InstallError("checksum-mismatch", detail);
+}
+
+/** `file:URL` names a list such as SHA256SUMS. */
+async function checksumOf({ url, checksum }: Address, client: RegistryClient): Promise<Checksum | undefined> {
+  if (!checksum?.startsWith("file:")) return checksum ? parseChecksum(checksum) : undefined;
+  const list = httpUrl(checksum.slice("file:".length), undefined, "The checksum file");
+  const { body } = await client.http.document(list, client.loginFor(list));
+  const name = posix.basename(splitQuery(url)[0]);
+  for (const [, hex = "", file = name] of body.toString().matchAll(/^([\da-f]+)(?:[ \t]+\*?(.+?))?\r?$/gim))
+    if (posix.basename(file) === name) return parseChecksum(hex);
+  throw new InstallError("checksum-mismatch", `${displayUrl(list)} has no checksum for ${quote(name)}.`);
+}
+
+/** Fetches an archive, or takes it from `localFile`. It is kept under the hash of its bytes. */
+export async function fetchArchive(
+  address: Address & { readonly format: Format },
+  localFile: string | undefined,
+  client: RegistryClient,
+  store: PackageStore,
+): Promise<Package> {
+  const { format } = address;
+  const checksum = await checksumOf(address, client);
+  const algorithm = checksum?.algorithm ?? "sha256";
+  // MD5 and SHA-1 can be forged, so such a digest stands for its own address alone.
+  const scope = algorithm === "md5" || algorithm === "sha1" ? splitQuery(address.url)[0] : undefined;
+  const idOf = (hex: string): string => cacheName("archive", format, algorithm, hex, scope);
+  const cached = checksum && store.find(idOf(checksum.hex));
+  if (cached) return cached;
+
+  const file = localFile ?? store.temporaryPath();
+  const url = localFile ? undefined : httpUrl(address.url, undefined, "The source");
+  const digest = url
+    ? await client.http.download(url, file, { ...client.loginFor(url), algorithm, maxBytes: store.limits.maxBytes })
+    : createHash(algorithm).update(readFileSync(file)).digest("hex");
+  if (checksum && digest !== checksum.hex)
+    throw new InstallError("checksum-mismatch", `The archive's ${algorithm} is ${digest}, not ${checksum.hex}.`);
+  const unpacked = await store.obtain(idOf(digest), (directory) =>
+    format === "zip" ? extractZip(file, directory, store.limits) : extractTar(file, format, directory, store.limits),
+  );
+  if (url) rmSync(file);
+  return { ...unpacked, downloaded: true };
+}

@@ -1,0 +1,123 @@
+import { createHash } from "node:crypto";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Once } from "../../util/once.js";
+import { childPath } from "../../util/paths.js";
+import type { PackageLimits } from "../archives/unpacker.js";
+import { Cache } from "../cache.js";
+import type { NetworkOptions } from "../registry/client.js";
+import { type Package, type PackageEntry, surveyPackage } from "./package.js";
+
+/** Writes a package into a folder that does not exist yet. */
+export type Fill = (directory: string) => Promise<void>;
+
+/** A name for the cache. It is a hash, so that no part of an address is stored. */
+export function cacheName(...parts: readonly (string | undefined)[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
+}
+
+/** Undefined for a file that is missing or damaged. */
+export function readJson(path: string): unknown {
+  try {
+    return JSON.parse(readFileSync(path, "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The module packages in the cache:
+ * - `modules/ID/files/` is a commit or an unpacked archive, and `modules/ID/entries.json` lists it
+ * - `aliases/NAME.json` says which of them a registry version, a tag or a checksum stands for
+ *
+ * Each appears in one rename and never changes, so readers need no lock.
+ */
+export class PackageStore {
+  private opened: Cache | undefined;
+  private readonly obtained = new Once<Promise<Package>>();
+  private readonly found = new Map<string, Package>();
+
+  constructor(
+    private readonly options: NetworkOptions,
+    readonly limits: PackageLimits,
+  ) {}
+
+  /** A run that has nothing to fetch leaves the cache alone. */
+  private get cache(): Cache {
+    this.opened ??= new Cache(this.options);
+    return this.opened;
+  }
+
+  temporaryPath(): string {
+    return this.cache.temporaryPath();
+  }
+
+  /** A package that has lost or changed files, as to a cleaner of old files, counts as missing. */
+  find(id: string): Package | undefined {
+    const known = this.found.get(id);
+    if (known) return known;
+    const directory = join(this.cache.directory, "modules", id, "files");
+    const entries = readJson(join(directory, "../entries.json")) as PackageEntry[] | undefined;
+    const isIntact = ({ path, size }: PackageEntry): boolean => {
+      const stats = lstatSync(childPath(directory, path), { throwIfNoEntry: false });
+      return stats !== undefined && (size === undefined || stats.size === size);
+    };
+    if (!Array.isArray(entries) || !entries.every(isIntact) || !existsSync(directory)) return undefined;
+    this.found.set(id, { directory, entries, id, downloaded: false });
+    return this.found.get(id);
+  }
+
+  /** The package from the cache, where `fill` puts it if need be. */
+  obtain(id: string, fill: Fill): Promise<Package> {
+    return this.obtained.get(id, async () => this.find(id) ?? this.keep(id, await this.fetchUncached(fill)));
+  }
+
+  /** A package that lasts until `close`. */
+  async fetchUncached(fill: Fill): Promise<Package> {
+    const directory = join(this.temporaryPath(), "files");
+    mkdirSync(dirname(directory));
+    await fill(directory);
+    return { directory, entries: surveyPackage(directory, this.limits), downloaded: true };
+  }
+
+  /** Moves a package of `fetchUncached` into the cache. */
+  keep(id: string, fetched: Package): Package {
+    const staged = dirname(fetched.directory);
+    const place = join(this.cache.directory, "modules", id);
+    writeFileSync(join(staged, "entries.json"), JSON.stringify(fetched.entries));
+    mkdirSync(dirname(place), { recursive: true });
+    let kept: Package = { ...fetched, id, directory: join(place, "files") };
+    try {
+      if (existsSync(place) && !this.find(id)) renameSync(place, this.temporaryPath());
+      renameSync(staged, place);
+    } catch (thrown) {
+      // Another run may have been quicker.
+      const theirs = this.find(id);
+      if (!theirs) throw thrown;
+      kept = { ...theirs, downloaded: true };
+    }
+    this.found.set(id, kept);
+    return kept;
+  }
+
+  readAlias(name: string): unknown {
+    return readJson(join(this.cache.directory, "aliases", `${name}.json`));
+  }
+
+  writeAlias(name: string, value: unknown): void {
+    const [temporary, path] = [this.temporaryPath(), join(this.cache.directory, "aliases", `${name}.json`)];
+    writeFileSync(temporary, JSON.stringify(value));
+    mkdirSync(dirname(path), { recursive: true });
+    renameSync(temporary, path);
+  }
+
+  /** The names of the aliases in a folder of them. */
+  listAliases(folder: string): string[] {
+    const path = join(this.cache.directory, "aliases", folder);
+    return existsSync(path) ? readdirSync(path).map((name) => name.replace(/\.json$/, "")) : [];
+  }
+
+  close(): void {
+    this.opened?.close();
+  }
+}

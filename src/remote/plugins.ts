@@ -1,0 +1,16 @@
+export type { FetchOptions } from "./providers/lock/fetcher.js";
+export { type InstalledProvider, type InstallProvidersResult, installProviders } from "./providers/lock/install.js";
+export { type LockedProvider, type LockOptions, type LockResult, lockProviders } from "./providers/lock/lock.js";
+export { type FoundPackages, findPackages } from "./providers/packages/discovery.js";
+export { hashFolder, hashZipContent, hashZipFile } from "./providers/packages/hashes.js";
+export { type PackageQuery, PackageSet, type ProviderPackage } from "./providers/packages/package-set.js";
+export type { Selection } from "./providers/packages/selection.js";
+export { PackageVerifier } from "./providers/packages/verify.js";
+export { currentPlatform } from "./providers/sources/layout.js";
+export { type AskOptions, askForSchema } from "./schemas/ask.js";
+export { checkSchemas } from "./schemas/check/check-schemas.js";
+export { formatSchemas } from "./schemas/document.js";
+export { PluginError, type PluginInfo, type ProviderPlugin } from "./schemas/plugin.js";
+export { readSchemas, type SchemaOptions, SchemaReader, type SchemasResult } from "./schemas/reader.js";
+export { parseSchemas } from "./schemas/saved.js";
+export type * from "./schemas/schema-types.js";

@@ -1,0 +1,101 @@
+import pLimit from "p-limit";
+import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
+import type { Range } from "../../../diagnostics/source.js";
+import { Once } from "../../../util/once.js";
+import { extractZip } from "../../archives/zip.js";
+import { Cache, removeTree } from "../../cache.js";
+import { asInstallError, InstallError } from "../../failure.js";
+import type { NetworkOptions, RegistryClient } from "../../registry/client.js";
+import { displayUrl } from "../../registry/http.js";
+import { hashFolder, hashZipAsStored, hashZipContent, hashZipFile, PROVIDER_LIMITS } from "../packages/hashes.js";
+import type { Offer } from "../sources/offer.js";
+
+const PACKAGES_AT_ONCE = 6;
+
+/** How to fetch providers. */
+export interface FetchOptions extends NetworkOptions {
+  /** Called whenever a package is asked for or done. */
+  readonly onProgress?: ((done: number, total: number) => void) | undefined;
+}
+
+/** A package that matches what its source says about it. */
+export interface Fetched {
+  readonly h1: string;
+  /** Of its zip, if it had one. */
+  readonly zh: string | undefined;
+  /** Its files, if it was unpacked. */
+  readonly folder: string;
+}
+
+/** Downloads and hashes each package once, several at a time. What it unpacks goes with `close`. */
+export class Fetcher {
+  private readonly results = new Once<Promise<Fetched>>();
+  private readonly limit = pLimit(PACKAGES_AT_ONCE);
+  private readonly started: Promise<unknown>[] = [];
+  private done = 0;
+  private cache: Cache | undefined;
+
+  constructor(
+    private readonly options: FetchOptions,
+    private readonly unpack: boolean,
+  ) {}
+
+  fetch(client: RegistryClient, offer: Offer): Promise<Fetched> {
+    return this.results.get(offer.layout === "remote" ? `${offer.url} ${offer.expected}` : offer.path, () => {
+      const result = this.limit(() => this.read(client, offer)).finally(() =>
+        this.options.onProgress?.(++this.done, this.started.length),
+      );
+      this.started.push(result);
+      this.options.onProgress?.(this.done, this.started.length);
+      return result;
+    });
+  }
+
+  private temporaryPath(): string {
+    this.cache ??= new Cache(this.options);
+    return this.cache.temporaryPath();
+  }
+
+  private async read({ http }: RegistryClient, offer: Offer): Promise<Fetched> {
+    this.options.signal?.throwIfAborted();
+    if (offer.layout === "packed") return this.readZip(offer.path, await hashZipFile(offer.path));
+    if (offer.layout !== "remote") return { h1: await hashFolder(offer.path), zh: undefined, folder: offer.path };
+    const { url, expected } = offer;
+    const demand = (mayMatch: (hash: string) => boolean): void => {
+      if (expected.length === 0 || expected.some(mayMatch)) return;
+      const detail = `${displayUrl(url)} does not have the checksum that was published for it.`;
+      throw new InstallError("checksum-mismatch", `${detail} It was damaged or replaced.`);
+    };
+    const file = this.temporaryPath();
+    try {
+      const zh = `zh:${await http.download(url, file)}`;
+      // A zip that is already known to be wrong is not opened.
+      demand((hash) => hash === zh || hash.startsWith("h1:"));
+      const fetched = await this.readZip(file, zh);
+      if (expected.length === 0 || expected.includes(zh) || expected.includes(fetched.h1)) return fetched;
+      const stored = await hashZipAsStored(file);
+      demand((hash) => hash === stored);
+      return fetched;
+    } finally {
+      removeTree(file);
+    }
+  }
+
+  private async readZip(file: string, zh: string): Promise<Fetched> {
+    if (!this.unpack) return { h1: await hashZipContent(file), zh, folder: "" };
+    const folder = this.temporaryPath();
+    await extractZip(file, folder, PROVIDER_LIMITS);
+    return { h1: await hashFolder(folder), zh, folder };
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled(this.started);
+    this.cache?.close();
+  }
+}
+
+/** An expected failure as a diagnostic that starts with what it is about. */
+export function failureOf(subject: string, thrown: unknown, range: Range | undefined): Diagnostic {
+  const { code, message } = asInstallError(thrown);
+  return diagnostic(code, range, `${subject}: ${message}`);
+}

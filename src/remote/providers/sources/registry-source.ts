@@ -1,0 +1,96 @@
+import { DEFAULT_HOSTS } from "../../../addresses/host.js";
+import type { Provider } from "../../../addresses/provider.js";
+import { Once } from "../../../util/once.js";
+import { listOf, quote } from "../../../util/wording.js";
+import { InstallError } from "../../failure.js";
+import type { RegistryClient } from "../../registry/client.js";
+import { displayUrl, httpUrl, jsonOf } from "../../registry/http.js";
+import { field, listAt } from "../../registry/json.js";
+import { providerVersions } from "../../registry/provider-versions.js";
+import type { PackageSource, RemotePackage } from "./offer.js";
+import { signerOf } from "./signature.js";
+
+interface Checksums {
+  readonly lines: readonly { readonly digest: string; readonly filename: string }[];
+  readonly signedBy: string | undefined;
+}
+
+/** For `catch`, where 404 means that something is not there. */
+export function unlessMissing(thrown: unknown): undefined {
+  if (thrown instanceof InstallError && thrown.status === 404) return undefined;
+  throw thrown;
+}
+
+/** A provider's own registry. It offers a package only once the release's checksums and signature agree. */
+export class RegistrySource implements PackageSource {
+  readonly name: string;
+  private readonly checksums = new Once<Promise<Checksums>>();
+
+  constructor(
+    private readonly client: RegistryClient,
+    private readonly provider: Provider,
+  ) {
+    this.name = provider.host;
+  }
+
+  async versions(): Promise<{ versions: string[]; warnings: string[] }> {
+    const { releases = [], warnings = [] } =
+      (await providerVersions(this.client, this.provider).catch(unlessMissing)) ?? {};
+    return { versions: releases.map(({ version }) => version), warnings };
+  }
+
+  async offer(version: string, platform: string): Promise<RemotePackage | undefined> {
+    const { host, namespace, type } = this.provider;
+    const path = `${namespace}/${type}/${version}/download/${platform.replace("_", "/")}`;
+    const document = await this.client.ask(host, "providers.v1", path).catch(unlessMissing);
+    if (!document) return undefined;
+    const answer = jsonOf(document);
+    const urlAt = (name: string): URL => httpUrl(field(answer, name), document.url, `The registry's ${quote(name)}`);
+
+    const protocols = listAt(answer, "protocols").map(String);
+    if (protocols.length > 0 && !protocols.some((protocol) => /^[56](\.|$)/.test(protocol))) {
+      const detail = `It speaks plugin protocol ${listOf(protocols, "and")}, and today's engines need 5 or 6.`;
+      throw new InstallError("unsupported-plugin-protocol", `${detail} Constrain the provider to another version.`);
+    }
+    if (`${field(answer, "os")}_${field(answer, "arch")}` !== platform)
+      throw new InstallError("download-failed", `${host} answered with a package for another platform.`);
+
+    const keys = listAt(field(answer, "signing_keys"), "gpg_public_keys").map((key) => `${field(key, "ascii_armor")}`);
+    const sumsUrl = urlAt("shasums_url");
+    const signatureUrl = keys.length === 0 && this.mayBeUnsigned ? undefined : urlAt("shasums_signature_url");
+    const { lines, signedBy } = await this.checksums.get(`${sumsUrl} ${signatureUrl} ${keys}`, () =>
+      this.readChecksums(sumsUrl, signatureUrl, keys),
+    );
+    const digest = lines.find(({ filename }) => filename === field(answer, "filename"))?.digest;
+    if (digest !== `${field(answer, "shasum")}`.toLowerCase())
+      throw new InstallError("checksum-mismatch", `The checksum that ${host} gives is not in ${displayUrl(sumsUrl)}.`);
+    const releaseHashes = lines.map((line) => `zh:${line.digest}`);
+    return { layout: "remote", url: urlAt("download_url"), expected: [`zh:${digest}`], releaseHashes, signedBy };
+  }
+
+  /** OpenTofu's own registry has no key for many providers. */
+  private get mayBeUnsigned(): boolean {
+    const { engine, env } = this.client;
+    const enforced = env.OPENTOFU_ENFORCE_GPG_VALIDATION === "true";
+    return engine === "opentofu" && this.provider.host === DEFAULT_HOSTS.opentofu && !enforced;
+  }
+
+  private async readChecksums(url: URL, signatureUrl: URL | undefined, keys: readonly string[]): Promise<Checksums> {
+    const { http, engine, env } = this.client;
+    const expiryCounts = engine === "opentofu" && env.OPENTOFU_ENFORCE_GPG_EXPIRATION === "true";
+    const [sums, signature] = await Promise.all([http.document(url), signatureUrl && http.document(signatureUrl)]);
+    const signedBy = signature && (await signerOf(sums.body, signature.body, keys, { expiryCounts }));
+    if (signature && !signedBy) {
+      const detail = `The signature of ${displayUrl(url)} was not made by any valid key that ${this.name} lists for this provider.`;
+      throw new InstallError("invalid-signature", `${detail} Tell its publisher, and do not use this release.`);
+    }
+    const lines = Array.from(
+      `${sums.body}`.matchAll(/^([\da-f]{64})[ \t]+\*?(\S+)/gim),
+      ([, digest = "", filename = ""]) => ({
+        digest: digest.toLowerCase(),
+        filename,
+      }),
+    );
+    return { lines, signedBy };
+  }
+}

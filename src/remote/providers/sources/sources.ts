@@ -1,0 +1,120 @@
+import { asciiHost, displayHost } from "../../../addresses/host.js";
+import type { Provider } from "../../../addresses/provider.js";
+import type { InstallationMethod } from "../../../load/cli-config.js";
+import { diskFileSystem } from "../../../load/file-system.js";
+import { Files } from "../../../load/files.js";
+import { Memo } from "../../../load/memo.js";
+import { Once } from "../../../util/once.js";
+import { displayPath } from "../../../util/paths.js";
+import { InstallError } from "../../failure.js";
+import type { RegistryClient, RegistryClients } from "../../registry/client.js";
+import { displayUrl, httpUrl, jsonOf } from "../../registry/http.js";
+import { field, listAt } from "../../registry/json.js";
+import { canonicalVersion, packagesOf } from "./layout.js";
+import { Installation } from "./methods.js";
+import type { Offer, PackageSource } from "./offer.js";
+import { RegistrySource, unlessMissing } from "./registry-source.js";
+
+type Root = Installation["root"];
+
+function folderSource(files: Files, folder: string, provider: Provider): PackageSource {
+  const packages = packagesOf(files, folder, provider);
+  return {
+    name: displayPath(folder),
+    versions: async () => ({ versions: packages.map(({ version }) => version) }),
+    offer: async (version, platform) => packages.find((item) => item.version === version && item.platform === platform),
+  };
+}
+
+function mirrorSource(client: RegistryClient, location: string, { host, namespace, type }: Provider): PackageSource {
+  const base = httpUrl(location.replace(/\/?$/, "/"), undefined, 'The "url" of a network mirror');
+  if (base.protocol !== "https:")
+    throw new InstallError("download-failed", `The network mirror ${displayUrl(base)} must use HTTPS.`);
+  const ask = (name: string) =>
+    client
+      .askAt(displayHost(base.host), new URL(`./${asciiHost(host)}/${namespace}/${type}/${name}.json`, base))
+      .catch(unlessMissing);
+  return {
+    name: displayUrl(base),
+    async versions() {
+      const document = await ask("index");
+      return { versions: Object.keys((document && field(jsonOf(document), "versions")) ?? {}) };
+    },
+    async offer(version, platform) {
+      const document = await ask(version);
+      const archive = document && field(field(jsonOf(document), "archives"), platform);
+      if (!document || !archive) return undefined;
+      const url = httpUrl(field(archive, "url"), document.url, "The mirror's link to the package");
+      const expected = listAt(archive, "hashes").map(String);
+      return { layout: "remote", url, expected, releaseHashes: [], signedBy: undefined };
+    },
+  };
+}
+
+/** Finds providers where `init` would: in registries and mirrors, by the rules of the CLI configuration. */
+export class ProviderSources {
+  /** The disk as it was when this run first looked. */
+  readonly files = new Files(diskFileSystem, new Memo());
+  private readonly installations = new Once<Installation>();
+  private readonly sources = new Once<PackageSource>();
+
+  constructor(
+    readonly clients: RegistryClients,
+    /** Ask each provider's own registry, whatever the CLI configuration says. */
+    private readonly direct = false,
+  ) {}
+
+  installation(root: Root): Installation {
+    const { config, env } = this.clients.for(root.engine);
+    return this.installations.get(
+      `${root.engine} ${root.directory}`,
+      () => new Installation(this.files, root, config, env),
+    );
+  }
+
+  /** What all methods offer together, and the registry's warnings. Throws if none has the provider. */
+  async versions(root: Root, provider: Provider): Promise<{ versions: string[]; warnings: string[] }> {
+    const sources = this.sourcesFor(root, provider);
+    const answers = await Promise.all(sources.map((source) => source.versions()));
+    const versions = new Set(
+      answers.flatMap((answer) => answer.versions).flatMap((text) => canonicalVersion(text) ?? []),
+    );
+    if (versions.size === 0)
+      throw new InstallError("not-in-registry", `No release of it is in ${namesOf(sources)}. Check its "source".`);
+    return { versions: [...versions], warnings: answers.flatMap(({ warnings = [] }) => warnings) };
+  }
+
+  /** From the first method that has the package. */
+  async offer(root: Root, provider: Provider, version: string, platform: string): Promise<Offer> {
+    const sources = this.sourcesFor(root, provider);
+    for (const source of sources) {
+      const offer = await source.offer(version, platform);
+      if (offer) return offer;
+    }
+    throw new InstallError("not-in-registry", `There is no such package in ${namesOf(sources)}.`);
+  }
+
+  private sourcesFor(root: Root, provider: Provider): PackageSource[] {
+    const methods: readonly Pick<InstallationMethod, "kind" | "location">[] = this.direct
+      ? [{ kind: "direct", location: "" }]
+      : this.installation(root).methodsFor(provider);
+    if (methods.length === 0)
+      throw new InstallError(
+        "not-in-registry",
+        'No method of "provider_installation" in the CLI configuration covers it.',
+      );
+    const client = this.clients.for(root.engine);
+    return methods.map(({ kind, location }) =>
+      this.sources.get(`${root.engine} ${kind} ${location} ${provider}`, () => {
+        if (kind === "direct") return new RegistrySource(client, provider);
+        if (kind === "filesystem_mirror") return folderSource(this.files, location, provider);
+        if (kind === "network_mirror") return mirrorSource(client, location, provider);
+        throw new InstallError("unsupported-source", 'tftree cannot read an "oci_mirror". Use "tofu init".');
+      }),
+    );
+  }
+}
+
+function namesOf(sources: readonly PackageSource[]): string {
+  return sources.map(({ name }) => name).join(" or ");
+}

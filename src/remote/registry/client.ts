@@ -1,0 +1,161 @@
+import { asciiHost, displayHost, type EngineName } from "../../addresses/host.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { type CliConfig, cliConfigDirectory, readCliConfig } from "../../load/cli-config.js";
+import { diskFileSystem } from "../../load/file-system.js";
+import { Files } from "../../load/files.js";
+import { Memo } from "../../load/memo.js";
+import type { Environment } from "../../util/environment.js";
+import { Once } from "../../util/once.js";
+import { InstallError } from "../failure.js";
+import { askCredentialsHelper } from "./credentials-helper.js";
+import { type Document, HttpClient, httpUrl, jsonOf, type RequestOptions } from "./http.js";
+import { ANY_MACHINE, readNetrc } from "./netrc.js";
+
+/** How to reach registries. What is left out comes from where the engine keeps it. */
+export interface NetworkOptions {
+  /** For `TF_TOKEN_*`, `TF_CLI_CONFIG_FILE`, `HOME`, proxies and the like. `process.env` by default. */
+  readonly env?: Environment | undefined;
+  /** Registry tokens by host. They win over all others. */
+  readonly tokens?: Readonly<Record<string, string>> | undefined;
+  /** Service URLs by host, as in a `host` block: `{ "example.com": { "modules.v1": "https://…" } }` */
+  readonly services?: Readonly<Record<string, Readonly<Record<string, string>>>> | undefined;
+  /** Logins for archive downloads by host, as in a netrc file. */
+  readonly logins?: Readonly<Record<string, { readonly login: string; readonly password: string }>> | undefined;
+  /** Use the cache alone. */
+  readonly offline?: boolean | undefined;
+  /** By default `TFTREE_CACHE_DIR`, or else `tftree` in the user's cache folder. */
+  readonly cacheDirectory?: string | undefined;
+  /** How often a request is repeated after a passing failure. 2 by default. */
+  readonly retryCount?: number | undefined;
+  readonly timeoutSeconds?: number | undefined;
+  readonly signal?: AbortSignal | undefined;
+}
+
+export type Service = "modules.v1" | "providers.v1";
+
+interface Services {
+  readonly base: URL;
+  readonly urls: ReadonlyMap<string, unknown>;
+}
+
+function forHost<T>(given: Readonly<Record<string, T>> | undefined, host: string): T | undefined {
+  return Object.entries(given ?? {}).find(([name]) => displayHost(name).replace(/:443$/, "") === host)?.[1];
+}
+
+/** Talks to registries as one engine would: with its CLI configuration, credentials and service discovery. */
+export class RegistryClient {
+  readonly env: Environment;
+  readonly config: CliConfig;
+  /** For downloads, which get no token. */
+  readonly http: HttpClient;
+  private readonly files = new Files(diskFileSystem, new Memo());
+  private readonly helperTokens = new Once<Promise<string | undefined>>();
+  private readonly discovered = new Once<Promise<Services>>();
+  private readonly documents = new Once<Promise<Document>>();
+  private netrc: ReadonlyMap<string, string> | undefined;
+
+  constructor(
+    readonly engine: EngineName,
+    readonly options: NetworkOptions = {},
+  ) {
+    this.env = options.env ?? process.env;
+    this.config = readCliConfig(this.files, engine, this.env);
+    const { offline, signal, retryCount = this.config.retryCount } = options;
+    const timeoutSeconds = options.timeoutSeconds ?? this.config.timeoutSeconds;
+    this.http = new HttpClient({ env: this.env, offline, signal, retryCount, timeoutSeconds });
+  }
+
+  /** Asks a host's service, once for each path. The path's parts must be safe in a URL. */
+  async ask(host: string, service: Service, path: string): Promise<Document> {
+    return this.askAt(host, new URL(path, await this.serviceUrl(host, service)));
+  }
+
+  /** Asks any URL with the token of `host`, once. */
+  askAt(host: string, url: URL): Promise<Document> {
+    return this.documents.get(`${host} ${url}`, async () => {
+      const token = (await this.token(host))?.trim();
+      try {
+        return await this.http.document(url, { authorization: token && `Bearer ${token}` });
+      } catch (thrown) {
+        if (!(thrown instanceof InstallError) || (thrown.status !== 401 && thrown.status !== 403)) throw thrown;
+        const variable = `TF_TOKEN_${asciiHost(host).replaceAll("-", "__").replaceAll(".", "_")}`;
+        const advice = token
+          ? `Check that the token for ${host} is valid and may read this.`
+          : `There is no token for ${host}: set ${variable}, or add a "credentials" block to the CLI configuration.`;
+        throw new InstallError(thrown.code, `${thrown.message} ${advice}`, thrown.status);
+      }
+    });
+  }
+
+  /** The services that replace discovery for a host, if any do. */
+  configuredServices(host: string): ReadonlyMap<string, string> | undefined {
+    const given = forHost(this.options.services, host);
+    return given ? new Map(Object.entries(given)) : this.config.services.get(host);
+  }
+
+  /** The login for an archive's URL, unless it has its own. */
+  loginFor(url: URL): RequestOptions {
+    if (url.username) return {};
+    this.netrc ??= readNetrc(this.files, this.env);
+    const given = forHost(this.options.logins, url.host) ?? forHost(this.options.logins, url.hostname);
+    const login = given
+      ? `${given.login}:${given.password}`
+      : (this.netrc.get(url.host) ?? this.netrc.get(url.hostname) ?? this.netrc.get(ANY_MACHINE));
+    return { authorization: login && `Basic ${Buffer.from(login).toString("base64")}` };
+  }
+
+  private async token(host: string): Promise<string | undefined> {
+    const { files, engine, env, config } = this;
+    const token = forHost(this.options.tokens, host) ?? config.tokens.get(host);
+    const helper = config.credentialsHelper;
+    if (token !== undefined || !helper || this.options.offline) return token;
+    const configDirectory = cliConfigDirectory(files, engine, env);
+    return this.helperTokens.get(host, () =>
+      askCredentialsHelper(helper, asciiHost(host), { files, configDirectory, env }),
+    );
+  }
+
+  private async serviceUrl(host: string, service: Service): Promise<URL> {
+    const { base, urls } = await this.discovered.get(host, () => this.discover(host));
+    if (!urls.has(service)) {
+      const where = this.configuredServices(host) ? 'its "host" block' : "its discovery document";
+      throw new InstallError("discovery-failed", `${host} does not offer "${service}": ${where} has no such service.`);
+    }
+    const url = httpUrl(urls.get(service), base, `The "${service}" service of ${host}`);
+    if (!url.pathname.endsWith("/")) url.pathname += "/";
+    return url;
+  }
+
+  private async discover(host: string): Promise<Services> {
+    const url = httpUrl(`https://${asciiHost(host)}/.well-known/terraform.json`, undefined, host);
+    const configured = this.configuredServices(host);
+    if (configured) return { base: url, urls: configured };
+    try {
+      const document = await this.askAt(host, url);
+      if (!/^application\/json\s*(;|$)/i.test(document.headers["content-type"] ?? ""))
+        throw new InstallError("discovery-failed", `${url} did not answer with the type application/json.`);
+      return { base: document.url, urls: new Map(Object.entries(jsonOf(document) ?? {})) };
+    } catch (thrown) {
+      if (!(thrown instanceof InstallError) || thrown.code === "not-in-cache") throw thrown;
+      throw new InstallError("discovery-failed", `Service discovery for ${host} failed. ${thrown.message}`);
+    }
+  }
+}
+
+/** One client for each engine that a run meets, since the two keep their settings in different files. */
+export class RegistryClients {
+  private readonly clients = new Map<EngineName, RegistryClient>();
+
+  constructor(readonly options: NetworkOptions = {}) {}
+
+  for(engine: EngineName): RegistryClient {
+    const client = this.clients.get(engine) ?? new RegistryClient(engine, this.options);
+    this.clients.set(engine, client);
+    return client;
+  }
+
+  /** What is wrong with the CLI configurations that have been read. */
+  get diagnostics(): Diagnostic[] {
+    return [...this.clients.values()].flatMap(({ config }) => config.diagnostics);
+  }
+}

@@ -1,0 +1,94 @@
+import type { Action } from "../../../config/blocks/action.js";
+import type { Resource } from "../../../config/blocks/resource.js";
+import type { Config } from "../../../config/config.js";
+import type { Module } from "../../../config/module.js";
+import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../../../diagnostics/diagnostic.js";
+import { withItems } from "../../../hcl/schema.js";
+import type { Block, Body } from "../../../hcl/syntax.js";
+import { needsOf } from "../../../requirements/needs.js";
+import { didYouMean, quote } from "../../../util/wording.js";
+import type { ProviderSchema, ProviderSchemas } from "../schema-types.js";
+import { checkBody } from "./body.js";
+import { checkDeprecation } from "./values.js";
+
+const KINDS = {
+  managed: { section: "resource_schemas", noun: "resource type", keyword: "resource" },
+  data: { section: "data_source_schemas", noun: "data source", keyword: "data" },
+  ephemeral: { section: "ephemeral_resource_schemas", noun: "ephemeral resource type", keyword: "ephemeral" },
+  action: { section: "action_schemas", noun: "action type", keyword: "action" },
+} as const;
+
+/** A declaration's body as it was before override files, which keep its block's place. */
+function originalBody(module: Module, { header }: Block): Body | undefined {
+  if (!module.files.some(({ isOverride }) => isOverride)) return undefined;
+  const file = module.files.find(({ body }) => body.source === header.source);
+  return file && [...file.resources, ...file.providers].find(({ block }) => block.header.start === header.start)?.body;
+}
+
+function checkTyped(item: Resource | Action, schema: ProviderSchema, module: Module, report: Report): void {
+  const { type, block, provider } = item;
+  const { section, noun } = KINDS["mode" in item ? item.mode : "action"];
+  const types = schema[section] ?? {};
+  const range = block.labelRanges[0] ?? item.range;
+  if (!Object.hasOwn(types, type)) {
+    const other = Object.values(KINDS).find((kind) => Object.hasOwn(schema[kind.section] ?? {}, type));
+    const advice = other
+      ? ` It has one for ${quote(other.keyword)} blocks.`
+      : didYouMean(type, Object.keys(types)) || " Check the name, and the provider's version.";
+    report(
+      "unknown-resource-type",
+      range,
+      `${provider.display(module.engine)} has no ${noun} ${quote(type)}.${advice}`,
+    );
+    return;
+  }
+  const expected = types[type]?.block ?? {};
+  checkDeprecation(type, range, expected, report);
+  checkBody(item.body ?? withItems(block.body, [], []), expected, report, originalBody(module, block));
+}
+
+function checkProviderUse(module: Module, fqn: string, schema: ProviderSchema, report: Report): void {
+  const users = [...module.resources.values(), ...module.actions.values()].filter(
+    ({ provider }) => `${provider}` === fqn,
+  );
+  for (const item of users) checkTyped(item, schema, module, report);
+  for (const { provider, body, block } of module.providerConfigurations.values()) {
+    // An empty block only stands in for a configuration that comes from elsewhere.
+    if (`${provider}` === fqn && body.attributes.length + body.blocks.length > 0)
+      checkBody(body, schema.provider?.block ?? {}, report, originalBody(module, block));
+  }
+  // The engine reads provider_meta only on behalf of a resource.
+  for (const { name, block, range } of users.length > 0 ? module.providerMetas : []) {
+    if (`${module.providerFor(name)}` !== fqn) continue;
+    if (schema.provider_meta === null)
+      report("unknown-provider-block", range, `This version of ${fqn} takes no "provider_meta" block.`);
+    else if (schema.provider_meta) checkBody(block.body, schema.provider_meta.block ?? {}, report);
+  }
+}
+
+/** Many roots share modules and schemas. */
+const findings = new WeakMap<Module, WeakMap<ProviderSchema, Map<string, Diagnostic[]>>>();
+
+function findingsFor(module: Module, fqn: string, schema: ProviderSchema): Diagnostic[] {
+  const bySchema = findings.get(module) ?? new WeakMap();
+  const byProvider = bySchema.get(schema) ?? new Map();
+  findings.set(module, bySchema.set(schema, byProvider));
+  if (!byProvider.has(fqn)) {
+    byProvider.set(fqn, []);
+    checkProviderUse(module, fqn, schema, reportTo(byProvider.get(fqn)));
+  }
+  return byProvider.get(fqn);
+}
+
+/** Checks a tree's types, arguments and blocks against its providers' schemas. A provider with none is skipped. */
+export function checkSchemas(config: Config, schemas: ProviderSchemas): Diagnostic[] {
+  const modules = new Set(config.withTests().map(({ module }) => module));
+  return tidyDiagnostics(
+    [...modules].flatMap((module) =>
+      [...new Set(needsOf(module).map(({ provider }) => `${provider}`))].flatMap((fqn) => {
+        const schema = schemas.get(fqn);
+        return schema ? findingsFor(module, fqn, schema) : [];
+      }),
+    ),
+  );
+}

@@ -1,0 +1,4 @@
+export { type CheckFormat, formatCheck } from "./check.js";
+export { formatDiagnostic, formatRange } from "./diagnostics-text.js";
+export { type DrawnGraph, drawGraph } from "./graph/draw-graph.js";
+export { buildGraph, type Graph, type GraphOptions } from "./graph/graph.js";
