@@ -1,0 +1,3 @@
+import type { CodeTable } from "./entry.js";
+
+export const NAME_CODES = {} as const satisfies CodeTable;
