@@ -31,6 +31,11 @@ export function manifestPath(root: string, env: Environment): string {
   return join(dataDirectory(root, env), "modules", "modules.json");
 }
 
+/** The absolute path of a record's module. */
+export function installedFolder(root: string, record: ManifestRecord): string {
+  return resolve(root, record.Dir);
+}
+
 function parseRecords(text: string): Manifest | Problem {
   let records: unknown;
   try {
