@@ -1,0 +1,159 @@
+import { basename, dirname, extname, isAbsolute, parse, sep } from "node:path";
+import { childPath, isWithin } from "../util/paths.js";
+import { type DirectoryEntry, diskFileSystem, type EntryKind, type FileSystem, fileError } from "./file-system.js";
+import { type FormerEntry, readObjects } from "./git-diff.js";
+
+/** The most that Linux follows in one path. */
+export const MAX_LINKS_IN_PATH = 40;
+
+type Listing = ReadonlyMap<string, DirectoryEntry["kind"]>;
+
+/**
+ * A working tree as it was at a commit. Only what differs comes from Git. All else comes from the disk, which is faster,
+ * and shows both sides of a change the same installed modules, ignored files and decrypted secrets.
+ */
+export class GitFileSystem implements FileSystem {
+  /** By folder: the names in it that differ, or have a difference below them. */
+  private readonly touched = new Map<string, Set<string>>();
+  private readonly listings = new Map<string, Listing>();
+  private readonly realPaths = new Map<string, string>();
+  private readonly contents = new Map<string, Uint8Array>();
+  private readonly batches = new Set<string>();
+
+  constructor(
+    private readonly top: string,
+    private readonly former: ReadonlyMap<string, FormerEntry>,
+  ) {
+    for (const changed of former.keys()) {
+      for (let path = changed; path !== top; path = dirname(path)) {
+        const names = this.touched.get(dirname(path)) ?? new Set();
+        this.touched.set(dirname(path), names.add(basename(path)));
+      }
+    }
+  }
+
+  readDirectory(path: string): readonly DirectoryEntry[] {
+    const real = this.realPath(path);
+    if (!this.isInside(real) && real !== this.top) return diskFileSystem.readDirectory(real);
+    if (this.kind(real) !== "directory") throw fileError("ENOTDIR", path);
+    return Array.from(this.listing(real), ([name, kind]) => ({ name, kind }));
+  }
+
+  readFile(path: string, maxBytes: number): Uint8Array {
+    const real = this.realPath(path);
+    if (this.kind(real) === "directory") throw fileError("EISDIR", path);
+    const entry = this.former.get(real);
+    if (!entry) return diskFileSystem.readFile(real, maxBytes);
+    const bytes = this.contentOf(real, entry);
+    if (bytes.length > maxBytes) throw fileError("EFBIG", path);
+    return bytes;
+  }
+
+  realPath(path: string): string {
+    const real = this.realPaths.get(path) ?? this.follow(path);
+    this.realPaths.set(path, real);
+    return real;
+  }
+
+  kind(path: string): EntryKind {
+    const real = this.realPath(path);
+    const kind = this.isInside(real) ? this.ownKind(real) : diskFileSystem.kind(real);
+    return kind === "link" ? "other" : kind;
+  }
+
+  readLink(path: string): string {
+    const link = childPath(this.realPath(dirname(path)), basename(path));
+    if (this.isInside(link) && this.ownKind(link) !== "link") throw fileError("EINVAL", path);
+    const entry = this.former.get(link);
+    if (entry) return new TextDecoder().decode(this.contentOf(link, entry));
+    return diskFileSystem.readLink?.(link) ?? link;
+  }
+
+  private isInside(path: string): boolean {
+    return path !== this.top && isWithin(path, this.top);
+  }
+
+  /** Goes one name at a time, since any link on the way may have led elsewhere. */
+  private follow(path: string): string {
+    let real = "";
+    let links = 0;
+    const waiting: string[] = [];
+    const turnTo = (target: string): void => {
+      const { root } = parse(target);
+      if (isAbsolute(target)) real = root;
+      const names = target.slice(root.length).replaceAll(sep, "/").split("/");
+      waiting.push(...names.filter((name) => name !== "" && name !== ".").reverse());
+    };
+    turnTo(path);
+    for (let name = waiting.pop(); name !== undefined; name = waiting.pop()) {
+      const next = name === ".." ? dirname(real) : childPath(real, name);
+      if (!this.isInside(next)) {
+        real = this.realPaths.get(next) ?? diskFileSystem.realPath(next);
+        this.realPaths.set(next, real);
+        continue;
+      }
+      const kind = this.ownKind(next);
+      if (kind === "link" && ++links > MAX_LINKS_IN_PATH) throw fileError("ELOOP", path);
+      if (kind === "link") turnTo(this.readLink(next));
+      else if (kind !== "directory" && waiting.length > 0) throw fileError("ENOTDIR", path);
+      else real = next;
+    }
+    return real;
+  }
+
+  /** Of a path whose folder has no link in it. */
+  private ownKind(path: string): DirectoryEntry["kind"] {
+    const kind = this.listing(dirname(path)).get(basename(path));
+    if (!kind) throw fileError("ENOENT", path);
+    return kind;
+  }
+
+  private listing(folder: string): Listing {
+    const known = this.listings.get(folder);
+    if (known) return known;
+    // The files of such a submodule are in a repository that is not here.
+    if (this.former.get(folder)?.kind === "submodule") throw fileError("EIO", folder);
+    const touched = this.touched.get(folder);
+    const present = !touched || isPlainFolder(folder) ? diskFileSystem.readDirectory(folder) : [];
+    const listing = new Map(present.map(({ name, kind }) => [name, kind]));
+    for (const name of touched ?? []) {
+      const kind = this.formerKind(childPath(folder, name));
+      if (kind) listing.set(name, kind);
+      else listing.delete(name);
+    }
+    this.listings.set(folder, listing);
+    return listing;
+  }
+
+  private formerKind(path: string): DirectoryEntry["kind"] | undefined {
+    const kind = this.former.get(path)?.kind;
+    if (kind === "file" || kind === "link") return kind;
+    // Git has no empty folders.
+    return kind === "submodule" || (this.touched.has(path) && this.listing(path).size > 0) ? "directory" : undefined;
+  }
+
+  /** Who reads one file goes on to others of its sort, so those are fetched with it, and large assets are not. */
+  private contentOf(path: string, { object, repository }: FormerEntry): Uint8Array {
+    const extension = extname(path);
+    const batch = `${repository}\0${extension}`;
+    if (!this.batches.has(batch)) {
+      this.batches.add(batch);
+      const objects = [...this.former]
+        .filter(([other, entry]) => entry.repository === repository && extname(other) === extension)
+        .flatMap(([, entry]) => (entry.kind === "file" || entry.kind === "link" ? entry.object : []));
+      for (const [id, bytes] of readObjects(repository, objects)) this.contents.set(id, bytes);
+    }
+    const bytes = this.contents.get(object);
+    if (!bytes) throw fileError("EIO", path);
+    return bytes;
+  }
+}
+
+/** Whether the disk has a folder here that no link leads to. */
+function isPlainFolder(path: string): boolean {
+  try {
+    return diskFileSystem.realPath(path) === path && diskFileSystem.kind(path) === "directory";
+  } catch {
+    return false;
+  }
+}
