@@ -1,12 +1,12 @@
 import type { Module } from "../config/module.js";
 import { perModule } from "../config/per-module.js";
+import { walkModule } from "../config/walk/walk-module.js";
 import { ignoreProblems } from "../diagnostics/diagnostic.js";
 import { type Range, span, textOf } from "../diagnostics/source.js";
 import { jsonTemplate } from "../hcl/json-string.js";
 import type { Attribute, Block, Expression } from "../hcl/syntax.js";
 import { childrenOf } from "../hcl/walk.js";
 import { addToGroup } from "../util/groups.js";
-import { walkModule } from "./walk.js";
 
 /** A reference to an output of a called module. */
 export interface OutputUse {

@@ -1,10 +1,9 @@
 import { providerPrefix } from "../addresses/resource.js";
 import type { Module } from "../config/module.js";
 import { perModule } from "../config/per-module.js";
-import { type Range, textOf } from "../diagnostics/source.js";
-import { callsIn } from "../hcl/references.js";
+import { walkModule } from "../config/walk/walk-module.js";
+import type { Range } from "../diagnostics/source.js";
 import { needsOf } from "../requirements/needs.js";
-import { walkModule } from "./walk.js";
 
 /** By local name, the first call of one of the provider's functions. */
 export const functionUses = /* @__PURE__ */ perModule((module) => {
@@ -13,11 +12,9 @@ export const functionUses = /* @__PURE__ */ perModule((module) => {
   if (!module.files.some(({ source }) => mayCall(source.text))) return uses;
   walkModule(module, {
     mentioning: /::/,
-    attribute(attribute) {
-      for (const call of mayCall(textOf(attribute)) ? callsIn(attribute.expression) : []) {
-        const [prefix, name] = call.name.split("::");
-        if (prefix === "provider" && name && !uses.has(name)) uses.set(name, call);
-      }
+    call(call) {
+      const [prefix, name] = call.name.split("::");
+      if (prefix === "provider" && name && !uses.has(name)) uses.set(name, call);
     },
   });
   return uses;

@@ -1,6 +1,7 @@
-export { parseExpression } from "./parse.js";
+export { isIdentifier } from "./native/characters.js";
+export { parseExpression, parseTemplate } from "./parse.js";
 export { parseBody } from "./parse-body.js";
-export { callsIn, type Reference, referencesIn } from "./references.js";
-export { readBody, type Schema } from "./schema.js";
-export type { Attribute, Block, Body, Expression } from "./syntax.js";
-export { walkExpression } from "./walk.js";
+export { callsIn, formatReference, type Reference, referencesIn, type Step } from "./references.js";
+export { type Content, readBody, type Schema } from "./schema.js";
+export type * from "./syntax.js";
+export { type Binding, type ExpressionVisitor, findBinding, walkExpression } from "./walk.js";

@@ -1,8 +1,8 @@
 import { ignoreProblems } from "../diagnostics/diagnostic.js";
-import type { Range } from "../diagnostics/source.js";
-import { jsonExpression, jsonTemplate } from "./json-string.js";
-import type { CallExpression, Expression } from "./syntax.js";
-import { childrenOf, walkExpression } from "./walk.js";
+import type { Range, Source } from "../diagnostics/source.js";
+import { jsonExpression } from "./json-string.js";
+import type { CallExpression, Expression, GetAttributeExpression, IndexExpression } from "./syntax.js";
+import { type Binding, findBinding, walkExpression } from "./walk.js";
 
 /** One step of a reference: `.name`, or a constant index such as `[0]` or `["a"]`. */
 export type Step =
@@ -20,6 +20,13 @@ function constantKey(key: Expression): string | number | boolean | null | undefi
   return key.kind === "number" ? Number(key.text) : undefined;
 }
 
+/** The step that a node takes from its target, unless its key is computed. */
+export function stepOf(node: GetAttributeExpression | IndexExpression): Step | undefined {
+  if (node.kind === "get-attribute") return { kind: "attribute", name: node.name };
+  const key = constantKey(node.key);
+  return key === undefined ? undefined : { kind: "index", key };
+}
+
 /** The reference that a whole expression is, if it is one. In JSON it is written as a string. */
 export function asReference(expression: Expression): Reference | undefined {
   const whole = jsonExpression(expression, ignoreProblems);
@@ -27,9 +34,9 @@ export function asReference(expression: Expression): Reference | undefined {
   const steps: Step[] = [];
   let node = whole;
   for (; node?.kind === "get-attribute" || node?.kind === "index"; node = node.target) {
-    const key = node.kind === "index" ? constantKey(node.key) : node.name;
-    if (key === undefined) return undefined;
-    steps.push(node.kind === "index" ? { kind: "index", key } : { kind: "attribute", name: node.name });
+    const step = stepOf(node);
+    if (!step) return undefined;
+    steps.push(step);
   }
   // A provider may be named "null".
   if (node?.kind !== "variable" && node?.kind !== "key" && node?.kind !== "literal") return undefined;
@@ -56,52 +63,36 @@ export function formatReference({ root, steps }: Pick<Reference, "root" | "steps
   );
 }
 
-/** Everything that an expression refers to, in source order. Names that a `for` binds are left out. */
-export function referencesIn(expression: Expression): Reference[] {
-  const found: Reference[] = [];
-  const bound: (string | undefined)[] = [];
-  const visit = (node: Expression): void => {
-    if (node.kind === "variable" || node.kind === "get-attribute" || node.kind === "index") {
-      visitTraversal(node);
-    } else if (node.kind === "json-string") {
-      const template = jsonTemplate(node, ignoreProblems);
-      if (template) visit(template);
-    } else if (node.kind === "for" || node.kind === "template-for") {
-      visit(node.collection);
-      bound.push(node.keyName, node.valueName);
-      childrenOf(node).slice(1).forEach(visit);
-      bound.length -= 2;
-    } else {
-      childrenOf(node).forEach(visit);
+/**
+ * Everything that an expression refers to, in source order. A reference ends before its first computed key or splat.
+ * Names that a `for` binds are left out, as are those of `bindings`.
+ */
+export function referencesIn(expression: Expression, bindings?: Binding): Reference[] {
+  const found: { root: string; steps: Step[]; source: Source; start: number; end: number }[] = [];
+  /** The outermost node that the last reference has reached. Steps are met from the inside out. */
+  let reached: Expression | undefined;
+  const exit = (node: Expression, bound: Binding | undefined): void => {
+    if (node.kind === "variable" && !findBinding(node.name, bound)) {
+      found.push({ root: node.name, steps: [], source: node.source, start: node.start, end: node.end });
+      reached = node;
+    } else if ((node.kind === "get-attribute" || node.kind === "index") && node.target === reached) {
+      const step = stepOf(node);
+      const reference = found.at(-1);
+      if (!step || !reference) return;
+      reference.steps.push(step);
+      reference.end = node.end;
+      reached = node;
     }
   };
-  /** A reference ends at its first computed index. */
-  const visitTraversal = (whole: Expression): void => {
-    const computedKeys: Expression[] = [];
-    let constantPart = whole;
-    let node = whole;
-    for (; node.kind === "get-attribute" || node.kind === "index"; node = node.target) {
-      if (node.kind === "index" && constantKey(node.key) === undefined) {
-        computedKeys.push(node.key);
-        constantPart = node.target;
-      }
-    }
-    if (node.kind !== "variable") visit(node);
-    else if (!bound.includes(node.name)) found.push(asReference(constantPart) as Reference);
-    computedKeys.reverse().forEach(visit);
-  };
-  visit(expression);
+  walkExpression(expression, { exit }, bindings);
   return found;
 }
 
-/** Every function call in an expression, also inside JSON strings. */
+/** Every function call in an expression, outer calls first. */
 export function callsIn(expression: Expression): CallExpression[] {
   const found: CallExpression[] = [];
-  const visit = (node: Expression): void => {
+  walkExpression(expression, (node) => {
     if (node.kind === "call") found.push(node);
-    const template = node.kind === "json-string" && jsonTemplate(node, ignoreProblems);
-    if (template) walkExpression(template, visit);
-  };
-  walkExpression(expression, visit);
+  });
   return found;
 }

@@ -1,0 +1,110 @@
+import { ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { NOTHING } from "../../hcl/compact.js";
+import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../hcl/dynamic.js";
+import { jsonBlocks } from "../../hcl/json-body.js";
+import { jsonExpression } from "../../hcl/json-string.js";
+import { type Reference, referencesIn } from "../../hcl/references.js";
+import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
+import type { Binding } from "../../hcl/walk.js";
+import type { ModulePart } from "./parts.js";
+import { type ArgumentRole, DYNAMIC, OPEN, type Place, STATIC, TOP_LEVEL, VALUES } from "./places.js";
+
+/** One argument of a module, and all that surrounds it. */
+export interface Site {
+  readonly attribute: Attribute;
+  readonly role: ArgumentRole;
+  readonly part: ModulePart;
+  /** The blocks around the argument, outermost first. A local value is in none. */
+  readonly blocks: readonly Block[];
+  /** The iterators of the `dynamic` blocks that it can see. */
+  readonly bindings: Binding | undefined;
+}
+
+/** What `walkPart` calls. */
+export interface PartVisitor {
+  block?(block: Block, blocks: readonly Block[]): void;
+  site(site: Site): void;
+}
+
+/** Visits the arguments and blocks of one part of a module, in either syntax. */
+export function walkPart(part: ModulePart, visitor: PartVisitor): void {
+  if (part.kind === "local") {
+    visitor.site({ attribute: part.declaration.attribute, role: "value", part, blocks: NOTHING, bindings: undefined });
+    return;
+  }
+  const visitBlock = (block: Block, place: Place, around: readonly Block[], outer: Binding | undefined): void => {
+    // The data source of a check is a part of its own.
+    if (part.kind === "check" && block.type === "data") return;
+    visitor.block?.(block, around);
+    const blocks = [...around, block];
+    const inner = place === DYNAMIC ? bindIterator(block, outer) : outer;
+    for (const attribute of block.body.attributes) {
+      const nested = attribute.syntax === "json" ? jsonBlockPlace(attribute, place) : undefined;
+      if (nested) {
+        for (const child of jsonBlocks(attribute, nested.labels, ignoreProblems))
+          visitBlock(child, nested, blocks, inner);
+      } else {
+        const role = place.roles.get(attribute.name) ?? place.otherRole;
+        const bindings = place === DYNAMIC && attribute.name === "for_each" ? outer : inner;
+        visitor.site({ attribute, role, part, blocks, bindings });
+      }
+    }
+    for (const child of block.body.blocks) visitBlock(child, blockPlace(child.type, place), blocks, inner);
+  };
+  const { block } = part.declaration;
+  visitBlock(block, TOP_LEVEL.get(block.type) ?? STATIC, part.within ? [part.within] : NOTHING, undefined);
+}
+
+function blockPlace(type: string, around: Place): Place {
+  const known = around.blocks.get(type);
+  if (known) return known;
+  if (around.isOpen) return type === "dynamic" ? DYNAMIC : OPEN;
+  return around.otherRole === "value" ? VALUES : STATIC;
+}
+
+/** Gives nothing for a JSON property that is an argument, or that can be walked as one. */
+function jsonBlockPlace({ name, expression }: Attribute, around: Place): Place | undefined {
+  const known = around.blocks.get(name);
+  if (known || !around.isOpen || around.roles.has(name) || name === "for_each") return known;
+  if (isJsonDynamic(name, expression)) return DYNAMIC;
+  return looksLikeJsonBlock(expression) ? OPEN : undefined;
+}
+
+/** The parts of an argument that refer to things, each to be walked with the site's `bindings`. */
+export function expressionsAt({ attribute, role }: Site): readonly Expression[] {
+  if (role === "static") return NOTHING;
+  const { expression } = attribute;
+  switch (role) {
+    case "value":
+      return [expression];
+    case "references":
+      return expression.kind === "tuple" ? expression.items.flatMap((item) => unquoted(item) ?? []) : NOTHING;
+    case "address":
+      return expression.kind === "object" ? expression.items.flatMap(({ value }) => keysIn(value)) : keysIn(expression);
+  }
+}
+
+/** A reference is in quotes in JSON, and in code that was written for Terraform 0.11. */
+function unquoted(item: Expression): Expression | undefined {
+  return jsonExpression(item.kind === "string" ? { ...item, kind: "json-string" } : item, ignoreProblems);
+}
+
+/** The instance keys of an address, from left to right. */
+function keysIn(address: Expression): Expression[] {
+  const keys: Expression[] = [];
+  for (let node = unquoted(address); node?.kind === "index" || node?.kind === "get-attribute"; node = node.target) {
+    if (node.kind === "index") keys.push(node.key);
+  }
+  return keys.reverse();
+}
+
+/** Inside an `encryption` block these name its own blocks, and not resources. */
+const ENCRYPTION_ROOTS = ["key_provider", "method"];
+
+/** What an argument refers to in its module. */
+export function referencesAt(site: Site): Reference[] {
+  const references = expressionsAt(site).flatMap((expression) => referencesIn(expression, site.bindings));
+  return site.part.kind === "terraform"
+    ? references.filter(({ root }) => !ENCRYPTION_ROOTS.includes(root))
+    : references;
+}

@@ -1,0 +1,44 @@
+import { ignoreProblems } from "../diagnostics/diagnostic.js";
+import { asKeyword } from "./references.js";
+import { readBody, type Schema } from "./schema.js";
+import type { Block, Expression } from "./syntax.js";
+import type { Binding } from "./walk.js";
+
+const SCHEMA: Schema = { attributes: ["for_each", "iterator"], open: true };
+
+/** The name that a `dynamic` block binds for its `labels` and `content`: its `iterator`, or else its label. */
+export function bindIterator(block: Block, outer: Binding | undefined): Binding {
+  const content = readBody(block.body, SCHEMA, ignoreProblems);
+  const iterator = content.get("iterator");
+  const forEach = content.get("for_each");
+  return {
+    name: (iterator && asKeyword(iterator.expression)) ?? block.labels[0] ?? "",
+    holds: "iterator",
+    collection: forEach?.expression,
+    binder: block,
+    outer,
+  };
+}
+
+/**
+ * Whether a JSON value holds what makes sense only in a nested block, at any depth: a `dynamic` block or a comment.
+ * Nothing else tells such a block from an argument where there is no schema.
+ */
+export function looksLikeJsonBlock(value: Expression): boolean {
+  return propertiesOf(value).some(
+    ([name, inner]) => isJsonDynamic(name, inner) || name === "//" || looksLikeJsonBlock(inner),
+  );
+}
+
+/** `"dynamic": { LABEL: { "for_each": … } }` */
+export function isJsonDynamic(name: string, value: Expression): boolean {
+  const hasForEach = (body: Expression): boolean => propertiesOf(body).some(([inner]) => inner === "for_each");
+  return name === "dynamic" && propertiesOf(value).some(([, body]) => hasForEach(body));
+}
+
+/** The properties of an object, or of the objects in an array. */
+function propertiesOf(value: Expression): [name: string, value: Expression][] {
+  if (value.kind === "tuple") return value.items.flatMap((item) => (item.kind === "object" ? propertiesOf(item) : []));
+  if (value.kind !== "object") return [];
+  return value.items.map(({ key, value: inner }) => [key.kind === "json-string" ? key.value : "", inner]);
+}
