@@ -22,6 +22,7 @@ const LAYERS = [
   "testing",
   "index.ts",
   "cli",
+  "browser",
 ];
 const ONLINE_MODULES = /^(undici|node:(https?|http2|net|tls|dns))$/;
 const ONLINE_LAYERS = ["remote", "testing"];

@@ -1,5 +1,3 @@
-#!/usr/bin/env node
-import { setFlagsFromString } from "node:v8";
 import { printable } from "../reports/terminal.js";
 import { VERSION } from "../util/version.js";
 import { didYouMean, quote } from "../util/wording.js";
@@ -32,7 +30,8 @@ async function dispatch([name, ...rest]: readonly string[]): Promise<ExitStatus>
   return EXIT.fine;
 }
 
-async function main(args: readonly string[]): Promise<ExitStatus> {
+/** Runs one command line. */
+export async function main(args: readonly string[]): Promise<ExitStatus> {
   try {
     const status = await dispatch(args);
     stdout.flush();
@@ -46,10 +45,3 @@ async function main(args: readonly string[]): Promise<ExitStatus> {
     return thrown instanceof UsageError ? EXIT.usage : EXIT.errors;
   }
 }
-
-// A run is over before V8 has finished inlining the parser into itself. Without that, fast code arrives much sooner.
-setFlagsFromString("--no-turbo-inlining");
-
-main(process.argv.slice(2)).then((status) => {
-  process.exitCode = status;
-});

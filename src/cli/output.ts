@@ -1,7 +1,7 @@
 import { fstatSync, writeSync } from "node:fs";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { formatDiagnostic } from "../reports/diagnostics-text.js";
-import { colours, PLAIN, type Style } from "../reports/terminal.js";
+import { colours, PLAIN, type Style, withoutRunnerCommands } from "../reports/terminal.js";
 
 const FLUSH_AT = 1 << 16;
 
@@ -35,6 +35,11 @@ class Channel {
   }
 
   write(text: string): void {
+    this.writeVerbatim(withoutRunnerCommands(text));
+  }
+
+  /** For text that is meant for a CI runner, and so has escaped what came from users in its own way. */
+  writeVerbatim(text: string): void {
     // The two often share a screen or a log, where their order matters.
     (this === stdout ? stderr : stdout).flush();
     this.pending += text;

@@ -23,9 +23,13 @@ export function colours(): Style {
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are what it must find
 const UNPRINTABLE = /[\0-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
 
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
 /** Users' text as one line that cannot move the cursor, change colours or reverse what follows. */
 export function printable(text: string): string {
-  return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(UNPRINTABLE, escaped);
 }
 
 /** How many cells of a terminal a printable text takes. */
@@ -45,4 +49,12 @@ export function table(rows: readonly (readonly string[])[]): string[] {
       .join("  ")
       .trimEnd(),
   );
+}
+
+/** What a CI runner obeys in a log: `::` at the start of a line, and `##[` or `##vso[` anywhere. */
+const RUNNER_COMMAND = /:(?=:)(?<=^[^\S\n]*:)|#(?=#\w*\[)/gm;
+
+/** Text in which no CI runner finds a command. The escape is also JSON's, so JSON keeps its meaning. */
+export function withoutRunnerCommands(text: string): string {
+  return text.includes("::") || text.includes("##") ? text.replace(RUNNER_COMMAND, escaped) : text;
 }

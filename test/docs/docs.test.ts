@@ -2,6 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import glob from "fast-glob";
 import { expect, test } from "vitest";
+import { ENTRY_POINTS } from "../../scripts/build/shared.js";
 import { CODES } from "../../src/diagnostics/codes/index.js";
 import { tempTree } from "../support/folders.js";
 import { run, tftree } from "../support/programs.js";
@@ -80,24 +81,19 @@ test.each(examples)("the example $name runs", async ({ code }) => {
     expect(stdout.split("\n")).toContain(printed);
 });
 
-test.each(["tftree", "tftree/install", "tftree/plugins", "tftree/testing"])(
-  "each export of %s has a doc comment",
-  (entry) => {
-    const source = glob.sync("src/**/*.ts").map(read).join("\n");
-    const namesIn = (path) =>
-      [
-        ...Array.from(read(path).matchAll(/^export (?:type )?\{([^}]*)\}/gm), ([, list]) =>
-          list.match(/\b(?!type\b)\w+/g),
-        ),
-        ...Array.from(read(path).matchAll(/^export (?:async )?\w+ (\w+)/gm), ([, name]) => name),
-        ...Array.from(read(path).matchAll(/^export \* from "(.*)\.js"/gm), ([, file]) =>
-          namesIn(join(dirname(path), `${file}.ts`)),
-        ),
-      ].flat();
-    const names = namesIn(`${entry.replace("tftree", "src")}/index.ts`);
-    expect(names.length).toBeGreaterThan(5);
-    expect(names.filter((name) => !new RegExp(`\\*/\\nexport (?:async )?\\w+\\*? ${name}\\b`).test(source))).toEqual(
-      [],
-    );
-  },
-);
+test.each(Object.values(ENTRY_POINTS))("each export of %s has a doc comment", (entry) => {
+  const source = glob.sync("src/**/*.ts").map(read).join("\n");
+  const namesIn = (path) =>
+    [
+      ...Array.from(read(path).matchAll(/^export (?:type )?\{([^}]*)\}/gm), ([, list]) =>
+        list.match(/\b(?!type\b)\w+/g),
+      ),
+      ...Array.from(read(path).matchAll(/^export (?:async )?\w+ (\w+)/gm), ([, name]) => name),
+      ...Array.from(read(path).matchAll(/^export \* from "(.*)\.js"/gm), ([, file]) =>
+        namesIn(join(dirname(path), `${file}.ts`)),
+      ),
+    ].flat();
+  const names = namesIn(entry);
+  expect(names.length).toBeGreaterThan(5);
+  expect(names.filter((name) => !new RegExp(`\\*/\\nexport (?:async )?\\w+\\*? ${name}\\b`).test(source))).toEqual([]);
+});

@@ -1,0 +1,100 @@
+// What Node runs: CommonJS, which every Node 20 can require and which starts faster than ES modules.
+import { chmodSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { transform } from "@swc/core";
+import { build } from "rolldown";
+import { ENTRY_POINTS, isPackage, MAIN_FIELDS, notePackages } from "./shared.js";
+
+const minify = !process.env.READABLE_BUNDLE && { mangle: { keepNames: { class: true, function: false } } };
+const common = { platform: "node", transform: { target: "node20" }, resolve: { mainFields: MAIN_FIELDS } };
+
+/** Every run needs this one, so a file of its own would only cost time. */
+const isAlwaysNeeded = (id) => id.startsWith("semver/");
+const vendorName = (id) => `vendor/${id.replaceAll("/", "-")}`;
+
+/** Turns imports into `require` calls that wait until the import is first used, so a run pays only for what it needs. */
+const lazyCommonJs = {
+  name: "lazy-common-js",
+  renderChunk: (code) =>
+    transform(code, {
+      sourceMaps: true,
+      jsc: { target: "es2022" },
+      module: { type: "commonjs", lazy: { patterns: ["^node:", "^\\./vendor/"] } },
+    }),
+};
+
+/** Builds tftree's own code, and adds the packages that it imports to `packages`. */
+function buildOwnCode(input, packages, output) {
+  const linkPackages = {
+    name: "link-packages",
+    resolveId(id, importer) {
+      if (!importer || !isPackage(id) || isAlwaysNeeded(id)) return null;
+      packages.add(id);
+      return { id: `./${vendorName(id)}.js`, external: "absolute" };
+    },
+  };
+  return build({
+    ...common,
+    input,
+    external: (id) => isBuiltin(id),
+    makeAbsoluteExternalsRelative: false,
+    plugins: [linkPackages, notePackages, lazyCommonJs],
+    output: {
+      dir: "dist",
+      chunkFileNames: "shared-[name].js",
+      minify,
+      sourcemap: true,
+      sourcemapExcludeSources: true,
+      postBanner: '"use strict";',
+      // V8 reads a file faster if it is all ASCII.
+      charset: "ascii",
+      ...output,
+    },
+  });
+}
+
+/** The commands are one function in one file, which `start.ts` can compile with a cache. */
+async function buildProgram(packages) {
+  const { output } = await buildOwnCode({ commands: "src/cli/main.ts" }, packages, {
+    codeSplitting: false,
+    entryFileNames: "[name]-[hash].js",
+    postBanner: '(function (exports, require, __filename) {"use strict";',
+    postFooter: "})",
+  });
+  await build({
+    ...common,
+    input: { cli: "src/cli/start.ts" },
+    transform: { ...common.transform, define: { COMMANDS_FILE: JSON.stringify(output[0].fileName) } },
+    output: { dir: "dist", format: "cjs" },
+  });
+}
+
+/** One file for each package: Node takes longer to find a package's many files than to run them. */
+function buildPackages(packages) {
+  const entries = {
+    name: "package-entries",
+    resolveId: (id) => (id.startsWith("\0package:") ? id : null),
+    load: (id) => (id.startsWith("\0package:") ? `module.exports = require("${id.split(":")[1]}");` : null),
+  };
+  return build({
+    ...common,
+    input: Object.fromEntries([...packages].map((id) => [vendorName(id), `\0package:${id}`])),
+    plugins: [entries, notePackages],
+    checks: { eval: false },
+    output: { dir: "dist", format: "cjs", chunkFileNames: "vendor/shared-[hash].js", minify },
+  });
+}
+
+/** `import` gets the very objects that `require` gets, so `instanceof` holds in a program that uses both. */
+function writeImportWrapper({ name, exports }) {
+  writeFileSync(`dist/${name}.mjs`, `import all from "./${name}.js";\nexport const { ${exports.join(", ")} } = all;\n`);
+}
+
+export async function buildForNode() {
+  const packages = new Set();
+  const [library] = await Promise.all([buildOwnCode(ENTRY_POINTS, packages), buildProgram(packages)]);
+  await buildPackages(packages);
+  for (const chunk of library.output) if (chunk.isEntry) writeImportWrapper(chunk);
+  writeFileSync("dist/package.json", '{ "type": "commonjs", "sideEffects": ["./cli.js"] }\n');
+  chmodSync("dist/cli.js", 0o755);
+}
