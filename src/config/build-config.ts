@@ -4,7 +4,7 @@ import type { Constraints } from "../versions/constraints.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import type { Config, ModuleStatus } from "./config.js";
 import type { Module } from "./module.js";
-import type { EarlyInputs } from "./scope/tree.js";
+import type { RootInputs } from "./scope/variables.js";
 import type { TestFile } from "./test-files/test-file.js";
 import { TreeBuilder } from "./tree-builder.js";
 
@@ -29,7 +29,7 @@ export type ModuleAnswer =
 export type ModuleWalker = (request: ModuleRequest) => ModuleAnswer;
 
 /** What `buildConfig` can be told besides the modules. */
-export interface BuildOptions extends EarlyInputs {
+export interface BuildOptions extends RootInputs {
   /** If given, each `required_version` is tested against it. */
   readonly engineVersion?: string | undefined;
   readonly tests?: readonly TestFile[];
@@ -54,6 +54,7 @@ export function buildConfig(rootModule: Module, walker: ModuleWalker, options: B
   const builder = new TreeBuilder(rootModule, walker, options);
   const config = builder.build();
   const diagnostics = tidyDiagnostics(builder.diagnostics);
-  const complete = config.complete && !diagnostics.some(({ code }) => code === "unevaluated-function");
+  const complete =
+    config.complete && !diagnostics.some(({ code }) => code === "unevaluated-function" || code === "unknown-input");
   return { config, diagnostics, valid: !hasErrors(diagnostics), complete };
 }

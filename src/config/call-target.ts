@@ -6,7 +6,6 @@ import type { Constraints } from "../versions/constraints.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import { decodeConstraints } from "./blocks/version-constraint.js";
 import type { Decoder } from "./decoder.js";
-import type { EarlyScope } from "./scope/scope.js";
 
 /** What a call asks for, once its `source` and `version` have been evaluated. */
 export interface CallTarget {
@@ -15,25 +14,34 @@ export interface CallTarget {
   readonly versionConstraints: Constraints | undefined;
 }
 
-/** With no scope, the source and version must be constants. */
-export function resolveCall(call: ModuleCall, scope: EarlyScope | undefined, decoder: Decoder): CallTarget | undefined {
-  if (!call.source) return undefined;
+/**
+ * The one step from a call to where it may lead. `valuesOf` gives all that its `source` or `version` may be.
+ * A value that is unknown, or that is reported as invalid, leads nowhere.
+ */
+export function callTargets(
+  call: ModuleCall,
+  valuesOf: (argument: Attribute) => readonly Value[],
+  decoder: Decoder,
+): CallTarget[] {
+  if (!call.source) return [];
+  const sources = valuesOf(call.source);
+  const versions = call.version ? valuesOf(call.version) : [undefined];
   const { expression } = call.source;
-  const valueIn = (attribute: Attribute): Value =>
-    scope ? scope.required(attribute) : decoder.constant(attribute.expression);
-  const text = decoder.primitive("source", expression, valueIn(call.source), "string");
-  const version = call.version && valueIn(call.version);
-  const constraints = call.version && version && decodeConstraints(call.version, version, "module", decoder);
-  if (text?.kind !== "string") return undefined;
-
-  const hasVersion = version !== undefined && version.kind !== "null";
-  const source = (hasVersion ? parseRegistrySource : parseModuleSource)(text.value, decoder.engine.name);
-  if (source instanceof Problem) {
-    const reason = hasVersion ? 'Only a registry module can have a "version". ' : "";
-    decoder.report("invalid-module-source", expression, reason + source.message);
-    return undefined;
+  const targets: CallTarget[] = [];
+  for (const source of sources) {
+    const text = decoder.primitive("source", expression, source, "string");
+    for (const version of versions) {
+      const decoded = call.version && version && decodeConstraints(call.version, version, "module", decoder);
+      if (text?.kind !== "string") continue;
+      const hasVersion = version !== undefined && version.kind !== "null";
+      const parsed = (hasVersion ? parseRegistrySource : parseModuleSource)(text.value, decoder.engine.name);
+      if (parsed instanceof Problem) {
+        const reason = hasVersion ? 'Only a registry module can have a "version". ' : "";
+        decoder.report("invalid-module-source", expression, reason + parsed.message);
+      } else if (decoded || !hasVersion) {
+        targets.push({ source: parsed, sourceText: text.value, versionConstraints: decoded?.constraints });
+      }
+    }
   }
-  return hasVersion && !constraints
-    ? undefined
-    : { source, sourceText: text.value, versionConstraints: constraints?.constraints };
+  return targets;
 }

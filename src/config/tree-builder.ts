@@ -1,18 +1,20 @@
 import { relative } from "node:path";
 import { type Diagnostic, type Report, reportTo } from "../diagnostics/diagnostic.js";
 import { ENGINES } from "../engines/engines.js";
+import type { Attribute } from "../hcl/syntax.js";
+import type { Value } from "../hcl/values/value.js";
 import { sortedBy } from "../util/order.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import type { BuildOptions, ModuleWalker } from "./build-config.js";
-import { resolveCall } from "./call-target.js";
+import { callTargets } from "./call-target.js";
 import { Config, type ConfigFields, type ModuleStatus, type TestConfig } from "./config.js";
 import { findCycle } from "./cycles.js";
 import { Decoder } from "./decoder.js";
 import { buildModule, type Module } from "./module.js";
 import { checkTree } from "./rules/tree.js";
-import { checkEarlyValues, checkInputs } from "./scope/rules.js";
-import { EarlyScope } from "./scope/scope.js";
-import { EarlyTree } from "./scope/tree.js";
+import { EarlyScope } from "./scope/early/early-scope.js";
+import { checkEarlyValues, checkInputs } from "./scope/early/rules.js";
+import { ScopeTree } from "./scope/tree.js";
 import type { TestFile } from "./test-files/test-file.js";
 
 const MAX_MODULES = 100_000;
@@ -39,7 +41,7 @@ interface Place {
 export class TreeBuilder {
   readonly diagnostics: Diagnostic[];
   private readonly decoder: Decoder;
-  private readonly early: EarlyTree;
+  private readonly early: ScopeTree;
   private readonly waiting: Visit[] = [];
   private emptyModule: Module | undefined;
 
@@ -50,7 +52,7 @@ export class TreeBuilder {
   ) {
     this.diagnostics = [...(options.diagnostics ?? [])];
     this.decoder = new Decoder(ENGINES[rootModule.engine], withoutRepeats(reportTo(this.diagnostics)));
-    this.early = new EarlyTree(rootModule, options, this.decoder);
+    this.early = new ScopeTree(rootModule, options, this.decoder.report);
   }
 
   build(): Config {
@@ -61,7 +63,7 @@ export class TreeBuilder {
 
   private walk(): Config {
     const root = this.newRoot();
-    const scope = new EarlyScope(this.early, this.rootModule, "root");
+    const scope = new EarlyScope(this.early, this.rootModule, "root", this.decoder);
     checkInputs(scope);
     this.enter({ config: root, scope, depth: 0 });
     for (const file of this.options.tests ?? []) (root.tests as TestConfig[]).push(this.loadTest(file, root));
@@ -79,7 +81,7 @@ export class TreeBuilder {
         (parent.children as Map<string, Config>).set(call.name, config);
         this.enter({
           config,
-          scope: scope && new EarlyScope(this.early, config.module, { call, scope }),
+          scope: scope?.below(call, config.module),
           depth: depth + 1,
         });
       }
@@ -94,7 +96,7 @@ export class TreeBuilder {
 
   private load(caller: Config, scope: EarlyScope | undefined, place: Place): Config {
     const { parent, call, address, key } = place;
-    const target = resolveCall(call, scope, this.decoder);
+    const [target] = callTargets(call, (argument) => [this.valueOf(argument, scope)], this.decoder);
     if (!target) return this.unloaded(place, "unresolved");
     const { source, sourceText, versionConstraints } = target;
     if (!parent && source.kind === "remote" && !this.decoder.engine.freeTestSources) {
@@ -133,6 +135,10 @@ export class TreeBuilder {
     return this.unloaded({ ...place, ...target }, "cycle");
   }
 
+  private valueOf(argument: Attribute, scope: EarlyScope | undefined): Value {
+    return scope ? scope.required(argument) : this.decoder.constant(argument.expression);
+  }
+
   private loadTest(file: TestFile, root: Config): TestConfig {
     // The engines drop only this one of the extensions that a test file can have.
     const path = relative(this.rootModule.directory, file.source.filename).replace(/\.tftest\.hcl$/, "");
@@ -147,7 +153,7 @@ export class TreeBuilder {
         key: `${address}.${name}`,
       });
       const scope = this.decoder.engine.freeTestSources
-        ? new EarlyScope(this.early, config.module, "test-run")
+        ? new EarlyScope(this.early, config.module, { argument: () => undefined }, this.decoder)
         : undefined;
       runs.set(name, config);
       this.enter({ config, scope, depth: 0 });

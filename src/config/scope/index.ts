@@ -7,3 +7,4 @@ export {
   type ModuleWalker,
 } from "../build-config.js";
 export { Config, type ModuleStatus } from "../config.js";
+export type { ComputedInput, RootInputs, TextInput, VariableInput } from "./variables.js";

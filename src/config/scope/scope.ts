@@ -1,196 +1,217 @@
 import { relative, sep } from "node:path";
-import { CODES, type Code } from "../../diagnostics/codes/index.js";
-import type { Report } from "../../diagnostics/diagnostic.js";
+import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
-import { otherEngineAdvice } from "../../engines/engines.js";
-import { evaluate } from "../../hcl/evaluation/evaluate.js";
-import { type Reference, referencesIn } from "../../hcl/references.js";
-import type { Attribute, CallExpression, Expression } from "../../hcl/syntax.js";
-import { isKnown, stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import type { Attribute, Expression } from "../../hcl/syntax.js";
+import type { Type } from "../../hcl/values/type.js";
+import { stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { didYouMean, quote } from "../../util/wording.js";
 import type { ModuleCall } from "../blocks/module-call.js";
-import { decodeSubject, type Subject } from "../blocks/subject.js";
+import type { Resource } from "../blocks/resource.js";
+import type { Subject } from "../blocks/subject.js";
+import type { Variable } from "../blocks/variable.js";
 import type { Module } from "../module.js";
-import { FAILED, NOT_YET_KNOWN, type Outcome } from "./outcome.js";
-import type { EarlyTree } from "./tree.js";
-import { variableValue } from "./variables.js";
+import type { ScopeTree } from "./tree.js";
+import { inputRange, inputValue } from "./variables.js";
 
 const MAX_REFERENCE_CHAIN = 500;
 
-/** Terraform leaves these unknown until a plan. */
-const IMPURE_FUNCTIONS = ["bcrypt", "plantimestamp", "timestamp", "uuid"];
+/** Where a called module's variables get their values. */
+export interface Caller<V> {
+  readonly call?: ModuleCall | undefined;
+  /** Nothing means that the variable is left out. */
+  argument(variable: Variable): V | undefined;
+}
 
-/** Where a module's variables get their values. */
-export type Caller = "root" | "test-run" | { readonly call: ModuleCall; readonly scope: EarlyScope };
+/** One turn of a block: `count.index`, or `each.key` and `each.value`. */
+export interface Iteration<V> {
+  readonly index?: V | undefined;
+  readonly key?: V | undefined;
+  readonly value?: V | undefined;
+}
 
-/** The variables and locals of one module at one place in the tree, worked out before any plan and only when needed. */
-export class EarlyScope {
+/**
+ * What each name means in one module at one place in a tree. A name is worked out when it is first asked for, and once.
+ * `V` is the kind of value: a subclass says how to compute with it, and what is known of resources and calls.
+ */
+export abstract class ModuleScope<V extends object> {
   /** By address. Undefined while a value is being worked out. */
-  private named: Map<string, Outcome | undefined> | undefined;
+  private named: Map<string, V | undefined> | undefined;
 
   constructor(
-    readonly tree: EarlyTree,
+    readonly tree: ScopeTree,
     readonly module: Module,
-    readonly caller: Caller,
+    readonly caller: Caller<V> | "root",
   ) {}
 
-  /** The value of an argument that loading cannot do without. If it is unknown, the reason has been reported. */
-  required({ name, expression }: Attribute): Value {
-    if (expression.kind === "string") return stringValue(expression.value);
-    const { value, trouble } = this.evaluate(expression, true);
-    if (value.sensitive) {
-      this.fail("sensitive-early-value", expression, `${quote(name)} cannot come from a sensitive or ephemeral value.`);
-      return UNKNOWN;
-    }
-    if (value.kind === "unknown" && !trouble) {
-      const advice = `Use only constants, locals, and variables that have const = true.${this.usesPlainVariable(expression) ? ` ${otherEngineAdvice(this.tree.decoder.engine)}` : ""}`;
-      this.fail("unknown-early-value", expression, `${quote(name)} must be known before any plan. ${advice}`);
-    }
+  /** The value of an expression of this module. It asks `lookUp` for the names in it. */
+  abstract evaluate(expression: Expression, iteration?: Iteration<V>): V;
+  /** A plain value as a `V`. */
+  protected abstract lift(value: Value): V;
+  /** What stands for a value that has a problem. */
+  protected abstract fail(code: Code, range: Range | undefined, detail: string): V;
+  protected abstract replaceNull(value: V, replacement: () => V): V;
+  protected abstract convert(value: V, type: Type, refuse: (problem: string) => V): V;
+  protected abstract resource(resource: Resource, at: Range): V;
+  protected abstract call(call: ModuleCall, at: Range): V;
+
+  /** Marks the value of a sensitive or ephemeral variable or output. */
+  protected conceal(value: V, _isEphemeral: boolean): V {
     return value;
   }
 
-  /** With `direct`, even Terraform refuses a reference to anything that exists only during a plan. */
-  evaluate(expression: Expression, direct = false): Outcome {
-    const { tree } = this;
-    const values = new Map<string, Value>();
-    let trouble: Outcome["trouble"];
-    for (const reference of referencesIn(expression)) {
-      const subject = decodeSubject(reference, tree.decoder);
-      const outcome = subject ? this.lookUp(subject, reference, direct) : FAILED;
-      if (subject) values.set(subject.address, outcome.value);
-      if (trouble !== "error") trouble = outcome.trouble ?? trouble;
-    }
-    if (trouble === "error") return FAILED;
+  /** The value of a required variable that nothing sets. */
+  protected missing(_variable: Variable): V {
+    return this.lift(UNKNOWN);
+  }
 
-    const report: Report = (code, range, detail, related) => {
-      const name = code === "unevaluated-function" ? ((range as CallExpression).name ?? "") : "";
-      if (tree.onlyConstants && (name.startsWith("provider::") || IMPURE_FUNCTIONS.includes(name))) return;
-      if (name.startsWith("provider::")) {
-        trouble = this.fail(
-          "not-known-early",
-          range,
-          "A provider's function cannot be called before the provider is installed.",
-        ).trouble;
-        return;
+  protected workspace(): V {
+    return this.lift(stringValue(this.tree.inputs.workspace?.() ?? "default"));
+  }
+
+  /** What the caller or the user gives a variable. */
+  protected given(variable: Variable): V | undefined {
+    if (this.caller !== "root") return this.caller.argument(variable);
+    const { inputs, report } = this.tree;
+    const input = inputs.variables?.get(variable.name);
+    if (input) return this.lift(inputValue(input, variable, report));
+    return inputs.unknownInputs ? this.lift(UNKNOWN) : undefined;
+  }
+
+  /** The value of the start of a reference, such as `var.region` or `data.aws_ami.base`. */
+  lookUp({ kind, name, address }: Subject, at: Range, iteration?: Iteration<V>): V {
+    const { module } = this;
+    switch (kind) {
+      case "var":
+        return this.variable(name, at);
+      case "local":
+        return this.local(name, at);
+      case "path":
+        return this.path(name, at);
+      case "terraform":
+      case "tofu":
+        if (name === "applying") return this.lift(UNKNOWN);
+        return name === "workspace" ? this.workspace() : this.undeclared(`${kind} value`, name, at, ["workspace"]);
+      case "count":
+        return (name === "index" ? iteration?.index : undefined) ?? this.lift(UNKNOWN);
+      case "each":
+        return (name === "key" || name === "value" ? iteration?.[name] : undefined) ?? this.lift(UNKNOWN);
+      case "module": {
+        const call = module.calls.get(name);
+        if (!call) return this.undeclared("module call", name, at, module.calls.keys());
+        return this.once(address, at, () => this.call(call, at));
       }
-      tree.decoder.report(code, range, detail, related);
-      if (trouble !== "error") trouble = CODES[code][0] === "error" ? "error" : "gap";
-    };
-    const { functions, budget } = tree;
-    const attribute = (root: string, name: string): Value | undefined => values.get(`${root}.${name}`);
-    const value = evaluate(expression, { variable: () => UNKNOWN, attribute, functions, budget }, report);
-    return { value, trouble: trouble === "gap" && isKnown(value) ? undefined : trouble };
+      case "resource": {
+        const resource = module.resources.get(address);
+        if (!resource) return this.undeclared("resource", address, at, module.resources.keys());
+        return this.once(address, at, () => this.resource(resource, at));
+      }
+      default:
+        return this.lift(UNKNOWN);
+    }
   }
 
-  /** The value of a declared variable. */
-  variable(name: string, range: Range): Outcome {
+  /** The value that a variable is given, or else its default, in the variable's type. */
+  variable(name: string, at?: Range): V {
     const variable = this.module.variables.get(name);
-    if (!variable) return this.undeclared("variable", name, range, this.module.variables.keys());
-    if (this.tree.onlyConstants && !variable.constant) return NOT_YET_KNOWN;
-    return this.once(`var.${name}`, range, () => variableValue(variable, this));
+    if (!variable) return this.undeclared("variable", name, at, this.module.variables.keys());
+    return this.once(`var.${name}`, at, () => {
+      const value = this.settle(variable);
+      return variable.sensitive || variable.ephemeral ? this.conceal(value, variable.ephemeral) : value;
+    });
   }
 
-  fail(code: Code, range: Range | undefined, detail: string): Outcome {
-    this.tree.decoder.report(code, range, detail);
-    return FAILED;
-  }
-
-  private lookUp({ kind, name, address }: Subject, reference: Reference, direct: boolean): Outcome {
-    const { tree, module } = this;
-    if (kind === "var" || kind === "local") {
-      const declared = kind === "var" ? module.variables.has(name) : module.locals.has(name);
-      const outcome = kind === "var" ? this.variable(name, reference) : this.local(name, reference);
-      if (outcome.trouble !== "error" || !declared || tree.onlyConstants) return outcome;
-      return this.fail(
-        "unavailable-early-value",
-        reference,
-        `This is needed before any plan, but ${address} could not be worked out.`,
-      );
-    }
-    if (kind === "path") return this.path(name, reference);
-    if (!tree.onlyConstants && (kind === "terraform" || kind === "tofu")) {
-      if (name !== "workspace") return this.undeclared(`${kind} value`, name, reference, ["workspace"]);
-      return { value: stringValue(tree.inputs.workspace?.() ?? "default") };
-    }
-    if (direct || !tree.onlyConstants) {
-      return this.fail(
-        "not-known-early",
-        reference,
-        `This is needed before any plan, when ${address} has no value yet. Use only variables and locals.`,
-      );
-    }
-    if (kind === "resource" && !module.resources.has(address))
-      return this.undeclared("resource", address, reference, module.resources.keys());
-    if (kind === "module" && !module.calls.has(name))
-      return this.undeclared("module call", name, reference, module.calls.keys());
-    return NOT_YET_KNOWN;
-  }
-
-  private local(name: string, range: Range): Outcome {
+  local(name: string, at?: Range): V {
     const local = this.module.locals.get(name);
-    if (!local) return this.undeclared("local value", name, range, this.module.locals.keys());
-    return this.once(`local.${name}`, range, () => this.evaluate(local.attribute.expression));
+    if (!local) return this.undeclared("local value", name, at, this.module.locals.keys());
+    return this.once(`local.${name}`, at, () => this.evaluate(local.attribute.expression));
   }
 
-  private path(name: string, range: Range): Outcome {
-    const root = this.tree.rootModule.directory;
-    const path =
-      name === "cwd"
-        ? root
-        : name === "root"
-          ? "."
-          : name === "module"
-            ? relative(root, this.module.directory) || "."
-            : undefined;
-    if (path === undefined) return this.undeclared("path value", name, range, ["cwd", "module", "root"]);
-    return { value: stringValue(path.replaceAll(sep, "/")) };
+  /** One of this module's own outputs, as its caller gets it. */
+  output(name: string, at?: Range): V {
+    const output = this.module.outputs.get(name);
+    if (!output) return this.undeclared("output", name, at, this.module.outputs.keys());
+    return this.once(`output ${name}`, at, () => {
+      if (!output.value) return this.lift(UNKNOWN);
+      const { expression } = output.value;
+      const refuse = (problem: string): V =>
+        this.fail(
+          "wrong-type",
+          expression,
+          `The value of the output ${quote(name)} does not fit its type: ${problem}.`,
+        );
+      const given = this.evaluate(expression);
+      const value = output.type ? this.convert(given, output.type, refuse) : given;
+      return output.sensitive || output.ephemeral ? this.conceal(value, output.ephemeral) : value;
+    });
   }
 
-  private once(address: string, range: Range, compute: () => Outcome): Outcome {
+  /** What one of this module's calls gives its child. */
+  callerOf(call: ModuleCall, iteration?: Iteration<V>): Caller<V> {
+    const argument = ({ name }: Variable): V | undefined => {
+      const given = argumentOf(call, name);
+      return given && this.evaluate(given.expression, iteration);
+    };
+    return { call, argument };
+  }
+
+  /** Where the value of a variable is given, if that is in a file. */
+  givenAt({ name }: Variable): Range | undefined {
+    if (this.caller === "root") return inputRange(this.tree.inputs.variables?.get(name));
+    return this.caller.call && argumentOf(this.caller.call, name)?.expression;
+  }
+
+  /** Works a value out once, and catches one that depends on itself. */
+  protected once(address: string, at: Range | undefined, compute: () => V): V {
     this.named ??= new Map();
-    if (this.named.has(address)) {
-      return (
-        this.named.get(address) ??
-        this.fail("circular-reference", range, `${address} depends on itself. Break the loop.`)
-      );
+    const { named, tree } = this;
+    const known = named.get(address);
+    if (known) return known;
+    if (named.has(address)) return this.fail("circular-reference", at, `${address} depends on itself. Break the loop.`);
+    if (tree.depth >= MAX_REFERENCE_CHAIN) {
+      return this.fail("evaluation-limit", at, `tftree follows chains of up to ${MAX_REFERENCE_CHAIN} named values.`);
     }
-    if (this.tree.depth >= MAX_REFERENCE_CHAIN) {
-      return this.fail(
-        "evaluation-limit",
-        range,
-        `tftree follows chains of up to ${MAX_REFERENCE_CHAIN} locals and variables.`,
-      );
+    named.set(address, undefined);
+    tree.depth++;
+    let value: V | undefined;
+    try {
+      value = compute();
+      return value;
+    } finally {
+      tree.depth--;
+      if (value) named.set(address, value);
+      else named.delete(address);
     }
-    this.named.set(address, undefined);
-    this.tree.depth++;
-    const outcome = compute();
-    this.tree.depth--;
-    this.named.set(address, outcome);
-    return outcome;
   }
 
-  private undeclared(noun: string, name: string, range: Range, known: Iterable<string>): Outcome {
-    return this.fail(
-      "undeclared-reference",
-      range,
-      `There is no ${noun} named ${quote(name)}.${didYouMean(name, known)}`,
+  protected undeclared(noun: string, name: string, at: Range | undefined, known: Iterable<string>): V {
+    return this.fail("undeclared-reference", at, `There is no ${noun} named ${quote(name)}.${didYouMean(name, known)}`);
+  }
+
+  private settle(variable: Variable): V {
+    const { name, type, default: fallback } = variable;
+    const given = this.given(variable);
+    if (!given) return fallback ? this.lift(fallback) : this.missing(variable);
+    const refuse = (detail: string): V =>
+      this.fail("invalid-variable-value", this.givenAt(variable) ?? variable.range, detail);
+    const value = variable.nullable
+      ? given
+      : this.replaceNull(given, () => (fallback ? this.lift(fallback) : refuse(`var.${name} cannot be null.`)));
+    if (!type) return value;
+    const isSecret = variable.sensitive || variable.ephemeral;
+    return this.convert(value, type, (problem) =>
+      refuse(`The value of var.${name} does not fit its type${isSecret ? "" : `: ${problem}`}.`),
     );
   }
 
-  /** Whether an expression depends on a variable that is not const, directly or through locals. */
-  private usesPlainVariable(expression: Expression): boolean {
-    const waiting = new Set([expression]);
-    for (const next of waiting) {
-      for (const {
-        root,
-        steps: [step],
-      } of referencesIn(next)) {
-        const name = step?.kind === "attribute" ? step.name : "";
-        if (root === "var" && this.module.variables.get(name)?.constant === false) return true;
-        const local = root === "local" && this.module.locals.get(name);
-        if (local) waiting.add(local.attribute.expression);
-      }
-    }
-    return false;
+  private path(name: string, at: Range): V {
+    const root = this.tree.rootModule.directory;
+    const text = (path: string): V => this.lift(stringValue(path.replaceAll(sep, "/")));
+    if (name === "module") return text(relative(root, this.module.directory) || ".");
+    if (name === "root") return text(".");
+    return name === "cwd" ? text(root) : this.undeclared("path value", name, at, ["cwd", "module", "root"]);
   }
+}
+
+export function argumentOf(call: ModuleCall, name: string): Attribute | undefined {
+  return call.body.attributes.find((argument) => argument.name === name);
 }

@@ -1,3 +1,5 @@
 import type { CodeTable } from "./entry.js";
 
-export const VALUE_CODES = {} as const satisfies CodeTable;
+export const VALUE_CODES = {
+  "unknown-input": ["warning", "The value of a root variable is not known"],
+} as const satisfies CodeTable;

@@ -1,5 +1,5 @@
 import { plural, quote } from "../../util/wording.js";
-import { activeBudget, createBudget, limitBehind, setActiveBudget, spend } from "./budget.js";
+import { activeBudget, type Budget, createBudget, limitBehind, setActiveBudget, spend } from "./budget.js";
 import { hasUnknownLength, setValue } from "./equality.js";
 import { measure } from "./measure.js";
 import { numberText, parseNumber } from "./number.js";
@@ -135,9 +135,9 @@ export function coerce(value: Value, type: Type): Value | Mismatch {
  * Converts a value to a type as the engines do: optional attributes get their defaults, other attributes are dropped,
  * and `any` becomes the one type that fits. A problem names the path to the part that does not fit, never its value.
  */
-export function convert(value: Value, type: Type): { value: Value } | { problem: string } {
+export function convert(value: Value, type: Type, budget?: Budget): { value: Value } | { problem: string } {
   const outer = activeBudget();
-  setActiveBudget(outer ?? createBudget());
+  setActiveBudget(budget ?? outer ?? createBudget());
   try {
     const result = coerce(value, type);
     return result.kind === "mismatch" ? { problem: result.problem } : { value: result };

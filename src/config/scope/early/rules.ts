@@ -1,21 +1,21 @@
-import type { Attribute } from "../../hcl/syntax.js";
-import { convert } from "../../hcl/values/convert.js";
-import { BOOL } from "../../hcl/values/type.js";
-import { describe, isSensitive } from "../../hcl/values/value.js";
-import { didYouMean, quote } from "../../util/wording.js";
-import type { Variable } from "../blocks/variable.js";
-import type { EarlyScope } from "./scope.js";
-import { givenAt, inputValue } from "./variables.js";
+import type { Attribute } from "../../../hcl/syntax.js";
+import { convert } from "../../../hcl/values/convert.js";
+import { BOOL } from "../../../hcl/values/type.js";
+import { describe, isSensitive } from "../../../hcl/values/value.js";
+import { didYouMean, quote } from "../../../util/wording.js";
+import type { Variable } from "../../blocks/variable.js";
+import { inputValue } from "../variables.js";
+import type { EarlyScope } from "./early-scope.js";
 
 /** Terraform reads every value that it is given, needed or not. */
-export function checkInputs({ tree, module }: EarlyScope): void {
-  if (!tree.onlyConstants || !module.complete) return;
-  const { report } = tree.decoder;
+export function checkInputs({ tree, module, onlyConstants }: EarlyScope): void {
+  if (!onlyConstants || !module.complete) return;
+  const { report } = tree;
   for (const [name, input] of tree.inputs.variables ?? []) {
     const variable = module.variables.get(name);
     if (variable) {
       inputValue(input, variable, report);
-    } else if ("expression" in input || input.origin === "--var") {
+    } else if ("expression" in input || ("origin" in input && input.origin === "--var")) {
       const detail = `The root module has no variable ${quote(name)}.${didYouMean(name, module.variables.keys())}`;
       if ("expression" in input) report("undeclared-variable-value", input.nameRange, detail);
       else report("undeclared-variable-option", undefined, detail);
@@ -25,8 +25,8 @@ export function checkInputs({ tree, module }: EarlyScope): void {
 
 /** What the engine evaluates in every module as it loads it, whether or not a source depends on it. */
 export function checkEarlyValues(scope: EarlyScope): void {
-  const { module, tree } = scope;
-  if (!tree.onlyConstants) {
+  const { module } = scope;
+  if (!scope.onlyConstants) {
     for (const { forEach } of module.providerConfigurations.values()) if (forEach) checkInstanceKeys(forEach, scope);
   } else {
     for (const variable of module.variables.values()) if (variable.constant) checkConstant(variable, scope);
@@ -44,7 +44,7 @@ function checkConstant(variable: Variable, scope: EarlyScope): void {
     } else if (verdict.value.kind === "bool" && !verdict.value.value) {
       const detail = `The value of var.${variable.name} fails its validation${message.kind === "string" && !isSensitive(message) ? `: ${quote(message.value)}` : ""}.`;
       const related = [{ message: "This is the rule", range }];
-      scope.tree.decoder.report("invalid-variable-value", givenAt(variable, scope) ?? variable.range, detail, related);
+      scope.tree.report("invalid-variable-value", scope.givenAt(variable) ?? variable.range, detail, related);
     }
   }
 }
@@ -52,9 +52,9 @@ function checkConstant(variable: Variable, scope: EarlyScope): void {
 function warnOfDeprecation(variable: Variable, message: string, scope: EarlyScope): void {
   const { caller, tree } = scope;
   const declared = variable.block.body.attributes.find(({ name }) => name === "deprecated");
-  const range = caller === "root" ? tree.inputs.variables?.has(variable.name) && declared : givenAt(variable, scope);
+  const range = caller === "root" ? tree.inputs.variables?.has(variable.name) && declared : scope.givenAt(variable);
   if (range)
-    tree.decoder.report(
+    tree.report(
       "deprecated-variable",
       range,
       `var.${variable.name} is given a value. Its author says: ${quote(message)}`,
