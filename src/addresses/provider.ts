@@ -1,13 +1,10 @@
+import { ENGINES, type EngineName } from "../engines/engines.js";
 import { Problem } from "../util/problem.js";
-import { DEFAULT_HOSTS, type EngineName, foldDomain, parseHost } from "./host.js";
+import { foldDomain, parseHost } from "./host.js";
 import { maskSource } from "./mask-source.js";
 
 const LEGACY_NAMESPACE = "-";
 const NORMAL_NAME = /^[a-z\d]+(?:-[a-z\d]+)*$/;
-const RESERVED_PREFIX: Record<EngineName, RegExp> = {
-  terraform: /^terraform-(provider-)?/,
-  opentofu: /^(?:terraform|opentofu)-(provider-)?/,
-};
 
 /** The fully qualified name (FQN) of a provider, such as `registry.terraform.io/hashicorp/aws`. */
 export class Provider {
@@ -34,7 +31,7 @@ export class Provider {
 
   /** The address as people write it: without the host, if that is the engine's default. */
   display(engine: EngineName): string {
-    return this.host === DEFAULT_HOSTS[engine] ? `${this.namespace}/${this.type}` : this.fqn;
+    return this.host === ENGINES[engine].defaultHost ? `${this.namespace}/${this.type}` : this.fqn;
   }
 
   equals(other: Provider): boolean {
@@ -60,7 +57,7 @@ export function parseProviderSource(text: string, engine: EngineName): Provider 
     );
   }
   const [typeText = "", namespaceText, hostText] = parts.reverse();
-  const defaultHost = DEFAULT_HOSTS[engine];
+  const defaultHost = ENGINES[engine].defaultHost;
   const type = parseName(typeText, "provider type");
   if (type instanceof Problem) return type;
   if (namespaceText === undefined) return new Provider(defaultHost, "hashicorp", type);
@@ -72,7 +69,7 @@ export function parseProviderSource(text: string, engine: EngineName): Provider 
   if (namespace === LEGACY_NAMESPACE && host !== defaultHost) {
     return new Problem(`The legacy namespace "-" exists only on ${defaultHost}: write the provider's real namespace.`);
   }
-  const prefix = RESERVED_PREFIX[engine].exec(type)?.[0];
+  const prefix = ENGINES[engine].reservedProviderPrefix.exec(type)?.[0];
   if (prefix) {
     return new Problem(
       `A provider type cannot start with "${prefix}", even if its repository's name does: write "${type.slice(prefix.length)}".`,
@@ -83,7 +80,7 @@ export function parseProviderSource(text: string, engine: EngineName): Provider 
 
 // Each resource asks, and nearly all for the same few.
 const implied = { terraform: new Map<string, Provider>(), opentofu: new Map<string, Provider>() };
-const MOST_REMEMBERED = 1000;
+const MAX_REMEMBERED = 1000;
 
 /** The provider that a local name stands for when no `source` is declared for it. */
 export function impliedProvider(localName: string, engine: EngineName): Provider {
@@ -94,8 +91,8 @@ export function impliedProvider(localName: string, engine: EngineName): Provider
   const provider =
     type === "terraform"
       ? new Provider("terraform.io", "builtin", type)
-      : new Provider(DEFAULT_HOSTS[engine], "hashicorp", type);
-  if (implied[engine].size < MOST_REMEMBERED) implied[engine].set(localName, provider);
+      : new Provider(ENGINES[engine].defaultHost, "hashicorp", type);
+  if (implied[engine].size < MAX_REMEMBERED) implied[engine].set(localName, provider);
   return provider;
 }
 

@@ -1,3 +1,4 @@
+import { NO_SPECIAL_WORDS } from "../engines/engine.js";
 import type { Reference, Step } from "../hcl/references.js";
 import { Problem } from "../util/problem.js";
 import { formatResourceAddress, type ResourceAddress } from "./resource.js";
@@ -16,16 +17,6 @@ export interface Target {
   readonly modules: readonly ModuleStep[];
   readonly resource: (ResourceAddress & { readonly key: InstanceKey | undefined }) | undefined;
 }
-
-/** Words with a meaning of their own where a resource type would stand. */
-export interface TargetWords {
-  /** Words that may stand before the type of a managed resource. */
-  readonly prefixes: readonly string[];
-  /** Words that cannot be a resource type. */
-  readonly reserved: readonly string[];
-}
-
-export const NO_SPECIAL_WORDS: TargetWords = { prefixes: [], reserved: [] };
 
 /** Target = ("module" "." Name Key?)* (("data" | "ephemeral")? Type "." Name Key?)? */
 export function parseTarget(reference: Pick<Reference, "root" | "steps">, words = NO_SPECIAL_WORDS): Target | Problem {

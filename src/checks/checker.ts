@@ -16,6 +16,8 @@ export interface CheckOptions {
   readonly rules?: readonly Rule[] | undefined;
   /** Codes not to report. */
   readonly disable?: readonly string[] | undefined;
+  /** Codes of rules that are off by default, to run as well. */
+  readonly enable?: readonly string[] | undefined;
   /** Takes the place of a root's local state. */
   readonly state?: State | undefined;
 }
@@ -56,7 +58,9 @@ export class Checker {
     private readonly options: CheckOptions = {},
   ) {
     this.disabled = new Set(options.disable);
-    this.rules = [...BUILT_IN_RULES, ...(options.rules ?? [])].filter(({ code }) => !this.disabled.has(code));
+    this.rules = [...BUILT_IN_RULES, ...(options.rules ?? [])].filter(
+      ({ code, offByDefault }) => !this.disabled.has(code) && (!offByDefault || options.enable?.includes(code)),
+    );
   }
 
   /** Runs the rules on a root. Its diagnostics count as findings too, as do those of a `further` check of it. */

@@ -14,6 +14,8 @@ export interface Rule {
   readonly code: string;
   readonly severity: Severity;
   readonly summary: string;
+  /** If true, it runs only where `enable` or a `rule` block of the project file turns it on. */
+  readonly offByDefault?: boolean;
   /** Runs once for each folder, however often it is called. It does not run for downloaded modules. */
   module?(module: Module, report: RuleReport): void;
   /** Runs once for each `module` block and the folder that it leads to. See `child.status` for whether that loaded. */
@@ -26,7 +28,7 @@ export interface Rule {
 export const MOST_SUGGESTIONS = 100;
 
 /** A rule of tftree's own, whose severity and summary are in the table of codes. */
-export function builtInRule(code: Code, methods: Pick<Rule, "module" | "call" | "root">): Rule {
+export function builtInRule(code: Code, methods: Omit<Rule, "code" | "severity" | "summary">): Rule {
   const [severity, summary] = CODES[code];
   return { code, severity, summary, ...methods };
 }

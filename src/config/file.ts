@@ -1,7 +1,7 @@
 import type { EngineName } from "../addresses/host.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
-import { ENGINES } from "../engines/engines.js";
+import { DEFAULT_ENGINE, ENGINES } from "../engines/engines.js";
 import { forgetContents, withoutKeepingExpressions } from "../hcl/native/nodes.js";
 import { parseBody } from "../hcl/parse-body.js";
 import type { Body } from "../hcl/syntax.js";
@@ -22,6 +22,8 @@ import { isOverrideFile } from "./file-names.js";
 
 /** The blocks of one configuration file, in source order. */
 export interface File {
+  /** The engine that it was parsed for. */
+  readonly engine: EngineName;
   readonly source: Source;
   readonly body: Body;
   readonly isOverride: boolean;
@@ -75,7 +77,7 @@ function add<T>(list: T[], item: T | undefined): void {
 const DECODED_ARGUMENTS = new Set(["type", "default", "description", "nullable", "condition", "error_message"]);
 
 /** Parses and decodes one file. Its name decides its syntax, and whether it is an override file. */
-export function parseFile(source: Source, engine: EngineName = "terraform"): File {
+export function parseFile(source: Source, engine: EngineName = DEFAULT_ENGINE): File {
   return withoutKeepingExpressions(DECODED_ARGUMENTS, () => decodeFile(source, engine));
 }
 
@@ -83,6 +85,7 @@ function decodeFile(source: Source, engine: EngineName): File {
   const diagnostics: Diagnostic[] = [];
   const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics), isOverrideFile(source.filename));
   const file: Growing<File> = {
+    engine,
     source,
     body: parseBody(source, decoder.report),
     isOverride: decoder.inOverrideFile,

@@ -1,7 +1,7 @@
 import type { EngineName } from "../addresses/host.js";
 import { impliedProvider, type Provider } from "../addresses/provider.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
-import { ENGINES } from "../engines/engines.js";
+import { DEFAULT_ENGINE, ENGINES } from "../engines/engines.js";
 import { mapValues } from "../hcl/values/type.js";
 import type { Action } from "./blocks/action.js";
 import type { Check } from "./blocks/check.js";
@@ -56,15 +56,21 @@ export interface Module extends ModuleSettings {
 /** What `buildModule` needs to know besides the files. */
 export interface ModuleOptions {
   readonly directory?: string;
-  /** The engine that the files were parsed for. */
+  /** By default, the engine that the files were parsed for. */
   readonly engine?: EngineName;
   /** Errors about files that could not be read at all. They make the module incomplete. */
   readonly unreadable?: readonly Diagnostic[];
 }
 
-/** Merges files, in the order given, as the engine merges a folder. Override files apply last. */
+/** Merges files, in the order given, as the engine merges a folder. Override files apply last. All must be parsed for one engine. */
 export function buildModule(files: readonly File[], options: ModuleOptions = {}): Module {
-  const { directory = "", engine = "terraform", unreadable = [] } = options;
+  const { directory = "", engine = files[0]?.engine ?? DEFAULT_ENGINE, unreadable = [] } = options;
+  const stranger = files.find((file) => file.engine !== engine);
+  if (stranger) {
+    throw new TypeError(
+      `${stranger.source.filename} was parsed for ${stranger.engine}, but the module is for ${engine}.`,
+    );
+  }
   const diagnostics = [...unreadable, ...files.flatMap((file) => file.diagnostics)];
   const report = reportTo(diagnostics);
   const primaries = files.filter((file) => !file.isOverride);

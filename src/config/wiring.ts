@@ -1,8 +1,8 @@
-import { DEFAULT_HOSTS } from "../addresses/host.js";
 import { impliedProvider, Provider } from "../addresses/provider.js";
 import { formatLocalProvider } from "../addresses/provider-configuration.js";
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
+import { ENGINES } from "../engines/engines.js";
 import { didYouMean, quote } from "../util/wording.js";
 import type { ModuleCall, PassedProvider } from "./blocks/module-call.js";
 import { isEmptyProviderBlock } from "./blocks/provider.js";
@@ -15,7 +15,7 @@ function configured(module: Module, address: string): ProviderConfiguration | un
 
 /** In a `providers` map, even an undeclared "terraform" is taken for a provider of the `hashicorp` namespace. */
 function passedType({ requiredProviders, engine }: Module, name: string): Provider {
-  return requiredProviders.get(name)?.provider ?? new Provider(DEFAULT_HOSTS[engine], "hashicorp", name);
+  return requiredProviders.get(name)?.provider ?? new Provider(ENGINES[engine].defaultHost, "hashicorp", name);
 }
 
 /** What a call passes must fit what its child declares and configures. */
@@ -67,7 +67,7 @@ function checkPassedProvider(
         ? 'its "required_providers"'
         : `the "configuration_aliases" of its entry for ${inChild.name}`;
     const detail = `The module does not declare ${address}. Add it to ${advice}.${didYouMean(address, expected)}`;
-    const isDefault = wanted.host === DEFAULT_HOSTS[child.engine] && wanted.namespace === "hashicorp";
+    const isDefault = wanted.host === ENGINES[child.engine].defaultHost && wanted.namespace === "hashicorp";
     report(isDefault ? "undeclared-passed-provider" : "unexpected-provider-configuration", inChild.range, detail);
   }
   // The engines look up the child's name in the caller first, and only then the name that is really passed.

@@ -8,6 +8,7 @@ import { lockMissingProvider } from "./lock-missing-provider.js";
 import { lockUnusedProvider } from "./lock-unused-provider.js";
 import { lockVersionMismatch } from "./lock-version-mismatch.js";
 import { missingModuleArgument } from "./missing-module-argument.js";
+import { NAME_RULES } from "./names/index.js";
 import { orphanedStateProvider } from "./orphaned-state-provider.js";
 import { providerSourceMismatch } from "./provider-source-mismatch.js";
 import { unconstrainedProvider } from "./unconstrained-provider.js";
@@ -17,6 +18,7 @@ import { unknownModuleArgument } from "./unknown-module-argument.js";
 import { unknownModuleOutput } from "./unknown-module-output.js";
 import { unpinnedModule } from "./unpinned-module.js";
 import { unusedProvider } from "./unused-provider.js";
+import { VALUE_RULES } from "./values/index.js";
 
 /** The rules that `check` runs. docs/rules.md describes each. */
 export const BUILT_IN_RULES: readonly Rule[] = [
@@ -38,4 +40,6 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   unpinnedModule,
   legacyStateProvider,
   orphanedStateProvider,
+  ...NAME_RULES,
+  ...VALUE_RULES,
 ];

@@ -12,8 +12,8 @@ import { openRoots, ROOT_OPTIONS, Roots } from "../roots.js";
 import { givenState, STATE_OPTIONS } from "../state-option.js";
 import { Verdict } from "../verdict.js";
 
-function disabledCodes(invocation: Invocation): string[] {
-  const codes = invocation.values("disable").flatMap((list) => list.split(",").map((code) => code.trim()));
+function codesOf(invocation: Invocation, option: string): string[] {
+  const codes = invocation.values(option).flatMap((list) => list.split(",").map((code) => code.trim()));
   for (const code of codes) {
     if (!Object.hasOwn(CODES, code))
       throw new UsageError(`There is no code ${quote(code)}.${didYouMean(code, Object.keys(CODES))}`);
@@ -44,6 +44,7 @@ export const command: Command = {
       description: "How to print the findings (default: text)",
     },
     disable: { value: "CODE", description: "Do not report this code; may be repeated, or a list with commas" },
+    enable: { value: "CODE", description: "Run a rule that is off by default; may be repeated, or a list with commas" },
     strict: { description: "Exit with 1 for warnings too" },
     fix: { description: "Add missing required_providers entries where the source is clear" },
     "dry-run": { description: "Print the diff of --fix, with the findings on stderr, and change nothing" },
@@ -59,13 +60,14 @@ export const command: Command = {
   ],
   async run(invocation) {
     const format = (invocation.value("format") ?? (invocation.has("json") ? "json" : "text")) as CheckFormat;
-    const disable = disabledCodes(invocation);
+    const disable = codesOf(invocation, "disable");
+    const enable = codesOf(invocation, "enable");
     const dryRun = invocation.has("dry-run");
     const roots = await openRoots(invocation, invocation.positionals, "every-folder");
     const state = await givenState(invocation, roots);
     const loader = dryRun || invocation.has("fix") ? await fix(roots, disable, dryRun) : roots.loader;
 
-    const checker = new Checker(loader, { disable, state });
+    const checker = new Checker(loader, { disable, enable, state });
     // These roots get a verdict of their own, since what is disabled or ignored must not count.
     for (const root of new Roots(loader, roots.directories, new Verdict(invocation))) {
       const extra = await checkPlugins(invocation, loader, root);

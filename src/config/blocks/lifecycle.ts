@@ -40,7 +40,7 @@ export function decodeLifecycle(block: Block, mode: ResourceMode, address: strin
       ...triggers.map(({ type, typeRange }) => [type, typeRange] as const),
     ];
     for (const [name, range] of misplaced) {
-      const blamed = mode === "ephemeral" && decoder.engine.blames === "first" ? block.header : range;
+      const blamed = mode === "ephemeral" && decoder.engine.pointsAt === "first" ? block.header : range;
       decoder.report(
         "invalid-lifecycle",
         blamed,

@@ -17,8 +17,8 @@ export interface Repetition {
 export function checkRepetition({ count, forEach, enabled }: Repetition, decoder: Decoder): void {
   if (!(count && forEach) && !(enabled && (count || forEach))) return;
   const given = [count, forEach, enabled].filter((attribute) => attribute !== undefined);
-  const { blames } = decoder.engine;
-  const blamed = blames === "last" && forEach ? forEach : given.reduce((a, b) => (b.start < a.start ? b : a));
+  const { pointsAt } = decoder.engine;
+  const blamed = pointsAt === "last" && forEach ? forEach : given.reduce((a, b) => (b.start < a.start ? b : a));
   const related = given
     .filter((other) => other !== blamed)
     .map((other) => ({ message: "It clashes with this", range: other.nameRange }));

@@ -1,4 +1,5 @@
-import { parseTarget, type Target, type TargetWords } from "../../addresses/target.js";
+import { parseTarget, type Target } from "../../addresses/target.js";
+import type { TargetWords } from "../../engines/engine.js";
 import type { Block, Expression } from "../../hcl/syntax.js";
 import { Problem } from "../../util/problem.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
@@ -31,7 +32,7 @@ export function decodeMoved(block: Block, decoder: Decoder): Moved | undefined {
   const to = decodeTarget(content.get("to")?.expression, engine.targetWords, decoder);
   const refuse = (detail: string): void => decoder.report("invalid-moved", block.header, detail);
   if (!from || !to) {
-    if (engine.blames === "first" && !block.body.truncated)
+    if (engine.pointsAt === "first" && !block.body.truncated)
       refuse('Both "from" and "to" must be the address of a resource or a module.');
     return undefined;
   }

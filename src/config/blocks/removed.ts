@@ -1,4 +1,5 @@
-import { NO_SPECIAL_WORDS, type Target } from "../../addresses/target.js";
+import type { Target } from "../../addresses/target.js";
+import { NO_SPECIAL_WORDS } from "../../engines/engine.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Block } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
@@ -57,7 +58,7 @@ export function decodeRemoved(block: Block, decoder: Decoder): Removed | undefin
   }
   if (!from.resource) {
     for (const inner of content.blocks.filter(({ type }) => type !== "lifecycle")) {
-      const blamed = decoder.engine.blames === "first" ? block.header : inner.header;
+      const blamed = decoder.engine.pointsAt === "first" ? block.header : inner.header;
       decoder.report(
         "invalid-removed",
         blamed,

@@ -73,7 +73,7 @@ function checkProviderNames(module: Module, report: Report): void {
 function checkImports(module: Module, report: Report): void {
   const targets = new Map();
   for (const item of module.imports) {
-    const range = ENGINES[module.engine].blames === "first" ? item.range : item.toRange;
+    const range = ENGINES[module.engine].pointsAt === "first" ? item.range : item.toRange;
     if (!item.hasComputedKeys) declare(targets, formatTarget(item.to), { range }, "an import into", report);
 
     const { providerReference: given, to } = item;

@@ -50,7 +50,7 @@ export function checkMockFiles(bodies: readonly Body[], decoder: Decoder): void 
 }
 
 function checkMocks(content: Content, seen: Seen, decoder: Decoder, provider?: Range): void {
-  const blamed = decoder.engine.blames === "first" ? provider : undefined;
+  const blamed = decoder.engine.pointsAt === "first" ? provider : undefined;
   for (const block of [...content.blocksOf("mock_resource"), ...content.blocksOf("mock_data")]) {
     const mock = decoder.read(block.body, MOCK_SCHEMA);
     checkTiming(mock, decoder);
