@@ -7,4 +7,3 @@ export { Checker, type CheckOptions, type CheckResult, check } from "./checker.j
 export * from "./fix/index.js";
 export type { RootContext } from "./root-context.js";
 export type { Rule, RuleReport } from "./rule.js";
-export { type Visitor, walkModule } from "./walk.js";

@@ -1,7 +1,7 @@
 import type { Engine } from "../engines/engines.js";
 
 /** Editors leave hidden copies and lock files, which the engines skip. */
-function isHidden(name: string): boolean {
+export function isHidden(name: string): boolean {
   return name.startsWith(".");
 }
 

@@ -2,7 +2,6 @@ import type { EngineName } from "../addresses/host.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import { DEFAULT_ENGINE, ENGINES } from "../engines/engines.js";
-import { forgetContents, withoutKeepingExpressions } from "../hcl/native/nodes.js";
 import { parseBody } from "../hcl/parse-body.js";
 import type { Body } from "../hcl/syntax.js";
 import { type Action, decodeAction } from "./blocks/action.js";
@@ -74,14 +73,8 @@ function add<T>(list: T[], item: T | undefined): void {
   if (item) list.push(item);
 }
 
-const DECODED_ARGUMENTS = new Set(["type", "default", "description", "nullable", "condition", "error_message"]);
-
 /** Parses and decodes one file. Its name decides its syntax, and whether it is an override file. */
 export function parseFile(source: Source, engine: EngineName = DEFAULT_ENGINE): File {
-  return withoutKeepingExpressions(DECODED_ARGUMENTS, () => decodeFile(source, engine));
-}
-
-function decodeFile(source: Source, engine: EngineName): File {
   const diagnostics: Diagnostic[] = [];
   const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics), isOverrideFile(source.filename));
   const file: Growing<File> = {
@@ -141,8 +134,6 @@ function decodeFile(source: Source, engine: EngineName): File {
       default:
         file.resources.push(decodeResource(block, decoder));
     }
-    // Every tree that has a call reads its arguments again.
-    if (block.type !== "module") forgetContents(block);
   }
   return file;
 }

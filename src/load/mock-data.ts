@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { EngineName } from "../addresses/host.js";
 import { Decoder } from "../config/decoder.js";
+import { isHidden } from "../config/file-names.js";
 import { checkMockFiles } from "../config/test-files/mocks.js";
 import type { TestFile } from "../config/test-files/test-file.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
@@ -25,7 +26,7 @@ export function checkMockData(
       continue;
     }
     const bodies = entries.flatMap(({ name, kind }) => {
-      if (kind === "directory" || !/\.tfmock\.(hcl|json)$/.test(name)) return [];
+      if (kind === "directory" || isHidden(name) || !/\.tfmock\.(hcl|json)$/.test(name)) return [];
       const source = files.source(resolve(root, path, name), kind === "link");
       if (!(source instanceof FileProblem)) return [parseBody(source, decoder.report)];
       diagnostics.push(source.toDiagnostic());

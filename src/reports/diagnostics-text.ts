@@ -1,4 +1,5 @@
 import { maskSource } from "../addresses/module-source.js";
+import type { Severity } from "../diagnostics/codes/index.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { displayPath } from "../util/paths.js";
@@ -51,16 +52,23 @@ function snippet(range: Range, paint: (text: string) => string, style: Style): s
   ];
 }
 
-/** One diagnostic for people: its place, its summary, the source line with the range underlined, and what to do. */
-export function formatDiagnostic(
-  { severity, code, summary, detail, range, related }: Diagnostic,
-  style: Style = PLAIN,
-): string {
-  const paint = severity === "error" ? style.red : style.yellow;
+function paintOf(severity: Severity, style: Style): (text: string) => string {
+  return severity === "error" ? style.red : style.yellow;
+}
+
+/** `path:line:column: error: Summary [code]` */
+export function formatHeading({ severity, code, summary, range }: Diagnostic, style: Style): string {
   const place = range ? `${style.bold(printable(formatRange(range)))}: ` : "";
+  const label = paintOf(severity, style)(style.bold(severity));
+  return `${place}${label}: ${printable(summary)} ${style.dim(`[${printable(code)}]`)}`;
+}
+
+/** One diagnostic for people: its place, its summary, the source line with the range underlined, and what to do. */
+export function formatDiagnostic(item: Diagnostic, style: Style = PLAIN): string {
+  const { severity, detail, range, related } = item;
   const lines = [
-    `${place}${paint(style.bold(severity))}: ${printable(summary)} ${style.dim(`[${printable(code)}]`)}`,
-    ...(range ? snippet(range, paint, style) : []),
+    formatHeading(item, style),
+    ...(range ? snippet(range, paintOf(severity, style), style) : []),
     ...(detail ? [`  ${printable(detail)}`] : []),
     ...related.map((other) => `  ${printable(formatRange(other.range))}: ${printable(other.message)}`),
   ];

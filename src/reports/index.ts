@@ -2,3 +2,4 @@ export { type CheckFormat, formatCheck } from "./check.js";
 export { formatDiagnostic, formatRange } from "./diagnostics-text.js";
 export { type DrawnGraph, drawGraph } from "./graph/draw-graph.js";
 export { buildGraph, type Graph, type GraphOptions } from "./graph/graph.js";
+export { formatDiagnostics } from "./grouped-diagnostics.js";

@@ -1,15 +1,24 @@
+import { type ModuleSource, maskSource } from "../../addresses/module-source.js";
+import { quote } from "../../util/wording.js";
 import { builtInRule } from "../rule.js";
+
+function nameOf(source: ModuleSource): string {
+  return quote(maskSource(source.normalized));
+}
 
 /** A call should say which release of a remote module it wants. */
 export const unpinnedModule = builtInRule("unpinned-module", {
   call({ call, source, versionConstraints }, report) {
     if (!call?.source) return;
     if (source?.kind === "registry" && !versionConstraints) {
-      report(call.source.expression, 'Each new install takes the newest release. Add a "version".');
+      report(
+        call.source.expression,
+        `Each new install takes the newest release of ${nameOf(source)}. Add a "version".`,
+      );
     } else if (source?.kind === "remote" && source.getter === "git" && source.ref === undefined) {
       report(
         call.source.expression,
-        'Each new install takes the tip of the default branch. Add "?ref=" with a tag or a commit.',
+        `Each new install takes the tip of the default branch of ${nameOf(source)}. Add "?ref=" with a tag or a commit.`,
       );
     }
   },

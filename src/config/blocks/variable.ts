@@ -21,8 +21,10 @@ export interface Variable extends Declaration {
   readonly sensitive: boolean;
   readonly ephemeral: boolean;
   readonly nullable: boolean;
-  /** Terraform's `const`. */
+  /** `const = true`: it must have a value while the tree loads. */
   readonly constant: boolean;
+  /** `const = false` is written out, which forbids its use while the tree loads. */
+  readonly refusesEarlyUse: boolean;
   readonly deprecated: string | undefined;
   readonly validations: readonly Condition[];
 }
@@ -45,6 +47,7 @@ export function decodeVariable(block: Block, decoder: Decoder): Variable {
   const defaultAttribute = content.get("default");
   const type = typeAttribute && decodeType(typeAttribute.expression, decoder);
   const nullable = decoder.bool(content.get("nullable")) ?? true;
+  const constant = decoder.bool(content.get("const"));
   const variable: Variable = {
     name,
     description: decoder.string(content.get("description")),
@@ -53,7 +56,8 @@ export function decodeVariable(block: Block, decoder: Decoder): Variable {
     sensitive: decoder.bool(content.get("sensitive")) ?? false,
     ephemeral: decoder.bool(content.get("ephemeral")) ?? false,
     nullable,
-    constant: decoder.bool(content.get("const")) ?? false,
+    constant: constant === true,
+    refusesEarlyUse: constant === false,
     deprecated: decodeDeprecation(content.get("deprecated"), block.header, decoder),
     validations: decodeConditions(content, "validation", decoder, ({ condition }, references) => {
       if (
