@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import * as diff from "diff";
-import writeFileAtomic from "write-file-atomic";
 import { displayPath } from "../../util/paths.js";
+import { writeWhole } from "../../util/write-whole.js";
 import type { Fix } from "./declare-providers.js";
 
 /** Writes a fix to disk atomically. Gives false, and writes nothing, if the file has changed since it was read. */
 export function applyFix({ path, before, after }: Fix): boolean {
   if ((existsSync(path) ? readFileSync(path, "utf8") : undefined) !== before) return false;
-  writeFileAtomic.sync(path, after);
+  writeWhole(path, after);
   return true;
 }
 
