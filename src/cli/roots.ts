@@ -1,13 +1,15 @@
 import { resolve } from "node:path";
 import type { EngineName } from "../addresses/host.js";
-import { type LoadedRoot, Loader } from "../load/loader.js";
+import { Loader } from "../load/loader.js";
+import { loadRoot } from "../load/read-root.js";
+import type { LoadedRoot, Root } from "../load/root.js";
 import type { VariableOption } from "../load/variable-inputs.js";
 import { displayPath } from "../util/paths.js";
 import { Problem } from "../util/problem.js";
 import { parseVersion } from "../versions/version.js";
 import { type Invocation, type Options, UsageError } from "./command.js";
 import { clearProgress, showProgress } from "./progress.js";
-import { type Reach, selectFolders } from "./select-folders.js";
+import { isGlob, type Reach, selectFolders } from "./select-folders.js";
 import { Verdict } from "./verdict.js";
 
 /** The options of every command that reads configurations. */
@@ -20,6 +22,7 @@ export const LOAD_OPTIONS: Options = {
   "engine-version": { value: "X.Y.Z", description: "Test each required_version against this release" },
   var: { value: "NAME=VALUE", description: "Set a root variable; may be repeated" },
   "var-file": { value: "FILE", description: "Set root variables from a file; may be repeated" },
+  env: { value: "NAME", description: "Let Terragrunt's get_env see this variable; may be repeated" },
   "no-tests": { description: "Leave out test files and the modules that they load" },
   "test-directory": { value: "DIR", description: "Where a root keeps test files (default: tests)" },
   exclude: { value: "GLOB", description: "Skip these folders when searching; may be repeated" },
@@ -56,6 +59,7 @@ export function createLoader(invocation: Invocation, sharedVariables = true): Lo
     sharedVariables,
     tests: !invocation.has("no-tests"),
     testDirectory: invocation.value("test-directory"),
+    allowedEnv: invocation.values("env"),
   });
 }
 
@@ -66,12 +70,19 @@ export class Roots {
     /** Absolute, in argument order. */
     readonly directories: readonly string[],
     readonly verdict: Verdict,
+    /** Whether the command line could name several roots, so that the form of the output does not depend on the count. */
+    readonly mayBeMany = directories.length > 1,
   ) {}
+
+  /** The roots without their trees. */
+  get unloaded(): Root[] {
+    return this.directories.map((directory) => this.loader.root(directory));
+  }
 
   *[Symbol.iterator](): Generator<LoadedRoot> {
     for (const [index, directory] of this.directories.entries()) {
       showProgress(`Loading ${index + 1}/${this.directories.length} ${displayPath(directory)}`);
-      const root = this.loader.readConfig(directory);
+      const root = loadRoot(this.loader.root(directory));
       clearProgress();
       this.verdict.note(root);
       yield root;
@@ -85,7 +96,8 @@ export async function openRoots(
   patterns = invocation.positionals,
   reach: Reach = "roots",
 ): Promise<Roots> {
-  const mayBeMany = patterns.length > 1 || invocation.has("recursive") || /[*?{[]/.test(patterns[0] ?? "");
+  const mayBeMany =
+    patterns.length > 1 || invocation.has("recursive") || patterns.some((pattern) => isGlob(new Loader(), pattern));
   const loader = createLoader(invocation, mayBeMany);
   const verdict = new Verdict(invocation);
   const folders = await selectFolders(loader, patterns.length > 0 ? patterns : ["."], invocation, verdict, reach);
@@ -94,5 +106,5 @@ export async function openRoots(
     const { installFirst } = await import("./install-first.js");
     verdict.note(await installFirst(loader, directories));
   }
-  return new Roots(loader, directories, verdict);
+  return new Roots(loader, directories, verdict, mayBeMany);
 }

@@ -2,23 +2,60 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import type { FileAccess, Refusal } from "../hcl/functions/index.js";
 import { isWithin } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
+import { enclosingRepository } from "./repository.js";
+import type { Root } from "./root.js";
+import type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";
 
-/** The nearest folder at or above `folder` that is the top of a Git working tree. */
-export function enclosingRepository(files: Files, folder: string): string | undefined {
-  for (let candidate = folder; ; candidate = dirname(candidate)) {
-    if (!(files.kind(join(candidate, ".git")) instanceof FileProblem)) return candidate;
-    if (dirname(candidate) === candidate) return undefined;
-  }
+export { enclosingRepository };
+
+const MAX_LISTED_ENTRIES = 200_000;
+
+/** File access for a root's functions. It stays inside the root's repository, its source and the modules that it fetched. */
+export function fileAccessOf({ files, directory, loader }: Root, folder: WorkingFolder): FileAccess {
+  const { top, overlay } = folder;
+  const isElsewhereAllowed = (path: string): boolean =>
+    (top !== undefined && isWithin(path, top)) || (loader.options.remoteModules?.holds(path) ?? false);
+  const access = confinedFiles(files, folder.directory, directory, isElsewhereAllowed);
+  return overlay ? withOverlay(access, folder.directory, overlay) : access;
 }
 
-const MOST_LISTED_ENTRIES = 200_000;
+function withOverlay(access: FileAccess, start: string, overlay: Overlay): FileAccess {
+  const locate = (path: string): LaidFile => (path.startsWith("~") ? path : overlay.locate(resolve(start, path)));
+  return {
+    absolute: access.absolute,
+    kind(path) {
+      const file = locate(path);
+      return typeof file === "string" ? access.kind(file) : file && "file";
+    },
+    read(path) {
+      const file = locate(path);
+      return typeof file === "string" ? access.read(file) : file && new TextEncoder().encode(file.text);
+    },
+    list(folder, depth) {
+      const own = access.list(folder, depth);
+      if ("refused" in own) return own;
+      const laid = overlay.laidOver(resolve(start, folder))?.keys() ?? [];
+      // A folder that the overlay adds is found where its files really are.
+      const real = locate(folder);
+      const added = typeof real === "string" && real !== resolve(start, folder) ? access.list(real, depth) : [];
+      if ("refused" in added) return added;
+      return [...new Set([...own, ...laid, ...added])].filter((name) => locate(join(folder, name)));
+    },
+  };
+}
 
-/** File access for the language's functions. It stays inside the root's repository, and out of `.git`, which holds credentials in CI. */
-export function confinedFiles(files: Files, root: string): FileAccess {
+/** Paths start at `root`. They stay inside the repository of `home`, and out of `.git`, which holds credentials in CI. */
+export function confinedFiles(
+  files: Files,
+  root: string,
+  home = root,
+  isElsewhereAllowed = (_path: string) => false,
+): FileAccess {
   let boundary: string | undefined;
   const isAllowed = (path: string): boolean => {
-    boundary ??= enclosingRepository(files, root) ?? root;
-    return isWithin(path, boundary) && !relative(boundary, path).toLowerCase().split(sep).includes(".git");
+    boundary ??= enclosingRepository(files, home) ?? home;
+    const isInGitFolder = relative(boundary, path).toLowerCase().split(sep).includes(".git");
+    return !isInGitFolder && (isWithin(path, boundary) || isElsewhereAllowed(path));
   };
   const outside: Refusal = { refused: "tftree reads only files inside the repository" };
   /** The real path, or nothing if the file is missing. Whether something exists outside is not given away. */
@@ -61,7 +98,7 @@ export function confinedFiles(files: Files, root: string): FileAccess {
         if (typeof real === "object") return real;
         const entries = real === undefined ? [] : files.listOrEmpty(real);
         for (const { name, kind } of entries) {
-          if (++seen > MOST_LISTED_ENTRIES) return { refused: "the folder holds too many files" };
+          if (++seen > MAX_LISTED_ENTRIES) return { refused: "the folder holds too many files" };
           const target = kind === "link" ? locate(join(folder, prefix, name)) : undefined;
           if (typeof target === "object") return target;
           const realKind = target === undefined ? kind : files.kind(target);

@@ -8,8 +8,10 @@ import {
   readlinkSync,
   readSync,
   realpathSync,
+  rmSync,
   statSync,
 } from "node:fs";
+import { type FileStatus, fileStatus, writeWhole } from "../util/write-whole.js";
 
 /** What is at a path. Pipes, sockets and devices are "other". */
 export type EntryKind = "file" | "directory" | "other";
@@ -20,7 +22,7 @@ export interface DirectoryEntry {
   readonly kind: EntryKind | "link";
 }
 
-/** All that tftree needs to read. Paths are absolute. A method throws an Error with a `code`, as `node:fs` does. */
+/** All that tftree needs of files. Paths are absolute. A method throws an Error with a `code`, as `node:fs` does. */
 export interface FileSystem {
   readDirectory(path: string): readonly DirectoryEntry[];
   /** Throws EFBIG for a file of more than `maxBytes`. */
@@ -31,6 +33,10 @@ export interface FileSystem {
   kind(path: string): EntryKind;
   /** The target of a link, as it is written. A file system without links need not have it. */
   readLink?(path: string): string;
+  /** Replaces or makes a file, whole or not at all. Undefined removes it. A file system without it is read-only. */
+  writeFile?(path: string, text: string | undefined): void;
+  /** What matters before a file is changed. */
+  fileStatus?(path: string): FileStatus;
 }
 
 export function fileError(code: string, path: string): Error {
@@ -41,7 +47,7 @@ function kindOf(entry: { isFile(): boolean; isDirectory(): boolean }): EntryKind
   return entry.isFile() ? "file" : entry.isDirectory() ? "directory" : "other";
 }
 
-const firstBytes = Buffer.allocUnsafeSlow(256 * 1024);
+let firstBytes: Uint8Array | undefined;
 
 /** The real files. */
 export const diskFileSystem: FileSystem = {
@@ -56,6 +62,7 @@ export const diskFileSystem: FileSystem = {
     const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
     try {
       // Most files fit the first read, and then need no stat.
+      firstBytes ??= new Uint8Array(256 * 1024);
       const count = readSync(descriptor, firstBytes, 0, firstBytes.length, 0);
       if (count > 0 && count < Math.min(firstBytes.length, maxBytes)) return Buffer.from(firstBytes.subarray(0, count));
       const stats = fstatSync(descriptor);
@@ -70,4 +77,20 @@ export const diskFileSystem: FileSystem = {
   realPath: (path) => realpathSync.native(path),
   kind: (path) => kindOf(statSync(path)),
   readLink: (path) => readlinkSync(path),
+  writeFile: (path, text) => (text === undefined ? rmSync(path, { force: true }) : writeWhole(path, text)),
+  fileStatus: (path) => fileStatus(path),
 };
+
+/** A file system in which some paths are read from the disk. */
+export function partlyOnDisk(base: FileSystem, isOnDisk: (path: string) => boolean): FileSystem {
+  const at = (path: string): FileSystem => (isOnDisk(path) ? diskFileSystem : base);
+  return {
+    readDirectory: (path) => at(path).readDirectory(path),
+    readFile: (path, maxBytes) => at(path).readFile(path, maxBytes),
+    realPath: (path) => at(path).realPath(path),
+    kind: (path) => at(path).kind(path),
+    readLink: (path) => at(path).readLink?.(path) ?? at(path).realPath(path),
+    writeFile: base.writeFile?.bind(base),
+    fileStatus: base.fileStatus?.bind(base),
+  };
+}

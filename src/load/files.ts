@@ -1,11 +1,11 @@
-import { isUtf8 } from "node:buffer";
-import { dirname } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Source } from "../diagnostics/source.js";
 import { compareText } from "../util/order.js";
 import { displayPath, isWithin } from "../util/paths.js";
-import type { DirectoryEntry, EntryKind, FileSystem } from "./file-system.js";
-import type { Memo } from "./memo.js";
+import { type DirectoryEntry, diskFileSystem, type EntryKind, type FileSystem, fileError } from "./file-system.js";
+import { Memo } from "./memo.js";
+import { MemoryFileSystem } from "./memory-file-system.js";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
@@ -19,6 +19,8 @@ const REASONS: Readonly<Record<string, string>> = {
   EFTYPE: "is a pipe or a device, not a regular file",
   ESPIPE: "is a pipe or a device, not a regular file",
   ENXIO: "is a socket or a device, not a regular file",
+  EROFS: "cannot be written: its file system is read-only",
+  ENOSPC: "cannot be written: the disk is full",
   EFBIG: "is larger than tftree's limit",
 };
 
@@ -49,6 +51,18 @@ export class FileProblem {
   }
 }
 
+// It keeps a byte order mark, so that offsets and bytes agree with the file.
+const lenientDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+function isUtf8(bytes: Uint8Array): boolean {
+  try {
+    new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 function attempt<T>(path: string, read: () => T): T | FileProblem {
   try {
     return read();
@@ -59,12 +73,94 @@ function attempt<T>(path: string, read: () => T): T | FileProblem {
   }
 }
 
-/** Reads a file system without throwing, and lets a memo know what each result depends on. */
+/** Reads and writes a file system without throwing, and remembers each result until what it was made from changes. */
 export class Files {
-  constructor(
-    readonly fileSystem: FileSystem,
-    private readonly memo: Memo,
-  ) {}
+  readonly #memo = new Memo();
+  readonly #saved: FileSystem;
+  readonly #withUnsaved: MemoryFileSystem;
+  #parsed = new Map<string, { readonly source: Source; readonly result: unknown }>();
+
+  constructor(fileSystem: FileSystem, _deprecated?: Memo) {
+    this.#saved = fileSystem;
+    this.#withUnsaved = new MemoryFileSystem({}, fileSystem);
+  }
+
+  /** The file system as it is read: with unsaved text. To write, use `write`. */
+  get fileSystem(): FileSystem {
+    return this.#withUnsaved;
+  }
+
+  /** Whether these are the real files, which other programs see too. */
+  get isOnDisk(): boolean {
+    return this.#saved === diskFileSystem;
+  }
+
+  /**
+   * Works a result out once, and again after a change to anything that `compute` read through this object.
+   * `isOutdatedBy` is for a result that also read something in another way.
+   */
+  remember<T>(key: string, compute: () => T, isOutdatedBy?: (changedPath: string, value: T) => boolean): T {
+    return this.#memo.get(key, compute, isOutdatedBy);
+  }
+
+  /** Drops a remembered result, and all that were made from it. */
+  forget(key: string): void {
+    this.#memo.forget(key);
+  }
+
+  /** Lets `parsed` use the results of another file system's reader, and the other way round. */
+  shareParsed(other: Files): void {
+    this.#parsed = other.#parsed;
+  }
+
+  /** What `parse` makes of a file. If the file had the same text when it was last parsed, it is not parsed again. */
+  parsed<T>(key: string, source: Source, parse: () => T): T {
+    const earlier = this.#parsed.get(key);
+    if (earlier?.source.text === source.text && source.wellEncoded) return earlier.result as T;
+    const result = parse();
+    if (source.wellEncoded) this.#parsed.set(key, { source, result });
+    return result;
+  }
+
+  /** Says that a file or folder was changed, added or removed. */
+  invalidate(path: string): void {
+    const entry = join(this.physicalPath(dirname(path)), basename(path));
+    this.#memo.invalidate(entry);
+    const target = this.physicalPath(entry);
+    if (target !== entry) this.#memo.invalidate(target);
+  }
+
+  /** Uses `text` in place of a file's content. Undefined goes back to the file. */
+  setText(path: string, text: string | undefined): void {
+    const physical = this.physicalPath(path);
+    this.#withUnsaved.write(physical, text);
+    this.#memo.invalidate(physical);
+  }
+
+  /** Replaces or makes a file in the file system itself, whole or not at all. Undefined removes it. A link is replaced. */
+  write(path: string, text: string | undefined): FileProblem | undefined {
+    const saved = this.#saved;
+    const problem = attempt(path, () => {
+      if (!saved.writeFile) throw fileError("EROFS", path);
+      saved.writeFile(join(this.physicalPath(dirname(path)), basename(path)), text);
+    });
+    this.invalidate(path);
+    return problem ?? undefined;
+  }
+
+  /** The path with its links resolved, as far as it exists. */
+  physicalPath(path: string): string {
+    const real = this.realPath(path);
+    if (typeof real === "string") return real;
+    return dirname(path) === path ? path : join(this.physicalPath(dirname(path)), basename(path));
+  }
+
+  /** The names of the files in a folder, given by its real path. */
+  namesIn(folder: string): string[] {
+    return this.listOrEmpty(folder)
+      .filter(({ kind }) => kind !== "directory")
+      .map(({ name }) => name);
+  }
 
   /** The entries of a folder, given by its real path, in name order. */
   list(folder: string): readonly DirectoryEntry[] | FileProblem {
@@ -82,7 +178,7 @@ export class Files {
   realPath(path: string): string | FileProblem {
     const read = (): string | FileProblem => attempt(path, () => this.fileSystem.realPath(path));
     let hasLink = false;
-    return this.memo.get(
+    return this.#memo.get(
       `real:${path}`,
       () => {
         const real = read();
@@ -122,7 +218,7 @@ export class Files {
   /** Pass `realPath` only if it is known. Content is not kept: remember what is made from it. */
   bytes(path: string, realPath = this.realPath(path), maxBytes = MAX_FILE_BYTES): Uint8Array | FileProblem {
     if (realPath instanceof FileProblem) return realPath;
-    this.memo.get(`bytes:${realPath}`, nothing, (changed) => isWithin(realPath, changed));
+    this.#memo.get(`bytes:${realPath}`, nothing, (changed) => isWithin(realPath, changed));
     return attempt(path, () => this.fileSystem.readFile(realPath, maxBytes));
   }
 
@@ -130,14 +226,14 @@ export class Files {
   source(path: string, confidential = false, realPath = this.realPath(path)): Source | FileProblem {
     const bytes = this.bytes(path, realPath);
     if (bytes instanceof FileProblem) return bytes;
-    // This keeps a byte order mark, so that offsets and bytes agree with the file.
-    const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
-    return new Source(path, text, { wellEncoded: isUtf8(bytes), confidential });
+    const text = lenientDecoder.decode(bytes);
+    // Only a text with the replacement character can have come from bytes that are not UTF-8.
+    return new Source(path, text, { wellEncoded: !text.includes("\ufffd") || isUtf8(bytes), confidential });
   }
 
   /** Remembers an answer until a change at, above or below its path makes it come out differently. */
   private watched<T>(operation: string, path: string, read: () => T): T | FileProblem {
-    return this.memo.get(
+    return this.#memo.get(
       `${operation}:${path}`,
       () => attempt(path, read),
       (changed, value) => (isWithin(changed, path) || isWithin(path, changed)) && !isSame(attempt(path, read), value),

@@ -7,91 +7,118 @@ import { parseTestFile, type TestFile } from "../config/test-files/test-file.js"
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import { ENGINES } from "../engines/engines.js";
+import { compareText } from "../util/order.js";
 import { childPath } from "../util/paths.js";
-import type { DirectoryEntry } from "./file-system.js";
 import { FileProblem, type Files } from "./files.js";
-import type { Memo } from "./memo.js";
+import type { Root } from "./root.js";
+import type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";
 
-function fileNames(entries: readonly DirectoryEntry[]): string[] {
-  return entries.filter(({ kind }) => kind !== "directory").map(({ name }) => name);
-}
+type Parse<T> = (source: Source, engine: EngineName) => T;
 
-/** Reads the files of a folder for an engine, and parses each once. */
-export class FolderReader {
-  constructor(
+/** The files of a folder, with what is laid over it. */
+export class Listing {
+  /** In name order. */
+  readonly names: readonly string[];
+
+  private constructor(
     private readonly files: Files,
-    private readonly memo: Memo,
-  ) {}
-
-  /** The names of the files in a folder, given by its real path. */
-  namesIn(folder: string): string[] {
-    return fileNames(this.files.listOrEmpty(folder));
+    private readonly folder: string,
+    ownNames: readonly string[],
+    /** Only these need their real path looked up. */
+    private readonly links: ReadonlySet<string>,
+    private readonly laid: ReadonlyMap<string, LaidFile> | undefined,
+  ) {
+    this.names = laid
+      ? [...new Set([...ownNames, ...laid.keys()])].filter((name) => this.locate(name)).sort(compareText)
+      : ownNames;
   }
 
-  module(path: string, engine: EngineName): Module | FileProblem {
-    const directory = this.files.realPath(path);
-    if (directory instanceof FileProblem) return directory;
-    return this.memo.get(`module:${engine}:${directory}`, () => {
-      const entries = this.files.list(directory);
-      if (entries instanceof FileProblem) return entries;
-      const unreadable: Diagnostic[] = [];
-      const names = configurationFiles(fileNames(entries), ENGINES[engine]);
-      const files = this.parseAll(directory, entries, names, engine, parseFile, unreadable);
-      return buildModule(files, { directory, engine, unreadable });
-    });
+  static of(files: Files, folder: string, overlay?: Overlay): Listing | FileProblem {
+    const real = files.realPath(folder);
+    const entries = real instanceof FileProblem ? real : files.list(real);
+    const laid = overlay?.laidOver(typeof real === "string" ? real : folder);
+    if (entries instanceof FileProblem) {
+      return laid && entries.isMissing ? new Listing(files, folder, [], new Set(), laid) : entries;
+    }
+    const own = entries.filter(({ kind }) => kind !== "directory");
+    const links = own.filter(({ kind }) => kind === "link" || real !== folder);
+    const nameOf = ({ name }: { name: string }): string => name;
+    return new Listing(files, folder, own.map(nameOf), new Set(links.map(nameOf)), laid);
   }
 
-  /** The test files of a root, given by its real path. */
-  tests(root: string, testDirectory: string | undefined, engine: EngineName, unreadable: Diagnostic[]): TestFile[] {
-    const own = this.files.list(root);
-    // Most folders have no tests, which their listing shows sooner than a failed look-up.
-    const hasFolder = testDirectory || own instanceof FileProblem || own.some(({ name }) => /^tests$/i.test(name));
-    const folders = new Set([root, hasFolder ? resolve(root, testDirectory ?? "tests") : root]);
-    return [...folders].flatMap((folder) => {
-      const real = this.files.realPath(folder);
-      const entries = real instanceof FileProblem ? real : this.files.list(real);
-      if (entries instanceof FileProblem) {
-        const detail = `Test files cannot be listed: ${entries.message}`;
-        if (!entries.isMissing) unreadable.push(diagnostic("unreadable-file", undefined, detail));
-        return [];
-      }
-      const names = testFiles(fileNames(entries), ENGINES[engine]);
-      return this.parseAll(folder, real === folder ? entries : undefined, names, engine, parseTestFile, unreadable);
-    });
+  /** The path of the file that stands under a name, or its generated text. */
+  locate(name: string): LaidFile {
+    return this.laid?.has(name) ? this.laid.get(name) : childPath(this.folder, name);
   }
 
-  /** With the folder's `entries`, only files that are links need their real path looked up. */
-  private parseAll<T>(
-    folder: string,
-    entries: readonly DirectoryEntry[] | undefined,
-    names: readonly string[],
-    engine: EngineName,
-    parse: (source: Source, engine: EngineName) => T,
-    unreadable: Diagnostic[],
-  ): T[] {
-    const links = new Set(entries ? entries.filter(({ kind }) => kind === "link").map(({ name }) => name) : names);
+  parseAll<T>(names: readonly string[], engine: EngineName, parse: Parse<T>, unreadable: Diagnostic[]): T[] {
     const parsed: T[] = [];
     for (const name of names) {
-      const path = childPath(folder, name);
-      const real = links.has(name) ? this.files.realPath(path) : path;
-      const file = real instanceof FileProblem ? real : this.parseOnce(path, real, engine, parse);
+      const file = this.parseOnce(name, engine, parse);
       if (file instanceof FileProblem) unreadable.push(file.toDiagnostic());
       else parsed.push(file);
     }
     return parsed;
   }
 
-  private parseOnce<T>(
-    path: string,
-    real: string,
-    engine: EngineName,
-    parse: (source: Source, engine: EngineName) => T,
-  ): T | FileProblem {
-    return this.memo.get(`file:${engine}:${path}:${real === path ? "" : real}`, () => {
+  private parseOnce<T>(name: string, engine: EngineName, parse: Parse<T>): T | FileProblem {
+    const { files } = this;
+    const path = this.locate(name) ?? childPath(this.folder, name);
+    if (typeof path !== "string") return parseGenerated(path, engine, parse);
+    const real = this.links.has(name) || this.laid?.has(name) ? files.realPath(path) : path;
+    if (real instanceof FileProblem) return real;
+    const key = `file:${engine}:${path}:${real === path ? "" : real}`;
+    return files.remember(key, () => {
       // A link with a configuration file's name may lead to any file on the machine.
       const isDisguised = real !== path && !/\.(?:tf|tofu)(?:test\.hcl|test\.json|\.json)?$/.test(basename(real));
-      const source = this.files.source(path, isDisguised, real);
-      return source instanceof FileProblem ? source : parse(source, engine);
+      const source = files.source(path, isDisguised, real);
+      return source instanceof FileProblem ? source : files.parsed(key, source, () => parse(source, engine));
     });
   }
+}
+
+const generated = new WeakMap<Source, Map<EngineName, unknown>>();
+
+/** Many units are given the same text. Its name decides whether it is a test, so `parse` is the same each time. */
+function parseGenerated<T>(source: Source, engine: EngineName, parse: Parse<T>): T {
+  const byEngine = generated.get(source) ?? new Map<EngineName, unknown>();
+  generated.set(source, byEngine);
+  if (!byEngine.has(engine)) byEngine.set(engine, parse(source, engine));
+  return byEngine.get(engine) as T;
+}
+
+/** The module in a folder. Unless something is laid over the folder, all who ask get the same one. */
+export function readModule(files: Files, path: string, engine: EngineName, overlay?: Overlay): Module | FileProblem {
+  const real = files.realPath(path);
+  const directory = real instanceof FileProblem ? path : real;
+  const read = (): Module | FileProblem => {
+    const listing = Listing.of(files, directory, overlay);
+    if (listing instanceof FileProblem) return listing;
+    const unreadable: Diagnostic[] = [];
+    const parsed = listing.parseAll(configurationFiles(listing.names, ENGINES[engine]), engine, parseFile, unreadable);
+    return buildModule(parsed, { directory, engine, unreadable });
+  };
+  return overlay?.laidOver(directory) ? read() : files.remember(`module:${engine}:${directory}`, read);
+}
+
+/** The test files of a root, whether or not its loader is told to leave them out. */
+export function readTests(
+  { files, engine, loader }: Pick<Root, "files" | "engine" | "loader">,
+  { directory, overlay }: WorkingFolder,
+  unreadable: Diagnostic[],
+): TestFile[] {
+  const { testDirectory } = loader.options;
+  // Most folders have no tests, which their listing shows sooner than a failed look-up.
+  const mayHaveFolder =
+    testDirectory || overlay || files.listOrEmpty(directory).some(({ name }) => /^tests$/i.test(name));
+  const folders = new Set([directory, mayHaveFolder ? resolve(directory, testDirectory ?? "tests") : directory]);
+  return [...folders].flatMap((folder) => {
+    const listing = Listing.of(files, folder, overlay);
+    if (!(listing instanceof FileProblem)) {
+      return listing.parseAll(testFiles(listing.names, ENGINES[engine]), engine, parseTestFile, unreadable);
+    }
+    const detail = `Test files cannot be listed: ${listing.message}`;
+    if (!listing.isMissing) unreadable.push(diagnostic("unreadable-file", undefined, detail));
+    return [];
+  });
 }

@@ -1,3 +1,12 @@
-export type { FileSystem } from "./file-system.js";
-export { type LoadedRoot, Loader, type LoadOptions, loadConfig, loadModule } from "./loader.js";
+export type { FileStatus } from "../util/write-whole.js";
+export type { DirectoryEntry, EntryKind, FileSystem } from "./file-system.js";
+export { FileProblem, type Files } from "./files.js";
+export { Loader, type LoadOptions, loadConfig, loadModule } from "./loader.js";
 export { MemoryFileSystem } from "./memory-file-system.js";
+export type { Globs } from "./project/globs.js";
+export type { Project, RootsBlock, RuleSetting } from "./project/project.js";
+export type { FindRemote, RemoteFolder, RemoteMissing, RemoteModules, RemoteRequest } from "./remote-modules.js";
+export type { Dependency, Evidence, LoadedRoot, Role, Root, RootSign, VariableFile } from "./root.js";
+export type { RootOptions, RootOrPath, RootsOrPaths } from "./root-inputs.js";
+export type { VariableOption } from "./variable-inputs.js";
+export type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";

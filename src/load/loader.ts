@@ -1,25 +1,28 @@
-import { basename, dirname, join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { EngineName } from "../addresses/host.js";
-import type { LoadedConfig, ModuleWalker } from "../config/build-config.js";
+import type { ModuleWalker } from "../config/build-config.js";
 import { buildModule, type Module } from "../config/module.js";
 import type { TestFile } from "../config/test-files/test-file.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Environment } from "../util/environment.js";
-import { diskFileSystem, type FileSystem } from "./file-system.js";
+import { diskFileSystem, type FileSystem, partlyOnDisk } from "./file-system.js";
 import { FileProblem, Files } from "./files.js";
-import { FolderReader } from "./folder-reader.js";
-import { Memo } from "./memo.js";
-import { MemoryFileSystem } from "./memory-file-system.js";
-import { notAFolder, readRoot } from "./read-root.js";
-import { detectEngine } from "./root-folder.js";
+import { readModule, readTests } from "./folder-reader.js";
+import { openRoot } from "./open-root.js";
+import { projectOf } from "./project/find.js";
+import type { Project } from "./project/project.js";
+import { assemble, forgetMissingModules, loadRoot, notAFolder } from "./read-root.js";
+import type { RemoteModules } from "./remote-modules.js";
+import type { LoadedRoot, Root } from "./root.js";
 import type { VariableOption } from "./variable-inputs.js";
-import { defaultWalker } from "./walker.js";
+
+export type { LoadedRoot } from "./root.js";
 
 /** How to load. The defaults are those of the command. */
 export interface LoadOptions {
-  /** By default, each root's own files decide. */
+  /** By default the project file, the version files and each root's own files decide. */
   readonly engine?: EngineName | undefined;
-  /** If given, each `required_version` is tested against it. */
+  /** The engine's release. By default the project file and the version files decide. */
   readonly engineVersion?: string | undefined;
   /** Values for root variables, as `--var` and `--var-file` give them. A later one wins. */
   readonly variables?: readonly VariableOption[] | undefined;
@@ -31,96 +34,124 @@ export interface LoadOptions {
   readonly testDirectory?: string | undefined;
   /** For `TF_VAR_*`, `TF_DATA_DIR` and `TF_WORKSPACE`. `process.env` by default. */
   readonly env?: Environment | undefined;
+  /** The environment variables that Terragrunt's `get_env` may see, as `--env` names them. */
+  readonly allowedEnv?: readonly string[] | undefined;
+  /** In place of the disk. */
   readonly fileSystem?: FileSystem | undefined;
-}
-
-/** A loaded root folder. */
-export interface LoadedRoot extends LoadedConfig {
-  /** Absolute, with links resolved. */
-  readonly directory: string;
-  readonly engine: EngineName;
+  /** Where remote modules are found, besides each root's `.terraform` folder. */
+  readonly remoteModules?: RemoteModules | undefined;
 }
 
 /** Loads any number of roots, parsing each file once. After a change it redoes only what depends on the changed path. */
 export class Loader {
-  /** @internal */
-  readonly memo = new Memo();
-  /** @internal */
-  readonly files: Files;
-  /** @internal */
-  readonly folders: FolderReader;
-  /** @internal */
-  readonly env: Environment;
-  private readonly unsaved: MemoryFileSystem;
+  // These are private fields so that logging a root prints neither the environment nor every file.
+  readonly #options: LoadOptions;
+  readonly #files: Files;
 
-  constructor(readonly options: LoadOptions = {}) {
-    this.unsaved = new MemoryFileSystem({}, options.fileSystem ?? diskFileSystem);
-    this.files = new Files(this.unsaved, this.memo);
-    this.folders = new FolderReader(this.files, this.memo);
-    this.env = options.env ?? process.env;
+  constructor(options: LoadOptions = {}) {
+    const { fileSystem, remoteModules } = options;
+    const isCached = (path: string): boolean => remoteModules?.holds(path) ?? false;
+    this.#options = options;
+    this.#files = new Files(
+      fileSystem && remoteModules ? partlyOnDisk(fileSystem, isCached) : (fileSystem ?? diskFileSystem),
+    );
   }
 
-  /** The tree of a root folder. The same object comes back until something that it depends on changes. */
+  get options(): LoadOptions {
+    return this.#options;
+  }
+
+  get env(): Environment {
+    return this.#options.env ?? process.env;
+  }
+
+  /** The loader's view of its file system, with unsaved text. */
+  get files(): Files {
+    return this.#files;
+  }
+
+  /** A loader with some other options, such as another file system. Files with the same text are not parsed again. */
+  with(options: LoadOptions): Loader {
+    const other = new Loader({ ...this.options, ...options });
+    other.files.shareParsed(this.files);
+    return other;
+  }
+
+  /** What is known of a root before its tree is loaded. The same object comes back until that changes. */
+  root(directory: string): Root {
+    const path = resolve(directory);
+    return this.files.remember(`root:${path}`, () => {
+      const real = this.files.realPath(path);
+      return real instanceof FileProblem || real === path ? openRoot(this, path) : this.root(real);
+    });
+  }
+
+  /** The project file that applies to a folder. */
+  project(directory = "."): Project {
+    return projectOf(this.files, this.files.physicalPath(resolve(directory)));
+  }
+
+  /** A root with its tree. The same object comes back until something that it depends on changes. */
   loadConfig(directory: string): LoadedRoot {
     const path = resolve(directory);
-    return this.memo.get(`config:${path}`, () => this.readConfig(path));
+    return this.files.remember(`config:${path}`, () => loadRoot(this.root(path)));
   }
 
   /** One folder alone. If it cannot be read, the module is empty and its diagnostics say why. */
   loadModule(directory: string): Module {
-    const path = resolve(directory);
-    const engine = this.engineOf(path);
-    const module = this.readModule(path, engine);
+    const root = this.root(directory);
+    const { engine } = root;
+    const folder = assemble(root);
+    const module = readModule(this.files, folder.directory, engine, folder.overlay);
     return module instanceof FileProblem
-      ? buildModule([], { directory: path, engine, unreadable: [notAFolder(module)] })
+      ? buildModule([], { directory: root.directory, engine, unreadable: [notAFolder(module)] })
       : module;
   }
 
   /** Says that a file or folder was changed, added or removed. Results that were handed out stay as they are. */
   invalidate(path: string): void {
-    const physical = this.physicalPath(resolve(path));
-    this.memo.invalidate(physical);
-    const real = this.files.realPath(physical);
-    if (typeof real === "string" && real !== physical) this.memo.invalidate(real);
+    this.files.invalidate(resolve(path));
   }
 
   /** Uses `text` in place of a file's content, as for an unsaved buffer. Undefined goes back to the file. */
   setText(path: string, text: string | undefined): void {
-    const physical = this.physicalPath(resolve(path));
-    const real = this.files.realPath(physical);
-    this.unsaved.write(typeof real === "string" ? real : physical, text);
-    this.memo.invalidate(typeof real === "string" ? real : physical);
+    this.files.setText(resolve(path), text);
   }
 
-  /** Resolves the links among a path's folders, as far as they exist. */
-  private physicalPath(path: string): string {
-    const folder = dirname(path);
-    if (folder === path) return path;
-    const real = this.files.realPath(folder);
-    return join(typeof real === "string" ? real : this.physicalPath(folder), basename(path));
+  /** Says that `remoteModules` may now have modules that it lacked. */
+  forgetMissingModules(): void {
+    forgetMissingModules(this.files);
   }
 
-  /** @internal The engine that a folder is read for when it is a root. */
+  /** @deprecated Use `files.remember`. */
+  get memo(): { get: Files["remember"] } {
+    return { get: (...args) => this.files.remember(...args) };
+  }
+
+  /** @deprecated Use `files.namesIn`. */
+  get folders(): Files {
+    return this.files;
+  }
+
+  /** @deprecated Use `root(directory).engine`. */
   engineOf(directory: string): EngineName {
-    if (this.options.engine) return this.options.engine;
-    const real = this.files.realPath(directory);
-    if (real instanceof FileProblem) return "terraform";
-    return this.memo.get(`engine:${real}`, () => detectEngine(this.files, real, this.folders.namesIn(real)));
+    return this.root(directory).engine;
   }
 
-  /** @internal */
+  /** @deprecated Use `readModule` of folder-reader.ts. */
   readModule(directory: string, engine: EngineName): Module | FileProblem {
-    return this.folders.module(directory, engine);
+    return readModule(this.files, directory, engine);
   }
 
-  /** @internal The test files of a root, given by its real path. */
-  readTests(root: string, engine: EngineName, unreadable: Diagnostic[]): TestFile[] {
-    return this.folders.tests(root, this.options.testDirectory, engine, unreadable);
+  /** @deprecated Use `readTests` of folder-reader.ts. */
+  readTests(directory: string, engine: EngineName, unreadable: Diagnostic[]): TestFile[] {
+    return readTests({ files: this.files, loader: this, engine }, { directory }, unreadable);
   }
 
-  /** @internal Like `loadConfig`, but the tree is not kept, and another walker may find its modules. */
-  readConfig(path: string, walkerFor = (root: string): ModuleWalker => defaultWalker(this, root)): LoadedRoot {
-    return readRoot(this, path, walkerFor);
+  /** @deprecated Use `loadRoot` of read-root.ts. */
+  readConfig(path: string, walkerFor?: (root: string) => ModuleWalker): LoadedRoot {
+    const root = this.root(path);
+    return loadRoot(root, undefined, walkerFor?.(root.directory));
   }
 }
 

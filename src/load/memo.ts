@@ -32,11 +32,19 @@ export class Memo {
   }
 
   invalidate(changedPath: string): void {
+    this.drop((entry) => entry.isOutdatedBy?.(changedPath, entry.value as never) ?? false);
+  }
+
+  /** Drops one result, and all that were made from it. */
+  forget(key: string): void {
+    const outdated = this.entries.get(key);
+    if (outdated) this.drop((entry) => entry === outdated);
+  }
+
+  private drop(isOutdated: (entry: Entry) => boolean): void {
     let hasDropped = false;
     this.entries.forEach((entry, key) => {
-      entry.dropped =
-        (hasDropped && entry.uses.some(isDropped)) ||
-        (entry.isOutdatedBy?.(changedPath, entry.value as never) ?? false);
+      entry.dropped = (hasDropped && entry.uses.some(isDropped)) || isOutdated(entry);
       if (entry.dropped) this.entries.delete(key);
       hasDropped ||= entry.dropped;
     });

@@ -1,4 +1,5 @@
 import { basename, dirname, join, resolve } from "node:path";
+import type { FileStatus } from "../util/write-whole.js";
 import { type DirectoryEntry, type EntryKind, type FileSystem, fileError } from "./file-system.js";
 
 /** Files held in memory: a whole tree or, over a `base`, the unsaved buffers of an editor. */
@@ -18,7 +19,7 @@ export class MemoryFileSystem implements FileSystem {
   write(path: string, content: string | Uint8Array | undefined): void {
     const file = resolve(path);
     if (content === undefined) this.files.delete(file);
-    else this.files.set(file, typeof content === "string" ? Buffer.from(content) : content);
+    else this.files.set(file, typeof content === "string" ? new TextEncoder().encode(content) : content);
     for (let child = file; dirname(child) !== child; child = dirname(child)) {
       const names = this.folders.get(dirname(child)) ?? new Set();
       if (this.holds(child)) names.add(basename(child));
@@ -26,6 +27,16 @@ export class MemoryFileSystem implements FileSystem {
       if (names.size > 0) this.folders.set(dirname(child), names);
       else this.folders.delete(dirname(child));
     }
+  }
+
+  /** As `write`: it changes what is in memory, and never the `base`. */
+  writeFile(path: string, text: string | undefined): void {
+    this.write(path, text);
+  }
+
+  fileStatus(path: string): FileStatus {
+    const status = this.holds(path) ? undefined : this.base?.fileStatus?.(path);
+    return status ?? { readOnly: false, hardLinkId: undefined };
   }
 
   readDirectory(path: string): readonly DirectoryEntry[] {

@@ -4,49 +4,79 @@ import { Config } from "../config/config.js";
 import { configurationFiles } from "../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { ENGINES, otherEngine } from "../engines/engines.js";
-import { childPath, displayPath } from "../util/paths.js";
-import { confinedFiles } from "./confined-files.js";
-import { FileProblem } from "./files.js";
-import type { LoadedRoot, Loader } from "./loader.js";
+import { displayPath } from "../util/paths.js";
+import { fileAccessOf } from "./confined-files.js";
+import { FileProblem, type Files } from "./files.js";
+import { readModule, readTests } from "./folder-reader.js";
 import { checkMockData } from "./mock-data.js";
-import { selectedWorkspace } from "./root-folder.js";
-import { automaticVariableFiles, environmentVariables, gatherVariables } from "./variable-inputs.js";
+import { type FindRemote, findInstalled, type RemoteModules } from "./remote-modules.js";
+import { roleOf } from "./role.js";
+import type { LoadedRoot, Root } from "./root.js";
+import { workspaceOf } from "./root-folder.js";
+import { rootVariables } from "./variable-inputs.js";
+import { defaultWalker } from "./walker.js";
+import type { WorkingFolder } from "./working-folder.js";
 
-/** Gathers all that a root folder has besides its module (tests, variable values, files), and builds its tree. */
-export function readRoot(loader: Loader, path: string, walkerFor: (root: string) => ModuleWalker): LoadedRoot {
-  const { files, env, options } = loader;
-  const engine = loader.engineOf(path);
-  const module = loader.readModule(path, engine);
+/** All results that lack a remote module are made from the entry of this name, so that they can be dropped together. */
+const MISSING_MODULES = "missing-modules";
+
+export function forgetMissingModules(files: Files): void {
+  files.forget(MISSING_MODULES);
+}
+
+function remoteFinder({ files, loader }: Root, remoteModules = loader.options.remoteModules): FindRemote {
+  const installed = findInstalled(files, loader.env);
+  if (!remoteModules) return installed;
+  return (request) => {
+    const found = remoteModules.find(request, installed);
+    if ("status" in found) files.remember(MISSING_MODULES, () => undefined);
+    return found;
+  };
+}
+
+/** The working folder of a root, without its tree. */
+export function assemble(root: Root): WorkingFolder {
+  return root.assemble(remoteFinder(root));
+}
+
+/** Builds the tree of a root, and does not keep it. `remoteModules` stands in for the loader's option. */
+export function loadRoot(given: Root, remoteModules?: RemoteModules, walker?: ModuleWalker): LoadedRoot {
+  // The root may be an earlier result, with the diagnostics of its old tree.
+  const root = given.loader.root(given.directory);
+  const { files, engine, loader } = root;
+  const find = remoteFinder(root, remoteModules);
+  const workingFolder = root.assemble(find);
+  const { directory, overlay } = workingFolder;
+  const diagnostics = [...root.diagnostics, ...(workingFolder.diagnostics ?? [])];
+  const module = readModule(files, directory, engine, overlay);
   if (module instanceof FileProblem) {
-    const diagnostics = [notAFolder(module)];
-    return { directory: path, engine, config: Config.empty(engine), diagnostics, valid: false, complete: false };
+    diagnostics.push(notAFolder(module));
+    const config = Config.empty(engine);
+    return { ...root, role: { kind: "undecided" }, workingFolder, config, diagnostics, valid: false, complete: false };
   }
-  const { directory } = module;
-  const diagnostics: Diagnostic[] = [];
-  const tests = options.tests === false ? [] : loader.readTests(directory, engine, diagnostics);
-  const testsComplete = diagnostics.length === 0;
-  for (const test of tests) checkMockData(files, directory, test, engine, diagnostics);
-  const hasOnlyTests = tests.length > 0 && ENGINES[engine].testsAloneAreConfiguration;
-  if (module.files.length === 0 && module.complete && !hasOnlyTests)
-    diagnostics.push(noConfiguration(directory, loader.folders.namesIn(directory), engine));
 
-  const environment = loader.memo.get("environment", () => environmentVariables(env));
-  const given = (options.variables ?? []).filter(
-    (option) => !options.sharedVariables || "file" in option || module.variables.has(option.name),
-  );
-  // The engines try to read even a folder that is named like a tfvars file.
-  const entryNames = files.listOrEmpty(directory).map(({ name }) => name);
-  const automatic = automaticVariableFiles(entryNames).map((name) => ({ file: childPath(directory, name) }));
-  const loaded = buildConfig(module, walkerFor(directory), {
-    engineVersion: options.engineVersion,
-    externalEncryption: Boolean(env.TF_ENCRYPTION),
+  const unreadableTests: Diagnostic[] = [];
+  const tests = loader.options.tests === false ? [] : readTests(root, workingFolder, unreadableTests);
+  diagnostics.push(...unreadableTests);
+  for (const test of tests) checkMockData(files, directory, test, engine, diagnostics);
+  const isAssembled = workingFolder.complete ?? true;
+  const hasOnlyTests = tests.length > 0 && ENGINES[engine].testsAloneAreConfiguration;
+  if (module.files.length === 0 && module.complete && isAssembled && !hasOnlyTests) {
+    diagnostics.push(noConfiguration(directory, files.namesIn(directory), engine));
+  }
+
+  const variables = rootVariables(root, workingFolder, module, diagnostics);
+  const loaded = buildConfig(module, walker ?? defaultWalker(root, workingFolder, find), {
+    engineVersion: root.engineVersion,
+    externalEncryption: Boolean(loader.env.TF_ENCRYPTION),
     tests,
-    variables: gatherVariables(files, environment, [...automatic, ...given], diagnostics),
-    files: confinedFiles(files, directory),
-    workspace: () => selectedWorkspace(files, directory, env),
+    variables: variables.values,
+    files: fileAccessOf(root, workingFolder),
+    workspace: () => workspaceOf(root),
     diagnostics,
   });
-  return { directory, engine, ...loaded, complete: loaded.complete && testsComplete };
+  const complete = loaded.complete && root.complete && isAssembled && unreadableTests.length === 0;
+  return { ...root, role: roleOf(root, module), workingFolder, ...loaded, complete };
 }
 
 export function notAFolder(problem: FileProblem): Diagnostic {

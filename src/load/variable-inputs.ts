@@ -1,15 +1,23 @@
 import { resolve } from "node:path";
+import type { Module } from "../config/module.js";
 import type { VariableInput } from "../config/scope/tree.js";
-import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, reportTo } from "../diagnostics/diagnostic.js";
+import { Source } from "../diagnostics/source.js";
 import { parseBody } from "../hcl/parse-body.js";
 import { readAttributes } from "../hcl/schema.js";
 import type { Environment } from "../util/environment.js";
+import { compareText } from "../util/order.js";
+import { childPath, displayPath } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
+import type { Root } from "./root.js";
+import type { WorkingFolder } from "./working-folder.js";
 
 /** One `--var NAME=VALUE` or one `--var-file FILE`. A relative file is found from the working directory. */
 export type VariableOption = { readonly name: string; readonly value: string } | { readonly file: string };
 
 const ENVIRONMENT_PREFIX = "TF_VAR_";
+/** How a file starts in a checkout that git-crypt has not unlocked. */
+const GIT_CRYPT_HEADER = "\0GITCRYPT\0";
 
 export function environmentVariables(env: Environment): ReadonlyMap<string, VariableInput> {
   const inputs = new Map<string, VariableInput>();
@@ -28,24 +36,88 @@ export function automaticVariableFiles(names: readonly string[]): string[] {
   ];
 }
 
-/** Applies the options in order, over the environment. A later value replaces an earlier one. */
-export function gatherVariables(
+/** The values that variables are given. */
+export interface VariableValues {
+  readonly values: ReadonlyMap<string, VariableInput>;
+  /** True if an input could not be read, so that a variable with no value here may still not have its default. */
+  readonly hasUnknownInputs: boolean;
+}
+
+/** Applies options and generated tfvars files in order, over `start`. A later value replaces an earlier one. */
+export function applyVariables(
   files: Files,
-  environment: ReadonlyMap<string, VariableInput>,
-  options: readonly VariableOption[],
+  start: Iterable<readonly [string, VariableInput]>,
+  options: readonly (VariableOption | Source)[],
   diagnostics: Diagnostic[],
-): ReadonlyMap<string, VariableInput> {
-  const inputs = new Map(environment);
+): VariableValues {
+  const values = new Map(start);
   const report = reportTo(diagnostics);
+  let hasUnknownInputs = false;
   for (const option of options) {
     if ("name" in option) {
-      inputs.set(option.name, { text: option.value, origin: "--var" });
+      values.set(option.name, { text: option.value, origin: "--var" });
       continue;
     }
-    const source = files.source(resolve(option.file), true);
-    if (source instanceof FileProblem) diagnostics.push(source.toDiagnostic());
-    else
-      for (const attribute of readAttributes(parseBody(source, report), report)) inputs.set(attribute.name, attribute);
+    const source = option instanceof Source ? option : files.source(resolve(option.file), true);
+    if (source instanceof FileProblem) {
+      diagnostics.push(source.toDiagnostic());
+    } else if (source.text.startsWith(GIT_CRYPT_HEADER)) {
+      const detail =
+        'git-crypt has encrypted it, so the values that it sets are unknown. Run "git-crypt unlock" if they matter.';
+      report("encrypted-file", { source, start: 0, end: 0 }, detail);
+      // It may replace any value that came before it.
+      values.clear();
+      hasUnknownInputs = true;
+    } else {
+      for (const attribute of readAttributes(parseBody(source, report), report)) values.set(attribute.name, attribute);
+    }
   }
-  return inputs;
+  return { values, hasUnknownInputs };
+}
+
+/** @deprecated Use `applyVariables`. */
+export function gatherVariables(...args: Parameters<typeof applyVariables>): ReadonlyMap<string, VariableInput> {
+  return applyVariables(...args).values;
+}
+
+function automaticFiles(files: Files, { directory, overlay }: WorkingFolder): (VariableOption | Source)[] {
+  const laid = overlay?.laidOver(directory);
+  // The engines try to read even a folder that is named like a tfvars file.
+  const own = files.listOrEmpty(directory).map(({ name }) => name);
+  const names = laid ? [...new Set([...own, ...laid.keys()])].sort(compareText) : own;
+  return automaticVariableFiles(names).flatMap((name): VariableOption | Source | [] => {
+    const file = laid?.has(name) ? laid.get(name) : childPath(directory, name);
+    return typeof file === "string" ? { file } : (file ?? []);
+  });
+}
+
+/** One `roots` block serves many roots, and not each needs a file of its own. */
+function projectFiles({ files, variableFiles }: Root, diagnostics: Diagnostic[]): VariableOption[] {
+  return variableFiles.filter(({ file, range }) => {
+    const kind = files.kind(file);
+    if (!(kind instanceof FileProblem && kind.isMissing)) return true;
+    const detail = `${displayPath(file)} does not exist, so it sets no variables. Add it, or mend this path.`;
+    diagnostics.push(diagnostic("missing-variable-file", range, detail));
+    return false;
+  });
+}
+
+/** The values of a root's variables, from all the places that they come from and with the engine's precedence. */
+export function rootVariables(
+  root: Root,
+  folder: WorkingFolder,
+  module: Module,
+  diagnostics: Diagnostic[],
+): VariableValues {
+  const { files, loader } = root;
+  const { variables = [], sharedVariables } = loader.options;
+  const shell = files.remember("environment", () => environmentVariables(loader.env));
+  const given = variables.filter((option) => !sharedVariables || "file" in option || module.variables.has(option.name));
+  const { values, hasUnknownInputs } = applyVariables(
+    files,
+    [...(folder.defaults ?? []), ...shell, ...(folder.environment ?? [])],
+    [...automaticFiles(files, folder), ...(folder.variables ?? []), ...projectFiles(root, diagnostics), ...given],
+    diagnostics,
+  );
+  return { values, hasUnknownInputs: hasUnknownInputs || Boolean(folder.hasUnknownInputs) };
 }

@@ -1,18 +1,36 @@
-import type { LoadedRoot } from "../load/loader.js";
+import type { Evidence, LoadedRoot, Root } from "../load/root.js";
 import { displayPath } from "../util/paths.js";
 import { diagnosticToJson } from "./diagnostics-json.js";
 
 export const FORMAT_VERSION = "1.0";
 
 /** What every command knows of a root. */
-export type RootOutcome = Omit<LoadedRoot, "config">;
+export type RootOutcome = Pick<LoadedRoot, "directory" | "valid" | "complete" | "diagnostics"> & EngineFacts;
+
+type EngineFacts = Pick<Root, "engine"> &
+  Partial<Pick<Root, "engineEvidence" | "engineVersion" | "engineVersionEvidence">>;
+
+function evidenceToJson(evidence: Evidence | undefined): object | null {
+  return evidence ? { kind: evidence.kind, file: evidence.file ? displayPath(evidence.file) : null } : null;
+}
+
+/** A root's engine and release, and what decided each. */
+export function engineToJson(root: EngineFacts): object {
+  return {
+    engine: root.engine,
+    engine_evidence: evidenceToJson(root.engineEvidence),
+    engine_version: root.engineVersion ?? null,
+    engine_version_evidence: evidenceToJson(root.engineVersionEvidence),
+  };
+}
 
 /** One root's line of JSON: the keys that all commands share, around a command's own. */
-export function rootToJson({ directory, engine, valid, complete, diagnostics }: RootOutcome, own: object): object {
+export function rootToJson(root: RootOutcome, own: object): object {
+  const { directory, valid, complete, diagnostics } = root;
   return {
     format_version: FORMAT_VERSION,
     root: displayPath(directory),
-    engine,
+    ...engineToJson(root),
     valid,
     complete,
     ...own,

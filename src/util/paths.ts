@@ -1,4 +1,4 @@
-import { relative, sep } from "node:path";
+import { dirname, relative, sep } from "node:path";
 
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
 export function isWithin(path: string, folder: string): boolean {
@@ -15,4 +15,12 @@ export function childPath(folder: string, name: string): string {
 /** A path as tftree prints it: relative to the working directory, with `/`. */
 export function displayPath(path: string, from = process.cwd()): string {
   return relative(from, path).replaceAll(sep, "/") || ".";
+}
+
+/** A path and the folders above it, nearest first. */
+export function* upwards(path: string): Generator<string> {
+  for (let current = path; ; current = dirname(current)) {
+    yield current;
+    if (dirname(current) === current) return;
+  }
 }

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, parse, resolve, sep } from "node:path";
+import { isAbsolute, parse, resolve, sep } from "node:path";
 import fastGlob from "fast-glob";
 import createMatcher, { type Ignore } from "ignore";
 import { childPath, isWithin } from "../util/paths.js";
@@ -53,10 +53,4 @@ export function exclusions(globs: readonly string[], folders: readonly string[])
   });
 }
 
-/** A path and the folders above it, nearest first. */
-export function* upwards(path: string): Generator<string> {
-  for (let current = path; ; current = dirname(current)) {
-    yield current;
-    if (dirname(current) === current) return;
-  }
-}
+export { upwards } from "../util/paths.js";

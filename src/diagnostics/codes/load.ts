@@ -5,6 +5,7 @@ export const LOAD_CODES = {
   "no-configuration": ["error", "Folder has no configuration"],
   "unreadable-file": ["error", "File cannot be read"],
   "file-too-large": ["error", "File is too large"],
+  "encrypted-file": ["warning", "File is encrypted"],
   "unreadable-module": ["error", "Module's folder cannot be read"],
   "module-not-installed": ["warning", "Module is not installed"],
   "module-stale": ["warning", "Installed module is out of date"],

@@ -1,3 +1,6 @@
 import type { CodeTable } from "./entry.js";
 
-export const PROJECT_CODES = {} as const satisfies CodeTable;
+export const PROJECT_CODES = {
+  "invalid-project-setting": ["error", "Setting in .tftree.hcl is not valid"],
+  "missing-variable-file": ["warning", "Variable file does not exist"],
+} as const satisfies CodeTable;

@@ -1,0 +1,61 @@
+import type { EngineName } from "../../addresses/host.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Range } from "../../diagnostics/source.js";
+import type { Attribute } from "../../hcl/syntax.js";
+import { Globs } from "./globs.js";
+
+export const PROJECT_FILE_NAME = ".tftree.hcl";
+
+/** A `roots` block. Its arguments may use `root.name` and `root.path`, so they are evaluated for each root. */
+export interface RootsBlock {
+  readonly folders: Globs;
+  readonly attributes: readonly Attribute[];
+  /** The label. */
+  readonly range: Range;
+}
+
+/** A `rule` block. */
+export interface RuleSetting {
+  readonly code: string;
+  readonly severity: "off" | "warning" | "error";
+  /** Undefined if the block applies everywhere. */
+  readonly paths: Globs | undefined;
+  /** The label. */
+  readonly range: Range;
+}
+
+/** The settings of a `.tftree.hcl`. */
+export interface Project {
+  /** Undefined if there is no project file. */
+  readonly file: string | undefined;
+  /** Where its paths start. */
+  readonly directory: string;
+  readonly engine: EngineName | undefined;
+  readonly engineVersion: string | undefined;
+  /** Folders that no search enters, as for `--exclude`. */
+  readonly exclude: readonly string[];
+  /** Folders that are never roots. */
+  readonly modules: Globs;
+  readonly platforms: readonly string[];
+  readonly roots: readonly RootsBlock[];
+  readonly rules: readonly RuleSetting[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export const NO_PROJECT: Project = {
+  file: undefined,
+  directory: "",
+  engine: undefined,
+  engineVersion: undefined,
+  exclude: [],
+  modules: new Globs("", []),
+  platforms: [],
+  roots: [],
+  rules: [],
+  diagnostics: [],
+};
+
+/** What the last `rule` block that applies makes of a finding in a file or folder, if any block applies. */
+export function ruleSeverity({ rules }: Project, code: string, path: string): RuleSetting["severity"] | undefined {
+  return rules.findLast((rule) => rule.code === code && (rule.paths?.covers(path) ?? true))?.severity;
+}

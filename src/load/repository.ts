@@ -1,0 +1,26 @@
+import { dirname } from "node:path";
+import type { Files } from "./files.js";
+
+/**
+ * What `look` finds in the nearest folder from `start`, a real path, up to the top of its repository. Each folder is
+ * looked at once for each `subject`, however many lie below it.
+ */
+export function lookUpwards<T>(
+  files: Files,
+  subject: string,
+  start: string,
+  look: (folder: string, names: readonly string[]) => T | undefined,
+): T | undefined {
+  return files.remember(`${subject}-above:${start}`, () => {
+    const names = files.listOrEmpty(start).map(({ name }) => name);
+    const isTop = names.includes(".git") || dirname(start) === start;
+    return look(start, names) ?? (isTop ? undefined : lookUpwards(files, subject, dirname(start), look));
+  });
+}
+
+/** The nearest folder at or above `folder` that is the top of a Git working tree. */
+export function enclosingRepository(files: Files, folder: string): string | undefined {
+  return lookUpwards(files, "repository", folder, (candidate, names) =>
+    names.includes(".git") ? candidate : undefined,
+  );
+}

@@ -1,0 +1,37 @@
+import type { VariableInput } from "../config/scope/tree.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Source } from "../diagnostics/source.js";
+import type { VariableOption } from "./variable-inputs.js";
+
+/** What stands under a file's name: the real path of another file, generated text, or nothing if the file is removed. */
+export type LaidFile = string | Source | undefined;
+
+/** Files that are laid over real folders, in memory. */
+export interface Overlay {
+  /** What is laid into a folder, by file name. Undefined if the folder is as it is on disk. */
+  laidOver(folder: string): ReadonlyMap<string, LaidFile> | undefined;
+  /** What stands at a path, which may be that path itself. */
+  locate(path: string): LaidFile;
+}
+
+/** The folder in which the engine would run, and what is passed to it there. For a plain root it is the root's own. */
+export interface WorkingFolder {
+  /** The real folder of the root module. */
+  readonly directory: string;
+  /** If only a part of the repository is copied for the engine, its top. No local call may lead out of it. */
+  readonly top?: string | undefined;
+  readonly overlay?: Overlay | undefined;
+  /** Values that `TF_VAR_*` beats. */
+  readonly defaults?: ReadonlyMap<string, VariableInput> | undefined;
+  /** Values that beat `TF_VAR_*`, and that the automatic tfvars files beat. */
+  readonly environment?: ReadonlyMap<string, VariableInput> | undefined;
+  /** Values that beat the automatic tfvars files, and that the project file and the user's options beat. */
+  readonly variables?: readonly VariableOption[] | undefined;
+  /** True if further values are passed whose names are not known, so that no default can be relied on. */
+  readonly hasUnknownInputs?: boolean | undefined;
+  /** The real paths of the files and folders that it was put together from, also of those that were missing. */
+  readonly reads?: readonly string[] | undefined;
+  readonly diagnostics?: readonly Diagnostic[] | undefined;
+  /** False if some of its files are not known. */
+  readonly complete?: boolean | undefined;
+}
