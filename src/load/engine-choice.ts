@@ -1,6 +1,5 @@
-import { DEFAULT_HOSTS, type EngineName } from "../addresses/host.js";
 import { configurationFiles } from "../config/file-names.js";
-import { ENGINES } from "../engines/engines.js";
+import { DEFAULT_ENGINE, ENGINE_NAMES, ENGINES, type EngineName } from "../engines/engines.js";
 import { childPath } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
 import type { LoadOptions } from "./loader.js";
@@ -11,8 +10,6 @@ import { nearestPins } from "./version-files.js";
 
 type Engine = Pick<Root, "engine" | "engineEvidence">;
 type Release = Pick<Root, "engineVersion" | "engineVersionEvidence">;
-
-const ENGINE_NAMES = Object.keys(ENGINES) as EngineName[];
 
 function because(engine: EngineName, kind: Evidence["kind"], file?: string): Engine {
   return { engine, engineEvidence: { kind, file } };
@@ -31,15 +28,23 @@ function byLockFile(files: Files, folder: string, names: readonly string[]): Eng
   const source = files.source(file);
   if (source instanceof FileProblem) return undefined;
   // OpenTofu's users may spell out Terraform's registry for one provider. The reverse is not done.
-  const engine = ENGINE_NAMES.findLast((name) => source.text.includes(`provider "${DEFAULT_HOSTS[name]}/`));
+  const engine = ENGINE_NAMES.findLast((name) => source.text.includes(`provider "${ENGINES[name].defaultHost}/`));
   return engine && because(engine, "lock-file", file);
 }
 
-/** A file with a twin for the other engine shows only that both are supported. */
+/** A file that only one engine reads. One with a twin for the other engine shows only that both are supported. */
 function byExtension(folder: string, names: readonly string[]): Engine | undefined {
-  const hasNoTwin = (name: string): boolean => !names.includes(name.replace(/\.tofu(\.json)?$/, ".tf$1"));
-  const name = configurationFiles(names, ENGINES.opentofu).find(hasNoTwin);
-  return name === undefined ? undefined : because("opentofu", "tofu-file", childPath(folder, name));
+  const common = new Set(configurationFiles(names, ENGINES[DEFAULT_ENGINE]).map(withoutExtension));
+  for (const engine of ENGINE_NAMES) {
+    const name = configurationFiles(names, ENGINES[engine]).find((file) => !common.has(withoutExtension(file)));
+    if (name) return because(engine, "tofu-file", childPath(folder, name));
+  }
+  return undefined;
+}
+
+/** `main` for `main.tofu`, and `main.json` for `main.tf.json`. */
+function withoutExtension(name: string): string {
+  return name.replace(/\.(?:tf|tofu)(\.json)?$/, "$1");
 }
 
 /** The engine of a folder, given by its real path, from the first evidence that there is. */
@@ -51,7 +56,7 @@ export function chooseEngine(files: Files, folder: string, project: Project, opt
     byVersionFile(files, folder) ??
     byLockFile(files, folder, names) ??
     byExtension(folder, names) ??
-    because("terraform", "default")
+    because(DEFAULT_ENGINE, "default")
   );
 }
 

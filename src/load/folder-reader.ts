@@ -1,11 +1,11 @@
 import { basename, resolve } from "node:path";
-import type { EngineName } from "../addresses/host.js";
 import { parseFile } from "../config/file.js";
 import { configurationFiles, testFiles } from "../config/file-names.js";
 import { buildModule, type Module } from "../config/module.js";
 import { parseTestFile, type TestFile } from "../config/test-files/test-file.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
+import type { EngineName } from "../engines/engines.js";
 import { ENGINES } from "../engines/engines.js";
 import { compareText } from "../util/order.js";
 import { childPath } from "../util/paths.js";

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import type { EngineName } from "../addresses/host.js";
 import type { ModuleWalker } from "../config/build-config.js";
 import { buildModule, type Module } from "../config/module.js";
 import type { TestFile } from "../config/test-files/test-file.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { EngineName } from "../engines/engines.js";
 import type { Environment } from "../util/environment.js";
 import { diskFileSystem, type FileSystem, partlyOnDisk } from "./file-system.js";
 import { FileProblem, Files } from "./files.js";

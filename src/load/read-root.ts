@@ -1,8 +1,8 @@
-import type { EngineName } from "../addresses/host.js";
 import { buildConfig, type ModuleWalker } from "../config/build-config.js";
 import { Config } from "../config/config.js";
 import { configurationFiles } from "../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import type { EngineName } from "../engines/engines.js";
 import { ENGINES, otherEngine } from "../engines/engines.js";
 import { displayPath } from "../util/paths.js";
 import { fileAccessOf } from "./confined-files.js";
@@ -71,6 +71,7 @@ export function loadRoot(given: Root, remoteModules?: RemoteModules, walker?: Mo
     externalEncryption: Boolean(loader.env.TF_ENCRYPTION),
     tests,
     variables: variables.values,
+    unknownInputs: variables.hasUnknownInputs,
     files: fileAccessOf(root, workingFolder),
     workspace: () => workspaceOf(root),
     diagnostics,

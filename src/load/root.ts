@@ -1,7 +1,7 @@
-import type { EngineName } from "../addresses/host.js";
 import type { LoadedConfig } from "../config/build-config.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
+import type { EngineName } from "../engines/engines.js";
 import type { Files } from "./files.js";
 import type { Loader } from "./loader.js";
 import type { Globs } from "./project/globs.js";

@@ -1,6 +1,6 @@
 import { join, sep } from "node:path";
 import * as toml from "smol-toml";
-import type { EngineName } from "../addresses/host.js";
+import { ENGINE_NAMES, ENGINES, type EngineName } from "../engines/engines.js";
 import { Problem } from "../util/problem.js";
 import { parseVersion } from "../versions/version.js";
 import { FileProblem, type Files } from "./files.js";
@@ -19,6 +19,10 @@ type Tool = readonly [name: string, version: string];
 
 function lines(text: string): string[] {
   return text.split("\n").flatMap((line) => line.replace(/#.*/s, "").trim() || []);
+}
+
+function oneVersionOf(engine: EngineName): (text: string) => Tool[] {
+  return (text) => [[engine, lines(text)[0] ?? ""]];
 }
 
 function toolVersions(text: string): Tool[] {
@@ -43,8 +47,7 @@ function miseTools(text: string): Tool[] {
 
 /** The files, by their path from the folder that they apply to. Within one folder, an earlier one wins. */
 const READERS = new Map<string, (text: string) => Tool[]>([
-  [".terraform-version", (text) => [["terraform", lines(text)[0] ?? ""]]],
-  [".opentofu-version", (text) => [["opentofu", lines(text)[0] ?? ""]]],
+  ...ENGINE_NAMES.map((engine) => [ENGINES[engine].versionFile, oneVersionOf(engine)] as const),
   [".tool-versions", toolVersions],
   [".mise.local.toml", miseTools],
   ["mise.local.toml", miseTools],
@@ -56,14 +59,11 @@ const READERS = new Map<string, (text: string) => Tool[]>([
   [".config/mise/config.toml", miseTools],
 ]);
 
-/** By a tool's name, less the `aqua:` or the like with which mise says where to get it. */
-const ENGINE_OF_TOOL = new Map<string, EngineName>([
-  ["terraform", "terraform"],
-  ["hashicorp/terraform", "terraform"],
-  ["opentofu", "opentofu"],
-  ["opentofu/opentofu", "opentofu"],
-  ["tofu", "opentofu"],
-]);
+/** mise may also say where to get a tool: `aqua:hashicorp/terraform`. */
+function engineOfTool(tool: string): EngineName | undefined {
+  const name = tool.replace(/^\w+:(?:.*\/)?/, "");
+  return ENGINE_NAMES.find((engine) => ENGINES[engine].toolNames.includes(name));
+}
 
 /** `1.9.8` for `1.9.8` and `v1.9.8`, and nothing for text that does not name one release. */
 export function exactRelease(text: string): string | undefined {
@@ -87,7 +87,7 @@ function pinsIn(files: Files, folder: string, names: readonly string[]): Pin[] {
     const source = files.source(file, true);
     if (source instanceof FileProblem) continue;
     for (const [tool, version] of read(source.text.slice(source.contentStart))) {
-      const engine = ENGINE_OF_TOOL.get(tool.replace(/^\w+:/, ""));
+      const engine = engineOfTool(tool);
       if (engine) pins.push({ engine, release: exactRelease(version), file });
     }
   }

@@ -1,9 +1,8 @@
 import { dirname } from "node:path";
-import type { EngineName } from "../../addresses/host.js";
 import { CODES } from "../../diagnostics/codes/index.js";
 import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
-import { ENGINES } from "../../engines/engines.js";
+import { ENGINE_NAMES } from "../../engines/engines.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import { readBody, type Schema } from "../../hcl/schema.js";
 import type { Attribute, Block } from "../../hcl/syntax.js";
@@ -28,7 +27,7 @@ export function parseProject(source: Source): Project {
   const content = readBody(parseBody(source, report), FILE_SCHEMA, report);
   const read = new SettingReader(report);
   const settings = {
-    engine: read.choice(content.get("engine"), Object.keys(ENGINES) as EngineName[]),
+    engine: read.choice(content.get("engine"), ENGINE_NAMES),
     engineVersion: decodeRelease(content.get("engine_version"), read),
     exclude: read.paths(content.get("exclude")).map(({ written }) => written),
     modules: read.globs(content.get("modules"), directory),

@@ -1,6 +1,6 @@
-import type { EngineName } from "../../addresses/host.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
+import type { EngineName } from "../../engines/engines.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { Globs } from "./globs.js";
 
