@@ -3,10 +3,10 @@ import { chmodSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { transform } from "@swc/core";
 import { build } from "rolldown";
-import { ENTRY_POINTS, isPackage, MAIN_FIELDS, notePackages } from "./shared.js";
+import { ENTRY_POINTS, isPackage, notePackages, PACKAGE_OPTIONS } from "./shared.js";
 
 const minify = !process.env.READABLE_BUNDLE && { mangle: { keepNames: { class: true, function: false } } };
-const common = { platform: "node", transform: { target: "node20" }, resolve: { mainFields: MAIN_FIELDS } };
+const common = { platform: "node", transform: { target: "node20" } };
 
 /** Every run needs this one, so a file of its own would only cost time. */
 const isAlwaysNeeded = (id) => id.startsWith("semver/");
@@ -53,6 +53,12 @@ function buildOwnCode(input, packages, output) {
   });
 }
 
+/** A call from one file to another goes through a getter, so all that is offline stays in one. */
+function buildLibrary(packages) {
+  const offline = (id) => !/[\\/]src[\\/](remote|testing)[\\/]/.test(id);
+  return buildOwnCode(ENTRY_POINTS, packages, { codeSplitting: { groups: [{ name: "offline", test: offline }] } });
+}
+
 /** The commands are one function in one file, which `start.ts` can compile with a cache. */
 async function buildProgram(packages) {
   const { output } = await buildOwnCode({ commands: "src/cli/main.ts" }, packages, {
@@ -78,9 +84,9 @@ function buildPackages(packages) {
   };
   return build({
     ...common,
+    ...PACKAGE_OPTIONS,
     input: Object.fromEntries([...packages].map((id) => [vendorName(id), `\0package:${id}`])),
     plugins: [entries, notePackages],
-    checks: { eval: false },
     output: { dir: "dist", format: "cjs", chunkFileNames: "vendor/shared-[hash].js", minify },
   });
 }
@@ -92,7 +98,7 @@ function writeImportWrapper({ name, exports }) {
 
 export async function buildForNode() {
   const packages = new Set();
-  const [library] = await Promise.all([buildOwnCode(ENTRY_POINTS, packages), buildProgram(packages)]);
+  const [library] = await Promise.all([buildLibrary(packages), buildProgram(packages)]);
   await buildPackages(packages);
   for (const chunk of library.output) if (chunk.isEntry) writeImportWrapper(chunk);
   writeFileSync("dist/package.json", '{ "type": "commonjs", "sideEffects": ["./cli.js"] }\n');

@@ -1,5 +1,5 @@
 import { isBuiltin } from "node:module";
-import { isAbsolute } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 
 export const ENTRY_POINTS = {
   index: "src/index.ts",
@@ -23,5 +23,15 @@ export const notePackages = {
   },
 };
 
-// A package's "main" is often a UMD file, whose imports no bundler can follow.
-export const MAIN_FIELDS = ["module", "main"];
+/** How to take packages in, so that they also work inside a user's bundle. */
+export const PACKAGE_OPTIONS = {
+  resolve: {
+    // A package's "main" is often a UMD file, whose imports no bundler can follow.
+    mainFields: ["module", "main"],
+    // Its build for Node asks for its own file's path, which a bundle does not have.
+    alias: { openpgp: resolve("node_modules/openpgp/dist/openpgp.min.mjs") },
+  },
+  // write-file-atomic only mixes it into the names of temporary files.
+  transform: { target: "node20", define: { __filename: '"tftree"' } },
+  checks: { eval: false },
+};

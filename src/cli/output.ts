@@ -1,6 +1,6 @@
 import { fstatSync, writeSync } from "node:fs";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { formatDiagnostic } from "../reports/diagnostics-text.js";
+import { formatDiagnostics } from "../reports/grouped-diagnostics.js";
 import { colours, PLAIN, type Style, withoutRunnerCommands } from "../reports/terminal.js";
 
 const FLUSH_AT = 1 << 16;
@@ -52,8 +52,7 @@ class Channel {
 
   diagnostics(diagnostics: readonly Diagnostic[]): void {
     if (diagnostics.length === 0) return;
-    const { style } = this;
-    for (const item of diagnostics) this.write(`${formatDiagnostic(item, style)}\n`);
+    this.write(formatDiagnostics(diagnostics, this.style));
   }
 
   flush(): void {

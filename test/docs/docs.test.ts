@@ -65,7 +65,9 @@ const examples = PAGES.flatMap((page) =>
   blocks(page, "js").map((code, index) => ({ name: `${page} #${index + 1}`, code })),
 );
 
-test.each(examples)("the example $name runs", async ({ code }) => {
+const released = glob.sync("testdata/released/*.js").map((name) => ({ name, code: read(name) }));
+
+test.each([...examples, ...released])("the example $name runs", async ({ code }) => {
   const cwd = tempTree({ "example.mjs": code, "node_modules/tftree": { link: resolve() } });
   cpSync("testdata/example", join(cwd, "infra/prod"), { recursive: true });
   const setUp =

@@ -1,22 +1,13 @@
-import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, inject, test } from "vitest";
 import { tempTree, writeTree } from "../support/folders.js";
 import { run } from "../support/programs.js";
+import { exec, install, tool } from "./support.js";
 
-const scratch = mkdtempSync(join(tmpdir(), "tftree-package-"));
-const consumer = join(scratch, "consumer");
-const tool = (name) => resolve("node_modules/.bin", name);
-const exec = (program, args, cwd = ".") => execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
+const consumer = inject("consumer");
+const tarball = inject("tarball");
 const git = (cwd, ...args) => exec("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], cwd);
-let tarball: string;
-
-function install(folder, what) {
-  writeTree(folder, { "package.json": '{ "private": true, "type": "module" }' });
-  exec("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", what], folder);
-}
 
 function commit(folder) {
   git(folder, "init", "--quiet", "--initial-branch=main");
@@ -44,31 +35,29 @@ function expectWorking(folder) {
   ).toBe("");
 }
 
-beforeAll(() => {
-  tarball = join(
-    scratch,
-    exec("npm", ["pack", "--silent", "--ignore-scripts", "--pack-destination", scratch]).trim().split("\n").at(-1),
-  );
-  install(consumer, tarball);
-  expectWorking(consumer);
-});
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+beforeAll(() => expectWorking(consumer));
 
 test("publint and arethetypeswrong find nothing", () => {
   expect(exec(tool("publint"), ["run", "--strict", tarball])).toContain("All good");
-  expect(JSON.parse(exec(tool("attw"), [tarball, "--profile", "esm-only", "--format", "json"])).analysis.types).toEqual(
-    { kind: "included" },
-  );
+  expect(JSON.parse(exec(tool("attw"), [tarball, "--format", "json"])).analysis.types).toEqual({ kind: "included" });
 });
 
-test("the package installs from a Git URL", () => {
-  const repository = join(scratch, "repository");
-  mkdirSync(repository);
+function sourceRepository() {
+  const repository = tempTree({});
   for (const path of ["package.json", "package-lock.json", ".npmrc", "tsconfig.json", "scripts", "src"])
     cpSync(path, join(repository, path), { recursive: true });
   commit(repository);
-  install(join(scratch, "from-git"), `git+file://${repository}`);
-  expectWorking(join(scratch, "from-git"));
+  return repository;
+}
+
+test("the package installs from a Git URL", () => {
+  const folder = tempTree({});
+  install(folder, `git+file://${sourceRepository()}`);
+  expectWorking(folder);
+});
+
+test("npm pack in a clone prints only the file's name, as pre-commit needs", () => {
+  expect(exec("npm", ["pack"], sourceRepository())).toMatch(/^tftree-[\d.]+\.tgz\n$/);
 });
 
 test("the example linter reports its own rules beside tftree's", async () => {

@@ -1,0 +1,10 @@
+// Stands for node:url.
+import { toUnicode } from "punycode/punycode.js";
+
+export function domainToASCII(domain: string): string {
+  return URL.canParse(`https://${domain}`) ? new URL(`https://${domain}`).hostname : "";
+}
+
+export function domainToUnicode(domain: string): string {
+  return toUnicode(domainToASCII(domain));
+}
