@@ -1,6 +1,6 @@
 import { compareText } from "../util/order.js";
 import { CODES, type Code, type Severity } from "./codes/index.js";
-import { type Range, span } from "./source.js";
+import { type Range, span, writtenRange } from "./source.js";
 
 /** Another place that explains a diagnostic, such as the first declaration of a duplicate. */
 export interface Related {
@@ -22,6 +22,7 @@ export interface Diagnostic {
 /** Takes one problem. Its code decides its severity and summary. */
 export type Report = (code: Code, range: Range | undefined, detail: string, related?: readonly Related[]) => void;
 
+/** A diagnostic with one of tftree's own codes. */
 export function diagnostic(
   code: Code,
   range: Range | undefined,
@@ -29,7 +30,27 @@ export function diagnostic(
   related: readonly Related[] = [],
 ): Diagnostic {
   const [severity, summary] = CODES[code];
-  return { severity, code, summary, detail, range: range && span(range), related };
+  return diagnosticOf({ severity, code, summary }, range, detail, related);
+}
+
+/**
+ * Makes every diagnostic. Its ranges are bare, so it keeps no syntax tree alive, and `JSON.stringify` gives it the
+ * shape that the command prints.
+ */
+export function diagnosticOf(
+  { severity, code, summary }: Pick<Diagnostic, "severity" | "code" | "summary">,
+  range: Range | undefined,
+  detail: string,
+  related: readonly Related[] = [],
+): Diagnostic {
+  return {
+    severity,
+    code,
+    summary,
+    detail,
+    range: range && span(writtenRange(range)),
+    related: related.map((other) => ({ message: other.message, range: span(writtenRange(other.range)) })),
+  };
 }
 
 export const MAX_PROBLEMS = 200_000;

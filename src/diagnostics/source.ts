@@ -1,9 +1,7 @@
-/** A place in a file. Lines and columns count from 1; a column is what a reader sees as one character. */
-export interface Position {
-  readonly line: number;
-  readonly column: number;
-  readonly byte: number;
-}
+import { displayPath } from "../util/paths.js";
+import { type EditorPosition, LineStarts, type Position, Positions } from "./positions.js";
+
+export type { EditorPosition, Position };
 
 /** A stretch of a file, as offsets into `source.text`. Every syntax node is one. */
 export interface Range {
@@ -12,40 +10,55 @@ export interface Range {
   readonly end: number;
 }
 
-const BYTE_ORDER_MARK = 0xfeff;
-/** Anything but the letters of Latin, Greek, Cyrillic, Chinese, Japanese and Korean and plain punctuation, which stand alone. */
-const MAY_JOIN = /[\u0300-\u036f\u0483-\u200f\u2028-\u3040\u3099-\u309a\ua000-\uabff\ud7a4-\uffff]/;
-/** How far apart known positions lie, so that a position on a huge line costs no more than one on a short line. */
-const CHECKPOINT_SPACING = 256;
-
-let graphemes: Intl.Segmenter | undefined;
-
-function countColumns(text: string): number {
-  if (!MAY_JOIN.test(text)) return text.length;
-  graphemes ??= new Intl.Segmenter("und");
-  return Array.from(graphemes.segment(text)).length;
+/** A range as `terraform validate -json` gives it. */
+export interface RangeJson {
+  readonly filename: string;
+  readonly start: Position;
+  readonly end: Position;
 }
+
+/** A stretch of a generated text, and the place that it was made from. */
+export interface Piece {
+  readonly start: number;
+  readonly end: number;
+  readonly origin: Range;
+  /** A literal piece is its origin, character for character. */
+  readonly kind: "literal" | "computed" | "unknown";
+  /** How new text must be written at the origin. */
+  readonly escape?: ((text: string) => string) | undefined;
+}
+
+/** What a Source may know besides its name and text. */
+export interface SourceOptions {
+  readonly wellEncoded?: boolean | undefined;
+  readonly confidential?: boolean | undefined;
+  readonly pieces?: readonly Piece[] | undefined;
+}
+
+/** The method by which Node's `console.log` asks an object for its text. */
+export const INSPECT: unique symbol = Symbol.for("nodejs.util.inspect.custom");
+
+const BYTE_ORDER_MARK = 0xfeff;
 
 /** The text of one file. Lines and columns are worked out on demand. */
 export class Source {
   readonly filename: string;
+  readonly text: string;
   /** False if the file held bytes that are not UTF-8. Each shows as U+FFFD in `text`. */
   readonly wellEncoded: boolean;
-  /** True if its lines may hold secrets, and so are never printed. */
+  /** True if its text may hold secrets, so that no part of it is ever printed. */
   readonly confidential: boolean;
-  readonly #text: string;
-  #checkpoints: (Position & { readonly offset: number })[] | undefined;
+  /** Only generated text has pieces. They are in order, and cover all of it. */
+  readonly pieces: readonly Piece[] | undefined;
+  #positions: Positions | undefined;
+  #lineStarts: LineStarts | undefined;
 
-  constructor(filename: string, text: string, { wellEncoded = true, confidential = false } = {}) {
-    this.confidential = confidential;
+  constructor(filename: string, text: string, options: SourceOptions = {}) {
     this.filename = filename;
-    this.wellEncoded = wellEncoded;
-    this.#text = text;
-  }
-
-  /** Kept behind a getter so that logging a range does not print the whole file. */
-  get text(): string {
-    return this.#text;
+    this.text = text;
+    this.wellEncoded = options.wellEncoded ?? true;
+    this.confidential = options.confidential ?? false;
+    this.pieces = options.pieces;
   }
 
   /** Whether the file is in JSON syntax, which its name decides. */
@@ -55,40 +68,52 @@ export class Source {
 
   /** The offset at which content starts, after any byte order mark. */
   get contentStart(): number {
-    return this.#text.charCodeAt(0) === BYTE_ORDER_MARK ? 1 : 0;
+    return this.text.charCodeAt(0) === BYTE_ORDER_MARK ? 1 : 0;
   }
 
-  /** The line, column and byte of an offset. */
+  /** The line, column and byte of an offset, as the engines count them. */
   position(offset: number): Position {
-    this.#checkpoints ??= [{ offset: this.contentStart, line: 1, column: 1, byte: this.contentStart * 3 }];
-    const checkpoints = this.#checkpoints;
-    let index = Math.min(Math.floor(offset / CHECKPOINT_SPACING), checkpoints.length - 1);
-    while (index > 0 && (checkpoints[index]?.offset ?? 0) > offset) index--;
-    let known = checkpoints[index] as Position & { readonly offset: number };
-    while (index === checkpoints.length - 1) {
-      const next = this.#characterBoundary(++index * CHECKPOINT_SPACING);
-      if (next > offset) break;
-      known = { offset: next, ...this.#advance(known, known.offset, next) };
-      checkpoints.push(known);
-    }
-    return this.#advance(known, known.offset, offset);
+    this.#positions ??= new Positions(this.text, this.contentStart);
+    return this.#positions.at(offset);
   }
 
-  /** The nearest offset from `offset` on that does not split a character from its marks or its other half. */
-  #characterBoundary(offset: number): number {
-    const joined = /^(?:\u200d.|[\p{M}\p{Emoji_Modifier}\p{Cs}])*/u.exec(this.#text.slice(offset, offset + 64));
-    return offset + (joined?.[0].length ?? 0);
+  /** The line and character of an offset, as editors count them. */
+  editorPosition(offset: number): EditorPosition {
+    this.#lineStarts ??= new LineStarts(this.text, this.contentStart);
+    return this.#lineStarts.positionAt(offset);
   }
 
-  #advance(known: Position, from: number, to: number): Position {
-    const passed = this.#text.slice(from, to);
-    const lines = passed.split("\n");
-    const columns = countColumns(lines.at(-1) ?? "");
-    return {
-      line: known.line + lines.length - 1,
-      column: (lines.length > 1 ? 1 : known.column) + columns,
-      byte: known.byte + Buffer.byteLength(passed),
-    };
+  /** The offset of an editor's position. One past the end of its line means the end of that line. */
+  offsetAt(position: EditorPosition): number {
+    this.#lineStarts ??= new LineStarts(this.text, this.contentStart);
+    return this.#lineStarts.offsetAt(position);
+  }
+
+  /** Leaves out the text, so that what holds a range stays short. */
+  toJSON(): { filename: string } {
+    return { filename: displayPath(this.filename) };
+  }
+
+  /** @internal */
+  [INSPECT](): string {
+    return `Source(${displayPath(this.filename)})`;
+  }
+}
+
+/** A range that is nothing else. It has lines and columns in JSON and in a log. */
+export class Span implements Range {
+  constructor(
+    readonly source: Source,
+    readonly start: number,
+    readonly end: number,
+  ) {}
+
+  toJSON(): RangeJson {
+    return rangeToJson(this);
+  }
+
+  [INSPECT](): string {
+    return formatRange(this);
   }
 }
 
@@ -99,5 +124,31 @@ export function textOf(range: Range): string {
 
 /** A bare range from the start of `first` to the end of `last`. */
 export function span(first: Range, last: Range = first): Range {
-  return { source: first.source, start: first.start, end: last.end };
+  return new Span(first.source, first.start, last.end);
+}
+
+/** Where a person wrote what a range covers: the range itself, unless it lies in generated text. */
+export function writtenRange(range: Range): Range {
+  const { pieces } = range.source;
+  const first = pieces?.findLast(({ start }) => start <= range.start);
+  if (!pieces || !first) return range;
+  const last = pieces.findLast(({ start }) => start < range.end) ?? first;
+  const { source } = first.origin;
+  const start = first.origin.start + (first.kind === "literal" ? range.start - first.start : 0);
+  const end = last.kind === "literal" ? last.origin.start + range.end - last.start : last.origin.end;
+  const endFits = last.origin.source === source && end >= start;
+  return writtenRange(new Span(source, start, endFits ? end : first.origin.end));
+}
+
+/** The file name, lines, columns and bytes of a range. */
+export function rangeToJson(range: Range): RangeJson {
+  const { source, start, end } = writtenRange(range);
+  return { filename: displayPath(source.filename), start: source.position(start), end: source.position(end) };
+}
+
+/** `file:line:column` */
+export function formatRange(range: Range): string {
+  const { source, start } = writtenRange(range);
+  const { line, column } = source.position(start);
+  return `${displayPath(source.filename)}:${line}:${column}`;
 }

@@ -1,4 +1,5 @@
 export { isIdentifier } from "./native/characters.js";
+export { type NodeAt, nodeAt } from "./node-at.js";
 export { parseExpression, parseTemplate } from "./parse.js";
 export { parseBody } from "./parse-body.js";
 export { callsIn, formatReference, type Reference, referencesIn, type Step } from "./references.js";

@@ -1,10 +1,10 @@
 import type { Report } from "../diagnostics/diagnostic.js";
-import type { Range } from "../diagnostics/source.js";
+import { type Range, Span } from "../diagnostics/source.js";
 import { quote } from "../util/wording.js";
 import type { Attribute, Block, Body, Expression } from "./syntax.js";
 
 function opening({ source, start }: Range): Range {
-  return { source, start, end: start + 1 };
+  return new Span(source, start, start + 1);
 }
 
 /** The properties of an object, or of all objects in an array. Repeated names are kept. */

@@ -1,78 +1,58 @@
-import { MAX_PROBLEMS, type Report } from "../diagnostics/diagnostic.js";
+import type { Report } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import { reportDuplicateAttributes } from "./duplicates.js";
 import { Char } from "./native/characters.js";
 import { expression } from "./native/expression.js";
+import { attempt, type Items, Recovery, reportFailure } from "./native/recovery.js";
 import { Scanner, SyntaxFailure } from "./native/scanner.js";
 import { item } from "./native/structure.js";
 import { bareTemplate } from "./native/template.js";
-import type { Attribute, Block, Body, Expression } from "./syntax.js";
+import type { Body, Expression } from "./syntax.js";
 
-function reportFailure(thrown: unknown, report: Report): SyntaxFailure {
-  if (!(thrown instanceof SyntaxFailure)) throw thrown;
-  report(thrown.code, thrown.range, thrown.detail, thrown.related);
-  if (thrown.echo) {
-    report(thrown.code, thrown.echo, "An earlier mistake runs on to here.", [
-      { message: "It starts here", range: thrown.range },
-    ]);
-  }
-  return thrown;
+/** Passes on only the first problem at each offset. */
+function oncePerPlace(report: Report): Report {
+  let seen: Set<number | undefined> | undefined;
+  return (code, range, detail, related) => {
+    seen ??= new Set();
+    if (!seen.has(range?.start)) report(code, range, detail, related);
+    seen.add(range?.start);
+  };
 }
 
-/** A line that opens a block, a heredoc or a comment. The last two may hold text that only looks like a block. */
-const LANDMARK = /^([ \t]*)[a-z_]+(?:[ \t]+"?[\w-]+"?){0,4}[ \t]*\{|<<-?([^\s<]{1,100})\r?$|^[ \t]*\/\*/gm;
-
-/** The start of the first block after `from` that is indented by no more than `indent`. */
-function nextBlock(text: string, from: number, indent: number): number {
-  LANDMARK.lastIndex = from;
-  for (let match = LANDMARK.exec(text); match; match = LANDMARK.exec(text)) {
-    const [, blockIndent, marker] = match;
-    if (blockIndent === undefined) {
-      const end = text.indexOf(marker ?? "*/", LANDMARK.lastIndex);
-      if (end < 0) break;
-      LANDMARK.lastIndex = end;
-    } else if (blockIndent.length <= indent) {
-      return match.index;
-    }
-  }
-  return text.length;
-}
-
-/** Parses a file in native syntax. After a syntax error it resumes at the next top-level block. */
-export function parseNative(source: Source, report: Report): Body {
+/** Parses a file in native syntax. After a syntax error it resumes at the next item of the same body. */
+export function parseNative(source: Source, reportEach: Report): Body {
   const { text } = source;
-  const attributes: Attribute[] = [];
-  const blocks: Block[] = [];
+  const report = oncePerPlace(reportEach);
+  const items: Items = { attributes: [], blocks: [], errors: [] };
+  const { attributes, blocks, errors } = items;
   let scanner = new Scanner(source, source.contentStart);
-  let mayRewind = true;
-  let failures = 0;
-  while (scanner.offset < text.length) {
-    let start = scanner.offset;
-    try {
-      if (scanner.peekPastNewlines() === Char.End) break;
+  let start = scanner.offset;
+  const readItems = (): void => {
+    for (start = scanner.offset; scanner.peekPastNewlines() !== Char.End; start = scanner.offset) {
       start = scanner.offset;
       item(scanner, attributes, blocks, report);
-    } catch (thrown) {
-      const failure = reportFailure(thrown, report);
-      if (++failures >= MAX_PROBLEMS || failure.code !== "syntax-error") break;
-      // An unclosed bracket has swallowed the blocks after it. Going back only once keeps the time linear.
-      const from: number = mayRewind ? failure.range.start : scanner.offset;
-      mayRewind &&= scanner.offset < text.length;
-      const indent = start - text.lastIndexOf("\n", start) - 1;
-      scanner = new Scanner(source, nextBlock(text, Math.max(from, start + 1), indent));
     }
+  };
+  let recovery: Recovery | undefined;
+  let truncated = false;
+  for (let failure = attempt(readItems); failure; failure = attempt(readItems)) {
+    // After one mistake, a closing bracket on its own is what is left of that.
+    if (!truncated || !")]}".includes(text.charAt(start))) reportFailure(failure, report);
+    truncated = true;
+    if (failure.code !== "syntax-error") break;
+    recovery ??= new Recovery(source, report);
+    scanner = new Scanner(source, recovery.resume(start, scanner.offset, items));
   }
   reportDuplicateAttributes(attributes, report);
-  return { syntax: "native", source, start: 0, end: text.length, attributes, blocks, truncated: failures > 0 };
+  const body: Body = { syntax: "native", source, start: 0, end: text.length, attributes, blocks, truncated };
+  return truncated ? { ...body, errors } : body;
 }
 
 function parseWhole(source: Source, report: Report, rule: (scanner: Scanner) => Expression): Expression | undefined {
-  try {
-    return rule(new Scanner(source, source.contentStart));
-  } catch (thrown) {
-    reportFailure(thrown, report);
-    return undefined;
-  }
+  const result = attempt(() => rule(new Scanner(source, source.contentStart)));
+  if (!(result instanceof SyntaxFailure)) return result;
+  reportFailure(result, report);
+  return undefined;
 }
 
 /** Parses a text that is one expression. Gives nothing after a syntax error. */

@@ -1,4 +1,4 @@
-import type { Range } from "../diagnostics/source.js";
+import type { Range, Source } from "../diagnostics/source.js";
 
 /** The contents of a file or of a block. */
 export interface Body extends Range {
@@ -8,26 +8,37 @@ export interface Body extends Range {
   readonly blocks: readonly Block[];
   /** True if a syntax error kept a part of the body from being read. */
   readonly truncated: boolean;
+  /** In a truncated body, the stretches that could be read as neither an argument nor a block. */
+  readonly errors?: readonly ErrorExpression[] | undefined;
 }
 
+// Attribute and Block are declared as classes so that the compiler knows their getters, which a spread does not copy.
+
 /** `name = expression` */
-export interface Attribute extends Range {
-  /** Override files can mix both syntaxes in one body. */
-  readonly syntax: "native" | "json";
+export declare abstract class Attribute implements Range {
+  readonly source: Source;
+  readonly start: number;
+  readonly end: number;
   readonly name: string;
-  readonly nameRange: Range;
-  readonly expression: Expression;
+  /** Override files can mix both syntaxes in one body. */
+  get syntax(): "native" | "json";
+  get nameRange(): Range;
+  /** It is built on first use, and is the same node ever after. */
+  get expression(): Expression;
 }
 
 /** `type "label" { body }` */
-export interface Block extends Range {
+export declare abstract class Block implements Range {
+  readonly source: Source;
+  readonly start: number;
+  readonly end: number;
   readonly type: string;
-  readonly typeRange: Range;
   readonly labels: readonly string[];
-  readonly labelRanges: readonly Range[];
-  /** The type and labels; in JSON, the opening bracket. */
-  readonly header: Range;
   readonly body: Body;
+  get typeRange(): Range;
+  get labelRanges(): readonly Range[];
+  /** The type and labels; in JSON, the opening bracket. */
+  get header(): Range;
 }
 
 /** Any expression of either syntax. `kind` tells them apart. */
@@ -52,7 +63,8 @@ export type Expression =
   | BinaryExpression
   | ConditionalExpression
   | ForExpression
-  | ParenthesesExpression;
+  | ParenthesesExpression
+  | ErrorExpression;
 
 /** Text with no interpolation: a quoted string, a heredoc, or a piece of a template. Escapes are resolved. */
 export interface StringExpression extends Range {
@@ -212,4 +224,9 @@ export interface ForExpression extends Range {
 export interface ParenthesesExpression extends Range {
   readonly kind: "parentheses";
   readonly inner: Expression;
+}
+
+/** Text with a syntax error in it, or a part of a generated file that is not known. Its value is unknown. */
+export interface ErrorExpression extends Range {
+  readonly kind: "error";
 }

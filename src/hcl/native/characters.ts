@@ -39,6 +39,8 @@ export const enum Char {
   CloseBrace = 125,
   Tilde = 126,
   LastAscii = 127,
+  /** In generated text, the object replacement character stands for a value that is not known. */
+  Hole = 0xfffc,
 }
 
 export function isDigit(code: number): boolean {

@@ -185,6 +185,9 @@ function term(scanner: Scanner): Expression {
       const operand = traversal(scanner, term(scanner), operandStart);
       return { kind: "unary", source, start, end: scanner.tokenEnd, operator: code === Char.Bang ? "!" : "-", operand };
     }
+    case Char.Hole:
+      if (!source.pieces) scanner.expected("an expression");
+      return { kind: "error", source, start, end: ++scanner.offset };
     default:
       return isDigit(code) ? number(scanner) : named(scanner);
   }

@@ -1,87 +1,81 @@
-import type { Range, Source } from "../../diagnostics/source.js";
+import { formatRange, INSPECT, type Range, type Source, Span } from "../../diagnostics/source.js";
 import type { Attribute, Block, Body, Expression } from "../syntax.js";
 import { expression } from "./expression.js";
 import { Scanner } from "./scanner.js";
-import { blockAt, label } from "./structure.js";
+import { label } from "./structure.js";
 
-// A syntax tree takes ten times the room of its text, and most of it is never looked at twice. So these nodes keep
-// their place in the file, and ask the parser for the rest when someone wants it.
-
+/**
+ * An expression's tree takes ten times the room of its text, and most are never looked at. So the parser only checks
+ * the syntax, and the attribute builds the tree when it is first asked for. From then on it is the same tree.
+ */
 export class NativeAttribute implements Attribute {
-  parsed: Expression | undefined = undefined;
+  #tree: Expression | undefined;
 
   constructor(
     readonly name: string,
     readonly source: Source,
     readonly start: number,
     readonly end: number,
-  ) {}
+    tree: Expression | undefined,
+  ) {
+    this.#tree = tree;
+  }
 
   get syntax(): "native" {
     return "native";
   }
 
   get nameRange(): Range {
-    return { source: this.source, start: this.start, end: this.start + this.name.length };
+    return new Span(this.source, this.start, this.start + this.name.length);
   }
 
   get expression(): Expression {
-    if (this.parsed) return this.parsed;
+    this.#tree ??= this.peek();
+    return this.#tree;
+  }
+
+  peek(): Expression {
+    if (this.#tree) return this.#tree;
     const scanner = new Scanner(this.source, this.start + this.name.length);
     scanner.acceptEquals();
-    return this.keep(expression(scanner));
+    return expression(scanner);
   }
 
-  keep(parsed: Expression): Expression {
-    this.parsed = parsed;
-    pass?.parsed.push(this);
-    return parsed;
+  toJSON(): object {
+    return { name: this.name, expression: this.peek(), range: new Span(this.source, this.start, this.end) };
+  }
+
+  [INSPECT](): string {
+    return `Attribute(${this.name} at ${formatRange(this)})`;
   }
 }
-
-let pass: { readonly wanted: ReadonlySet<string>; readonly parsed: NativeAttribute[] } | undefined;
 
 /**
- * Runs work that looks at expressions only once, such as decoding, and then drops the trees that it asked for. The
- * arguments that it is likely to ask for, by their `wanted` names, get their tree in the first parse.
+ * An attribute's expression, for one look. It does not make the attribute keep a tree, so work that passes over all of a
+ * large repository leaves none behind. Its nodes are not for users: they need not be those of `attribute.expression`.
  */
-export function withoutKeepingExpressions<T>(wanted: ReadonlySet<string>, work: () => T): T {
-  const outer = pass;
-  const parsed: NativeAttribute[] = [];
-  pass = { wanted, parsed };
-  try {
-    return work();
-  } finally {
-    pass = outer;
-    for (const attribute of parsed) attribute.parsed = undefined;
-  }
+export function peekExpression(attribute: Attribute): Expression {
+  return attribute instanceof NativeAttribute ? attribute.peek() : attribute.expression;
 }
 
-export function isWanted(name: string): boolean {
-  return pass?.wanted.has(name) ?? false;
-}
-
+/** The ranges of a block's header are seldom needed, and so are found again in the text. */
 export class NativeBlock implements Block {
+  readonly #headerEnd: number;
+
   constructor(
     readonly type: string,
-    public knownLabels: readonly string[] | undefined,
-    public knownBody: Body | undefined,
+    readonly labels: readonly string[],
+    readonly body: Body,
     readonly source: Source,
     readonly start: number,
-    private readonly headerEnd: number,
+    headerEnd: number,
     readonly end: number,
-  ) {}
-
-  get labels(): readonly string[] {
-    return this.knownLabels ?? this.restored().labels;
-  }
-
-  get body(): Body {
-    return this.knownBody ?? this.restored().body;
+  ) {
+    this.#headerEnd = headerEnd;
   }
 
   get typeRange(): Range {
-    return { source: this.source, start: this.start, end: this.start + this.type.length };
+    return new Span(this.source, this.start, this.start + this.type.length);
   }
 
   get labelRanges(): readonly Range[] {
@@ -90,25 +84,22 @@ export class NativeBlock implements Block {
       scanner.peek();
       const start = scanner.offset;
       label(scanner, "a label");
-      return scanner.range(start, scanner.offset);
+      return new Span(this.source, start, scanner.offset);
     });
   }
 
   get header(): Range {
-    return { source: this.source, start: this.start, end: this.headerEnd };
+    return new Span(this.source, this.start, this.#headerEnd);
   }
 
-  private restored(): Block {
-    const whole = blockAt(this.source, this.start);
-    this.knownLabels = whole.labels;
-    this.knownBody = whole.body;
-    return whole;
+  toJSON(): object {
+    return { type: this.type, labels: this.labels, body: this.body, range: new Span(this.source, this.start, this.end) };
+  }
+
+  [INSPECT](): string {
+    return `Block(${[this.type, ...this.labels].join(" ")} at ${formatRange(this)})`;
   }
 }
 
-/** Frees what a block holds, until it is next asked for. */
-export function forgetContents(block: Block): void {
-  if (!(block instanceof NativeBlock) || block.knownBody?.truncated) return;
-  block.knownLabels = undefined;
-  block.knownBody = undefined;
-}
+/** To be deleted with its last use. */
+export function forgetContents(_block: Block): void {}

@@ -52,15 +52,27 @@ export class Scanner {
     if (this.offset !== this.peekedAt) this.tokenEnd = this.offset;
     else if (this.next !== Char.Newline) return this.next;
     const text = this.text;
+    // Filler = Space | Tab | Return, before a Newline | ("#" | "//") rest of the line | "/*" text "*/"
     for (let offset = this.offset; offset < text.length; offset++) {
       const code = text.charCodeAt(offset);
-      if (code === Char.Space) continue;
-      if (code === Char.Newline) {
-        if (this.ignoresNewlines) continue;
-      } else if (code <= Char.Hash ? code !== Char.Quote : code === Char.Slash) {
-        const end = this.endOfFiller(code, offset);
-        if (end > offset) {
-          offset = end - 1;
+      switch (code) {
+        case Char.Space:
+        case Char.Tab:
+          continue;
+        case Char.Newline:
+          if (this.ignoresNewlines) continue;
+          break;
+        case Char.Return:
+          if (this.at(offset + 1) === Char.Newline) continue;
+          break;
+        case Char.Hash:
+          offset = this.endOfLine(offset) - 1;
+          continue;
+        case Char.Slash: {
+          const next = this.at(offset + 1);
+          // A slash on its own divides.
+          if (next !== Char.Slash && next !== Char.Star) break;
+          offset = (next === Char.Slash ? this.endOfLine(offset) : this.endOfBlockComment(offset)) - 1;
           continue;
         }
       }
@@ -73,16 +85,14 @@ export class Scanner {
     return Char.End;
   }
 
-  private endOfFiller(code: number, offset: number): number {
-    const next = this.at(offset + 1);
-    if (code === Char.Tab || (code === Char.Return && next === Char.Newline)) return offset + 1;
-    if (code === Char.Hash || (code === Char.Slash && next === Char.Slash)) {
-      const end = this.text.indexOf("\n", offset);
-      return end < 0 ? this.text.length : end;
-    }
-    if (code !== Char.Slash || next !== Char.Star) return offset;
-    const end = this.text.indexOf("*/", offset + 2);
-    return end < 0 ? this.fail(this.range(offset, offset + 2), 'This comment is never closed with "*/".') : end + 2;
+  private endOfLine(from: number): number {
+    const end = this.text.indexOf("\n", from);
+    return end < 0 ? this.text.length : end;
+  }
+
+  private endOfBlockComment(start: number): number {
+    const end = this.text.indexOf("*/", start + 2);
+    return end < 0 ? this.fail(this.range(start, start + 2), 'This comment is never closed with "*/".') : end + 2;
   }
 
   /** Like `peek`, past any line breaks. */

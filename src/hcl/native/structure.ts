@@ -1,12 +1,11 @@
-import { ignoreProblems, type Report } from "../../diagnostics/diagnostic.js";
-import type { Source } from "../../diagnostics/source.js";
+import type { Report } from "../../diagnostics/diagnostic.js";
 import { compact, shared } from "../compact.js";
 import { reportDuplicateAttributes } from "../duplicates.js";
 import type { Attribute, Block, Body } from "../syntax.js";
 import { Char } from "./characters.js";
 import { expression } from "./expression.js";
-import { isWanted, NativeAttribute, NativeBlock } from "./nodes.js";
-import { BRACKET_HEIGHT, Scanner } from "./scanner.js";
+import { NativeAttribute, NativeBlock } from "./nodes.js";
+import { BRACKET_HEIGHT, type Scanner } from "./scanner.js";
 import { quotedTemplate } from "./template.js";
 
 /** Item = (Attribute | Block) Newline. The cursor stands on its first character. */
@@ -18,8 +17,9 @@ export function item(scanner: Scanner, attributes: Attribute[], blocks: Block[],
     if (scanner.next !== Char.Newline) endOfLine(scanner, "a new line after the argument's value");
     attributes.push(value);
   } else {
-    block(scanner, name, start, blocks, report);
+    const value = block(scanner, name, start, report);
     endOfLine(scanner, "a new line after the block");
+    blocks.push(value);
   }
 }
 
@@ -28,56 +28,36 @@ function endOfLine(scanner: Scanner, expectation: string): void {
   if (next !== Char.Newline && next !== Char.End) scanner.expected(expectation);
 }
 
-/** Attribute = Identifier "=" Expression */
+/** Every file's reader asks for the trees of these at once, so one parse is cheaper than a check and then a parse. */
+function isAlwaysRead(name: string): boolean {
+  return name === "type" || name === "default" || name === "description";
+}
+
+/** Attribute = Identifier "=" Expression. The cursor stands after the "=". */
 function attribute(scanner: Scanner, name: string, start: number): Attribute {
-  const builds = isWanted(name);
+  const builds = isAlwaysRead(name);
   scanner.builds = builds;
-  const parsed = expression(scanner);
+  const tree = expression(scanner);
   scanner.builds = true;
-  const result = new NativeAttribute(name, scanner.source, start, scanner.tokenEnd);
-  if (builds) result.keep(parsed);
-  return result;
+  return new NativeAttribute(name, scanner.source, start, scanner.tokenEnd, builds ? tree : undefined);
 }
 
-/** Block = Identifier (String | Identifier)* "{" BlockBody "}" */
-function block(scanner: Scanner, type: string, start: number, siblings: Block[], report: Report): void {
-  const labels: string[] = [];
-  let headerEnd = start + type.length;
+/** Block = Identifier Labels "{" BlockBody "}" */
+function block(scanner: Scanner, type: string, start: number, report: Report): Block {
+  const found = labels(scanner);
+  const headerEnd = scanner.tokenEnd;
+  const body = blockBody(scanner, report);
+  return new NativeBlock(type, found, body, scanner.source, start, headerEnd, body.end);
+}
+
+/** Labels = (String | Identifier)*. The cursor stops on the "{" that follows them. */
+export function labels(scanner: Scanner): readonly string[] {
+  const found: string[] = [];
   while (scanner.peek() !== Char.OpenBrace) {
-    const expectation = labels.length > 0 ? '"{" to open the block' : '"=" for an argument or "{" for a block';
-    labels.push(shared(label(scanner, expectation)));
-    headerEnd = scanner.offset;
+    const expectation = found.length > 0 ? '"{" to open the block' : '"=" for an argument or "{" for a block';
+    found.push(shared(label(scanner, expectation)));
   }
-  const { source, offset: open } = scanner;
-  const attributes: Attribute[] = [];
-  const blocks: Block[] = [];
-  let truncated = true;
-  try {
-    blockBody(scanner, attributes, blocks, report);
-    truncated = false;
-  } finally {
-    // What stands before a syntax error still counts.
-    reportDuplicateAttributes(attributes, report);
-    const end = Math.min(scanner.offset, scanner.text.length);
-    const body: Body = {
-      syntax: "native",
-      source,
-      start: open,
-      end,
-      attributes: compact(attributes),
-      blocks: compact(blocks),
-      truncated,
-    };
-    siblings.push(new NativeBlock(type, compact(labels), body, source, start, headerEnd, end));
-  }
-}
-
-/** Parses anew a block that is known to be well formed. */
-export function blockAt(source: Source, start: number): Block {
-  const scanner = new Scanner(source, start);
-  const found: Block[] = [];
-  block(scanner, scanner.name("a block"), start, found, ignoreProblems);
-  return found[0] as Block;
+  return compact(found);
 }
 
 export function label(scanner: Scanner, expectation: string): string {
@@ -89,7 +69,9 @@ export function label(scanner: Scanner, expectation: string): string {
 }
 
 /** BlockBody = Newline Item* | Attribute? */
-function blockBody(scanner: Scanner, attributes: Attribute[], blocks: Block[], report: Report): void {
+function blockBody(scanner: Scanner, report: Report): Body {
+  const attributes: Attribute[] = [];
+  const blocks: Block[] = [];
   const open = scanner.offset++;
   scanner.peak = scanner.depth;
   scanner.grow(BRACKET_HEIGHT);
@@ -100,6 +82,7 @@ function blockBody(scanner: Scanner, attributes: Attribute[], blocks: Block[], r
       if (next === Char.End) scanner.expectedOrUnclosed('"}"', open);
       item(scanner, attributes, blocks, report);
     }
+    reportDuplicateAttributes(attributes, report);
   } else {
     const start = scanner.offset;
     const name = scanner.name("an argument or a new line");
@@ -110,5 +93,13 @@ function blockBody(scanner: Scanner, attributes: Attribute[], blocks: Block[], r
     }
   }
   scanner.depth -= BRACKET_HEIGHT;
-  scanner.offset++;
+  return {
+    syntax: "native",
+    source: scanner.source,
+    start: open,
+    end: ++scanner.offset,
+    attributes: compact(attributes),
+    blocks: compact(blocks),
+    truncated: false,
+  };
 }

@@ -1,1 +1,0 @@
-export { type Visitor, walkModule } from "../config/walk/walk-module.js";
