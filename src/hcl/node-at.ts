@@ -1,7 +1,7 @@
 import type { Range } from "../diagnostics/source.js";
+import { bindIterator } from "./dynamic.js";
 import type { Attribute, Block, Body, Expression } from "./syntax.js";
 import { type Binding, walkExpression } from "./walk.js";
-import { bindIterator } from "./dynamic.js";
 
 /** What stands at one offset of a file. */
 export interface NodeAt {

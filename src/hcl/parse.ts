@@ -1,6 +1,7 @@
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import { reportDuplicateAttributes } from "./duplicates.js";
+import { skipFiller } from "./filler.js";
 import { Char } from "./native/characters.js";
 import { expression } from "./native/expression.js";
 import { attempt, type Items, Recovery, reportFailure } from "./native/recovery.js";
@@ -41,7 +42,7 @@ export function parseNative(source: Source, reportEach: Report): Body {
     truncated = true;
     if (failure.code !== "syntax-error") break;
     recovery ??= new Recovery(source, report);
-    scanner = new Scanner(source, recovery.resume(start, scanner.offset, items));
+    scanner = new Scanner(source, recovery.resume(skipFiller(text, start), scanner.offset, items));
   }
   reportDuplicateAttributes(attributes, report);
   const body: Body = { syntax: "native", source, start: 0, end: text.length, attributes, blocks, truncated };

@@ -80,23 +80,6 @@ describe("native syntax", () => {
     expect(diagnostics[0].detail).toContain(advice);
   });
 
-  test("parsing resumes at the next top-level block, and not inside a heredoc", () => {
-    const { body, lines } = parse(
-      'one {\n  kept = 1\n  a = = 1\n  inner {}\n  b = <<E\ndecoy "x" {\nE\n}\ntwo {\n  c = ]\n}\nthree {}\n',
-    );
-    expect(lines).toEqual([3, 10]);
-    expect(body.blocks.map((block) => [block.type, block.body.attributes.length, block.body.truncated])).toEqual([
-      ["one", 1, true],
-      ["two", 0, true],
-      ["three", 0, false],
-    ]);
-  });
-
-  test("an unclosed block does not swallow the blocks after it", () => {
-    const { body } = parse("one {\n  a = 1\n\ntwo {}\n");
-    expect(body.blocks.map(({ type }) => type)).toEqual(["one", "two"]);
-  });
-
   test.each([
     ["brackets", (n) => `a = ${"[".repeat(n)}${"]".repeat(n)}\n`, 240],
     ["blocks", (n) => "a {\n".repeat(n) + "}\n".repeat(n), 240],

@@ -1,5 +1,6 @@
 /** A line that starts an argument or a block, or closes a block. */
-const LANDMARK = /([ \t]*)(?:(\})|[A-Za-z_\u0080-\uffff][\w\u0080-\uffff-]*(?:[ \t]*=(?![=>])|(?:[ \t]+"?[\w-]+"?){0,4}[ \t]*\{))/y;
+const LANDMARK =
+  /([ \t]*)(?:(\})|[A-Za-z_\u0080-\uffff][\w\u0080-\uffff-]*(?:[ \t]*=(?![=>])|(?:[ \t]+"?[\w-]+"?){0,4}[ \t]*\{))/y;
 /** In code: a comment, the start of a heredoc, a quote, a bracket or a line break. */
 const CODE_TOKEN = /(?:#|\/\/)[^\n]*|\/\*|<<-?([^\s<]{1,100})\r?(?=\n)|["()[\]{}\n]/g;
 /** In a string: an escape, the start of a sequence, the closing quote or a line break. */
@@ -40,10 +41,11 @@ export function extentOf(text: string, start: number, limit: number): Extent {
       if (awaited.length === 0) return { end: match.index, readTo: offset };
       LANDMARK.lastIndex = offset;
       const [, lineIndent, closer] = LANDMARK.exec(text) ?? [];
-      if (lineIndent !== undefined && lineIndent.length < indent) return { end: nextSibling ?? match.index, readTo: offset };
+      if (lineIndent !== undefined && lineIndent.length < indent)
+        return { end: nextSibling ?? match.index, readTo: offset };
       if (lineIndent?.length === indent && !closer) nextSibling ??= match.index;
-      // No string goes on past its line.
-      if (awaited.at(-1) === '"') {
+      // A string that is left open may go on in the next line, but not in one that looks like an item.
+      if (awaited.at(-1) === '"' && lineIndent !== undefined) {
         awaited.pop();
         offset = match.index;
       }

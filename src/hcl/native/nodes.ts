@@ -93,7 +93,12 @@ export class NativeBlock implements Block {
   }
 
   toJSON(): object {
-    return { type: this.type, labels: this.labels, body: this.body, range: new Span(this.source, this.start, this.end) };
+    return {
+      type: this.type,
+      labels: this.labels,
+      body: this.body,
+      range: new Span(this.source, this.start, this.end),
+    };
   }
 
   [INSPECT](): string {

@@ -116,7 +116,16 @@ export class Recovery {
     reportDuplicateAttributes(items.attributes, this.report);
     const end = offset < limit && text[offset] === "}" ? offset + 1 : limit;
     const { attributes, blocks, errors } = items;
-    return { syntax: "native", source, start: open, end, attributes: compact(attributes), blocks: compact(blocks), truncated: true, errors };
+    return {
+      syntax: "native",
+      source,
+      start: open,
+      end,
+      attributes: compact(attributes),
+      blocks: compact(blocks),
+      truncated: true,
+      errors,
+    };
   }
 
   /** Gives the offset at which the item ends. */
@@ -132,9 +141,11 @@ export class Recovery {
       return scanner.offset;
     }
     // A failure beyond the item comes from a bracket that it leaves open, and would only blame the next item.
-    const isItsOwn = failure && failure.range.start >= start && scanner.offset <= end && scanner.offset < this.text.length;
+    const isItsOwn =
+      failure && failure.range.start >= start && scanner.offset <= end && scanner.offset < this.text.length;
     const startsWithName = endOfName(this.text, start) > start;
-    if (isItsOwn && (startsWithName || into.attributes.at(-1)?.expression.kind !== "error")) reportFailure(failure, this.report);
+    if (isItsOwn && (startsWithName || into.attributes.at(-1)?.expression.kind !== "error"))
+      reportFailure(failure, this.report);
     this.salvage(start, end, depth, into);
     return end;
   }
