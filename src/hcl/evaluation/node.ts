@@ -56,6 +56,8 @@ export function evaluateNode(node: Expression, context: Context): Value {
       return evaluateFor(node, context);
     case "parentheses":
       return evaluateNode(node.inner, context);
+    case "error":
+      return UNKNOWN;
   }
 }
 
