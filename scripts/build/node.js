@@ -56,7 +56,11 @@ function buildOwnCode(input, packages, output) {
 /** A call from one file to another goes through a getter, so all that is offline stays in one. */
 function buildLibrary(packages) {
   const offline = (id) => !/[\\/]src[\\/](remote|testing)[\\/]/.test(id);
-  return buildOwnCode(ENTRY_POINTS, packages, { codeSplitting: { groups: [{ name: "offline", test: offline }] } });
+  return buildOwnCode(ENTRY_POINTS, packages, {
+    codeSplitting: { groups: [{ name: "offline", test: offline }] },
+    // Node finds the names that an `import` may ask for by looking for this pattern.
+    postFooter: ({ isEntry, exports }) => (isEntry ? `0 && (module.exports = { ${exports.join(", ")} });` : ""),
+  });
 }
 
 /** The commands are one function in one file, which `start.ts` can compile with a cache. */
@@ -93,7 +97,7 @@ function buildPackages(packages) {
 
 /** `import` gets the very objects that `require` gets, so `instanceof` holds in a program that uses both. */
 function writeImportWrapper({ name, exports }) {
-  writeFileSync(`dist/${name}.mjs`, `import all from "./${name}.js";\nexport const { ${exports.join(", ")} } = all;\n`);
+  writeFileSync(`dist/${name}.mjs`, `export { ${exports.join(", ")} } from "./${name}.js";\n`);
 }
 
 export async function buildForNode() {
