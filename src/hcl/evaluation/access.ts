@@ -1,7 +1,6 @@
 import type { Range } from "../../diagnostics/source.js";
 import { didYouMean, plural, quote } from "../../util/wording.js";
 import type { GetAttributeExpression, IndexExpression, SplatExpression } from "../syntax.js";
-import { spend } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
 import { hasUnknownLength } from "../values/equality.js";
 import { ANY, mapValues, NUMBER, STRING } from "../values/type.js";
@@ -21,9 +20,10 @@ import { bind, boundValue, type Context, problem, SPLAT_ITEM } from "./context.j
 import { evaluateNode } from "./node.js";
 
 /** The element, or why there is none. */
-function select(target: Value, key: Value, byName: boolean): Value | string {
+function select(target: Value, key: Value, byName: boolean, context: Context): Value | string {
   if (target.kind === "null") return "This value is null, so it has no attributes or elements.";
   if (key.kind === "null") return "A key cannot be null.";
+  if (target.kind === "unknown" && target.parts && key.kind === "string") return target.parts.get(key.value) ?? UNKNOWN;
   const { kind } = target.kind === "unknown" ? target.type : target;
   if (kind === "any" || (key.kind === "unknown" && key.type.kind === "any")) return UNKNOWN;
   const positional = kind === "list" || kind === "tuple";
@@ -31,7 +31,7 @@ function select(target: Value, key: Value, byName: boolean): Value | string {
   if (positional ? byName : kind !== "map" && kind !== "object") {
     return `This value is ${describe(target)}, which has no ${byName ? "attributes" : "elements"}.`;
   }
-  const wanted = coerce(key, positional ? NUMBER : STRING);
+  const wanted = coerce(key, positional ? NUMBER : STRING, context.budget);
   if (wanted.kind === "mismatch") return `This key does not suit ${describe(target)}: ${wanted.problem}.`;
   let known: Value = target;
   if (target.kind === "unknown") {
@@ -39,7 +39,7 @@ function select(target: Value, key: Value, byName: boolean): Value | string {
     if ("element" in type) return unknownValue(type.element);
     if (type.kind === "tuple") known = tupleValue(type.elements.map(unknownValue));
     if (type.kind === "object") known = objectValue(mapValues(type.attributes, unknownValue));
-    spend("items" in known ? known.items.length : "entries" in known ? known.entries.size : 0);
+    context.budget.spend("items" in known ? known.items.length : "entries" in known ? known.entries.size : 0);
   }
   const secret = target.sensitive || key.sensitive;
   if ("items" in known && wanted.kind === "number") {
@@ -49,7 +49,7 @@ function select(target: Value, key: Value, byName: boolean): Value | string {
   if ("entries" in known && wanted.kind === "string") {
     const found = known.entries.get(wanted.value);
     if (found || secret) return found ?? `This ${kind} has no such key.`;
-    spend(Math.min(known.entries.size, 2000) / 4);
+    context.budget.spend(Math.min(known.entries.size, 2000) / 4);
     return `This ${kind} has no key ${quote(wanted.value)}.${didYouMean(wanted.value, known.entries.keys())}`;
   }
   return unknownValue("element" in known ? known.element : ANY);
@@ -60,24 +60,20 @@ function stepRange({ source, target, end }: GetAttributeExpression | IndexExpres
   return { source, start: Math.min(target.end, end), end };
 }
 
-const stepRanges = new WeakMap<Range, Range>();
-
 export function evaluateAccess(node: GetAttributeExpression | IndexExpression, context: Context): Value {
   const key = node.kind === "index" ? evaluateNode(node.key, context) : stringValue(node.name);
   const root = node.target;
   const secretKey = key.sensitive || (context.bindings?.secret && node.kind === "index" && node.key.kind !== "string");
   if (root.kind === "variable" && key.kind === "string" && !secretKey && !boundValue(context, root.name)) {
-    spend(1);
+    context.budget.spend(1);
     const found = context.scope?.attribute?.(root.name, key.value, node);
     if (found) return found;
   }
   const target = evaluateNode(root, context);
-  const result = select(target, key, node.kind === "get-attribute");
+  const result = select(target, key, node.kind === "get-attribute", context);
   if (typeof result !== "string")
     return markIf(target.sensitive || (key.sensitive && target.kind !== "object"), result);
-  // One range object for each node, by which repeats are recognised.
-  if (!stepRanges.has(node)) stepRanges.set(node, stepRange(node));
-  return problem(context, "invalid-index", stepRanges.get(node), result);
+  return problem(context, "invalid-index", stepRange(node), result);
 }
 
 export function evaluateSplat(node: SplatExpression, context: Context): Value {
@@ -88,6 +84,8 @@ export function evaluateSplat(node: SplatExpression, context: Context): Value {
     result = ["list", "set", "tuple"].includes(target.type.kind)
       ? problem(context, "invalid-operand", node.target, `This ${target.type.kind} is null, so [*] cannot visit it.`)
       : tupleValue([]);
+  } else if (target.kind === "unknown" && target.parts) {
+    result = tupleValue([each(target)]);
   } else if (target.kind === "unknown" || hasUnknownLength(target)) {
     result = UNKNOWN;
   } else if (target.kind === "list" || target.kind === "set") {

@@ -1,6 +1,6 @@
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
-import { spend } from "../values/budget.js";
+import type { Budget } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
 import type { Type } from "../values/type.js";
 import { markIf, UNKNOWN, unknownValue, type Value } from "../values/value.js";
@@ -24,23 +24,25 @@ export const SPLAT_ITEM = "*";
 export interface Context {
   readonly scope: Scope | undefined;
   readonly problems: Problem[];
+  readonly budget: Budget;
   /** Set inside loops. Outside them a node is visited once, so a constant of any size costs nothing. */
   readonly bindings: Binding | undefined;
 }
 
-export function bind({ scope, problems, bindings }: Context, name: string, value: Value, secret?: boolean): Context {
-  return { scope, problems, bindings: { name, value, outer: bindings, secret: secret || bindings?.secret } };
+export function bind(context: Context, name: string, value: Value, secret?: boolean): Context {
+  const { scope, problems, budget, bindings } = context;
+  return { scope, problems, budget, bindings: { name, value, outer: bindings, secret: secret || bindings?.secret } };
 }
 
 export function boundValue(context: Context, name: string): Value | undefined {
   let binding = context.bindings;
-  for (; binding && binding.name !== name; binding = binding.outer) spend(1 / 16);
+  for (; binding && binding.name !== name; binding = binding.outer) context.budget.spend(1 / 16);
   return binding?.value;
 }
 
 /** Notes a problem, and gives the value that stands in for the result. */
 export function problem(context: Context, code: Code, range: Range | undefined, detail: string): Value {
-  spend(10);
+  context.budget.spend(10);
   const hidden = context.bindings?.secret && "The details are not shown, since they could reveal a sensitive value.";
   context.problems.push([code, range, hidden || detail]);
   return UNKNOWN;
@@ -52,7 +54,7 @@ export function isError([code]: Problem): boolean {
 
 /** Converts a value that must not be null. After a problem the result is unknown. */
 export function required(context: Context, value: Value, type: Type, range: Range, role: string): Value {
-  const result = coerce(value, type);
+  const result = coerce(value, type, context.budget);
   if (result.kind !== "mismatch" && result.kind !== "null") return result;
   const reason = result.kind === "null" ? "it is null" : result.problem;
   problem(context, "invalid-operand", range, `This cannot be ${role}: ${reason}.`);

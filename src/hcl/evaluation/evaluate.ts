@@ -1,14 +1,6 @@
-import type { Report } from "../../diagnostics/diagnostic.js";
+import { ignoreProblems, type Report } from "../../diagnostics/diagnostic.js";
 import type { Expression } from "../syntax.js";
-import {
-  activeBudget,
-  type Budget,
-  createBudget,
-  LimitReached,
-  limitBehind,
-  setActiveBudget,
-  spend,
-} from "../values/budget.js";
+import { type Budget, createBudget, LimitReached, limitBehind, MAX_WORK } from "../values/budget.js";
 import { measure } from "../values/measure.js";
 import { UNKNOWN, type Value } from "../values/value.js";
 import { isError, type Problem } from "./context.js";
@@ -17,51 +9,59 @@ import type { Scope } from "./scope.js";
 
 export type { FunctionTable, Scope } from "./scope.js";
 
-const DEEPEST_VALUE = 1000;
+const MAX_VALUE_DEPTH = 1000;
 
 /** In proportion to its text, so that a file of many runaway defaults takes no longer than its size warrants. */
 function budgetForConstant({ start, end }: Expression): Budget {
-  return createBudget(Math.min(200_000 + 100 * (end - start), createBudget().remaining));
+  return createBudget(Math.min(200_000 + 100 * (end - start), MAX_WORK));
 }
 
-/** Evaluations that a scope starts run out together with the outer one, and one report is enough. */
-let limitReported = false;
+/** Shared parts make a huge value cheap to build, but the caller will walk all of it. */
+function chargeForSize(value: Value, expression: Expression, budget: Budget): void {
+  if ("value" in value && value.kind !== "string") return;
+  const { size, depth } = measure(value);
+  if (depth > MAX_VALUE_DEPTH) throw new LimitReached(`its value is nested more than ${MAX_VALUE_DEPTH} deep`);
+  const written = expression.end - expression.start;
+  if (size > written && (budget.depth === 1 || size > budget.remaining)) budget.spend(size - written);
+}
 
 /**
  * The value of an expression. With no scope, only constants are allowed and a JSON string is plain text.
  * Problems go to `report`; after an error the result is unknown.
  */
-export function evaluate(expression: Expression, scope: Scope | undefined, report: Report): Value {
+export function evaluate(expression: Expression, scope?: Scope, report: Report = ignoreProblems): Value {
+  const budget = scope ? (scope.budget ?? createBudget()) : budgetForConstant(expression);
+  return evaluateWithin(budget, expression, scope, report);
+}
+
+export function evaluateWithin(
+  budget: Budget,
+  expression: Expression,
+  scope: Scope | undefined,
+  report: Report,
+): Value {
   const problems: Problem[] = [];
-  const outer = activeBudget();
-  const budget = scope?.budget ?? outer ?? (scope ? createBudget() : budgetForConstant(expression));
   const before = budget.remaining;
-  if (!outer) limitReported = false;
-  setActiveBudget(budget);
+  if (budget.depth++ === 0) budget.isReported = false;
   let value: Value;
   try {
-    value = evaluateNode(expression, { scope, problems, bindings: undefined });
-    if (budget.remaining !== before) {
-      // Shared parts make a huge value cheap to build, but the caller will walk all of it.
-      const { size, depth } = measure(value);
-      if (depth > DEEPEST_VALUE) throw new LimitReached(`its value is nested more than ${DEEPEST_VALUE} deep`);
-      const written = expression.end - expression.start;
-      if (size > written && (!outer || size > budget.remaining)) spend(size - written);
-    }
+    value = evaluateNode(expression, { scope, problems, budget, bindings: undefined });
+    if (budget.remaining !== before) chargeForSize(value, expression, budget);
   } catch (thrown) {
     const detail = `This expression was not evaluated, because ${limitBehind(thrown)}. Make it simpler.`;
-    if (!limitReported) report("evaluation-limit", expression, detail);
-    limitReported = true;
+    if (!budget.isReported) report("evaluation-limit", expression, detail);
+    budget.isReported = true;
     return UNKNOWN;
   } finally {
-    setActiveBudget(outer);
+    budget.depth--;
   }
   if (problems.length === 0) return value;
   // A loop meets the same mistake once for each element.
-  const reported = new Map<Problem[1], Problem[0]>();
-  for (const found of problems) {
-    if (reported.get(found[1]) !== found[0]) report(...found);
-    reported.set(found[1], found[0]);
+  const reported = new Set<string>();
+  for (const [code, range, detail] of problems) {
+    const place = `${code} ${range?.start} ${range?.end}`;
+    if (!reported.has(place)) report(code, range, detail);
+    reported.add(place);
   }
   return problems.some(isError) ? UNKNOWN : value;
 }

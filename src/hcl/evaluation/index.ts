@@ -1,7 +1,25 @@
+export type { FileAccess, Refusal } from "../functions/files.js";
 export { standardFunctions } from "../functions/index.js";
-export { createBudget } from "../values/budget.js";
+export { type Budget, createBudget } from "../values/budget.js";
 export { convert } from "../values/convert.js";
-export { formatType, type Type } from "../values/type.js";
-export { fromPlain, isSensitive, toJsonText, toPlain, type Value } from "../values/value.js";
-export { evaluate, type Scope } from "./evaluate.js";
+export { type CollectionType, formatType, type ObjectType, type TupleType, type Type } from "../values/type.js";
+export {
+  type BoolValue,
+  fromPlain,
+  isKnown,
+  isSensitive,
+  type KnownParts,
+  type MappingValue,
+  type NullValue,
+  type NumberValue,
+  type SequenceValue,
+  type StringValue,
+  toJsonText,
+  toPlain,
+  UNKNOWN,
+  type UnknownValue,
+  type Value,
+} from "../values/value.js";
+export { evaluate } from "./evaluate.js";
+export type { CallSite, FunctionDefinition, FunctionTable, Scope } from "./scope.js";
 export { readTypeConstraint } from "./type-constraint.js";

@@ -1,10 +1,18 @@
 import { addToGroup } from "../../util/groups.js";
 import { quote } from "../../util/wording.js";
 import type { ForExpression, TemplateForExpression } from "../syntax.js";
-import { spend } from "../values/budget.js";
 import { countValue } from "../values/number.js";
 import { BOOL, mapValues, STRING, sortedEntries } from "../values/type.js";
-import { describe, type MappingValue, markIf, objectValue, tupleValue, UNKNOWN, type Value } from "../values/value.js";
+import {
+  describe,
+  type MappingValue,
+  markIf,
+  objectValue,
+  stringValue,
+  tupleValue,
+  UNKNOWN,
+  type Value,
+} from "../values/value.js";
 import { bind, type Context, problem, required } from "./context.js";
 import { evaluateNode } from "./node.js";
 
@@ -17,15 +25,15 @@ export function forEachElement(
   const collection = evaluateNode(node.collection, context);
 
   const step = (key: Value, value: Value): void => {
-    spend(1);
+    context.budget.spend(1);
     const keyed = node.keyName ? bind(context, node.keyName, key) : context;
     visit(bind(keyed, node.valueName, value, collection.sensitive));
   };
   if ("items" in collection) {
     collection.items.forEach((item, index) => void step(collection.kind === "set" ? item : countValue(index), item));
   } else if ("entries" in collection) {
-    spend(collection.entries.size);
-    for (const [key, item] of sortedEntries(collection.entries)) step({ kind: "string", value: key }, item);
+    context.budget.spend(collection.entries.size);
+    for (const [key, item] of sortedEntries(collection.entries)) step(stringValue(key), item);
   } else if (collection.kind !== "unknown" || ["string", "number", "bool"].includes(collection.type.kind)) {
     return problem(context, "invalid-operand", node.collection, `A for cannot visit ${describe(collection)}.`);
   }
@@ -62,7 +70,7 @@ export function evaluateFor(node: ForExpression, context: Context): Value {
         `Two elements have the ${shown}. To group them, add ... after the value.`,
       );
     } else entries.set(key.value, value);
-    if (key) spend(2);
+    if (key) context.budget.spend(2);
   };
   const collection = take(forEachElement(node, context, visit));
   if (

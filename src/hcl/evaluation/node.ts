@@ -1,10 +1,25 @@
 import { quote } from "../../util/wording.js";
 import { jsonTemplate } from "../json-string.js";
-import type { Expression, ObjectExpression, TemplateExpression, VariableExpression } from "../syntax.js";
-import { spend, spendOnText } from "../values/budget.js";
+import type {
+  Expression,
+  NumberExpression,
+  ObjectExpression,
+  TemplateExpression,
+  VariableExpression,
+} from "../syntax.js";
 import { parseNumber } from "../values/number.js";
 import { BOOL, STRING } from "../values/type.js";
-import { boolValue, markIf, NULL, stringValue, UNKNOWN, unknownValue, type Value } from "../values/value.js";
+import {
+  boolValue,
+  markIf,
+  NULL,
+  objectValue,
+  presentValue,
+  stringValue,
+  tupleValue,
+  UNKNOWN,
+  type Value,
+} from "../values/value.js";
 import { evaluateAccess, evaluateSplat } from "./access.js";
 import { evaluateCall } from "./call.js";
 import { boundValue, type Context, problem, required, SPLAT_ITEM } from "./context.js";
@@ -12,7 +27,7 @@ import { evaluateFor, forEachElement } from "./loops.js";
 import { evaluateBinary, evaluateConditional, evaluateUnary } from "./operators.js";
 
 export function evaluateNode(node: Expression, context: Context): Value {
-  if (context.bindings) spend(node.kind === "string" ? 1 + node.value.length / 256 : 1);
+  if (context.bindings) context.budget.spend(node.kind === "string" ? 1 + node.value.length / 256 : 1);
   switch (node.kind) {
     case "string":
       return stringValue(node.value);
@@ -21,9 +36,9 @@ export function evaluateNode(node: Expression, context: Context): Value {
     case "literal":
       return node.value === null ? NULL : boolValue(node.value);
     case "number":
-      return parseNumber(node.text) ?? problem(context, "invalid-operand", node, "This is not a number.");
+      return evaluateNumber(node, context);
     case "tuple":
-      return { kind: "tuple", items: node.items.map((item) => evaluateNode(item, context)) };
+      return tupleValue(node.items.map((item) => evaluateNode(item, context)));
     case "object":
       return evaluateObject(node, context);
     case "json-string": {
@@ -57,12 +72,22 @@ export function evaluateNode(node: Expression, context: Context): Value {
     case "parentheses":
       return evaluateNode(node.inner, context);
     case "error":
+      // The parser has reported what is wrong here.
       return UNKNOWN;
   }
 }
 
+function evaluateNumber(node: NumberExpression, context: Context): Value {
+  const number = parseNumber(node.text);
+  if (!number) return problem(context, "invalid-operand", node, "This is not a number.");
+  // An exponent makes a number much longer than it is written.
+  if (number.text && (context.bindings || number.text.length > node.text.length))
+    context.budget.spendOnText(number.text.length);
+  return number;
+}
+
 function evaluateVariable(node: VariableExpression, context: Context): Value {
-  spend(1);
+  context.budget.spend(1);
   const value = boundValue(context, node.name) ?? context.scope?.variable(node.name, node);
   if (value) return value;
   return context.scope
@@ -84,8 +109,8 @@ function evaluateObject(node: ObjectExpression, context: Context): Value {
       problem(context, "duplicate-argument", item.key, "This object already has this key. Remove one of the two.");
     } else entries.set(key.value, value);
   }
-  if (context.bindings) spend(3);
-  return markIf(sensitive, known ? { kind: "object", entries } : UNKNOWN);
+  if (context.bindings) context.budget.spend(3);
+  return markIf(sensitive, known ? objectValue(entries) : UNKNOWN);
 }
 
 type TemplateNode = TemplateExpression | Extract<Expression, { kind: "template-if" | "template-for" }>;
@@ -103,8 +128,8 @@ function evaluateTemplate(node: TemplateNode, context: Context): Value {
     for (const part of parts) {
       const piece = required(inner, evaluateNode(part, inner), STRING, part, "part of a string");
       take(piece);
-      if (piece.kind !== "string") continue;
-      if (inner.bindings || part.kind !== "string") spendOnText(piece.value.length);
+      if (piece.kind !== "string" || !known) continue;
+      if (inner.bindings || part.kind !== "string") context.budget.spendOnText(piece.value.length);
       pieces.push(piece.value);
     }
   };
@@ -115,5 +140,7 @@ function evaluateTemplate(node: TemplateNode, context: Context): Value {
     take(condition);
     if (condition.kind === "bool") append(condition.value ? node.whenTrue : node.whenFalse, context);
   }
-  return markIf(sensitive, known ? stringValue(pieces.join("")) : unknownValue(STRING));
+  const text = stringValue(pieces.join(""));
+  // What follows may be an accent, which would change the last letter.
+  return markIf(sensitive, known ? text : presentValue(STRING, text.value.replace(/[^-/:._ ]$/u, "")));
 }

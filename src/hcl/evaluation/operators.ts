@@ -1,12 +1,29 @@
-import type { BinaryExpression, ConditionalExpression, Expression, UnaryExpression } from "../syntax.js";
-import { spend } from "../values/budget.js";
+import type {
+  BinaryExpression,
+  BinaryOperator,
+  ConditionalExpression,
+  Expression,
+  UnaryExpression,
+} from "../syntax.js";
+import type { Budget } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
 import { equals } from "../values/equality.js";
-import { measure } from "../values/measure.js";
+import { measure, sizeOfNumber } from "../values/measure.js";
 import { type ArithmeticOperator, calculate, compareNumbers, negate } from "../values/number.js";
 import { ANY, BOOL, NUMBER, type Type } from "../values/type.js";
 import { unify } from "../values/unify.js";
-import { boolValue, describe, markIf, typeOf, unknownValue, type Value } from "../values/value.js";
+import {
+  boolValue,
+  describe,
+  isPresent,
+  markIf,
+  type NumberValue,
+  presentValue,
+  typeOf,
+  UNKNOWN,
+  unknownValue,
+  type Value,
+} from "../values/value.js";
 import { type Context, isError, problem, required } from "./context.js";
 import { evaluateNode } from "./node.js";
 
@@ -24,7 +41,7 @@ function applyLogic(node: BinaryExpression, givenLeft: Value, start: number, con
   const leftProblems = problems.splice(start);
   const givenRight = evaluateNode(node.right, context);
   const rightProblems = problems.splice(start);
-  const [left, right] = [coerce(givenLeft, BOOL), coerce(givenRight, BOOL)];
+  const [left, right] = [coerce(givenLeft, BOOL, context.budget), coerce(givenRight, BOOL, context.budget)];
   const decisive = node.operator === "||";
   const decides = (side: typeof left): boolean =>
     side.kind === "bool" ? side.value === decisive : side.kind === "null" && !decisive;
@@ -41,7 +58,7 @@ function applyLogic(node: BinaryExpression, givenLeft: Value, start: number, con
     required(context, givenRight, BOOL, node.right, "an operand");
     if (left.kind === "bool" && right.kind === "bool") result = boolValue(!decisive);
   }
-  spend(kept.length);
+  context.budget.spend(kept.length);
   for (const found of kept) problems.push(found);
   return markIf(givenLeft.sensitive || givenRight.sensitive, result);
 }
@@ -62,34 +79,56 @@ export function evaluateBinary(node: BinaryExpression, context: Context): Value 
   return value;
 }
 
-function applyBinary(node: BinaryExpression, left: Value, right: Value, context: Context): Value {
-  const { operator } = node;
-  if (operator === "==" || operator === "!=") {
-    const [a, b] = [measure(left), measure(right)];
-    if (left.kind !== "null" && right.kind !== "null") spend(a.size + b.size - 2);
-    const same = equals(left, right);
-    const result = same === undefined ? unknownValue(BOOL) : boolValue(same === (operator === "=="));
-    return markIf(a.sensitive || b.sensitive, result);
-  }
-  const a = required(context, left, NUMBER, node.left, "an operand");
-  const b = required(context, right, NUMBER, node.right, "an operand");
-  const compares = operator[0] === "<" || operator[0] === ">";
-  let result: Value | undefined;
-  if (a.kind !== "number" || b.kind !== "number") result = unknownValue(compares ? BOOL : NUMBER);
-  else if (compares) {
-    const order = compareNumbers(a, b);
-    result = boolValue(order === 0 ? operator.length === 2 : order < 0 === (operator[0] === "<"));
-  } else result = calculate(operator as ArithmeticOperator, a, b);
-  result ??= problem(context, "invalid-operand", node, "This has no answer, as with zero divided by zero.");
+export function equality(operator: "==" | "!=", left: Value, right: Value, budget: Budget): Value {
+  const [a, b] = [measure(left), measure(right)];
+  if (left.kind !== "null" && right.kind !== "null") budget.spend(a.size + b.size - 2);
+  const same = equals(left, right);
+  const result = same === undefined ? presentValue(BOOL) : boolValue(same === (operator === "=="));
   return markIf(a.sensitive || b.sensitive, result);
 }
 
-function commonType(a: Value, b: Value): Type | undefined {
-  spend(measure(a).size + measure(b).size - 2);
+function isComparison(operator: BinaryOperator): boolean {
+  return operator === "<" || operator === "<=" || operator === ">" || operator === ">=";
+}
+
+/** Gives nothing where there is no answer. */
+export function compareOrCalculate(
+  operator: BinaryOperator,
+  a: NumberValue,
+  b: NumberValue,
+  budget: Budget,
+): Value | undefined {
+  if (a.text || b.text) budget.spend(sizeOfNumber(a) + sizeOfNumber(b));
+  if (isComparison(operator)) {
+    const order = compareNumbers(a, b);
+    if (order === 0) return boolValue(operator.endsWith("="));
+    return boolValue(operator.startsWith(order < 0 ? "<" : ">"));
+  }
+  const result = calculate(operator as ArithmeticOperator, a, b);
+  if (result?.text) budget.spend(sizeOfNumber(result));
+  return result;
+}
+
+function applyBinary(node: BinaryExpression, left: Value, right: Value, context: Context): Value {
+  const { operator } = node;
+  if (operator === "==" || operator === "!=") return equality(operator, left, right, context.budget);
+  const a = required(context, left, NUMBER, node.left, "an operand");
+  const b = required(context, right, NUMBER, node.right, "an operand");
+  const result =
+    a.kind === "number" && b.kind === "number"
+      ? compareOrCalculate(operator, a, b, context.budget)
+      : presentValue(isComparison(operator) ? BOOL : NUMBER);
+  if (result) return markIf(a.sensitive || b.sensitive, result);
+  return problem(context, "invalid-operand", node, "This has no answer, as with zero divided by zero.");
+}
+
+function commonType(a: Value, b: Value, budget: Budget): Type | undefined {
+  if (a.kind === b.kind && "value" in a) return typeOf(a);
+  budget.spend(measure(a).size + measure(b).size - 2);
   const [left, right] = [typeOf(a), typeOf(b)];
   if (a.kind === "null" && left.kind === "any") return right;
   if (b.kind === "null" && right.kind === "any") return left;
-  return left.kind === "any" || right.kind === "any" ? ANY : unify([left, right]);
+  return left.kind === "any" || right.kind === "any" ? ANY : unify([left, right], budget);
 }
 
 /** Both results are evaluated, since the one not chosen has a say in the type. Its problems do not count. */
@@ -103,11 +142,13 @@ export function evaluateConditional(node: ConditionalExpression, context: Contex
   else problems.length = kept;
   const whenFalse = evaluateNode(node.whenFalse, context);
   if (choice !== false) problems.length = kept;
-  const type = commonType(whenTrue, whenFalse);
-  const result = type && (choice === undefined ? unknownValue(type) : coerce(choice ? whenTrue : whenFalse, type));
-  if (result && result.kind !== "mismatch") {
-    return markIf(condition.sensitive || whenTrue.sensitive || whenFalse.sensitive, result);
-  }
+  const type = commonType(whenTrue, whenFalse, context.budget);
+  const chosen = choice === undefined ? undefined : choice ? whenTrue : whenFalse;
+  const either = isPresent(whenTrue) && isPresent(whenFalse) ? presentValue : unknownValue;
+  const result = type && (chosen ? coerce(chosen, type, context.budget) : either(type));
+  const sensitive = condition.sensitive || whenTrue.sensitive || whenFalse.sensitive;
+  if (result && result.kind !== "mismatch") return markIf(sensitive, result);
+  if (measure(whenTrue).untyped || measure(whenFalse).untyped) return markIf(sensitive, chosen ?? UNKNOWN);
   const detail = `The two results, ${describe(whenTrue)} and ${describe(whenFalse)}, do not convert to one type.`;
   return problem(context, "invalid-operand", node.whenTrue, detail);
 }

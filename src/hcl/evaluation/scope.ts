@@ -13,7 +13,7 @@ export interface Scope {
   attribute?(root: string, name: string, node: Range): Value | undefined;
   /** Without a table, every call is an error. */
   readonly functions?: FunctionTable | undefined;
-  /** Without one, an evaluation uses that of the evaluation that it is part of, or else a new one. */
+  /** Without one, each evaluation has a new one. */
   readonly budget?: Budget | undefined;
 }
 
@@ -29,6 +29,8 @@ export interface FunctionDefinition {
   readonly parameters: readonly Type[];
   /** The type of any further arguments. */
   readonly rest?: Type | undefined;
+  /** With `rest`, the most arguments that it takes. */
+  readonly maxArguments?: number | undefined;
   /** The type of the result when it is unknown. */
   readonly returns: Type;
   /** The index from which on arguments may be null. */
@@ -39,15 +41,20 @@ export interface FunctionDefinition {
   readonly marks?: "outer" | "none";
   /** True if the work does not grow with the size of the arguments. */
   readonly cheap?: boolean;
+  /** How many times more work it is than a plain pass over the arguments. */
+  readonly weight?: number;
   /** @internal True if it evaluates its own arguments. */
   readonly lazy?: boolean;
-  /** Works out the result. The second argument is private to the standard functions. */
+  /** Works out the result. */
   call(args: readonly Value[], site: CallSite): Value;
 }
 
 /** Where a function is being called. */
 export interface CallSite {
-  readonly node: CallExpression;
+  /** Pays for work whose result can be much larger than the arguments. */
+  readonly budget: Budget;
+  /** The call as it is written, unless the function is applied to ready values. */
+  readonly node?: CallExpression;
   /** @internal */
-  readonly context: Context;
+  readonly context?: Context;
 }

@@ -4,10 +4,11 @@ import { didYouMean, quote } from "../../util/wording.js";
 import { shared } from "../compact.js";
 import { jsonExpression } from "../json-string.js";
 import type { CallExpression, Expression, ObjectExpression } from "../syntax.js";
+import type { Budget } from "../values/budget.js";
 import { convert } from "../values/convert.js";
 import { ANY, BOOL, NUMBER, STRING, type Type } from "../values/type.js";
 import { normalize, type Value } from "../values/value.js";
-import { evaluate } from "./evaluate.js";
+import { evaluate, evaluateWithin } from "./evaluate.js";
 
 const KEYWORDS = new Map([
   ["string", STRING],
@@ -42,14 +43,18 @@ function argumentsRange({ source, start, end, name }: CallExpression): Range {
   return { source, start: start + name.length, end };
 }
 
-function readDefault(node: Expression, type: Type, report: Report): Value | undefined {
-  const converted = convert(evaluate(node, undefined, report), type);
+function readDefault(node: Expression, type: Type, report: Report, budget: Budget | undefined): Value | undefined {
+  const converted = convert(
+    budget ? evaluateWithin(budget, node, undefined, report) : evaluate(node, undefined, report),
+    type,
+    budget,
+  );
   if ("value" in converted) return converted.value;
   report("invalid-optional-default", node, `This default does not fit the attribute's type: ${converted.problem}.`);
   return undefined;
 }
 
-function readObject(node: ObjectExpression, report: Report): Type {
+function readObject(node: ObjectExpression, report: Report, budget: Budget | undefined): Type {
   const attributes = new Map<string, Type>();
   let optional: Map<string, Value | undefined> | undefined;
   for (const { key, value } of node.items) {
@@ -67,18 +72,18 @@ function readObject(node: ObjectExpression, report: Report): Type {
         invalid(report, argumentsRange(value), "Write optional(TYPE) or optional(TYPE, DEFAULT).");
       }
       if (!inner) continue;
-      const type = read(inner, report);
+      const type = read(inner, report, budget);
       attributes.set(name, type);
       optional ??= new Map();
-      optional.set(name, fallback && readDefault(fallback, type, report));
+      optional.set(name, fallback && readDefault(fallback, type, report, budget));
     } else {
-      attributes.set(name, read(value, report));
+      attributes.set(name, read(value, report, budget));
     }
   }
   return { kind: "object", attributes, optional };
 }
 
-function read(node: Expression, report: Report): Type {
+function read(node: Expression, report: Report, budget: Budget | undefined): Type {
   if (node.kind === "variable") return KEYWORDS.get(node.name) ?? wrongName(report, node, node.name);
   if (node.kind !== "call") {
     return invalid(report, node, "Write a type, such as string or list(number), with no quotes around it.");
@@ -89,22 +94,31 @@ function read(node: Expression, report: Report): Type {
   const extra = node.arguments[1];
   if (!argument || extra)
     return wrongName(report, extra ? span(extra, node.arguments.at(-1)) : argumentsRange(node), name);
-  if (name === "list" || name === "set" || name === "map") return { kind: name, element: read(argument, report) };
+  if (name === "list" || name === "set" || name === "map")
+    return { kind: name, element: read(argument, report, budget) };
   if (name !== argument.kind) return wrongName(report, argument, name);
-  if (argument.kind === "object") return readObject(argument, report);
+  if (argument.kind === "object") return readObject(argument, report, budget);
   return {
     kind: "tuple",
-    elements: (argument as Expression & { kind: "tuple" }).items.map((item) => read(item, report)),
+    elements: (argument as Expression & { kind: "tuple" }).items.map((item) => read(item, report, budget)),
   };
 }
 
 /** The type that an expression such as `list(string)` names, or nothing after an error. In JSON it is a string. */
-export function readTypeConstraint(expression: Expression, report: Report): Type | undefined {
+export function readTypeConstraint(
+  expression: Expression,
+  report: Report = ignoreProblems,
+  budget?: Budget,
+): Type | undefined {
   let failed = false;
   const node = jsonExpression(expression, ignoreProblems);
-  const type = read(node ?? expression, (code, range, detail) => {
-    failed = true;
-    report(code, range, detail);
-  });
+  const type = read(
+    node ?? expression,
+    (code, range, detail) => {
+      failed = true;
+      report(code, range, detail);
+    },
+    budget,
+  );
   return failed ? undefined : type;
 }

@@ -1,4 +1,4 @@
-import { spend } from "../values/budget.js";
+import type { Budget } from "../values/budget.js";
 
 const MAY_JOIN = /\r|[^\0-\u02ff]/;
 /** The segmenter takes quadratic time on long texts. */
@@ -7,26 +7,25 @@ const CHUNK = 256;
 let segmenter: Intl.Segmenter | undefined;
 
 /** What a reader sees as characters. Where each is one code unit, that is the text itself. */
-export function characters(text: string): string | string[] {
+export function characters(text: string, budget: Budget): string | string[] {
   if (!MAY_JOIN.test(text)) return text;
   segmenter ??= new Intl.Segmenter("und");
   const found: string[] = [];
   for (let offset = 0, end = 0; offset < text.length; offset = end) {
     end = offset + CHUNK + Number((text.codePointAt(offset + CHUNK - 1) ?? 0) > 0xffff);
     const chunk = (found.pop() ?? "") + text.slice(offset, end);
-    spend(chunk.length * 4);
+    budget.spend(chunk.length * 4);
     for (const { segment } of segmenter.segment(chunk)) found.push(segment);
   }
   return found;
 }
 
-export function sliceCharacters(text: string, start: number, end?: number): string {
-  const part = characters(text).slice(start, end);
+export function sliceCharacters(text: string, budget: Budget, start: number, end?: number): string {
+  const part = characters(text, budget).slice(start, end);
   return typeof part === "string" ? part : part.join("");
 }
 
 export function codePoints(text: string): string[] {
-  spend(text.length / 2);
   return [...text];
 }
 

@@ -4,7 +4,6 @@ import { evaluateNode } from "../evaluation/node.js";
 import type { CallSite } from "../evaluation/scope.js";
 import { readTypeConstraint } from "../evaluation/type-constraint.js";
 import type { Expression } from "../syntax.js";
-import { spend } from "../values/budget.js";
 import { measure } from "../values/measure.js";
 import { ANY, BOOL, collectionType, NUMBER, STRING, type Type } from "../values/type.js";
 import {
@@ -16,12 +15,13 @@ import {
   UNKNOWN,
   unknownValue,
   type Value,
+  withMark,
 } from "../values/value.js";
 import { type Definitions, define } from "./define.js";
 import { converted } from "./lists.js";
 
 /** The value of the first argument that has no error. A function that was not evaluated might have failed. */
-function firstSuccess({ node, context }: CallSite): Value | undefined {
+function firstSuccess({ node, context }: Required<CallSite>): Value | undefined {
   const { problems } = context;
   const start = problems.length;
   for (const argument of node.arguments) {
@@ -34,34 +34,45 @@ function firstSuccess({ node, context }: CallSite): Value | undefined {
   return undefined;
 }
 
-function can(_: Value[], site: CallSite): Value {
+function can(site: Required<CallSite>): Value {
   const value = firstSuccess(site);
   return value?.kind === "unknown" ? unknownValue(BOOL) : boolValue(value !== undefined);
 }
 
-function convertTo(_: Value[], { node, context }: CallSite): Value {
+function convertTo({ node, context, budget }: Required<CallSite>): Value {
   const [subject, constraint] = node.arguments as [Expression, Expression];
   const value = evaluateNode(subject, context);
-  spend(measure(value).size + (constraint.end - constraint.start) / 4);
-  const type = readTypeConstraint(constraint, (code, range, detail) => void problem(context, code, range, detail));
-  return type ? converted(value, type) : UNKNOWN;
+  budget.spend(measure(value).size + (constraint.end - constraint.start) / 4);
+  const type = readTypeConstraint(
+    constraint,
+    (code, range, detail) => void problem(context, code, range, detail),
+    budget,
+  );
+  return type ? converted(value, type, budget) : UNKNOWN;
+}
+
+/** A function that evaluates its own arguments, and so is only ever called where it is written. */
+function onExpressions(parameters: Type[], returns: Type, call: (site: Required<CallSite>) => Value, rest?: Type) {
+  return define(parameters, returns, (_, site) => call(site as Required<CallSite>), { rest, lazy: true, cheap: true });
 }
 
 export function conversionFunctions(): Definitions {
   const anything = { nullableFrom: 0, unknowns: "anywhere", marks: "none" } as const;
   const to = (type: Type) =>
-    define([ANY], type, ([value]: [Value]) => converted(value, type), { ...anything, marks: "outer" });
+    define([ANY], type, ([value]: [Value], { budget }) => converted(value, type, budget), {
+      ...anything,
+      marks: "outer",
+    });
   const onMarks = (call: (value: Value) => Value) =>
     define([ANY], ANY, ([value]: [Value]) => call(value), { ...anything, cheap: true });
-  const lazy = { lazy: true, cheap: true };
   return {
-    can: define([ANY], BOOL, can, lazy),
-    convert: define([ANY, ANY], ANY, convertTo, lazy),
+    can: onExpressions([ANY], BOOL, can),
+    convert: onExpressions([ANY, ANY], ANY, convertTo),
     ephemeralasnull: onMarks((value) => value),
     issensitive: onMarks((value) =>
       value.kind === "unknown" && !value.sensitive ? unknownValue(BOOL) : boolValue(value.sensitive === true),
     ),
-    nonsensitive: onMarks((value) => ({ ...value, sensitive: undefined })),
+    nonsensitive: onMarks((value) => withMark(value, undefined)),
     sensitive: onMarks(markSensitive),
     tobool: to(BOOL),
     tolist: to(collectionType("list", ANY)),
@@ -69,9 +80,6 @@ export function conversionFunctions(): Definitions {
     tonumber: to(NUMBER),
     toset: to(collectionType("set", ANY)),
     tostring: to(STRING),
-    try: define([ANY], ANY, (_, site) => firstSuccess(site) ?? fail("every argument has an error"), {
-      rest: ANY,
-      ...lazy,
-    }),
+    try: onExpressions([ANY], ANY, (site) => firstSuccess(site) ?? fail("every argument has an error"), ANY),
   };
 }

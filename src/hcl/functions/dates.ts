@@ -1,9 +1,8 @@
 import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
-import { spend } from "../values/budget.js";
 import { checkDigits, countValue } from "../values/number.js";
-import { NUMBER } from "../values/type.js";
-import { type Definitions, onText } from "./define.js";
+import { NUMBER, STRING } from "../values/type.js";
+import { BY_CHARACTER, type Definitions, onText } from "./define.js";
 
 const TIMESTAMP = /^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.(\d+))?(Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/;
 const MONTHS = "January February March April May June July August September October November December";
@@ -28,7 +27,6 @@ interface Timestamp {
 }
 
 function parseTimestamp(text: string): Timestamp {
-  spend(10);
   const [, clock, part = "", zone = ""] = TIMESTAMP.exec(text) ?? [];
   if (!clock && /^\d{4}-\d\d-\d\dT\d\d?:\d\d:\d\d([.,]\d+)?(Z|[+-]\d\d:\d\d)$/.test(text)) {
     giveUp("the timestamp is not strictly RFC 3339");
@@ -44,7 +42,6 @@ function instant({ wall, nanoseconds, zone }: Timestamp): bigint {
 
 function parseDuration(text: string): bigint {
   checkDigits(text.length);
-  spend(text.length);
   let total = 0n;
   const unsigned = text.replace(/^[+-]/, "");
   const rest = unsigned.replace(/(?=\.?\d)(\d*)(?:\.(\d*))?([nuµμm]?s|m|h)/gy, (_, whole, part = "", unit) => {
@@ -85,7 +82,6 @@ function formatDate(format: string, text: string): string {
     s: numeric(wall.getUTCSeconds()),
     Z: [zone, "", zone === "Z" ? "UTC" : offset.replace(":", ""), offset.replace(":", ""), offset],
   };
-  spend(format.length);
   return format.replace(/''|'(?:[^']|'')*'?|([a-zA-Z])\1*/g, (token, letter) => {
     if (letter) return forms[letter]?.[token.length - 1] || fail(`${quote(token)} is not part of a date format`, 0);
     if (token === "''") return "'";
@@ -97,11 +93,12 @@ function formatDate(format: string, text: string): string {
 
 export function dateFunctions(): Definitions {
   return {
-    formatdate: onText(formatDate),
-    timeadd: onText(addTime),
+    formatdate: onText(formatDate, STRING, BY_CHARACTER),
+    timeadd: onText(addTime, STRING, BY_CHARACTER),
     timecmp: onText(
       (a, b) => countValue(Math.sign(Number(instant(parseTimestamp(a)) - instant(parseTimestamp(b))))),
       NUMBER,
+      BY_CHARACTER,
     ),
   };
 }

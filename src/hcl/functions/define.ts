@@ -1,5 +1,6 @@
 import { fail } from "../evaluation/call.js";
 import type { CallSite, FunctionDefinition } from "../evaluation/scope.js";
+import type { Budget } from "../values/budget.js";
 import { wholeNumber } from "../values/number.js";
 import { collectionType, STRING, type Type } from "../values/type.js";
 import { boolValue, listValue, type NumberValue, type StringValue, stringValue, type Value } from "../values/value.js";
@@ -23,14 +24,32 @@ export function define<Arguments extends Value[]>(
   return { parameters, returns, call: call as unknown as FunctionDefinition["call"], ...traits };
 }
 
-/** A function of as many strings as `call` declares. */
-export function onText(call: (...texts: string[]) => string | boolean | Value, returns = STRING): FunctionDefinition {
-  return define(Array(call.length).fill(STRING), returns, (args: StringValue[]) => {
-    const result = call(...args.map((argument) => argument.value));
-    if (typeof result === "string") return stringValue(result);
-    return typeof result === "boolean" ? boolValue(result) : result;
-  });
+type Result = string | boolean | Value;
+
+function toValue(result: Result): Value {
+  if (typeof result === "string") return stringValue(result);
+  return typeof result === "boolean" ? boolValue(result) : result;
 }
+
+/** A function of as many strings as `call` declares. */
+export function onText(call: (...texts: string[]) => Result, returns = STRING, traits?: Traits): FunctionDefinition {
+  const onValues = (args: StringValue[]): Value => toValue(call(...args.map(({ value }) => value)));
+  return define(Array(call.length).fill(STRING), returns, onValues, traits);
+}
+
+/** The same, for a function that pays for its own work. */
+export function onTextWithBudget(
+  call: (budget: Budget, ...texts: string[]) => Result,
+  returns = STRING,
+  traits?: Traits,
+): FunctionDefinition {
+  const onValues = (args: StringValue[], { budget }: CallSite): Value =>
+    toValue(call(budget, ...args.map(({ value }) => value)));
+  return define(Array(call.length - 1).fill(STRING), returns, onValues, traits);
+}
+
+/** For a function that looks at each character, in place of 16 at a time. */
+export const BY_CHARACTER = { weight: 8 };
 
 export function stringList(texts: readonly string[]): Value {
   return listValue(STRING, texts.map(stringValue));

@@ -4,7 +4,7 @@ import type { Node, ParseError } from "jsonc-parser";
 import { parseTree } from "jsonc-parser";
 import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
-import { LimitReached, spend } from "../values/budget.js";
+import { LimitReached } from "../values/budget.js";
 import { isInfinite, parseNumber } from "../values/number.js";
 import { ANY, STRING, sameType } from "../values/type.js";
 import {
@@ -19,9 +19,9 @@ import {
   typeOf,
   type Value,
 } from "../values/value.js";
-import { type Definitions, define, onText } from "./define.js";
+import { BY_CHARACTER, type Definitions, define, onText } from "./define.js";
 
-const LARGEST_UNZIPPED = 64 << 20;
+const MAX_UNZIPPED_BYTES = 64 << 20;
 
 export function utf8Text(bytes: Buffer): string {
   return isUtf8(bytes) ? bytes.toString() : fail("the bytes are not UTF-8 text");
@@ -37,7 +37,7 @@ function gunzip(text: string): string {
   const bytes = base64Bytes(text);
   let plain: Buffer;
   try {
-    plain = gunzipSync(bytes, { maxOutputLength: LARGEST_UNZIPPED });
+    plain = gunzipSync(bytes, { maxOutputLength: MAX_UNZIPPED_BYTES });
   } catch (thrown) {
     if (thrown instanceof RangeError) throw new LimitReached("it unzips to more than 64 MiB");
     fail("this is not gzip data", 0);
@@ -59,7 +59,6 @@ export function encodeJson(value: Value): string {
 }
 
 function decodeJson(text: string): Value {
-  spend(text.length / 3);
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { disallowComments: true });
   // The engines stop reading at a stray closing bracket after the value.
@@ -89,7 +88,6 @@ function csvRows(text: string): string[][] {
   const rows: string[][] = [];
   let row: string[] = [];
   while (field.lastIndex < text.length) {
-    spend(2);
     const [whole, quoted, bare = "", end] = field.exec(text) ?? fail("a quote is out of place in the CSV text", 0);
     if (whole === "\n" && row.length === 0) continue;
     row.push(quoted?.replaceAll('""', '"') ?? bare);
@@ -133,7 +131,6 @@ function decodeText(base64: string, name: string): string {
 }
 
 function encodeUrl(text: string): string {
-  spend(text.length / 4);
   const escaped = (byte: string): string => `%${byte.charCodeAt(0).toString(16).toUpperCase().padStart(2, "0")}`;
   return Buffer.from(text)
     .toString("latin1")
@@ -142,7 +139,6 @@ function encodeUrl(text: string): string {
 }
 
 function decodeUrl(text: string): string {
-  spend(text.length / 4);
   if (/%(?![\da-f]{2})/i.test(text)) fail("a % is not followed by two hexadecimal digits", 0);
   const bytes = Buffer.from(text.replaceAll("+", " ")).toString("latin1");
   const decoded = bytes.replace(/%(..)/g, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
@@ -154,12 +150,12 @@ export function encodingFunctions(): Definitions {
     base64decode: onText((text) => utf8Text(base64Bytes(text))),
     base64encode: onText((text) => Buffer.from(text).toString("base64")),
     base64gunzip: onText(gunzip),
-    csvdecode: onText(decodeCsv, ANY),
-    jsondecode: onText(decodeJson, ANY),
+    csvdecode: onText(decodeCsv, ANY, BY_CHARACTER),
+    jsondecode: onText(decodeJson, ANY, BY_CHARACTER),
     jsonencode: define([ANY], STRING, ([value]: [Value]) => stringValue(encodeJson(value)), { nullableFrom: 0 }),
     textdecodebase64: onText(decodeText),
     textencodebase64: onText(encodeText),
-    urldecode: onText(decodeUrl),
-    urlencode: onText(encodeUrl),
+    urldecode: onText(decodeUrl, STRING, BY_CHARACTER),
+    urlencode: onText(encodeUrl, STRING, BY_CHARACTER),
   };
 }

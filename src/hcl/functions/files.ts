@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
-import { spend, spendOnText } from "../values/budget.js";
+import type { Budget } from "../values/budget.js";
 import { setValue } from "../values/equality.js";
 import { BOOL, collectionType, STRING } from "../values/type.js";
 import { stringValue, type Value } from "../values/value.js";
-import { type Definitions, onText } from "./define.js";
+import { type Definitions, onText, onTextWithBudget } from "./define.js";
 import { utf8Text } from "./encoding.js";
 import { compile } from "./regex.js";
 
@@ -28,7 +28,7 @@ export interface FileAccess {
 
 /** Asks `files`, and ends the call if there is no answer. */
 function ask<T>(files: FileAccess | undefined, path: string, question: (files: FileAccess) => T | Refusal): T {
-  spend(200);
+  budget.spend(200);
   if (!files) giveUp("files are not read here");
   refuseHome(path);
   const answer = question(files);
@@ -39,9 +39,9 @@ function refuseHome(path: string): string {
   return path.startsWith("~") ? giveUp("the home folder depends on who runs the engine") : path;
 }
 
-export function readBytes(files: FileAccess | undefined, path: string): Buffer {
-  const bytes = ask(files, path, (access) => access.read(path)) ?? fail(`there is no file ${quote(path)}`, 0);
-  spendOnText(bytes.length / 4);
+export function readBytes(files: FileAccess | undefined, path: string, budget: Budget): Buffer {
+  const bytes = ask(files, path, (access) => access.read(path), budget) ?? fail(`there is no file ${quote(path)}`, 0);
+  budget.spendOnText(bytes.length / 4);
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
@@ -75,18 +75,18 @@ function globPattern(glob: string): string {
   return open > 0 ? giveUp("the pattern is not complete") : `(?s)${pattern}`;
 }
 
-function fileSet(files: FileAccess | undefined, base: string, glob: string): Value {
+function fileSet(files: FileAccess | undefined, base: string, glob: string, budget: Budget): Value {
   if (/[*?[{\\]/.test(base)) giveUp("the folder's name has a wildcard");
   if (/\\|\[!|\{[^{}]*\//.test(glob)) giveUp("the engines differ on \\, [! and a / inside braces");
-  spend(glob.length * 20);
+  budget.spend(glob.length * 20);
   const segments = posix.normalize(`./${glob}`).split("/");
   const wild = segments.findIndex((segment) => /[*?[{]/.test(segment));
   const fixed = segments.splice(0, wild < 0 ? segments.length - 1 : wild).join("/");
   const folder = posix.join(base, fixed);
-  const regex = compile(globPattern(segments.join("/")));
+  const regex = compile(globPattern(segments.join("/")), budget);
   const depth = glob.includes("**") ? Infinity : segments.length;
-  const matched = ask(files, folder, (access) => access.list(folder, depth)).filter((name) => {
-    spend(20 + (name.length * regex.programSize()) / 8);
+  const matched = ask(files, folder, (access) => access.list(folder, depth), budget).filter((name) => {
+    budget.spend(20 + (name.length * regex.programSize()) / 8);
     return regex.matches(name);
   });
   const prefix = fixed && posix.relative(base, folder);
@@ -98,16 +98,19 @@ function fileSet(files: FileAccess | undefined, base: string, glob: string): Val
 
 export function fileFunctions(files: FileAccess | undefined): Definitions {
   return {
-    abspath: onText((path) => ask(files, "", (access) => access.absolute(path))),
+    abspath: onTextWithBudget((budget, path) => ask(files, "", (access) => access.absolute(path), budget)),
     basename: onText((path) => posix.basename(path) || (path ? "/" : ".")),
     dirname: onText((path) => withoutTrailingSlashes(posix.normalize(path.slice(0, path.lastIndexOf("/") + 1)))),
-    file: onText((path) => utf8Text(readBytes(files, path))),
-    filebase64: onText((path) => readBytes(files, path).toString("base64")),
-    fileexists: onText((path) => {
-      const kind = ask(files, path, (access) => access.kind(path));
+    file: onTextWithBudget((budget, path) => utf8Text(readBytes(files, path, budget))),
+    filebase64: onTextWithBudget((budget, path) => readBytes(files, path, budget).toString("base64")),
+    fileexists: onTextWithBudget((budget, path) => {
+      const kind = ask(files, path, (access) => access.kind(path), budget);
       return kind === "other" ? fail(`${quote(path)} is not a regular file`, 0) : kind === "file";
     }, BOOL),
-    fileset: onText((base, glob) => fileSet(files, base, glob), collectionType("set", STRING)),
+    fileset: onTextWithBudget(
+      (budget, base, glob) => fileSet(files, base, glob, budget),
+      collectionType("set", STRING),
+    ),
     pathexpand: onText(refuseHome),
   };
 }

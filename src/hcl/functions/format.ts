@@ -1,5 +1,6 @@
 import { fail } from "../evaluation/call.js";
-import { spend, spendOnText } from "../values/budget.js";
+import type { CallSite } from "../evaluation/scope.js";
+import type { Budget } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
 import { measure } from "../values/measure.js";
 import { checkDigits, fractionOf, isInfinite, numberText, roundHalfEven, wholeNumber } from "../values/number.js";
@@ -29,7 +30,6 @@ const RADIXES: Record<string, [radix: number, prefix: string]> = {
 /** The digits of a number's magnitude × 10^places, rounded to an integer. */
 function scaledDigits(number: NumberValue, places: number): string {
   checkDigits(places);
-  spend(10 + Math.abs(places) / 8);
   const [numerator, denominator] = fractionOf(number);
   const [up, down] = [10n ** BigInt(Math.max(places, 0)), 10n ** BigInt(Math.max(-places, 0))];
   return String(roundHalfEven((numerator < 0n ? -numerator : numerator) * up, denominator * down));
@@ -82,9 +82,16 @@ function formatNumber(number: NumberValue, verb: string, flags: string, width: n
   return (sign + digits)[flags.includes("-") ? "padEnd" : "padStart"](width);
 }
 
-function formatValue(given: Value, verb: string, flags: string, width: number, precision?: number): string {
+function formatValue(
+  budget: Budget,
+  given: Value,
+  verb: string,
+  flags: string,
+  width: number,
+  precision?: number,
+): string {
   if (!/[vtbdoxXeEfgGsq]/.test(verb)) fail(`there is no verb %${verb}`, 0);
-  const value = coerce(given, verb === "v" ? ANY : verb === "t" ? BOOL : /[sq]/.test(verb) ? STRING : NUMBER);
+  const value = coerce(given, verb === "v" ? ANY : verb === "t" ? BOOL : /[sq]/.test(verb) ? STRING : NUMBER, budget);
   if (value.kind === "mismatch") fail(`a value does not suit %${verb}: ${value.problem}`);
   if (value.kind === "null" && verb !== "v") fail(`%${verb} cannot format null`);
   if (verb === "t") return toJsonText(value);
@@ -93,39 +100,48 @@ function formatValue(given: Value, verb: string, flags: string, width: number, p
   if (verb === "v" && flags.includes("#")) text = encodeJson(value);
   else if (value.kind === "number") text = formatNumber(value, "g", "", 0);
   else if (value.kind !== "string") text = encodeJson(value);
-  else text = precision && verb !== "v" ? sliceCharacters(value.value, 0, precision) : value.value;
+  else text = precision && verb !== "v" ? sliceCharacters(value.value, budget, 0, precision) : value.value;
   if (verb === "q") text = toJsonText(stringValue(text));
-  const padding = width ? (flags.includes("0") ? "0" : " ").repeat(Math.max(0, width - characters(text).length)) : "";
+  const padding = width
+    ? (flags.includes("0") ? "0" : " ").repeat(Math.max(0, width - characters(text, budget).length))
+    : "";
   return flags.includes("-") ? text + padding : padding + text;
 }
 
-function format(template: string, values: readonly Value[]): Value {
+function format(template: string, values: readonly Value[], budget: Budget): Value {
   let next = 0;
   let used = 0;
-  spendOnText(template.length);
+  budget.spendOnText(template.length);
   const text = template.replace(VERB, (whole, flags, width, precision, position, verb) => {
-    spend(2);
+    budget.spend(5);
     if (whole === "%%") return "%";
     if (!verb) fail("a % must start a verb such as %s. For a percent sign, write %%", 0);
     if (position) next = position - 1;
     const value = values[next++] ?? fail("the format needs more values");
     used = Math.max(used, next);
-    spend(measure(value).size);
-    spendOnText(Number(width) + Number(precision ?? 0));
-    return formatValue(value, verb, flags, Number(width), precision === undefined ? undefined : Number(precision));
+    budget.spend(measure(value).size);
+    budget.spendOnText(Number(width) + Number(precision ?? 0));
+    return formatValue(
+      budget,
+      value,
+      verb,
+      flags,
+      Number(width),
+      precision === undefined ? undefined : Number(precision),
+    );
   });
   return used < values.length ? fail("the format does not use this value", used + 1) : stringValue(text);
 }
 
-function formatList([template, ...values]: [StringValue, ...Value[]]): Value {
+function formatList([template, ...values]: [StringValue, ...Value[]], { budget }: CallSite): Value {
   const lengths = new Set(values.flatMap((value) => ("items" in value ? [value.items.length] : [])));
   if (values.some((value) => value.kind === "set" && !measure(value).known)) return unknownValue(STRINGS);
   if (lengths.size > 1) fail("all the lists must have the same length");
   const [length = 1] = lengths;
-  spend(length * values.length);
+  budget.spend(length * values.length);
   const items = Array.from({ length }, (_, index) => {
     const row = values.map((value) => ("items" in value ? (value.items[index] as Value) : value));
-    return row.every((value) => measure(value).known) ? format(template.value, row) : unknownValue(STRING);
+    return row.every((value) => measure(value).known) ? format(template.value, row, budget) : unknownValue(STRING);
   });
   return listValue(STRING, items);
 }
@@ -133,7 +149,12 @@ function formatList([template, ...values]: [StringValue, ...Value[]]): Value {
 export function formatFunctions(): Definitions {
   const traits = { rest: ANY, nullableFrom: 1 };
   return {
-    format: define([STRING], STRING, ([text, ...values]: [StringValue]) => format(text.value, values), traits),
+    format: define(
+      [STRING],
+      STRING,
+      ([text, ...values]: [StringValue], { budget }) => format(text.value, values, budget),
+      traits,
+    ),
     formatlist: define([STRING], STRINGS, formatList, { ...traits, unknowns: "inside" }),
   };
 }

@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { fail } from "../evaluation/call.js";
-import { type Definitions, onText } from "./define.js";
+import type { Budget } from "../values/budget.js";
+import { type Definitions, onText, onTextWithBudget } from "./define.js";
 
 const NAMESPACES = new Map([
   ["dns", 0],
@@ -21,7 +22,7 @@ function uuidV5(namespace: string, name: string): string {
 }
 
 /** Each hash comes in a form for a string and one for a file. */
-export function hashFunctions(read: (path: string) => Buffer): Definitions {
+export function hashFunctions(read: (path: string, budget: Budget) => Buffer): Definitions {
   const definitions: Definitions = { uuidv5: onText(uuidV5) };
   for (const name of ["md5", "sha1", "sha256", "sha512", "base64sha256", "base64sha512"]) {
     const algorithm = name.replace("base64", "");
@@ -30,7 +31,7 @@ export function hashFunctions(read: (path: string) => Buffer): Definitions {
         .update(data)
         .digest(name === algorithm ? "hex" : "base64");
     definitions[name] = onText(hash);
-    definitions[`file${name}`] = onText((path) => hash(read(path)));
+    definitions[`file${name}`] = onTextWithBudget((budget, path) => hash(read(path, budget)));
   }
   return definitions;
 }

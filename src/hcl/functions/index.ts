@@ -1,5 +1,6 @@
 import { giveUp } from "../evaluation/call.js";
 import type { FunctionDefinition, FunctionTable } from "../evaluation/scope.js";
+import type { Budget } from "../values/budget.js";
 import { ANY, NUMBER, STRING, type Type } from "../values/type.js";
 import { conversionFunctions } from "./conversions.js";
 import { dateFunctions } from "./dates.js";
@@ -39,7 +40,7 @@ function unevaluated(reason: string, parameters: readonly Type[], rest?: Type, r
 }
 
 function buildTable({ engine, files }: FunctionOptions, all: FunctionTable): Map<string, FunctionDefinition> {
-  const read = (path: string): Buffer => readBytes(files, path);
+  const read = (path: string, budget: Budget): Buffer => readBytes(files, path, budget);
   const impure = "it differs from run to run";
   const groups = [
     conversionFunctions(),
@@ -58,7 +59,7 @@ function buildTable({ engine, files }: FunctionOptions, all: FunctionTable): Map
     yamlFunctions(),
     {
       base64gzip: unevaluated("the bytes depend on the engine's compressor", [STRING]),
-      bcrypt: unevaluated(impure, [STRING], NUMBER),
+      bcrypt: { ...unevaluated(impure, [STRING], NUMBER), maxArguments: 2 },
       plantimestamp: unevaluated(impure, []),
       rsadecrypt: unevaluated("tftree does not use private keys", [STRING, STRING]),
       timestamp: unevaluated(impure, []),

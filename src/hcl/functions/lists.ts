@@ -1,6 +1,7 @@
 import { compareText } from "../../util/order.js";
 import { fail } from "../evaluation/call.js";
-import { spend } from "../values/budget.js";
+import type { CallSite } from "../evaluation/scope.js";
+import type { Budget } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
 import { equals, hasUnknownLength, identity, setValue } from "../values/equality.js";
 import { measure } from "../values/measure.js";
@@ -15,6 +16,7 @@ import {
   listValue,
   markIf,
   type NumberValue,
+  nullValue,
   type SequenceValue,
   tupleValue,
   typeOf,
@@ -42,19 +44,20 @@ function withItems(like: SequenceValue, items: readonly Value[]): Value {
   return like.kind === "tuple" ? tupleValue(items) : listValue(like.element, items);
 }
 
-function commonType(types: readonly Type[]): Type {
-  return unify(types) ?? fail("the arguments do not convert to one type");
+function commonType(types: readonly Type[], budget: Budget): Type {
+  return unify(types, budget) ?? fail("the arguments do not convert to one type");
 }
 
-export function converted(value: Value, type: Type): Value {
-  const result = coerce(value, type);
+export function converted(value: Value, type: Type, budget: Budget): Value {
+  const result = coerce(value, type, budget);
   return result.kind === "mismatch" ? fail(result.problem) : result;
 }
 
-function coalesce(args: Value[]): Value {
-  const type = commonType(args.map(typeOf));
+function coalesce(args: Value[], { budget }: CallSite): Value {
+  const types = args.map(typeOf);
+  const type = args.some((value) => measure(value).untyped) ? (unify(types, budget) ?? ANY) : commonType(types, budget);
   for (const argument of args) {
-    const value = converted(argument, type);
+    const value = converted(argument, type, budget);
     if (value.kind !== "null" && (value.kind !== "string" || value.value !== "")) return value;
   }
   return fail("every argument is null or an empty string");
@@ -70,9 +73,9 @@ function coalesceList(args: Value[]): Value {
   );
 }
 
-function concat(args: Value[]): Value {
-  const type = args.every((value) => ordered(value).kind === "list") ? unify(args.map(typeOf)) : undefined;
-  const items = args.flatMap((value) => ordered(type ? converted(value, type) : value).items);
+function concat(args: Value[], { budget }: CallSite): Value {
+  const type = args.every((value) => ordered(value).kind === "list") ? unify(args.map(typeOf), budget) : undefined;
+  const items = args.flatMap((value) => ordered(type ? converted(value, type, budget) : value).items);
   return type && "element" in type ? listValue(type.element, items) : tupleValue(items);
 }
 
@@ -81,7 +84,8 @@ function flatten([list]: [Value]): Value {
   let known = true;
   let sensitive = false;
   const visit = (value: Value): void => {
-    const nested = "items" in value || (value.kind === "unknown" && /any|list|set|tuple/.test(value.type.kind));
+    const nested =
+      "items" in value || (value.kind === "unknown" && !value.parts && /any|list|set|tuple/.test(value.type.kind));
     if (!nested) items.push(value);
     else if (value.sensitive) sensitive = true;
     if ("items" in value && !hasUnknownLength(value)) value.items.forEach(visit);
@@ -91,8 +95,8 @@ function flatten([list]: [Value]): Value {
   return markIf(sensitive, known ? tupleValue(items) : UNKNOWN);
 }
 
-function length([value]: [Value]): Value {
-  if (value.kind === "string") return countValue(characters(value.value).length);
+function length([value]: [Value], { budget }: CallSite): Value {
+  if (value.kind === "string") return countValue(characters(value.value, budget).length);
   if ("entries" in value) return countValue(value.entries.size);
   if (!("items" in value)) fail(`${describe(value)} has no length`, 0);
   return hasUnknownLength(value) ? unknownValue(NUMBER) : countValue(value.items.length);
@@ -108,11 +112,11 @@ function chunkList([list, given]: [List, NumberValue]): Value {
   return listValue(typeOf(list), chunks);
 }
 
-function matchKeys([values, keys, search]: [List, List, List]): Value {
-  const type = commonType([typeOf(keys), typeOf(search)]);
+function matchKeys([values, keys, search]: [List, List, List], { budget }: CallSite): Value {
+  const type = commonType([typeOf(keys), typeOf(search)], budget);
   if (values.items.length !== keys.items.length) fail("there must be as many keys as values");
-  const wanted = new Set(sequence(converted(search, type)).items.map(identity));
-  const matched = sequence(converted(keys, type)).items.map((key) => wanted.has(identity(key)));
+  const wanted = new Set(sequence(converted(search, type, budget)).items.map(identity));
+  const matched = sequence(converted(keys, type, budget)).items.map((key) => wanted.has(identity(key)));
   return withItems(
     values,
     values.items.filter((_, index) => matched[index]),
@@ -120,12 +124,18 @@ function matchKeys([values, keys, search]: [List, List, List]): Value {
 }
 
 function setOperation(combine: (a: readonly Value[], b: readonly Value[], inB: (item: Value) => boolean) => Value[]) {
-  return (sets: List[]): Value => {
+  return (sets: List[], { budget }: CallSite): Value => {
     const typed = sets.filter((set) => set.items.length > 0 || set.element.kind !== "any");
-    const element = typed.length > 0 ? commonType(typed.map((set) => set.element)) : ANY;
-    const lists = sets.map((set) => sequence(converted(set, collectionType("set", element))).items);
+    const element =
+      typed.length > 0
+        ? commonType(
+            typed.map((set) => set.element),
+            budget,
+          )
+        : ANY;
+    const lists = sets.map((set) => sequence(converted(set, collectionType("set", element), budget)).items);
     const step = (a: readonly Value[], b: readonly Value[]): Value[] => {
-      spend(a.length / 8);
+      budget.spend(a.length / 8);
       const members = new Set(b.map(identity));
       return combine(a, b, (item) => members.has(identity(item)));
     };
@@ -133,16 +143,16 @@ function setOperation(combine: (a: readonly Value[], b: readonly Value[], inB: (
   };
 }
 
-function setProduct(args: Value[]): Value {
+function setProduct(args: Value[], { budget }: CallSite): Value {
   const lists = args.map((value) => {
     const kind = sequence(value).kind === "set" ? "set" : "list";
-    return converted(value, collectionType(kind, ANY)) as List;
+    return converted(value, collectionType(kind, ANY), budget) as List;
   });
   if (lists.some(hasUnknownLength)) return UNKNOWN;
   const element: Type = { kind: "tuple", elements: lists.map((list) => list.element) };
   const count = lists.reduce((product, list) => list.items.length && product * list.items.length, 1);
   const isSet = lists.some((list) => list.kind === "set");
-  spend(
+  budget.spend(
     count *
       lists.reduce(
         (size, list) => size + (isSet ? (2 * measure(list).size) / (list.items.length || 1) : 1),
@@ -195,7 +205,7 @@ function one([list]: [Value]): Value {
   const { items } = sequence(list);
   if (hasUnknownLength(list)) return UNKNOWN;
   if (items.length > 1) fail("there is more than one element", 0);
-  return items[0] ?? { kind: "null", type: "element" in list ? list.element : ANY };
+  return items[0] ?? nullValue("element" in list ? list.element : ANY);
 }
 
 function slice([list, from, to]: [Value, NumberValue, NumberValue]): Value {
@@ -224,7 +234,7 @@ export function listFunctions(): Definitions {
       ),
     ),
     concat: define([ANY], ANY, concat, { rest: ANY, ...STRUCTURAL }),
-    contains: define([ANY, ANY], BOOL, contains, partial),
+    contains: define([ANY, ANY], BOOL, contains, { ...partial, nullableFrom: 1 }),
     distinct: define([LIST], LIST, ([list]: [List]) =>
       withItems(list, [...new Map(list.items.map((item) => [identity(item), item])).values()]),
     ),

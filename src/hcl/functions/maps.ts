@@ -1,7 +1,7 @@
 import { addToGroup } from "../../util/groups.js";
 import { quote } from "../../util/wording.js";
 import { fail } from "../evaluation/call.js";
-import { spend } from "../values/budget.js";
+import type { CallSite } from "../evaluation/scope.js";
 import { ANY, collectionType, mapValues, STRING, sameType, sortedEntries } from "../values/type.js";
 import {
   describe,
@@ -12,6 +12,7 @@ import {
   mapValue,
   markIf,
   objectValue,
+  partialObject,
   type SequenceValue,
   type StringValue,
   stringValue,
@@ -37,17 +38,35 @@ function values([value]: [Value]): Value {
   return value.kind === "map" ? listValue(value.element, items) : tupleValue(items);
 }
 
-function lookup([given, key, fallback, extra]: Value[]): Value {
-  if (extra) fail("it takes at most 3 arguments", 3);
-  if (given?.kind === "unknown" || key?.kind === "unknown") return markIf(given?.sensitive || key?.sensitive, UNKNOWN);
+function lookup([given, key, fallback]: Value[], { budget }: CallSite): Value {
+  if (given?.kind === "unknown" || key?.kind === "unknown") {
+    const part = given?.kind === "unknown" && key?.kind === "string" ? given.parts?.get(key.value) : undefined;
+    return markIf(given?.sensitive || key?.sensitive, part ?? UNKNOWN);
+  }
   const map = mapping(given as Value);
   const name = (key as StringValue).value;
-  const otherwise = fallback && map.kind === "map" ? converted(fallback, map.element) : fallback;
+  const otherwise = fallback && map.kind === "map" ? converted(fallback, map.element, budget) : fallback;
   const found = map.entries.get(name) ?? otherwise ?? fail(`there is no key ${quote(name)} and no default`, 1);
   return markIf(map.sensitive || key?.sensitive, found);
 }
 
+/** An object that is partly known may have any attribute, so what stands before it is not known to survive. */
+function mergeWithUnknowns(args: Value[]): Value {
+  if (args.some((value) => value.kind === "unknown" && !value.parts)) return UNKNOWN;
+  const later = args.slice(args.findLastIndex((value) => value.kind === "unknown"));
+  const sources = later
+    .reverse()
+    .flatMap((value) =>
+      value.kind === "unknown" ? (value.parts ?? []) : value.kind === "null" ? [] : [mapping(value).entries],
+    );
+  return partialObject({
+    get: (name) => sources.map((source) => source.get(name)).find((found) => found !== undefined),
+    keys: () => new Set(sources.flatMap((source) => [...source.keys()])),
+  });
+}
+
 function merge(args: Value[]): Value {
+  if (args.some((value) => value.kind === "unknown")) return mergeWithUnknowns(args);
   const entries = new Map<string, Value>();
   // After a null with no type the engines stop checking types, so an empty list passes.
   let checked = true;
@@ -71,11 +90,11 @@ function transpose([map]: [MappingValue]): Value {
   return mapValue(STRINGS, mapValues(groups, stringList));
 }
 
-function zipMap([names, given]: [SequenceValue, Value]): Value {
+function zipMap([names, given]: [SequenceValue, Value], { budget }: CallSite): Value {
   const list = ordered(given);
   if (!isKnown(names)) return UNKNOWN;
   if (names.items.length !== list.items.length) fail("there must be as many keys as values");
-  spend(names.items.length);
+  budget.spend(names.items.length);
   const entries = new Map(textsOf(names.items).map((name, index) => [name, list.items[index] as Value]));
   return markIf(isSensitive(names), list.kind === "tuple" ? objectValue(entries) : mapValue(list.element, entries));
 }
@@ -86,12 +105,13 @@ export function mapFunctions(): Definitions {
     keys: define([ANY], ANY, keys, STRUCTURAL),
     lookup: define([ANY, STRING], ANY, lookup, {
       rest: ANY,
+      maxArguments: 3,
       nullableFrom: 2,
       unknowns: "anywhere",
       marks: "none",
       cheap: true,
     }),
-    merge: define([], ANY, merge, { rest: ANY, nullableFrom: 0, ...STRUCTURAL }),
+    merge: define([], ANY, merge, { rest: ANY, nullableFrom: 0, unknowns: "anywhere", marks: "outer" }),
     transpose: define([lists], lists, transpose),
     values: define([ANY], ANY, values, STRUCTURAL),
     zipmap: define([STRINGS, ANY], ANY, zipMap, STRUCTURAL),

@@ -1,6 +1,5 @@
 import ipaddr from "ipaddr.js";
 import { fail, giveUp } from "../evaluation/call.js";
-import { spend } from "../values/budget.js";
 import { wholeNumber } from "../values/number.js";
 import { BOOL, NUMBER, STRING } from "../values/type.js";
 import { type NumberValue, type StringValue, stringValue, type Value } from "../values/value.js";
@@ -13,12 +12,13 @@ interface Network {
   readonly prefix: number;
 }
 
+const PARSES_ADDRESSES = { weight: 6 };
+
 function sizeOf(bits: number, prefix: number): bigint {
   return 1n << BigInt(bits - prefix);
 }
 
 function parseNetwork(text: string, prefixOptional = false): Network {
-  spend(10);
   const [, address = "", length] = /^([\da-f.:]{2,64})(?:\/(\d+))?$/i.exec(text) ?? [];
   let bytes: number[] = [];
   // A leading zero does not make a part octal for the engines, as it does for the library.
@@ -36,7 +36,6 @@ function parseNetwork(text: string, prefixOptional = false): Network {
 }
 
 function addressText(address: bigint, bits: number): string {
-  spend(10);
   if (bits === 128 && address >> 32n === 0xffffn) giveUp("the address mixes IPv4 and IPv6");
   const bytes = [...Buffer.from(address.toString(16).padStart(bits / 4, "0"), "hex")];
   return bits === 32 ? bytes.join(".") : new ipaddr.IPv6(bytes).toRFC5952String();
@@ -85,17 +84,25 @@ function subnets([text, ...extras]: [StringValue, ...NumberValue[]]): Value {
 
 export function networkFunctions(): Definitions {
   return {
-    cidrcontains: onText((outerText, innerText) => {
-      const [outer, inner] = [parseNetwork(outerText), parseNetwork(innerText, true)];
-      if (outer.bits !== inner.bits) fail("one address is IPv4 and the other IPv6");
-      return inner.prefix >= outer.prefix && (inner.first ^ outer.first) < sizeOf(outer.bits, outer.prefix);
-    }, BOOL),
-    cidrhost: define([STRING, NUMBER], STRING, host),
-    cidrnetmask: onText((text) => {
-      const { bits, prefix } = parseNetwork(text);
-      return bits === 32 ? addressText(sizeOf(32, 0) - sizeOf(32, prefix), 32) : fail("only IPv4 has netmasks", 0);
-    }),
-    cidrsubnet: define([STRING, NUMBER, NUMBER], STRING, subnet),
-    cidrsubnets: define([STRING], STRINGS, subnets, { rest: NUMBER }),
+    cidrcontains: onText(
+      (outerText, innerText) => {
+        const [outer, inner] = [parseNetwork(outerText), parseNetwork(innerText, true)];
+        if (outer.bits !== inner.bits) fail("one address is IPv4 and the other IPv6");
+        return inner.prefix >= outer.prefix && (inner.first ^ outer.first) < sizeOf(outer.bits, outer.prefix);
+      },
+      BOOL,
+      PARSES_ADDRESSES,
+    ),
+    cidrhost: define([STRING, NUMBER], STRING, host, PARSES_ADDRESSES),
+    cidrnetmask: onText(
+      (text) => {
+        const { bits, prefix } = parseNetwork(text);
+        return bits === 32 ? addressText(sizeOf(32, 0) - sizeOf(32, prefix), 32) : fail("only IPv4 has netmasks", 0);
+      },
+      STRING,
+      PARSES_ADDRESSES,
+    ),
+    cidrsubnet: define([STRING, NUMBER, NUMBER], STRING, subnet, PARSES_ADDRESSES),
+    cidrsubnets: define([STRING], STRINGS, subnets, { rest: NUMBER, ...PARSES_ADDRESSES }),
   };
 }

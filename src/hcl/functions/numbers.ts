@@ -1,6 +1,7 @@
 import { fail, giveUp } from "../evaluation/call.js";
-import { spend } from "../values/budget.js";
+import type { CallSite } from "../evaluation/scope.js";
 import { coerce } from "../values/convert.js";
+import { ExactNumber } from "../values/make.js";
 import {
   calculate,
   checkDigits,
@@ -16,16 +17,16 @@ import {
 } from "../values/number.js";
 import { ANY, NUMBER } from "../values/type.js";
 import { listValue, type NumberValue, type Value } from "../values/value.js";
-import { type Definitions, define, integer, listOfType } from "./define.js";
+import { BY_CHARACTER, type Definitions, define, integer, listOfType } from "./define.js";
 
-const LONGEST_RANGE = 1024;
+const MAX_RANGE_LENGTH = 1024;
 
 function onNumbers(call: (...numbers: NumberValue[]) => Value) {
   return define(Array(call.length).fill(NUMBER), NUMBER, (args: NumberValue[]) => call(...args));
 }
 
 function round(number: NumberValue, direction: bigint): Value {
-  if (number.text === undefined) return number.value === 0 ? { ...number, value: 0 } : number;
+  if (number.text === undefined) return number.value === 0 ? new ExactNumber(0, number.bits) : number;
   const [numerator, denominator] = fractionOf(number);
   const step = (numerator % denominator) * direction > 0n ? direction : 0n;
   return fromFraction([numerator / denominator + step, 1n], number.bits);
@@ -77,7 +78,6 @@ function parseInteger([text, base]: [Value, NumberValue]): Value {
   if (radix < 2 || radix > 62) fail("the base must be from 2 to 62", 1);
   const digits = text.value.replace(/^[+-]/, "");
   checkDigits(digits.length);
-  spend(digits.length);
   let total = 0n;
   for (const digit of digits || "?") {
     const worth = Number.parseInt(digit, 36) + (radix > 36 && /[A-Z]/.test(digit) ? 26 : 0);
@@ -92,8 +92,7 @@ function add(a: NumberValue, b: NumberValue): NumberValue {
 }
 
 function range(args: NumberValue[]): Value {
-  if (args.length > 3) fail("it takes at most 3 arguments", 3);
-  const [start, end, given] = (args.length > 1 ? args : [{ ...countValue(0), bits: 53 }, ...args]) as [
+  const [start, end, given] = (args.length > 1 ? args : [floatValue(0), ...args]) as [
     NumberValue,
     NumberValue,
     NumberValue?,
@@ -103,14 +102,14 @@ function range(args: NumberValue[]): Value {
   if (compareNumbers(start, end) === direction) fail("the step leads away from the end");
   const items: Value[] = [];
   for (let next = start; compareNumbers(end, next) === direction; next = add(next, step)) {
-    if (items.push(next) > LONGEST_RANGE) fail(`a range can have at most ${LONGEST_RANGE} elements`);
+    if (items.push(next) > MAX_RANGE_LENGTH) fail(`a range can have at most ${MAX_RANGE_LENGTH} elements`);
   }
   return listValue(NUMBER, items);
 }
 
-function sum([list]: [Value]): Value {
+function sum([list]: [Value], { budget }: CallSite): Value {
   if (!("items" in list) || list.items.length === 0) fail("it needs a list, set or tuple that is not empty", 0);
-  const numbers = list.items.map((item) => coerce(item, NUMBER));
+  const numbers = list.items.map((item) => coerce(item, NUMBER, budget));
   return numbers.every((item) => item.kind === "number") ? numbers.reduce(add) : fail("an element is not a number", 0);
 }
 
@@ -122,9 +121,9 @@ export function numberFunctions(): Definitions {
     log: onNumbers((number, base) => realResult(logarithm(float(number)) / logarithm(float(base)))),
     max: extreme(1),
     min: extreme(-1),
-    parseint: define([ANY, NUMBER], NUMBER, parseInteger),
+    parseint: define([ANY, NUMBER], NUMBER, parseInteger, BY_CHARACTER),
     pow: onNumbers((base, exponent) => realResult(power(float(base), float(exponent)))),
-    range: define([NUMBER], listOfType(NUMBER), range, { rest: NUMBER }),
+    range: define([NUMBER], listOfType(NUMBER), range, { rest: NUMBER, maxArguments: 3 }),
     signum: onNumbers((number) => countValue(Math.sign(integer(number)))),
     sum: define([ANY], ANY, sum),
   };

@@ -1,21 +1,21 @@
 import type { RE2JS } from "re2js";
 import * as re2 from "re2js";
 import { fail } from "../evaluation/call.js";
-import { spend, spendOnText } from "../values/budget.js";
+import type { Budget } from "../values/budget.js";
 import { ANY, STRING } from "../values/type.js";
 import { listValue, nullValue, objectValue, stringValue, tupleValue, typeOf, type Value } from "../values/value.js";
-import { type Definitions, listOfType, onText } from "./define.js";
+import { type Definitions, listOfType, onTextWithBudget } from "./define.js";
 
 /** Loops use the same few patterns again and again. */
 const compiled = new Map<string, RE2JS>();
-const MOST_REMEMBERED = 32;
+const MAX_REMEMBERED = 32;
 const UNITS_PER_MILLISECOND = 2500;
 
-export function compile(pattern: string): RE2JS {
+export function compile(pattern: string, budget: Budget): RE2JS {
   let regex = compiled.get(pattern);
   if (regex) return regex;
   // A counted repeat is compiled as that many copies, and a Unicode class as a large table.
-  spend(50 + pattern.length * (/\{\d{2}|\\[pP]|\(\?\w*i/.test(pattern) ? 1000 : 20));
+  budget.spend(50 + pattern.length * (/\{\d{2}|\\[pP]|\(\?\w*i/.test(pattern) ? 1000 : 20));
   const { RE2JS, RE2JSException } = re2;
   try {
     regex = RE2JS.compile(pattern);
@@ -23,7 +23,7 @@ export function compile(pattern: string): RE2JS {
     if (!(thrown instanceof RE2JSException)) throw thrown;
     fail(`the pattern is not a valid RE2 regular expression (${thrown.message.slice(0, 200)})`);
   }
-  if (compiled.size >= MOST_REMEMBERED) compiled.clear();
+  if (compiled.size >= MAX_REMEMBERED) compiled.clear();
   compiled.set(pattern, regex);
   return regex;
 }
@@ -35,15 +35,15 @@ interface Match {
   readonly groups: (string | null)[];
 }
 
-function* matches(regex: RE2JS, text: string): Generator<Match> {
-  spend(2 + (text.length * regex.programSize()) / 8);
+function* matches(regex: RE2JS, text: string, budget: Budget): Generator<Match> {
+  budget.spend(2 + (text.length * regex.programSize()) / 8);
   const matcher = regex.matcher(text);
   for (let previousEnd = -1, since = performance.now(); matcher.find(); previousEnd = matcher.end()) {
     const [start, end] = [matcher.start(), matcher.end()];
     const groups = Array.from({ length: regex.groupCount() + 1 }, (_, index) => matcher.group(index));
     // Each search may have read to the end of the text, and only the clock can tell.
     const now = performance.now();
-    spend(groups.length + (text.length > 1000 ? (now - since) * UNITS_PER_MILLISECOND : text.length / 8));
+    budget.spend(groups.length + (text.length > 1000 ? (now - since) * UNITS_PER_MILLISECOND : text.length / 8));
     since = now;
     // The engines skip an empty match that touches the previous one, and never split a code point.
     const splitsPair = (text.codePointAt(start - 1) ?? 0) > 0xffff;
@@ -52,19 +52,19 @@ function* matches(regex: RE2JS, text: string): Generator<Match> {
 }
 
 /** In the replacement, `$1`, `${1}` and `${name}` stand for groups, and `$$` for a dollar sign. */
-export function replaceMatches(pattern: string, text: string, replacement: string): string {
-  const regex = compile(pattern);
+export function replaceMatches(pattern: string, text: string, replacement: string, budget: Budget): string {
+  const regex = compile(pattern, budget);
   const names = new Map(Object.entries(regex.namedGroups()));
   let result = "";
   let offset = 0;
-  for (const { start, end, groups } of matches(regex, text)) {
-    spendOnText(replacement.length);
+  for (const { start, end, groups } of matches(regex, text, budget)) {
+    budget.spendOnText(replacement.length);
     result += text.slice(offset, start);
     result += replacement.replace(/\$(?:\$|([\p{L}\p{Nd}_]+)|\{([\p{L}\p{Nd}_]+)\})/gu, (_, bare, braced) => {
       const name: string | undefined = bare ?? braced;
       if (name === undefined) return "$";
       const group = groups[/^(0|[1-9]\d*)$/.test(name) ? Number(name) : (names.get(name) ?? -1)] ?? "";
-      spendOnText(16 + group.length);
+      budget.spendOnText(16 + group.length);
       return group;
     });
     offset = end;
@@ -85,16 +85,16 @@ function shapeOf(regex: RE2JS): (groups: Match["groups"]) => Value {
 
 export function regexFunctions(): Definitions {
   return {
-    regex: onText((pattern, text) => {
-      const regex = compile(pattern);
+    regex: onTextWithBudget((budget, pattern, text) => {
+      const regex = compile(pattern, budget);
       const shape = shapeOf(regex);
-      const [first] = matches(regex, text);
+      const [first] = matches(regex, text, budget);
       return first ? shape(first.groups) : fail("the pattern matches no part of the string");
     }, ANY),
-    regexall: onText((pattern, text) => {
-      const regex = compile(pattern);
+    regexall: onTextWithBudget((budget, pattern, text) => {
+      const regex = compile(pattern, budget);
       const shape = shapeOf(regex);
-      const items = Array.from(matches(regex, text), (match) => shape(match.groups));
+      const items = Array.from(matches(regex, text, budget), (match) => shape(match.groups));
       return listValue(typeOf(shape(Array(regex.groupCount() + 1).fill(null))), items);
     }, listOfType(ANY)),
   };

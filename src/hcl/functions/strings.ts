@@ -1,9 +1,19 @@
 import { fail } from "../evaluation/call.js";
-import { spend, spendOnText } from "../values/budget.js";
+import type { Budget } from "../values/budget.js";
 import { BOOL, NUMBER, STRING } from "../values/type.js";
 import { type NumberValue, type SequenceValue, type StringValue, stringValue } from "../values/value.js";
 import { changeCase, characters, codePoints, sliceCharacters } from "./characters.js";
-import { type Definitions, define, integer, onText, STRINGS, stringList, textsOf } from "./define.js";
+import {
+  BY_CHARACTER,
+  type Definitions,
+  define,
+  integer,
+  onText,
+  onTextWithBudget,
+  STRINGS,
+  stringList,
+  textsOf,
+} from "./define.js";
 import { replaceMatches } from "./regex.js";
 
 function trim(text: string, cutset: string): string {
@@ -17,23 +27,24 @@ function trim(text: string, cutset: string): string {
 function trimEnd(text: string, unwanted: RegExp): string {
   let end = text.length;
   while (end > 0 && unwanted.test(text.charAt(end - 1))) end--;
-  spend((text.length - end) / 4);
   return text.slice(0, end);
 }
 
-function split(separator: string, text: string): string[] {
-  if (separator === "") return codePoints(text);
-  for (let at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, at + separator.length)) spend(1);
+function split(separator: string, text: string, budget: Budget): string[] {
+  if (separator === "") {
+    budget.spend(text.length / 2);
+    return codePoints(text);
+  }
+  for (let at = text.indexOf(separator); at >= 0; at = text.indexOf(separator, at + separator.length)) budget.spend(1);
   return text.split(separator);
 }
 
-function join(separator: string, texts: readonly string[]): string {
-  spendOnText(separator.length * texts.length);
+function join(separator: string, texts: readonly string[], budget: Budget): string {
+  budget.spendOnText(separator.length * texts.length);
   return texts.join(separator);
 }
 
 function title(text: string): string {
-  spend(text.length / 4);
   return text.replace(/(?<=^|[\0-/:-@[-^`{-\x7f\p{White_Space}])[^\p{Script=Georgian}]/gu, (first) =>
     /[Ǆ-ǌǱ-ǳ]/.test(first)
       ? ("ǅǈǋ"[Math.floor((first.charCodeAt(0) - 0x1c4) / 3)] ?? "ǲ")
@@ -43,47 +54,54 @@ function title(text: string): string {
 
 export function stringFunctions(): Definitions {
   return {
-    chomp: onText((text) => trimEnd(text, /[\r\n]/)),
+    chomp: onText((text) => trimEnd(text, /[\r\n]/), STRING, BY_CHARACTER),
     endswith: onText((text, suffix) => text.endsWith(suffix), BOOL),
-    indent: define([NUMBER, STRING], STRING, ([count, text]: [NumberValue, StringValue]) => {
+    indent: define([NUMBER, STRING], STRING, ([count, text]: [NumberValue, StringValue], { budget }) => {
       if (integer(count) < 0) fail("the number of spaces is negative", 0);
-      spendOnText(count.value);
-      return stringValue(join(`\n${" ".repeat(count.value)}`, split("\n", text.value)));
+      budget.spendOnText(count.value);
+      return stringValue(join(`\n${" ".repeat(count.value)}`, split("\n", text.value, budget), budget));
     }),
     join: define(
       [STRING, STRINGS],
       STRING,
-      ([separator, ...lists]: [StringValue, ...SequenceValue[]]) =>
-        stringValue(join(separator.value, textsOf(lists.flatMap((list) => list.items)))),
+      ([separator, ...lists]: [StringValue, ...SequenceValue[]], { budget }) =>
+        stringValue(join(separator.value, textsOf(lists.flatMap((list) => list.items)), budget)),
       { rest: STRINGS },
     ),
-    lower: onText((text) => changeCase(text, "toLowerCase")),
-    replace: onText((text, search, replacement) => {
-      if (/^\/.*\/$/s.test(search)) return replaceMatches(search.slice(1, -1), text, replacement);
-      return join(replacement, search === "" ? ["", ...codePoints(text), ""] : split(search, text));
+    lower: onText((text) => changeCase(text, "toLowerCase"), STRING, BY_CHARACTER),
+    replace: onTextWithBudget((budget, text, search, replacement) => {
+      if (/^\/.*\/$/s.test(search)) return replaceMatches(search.slice(1, -1), text, replacement, budget);
+      return join(
+        replacement,
+        search === "" ? ["", ...split("", text, budget), ""] : split(search, text, budget),
+        budget,
+      );
     }),
-    split: onText((separator, text) => stringList(split(separator, text)), STRINGS),
+    split: onTextWithBudget((budget, separator, text) => stringList(split(separator, text, budget)), STRINGS),
     startswith: onText((text, prefix) => text.startsWith(prefix), BOOL),
     strcontains: onText((text, part) => text.includes(part), BOOL),
-    strrev: onText((text) => {
-      spend(text.length / 2);
-      return [...characters(text)].reverse().join("");
-    }),
+    strrev: onTextWithBudget((budget, text) => [...characters(text, budget)].reverse().join(""), STRING, BY_CHARACTER),
     substr: define(
       [STRING, NUMBER, NUMBER],
       STRING,
-      ([text, from, length]: [StringValue, NumberValue, NumberValue]) => {
+      ([text, from, length]: [StringValue, NumberValue, NumberValue], { budget }) => {
         const [offset, count] = [integer(from), integer(length)];
         // From a negative offset, the engines take a length of 0 to mean the rest.
         const toEnd = count < 0 || (count === 0 && offset < 0);
-        return stringValue(sliceCharacters(sliceCharacters(text.value, offset), 0, toEnd ? undefined : count));
+        return stringValue(
+          sliceCharacters(sliceCharacters(text.value, budget, offset), budget, 0, toEnd ? undefined : count),
+        );
       },
     ),
-    title: onText(title),
-    trim: onText(trim),
+    title: onText(title, STRING, BY_CHARACTER),
+    trim: onText(trim, STRING, BY_CHARACTER),
     trimprefix: onText((text, prefix) => (text.startsWith(prefix) ? text.slice(prefix.length) : text)),
-    trimspace: onText((text) => trimEnd(text, /\p{White_Space}/u).replace(/^\p{White_Space}+/u, "")),
+    trimspace: onText(
+      (text) => trimEnd(text, /\p{White_Space}/u).replace(/^\p{White_Space}+/u, ""),
+      STRING,
+      BY_CHARACTER,
+    ),
     trimsuffix: onText((text, suffix) => (text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text)),
-    upper: onText((text) => changeCase(text, "toUpperCase")),
+    upper: onText((text) => changeCase(text, "toUpperCase"), STRING, BY_CHARACTER),
   };
 }

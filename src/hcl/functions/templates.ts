@@ -4,10 +4,11 @@ import { fail, giveUp } from "../evaluation/call.js";
 import { isError, type Problem } from "../evaluation/context.js";
 import { evaluateNode } from "../evaluation/node.js";
 import type { CallSite, FunctionTable, Scope } from "../evaluation/scope.js";
+import { isIdentifier } from "../native/characters.js";
 import { parseTemplate } from "../parse.js";
 import { referencesIn } from "../references.js";
 import type { Expression } from "../syntax.js";
-import { spend } from "../values/budget.js";
+import type { Budget } from "../values/budget.js";
 import { ANY, STRING } from "../values/type.js";
 import { type StringValue, UNKNOWN, type Value } from "../values/value.js";
 import { type Definitions, define } from "./define.js";
@@ -15,24 +16,24 @@ import { utf8Text } from "./encoding.js";
 import { converted } from "./lists.js";
 import { mapping } from "./maps.js";
 
-const LONGEST_CAUSE = 300;
+const MAX_CAUSE_LENGTH = 300;
 
-function render(source: Source, variables: Value, functions: FunctionTable): Value {
-  spend(20 + source.text.length / 8);
+function render(source: Source, variables: Value, functions: FunctionTable, budget: Budget): Value {
+  budget.spend(20 + source.text.length / 8);
   const { entries } = mapping(variables);
   for (const name of entries.keys()) {
-    if (!/^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(name)) fail(`${quote(name)} cannot name a variable`, 1);
+    if (!isIdentifier(name)) fail(`${quote(name)} cannot name a variable`, 1);
   }
   const problems: Problem[] = [];
   const template = parseTemplate(source, (code, range, detail) => void problems.push([code, range, detail]));
   const missing = template && referencesIn(template).find(({ root }) => !entries.has(root));
   if (missing) fail(`the template uses ${quote(missing.root)}, which is not among its variables`, 1);
   const scope: Scope = { variable: (name) => entries.get(name), functions };
-  const value = template ? evaluateNode(template, { scope, problems, bindings: undefined }) : UNKNOWN;
+  const value = template ? evaluateNode(template, { scope, problems, budget, bindings: undefined }) : UNKNOWN;
   const first = problems.find(isError) ?? problems[0];
   if (!first) return value;
   const line = source.position(first[1]?.start ?? 0).line;
-  const cause = `line ${line} of ${quote(source.filename)}: ${first[2].slice(0, LONGEST_CAUSE).replace(/\.$/, "")}`;
+  const cause = `line ${line} of ${quote(source.filename)}: ${first[2].slice(0, MAX_CAUSE_LENGTH).replace(/\.$/, "")}`;
   return (isError(first) ? fail : giveUp)(cause);
 }
 
@@ -47,22 +48,26 @@ const READS = /^(core::)?(template|file)/;
  * Where templates are `strict`, they cannot render others or give null, and `templatestring` takes only a reference,
  * reads no files and gives a string.
  */
-export function templateFunctions(read: (path: string) => Buffer, all: FunctionTable, strict: boolean): Definitions {
+export function templateFunctions(
+  read: (path: string, budget: Budget) => Buffer,
+  all: FunctionTable,
+  strict: boolean,
+): Definitions {
   const refused = define([], ANY, () => fail("this template cannot call it"), { rest: ANY, unknowns: "anywhere" });
-  const renderWithout = (banned: RegExp, source: Source, variables: Value): Value => {
+  const renderWithout = (banned: RegExp, source: Source, variables: Value, budget: Budget): Value => {
     const get: FunctionTable["get"] = (name) => (strict && banned.test(name) ? refused : all.get(name));
-    const value = render(source, variables, { get, keys: () => all.keys() });
+    const value = render(source, variables, { get, keys: () => all.keys() }, budget);
     return strict && value.kind === "null" ? fail("the template gives null") : value;
   };
-  const fromFile = ([path, variables]: [StringValue, Value]): Value =>
-    renderWithout(RENDERS, new Source(path.value, utf8Text(read(path.value))), variables);
-  const fromString = ([given, variables]: [Value, Value], { node }: CallSite): Value => {
-    if (strict && (given.kind !== "string" || !isReference(node.arguments[0]))) {
+  const fromFile = ([path, variables]: [StringValue, Value], { budget }: CallSite): Value =>
+    renderWithout(RENDERS, new Source(path.value, utf8Text(read(path.value, budget))), variables, budget);
+  const fromString = ([given, variables]: [Value, Value], { node, budget }: CallSite): Value => {
+    if (strict && (given.kind !== "string" || (node && !isReference(node.arguments[0])))) {
       fail("the template must be a reference to a string, such as local.template", 0);
     }
-    const text = converted(given, STRING) as StringValue;
-    const value = renderWithout(READS, new Source("the template", text.value), variables);
-    return strict ? converted(value, STRING) : value;
+    const text = converted(given, STRING, budget) as StringValue;
+    const value = renderWithout(READS, new Source("the template", text.value), variables, budget);
+    return strict ? converted(value, STRING, budget) : value;
   };
   return {
     templatefile: define([STRING, ANY], ANY, fromFile, { unknowns: "inside" }),

@@ -1,11 +1,20 @@
 import type { ParsedNode } from "yaml";
 import * as yaml from "yaml";
 import { fail, giveUp } from "../evaluation/call.js";
-import { spend, spendOnText } from "../values/budget.js";
+import type { CallSite } from "../evaluation/scope.js";
+import type { Budget } from "../values/budget.js";
 import { integerValue, numberText, numberValue, parseNumber } from "../values/number.js";
 import { ANY, STRING, sortedEntries } from "../values/type.js";
-import { boolValue, NULL, objectValue, stringValue, toJsonText, tupleValue, type Value } from "../values/value.js";
-import { type Definitions, define, onText } from "./define.js";
+import {
+  boolValue,
+  NULL,
+  objectValue,
+  stringValue,
+  toJsonText,
+  tupleValue,
+  type Value,
+} from "../values/value.js";
+import { type Definitions, define, onTextWithBudget } from "./define.js";
 import { converted } from "./lists.js";
 
 /** The engines follow neither YAML 1.1 nor 1.2 in what a bare word means. */
@@ -26,8 +35,8 @@ function resolvePlain(text: string): Value {
   return /^0[xo][\da-fA-F]+$/.test(text) ? giveUp("a number has a rare form") : stringValue(text);
 }
 
-function decodeYaml(text: string): Value {
-  spend(20 + text.length * 3);
+function decodeYaml(budget: Budget, text: string): Value {
+  budget.spend(20 + text.length * 3);
   const { parseAllDocuments, isAlias, isScalar, isSeq } = yaml;
   const [document, second] = parseAllDocuments(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
   if (!document) fail("there is no YAML document", 0);
@@ -48,12 +57,12 @@ function decodeYaml(text: string): Value {
     else {
       const entries = new Map<string, Value>();
       for (const pair of node.items) {
-        const [key, item] = [converted(read(pair.key), STRING), read(pair.value)];
+        const [key, item] = [converted(read(pair.key), STRING, budget), read(pair.value)];
         if (key.kind !== "string") fail("a key is null", 0);
         if (key.value !== "<<") entries.set(key.value, item);
         else if (!("entries" in item)) fail("only a mapping can be merged with <<", 0);
         else {
-          spend(item.entries.size);
+          budget.spend(item.entries.size);
           for (const [name, member] of item.entries) entries.set(name, member);
         }
       }
@@ -66,7 +75,7 @@ function decodeYaml(text: string): Value {
 }
 
 const LINE_WIDTH = 80;
-const LONGEST_KEY = 128;
+const MAX_KEY_BYTES = 128;
 const UNPRINTABLE = /[^\n -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
 const ESCAPED = new RegExp(`["\\\\\\n]|${UNPRINTABLE.source}`, "gu");
 
@@ -83,20 +92,20 @@ function escapeCharacter(character: string): string {
 }
 
 /** A text with lines is a block where it can be. Any other is quoted, and folded at a space once past the width. */
-function yamlString(text: string, indent: string, column: number): string {
-  spend(text.length / 4);
+function yamlString(text: string, indent: string, column: number, budget: Budget): string {
+  budget.spend(text.length / 4);
   if (/^\ufeff|[\u2028\u2029]/.test(text)) giveUp("a string has a byte order mark or a rare line break");
   if (text.includes("\n") && !UNPRINTABLE.test(text) && !/ \n| $/.test(text)) {
     const chomping = !text.endsWith("\n") ? "-" : /(^|\n)\n$/.test(text) ? "+" : "";
     const lines = text.replace(/\n$/, "").split("\n");
-    spendOnText(lines.length * indent.length);
+    budget.spendOnText(lines.length * indent.length);
     return `|${/^[ \n]/.test(text) ? "2" : ""}${chomping}\n${lines.map((line) => line && indent + line).join("\n")}`;
   }
   const escaped = text.replace(ESCAPED, escapeCharacter);
   let lineStart = -column - 1;
   const fold = (spaces: string, offset: number): string => {
     if (offset - lineStart <= LINE_WIDTH || offset === 0 || offset === escaped.length - 1) return spaces;
-    spendOnText(indent.length);
+    budget.spendOnText(indent.length);
     lineStart = offset + 1 - indent.length - Number(spaces.length > 1);
     return `\n${indent}${spaces.length > 1 ? "\\" : ""}${spaces.slice(1)}`;
   };
@@ -104,31 +113,34 @@ function yamlString(text: string, indent: string, column: number): string {
 }
 
 /** `indent` is that of the value's own lines, and `column` where it starts. */
-function encodeYaml(value: Value, indent: string, column: number): string {
+function encodeYaml(value: Value, indent: string, column: number, budget: Budget): string {
   const inner = `${indent}  `;
-  spendOnText(indent.length);
-  if (value.kind === "string") return yamlString(value.value, indent || inner, column);
+  budget.spendOnText(indent.length);
+  if (value.kind === "string") return yamlString(value.value, indent || inner, column, budget);
   if (value.kind === "number") return numberText(value);
   if ("items" in value && value.items.length > 0) {
-    return value.items.map((item) => `- ${encodeYaml(item, inner, inner.length)}`).join(`\n${indent}`);
+    return value.items.map((item) => `- ${encodeYaml(item, inner, inner.length, budget)}`).join(`\n${indent}`);
   }
   if (!("entries" in value) || value.entries.size === 0) return toJsonText(value);
   const members = sortedEntries(value.entries).map(([name, item]) => {
-    if (Buffer.byteLength(name) > LONGEST_KEY || /[\n\r\x85\u2028\u2029\ufeff]/.test(name))
+    if (Buffer.byteLength(name) > MAX_KEY_BYTES || /[\n\r\x85\u2028\u2029\ufeff]/.test(name))
       giveUp("a key is long or has lines");
     const key = `"${name.replace(ESCAPED, escapeCharacter)}":`;
     const nested =
       "items" in item ? item.items.length > 0 && indent : "entries" in item && item.entries.size > 0 && inner;
-    if (nested === false) return `${key} ${encodeYaml(item, inner, indent.length + key.length + 1)}`;
-    return `${key}\n${nested}${encodeYaml(item, nested, nested.length)}`;
+    if (nested === false) return `${key} ${encodeYaml(item, inner, indent.length + key.length + 1, budget)}`;
+    return `${key}\n${nested}${encodeYaml(item, nested, nested.length, budget)}`;
   });
   return members.join(`\n${indent}`);
 }
 
 export function yamlFunctions(): Definitions {
-  const encode = ([value]: [Value]): Value => {
-    const text = encodeYaml(value, "", 0);
+  const encode = ([value]: [Value], { budget }: CallSite): Value => {
+    const text = encodeYaml(value, "", 0, budget);
     return stringValue(text + (["number", "bool", "null"].includes(value.kind) ? "\n...\n" : "\n"));
   };
-  return { yamldecode: onText(decodeYaml, ANY), yamlencode: define([ANY], STRING, encode, { nullableFrom: 0 }) };
+  return {
+    yamldecode: onTextWithBudget(decodeYaml, ANY),
+    yamlencode: define([ANY], STRING, encode, { nullableFrom: 0 }),
+  };
 }

@@ -1,41 +1,38 @@
-/** The work that evaluations may still do. One unit is a step, an element, or 16 characters of text. */
-export interface Budget {
-  remaining: number;
-}
-
 /** How many characters cost one unit. */
 export const CHARACTERS_PER_UNIT = 16;
 
+/** Lasts a second or two. */
+export const MAX_WORK = 5_000_000;
+
+/** The work that evaluations may still do. One unit is a step, an element, or 16 characters of text. */
+export class Budget {
+  /** @internal How many evaluations are under way, each for the one before. */
+  depth = 0;
+  /** @internal Evaluations that are under way run out together, and one report is enough. */
+  isReported = false;
+
+  constructor(public remaining: number) {}
+
+  /** Pays for work. Call it before the work wherever the result can be much larger than the input. */
+  spend(units: number): void {
+    this.remaining -= units;
+    if (this.remaining < 0) throw new LimitReached("it needs too many steps or builds too large a value");
+  }
+
+  /** Pays for building text. */
+  spendOnText(characters: number): void {
+    this.spend(characters / CHARACTERS_PER_UNIT);
+  }
+}
+
 /** A budget that many evaluations can share. The default lasts a second or two. */
-export function createBudget(units = 5_000_000): Budget {
-  return { remaining: units };
+export function createBudget(units = MAX_WORK): Budget {
+  return new Budget(units);
 }
 
 /** Thrown past a limit. Nothing in the language can catch it. */
 export class LimitReached {
   constructor(readonly detail: string) {}
-}
-
-/** Evaluation is synchronous, so the budget in force need not be passed to every helper. */
-let active: Budget | undefined;
-
-export function activeBudget(): Budget | undefined {
-  return active;
-}
-
-export function setActiveBudget(budget: Budget | undefined): void {
-  active = budget;
-}
-
-/** Pays for work. Call it before the work wherever the result can be much larger than the input. */
-export function spend(units: number): void {
-  if (!active) return;
-  active.remaining -= units;
-  if (active.remaining < 0) throw new LimitReached("it needs too many steps or builds too large a value");
-}
-
-export function spendOnText(characters: number): void {
-  spend(characters / CHARACTERS_PER_UNIT);
 }
 
 /** Which limit a thrown thing stands for. Anything else is thrown again. */

@@ -1,19 +1,29 @@
 import { plural, quote } from "../../util/wording.js";
-import { activeBudget, type Budget, createBudget, limitBehind, setActiveBudget, spend } from "./budget.js";
+import { type Budget, createBudget, limitBehind } from "./budget.js";
 import { hasUnknownLength, setValue } from "./equality.js";
-import { measure } from "./measure.js";
+import { measure, sizeOfNumber } from "./measure.js";
 import { numberText, parseNumber } from "./number.js";
-import { type CollectionType, hasAny, type ObjectType, sameType, type Type } from "./type.js";
+import { type CollectionType, hasAny, mapValues, type ObjectType, sameType, type Type } from "./type.js";
 import { convertType, SOURCES, unify } from "./unify.js";
 import {
   boolValue,
   describe,
   innerValues,
+  type KnownParts,
+  listValue,
   type MappingValue,
+  mapValue,
   markIf,
+  type NullValue,
   nullValue,
+  objectValue,
+  presentValue,
   type SequenceValue,
+  stringValue,
+  tupleValue,
   typeOf,
+  UNKNOWN,
+  type UnknownValue,
   unknownValue,
   type Value,
 } from "./value.js";
@@ -33,25 +43,30 @@ function inside(container: Value, step: string, { problem }: Mismatch): Mismatch
   return new Mismatch(container.sensitive ? "a part of this sensitive value does not fit" : `${step}: ${problem}`);
 }
 
-function toObject(value: MappingValue, type: ObjectType): Value | Mismatch {
+function toObject(value: MappingValue, type: ObjectType, budget: Budget): Value | Mismatch {
   const entries = new Map<string, Value>();
   for (const [name, wanted] of type.attributes) {
     const given = value.entries.get(name);
     const fallback = !given || given.kind === "null" ? type.optional?.get(name) : undefined;
     if (!given && !type.optional?.has(name)) return new Mismatch(`the attribute ${quote(name)} is missing`);
     // What is filled in can be far larger than what was written.
-    if (fallback || !given) spend(fallback && !("value" in fallback) ? measure(fallback).size : 1);
-    const item = fallback ?? (given ? coerce(given, wanted) : nullValue(wanted));
+    if (fallback || !given) budget.spend(fallback && !("value" in fallback) ? measure(fallback).size : 1);
+    const item = fallback ?? (given ? coerce(given, wanted, budget) : nullValue(wanted));
     if (item.kind === "mismatch") return inside(value, `attribute ${quote(name)}`, item);
     entries.set(name, item);
   }
-  return { kind: "object", entries };
+  return objectValue(entries);
 }
 
-function coerceItems(value: Value, items: readonly Value[], types: Type | readonly Type[]): Value[] | Mismatch {
+function coerceItems(
+  value: Value,
+  items: readonly Value[],
+  types: Type | readonly Type[],
+  budget: Budget,
+): Value[] | Mismatch {
   const result: Value[] = [];
   for (let index = 0; index < items.length; index++) {
-    const item = coerce(items[index] as Value, "kind" in types ? types : (types[index] as Type));
+    const item = coerce(items[index] as Value, "kind" in types ? types : (types[index] as Type), budget);
     if (item.kind === "mismatch") {
       const key = "entries" in value ? quote([...value.entries.keys()][index] as string) : index;
       return inside(value, `element ${key}`, item);
@@ -61,73 +76,96 @@ function coerceItems(value: Value, items: readonly Value[], types: Type | readon
   return result;
 }
 
-function toCollection(value: SequenceValue | MappingValue, type: CollectionType): Value | Mismatch {
-  let items = coerceItems(value, innerValues(value), type.element);
+function toCollection(value: SequenceValue | MappingValue, type: CollectionType, budget: Budget): Value | Mismatch {
+  let items = coerceItems(value, innerValues(value), type.element, budget);
   if (items instanceof Mismatch) return items;
   let { element } = type;
   if (items.length === 0) {
-    const converted = "element" in value ? convertType(value.element, element) : element;
+    const converted = "element" in value ? convertType(value.element, element, budget) : element;
     if (!converted) return new Mismatch(`its elements cannot become ${describe(element)}`);
     element = converted;
   } else if (hasAny(element)) {
     const types = items.map(typeOf);
-    const mixed = new Mismatch(`all elements of a ${type.kind} must have the same type`);
+    const mixed = measure(value).untyped
+      ? presentValue(type)
+      : new Mismatch(`all elements of a ${type.kind} must have the same type`);
     // A set settles `any` only where it is the whole element type.
     if (type.kind === "set" && element.kind !== "any" && !types.every((found) => sameType(found, types[0])))
       return mixed;
     // Converting can settle an inner `any`, after which the elements may differ again.
-    const rough = unify(types);
-    const once = rough && coerceItems(value, items, rough);
+    const rough = unify(types, budget);
+    const once = rough && coerceItems(value, items, rough, budget);
     if (!once || once instanceof Mismatch) return mixed;
-    const unified = hasAny(rough) ? unify(once.map(typeOf)) : rough;
-    const settled = unified && coerceItems(value, once, unified);
+    const unified = hasAny(rough) ? unify(once.map(typeOf), budget) : rough;
+    const settled = unified && coerceItems(value, once, unified, budget);
     if (!settled || settled instanceof Mismatch) return mixed;
     const concrete = settled.map(typeOf).filter((found) => found.kind !== "any");
     element = concrete[0] ?? unified;
     if (!concrete.every((found) => sameType(element, found))) return mixed;
     if (unified.kind === "any" && concrete.length > 0 && type.kind !== "map") return mixed;
-    items = unified.kind === "any" ? (coerceItems(value, settled, element) as Value[]) : settled;
+    items = unified.kind === "any" ? (coerceItems(value, settled, element, budget) as Value[]) : settled;
   }
   if (type.kind === "set") return setValue(element, items);
   if ("items" in value) {
-    return hasUnknownLength(value) ? unknownValue({ kind: "list", element }) : { kind: "list", element, items };
+    return hasUnknownLength(value) ? unknownValue({ kind: "list", element }) : listValue(element, items);
   }
   const entries = new Map<string, Value>();
   for (const key of value.entries.keys()) entries.set(key, items[entries.size] as Value);
-  return { kind: "map", element, entries };
+  return mapValue(element, entries);
 }
 
-function coerceKnown(value: Value, type: Type): Value | Mismatch {
+function toNumber(text: string, budget: Budget): Value | Mismatch {
+  const number = parseNumber(text);
+  if (number?.text) budget.spend(sizeOfNumber(number));
+  return number ?? new Mismatch("this string is not a number");
+}
+
+function coerceKnown(value: Value, type: Type, budget: Budget): Value | Mismatch {
   if (!SOURCES[type.kind].includes(value.kind)) return wrongKind(value, type);
-  if (value.kind === "number") return { kind: "string", value: numberText(value) };
-  if (value.kind === "bool") return { kind: "string", value: String(value.value) };
+  if (value.kind === "number") return stringValue(numberText(value));
+  if (value.kind === "bool") return stringValue(String(value.value));
   if (value.kind === "string") {
-    if (type.kind === "number") return parseNumber(value.value) ?? new Mismatch("this string is not a number");
+    if (type.kind === "number") return toNumber(value.value, budget);
     const index = ["false", "0", "true", "1"].indexOf(value.value);
     return index < 0 ? new Mismatch('only the strings "true" and "false" convert to a bool') : boolValue(index > 1);
   }
-  if (type.kind === "object") return toObject(value as MappingValue, type);
-  if (type.kind !== "tuple") return toCollection(value as SequenceValue | MappingValue, type as CollectionType);
+  if (type.kind === "object") return toObject(value as MappingValue, type, budget);
+  if (type.kind !== "tuple") return toCollection(value as SequenceValue | MappingValue, type as CollectionType, budget);
   const given = innerValues(value);
   if (given.length !== type.elements.length) {
     return new Mismatch(`a tuple of ${plural(type.elements.length, "element")} is needed`);
   }
-  const items = coerceItems(value, given, type.elements);
-  return items instanceof Mismatch ? items : { kind: "tuple", items };
+  const items = coerceItems(value, given, type.elements, budget);
+  return items instanceof Mismatch ? items : tupleValue(items);
+}
+
+/** An attribute that is not known may be anything, so it gets no default. */
+function partsToObject(parts: KnownParts, type: ObjectType, budget: Budget): Value | Mismatch {
+  return toObject(
+    objectValue(mapValues(type.attributes, (_, name) => parts.get(name) ?? UNKNOWN)) as MappingValue,
+    type,
+    budget,
+  );
+}
+
+function coerceAbsent(value: NullValue | UnknownValue, type: Type, budget: Budget): Value | Mismatch {
+  if (value.kind === "unknown" && value.parts && type.kind === "object")
+    return partsToObject(value.parts, type, budget);
+  const converted = convertType(value.type, type, budget);
+  if (!converted) return wrongKind(unknownValue(value.type), type);
+  if (converted === value.type) return value;
+  if (value.kind === "null") return nullValue(converted);
+  return value.notNull ? presentValue(converted) : unknownValue(converted);
 }
 
 /** `convert` for use during an evaluation: it throws past a limit. */
-export function coerce(value: Value, type: Type): Value | Mismatch {
+export function coerce(value: Value, type: Type, budget: Budget): Value | Mismatch {
   const { kind } = value;
   if (type.kind === "any" || (kind === type.kind && (kind === "string" || kind === "bool" || kind === "number"))) {
     return value;
   }
-  if (kind === "null" || kind === "unknown") {
-    const converted = convertType(value.type, type);
-    if (converted) return markIf(value.sensitive, { kind, type: converted });
-    return wrongKind(unknownValue(value.type), type);
-  }
-  const result = coerceKnown(value, type);
+  const result =
+    kind === "null" || kind === "unknown" ? coerceAbsent(value, type, budget) : coerceKnown(value, type, budget);
   return result.kind === "mismatch" ? result : markIf(value.sensitive, result);
 }
 
@@ -135,15 +173,11 @@ export function coerce(value: Value, type: Type): Value | Mismatch {
  * Converts a value to a type as the engines do: optional attributes get their defaults, other attributes are dropped,
  * and `any` becomes the one type that fits. A problem names the path to the part that does not fit, never its value.
  */
-export function convert(value: Value, type: Type, budget?: Budget): { value: Value } | { problem: string } {
-  const outer = activeBudget();
-  setActiveBudget(budget ?? outer ?? createBudget());
+export function convert(value: Value, type: Type, budget = createBudget()): { value: Value } | { problem: string } {
   try {
-    const result = coerce(value, type);
+    const result = coerce(value, type, budget);
     return result.kind === "mismatch" ? { problem: result.problem } : { value: result };
   } catch (thrown) {
     return { problem: `the conversion is past a limit: ${limitBehind(thrown)}` };
-  } finally {
-    setActiveBudget(outer);
   }
 }

@@ -1,8 +1,9 @@
 import { compareText } from "../../util/order.js";
+import { TypedSequence } from "./make.js";
 import { measure } from "./measure.js";
 import { compareNumbers, numberText } from "./number.js";
 import { hasAny, sameType, sortedEntries, type Type } from "./type.js";
-import { markIf, typeOf, type Value } from "./value.js";
+import { isPresent, markIf, typeOf, type Value } from "./value.js";
 
 /** A text that equal values of one type share. The engines order the structures in a set by it. */
 export function identity(value: Value): string {
@@ -20,12 +21,17 @@ export function identity(value: Value): string {
   return `${open}${parts.map((part) => `${part};`).join("")}${close}`;
 }
 
+function startsOtherwise(unknown: Value, known: Value): boolean {
+  return unknown.kind === "unknown" && known.kind === "string" && !known.value.startsWith(unknown.prefix ?? "");
+}
+
 /** What `==` gives, or nothing if that depends on an unknown value. */
 export function equals(a: Value, b: Value): boolean | undefined {
   if (a.kind === "string" && b.kind === "string") return a.value === b.value;
   if (a.kind === "null" || b.kind === "null") {
-    return a.kind === "unknown" || b.kind === "unknown" ? undefined : a.kind === b.kind;
+    return a.kind === b.kind || (isPresent(a) || isPresent(b) ? false : undefined);
   }
+  if (startsOtherwise(a, b) || startsOtherwise(b, a)) return false;
   const [left, right] = [typeOf(a), typeOf(b)];
   const same = sameType(left, right);
   if (measure(a).known && measure(b).known) return same && identity(a) === identity(b);
@@ -52,7 +58,7 @@ export function setValue(element: Type, items: readonly Value[]): Value {
     members.set(identity(item) + (found.known ? "" : members.size), item);
   }
   const sorted = [...members].sort(compareMembers).map((member) => member[1]);
-  return markIf(sensitive, { kind: "set", element, items: sorted });
+  return markIf(sensitive, new TypedSequence("set", element, sorted));
 }
 
 /** Unknown items of a set may turn out to be equal, and may sort anywhere. */

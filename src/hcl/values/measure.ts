@@ -1,6 +1,6 @@
 import { CHARACTERS_PER_UNIT } from "./budget.js";
-import { innerTypes, type Type } from "./type.js";
-import type { Value } from "./value.js";
+import { hasAny, innerTypes, type Type } from "./type.js";
+import type { NumberValue, Value } from "./value.js";
 
 /** What a walk over a whole value would find. */
 interface Measure {
@@ -9,6 +9,8 @@ interface Measure {
   depth: number;
   known: boolean;
   sensitive: boolean;
+  /** True if it holds an unknown value whose type the engine may know, where tftree does not. */
+  untyped: boolean;
 }
 
 /** Values share their parts, so a walk that remembers nothing can take exponential time. */
@@ -25,27 +27,34 @@ function sizeOfType(type: Type): number {
   return size;
 }
 
+/** Computing with a number that is not a small integer takes time in proportion to its digits. */
+export function sizeOfNumber({ text }: NumberValue): number {
+  return text === undefined ? 1 : 10 + text.length;
+}
+
 function add(total: Measure, value: Value): void {
   if (value.sensitive) total.sensitive = true;
   if (value.kind === "string") total.size += 1 + value.value.length / CHARACTERS_PER_UNIT;
-  else if (value.kind === "number") total.size += 1 + (value.text?.length ?? 0) / CHARACTERS_PER_UNIT;
+  else if (value.kind === "number") total.size += sizeOfNumber(value);
   else if (value.kind === "bool") total.size += 1;
   else if (value.kind === "null" || value.kind === "unknown") {
     total.size += 1 + sizeOfType(value.type);
     total.known &&= value.kind === "null";
+    total.untyped ||= value.kind === "unknown" && hasAny(value.type);
   } else {
     const inner = measure(value);
     total.size += inner.size;
     total.depth = Math.max(total.depth, inner.depth + 1);
     total.known &&= inner.known;
     total.sensitive ||= inner.sensitive;
+    total.untyped ||= inner.untyped;
   }
 }
 
 export function measure(value: Value): Readonly<Measure> {
-  const remembered = measures.get(value);
+  const remembered = "value" in value ? undefined : measures.get(value);
   if (remembered) return remembered;
-  const total = { size: 0, depth: 0, known: true, sensitive: value.sensitive === true };
+  const total = { size: 0, depth: 0, known: true, sensitive: value.sensitive === true, untyped: false };
   if ("items" in value) {
     for (const item of value.items) add(total, item);
   } else if ("entries" in value) {

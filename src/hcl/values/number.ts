@@ -1,6 +1,7 @@
 // The engines compute in binary floating point, with 512 bits for a literal, 64 for a count and 53 for `pow` and `log`.
 // Decimal arithmetic would round differently: it has no `1 / 3 * 3 == 1`.
-import { LimitReached, spend } from "./budget.js";
+import { LimitReached } from "./budget.js";
+import { ExactNumber } from "./make.js";
 import type { NumberValue } from "./value.js";
 
 export type Fraction = readonly [numerator: bigint, denominator: bigint];
@@ -8,11 +9,11 @@ export type Fraction = readonly [numerator: bigint, denominator: bigint];
 const LITERAL_BITS = 512;
 /** Up to here, a decimal is its own shortest form at 512 bits. */
 const EXACT_DIGITS = 150;
-const MOST_DIGITS = 2000;
+const MAX_DIGITS = 2000;
 const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:([eEpP])([+-]?\d+))?$/;
 
 export function checkDigits(count: number): void {
-  if (count > MOST_DIGITS) throw new LimitReached(`a number has more than ${MOST_DIGITS} digits`);
+  if (count > MAX_DIGITS) throw new LimitReached(`a number has more than ${MAX_DIGITS} digits`);
 }
 
 /** Writes `0.digits × 10^point` with no exponent. */
@@ -26,8 +27,8 @@ function plainText(negative: boolean, digits: string, point: number): string {
 
 function fromText(text: string, bits?: number, fraction?: Fraction): NumberValue {
   const value = Number(text);
-  if (Number.isSafeInteger(value) && !text.includes(".")) return { kind: "number", value, bits };
-  return fraction ? { kind: "number", value, text, bits, fraction } : { kind: "number", value, text };
+  if (Number.isSafeInteger(value) && !text.includes(".")) return new ExactNumber(value, bits);
+  return new ExactNumber(value, fraction && bits, text, fraction);
 }
 
 function bitLength(positive: bigint): number {
@@ -50,7 +51,6 @@ function scale([numerator, denominator]: Fraction, exponent: number): Fraction {
 function toBinary([numerator, denominator]: Fraction, bits: number): [mantissa: bigint, exponent: number] {
   const magnitude = numerator < 0n ? -numerator : numerator;
   let exponent = bitLength(magnitude) - bitLength(denominator) - bits;
-  spend(10 + Math.abs(exponent) / 4);
   const [high, low] = scale([magnitude, denominator], -exponent - bits);
   if (high >= low) exponent++;
   const mantissa = roundHalfEven(...scale([magnitude, denominator], -exponent));
@@ -80,7 +80,7 @@ function shortestText(negative: boolean, mantissa: bigint, exponent: number): st
 
 /** A fraction, rounded to a precision. */
 export function fromFraction(fraction: Fraction, bits = LITERAL_BITS): NumberValue {
-  if (fraction[0] === 0n) return { kind: "number", value: 0, bits };
+  if (fraction[0] === 0n) return new ExactNumber(0, bits);
   const negative = fraction[0] < 0n;
   const [mantissa, exponent] = toBinary(fraction, bits);
   const rounded = scale([negative ? -mantissa : mantissa, 1n], exponent);
@@ -101,14 +101,13 @@ export function fractionOf(number: NumberValue): Fraction {
 /** The number that a text stands for, if any. */
 export function parseNumber(text: string): NumberValue | undefined {
   const value = Number(text);
-  if (text.length < 16 && Number.isInteger(value) && String(value) === text) return { kind: "number", value };
-  if (/^[+-]?[Ii]nf$/.test(text)) return { kind: "number", value: text[0] === "-" ? -Infinity : Infinity };
+  if (text.length < 16 && Number.isInteger(value) && String(value) === text) return new ExactNumber(value);
+  if (/^[+-]?[Ii]nf$/.test(text)) return new ExactNumber(text[0] === "-" ? -Infinity : Infinity);
   const [, sign, whole, part = "", base, exponent = "0"] = DECIMAL.exec(text) ?? [];
   if (whole === undefined) return undefined;
   const digits = (whole + part).replace(/^0+/, "");
-  if (digits === "") return { kind: "number", value: sign === "-" ? -0 : 0 };
+  if (digits === "") return new ExactNumber(sign === "-" ? -0 : 0);
   checkDigits(Math.max(digits.length, Math.abs(Number(exponent))));
-  spend(Math.abs(Number(exponent)) >> 4);
   const binary = base === "p" || base === "P";
   const plain = plainText(sign === "-", digits, digits.length - part.length + (binary ? 0 : Number(exponent)));
   if (digits.length <= EXACT_DIGITS && !binary) return fromText(plain);
@@ -124,7 +123,7 @@ export function numberValue(value: number | bigint): NumberValue {
 
 /** A length or an index. */
 export function countValue(value: number): NumberValue {
-  return { kind: "number", value, bits: 64 };
+  return new ExactNumber(value, 64);
 }
 
 /** An integer with as many bits as it needs. */
@@ -134,7 +133,7 @@ export function integerValue(value: bigint): NumberValue {
 
 /** The result of a computation in JavaScript's own precision. */
 export function floatValue(value: number): NumberValue {
-  if (Number.isSafeInteger(value) || !Number.isFinite(value)) return { kind: "number", value, bits: 53 };
+  if (Number.isSafeInteger(value) || !Number.isFinite(value)) return new ExactNumber(value, 53);
   let [whole, exponent] = [value, 0];
   for (; !Number.isInteger(whole); exponent--) whole *= 2;
   return fromFraction(scale([BigInt(whole), 1n], exponent), 53);
@@ -173,7 +172,7 @@ export function compareNumbers(a: NumberValue, b: NumberValue): number {
 
 export function negate(number: NumberValue): NumberValue {
   const { text, fraction, bits } = number;
-  if (text === undefined) return { kind: "number", value: -number.value, bits };
+  if (text === undefined) return new ExactNumber(-number.value, bits);
   return fromText(text[0] === "-" ? text.slice(1) : `-${text}`, bits, fraction && [-fraction[0], fraction[1]]);
 }
 
@@ -190,10 +189,10 @@ export function calculate(operator: ArithmeticOperator, a: NumberValue, b: Numbe
   const bits = Math.max(a.bits ?? LITERAL_BITS, operator === "%" ? 0 : (b.bits ?? LITERAL_BITS));
   const value = approximate(operator, standIn(a), standIn(b));
   if (isInfinite(a) || isInfinite(b) || (operator === "/" && standIn(b) === 0)) {
-    return Number.isNaN(value) ? undefined : { kind: "number", value, bits };
+    return Number.isNaN(value) ? undefined : new ExactNumber(value, bits);
   }
   if (!a.text && !b.text && Number.isSafeInteger(value) && (operator !== "/" || a.value % b.value === 0)) {
-    return { kind: "number", value, bits };
+    return new ExactNumber(value, bits);
   }
   const [[p, q], [r, s]] = [fractionOf(a), fractionOf(b)];
   if (operator === "+") return fromFraction([p * s + r * q, q * s], bits);
@@ -204,7 +203,7 @@ export function calculate(operator: ArithmeticOperator, a: NumberValue, b: Numbe
     return fromFraction([p * r, q * s], Math.max(bits, Math.min(needed, LITERAL_BITS)));
   }
   if (operator === "/") return fromFraction(r < 0n ? [-p * s, -q * r] : [p * s, q * r], bits);
-  if (r === 0n) return { ...a, sensitive: undefined };
+  if (r === 0n) return new ExactNumber(a.value, a.bits, a.text, a.fraction);
   const [n, d] = fractionOf(calculate("/", a, b) as NumberValue);
   const [t, u] = fractionOf(fromFraction([(n / d) * r, s], bits));
   return fromFraction([p * u - t * q, q * u], bits);

@@ -13,13 +13,20 @@ export function toPlain(value: Value): unknown {
   return value.kind === "unknown" ? undefined : value.value;
 }
 
-/** JavaScript data as a value: an array is a tuple, an object or a Map is an object, and `undefined` is null. */
+/**
+ * JavaScript data as a value: an array or a Set is a tuple, an object or a Map is an object, a Date is its RFC 3339 text,
+ * and `undefined` is null. Anything else, such as a function, is a TypeError.
+ */
 export function fromPlain(data: unknown): Value {
   if (data === null || data === undefined) return NULL;
   if (typeof data === "string") return stringValue(data);
   if (typeof data === "boolean") return boolValue(data);
   if (typeof data === "number" || typeof data === "bigint") return numberValue(data);
-  if (Array.isArray(data)) return tupleValue(data.map(fromPlain));
+  if (data instanceof Date) return stringValue(data.toISOString().replace(".000Z", "Z"));
+  if (Array.isArray(data) || data instanceof Set) return tupleValue(Array.from(data, fromPlain));
+  const tag = Object.prototype.toString.call(data);
+  if (tag !== "[object Object]" && !(data instanceof Map))
+    throw new TypeError(`${tag} is not a value of the language.`);
   const entries = data instanceof Map ? [...data] : Object.entries(data);
   return objectValue(entries.map(([key, item]) => [normalize(String(key)), fromPlain(item)]));
 }

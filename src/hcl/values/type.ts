@@ -1,4 +1,5 @@
 import { sortedBy } from "../../util/order.js";
+import { isIdentifier } from "../native/characters.js";
 import type { Value } from "./value.js";
 
 /** The type of a value, or a constraint on one. */
@@ -77,7 +78,7 @@ export function formatType(type: Type): string {
   if (type.kind === "tuple") return `tuple([${type.elements.map(formatType).join(", ")}])`;
   if (type.kind !== "object") return "element" in type ? `${type.kind}(${formatType(type.element)})` : type.kind;
   const attributes = sortedEntries(type.attributes).map(([name, inner]) => {
-    const key = /^[\p{ID_Start}_][\p{ID_Continue}-]*$/u.test(name) ? name : JSON.stringify(name);
+    const key = isIdentifier(name) ? name : JSON.stringify(name);
     return `${key} = ${type.optional?.has(name) ? `optional(${formatType(inner)})` : formatType(inner)}`;
   });
   return attributes.length > 0 ? `object({ ${attributes.join(", ")} })` : "object({})";

@@ -1,3 +1,4 @@
+import { Mapping, Null, Primitive, Sequence, TypedMapping, TypedSequence, Unknown } from "./make.js";
 import { ANY, BOOL, mapValues, NUMBER, STRING, type Type } from "./type.js";
 
 /** Any value of the language. `kind` tells them apart. */
@@ -43,6 +44,18 @@ export interface NullValue extends Markable {
 export interface UnknownValue extends Markable {
   readonly kind: "unknown";
   readonly type: Type;
+  /** True if it will not turn out to be null. */
+  readonly notNull?: boolean | undefined;
+  /** How a string starts. */
+  readonly prefix?: string | undefined;
+  /** Set for an object of which some attributes are known, such as a resource. */
+  readonly parts?: KnownParts | undefined;
+}
+
+/** The attributes that are known of an unknown object. It may have any others. */
+export interface KnownParts {
+  get(name: string): Value | undefined;
+  keys(): Iterable<string>;
 }
 
 /** A tuple, a list or a set. A set's items are in the order in which the language visits them. */
@@ -58,11 +71,11 @@ export type MappingValue = Markable & { readonly entries: ReadonlyMap<string, Va
   );
 
 /** A value of which not even the type is known. */
-export const UNKNOWN: Value = { kind: "unknown", type: ANY };
+export const UNKNOWN: Value = new Unknown(ANY);
 /** `null` as it is written, with no type. */
-export const NULL: Value = { kind: "null", type: ANY };
-const TRUE: BoolValue = { kind: "bool", value: true };
-const FALSE: BoolValue = { kind: "bool", value: false };
+export const NULL: Value = new Null(ANY);
+const TRUE: BoolValue = new Primitive("bool", true);
+const FALSE: BoolValue = new Primitive("bool", false);
 
 const MAY_COMPOSE = /[^\0-\u02ff]/;
 
@@ -72,7 +85,7 @@ export function normalize(text: string): string {
 
 /** A string value. */
 export function stringValue(text: string): StringValue {
-  return { kind: "string", value: normalize(text) };
+  return new Primitive("string", normalize(text));
 }
 
 /** A bool value. */
@@ -82,37 +95,56 @@ export function boolValue(value: boolean): BoolValue {
 
 /** A null of the given type. */
 export function nullValue(type: Type): Value {
-  return { kind: "null", type };
+  return new Null(type);
 }
 
 /** An unknown value of the given type. */
 export function unknownValue(type: Type): Value {
-  return { kind: "unknown", type };
+  return new Unknown(type);
+}
+
+/** An unknown value that is not null. A string's start may be known. */
+export function presentValue(type: Type, prefix?: string): Value {
+  return new Unknown(type, true, prefix);
+}
+
+/** An object of which only some attributes are known. */
+export function partialObject(parts: KnownParts): Value {
+  return new Unknown(ANY, true, undefined, parts);
+}
+
+/** Whether a value is certainly not null. */
+export function isPresent(value: Value): boolean {
+  return value.kind === "unknown" ? value.notNull === true : value.kind !== "null";
 }
 
 /** A tuple value. */
 export function tupleValue(items: readonly Value[]): Value {
-  return { kind: "tuple", items };
+  return new Sequence("tuple", items);
 }
 
 /** A list of items that all have the type `element`. */
 export function listValue(element: Type, items: readonly Value[]): Value {
-  return { kind: "list", element, items };
+  return new TypedSequence("list", element, items);
 }
 
 /** An object value. */
-export function objectValue(entries: Iterable<readonly [string, Value]>): Value {
-  return { kind: "object", entries: entries instanceof Map ? entries : new Map(entries) };
+export function objectValue(entries: ReadonlyMap<string, Value> | readonly (readonly [string, Value])[]): Value {
+  return new Mapping("object", "get" in entries ? entries : new Map(entries));
 }
 
 /** A map of values that all have the type `element`. */
 export function mapValue(element: Type, entries: ReadonlyMap<string, Value>): Value {
-  return { kind: "map", element, entries };
+  return new TypedMapping(element, entries);
 }
 
 /** The same value, marked as sensitive. What is computed from it is sensitive too. */
 export function markSensitive<T extends Value>(value: T): T {
-  return value.sensitive ? value : { ...value, sensitive: true };
+  return value.sensitive ? value : withMark(value, true);
+}
+
+export function withMark<T extends Value>(value: T, sensitive: true | undefined): T {
+  return Object.assign(Object.create(Object.getPrototypeOf(value)), value, { sensitive });
 }
 
 export function markIf(sensitive: boolean | undefined, value: Value): Value {
