@@ -30,8 +30,6 @@ export type ModuleWalker = (request: ModuleRequest) => ModuleAnswer;
 
 /** What `buildConfig` can be told besides the modules. */
 export interface BuildOptions extends RootInputs {
-  /** If given, each `required_version` is tested against it. */
-  readonly engineVersion?: string | undefined;
   readonly tests?: readonly TestFile[];
   /** True if `TF_ENCRYPTION` adds to the `encryption` block, which then need not be whole. */
   readonly externalEncryption?: boolean;

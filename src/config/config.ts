@@ -5,6 +5,7 @@ import type { Range } from "../diagnostics/source.js";
 import type { Constraints } from "../versions/constraints.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import { buildModule, type Module } from "./module.js";
+import type { RootInputs } from "./scope/variables.js";
 import type { TestFile } from "./test-files/test-file.js";
 
 /**
@@ -39,6 +40,8 @@ export interface ConfigFields {
   readonly sourceText?: string | undefined;
   readonly versionConstraints?: Constraints | undefined;
   readonly version?: string | undefined;
+  /** For a node with no parent. */
+  readonly inputs?: RootInputs | undefined;
 }
 
 /** One module at one place in a tree of calls. Iterating gives it and all below it, parents first, in name order. */
@@ -61,6 +64,10 @@ export class Config {
   readonly versionConstraints: Constraints | undefined;
   /** The installed version of a registry module. */
   readonly version: string | undefined;
+  /** The release of the engine that the tree is read for, if one is named. */
+  readonly engineVersion: string | undefined;
+  /** @internal The variable values, files and workspace of the root. */
+  readonly inputs: RootInputs;
   /** By call name. */
   readonly children: ReadonlyMap<string, Config> = new Map();
   /** Only a root has tests. */
@@ -79,6 +86,8 @@ export class Config {
     this.sourceText = fields.sourceText;
     this.versionConstraints = fields.versionConstraints;
     this.version = fields.version;
+    this.inputs = fields.parent?.inputs ?? fields.inputs ?? {};
+    this.engineVersion = this.inputs.engineVersion;
   }
 
   /** A root with nothing in it. */

@@ -124,6 +124,7 @@ export class TreeBuilder {
       sourceText,
       versionConstraints,
       version,
+      inputs: parent ? undefined : { ...this.options, variables: undefined, unknownInputs: true },
     });
     const cycle = findCycle(config, this.rootModule.directory);
     if (!cycle) return config;
@@ -172,7 +173,7 @@ export class TreeBuilder {
   }
 
   private newRoot(): Config {
-    return new Config({ module: this.rootModule, status: "loaded", address: "", key: "" });
+    return new Config({ module: this.rootModule, status: "loaded", address: "", key: "", inputs: this.options });
   }
 
   private unloaded(fields: Omit<ConfigFields, "module" | "status">, status: ModuleStatus): Config {

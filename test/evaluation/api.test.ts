@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
+import { standardFunctions } from "../../src/config/scope/functions.js";
 import { ignoreProblems, reportTo } from "../../src/diagnostics/diagnostic.js";
 import { Source, textOf } from "../../src/diagnostics/source.js";
 import { evaluate } from "../../src/hcl/evaluation/evaluate.js";
 import { readTypeConstraint } from "../../src/hcl/evaluation/type-constraint.js";
-import { standardFunctions } from "../../src/hcl/functions/index.js";
 import { parseJson } from "../../src/hcl/json-parser.js";
 import { convert } from "../../src/hcl/values/convert.js";
 import { formatType, typeToJson } from "../../src/hcl/values/type.js";

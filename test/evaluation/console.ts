@@ -4,10 +4,10 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } fr
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import glob from "fast-glob";
+import { standardFunctions } from "../../src/config/scope/functions.js";
 import { reportTo } from "../../src/diagnostics/diagnostic.js";
 import { Source } from "../../src/diagnostics/source.js";
 import { evaluate } from "../../src/hcl/evaluation/evaluate.js";
-import { standardFunctions } from "../../src/hcl/functions/index.js";
 import { parseExpression } from "../../src/hcl/parse.js";
 import { numberText } from "../../src/hcl/values/number.js";
 import { STRING, sortedEntries } from "../../src/hcl/values/type.js";

@@ -7,4 +7,5 @@ export {
   type ModuleWalker,
 } from "../build-config.js";
 export { Config, type ModuleStatus } from "../config.js";
+export { type FunctionOptions, standardFunctions } from "./functions.js";
 export type { ComputedInput, RootInputs, TextInput, VariableInput } from "./variables.js";

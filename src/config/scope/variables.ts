@@ -26,6 +26,8 @@ export type VariableInput = Attribute | TextInput | ComputedInput;
 
 /** What the values of a tree depend on, besides the configuration. */
 export interface RootInputs {
+  /** The release of the engine. If given, each `required_version` is tested against it. */
+  readonly engineVersion?: string | undefined;
   readonly variables?: ReadonlyMap<string, VariableInput> | undefined;
   /** True if a variable that is not in `variables` may be set in some other way. It is then unknown, not its default. */
   readonly unknownInputs?: boolean | undefined;

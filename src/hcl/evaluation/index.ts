@@ -1,5 +1,4 @@
 export type { FileAccess, Refusal } from "../functions/files.js";
-export { standardFunctions } from "../functions/index.js";
 export { type Budget, createBudget } from "../values/budget.js";
 export { convert } from "../values/convert.js";
 export { type CollectionType, formatType, type ObjectType, type TupleType, type Type } from "../values/type.js";

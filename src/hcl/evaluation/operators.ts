@@ -148,7 +148,10 @@ export function evaluateConditional(node: ConditionalExpression, context: Contex
   const result = type && (chosen ? coerce(chosen, type, context.budget) : either(type));
   const sensitive = condition.sensitive || whenTrue.sensitive || whenFalse.sensitive;
   if (result && result.kind !== "mismatch") return markIf(sensitive, result);
-  if (measure(whenTrue).untyped || measure(whenFalse).untyped) return markIf(sensitive, chosen ?? UNKNOWN);
+  // The engine may know the types of unknown elements, and find that they fit.
+  const areAlike = "items" in whenTrue === "items" in whenFalse && "entries" in whenTrue === "entries" in whenFalse;
+  if (areAlike && (measure(whenTrue).untyped || measure(whenFalse).untyped))
+    return markIf(sensitive, chosen ?? UNKNOWN);
   const detail = `The two results, ${describe(whenTrue)} and ${describe(whenFalse)}, do not convert to one type.`;
   return problem(context, "invalid-operand", node.whenTrue, detail);
 }

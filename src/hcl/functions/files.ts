@@ -27,7 +27,12 @@ export interface FileAccess {
 }
 
 /** Asks `files`, and ends the call if there is no answer. */
-function ask<T>(files: FileAccess | undefined, path: string, question: (files: FileAccess) => T | Refusal): T {
+function ask<T>(
+  files: FileAccess | undefined,
+  path: string,
+  question: (files: FileAccess) => T | Refusal,
+  budget: Budget,
+): T {
   budget.spend(200);
   if (!files) giveUp("files are not read here");
   refuseHome(path);

@@ -20,14 +20,11 @@ import { yamlFunctions } from "./yaml.js";
 
 export type { FileAccess, Refusal } from "./files.js";
 
-const ENGINES = {
-  terraform: { lacks: ["base64gunzip", "cidrcontains", "urldecode"], strictTemplates: true },
-  opentofu: { lacks: ["convert"], strictTemplates: false },
-};
-
-/** Whose functions are wanted, and how they reach files. Without `files`, the file functions give unknown values. */
-export interface FunctionOptions {
-  readonly engine: "terraform" | "opentofu";
+/** Which variant of the library is wanted. Without `files`, the file functions give unknown values. */
+export interface LibraryOptions {
+  /** The functions to leave out. */
+  readonly lacks: readonly string[];
+  readonly strictTemplates: boolean;
   readonly files?: FileAccess | undefined;
 }
 
@@ -39,7 +36,10 @@ function unevaluated(reason: string, parameters: readonly Type[], rest?: Type, r
   });
 }
 
-function buildTable({ engine, files }: FunctionOptions, all: FunctionTable): Map<string, FunctionDefinition> {
+function buildTable(
+  { lacks, strictTemplates, files }: LibraryOptions,
+  all: FunctionTable,
+): Map<string, FunctionDefinition> {
   const read = (path: string, budget: Budget): Buffer => readBytes(files, path, budget);
   const impure = "it differs from run to run";
   const groups = [
@@ -55,7 +55,7 @@ function buildTable({ engine, files }: FunctionOptions, all: FunctionTable): Map
     numberFunctions(),
     regexFunctions(),
     stringFunctions(),
-    templateFunctions(read, all, ENGINES[engine].strictTemplates),
+    templateFunctions(read, all, strictTemplates),
     yamlFunctions(),
     {
       base64gzip: unevaluated("the bytes depend on the engine's compressor", [STRING]),
@@ -67,23 +67,23 @@ function buildTable({ engine, files }: FunctionOptions, all: FunctionTable): Map
     },
   ];
   const table = new Map<string, FunctionDefinition>(groups.flatMap(Object.entries));
-  for (const name of ENGINES[engine].lacks) table.delete(name);
+  for (const name of lacks) table.delete(name);
   return table;
 }
 
-/** The functions of an engine. One whose result cannot be known here gives an unknown value and a warning. */
-export function standardFunctions(options: FunctionOptions): FunctionTable {
-  let built: Map<string, FunctionDefinition> | undefined;
-  const table = (): Map<string, FunctionDefinition> => {
-    built ??= buildTable(options, functions);
-    return built;
-  };
+/** The functions of the language. One whose result cannot be known here gives an unknown value and a warning. */
+export function functionLibrary(options: LibraryOptions): FunctionTable {
+  const ofProvider = unevaluated("only its provider can run it", [], ANY, ANY);
   const functions: FunctionTable = {
     get: (name) =>
-      /^provider::[^:]+::/.test(name)
-        ? unevaluated("only its provider can run it", [], ANY, ANY)
-        : table().get(name.replace(/^core::/, "")),
-    keys: () => table().keys(),
+      table.get(name) ?? (/^provider::[^:]+::/.test(name) ? ofProvider : table.get(name.replace(/^core::/, ""))),
+    keys: () => table.keys(),
   };
+  const table = buildTable(options, functions);
   return functions;
+}
+
+/** @deprecated Import it from config/scope/functions.ts. */
+export function standardFunctions({ engine, files }: { engine: string; files?: FileAccess }): FunctionTable {
+  return functionLibrary({ lacks: [], strictTemplates: engine === "terraform", files });
 }

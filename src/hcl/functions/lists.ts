@@ -234,7 +234,7 @@ export function listFunctions(): Definitions {
       ),
     ),
     concat: define([ANY], ANY, concat, { rest: ANY, ...STRUCTURAL }),
-    contains: define([ANY, ANY], BOOL, contains, { ...partial, nullableFrom: 1 }),
+    contains: define([ANY, ANY], BOOL, contains, partial),
     distinct: define([LIST], LIST, ([list]: [List]) =>
       withItems(list, [...new Map(list.items.map((item) => [identity(item), item])).values()]),
     ),

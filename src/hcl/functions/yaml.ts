@@ -5,15 +5,7 @@ import type { CallSite } from "../evaluation/scope.js";
 import type { Budget } from "../values/budget.js";
 import { integerValue, numberText, numberValue, parseNumber } from "../values/number.js";
 import { ANY, STRING, sortedEntries } from "../values/type.js";
-import {
-  boolValue,
-  NULL,
-  objectValue,
-  stringValue,
-  toJsonText,
-  tupleValue,
-  type Value,
-} from "../values/value.js";
+import { boolValue, NULL, objectValue, stringValue, toJsonText, tupleValue, type Value } from "../values/value.js";
 import { type Definitions, define, onTextWithBudget } from "./define.js";
 import { converted } from "./lists.js";
 

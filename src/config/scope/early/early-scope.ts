@@ -65,8 +65,10 @@ export class EarlyScope extends ModuleScope<Outcome> {
   }
 
   override variable(name: string, at?: Range): Outcome {
-    const isLate = this.onlyConstants && this.module.variables.get(name)?.constant === false;
-    return isLate ? NOT_YET_KNOWN : super.variable(name, at);
+    const variable = this.module.variables.get(name);
+    if (this.onlyConstants && variable?.constant === false) return NOT_YET_KNOWN;
+    if (!variable?.refusesEarlyUse) return super.variable(name, at);
+    return this.fail("not-known-early", at, `This is needed before any plan, but var.${name} has const = false.`);
   }
 
   fail(code: Code, range: Range | undefined, detail: string): Outcome {

@@ -28,13 +28,12 @@ export function checkEarlyValues(scope: EarlyScope): void {
   const { module } = scope;
   if (!scope.onlyConstants) {
     for (const { forEach } of module.providerConfigurations.values()) if (forEach) checkInstanceKeys(forEach, scope);
-  } else {
-    for (const variable of module.variables.values()) if (variable.constant) checkConstant(variable, scope);
   }
+  for (const variable of module.variables.values()) if (variable.constant) checkConstant(variable, scope);
 }
 
 function checkConstant(variable: Variable, scope: EarlyScope): void {
-  if (scope.variable(variable.name, variable.range).trouble) return;
+  if (scope.variable(variable.name, variable.range).trouble || !scope.onlyConstants) return;
   if (variable.deprecated !== undefined) warnOfDeprecation(variable, variable.deprecated, scope);
   for (const { condition, errorMessage, range } of variable.validations) {
     const { value: message } = scope.evaluate(errorMessage.expression);

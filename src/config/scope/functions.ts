@@ -1,0 +1,21 @@
+import { ENGINES, type EngineName } from "../../engines/engines.js";
+import type { FunctionTable } from "../../hcl/evaluation/scope.js";
+import type { FileAccess } from "../../hcl/functions/files.js";
+import { functionLibrary } from "../../hcl/functions/index.js";
+
+/** Whose functions are wanted, and how they reach files. Without `files`, the file functions give unknown values. */
+export interface FunctionOptions {
+  readonly engine: EngineName;
+  readonly files?: FileAccess | undefined;
+}
+
+/** The functions of an engine. One whose result cannot be known here gives an unknown value and a warning. */
+export function standardFunctions({ engine, files }: FunctionOptions): FunctionTable {
+  let loaded: FunctionTable | undefined;
+  // Most runs call no function, and so never load the library.
+  const library = (): FunctionTable => {
+    loaded ??= functionLibrary({ ...ENGINES[engine].functions, files });
+    return loaded;
+  };
+  return { get: (name) => library().get(name), keys: () => library().keys() };
+}
