@@ -1,0 +1,114 @@
+import { resolve } from "node:path";
+import { type Diagnostic, diagnostic, type Report } from "../../diagnostics/diagnostic.js";
+import type { Range } from "../../diagnostics/source.js";
+import type { Scope } from "../../hcl/evaluation/scope.js";
+import type { Refusal } from "../../hcl/functions/files.js";
+import type { Expression } from "../../hcl/syntax.js";
+import { createBudget } from "../../hcl/values/budget.js";
+import type { Value } from "../../hcl/values/value.js";
+import type { FileScope } from "./file-scope.js";
+import type { Confinement, Reader } from "./reader.js";
+
+/** The expression that gave a value, and what its names meant. */
+export interface Origin {
+  readonly expression: Expression;
+  readonly file: FileScope;
+  /** The file's scope, or one inside it that binds further names. */
+  readonly scope: Scope;
+}
+
+/** Values keep their identity as they pass through names, so this leads from a setting back to where it is written. */
+export const origins = new WeakMap<Value, Origin>();
+
+/** Why a value is unknown, for those that no expression explains. */
+export const reasons = new WeakMap<Value, string>();
+
+/** The evaluation of one unit or stack, with all files that it includes and reads. */
+export class Evaluation {
+  readonly diagnostics: Diagnostic[] = [];
+  /** The real paths that the result depends on, also those where nothing was found. */
+  readonly reads = new Set<string>();
+  /** The configuration files that were included or read, by the path that named them. */
+  readonly configurations = new Map<string, Value | undefined>();
+  readonly included: string[] = [];
+  readonly budget = createBudget();
+  readonly confinement: Confinement;
+  /** How many calls of `read_terragrunt_config` are under way. */
+  depth = 0;
+  /** Set if a file was read whose path is not known. */
+  readsUnknown = false;
+  /** Set if it uses `values` and has none, as a unit in a catalog does. */
+  lacksValues = false;
+  /** Whether `try` or `can` is waiting to catch an error. */
+  isTrying = false;
+  /** Set while expressions are evaluated a second time, to trace or explain them. */
+  private isQuiet = false;
+
+  constructor(
+    readonly reader: Reader,
+    /** The folder of the unit or stack. A stack's unit is not on the disk there. */
+    readonly directory: string,
+  ) {
+    this.confinement = reader.confinement(directory);
+  }
+
+  readonly report: Report = (code, range, detail) => {
+    if (!this.isQuiet) this.diagnostics.push(diagnostic(code, range, detail));
+  };
+
+  quietly<T>(work: () => T): T {
+    const before = this.isQuiet;
+    this.isQuiet = true;
+    try {
+      return work();
+    } finally {
+      this.isQuiet = before;
+    }
+  }
+
+  /** Does work inside or outside of a `try`. */
+  trying<T>(isTrying: boolean, work: () => T): T {
+    const before = this.isTrying;
+    this.isTrying = isTrying;
+    try {
+      return work();
+    } finally {
+      this.isTrying = before;
+    }
+  }
+
+  /** Where a path's content is stored: itself, unless a stack would copy something there. */
+  locate(path: string): string {
+    return this.reader.stacks.locate(path);
+  }
+
+  /** What is at a path. Whether a file is there counts as read. */
+  kind(path: string): "file" | "other" | undefined | Refusal {
+    const stored = this.locate(path);
+    const kind = this.confinement.access.kind(stored);
+    if (kind === "file" || kind === undefined) this.markRead(stored);
+    return kind ?? (this.reader.stacks.leadsToComponent(path) ? "other" : undefined);
+  }
+
+  markRead(stored: string): void {
+    this.reads.add(stored);
+    const real = this.reader.files.realPath(stored);
+    if (typeof real === "string") this.reads.add(real);
+  }
+
+  /** A program is never started, but a change to a file that its command line names may change what it does. */
+  markFilesIn(words: readonly Value[], folder: string): void {
+    for (const word of words) {
+      if (word.kind !== "string") continue;
+      for (const part of word.value.split(/[\s=;"']+/)) {
+        const stored = this.locate(resolve(folder, part));
+        if (this.confinement.access.kind(stored) === "file") this.markRead(stored);
+      }
+    }
+  }
+
+  /** Terragrunt would stop here. But a pipeline often supplies such a file, so it is no error of the configuration. */
+  reportMissing(range: Range, detail: string): void {
+    this.report("terragrunt-missing-input", range, `${detail} Terragrunt cannot run without it.`);
+  }
+}

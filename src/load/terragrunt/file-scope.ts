@@ -1,0 +1,214 @@
+import { dirname, join, resolve } from "node:path";
+import type { Range } from "../../diagnostics/source.js";
+import { evaluate } from "../../hcl/evaluation/evaluate.js";
+import type { FunctionTable, Scope } from "../../hcl/evaluation/scope.js";
+import type { Expression } from "../../hcl/syntax.js";
+import type { Budget } from "../../hcl/values/budget.js";
+import { ANY } from "../../hcl/values/type.js";
+import { NULL, objectValue, unknownValue, type Value } from "../../hcl/values/value.js";
+import { quote } from "../../util/wording.js";
+import type { ConfigFile, Section } from "./config-file.js";
+import { type Evaluation, origins, reasons } from "./evaluation.js";
+import { functionsFor } from "./functions.js";
+import { at } from "./settings.js";
+import { readVariableFile } from "./variable-file.js";
+
+export const VALUES_FILE = "terragrunt.values.hcl";
+
+/** A file that another includes. */
+export interface Include {
+  readonly label: string;
+  /** Nothing if the path is unknown. */
+  readonly path: string | undefined;
+  readonly isExposed: boolean;
+  readonly value: Value;
+}
+
+export function unknownBecause(reason: string): Value {
+  const value = unknownValue(ANY);
+  reasons.set(value, reason);
+  return value;
+}
+
+/** Every dependency is the same here, since none is asked for its outputs. */
+const DEPENDENCY = unknownBecause("It uses the outputs of a dependency, which are in that unit's state.");
+
+/** What names and functions mean in one file, when it is read for one unit. */
+export class FileScope implements Scope {
+  readonly functions: FunctionTable;
+  readonly budget: Budget;
+  includes: readonly Include[] = [];
+  private readonly locals = new Map<string, Value>();
+  private readonly localsUnderWay = new Set<string>();
+  private features: Value | undefined;
+
+  constructor(
+    readonly evaluation: Evaluation,
+    readonly config: ConfigFile,
+    /** The folder of this file, from which the standard file functions start. */
+    readonly folder: string,
+    /** For an included file, the folder of the file that includes it. Terragrunt's own functions start there. */
+    readonly includedFrom?: string,
+  ) {
+    this.functions = functionsFor(this);
+    this.budget = evaluation.budget;
+  }
+
+  /** What `get_terragrunt_dir` gives. */
+  get base(): string {
+    return this.includedFrom ?? this.folder;
+  }
+
+  resolve(path: string): string {
+    return resolve(this.base, path);
+  }
+
+  attribute(root: string, name: string, node: Range): Value | undefined {
+    return root === "local" ? this.local(name, node) : undefined;
+  }
+
+  variable(name: string, node: Range): Value | undefined {
+    switch (name) {
+      case "local":
+        return objectValue([...this.locals]);
+      case "include":
+        return this.exposedIncludes();
+      case "feature":
+        return this.featureValues();
+      case "values":
+        return this.stackValues(node);
+      case "dependency":
+        if (this.localsUnderWay.size > 0)
+          this.evaluation.report("terragrunt-invalid", node, "A local cannot use a dependency. Use it in inputs.");
+        return DEPENDENCY;
+      default:
+        return undefined;
+    }
+  }
+
+  /** A value that remembers this expression. A function that tftree does not run is reported only where it matters. */
+  evaluate(expression: Expression): Value {
+    const { evaluation } = this;
+    const result = evaluation.trying(false, () =>
+      evaluate(expression, this, (code, range, detail) => {
+        if (code !== "unevaluated-function") evaluation.report(code, range, detail);
+      }),
+    );
+    // Unknown values are shared, and this one needs an identity of its own.
+    const value = result.kind === "unknown" && !origins.has(result) ? { ...result } : result;
+    this.remember(expression, value);
+    return value;
+  }
+
+  /** The file as an object, with its locals. Blocks are objects too, by label if they have one. */
+  toValue(): Value {
+    for (const [name, { nameRange }] of this.config.locals) this.local(name, nameRange);
+    const entries = this.entriesOf(this.config.top);
+    return objectValue(entries.set("locals", this.locals.size > 0 ? objectValue(this.locals) : NULL));
+  }
+
+  entriesOf({ type, label, shape, attributes, sections }: Section): Map<string, Value> {
+    const entries = new Map<string, Value>(shape.attributes?.map((name) => [name, NULL]));
+    for (const { name, expression } of attributes) entries.set(name, this.evaluate(expression));
+    if (type === "dependency") entries.set("outputs", DEPENDENCY).set("inputs", DEPENDENCY);
+    if (type === "feature") entries.set("value", entries.get("default") ?? NULL);
+    if (label) entries.set("name", { kind: "string", value: label });
+    const labelled = new Map<string, Map<string, Value>>();
+    for (const section of sections) {
+      const value = section.shape.attributes
+        ? objectValue(this.entriesOf(section))
+        : unknownBecause(`tftree does not read the ${section.type} block.`);
+      if (section.shape.labelled) this.addLabelled(labelled, entries, section, value);
+      else entries.set(section.type, value);
+    }
+    return entries;
+  }
+
+  private addLabelled(
+    labelled: Map<string, Map<string, Value>>,
+    entries: Map<string, Value>,
+    { type, label, header }: Section,
+    value: Value,
+  ): void {
+    let blocks = labelled.get(type);
+    if (!blocks) {
+      // `generate` may be an argument too.
+      const written = at(entries.get(type));
+      blocks = new Map(written && "entries" in written ? written.entries : []);
+      labelled.set(type, blocks);
+      if (written?.kind !== "unknown") entries.set(type, objectValue(blocks));
+    }
+    if (blocks.has(label) && ["generate", "unit", "stack"].includes(type))
+      this.evaluation.report("terragrunt-invalid", header, `Another ${type} block is named ${quote(label)}.`);
+    blocks.set(label, value);
+  }
+
+  private remember(expression: Expression, value: Value): void {
+    if (origins.has(value) || value.kind === "null" || value.kind === "bool") return;
+    origins.set(value, { expression, file: this, scope: this });
+    if (expression.kind !== "object" || value.kind !== "object") return;
+    const entries = value.entries as Map<string, Value>;
+    // Of two items with one key, the last counts.
+    for (const { key, value: inner } of expression.items.toReversed()) {
+      const name = key.kind === "key" ? key.name : "value" in key ? String(key.value) : undefined;
+      let item = name === undefined ? undefined : entries.get(name);
+      if (name === undefined || !item) continue;
+      if (item.kind === "unknown" && !origins.has(item)) {
+        item = { ...item };
+        entries.set(name, item);
+      }
+      this.remember(inner, item);
+    }
+  }
+
+  private local(name: string, node: Range): Value | undefined {
+    const known = this.locals.get(name);
+    const attribute = this.config.locals.get(name);
+    if (known || !attribute) return known;
+    if (this.localsUnderWay.has(name)) {
+      this.evaluation.report("terragrunt-invalid", node, `local.${name} depends on itself.`);
+      return unknownValue(ANY);
+    }
+    this.localsUnderWay.add(name);
+    const value = this.evaluate(attribute.expression);
+    this.localsUnderWay.delete(name);
+    this.locals.set(name, value);
+    return value;
+  }
+
+  private exposedIncludes(): Value {
+    const exposed = this.includes.filter(({ isExposed }) => isExposed);
+    const [only] = exposed;
+    if (only?.label === "" && this.includes.length === 1) return only.value;
+    return objectValue(exposed.map(({ label, value }) => [label, value]));
+  }
+
+  private featureValues(): Value {
+    if (this.features) return this.features;
+    const features = new Map<string, Value>();
+    // A default that uses a feature sees those before it, and so cannot loop.
+    this.features = objectValue(features);
+    for (const { value } of this.includes) {
+      const included = at(value, "feature");
+      if (included && "entries" in included) for (const [name, item] of included.entries) features.set(name, item);
+    }
+    for (const section of this.config.top.sections)
+      if (section.type === "feature") features.set(section.label, objectValue(this.entriesOf(section)));
+    return this.features;
+  }
+
+  private stackValues(node: Range): Value | undefined {
+    const { evaluation, folder } = this;
+    const path = join(folder, VALUES_FILE);
+    const values = evaluation.reader.stacks.valuesOf(folder) ?? readVariableFile(evaluation, path);
+    if (values || evaluation.isTrying) return values;
+    evaluation.lacksValues = true;
+    evaluation.reportMissing(node, `No stack gives this unit values, and it has no ${VALUES_FILE}.`);
+    return unknownBecause("It uses values, which only a stack gives.");
+  }
+}
+
+/** The folder that a configuration's path stands for. */
+export function folderOf(path: string): string {
+  return /\.hcl(\.json)?$/.test(path) ? dirname(path) : path;
+}

@@ -1,0 +1,153 @@
+import { dirname, join, relative, sep } from "node:path";
+import type { Range } from "../../diagnostics/source.js";
+import { fail, giveUp } from "../../hcl/evaluation/call.js";
+import type { FunctionDefinition } from "../../hcl/evaluation/scope.js";
+import { define, stringList } from "../../hcl/functions/define.js";
+import { ANY, STRING, type Type } from "../../hcl/values/type.js";
+import { type StringValue, stringValue, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { displayPath, isWithin } from "../../util/paths.js";
+import { quote } from "../../util/wording.js";
+import type { FileScope } from "./file-scope.js";
+import { VALUES_FILE } from "./file-scope.js";
+import type { Definitions } from "./functions.js";
+import { readConfiguration, unitFileIn } from "./read-configuration.js";
+import { readVariableFile } from "./variable-file.js";
+import picomatch from "picomatch";
+
+/** How many files may be reading one another at once. */
+const MAX_NESTED_READS = 100;
+
+const withSlashes = (path: string): Value => stringValue(path.replaceAll(sep, "/"));
+const way = (from: string, to: string): string => relative(from, to) || ".";
+
+/** A function of any number of strings that gives a path. */
+function givesPath(work: (file: FileScope, args: string[]) => string): (file: FileScope) => FunctionDefinition {
+  return (file) =>
+    define([], STRING, (args: StringValue[]) => withSlashes(work(file, args.map(({ value }) => value))), {
+      rest: STRING,
+    });
+}
+
+/** A function whose first argument is the path of something that it reads. */
+function readsPath(
+  returns: Type,
+  work: (file: FileScope, path: string, node: Range, further: Value | undefined) => Value,
+): (file: FileScope) => FunctionDefinition {
+  return (file) =>
+    define(
+      [STRING],
+      returns,
+      ([path, further]: [Value, Value], { node }) => {
+        if (path.kind === "string") return work(file, path.value, node, further);
+        file.evaluation.readsUnknown = true;
+        return giveUp("its path is unknown");
+      },
+      { rest: ANY, unknowns: "anywhere", nullableFrom: 1, cheap: true, marks: "outer" },
+    );
+}
+
+/** Inside `try` this is an error to catch. Outside it, the value is unknown and the unit gets a warning. */
+function missing({ evaluation }: FileScope, node: Range, detail: string): never {
+  if (evaluation.isTrying) fail("the file is missing");
+  evaluation.reportMissing(node, detail);
+  return giveUp("the file is missing");
+}
+
+function repository({ evaluation }: FileScope): string {
+  return evaluation.confinement.repository ?? giveUp("this folder is in no Git repository");
+}
+
+/** The folder of the included file that a function means. With several includes, it must name one. */
+function includedFolder(file: FileScope, [label]: string[]): string {
+  if (file.includedFrom !== undefined || file.includes.length === 0) return file.folder;
+  const include = file.includes.length === 1 ? file.includes[0] : file.includes.find((item) => item.label === label);
+  if (!include) fail("with several includes, it needs the name of one");
+  return dirname(include.path ?? giveUp("the path of the include is unknown"));
+}
+
+function findInParentFolders(file: FileScope, name: string, fallback: Value | undefined, node: Range): Value {
+  const { evaluation } = file;
+  const { top } = evaluation.confinement;
+  for (let folder = file.base; folder !== top && isWithin(folder, top); ) {
+    folder = dirname(folder);
+    const path = name ? join(folder, name) : unitFileIn(evaluation, folder);
+    const kind = path && isWithin(path, top) ? evaluation.kind(path) : undefined;
+    if (typeof kind === "object") giveUp(kind.refused);
+    if (path && kind) return withSlashes(path);
+  }
+  return fallback ?? missing(file, node, `No folder above the unit has ${quote(name || "terragrunt.hcl")}.`);
+}
+
+function readTerragruntConfig(file: FileScope, written: string, node: Range, fallback: Value | undefined): Value {
+  const { evaluation } = file;
+  const named = file.resolve(written);
+  const kind = evaluation.kind(named);
+  if (typeof kind === "object") giveUp(kind.refused);
+  const path = kind === "other" ? unitFileIn(evaluation, named) : kind && named;
+  if (!path) return fallback ?? missing(file, node, `There is no file ${displayPath(evaluation.locate(named))}.`);
+  if (path.endsWith(VALUES_FILE)) return readVariableFile(evaluation, path) ?? UNKNOWN;
+  const { configurations } = evaluation;
+  if (configurations.has(path)) return configurations.get(path) ?? fail("the file reads itself");
+  if (evaluation.depth >= MAX_NESTED_READS) giveUp(`more than ${MAX_NESTED_READS} files read one another`);
+  configurations.set(path, undefined);
+  evaluation.depth++;
+  const value = readConfiguration(evaluation, path).toValue();
+  evaluation.depth--;
+  configurations.set(path, value);
+  return value;
+}
+
+function markGlobAsRead(file: FileScope, glob: string): Value {
+  const { evaluation } = file;
+  const pattern = picomatch.scan(file.resolve(glob).replaceAll(sep, "/"));
+  const stored = evaluation.locate(pattern.base);
+  if (!pattern.isGlob) return stringList(evaluation.kind(pattern.base) === "file" ? [pattern.base] : []);
+  const names = evaluation.confinement.access.list(stored, Infinity);
+  if ("refused" in names) giveUp(names.refused);
+  evaluation.markRead(stored);
+  const matches = picomatch(pattern.glob, { dot: true });
+  return stringList(names.filter((name) => matches(name)).map((name) => `${pattern.base}/${name}`));
+}
+
+/** Terragrunt's functions that give a path or read one. */
+export const PATH_FUNCTIONS: Definitions = {
+  get_terragrunt_dir: givesPath(({ base }) => base),
+  get_original_terragrunt_dir: givesPath(({ evaluation }) => evaluation.directory),
+  get_parent_terragrunt_dir: givesPath(includedFolder),
+  path_relative_to_include: givesPath((file, args) => way(includedFolder(file, args), file.base)),
+  path_relative_from_include: givesPath((file, args) => way(file.base, includedFolder(file, args))),
+  get_repo_root: givesPath(repository),
+  get_path_from_repo_root: givesPath((file) => way(repository(file), file.base)),
+  get_path_to_repo_root: givesPath((file) => way(file.base, repository(file))),
+
+  find_in_parent_folders: (file) =>
+    define(
+      [],
+      STRING,
+      ([name, fallback]: (StringValue | undefined)[] & Value[], { node }) =>
+        findInParentFolders(file, name?.value ?? "", fallback, node),
+      { rest: STRING },
+    ),
+
+  read_terragrunt_config: readsPath(ANY, readTerragruntConfig),
+
+  read_tfvars_file: readsPath(STRING, (file, path, node) => {
+    const value = readVariableFile(file.evaluation, file.resolve(path));
+    if (!value) return missing(file, node, `There is no file ${displayPath(file.resolve(path))}.`);
+    return value.kind === "unknown" ? giveUp("the file cannot be read") : stringValue(toJsonText(value));
+  }),
+
+  sops_decrypt_file: readsPath(STRING, (file, path, node) => {
+    const absolute = file.resolve(path);
+    if (!file.evaluation.kind(absolute)) missing(file, node, `There is no file ${displayPath(absolute)}.`);
+    return giveUp("tftree does not decrypt files");
+  }),
+
+  mark_as_read: readsPath(STRING, (file, path) => {
+    const absolute = file.resolve(path);
+    if (file.evaluation.kind(absolute) === "other") file.evaluation.markRead(file.evaluation.locate(absolute));
+    return stringValue(path);
+  }),
+
+  mark_glob_as_read: readsPath(ANY, markGlobAsRead),
+};

@@ -1,0 +1,196 @@
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { maskSource } from "../../addresses/module-source.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { objectValue, type Value } from "../../hcl/values/value.js";
+import { displayPath, isWithin } from "../../util/paths.js";
+import { quote } from "../../util/wording.js";
+import { Evaluation } from "./evaluation.js";
+import { unknownWarning } from "./explain.js";
+import { STACK_FILE, STACK_FOLDER } from "./file-names.js";
+import { rangeOf, readConfiguration } from "./read-configuration.js";
+import type { Reader } from "./reader.js";
+import { at, flagIn, textIn } from "./settings.js";
+import { isLocalPath } from "./source.js";
+
+/** A stack that holds itself would never end. */
+const MAX_STACK_DEPTH = 16;
+
+/** A unit or a further stack that a stack generates. */
+export interface Component {
+  readonly isStack: boolean;
+  /** Where Terragrunt would generate it. */
+  readonly directory: string;
+  /** The real folder that would be copied there. For a remote source that has been generated, `directory` itself. */
+  readonly stored: string;
+  readonly values: Value | undefined;
+  readonly stack: Stack;
+}
+
+/** What a `terragrunt.stack.hcl` would generate. */
+export interface Stack {
+  readonly directory: string;
+  readonly parent: Component | undefined;
+  /** By their directories. */
+  readonly components: ReadonlyMap<string, Component>;
+  /** The folders between the stack's and its components'. */
+  readonly folders: ReadonlySet<string>;
+  readonly reads: ReadonlySet<string>;
+  readonly readsUnknown: boolean;
+  readonly lacksValues: boolean;
+  /** Any of them means that components may be missing. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Expands stacks in memory, so that their units can be read where Terragrunt would put them. */
+export class Stacks {
+  /** A stack's own expressions see the files as they are before it is generated. */
+  private readonly underWay = new Set<string>();
+
+  constructor(private readonly reader: Reader) {}
+
+  /** Where the content of a path is stored. */
+  locate(path: string): string {
+    const component = this.componentAround(path);
+    return component ? join(component.stored, relative(component.directory, path)) : path;
+  }
+
+  /** The innermost component at or above a path. */
+  componentAround(path: string): Component | undefined {
+    return this.search(path).component;
+  }
+
+  /** Whether generating the stacks would make this folder on the way to a component. */
+  leadsToComponent(path: string): boolean {
+    return this.search(path).stacks.some(({ folders }) => folders.has(path));
+  }
+
+  valuesOf(folder: string): Value | undefined {
+    const component = this.componentAround(folder);
+    return component?.directory === folder ? component.values : undefined;
+  }
+
+  /** The stack in a folder. `parent` is the component that generates that folder, if one does. */
+  expand(directory: string, parent?: Component): Stack {
+    return this.reader.memo.get(`terragrunt-stack:${parent !== undefined}:${directory}`, () => {
+      this.underWay.add(directory);
+      try {
+        return readStack(new Evaluation(this.reader, directory), parent);
+      } finally {
+        this.underWay.delete(directory);
+      }
+    });
+  }
+
+  private search(path: string): { component: Component | undefined; stacks: Stack[] } {
+    const stacks: Stack[] = [];
+    let component: Component | undefined;
+    for (const top of this.stackFoldersAbove(path)) {
+      for (let next: string | undefined = top; next !== undefined && !this.underWay.has(next); ) {
+        const stack = this.expand(next, component);
+        stacks.push(stack);
+        const inner = componentIn(stack, path);
+        component = inner ?? component;
+        next = inner?.isStack ? inner.directory : undefined;
+      }
+      // Any stack file below is a copy from an earlier generation.
+      if (component) break;
+    }
+    return { component, stacks };
+  }
+
+  /** The folders above a path that have a stack file on the disk, the highest first. */
+  private stackFoldersAbove(path: string): readonly string[] {
+    const folder = dirname(path);
+    if (folder === path) return [];
+    const { files, memo } = this.reader;
+    return memo.get(`terragrunt-stacks-at:${folder}`, () => {
+      const above = this.stackFoldersAbove(folder);
+      return files.kind(join(folder, STACK_FILE)) === "file" ? [...above, folder] : above;
+    });
+  }
+}
+
+function componentIn({ directory, components }: Stack, path: string): Component | undefined {
+  for (let folder = path; folder.length > directory.length; folder = dirname(folder)) {
+    const component = components.get(folder);
+    if (component) return component;
+  }
+  return undefined;
+}
+
+function depthOf(parent: Component | undefined): number {
+  return parent ? 1 + depthOf(parent.stack.parent) : 0;
+}
+
+function readStack(evaluation: Evaluation, parent: Component | undefined): Stack {
+  const { directory, diagnostics, reads } = evaluation;
+  const path = join(directory, STACK_FILE);
+  const components = new Map<string, Component>();
+  const folders = new Set<string>();
+  const stack = { directory, parent, components, folders, reads, diagnostics, readsUnknown: false, lacksValues: false };
+  if (evaluation.kind(path) !== "file") return stack;
+  const configuration = readConfiguration(evaluation, path);
+  for (const type of ["unit", "stack"]) {
+    for (const block of configuration.blocks(type).entries.values()) {
+      const place = placeComponent(evaluation, block, type === "stack");
+      if (!place) continue;
+      const range = rangeOf(at(block, "path"));
+      if (components.has(place.directory)) {
+        evaluation.report("terragrunt-invalid", range, "Another unit or stack has the same path.");
+      } else if (place.isStack && depthOf(parent) >= MAX_STACK_DEPTH) {
+        const detail = `Stacks are nested more than ${MAX_STACK_DEPTH} deep here. Does one hold itself?`;
+        evaluation.report("terragrunt-invalid", range, detail);
+      } else {
+        const values = at(block, "values");
+        components.set(place.directory, { ...place, values: values && asObject(values), stack });
+        for (let up = dirname(place.directory); up.length > directory.length; up = dirname(up)) folders.add(up);
+      }
+    }
+  }
+  stack.readsUnknown = evaluation.readsUnknown;
+  stack.lacksValues = evaluation.lacksValues;
+  return stack;
+}
+
+/** Values pass through a file, which keeps no types. */
+function asObject(values: Value): Value {
+  return values.kind === "map" ? objectValue(values.entries) : values;
+}
+
+function placeComponent(
+  evaluation: Evaluation,
+  block: Value,
+  isStack: boolean,
+): Pick<Component, "directory" | "stored" | "isStack"> | undefined {
+  const [source, path, isBeside] = [at(block, "source"), at(block, "path"), at(block, "no_dot_terragrunt_stack")];
+  const [sourceText, pathText, beside] = [textIn(source), textIn(path), flagIn(isBeside, false)];
+  const range = rangeOf(source) ?? rangeOf(path);
+  if (!source || !path) {
+    evaluation.report("missing-argument", range, 'This block needs "source" and "path".');
+    return undefined;
+  }
+  if (sourceText === undefined || pathText === undefined || beside === undefined) {
+    const unknown = sourceText === undefined ? source : pathText === undefined ? path : (isBeside ?? path);
+    evaluation.diagnostics.push(unknownWarning("What this block generates is missing from this answer.", unknown));
+    return undefined;
+  }
+  const top = beside ? evaluation.directory : join(evaluation.directory, STACK_FOLDER);
+  const directory = resolve(top, pathText);
+  if (isAbsolute(pathText) || !isWithin(directory, evaluation.directory) || directory === evaluation.directory) {
+    evaluation.report("terragrunt-unsupported", rangeOf(path), "This path leads to no folder below the stack.");
+    return undefined;
+  }
+  const { files } = evaluation.reader;
+  const local = evaluation.locate(resolve(evaluation.directory, sourceText.replace(/^file:\/\//, "")));
+  const real = files.realPath(local);
+  if (typeof real === "string" && files.kind(real) === "directory") return { directory, stored: real, isStack };
+  if (isLocalPath(sourceText)) {
+    evaluation.report("terragrunt-invalid", range, `There is no folder ${displayPath(local)}.`);
+  } else if (files.kind(directory) === "directory") {
+    return { directory, stored: directory, isStack };
+  } else {
+    const detail = `${quote(maskSource(sourceText))} is remote, so what it holds is missing from this answer. Run "terragrunt stack generate" first.`;
+    evaluation.report("terragrunt-stack-not-generated", range, detail);
+  }
+  return undefined;
+}
