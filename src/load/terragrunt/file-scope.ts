@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { Range } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import type { FunctionTable, Scope } from "../../hcl/evaluation/scope.js";
@@ -206,9 +206,4 @@ export class FileScope implements Scope {
     evaluation.reportMissing(node, `No stack gives this unit values, and it has no ${VALUES_FILE}.`);
     return unknownBecause("It uses values, which only a stack gives.");
   }
-}
-
-/** The folder that a configuration's path stands for. */
-export function folderOf(path: string): string {
-  return /\.hcl(\.json)?$/.test(path) ? dirname(path) : path;
 }

@@ -1,17 +1,17 @@
 import { dirname } from "node:path";
+import type { Source } from "../../diagnostics/source.js";
 import type { FileAccess } from "../../hcl/functions/files.js";
 import type { Environment } from "../../util/environment.js";
 import { isWithin } from "../../util/paths.js";
-import { confinedFiles, enclosingRepository } from "../confined-files.js";
+import { confinedFiles } from "../confined-files.js";
+import { enclosingRepository } from "../repository.js";
 import { FileProblem, type Files } from "../files.js";
-import type { Memo } from "../memo.js";
 import { type ConfigFile, parseConfigFile } from "./config-file.js";
 import { Stacks } from "./stacks.js";
 
 /** What Terragrunt's files are read with. */
 export interface ReaderOptions {
   readonly files: Files;
-  readonly memo: Memo;
   readonly env: Environment;
   /** The variables that `get_env` may see. */
   readonly allowedEnv: readonly string[];
@@ -28,17 +28,17 @@ export interface Confinement {
 /** What all units of one loader share, so that each file is parsed once. */
 export class Reader {
   readonly files: Files;
-  readonly memo: Memo;
   readonly stacks: Stacks;
+  /** Generated files, by their text and origins. */
+  readonly generated = new Map<string, WeakRef<Source>>();
 
   constructor(readonly options: ReaderOptions) {
     this.files = options.files;
-    this.memo = options.memo;
     this.stacks = new Stacks(this);
   }
 
   configFile(path: string, isStack: boolean): ConfigFile | FileProblem {
-    return this.memo.get(`terragrunt-file:${isStack}:${path}`, () => {
+    return this.files.remember(`terragrunt-file:${isStack}:${path}`, () => {
       const real = this.files.realPath(path);
       // An include may name any file, and a syntax error would print its lines.
       const isDisguised = typeof real === "string" && !/\.hcl(\.json)?$/.test(real);
@@ -48,21 +48,17 @@ export class Reader {
   }
 
   confinement(folder: string): Confinement {
-    const repository = this.repositoryOf(folder);
+    const repository = enclosingRepository(this.files, folder);
     const top = repository ?? this.topWithoutRepository(folder);
-    const access = this.memo.get(`terragrunt-access:${top}`, () => confinedFiles(this.files, top));
+    const access = this.files.remember(`terragrunt-access:${top}`, () => confinedFiles(this.files, top));
     return { repository, top, access };
-  }
-
-  private repositoryOf(folder: string): string | undefined {
-    return enclosingRepository(this.files, folder);
   }
 
   /** A unit always reads files above it. So the top is the highest folder that has an `.hcl` file, or the working one. */
   private topWithoutRepository(folder: string): string {
     let top = folder;
     for (let above = dirname(folder); dirname(above) !== above; above = dirname(above)) {
-      const hasConfiguration = this.memo.get(`terragrunt-has-hcl:${above}`, () =>
+      const hasConfiguration = this.files.remember(`terragrunt-has-hcl:${above}`, () =>
         this.files.listOrEmpty(above).some(({ name }) => /^[^.].*\.hcl(\.json)?$/.test(name)),
       );
       if (hasConfiguration || isWithin(above, process.cwd())) top = above;

@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { maskSource } from "../../addresses/module-source.js";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { objectValue, type Value } from "../../hcl/values/value.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
@@ -14,6 +14,7 @@ import { isLocalPath } from "./source.js";
 
 /** A stack that holds itself would never end. */
 const MAX_STACK_DEPTH = 16;
+const MAX_COMPONENTS = 20_000;
 
 /** A unit or a further stack that a stack generates. */
 export interface Component {
@@ -69,9 +70,35 @@ export class Stacks {
     return component?.directory === folder ? component.values : undefined;
   }
 
+  /** Whether a stack above the path could not be expanded in full, and so may yet put something there. */
+  mayGenerate(path: string): boolean {
+    return this.search(path).stacks.some(({ diagnostics }) => diagnostics.length > 0);
+  }
+
+  /** The stack in a folder, then all that it nests. */
+  treeOf(directory: string): Stack[] {
+    const own = this.componentAround(directory);
+    const tree = [this.expand(directory, own?.directory === directory ? own : undefined)];
+    let count = 0;
+    for (const stack of tree) {
+      count += stack.components.size;
+      if (count > MAX_COMPONENTS) {
+        const detail = `tftree expands up to ${MAX_COMPONENTS} units and stacks of ${displayPath(directory)}.`;
+        return [{ ...stack, components: new Map(), diagnostics: [diagnostic("evaluation-limit", undefined, detail)] }];
+      }
+      for (const part of stack.components.values()) if (part.isStack) tree.push(this.expand(part.directory, part));
+    }
+    return tree;
+  }
+
+  unitsOf(directory: string): string[] {
+    const components = this.treeOf(directory).flatMap((stack) => [...stack.components.values()]);
+    return components.filter(({ isStack }) => !isStack).map((unit) => unit.directory);
+  }
+
   /** The stack in a folder. `parent` is the component that generates that folder, if one does. */
-  expand(directory: string, parent?: Component): Stack {
-    return this.reader.memo.get(`terragrunt-stack:${parent !== undefined}:${directory}`, () => {
+  private expand(directory: string, parent?: Component): Stack {
+    return this.reader.files.remember(`terragrunt-stack:${parent !== undefined}:${directory}`, () => {
       this.underWay.add(directory);
       try {
         return readStack(new Evaluation(this.reader, directory), parent);
@@ -102,10 +129,10 @@ export class Stacks {
   private stackFoldersAbove(path: string): readonly string[] {
     const folder = dirname(path);
     if (folder === path) return [];
-    const { files, memo } = this.reader;
-    return memo.get(`terragrunt-stacks-at:${folder}`, () => {
+    const { files } = this.reader;
+    return files.remember(`terragrunt-stacks-at:${folder}`, () => {
       const above = this.stackFoldersAbove(folder);
-      return files.kind(join(folder, STACK_FILE)) === "file" ? [...above, folder] : above;
+      return files.namesIn(folder).includes(STACK_FILE) ? [...above, folder] : above;
     });
   }
 }

@@ -11,8 +11,8 @@ export function readVariableFile(evaluation: Evaluation, path: string): Value | 
   const kind = evaluation.kind(path);
   if (kind !== "file") return typeof kind === "object" ? UNKNOWN : undefined;
   const stored = evaluation.locate(path);
-  const { files, memo } = evaluation.reader;
-  const { value, diagnostics } = memo.get(`terragrunt-variables:${stored}`, () => {
+  const { files } = evaluation.reader;
+  const { value, diagnostics } = files.remember(`terragrunt-variables:${stored}`, () => {
     const source = files.source(stored, true);
     if (source instanceof FileProblem) return { value: UNKNOWN, diagnostics: [source.toDiagnostic()] };
     const found: Diagnostic[] = [];

@@ -1,0 +1,101 @@
+import { join } from "node:path";
+import type { EngineName } from "../../addresses/host.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { displayPath, isWithin } from "../../util/paths.js";
+import { Problem } from "../../util/problem.js";
+import { type FindRemote, type RemoteRequest, ROOT_SOURCE_KEY } from "../remote-modules.js";
+import type { WorkingFolder } from "../working-folder.js";
+import { unknownWarning } from "./explain.js";
+import { Generator } from "./generate.js";
+import { UnitOverlay } from "./overlay.js";
+import { rangeOf } from "./read-configuration.js";
+import { textIn } from "./settings.js";
+import { isLocalPath, localFolders, parseRemotePackage } from "./source.js";
+import type { Unit } from "./unit.js";
+import { UnitVariables } from "./variables.js";
+
+/** Where a unit's source was found. Without a `directory`, `gaps` says why not. */
+interface Found {
+  readonly top?: string | undefined;
+  readonly directory?: string;
+  readonly source?: WorkingFolder["source"];
+  readonly gaps?: readonly Diagnostic[];
+  /** The folder that was looked for in vain. */
+  readonly missing?: string;
+}
+
+/** Lays together what Terragrunt would: the source, then the unit's own files, then the generated ones. */
+export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): WorkingFolder {
+  const { evaluation, configuration, stored, place } = unit;
+  const { reader } = evaluation;
+  const { top, directory = stored, source, gaps = [], missing } = findSource(unit, engine, find);
+  const patterns = (name: string): string[] =>
+    configuration.copyPatterns(name).flatMap((pattern) => textIn(pattern)?.replace(/^\.\//, "") || []);
+  const rules = { include: patterns("include_in_copy"), exclude: patterns("exclude_from_copy") };
+  const overlay = new UnitOverlay(reader.files, stored, directory, source ? undefined : top, rules);
+
+  const generator = new Generator(reader, overlay, place);
+  generator.generateAll(configuration);
+  const inputs = new UnitVariables(evaluation, overlay, place);
+  inputs.gather(configuration);
+  if (generator.hasUnknownInputs) inputs.forgetValues();
+
+  const unreadable = [...gaps, ...generator.gaps];
+  return {
+    directory,
+    top,
+    source,
+    overlay,
+    defaults: inputs.defaults,
+    environment: inputs.environment,
+    variables: inputs.variables,
+    hasUnknownInputs: inputs.hasUnknownInputs,
+    reads: [...evaluation.reads, ...inputs.reads, ...(missing ? [missing] : [])],
+    readsUnknown: evaluation.readsUnknown || inputs.readsUnknown || (gaps.length > 0 && !source && !missing),
+    diagnostics: generator.diagnostics,
+    unreadable,
+    complete: unreadable.length === 0,
+  };
+}
+
+function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {
+  const { evaluation, configuration, stored, place } = unit;
+  const { files } = evaluation.reader;
+  const value = configuration.setting("terraform", "source");
+  const text = value ? textIn(value) : "";
+  if (!value || text === "") return { top: stored, directory: stored };
+  if (text === undefined) return { gaps: [unknownWarning("The unit's module is missing from this answer.", value, place)] };
+  const range = rangeOf(value) ?? place;
+  const refuse = (detail: string): Diagnostic[] => [diagnostic("terragrunt-invalid", range, detail)];
+
+  if (isLocalPath(text)) {
+    const folders = localFolders(evaluation, text);
+    const [top, directory] = [files.realPath(folders.top), files.realPath(folders.directory)];
+    if (typeof top === "string" && typeof directory === "string" && files.kind(directory) === "directory")
+      return { top: isWithin(directory, top) ? top : undefined, directory };
+    return { gaps: refuse(`There is no folder ${displayPath(folders.directory)}.`), missing: folders.directory };
+  }
+
+  const remote = parseRemotePackage(text, engine);
+  if (remote instanceof Problem) return { gaps: [diagnostic("terragrunt-unsupported", range, remote.message)] };
+  const request: RemoteRequest = {
+    root: evaluation.directory,
+    engine,
+    key: ROOT_SOURCE_KEY,
+    address: "source",
+    source: remote.source,
+    versionConstraints: remote.versionConstraints,
+    range,
+    sourceRange: range,
+    versionRange: undefined,
+  };
+  const found = find(request);
+  const asked = { request, subdirectory: remote.subdirectory };
+  if ("status" in found) return { source: { ...asked, version: undefined }, gaps: found.diagnostics };
+  const source = { ...asked, version: found.version };
+  const top = files.realPath(found.packageDirectory ?? found.directory);
+  const directory = files.realPath(join(found.directory, remote.subdirectory));
+  if (typeof top === "string" && typeof directory === "string" && isWithin(directory, top))
+    return { top, directory, source };
+  return { source, gaps: refuse(`The source has no folder ${JSON.stringify(remote.subdirectory)}.`) };
+}

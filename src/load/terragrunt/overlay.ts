@@ -1,0 +1,92 @@
+import { basename, dirname, join, relative, sep } from "node:path";
+import { isHidden } from "../../config/file-names.js";
+import type { Source } from "../../diagnostics/source.js";
+import { isWithin } from "../../util/paths.js";
+import type { Files } from "../files.js";
+import { Globs } from "../project/globs.js";
+import type { LaidFile, Overlay } from "../working-folder.js";
+
+/** `include_in_copy` and `exclude_from_copy`. */
+export interface CopyRules {
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+}
+
+/** The unit's own files and the generated ones, over the real folders of its source. */
+export class UnitOverlay implements Overlay {
+  private readonly generated = new Map<string, Source | undefined>();
+  private readonly unknown = new Set<string>();
+  private readonly included: Globs;
+  private readonly excluded: Globs;
+  private readonly excludedFromSource: Globs;
+
+  constructor(
+    private readonly files: Files,
+    /** The real folder of the unit's own files. */
+    private readonly unit: string,
+    /** The real folder of the source's module, which is where they are laid. */
+    readonly directory: string,
+    /** The top of a local source. The copy rules apply to that too. */
+    localTop: string | undefined,
+    { include, exclude }: CopyRules,
+  ) {
+    this.included = new Globs(unit, include);
+    this.excluded = new Globs(unit, exclude);
+    this.excludedFromSource = new Globs(localTop ?? directory, localTop ? exclude : []);
+  }
+
+  /** Generates a file or, given nothing, removes it. */
+  write(path: string, source: Source | undefined): void {
+    this.generated.set(path, source);
+  }
+
+  /** Says that a file is generated whose text is not known. */
+  writeUnknown(path: string): void {
+    this.generated.set(path, undefined);
+    this.unknown.add(path);
+  }
+
+  isUnknown(path: string): boolean {
+    return this.unknown.has(path);
+  }
+
+  has(path: string): boolean {
+    const file = this.locate(path);
+    return typeof file === "string" ? this.files.kind(file) === "file" : file !== undefined;
+  }
+
+  locate(path: string): LaidFile {
+    if (this.generated.has(path)) return this.generated.get(path);
+    const own = this.ownPath(path);
+    if (own !== undefined && this.isCopied(own) && typeof this.files.kind(own) === "string") return own;
+    return this.isLeftOut(path) ? undefined : path;
+  }
+
+  laidOver(folder: string): ReadonlyMap<string, LaidFile> | undefined {
+    const laid = new Map<string, LaidFile>();
+    if (this.excludedFromSource.patterns.length > 0) {
+      for (const name of this.files.namesIn(folder)) if (this.isLeftOut(join(folder, name))) laid.set(name, undefined);
+    }
+    const own = this.ownPath(folder);
+    if (own !== undefined) {
+      for (const name of this.files.namesIn(own)) if (this.isCopied(join(own, name))) laid.set(name, join(own, name));
+    }
+    for (const [path, source] of this.generated) if (dirname(path) === folder) laid.set(basename(path), source);
+    return laid.size > 0 ? laid : undefined;
+  }
+
+  /** The unit's own path for one in the working folder. A unit that is its own source has nothing to lay over it. */
+  private ownPath(path: string): string | undefined {
+    if (this.unit === this.directory || !isWithin(path, this.directory)) return undefined;
+    return join(this.unit, relative(this.directory, path));
+  }
+
+  private isCopied(own: string): boolean {
+    if (this.excluded.covers(own)) return false;
+    return !relative(this.unit, own).split(sep).some(isHidden) || this.included.covers(own);
+  }
+
+  private isLeftOut(path: string): boolean {
+    return isWithin(path, this.excludedFromSource.directory) && this.excludedFromSource.covers(path);
+  }
+}

@@ -1,0 +1,51 @@
+import { join, resolve } from "node:path";
+import type { EngineName } from "../../addresses/host.js";
+import { maskSource, parseRegistrySource } from "../../addresses/module-source.js";
+import { parseRemoteSource } from "../../addresses/remote-source.js";
+import { checkSubdirectory, splitQuery, splitSubdirectory } from "../../addresses/subdirectory.js";
+import { Problem } from "../../util/problem.js";
+import { quote } from "../../util/wording.js";
+import { Constraints } from "../../versions/constraints.js";
+import type { RemoteRequest } from "../remote-modules.js";
+import type { Evaluation } from "./evaluation.js";
+
+/** Terragrunt takes a plain URL on these hosts for a Git repository. */
+const GIT_HOST = /^(?:https?:\/\/)?(github\.com|gitlab\.com|bitbucket\.org)\/([^?]+?)(?:\.git)?(\?.*)?$/;
+const REMOTE = /^(?:[a-z\d]+::|[a-z][a-z\d+.-]+:\/\/|[\w.-]+@[\w.-]+:|[\w.-]+\.(?:amazonaws|googleapis)\.com\/)/i;
+
+/** Unlike the engines, Terragrunt takes any source for a path that is not a URL. */
+export function isLocalPath(text: string): boolean {
+  return /^file:(\/\/|:)/.test(text) || !(REMOTE.test(text) || GIT_HOST.test(splitSubdirectory(text)[0]));
+}
+
+/** The folder that is copied for a local source, and the folder in it where the engine runs. */
+export function localFolders(evaluation: Evaluation, text: string): { top: string; directory: string } {
+  const [path] = splitQuery(text.replace(/^file:(?:\/\/|:)/, ""));
+  const [copied, inner] = splitSubdirectory(path);
+  const top = evaluation.locate(resolve(evaluation.directory, copied));
+  return { top, directory: join(top, inner, ".").replace(/(?<=.)[\\/]$/, "") };
+}
+
+/** The package of a remote source, and the module's folder in it. */
+export type RemotePackage = Pick<RemoteRequest, "source" | "versionConstraints"> & { readonly subdirectory: string };
+
+export function parseRemotePackage(text: string, engine: EngineName): RemotePackage | Problem {
+  const [packageText, written] = splitSubdirectory(text.replace(/^tfr:\/\/\//, "tfr://"));
+  const subdirectory = written.replace(/^\/+/, "");
+  const outside = checkSubdirectory(`${subdirectory}/`);
+  if (outside) return outside;
+  if (text.startsWith("tfr://")) {
+    const [address, query] = splitQuery(packageText.slice("tfr://".length));
+    const source = parseRegistrySource(address.replace(/\/$/, ""), engine);
+    const version = new URLSearchParams(query).get("version");
+    const versionConstraints = version === null ? undefined : Constraints.parse(version, "module", engine);
+    if (source instanceof Problem) return source;
+    return versionConstraints instanceof Problem ? versionConstraints : { source, versionConstraints, subdirectory };
+  }
+  // The engines have their own short form for GitHub and Bitbucket, in which a longer path names a folder.
+  const [, host, path, query = ""] = GIT_HOST.exec(packageText) ?? [];
+  const short = host === "gitlab.com" ? `git::https://${host}/${path}.git${query}` : packageText.replace(/^https?:\/\//, "");
+  const source = parseRemoteSource(host ? short : packageText);
+  if (!source) return new Problem(`${quote(maskSource(text))} is not a source that tftree can download.`);
+  return source instanceof Problem ? source : { source, versionConstraints: undefined, subdirectory };
+}

@@ -1,0 +1,103 @@
+import { resolve } from "node:path";
+import type { VariableInput } from "../../config/scope/variables.js";
+import type { Range } from "../../diagnostics/source.js";
+import type { Value } from "../../hcl/values/value.js";
+import type { VariableOption } from "../variable-inputs.js";
+import type { Configuration } from "./configuration.js";
+import type { Evaluation } from "./evaluation.js";
+import type { UnitOverlay } from "./overlay.js";
+import { rangeOf } from "./read-configuration.js";
+import { at, itemsIn, textIn } from "./settings.js";
+
+const PREFIX = "TF_VAR_";
+
+/** A string travels as it is, so that the engine parses it for a variable of a complex type. */
+function asInput(value: Value, range: Range): VariableInput {
+  return value.kind === "string" && !value.sensitive
+    ? { text: value.value, origin: "environment", range }
+    : { value, range };
+}
+
+/** The values that Terragrunt passes to `plan`, at each of the three levels of precedence that it uses. */
+export class UnitVariables {
+  readonly defaults = new Map<string, VariableInput>();
+  readonly environment = new Map<string, VariableInput>();
+  readonly variables: VariableOption[] = [];
+  readonly reads: string[] = [];
+  hasUnknownInputs = false;
+  readsUnknown = false;
+
+  constructor(
+    private readonly evaluation: Evaluation,
+    private readonly overlay: UnitOverlay,
+    private readonly place: Range,
+  ) {}
+
+  gather(configuration: Configuration): void {
+    const { entries, unknown } = configuration.inputs;
+    this.hasUnknownInputs = unknown !== undefined;
+    for (const [name, value] of entries) {
+      // Terragrunt passes a null in a tfvars file, since the environment cannot hold one.
+      const level = value.kind === "null" ? this.environment : this.defaults;
+      level.set(name, asInput(value, rangeOf(value) ?? rangeOf(configuration.setting("inputs")) ?? this.place));
+    }
+    const extra = configuration.blocks("terraform", "extra_arguments");
+    if (extra.unknown) this.forgetValues();
+    for (const block of extra.entries.values()) {
+      const commands = itemsIn(at(block, "commands")).map(textIn);
+      if (commands.includes("plan")) this.addExtraArguments(block);
+      else if (commands.includes(undefined)) this.forgetValues();
+    }
+  }
+
+  /** Something unknown is passed that beats all that was gathered so far. */
+  forgetValues(): void {
+    this.hasUnknownInputs = true;
+    this.defaults.clear();
+    this.environment.clear();
+    this.variables.length = 0;
+  }
+
+  private addExtraArguments(block: Value): void {
+    const variables = at(block, "env_vars");
+    if (variables && !("entries" in variables)) this.forgetValues();
+    for (const [name, value] of variables && "entries" in variables ? variables.entries : []) {
+      if (name.startsWith(PREFIX))
+        this.environment.set(name.slice(PREFIX.length), asInput(value, rangeOf(value) ?? this.place));
+    }
+    this.addArguments(itemsIn(at(block, "arguments")).map(textIn));
+    for (const file of itemsIn(at(block, "required_var_files"))) this.addFile(textIn(file), true);
+    for (const file of itemsIn(at(block, "optional_var_files"))) this.addFile(textIn(file), false);
+  }
+
+  private addArguments(words: readonly (string | undefined)[]): void {
+    for (let index = 0; index < words.length; index++) {
+      const word = words[index];
+      if (word === undefined) this.forgetValues();
+      const [, option, attached] = /^--?(var|var-file)(?:=(.*))?$/s.exec(word ?? "") ?? [];
+      if (!option) continue;
+      const given = attached ?? words[++index];
+      const [, name, value] = /^([^=]*)=(.*)$/s.exec(given ?? "") ?? [];
+      if (option === "var-file") this.addFile(given, true);
+      else if (name === undefined || value === undefined) this.forgetValues();
+      else this.variables.push({ name, value });
+    }
+  }
+
+  /** A relative path starts in the working folder, where the engine runs. */
+  private addFile(written: string | undefined, isRequired: boolean): void {
+    const { evaluation, overlay } = this;
+    this.readsUnknown ||= written === undefined;
+    const file = written === undefined ? undefined : overlay.locate(evaluation.locate(resolve(overlay.directory, written)));
+    if (typeof file !== "string") {
+      if (file) this.variables.push({ source: file });
+      else this.forgetValues();
+      return;
+    }
+    const kind = evaluation.confinement.access.kind(file);
+    if (typeof kind !== "object") this.reads.push(file);
+    if (kind === "file") this.variables.push({ file });
+    // A required file that is missing is often a secret that the pipeline supplies.
+    else if (isRequired || typeof kind === "object") this.forgetValues();
+  }
+}
