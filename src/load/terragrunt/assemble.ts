@@ -64,7 +64,8 @@ function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {
   const value = configuration.setting("terraform", "source");
   const text = value ? textIn(value) : "";
   if (!value || text === "") return { top: stored, directory: stored };
-  if (text === undefined) return { gaps: [unknownWarning("The unit's module is missing from this answer.", value, place)] };
+  if (text === undefined)
+    return { gaps: [unknownWarning("The unit's module is missing from this answer.", value, place)] };
   const range = rangeOf(value) ?? place;
   const refuse = (detail: string): Diagnostic[] => [diagnostic("terragrunt-invalid", range, detail)];
 

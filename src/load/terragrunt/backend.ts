@@ -27,7 +27,15 @@ export function backendText(remoteState: Value, place: Range): Segment[] {
     const written = rangeOf(value) ?? rangeOf(config) ?? origin;
     if (isKnown(value) && !isSensitive(value) && !config?.sensitive)
       return [computed(`    ${name} = ${escapeTemplate(toJsonText(value))}\n`, written)];
-    return [computed(`    ${name} = `, written), { kind: "unknown", text: "", origin: written }, computed("\n", written)];
+    return [
+      computed(`    ${name} = `, written),
+      { kind: "unknown", text: "", origin: written },
+      computed("\n", written),
+    ];
   });
-  return [computed(`terraform {\n  backend ${stringLiteral(type)} {\n`, origin), ...lines, computed("  }\n}\n", origin)];
+  return [
+    computed(`terraform {\n  backend ${stringLiteral(type)} {\n`, origin),
+    ...lines,
+    computed("  }\n}\n", origin),
+  ];
 }

@@ -1,4 +1,4 @@
-import { NULL, objectValue, tupleValue, type Value } from "../../hcl/values/value.js";
+import { markIf, NULL, objectValue, tupleValue, type Value } from "../../hcl/values/value.js";
 import { at, deepMerge, itemsIn } from "./settings.js";
 
 /** What one file sets, and how the files above it are merged into it. */
@@ -47,7 +47,7 @@ export class Configuration {
       for (const [name, lower] of inputs.entries) {
         const upper = entries.get(name);
         // An unknown layer above may have replaced this input.
-        if (!upper) entries.set(name, unknown ?? (inputs.sensitive ? { ...lower, sensitive: true } : lower));
+        if (!upper) entries.set(name, unknown ?? markIf(inputs.sensitive, lower));
         else if (isDeep) entries.set(name, deepMerge(lower, upper));
       }
     }

@@ -1,10 +1,11 @@
 import { dirname, join } from "node:path";
 import { isConfigurationFile } from "../../config/file-names.js";
 import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
-import { STACK_FILE, UNIT_FILES } from "./file-names.js";
-import type { Reader } from "./reader.js";
+import type { Loader } from "../loader.js";
+import { type Reader, readerOf } from "./reader.js";
 import type { Stack } from "./stacks.js";
 import { Unit } from "./unit.js";
+import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
 
 /** What Terragrunt's files say about the folders of a repository. */
 export interface FoundUnits {
@@ -16,8 +17,9 @@ export interface FoundUnits {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Sorts the folders that have a Terragrunt file into units and parts of units. */
-export function discoverUnits(reader: Reader, folders: readonly string[]): FoundUnits {
+/** Sorts the real folders that have a Terragrunt file into units and parts of units. */
+export function discoverUnits(loader: Loader, folders: readonly string[]): FoundUnits {
+  const reader = readerOf(loader);
   const { files, stacks } = reader;
   const onDisk = folders.filter((folder) => !stacks.componentAround(folder));
   const trees = new Map<string, Stack[]>();

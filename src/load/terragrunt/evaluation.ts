@@ -108,7 +108,7 @@ export class Evaluation {
   }
 
   /** Terragrunt would stop here. But a pipeline often supplies such a file, so it is no error of the configuration. */
-  reportMissing(range: Range, detail: string): void {
+  reportMissing(range: Range | undefined, detail: string): void {
     this.report("terragrunt-missing-input", range, `${detail} Terragrunt cannot run without it.`);
   }
 }

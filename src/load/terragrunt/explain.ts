@@ -1,10 +1,10 @@
 import { type Diagnostic, diagnostic, ignoreProblems } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
+import { jsonTemplate } from "../../hcl/json-string.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { isKnown, type Value } from "../../hcl/values/value.js";
 import { childrenOf } from "../../hcl/walk.js";
-import { jsonTemplate } from "../../hcl/json-string.js";
 import { type Origin, origins, reasons } from "./evaluation.js";
 
 interface Cause {
@@ -60,7 +60,10 @@ export function unknownWarning(consequence: string, value: Value | Origin, fallb
   const given = "kind" in value && value.sensitive ? "It is sensitive." : undefined;
   const reason = given ?? ("kind" in value ? reasons.get(value) : undefined) ?? cause?.reason;
   const range = origin?.expression ?? fallback;
-  const isElsewhere = cause && range && (cause.range.source !== range.source || cause.range.start < range.start || cause.range.end > range.end);
+  const isElsewhere =
+    cause &&
+    range &&
+    (cause.range.source !== range.source || cause.range.start < range.start || cause.range.end > range.end);
   const related = isElsewhere ? [{ message: "The unknown part comes from here", range: cause.range }] : [];
   return diagnostic("terragrunt-unknown-value", range, reason ? `${consequence} ${reason}` : consequence, related);
 }

@@ -5,7 +5,7 @@ import type { FunctionTable, Scope } from "../../hcl/evaluation/scope.js";
 import type { Expression } from "../../hcl/syntax.js";
 import type { Budget } from "../../hcl/values/budget.js";
 import { ANY } from "../../hcl/values/type.js";
-import { NULL, objectValue, unknownValue, type Value } from "../../hcl/values/value.js";
+import { NULL, objectValue, stringValue, UNKNOWN, unknownValue, type Value } from "../../hcl/values/value.js";
 import { quote } from "../../util/wording.js";
 import type { ConfigFile, Section } from "./config-file.js";
 import { type Evaluation, origins, reasons } from "./evaluation.js";
@@ -32,6 +32,11 @@ export function unknownBecause(reason: string): Value {
 
 /** Every dependency is the same here, since none is asked for its outputs. */
 const DEPENDENCY = unknownBecause("It uses the outputs of a dependency, which are in that unit's state.");
+
+/** Many expressions give one of these two, so neither can lead back to a place. */
+function withIdentity(value: Value): Value {
+  return value === UNKNOWN || value === DEPENDENCY ? unknownValue(ANY) : value;
+}
 
 /** What names and functions mean in one file, when it is read for one unit. */
 export class FileScope implements Scope {
@@ -94,8 +99,7 @@ export class FileScope implements Scope {
         if (code !== "unevaluated-function") evaluation.report(code, range, detail);
       }),
     );
-    // Unknown values are shared, and this one needs an identity of its own.
-    const value = result.kind === "unknown" && !origins.has(result) ? { ...result } : result;
+    const value = withIdentity(result);
     this.remember(expression, value);
     return value;
   }
@@ -112,7 +116,7 @@ export class FileScope implements Scope {
     for (const { name, expression } of attributes) entries.set(name, this.evaluate(expression));
     if (type === "dependency") entries.set("outputs", DEPENDENCY).set("inputs", DEPENDENCY);
     if (type === "feature") entries.set("value", entries.get("default") ?? NULL);
-    if (label) entries.set("name", { kind: "string", value: label });
+    if (label) entries.set("name", stringValue(label));
     const labelled = new Map<string, Map<string, Value>>();
     for (const section of sections) {
       const value = section.shape.attributes
@@ -151,13 +155,11 @@ export class FileScope implements Scope {
     // Of two items with one key, the last counts.
     for (const { key, value: inner } of expression.items.toReversed()) {
       const name = key.kind === "key" ? key.name : "value" in key ? String(key.value) : undefined;
-      let item = name === undefined ? undefined : entries.get(name);
+      const item = name === undefined ? undefined : entries.get(name);
       if (name === undefined || !item) continue;
-      if (item.kind === "unknown" && !origins.has(item)) {
-        item = { ...item };
-        entries.set(name, item);
-      }
-      this.remember(inner, item);
+      const own = withIdentity(item);
+      entries.set(name, own);
+      this.remember(inner, own);
     }
   }
 

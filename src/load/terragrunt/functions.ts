@@ -3,7 +3,7 @@ import { giveUp } from "../../hcl/evaluation/call.js";
 import type { FunctionDefinition, FunctionTable } from "../../hcl/evaluation/scope.js";
 import { define } from "../../hcl/functions/define.js";
 import type { FileAccess } from "../../hcl/functions/files.js";
-import { standardFunctions } from "../../hcl/functions/index.js";
+import { functionLibrary } from "../../hcl/functions/index.js";
 import type { CallExpression } from "../../hcl/syntax.js";
 import { ANY } from "../../hcl/values/type.js";
 import { isKnown } from "../../hcl/values/value.js";
@@ -17,7 +17,17 @@ import { PATH_FUNCTIONS } from "./path-functions.js";
 export type Definitions = Readonly<Record<string, (file: FileScope) => FunctionDefinition>>;
 
 /** Terragrunt has the standard functions of Terraform 0.15.3. These came later. */
-const TOO_NEW = ["convert", "ephemeralasnull", "issensitive", "plantimestamp", "templatestring"];
+const TOO_NEW = [
+  "base64gunzip",
+  "cidrcontains",
+  "convert",
+  "ephemeralasnull",
+  "issensitive",
+  "plantimestamp",
+  "templatestring",
+  "urldecode",
+];
+const LIBRARY = { lacks: TOO_NEW, strictTemplates: true };
 const READS_FILES = /^(file|templatefile$|abspath$)/;
 
 let withoutFiles: FunctionTable | undefined;
@@ -25,13 +35,13 @@ let withoutFiles: FunctionTable | undefined;
 /** All functions that a Terragrunt file may call. Each is made when it is first asked for. */
 export function functionsFor(file: FileScope): FunctionTable {
   const { evaluation } = file;
-  withoutFiles ??= standardFunctions({ engine: "terraform" });
+  withoutFiles ??= functionLibrary(LIBRARY);
   const plain = withoutFiles;
   let withFiles: FunctionTable | undefined;
   let call: CallExpression | undefined;
 
   const readingFiles = (name: string): FunctionDefinition | undefined => {
-    withFiles ??= standardFunctions({ engine: "terraform", files: fileAccess(file, () => call) });
+    withFiles ??= functionLibrary({ ...LIBRARY, files: fileAccess(file, () => call) });
     const definition = withFiles.get(name);
     return (
       definition && {
@@ -56,9 +66,8 @@ export function functionsFor(file: FileScope): FunctionTable {
       const make = Object.hasOwn(table, name) ? table[name] : undefined;
       if (make) return make(file);
     }
-    const isStandard = !TOO_NEW.includes(name) && !name.includes("::");
-    const definition = isStandard ? (READS_FILES.test(name) ? readingFiles(name) : plain.get(name)) : undefined;
-    if (!definition) return unsupported(file, name);
+    const definition = READS_FILES.test(name) ? readingFiles(name) : plain.get(name);
+    if (!definition || name.includes("::")) return unsupported(file, name);
     if (name !== "try" && name !== "can") return definition;
     return { ...definition, call: (args, site) => evaluation.trying(true, () => definition.call(args, site)) };
   };

@@ -152,7 +152,8 @@ class Mender {
     const holes = this.within(node);
     const [first] = holes;
     if (!first) return;
-    const parts = node.kind === "tuple" ? childrenOf(node) : node.kind === "object" ? node.items.map(({ value }) => value) : [];
+    const parts =
+      node.kind === "tuple" ? childrenOf(node) : node.kind === "object" ? node.items.map(({ value }) => value) : [];
     // A hole that is a whole item of a list may stand for any number of them.
     const isInOneValue = (part: Expression): boolean => node.kind === "object" || part.kind !== "variable";
     const inParts = parts.filter(isInOneValue).reduce((count, part) => count + this.within(part).length, 0);

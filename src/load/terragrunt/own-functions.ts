@@ -46,10 +46,10 @@ function unknowable(reason: string, returns = STRING): () => FunctionDefinition 
 /** The environment may hold secrets, and the configuration may be a stranger's pull request. */
 function getEnv({ evaluation }: FileScope, name: Value, fallback: Value | undefined): Value {
   if (name.kind !== "string") giveUp("the variable's name is unknown");
-  const { env, allowedEnv } = evaluation.reader.options;
+  const { env, options } = evaluation.reader.loader;
   const text = Object.hasOwn(env, name.value) ? env[name.value] : undefined;
   if (text !== undefined) {
-    if (allowedEnv.includes(name.value)) return stringValue(text);
+    if (options.allowedEnv?.includes(name.value)) return stringValue(text);
     giveUp(`${name.value} is set, but tftree reads it only if you pass --env ${name.value}`);
   }
   if (fallback) return fallback;
@@ -99,7 +99,15 @@ export const OWN_FUNCTIONS: Definitions = {
   get_working_dir: unknowable(OF_THE_RUN),
 
   get_terraform_commands_that_need_vars: constant("apply", "console", "destroy", "import", "plan", "push", "refresh"),
-  get_terraform_commands_that_need_locking: constant("apply", "destroy", "import", "plan", "refresh", "taint", "untaint"),
+  get_terraform_commands_that_need_locking: constant(
+    "apply",
+    "destroy",
+    "import",
+    "plan",
+    "refresh",
+    "taint",
+    "untaint",
+  ),
   get_terraform_commands_that_need_input: constant("apply", "import", "init", "plan", "refresh"),
   get_terraform_commands_that_need_parallelism: constant("apply", "plan", "destroy"),
   get_default_retryable_errors: constant(

@@ -1,4 +1,5 @@
 import { dirname, join, relative, sep } from "node:path";
+import picomatch from "picomatch";
 import type { Range } from "../../diagnostics/source.js";
 import { fail, giveUp } from "../../hcl/evaluation/call.js";
 import type { FunctionDefinition } from "../../hcl/evaluation/scope.js";
@@ -12,7 +13,6 @@ import { VALUES_FILE } from "./file-scope.js";
 import type { Definitions } from "./functions.js";
 import { readConfiguration, unitFileIn } from "./read-configuration.js";
 import { readVariableFile } from "./variable-file.js";
-import picomatch from "picomatch";
 
 /** How many files may be reading one another at once. */
 const MAX_NESTED_READS = 100;
@@ -23,15 +23,26 @@ const way = (from: string, to: string): string => relative(from, to) || ".";
 /** A function of any number of strings that gives a path. */
 function givesPath(work: (file: FileScope, args: string[]) => string): (file: FileScope) => FunctionDefinition {
   return (file) =>
-    define([], STRING, (args: StringValue[]) => withSlashes(work(file, args.map(({ value }) => value))), {
-      rest: STRING,
-    });
+    define(
+      [],
+      STRING,
+      (args: StringValue[]) =>
+        withSlashes(
+          work(
+            file,
+            args.map(({ value }) => value),
+          ),
+        ),
+      {
+        rest: STRING,
+      },
+    );
 }
 
 /** A function whose first argument is the path of something that it reads. */
 function readsPath(
   returns: Type,
-  work: (file: FileScope, path: string, node: Range, further: Value | undefined) => Value,
+  work: (file: FileScope, path: string, node: Range | undefined, further: Value | undefined) => Value,
 ): (file: FileScope) => FunctionDefinition {
   return (file) =>
     define(
@@ -47,7 +58,7 @@ function readsPath(
 }
 
 /** Inside `try` this is an error to catch. Outside it, the value is unknown and the unit gets a warning. */
-function missing({ evaluation }: FileScope, node: Range, detail: string): never {
+function missing({ evaluation }: FileScope, node: Range | undefined, detail: string): never {
   if (evaluation.isTrying) fail("the file is missing");
   evaluation.reportMissing(node, detail);
   return giveUp("the file is missing");
@@ -65,7 +76,12 @@ function includedFolder(file: FileScope, [label]: string[]): string {
   return dirname(include.path ?? giveUp("the path of the include is unknown"));
 }
 
-function findInParentFolders(file: FileScope, name: string, fallback: Value | undefined, node: Range): Value {
+function findInParentFolders(
+  file: FileScope,
+  name: string,
+  fallback: Value | undefined,
+  node: Range | undefined,
+): Value {
   const { evaluation } = file;
   const { top } = evaluation.confinement;
   for (let folder = file.base; folder !== top && isWithin(folder, top); ) {
@@ -78,7 +94,12 @@ function findInParentFolders(file: FileScope, name: string, fallback: Value | un
   return fallback ?? missing(file, node, `No folder above the unit has ${quote(name || "terragrunt.hcl")}.`);
 }
 
-function readTerragruntConfig(file: FileScope, written: string, node: Range, fallback: Value | undefined): Value {
+function readTerragruntConfig(
+  file: FileScope,
+  written: string,
+  node: Range | undefined,
+  fallback: Value | undefined,
+): Value {
   const { evaluation } = file;
   const named = file.resolve(written);
   const kind = evaluation.kind(named);

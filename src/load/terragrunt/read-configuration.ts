@@ -8,8 +8,8 @@ import type { ConfigFile, Section } from "./config-file.js";
 import { Configuration, type Layer } from "./configuration.js";
 import { type Evaluation, origins } from "./evaluation.js";
 import { FileScope, type Include, unknownBecause } from "./file-scope.js";
-import { STACK_FILE, UNIT_FILES } from "./file-names.js";
 import { at, flagIn, textIn } from "./settings.js";
+import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
 
 const MERGE_STRATEGIES = ["shallow", "deep", "no_merge"];
 
@@ -78,7 +78,11 @@ function includedValue(unit: FileScope, path: string, range: Range): Value {
   const config = kind === "file" ? parsed(evaluation, path) : undefined;
   if (!config) return unreadable(path);
   for (const { header } of config.includes)
-    evaluation.report("terragrunt-invalid", header, "An included file cannot include another. Include both in the unit.");
+    evaluation.report(
+      "terragrunt-invalid",
+      header,
+      "An included file cannot include another. Include both in the unit.",
+    );
   return new FileScope(evaluation, config, dirname(path), unit.folder).toValue();
 }
 

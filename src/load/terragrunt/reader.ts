@@ -1,21 +1,13 @@
 import { dirname } from "node:path";
 import type { Source } from "../../diagnostics/source.js";
 import type { FileAccess } from "../../hcl/functions/files.js";
-import type { Environment } from "../../util/environment.js";
 import { isWithin } from "../../util/paths.js";
 import { confinedFiles } from "../confined-files.js";
-import { enclosingRepository } from "../repository.js";
 import { FileProblem, type Files } from "../files.js";
+import type { Loader } from "../loader.js";
+import { enclosingRepository } from "../repository.js";
 import { type ConfigFile, parseConfigFile } from "./config-file.js";
 import { Stacks } from "./stacks.js";
-
-/** What Terragrunt's files are read with. */
-export interface ReaderOptions {
-  readonly files: Files;
-  readonly env: Environment;
-  /** The variables that `get_env` may see. */
-  readonly allowedEnv: readonly string[];
-}
 
 /** The part of the machine that a unit's expressions may read. */
 export interface Confinement {
@@ -32,8 +24,8 @@ export class Reader {
   /** Generated files, by their text and origins. */
   readonly generated = new Map<string, WeakRef<Source>>();
 
-  constructor(readonly options: ReaderOptions) {
-    this.files = options.files;
+  constructor(readonly loader: Loader) {
+    this.files = loader.files;
     this.stacks = new Stacks(this);
   }
 
@@ -65,4 +57,12 @@ export class Reader {
     }
     return top;
   }
+}
+
+const readers = new WeakMap<Loader, Reader>();
+
+export function readerOf(loader: Loader): Reader {
+  const reader = readers.get(loader) ?? new Reader(loader);
+  readers.set(loader, reader);
+  return reader;
 }

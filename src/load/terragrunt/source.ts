@@ -44,7 +44,8 @@ export function parseRemotePackage(text: string, engine: EngineName): RemotePack
   }
   // The engines have their own short form for GitHub and Bitbucket, in which a longer path names a folder.
   const [, host, path, query = ""] = GIT_HOST.exec(packageText) ?? [];
-  const short = host === "gitlab.com" ? `git::https://${host}/${path}.git${query}` : packageText.replace(/^https?:\/\//, "");
+  const short =
+    host === "gitlab.com" ? `git::https://${host}/${path}.git${query}` : packageText.replace(/^https?:\/\//, "");
   const source = parseRemoteSource(host ? short : packageText);
   if (!source) return new Problem(`${quote(maskSource(text))} is not a source that tftree can download.`);
   return source instanceof Problem ? source : { source, versionConstraints: undefined, subdirectory };

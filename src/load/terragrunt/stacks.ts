@@ -6,11 +6,11 @@ import { displayPath, isWithin } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
 import { Evaluation } from "./evaluation.js";
 import { unknownWarning } from "./explain.js";
-import { STACK_FILE, STACK_FOLDER } from "./file-names.js";
 import { rangeOf, readConfiguration } from "./read-configuration.js";
 import type { Reader } from "./reader.js";
 import { at, flagIn, textIn } from "./settings.js";
 import { isLocalPath } from "./source.js";
+import { STACK_FILE, STACK_FOLDER } from "./unit-folder.js";
 
 /** A stack that holds itself would never end. */
 const MAX_STACK_DEPTH = 16;

@@ -54,7 +54,9 @@ function eachElement(origin: Origin, loop: ForExpression | TemplateForExpression
   if ("items" in collection)
     return collection.items.map((item, index) => visit(collection.kind === "set" ? item : numberValue(index), item));
   if (!("entries" in collection)) return undefined;
-  return [...collection.entries].sort(([a], [b]) => compareText(a, b)).map(([key, item]) => visit(stringValue(key), item));
+  return [...collection.entries]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([key, item]) => visit(stringValue(key), item));
 }
 
 function sourceAt({ file }: Origin, path: Value): Source | undefined {
@@ -141,7 +143,9 @@ class Tracer {
     switch (node.name) {
       case "file": {
         const source = sourceAt(origin, valueIn(origin, first));
-        return source && [{ kind: "literal", text: source.text, origin: { source, start: 0, end: source.text.length } }];
+        return (
+          source && [{ kind: "literal", text: source.text, origin: { source, start: 0, end: source.text.length } }]
+        );
       }
       case "templatefile":
         return second && this.templateFile(origin, valueIn(origin, first), valueIn(origin, second));

@@ -5,18 +5,15 @@ import { type Range, Source } from "../../diagnostics/source.js";
 import { ENGINE_NAMES, ENGINES } from "../../engines/engines.js";
 import type { Value } from "../../hcl/values/value.js";
 import { displayPath } from "../../util/paths.js";
-import type { FindRemote } from "../remote-modules.js";
 import type { Dependency } from "../root.js";
-import type { WorkingFolder } from "../working-folder.js";
-import { assembleUnit } from "./assemble.js";
 import type { Configuration } from "./configuration.js";
 import { Evaluation } from "./evaluation.js";
 import { unknownWarning } from "./explain.js";
-import { STACK_FILE, UNIT_FILES } from "./file-names.js";
 import { rangeOf, readConfiguration, unitFileIn } from "./read-configuration.js";
 import type { Reader } from "./reader.js";
 import { at, flagIn, itemsIn, textIn } from "./settings.js";
 import { isLocalPath, localFolders } from "./source.js";
+import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
 
 const EDGE_IS_MISSING = "A unit that this one comes after is missing from this answer.";
 
@@ -63,20 +60,18 @@ export class Unit {
     return this.evaluation.diagnostics;
   }
 
-  /** The engine that `terraform_binary` names. */
-  get engine(): EngineName | undefined {
-    const binary = basename(textIn(this.configuration.setting("terraform_binary")) ?? "");
-    return ENGINE_NAMES.find((name) => ENGINES[name].toolNames.some((tool) => binary.startsWith(tool)));
+  /** The engine that `terraform_binary` names, and the file that says so. */
+  get engine(): { engine: EngineName; file: string } | undefined {
+    const setting = this.configuration.setting("terraform_binary");
+    const binary = basename(textIn(setting) ?? "");
+    const engine = ENGINE_NAMES.find((name) => ENGINES[name].toolNames.some((tool) => binary.startsWith(tool)));
+    return engine && { engine, file: rangeOf(setting)?.source.filename ?? this.file };
   }
 
   /** The folder of its module, if that is in the repository. */
   get localSource(): string | undefined {
     const text = textIn(this.configuration.setting("terraform", "source"));
     return text && isLocalPath(text) ? localFolders(this.evaluation, text).directory : undefined;
-  }
-
-  assemble(engine: EngineName, find: FindRemote): WorkingFolder {
-    return assembleUnit(this, engine, find);
   }
 
   private findDependencies(): void {
@@ -109,7 +104,10 @@ export class Unit {
       this.after.push({ directory, range });
     } else if (mustFind === "unit" || (mustFind === "folder" && !this.isFolder(directory))) {
       if (stacks.mayGenerate(directory)) evaluation.reportMissing(range, `${displayPath(directory)} is not generated.`);
-      else evaluation.diagnostics.push(diagnostic("terragrunt-invalid", range, `There is no unit in ${displayPath(directory)}.`));
+      else
+        evaluation.diagnostics.push(
+          diagnostic("terragrunt-invalid", range, `There is no unit in ${displayPath(directory)}.`),
+        );
     }
   }
 

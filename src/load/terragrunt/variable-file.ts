@@ -1,8 +1,8 @@
+import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import { readAttributes } from "../../hcl/schema.js";
 import { objectValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
 import { FileProblem } from "../files.js";
 import type { Evaluation } from "./evaluation.js";
 

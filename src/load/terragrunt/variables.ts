@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { VariableInput } from "../../config/scope/variables.js";
-import type { Range } from "../../diagnostics/source.js";
+import type { Range, Source } from "../../diagnostics/source.js";
 import type { Value } from "../../hcl/values/value.js";
 import type { VariableOption } from "../variable-inputs.js";
 import type { Configuration } from "./configuration.js";
@@ -22,7 +22,7 @@ function asInput(value: Value, range: Range): VariableInput {
 export class UnitVariables {
   readonly defaults = new Map<string, VariableInput>();
   readonly environment = new Map<string, VariableInput>();
-  readonly variables: VariableOption[] = [];
+  readonly variables: (VariableOption | Source)[] = [];
   readonly reads: string[] = [];
   hasUnknownInputs = false;
   readsUnknown = false;
@@ -88,9 +88,10 @@ export class UnitVariables {
   private addFile(written: string | undefined, isRequired: boolean): void {
     const { evaluation, overlay } = this;
     this.readsUnknown ||= written === undefined;
-    const file = written === undefined ? undefined : overlay.locate(evaluation.locate(resolve(overlay.directory, written)));
+    const file =
+      written === undefined ? undefined : overlay.locate(evaluation.locate(resolve(overlay.directory, written)));
     if (typeof file !== "string") {
-      if (file) this.variables.push({ source: file });
+      if (file) this.variables.push(file);
       else this.forgetValues();
       return;
     }

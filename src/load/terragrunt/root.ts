@@ -1,0 +1,54 @@
+import { isConfigurationFile } from "../../config/file-names.js";
+import { diagnostic } from "../../diagnostics/diagnostic.js";
+import { childPath, displayPath } from "../../util/paths.js";
+import { chooseEngine, chooseRelease } from "../engine-choice.js";
+import type { Root } from "../root.js";
+import { LOCK_FILE_NAME } from "../root-folder.js";
+import { assembleUnit } from "./assemble.js";
+import { readerOf } from "./reader.js";
+import { Unit } from "./unit.js";
+import { STACK_FILE } from "./unit-folder.js";
+
+/** The Root of a folder as Terragrunt sees it, given the one that it would be without Terragrunt. */
+export function unitRoot(folder: Root): Root {
+  const reader = readerOf(folder.loader);
+  const unit = Unit.at(reader, folder.directory);
+  if (!unit)
+    return reader.files.namesIn(reader.stacks.locate(folder.directory)).includes(STACK_FILE)
+      ? stackRoot(folder)
+      : folder;
+  const choice = engineOf(folder, unit);
+  return {
+    ...folder,
+    kind: "unit",
+    ...choice,
+    ...chooseRelease(folder.files, folder.directory, folder.project, folder.loader.options, choice.engine),
+    lockFilePath: childPath(unit.stored, LOCK_FILE_NAME),
+    after: [...folder.after, ...unit.after],
+    diagnostics: [...folder.diagnostics, ...unit.diagnostics],
+    complete: folder.complete && unit.diagnostics.length === 0,
+    assemble: (find) => assembleUnit(unit, choice.engine, find),
+  };
+}
+
+function engineOf(folder: Root, unit: Unit): Pick<Root, "engine" | "engineEvidence"> {
+  const { files, project, loader, engine, engineEvidence } = folder;
+  if (engineEvidence.kind === "option" || engineEvidence.kind === "project-file") return { engine, engineEvidence };
+  const named = unit.engine;
+  if (named) return { engine: named.engine, engineEvidence: { kind: "terragrunt", file: named.file } };
+  // A stack's unit has its lock file in the catalog, and `.tofu` files lie in the source.
+  const others = engineEvidence.kind === "default" ? [unit.stored, unit.localSource ?? unit.stored] : [];
+  const choices = others
+    .filter((other) => other !== folder.directory)
+    .map((other) => chooseEngine(files, other, project, loader.options));
+  return choices.find((choice) => choice.engineEvidence.kind !== "default") ?? { engine, engineEvidence };
+}
+
+/** A stack is not deployed itself, so an answer about its folder alone would be empty and wrong. */
+function stackRoot(folder: Root): Root {
+  const { directory } = folder;
+  const detail = `${displayPath(directory)} is a Terragrunt stack. Pass -r to take its units, or name one of them.`;
+  const unreadable = [diagnostic("no-configuration", undefined, detail)];
+  const hasModule = folder.files.namesIn(directory).some(isConfigurationFile);
+  return hasModule ? folder : { ...folder, assemble: () => ({ directory, unreadable, complete: false }) };
+}
