@@ -33,6 +33,7 @@ export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): 
     configuration.copyPatterns(name).flatMap((pattern) => textIn(pattern)?.replace(/^\.\//, "") || []);
   const rules = { include: patterns("include_in_copy"), exclude: patterns("exclude_from_copy") };
   const overlay = new UnitOverlay(reader.files, stored, directory, source ? undefined : top, rules);
+  for (const gap of gaps) overlay.addGap(gap);
 
   const generator = new Generator(reader, overlay, place);
   generator.generateAll(configuration);
@@ -40,7 +41,6 @@ export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): 
   inputs.gather(configuration);
   if (generator.hasUnknownInputs) inputs.forgetValues();
 
-  const unreadable = [...gaps, ...generator.gaps];
   return {
     directory,
     top,
@@ -53,8 +53,7 @@ export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): 
     reads: [...evaluation.reads, ...inputs.reads, ...(missing ? [missing] : [])],
     readsUnknown: evaluation.readsUnknown || inputs.readsUnknown || (gaps.length > 0 && !source && !missing),
     diagnostics: generator.diagnostics,
-    unreadable,
-    complete: unreadable.length === 0,
+    complete: overlay.gapsIn(directory).length === 0,
   };
 }
 

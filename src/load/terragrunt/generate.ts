@@ -1,4 +1,4 @@
-import { basename, resolve } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { isConfigurationFile } from "../../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range, Source } from "../../diagnostics/source.js";
@@ -21,15 +21,15 @@ const IF_EXISTS = ["overwrite", "overwrite_terragrunt", "skip", "error"];
 const TEXT_IS_MISSING =
   "What is generated here may hold providers, constraints or other blocks that this answer lacks.";
 
-function isVariableFile(path: string): boolean {
-  return /\.tfvars(\.json)?$/.test(path);
+function warningFor({ unknown, origin }: Segment): Diagnostic {
+  return unknown
+    ? unknownWarning(TEXT_IS_MISSING, unknown)
+    : diagnostic("terragrunt-unknown-value", origin, TEXT_IS_MISSING);
 }
 
 /** Writes the files of `generate` blocks and of `remote_state` into a working folder. */
 export class Generator {
   readonly diagnostics: Diagnostic[] = [];
-  /** Why the module may have more than its files show. */
-  readonly gaps: Diagnostic[] = [];
   /** Set if a tfvars file is generated whose names are not known. */
   hasUnknownInputs = false;
 
@@ -42,7 +42,7 @@ export class Generator {
 
   generateAll(configuration: Configuration): void {
     const { entries, unknown } = configuration.blocks("generate");
-    if (unknown) this.gaps.push(unknownWarning(TEXT_IS_MISSING, unknown, this.place));
+    if (unknown) this.overlay.addGap(unknownWarning(TEXT_IS_MISSING, unknown, this.place));
     for (const block of entries.values()) this.generate(block, () => this.contentsOf(block));
     const remoteState = configuration.setting("remote_state");
     const settings = at(remoteState, "generate");
@@ -63,42 +63,43 @@ export class Generator {
     const [name, disable] = [at(block, "path"), at(block, "disable")];
     const [nameText, isDisabled] = [textIn(name), flagIn(disable, false)];
     const range = rangeOf(name) ?? this.place;
-    if (!name) return this.refuse(range, 'This block needs "path".');
     if (nameText === undefined) {
-      if (!isDisabled) this.gaps.push(unknownWarning(TEXT_IS_MISSING, name, range));
+      if (!name) this.refuse(range, 'This block needs "path".');
+      else if (!isDisabled) this.overlay.addGap(unknownWarning(TEXT_IS_MISSING, name, range));
       return;
     }
     const path = resolve(this.overlay.directory, nameText);
-    if (disable && isDisabled === undefined)
-      return this.leaveUnknown(path, unknownWarning(TEXT_IS_MISSING, disable, range));
-    if (isDisabled) return this.removeDisabled(path, textIn(at(block, "if_disabled")));
     const ifExists = at(block, "if_exists");
-    const choice = textIn(ifExists);
-    const exists = this.overlay.has(path);
-    if (ifExists?.kind === "unknown") {
-      if (exists) return this.leaveUnknown(path, unknownWarning(TEXT_IS_MISSING, ifExists, range));
-    } else if (!IF_EXISTS.includes(choice ?? "")) {
-      this.refuse(rangeOf(ifExists) ?? range, `Set if_exists to ${listOf(IF_EXISTS)}.`);
-    } else if (exists && choice === "skip") {
-      return;
-    } else if (exists && choice !== "overwrite" && (choice === "error" || !this.wasGenerated(path))) {
-      const detail = `The module already has ${quote(nameText)}, and if_exists is ${quote(choice ?? "")}.`;
-      return this.refuse(range, `${detail} Rename one of the two, or choose "overwrite" or "skip".`);
+    if (disable && isDisabled === undefined) {
+      this.leaveUnknown(path, unknownWarning(TEXT_IS_MISSING, disable, range));
+    } else if (isDisabled) {
+      this.removeDisabled(path, textIn(at(block, "if_disabled")));
+    } else if (ifExists?.kind === "unknown" && this.overlay.has(path)) {
+      this.leaveUnknown(path, unknownWarning(TEXT_IS_MISSING, ifExists, range));
+    } else if (ifExists?.kind === "unknown" || this.mayWrite(path, textIn(ifExists) ?? "", range)) {
+      this.write(path, contents());
     }
-    this.write(path, contents());
+  }
+
+  private mayWrite(path: string, ifExists: string, range: Range): boolean {
+    if (!IF_EXISTS.includes(ifExists)) this.refuse(range, `Set if_exists to ${listOf(IF_EXISTS)}.`);
+    if (ifExists === "overwrite" || !this.overlay.has(path)) return true;
+    if (ifExists === "overwrite_terragrunt" && this.wasGenerated(path)) return true;
+    if (ifExists === "overwrite_terragrunt" || ifExists === "error") {
+      const detail = `The working folder already has ${quote(basename(path))}, and if_exists is ${quote(ifExists)}.`;
+      this.refuse(range, `${detail} Rename one of the two, or choose "overwrite" or "skip".`);
+    }
+    return false;
   }
 
   private write(path: string, segments: readonly Segment[]): void {
     const hole = segments.find(({ kind }) => kind === "unknown");
-    const warning = (segment: Segment): Diagnostic =>
-      segment.unknown
-        ? unknownWarning(TEXT_IS_MISSING, segment.unknown)
-        : diagnostic("terragrunt-unknown-value", segment.origin, TEXT_IS_MISSING);
-    if (hole && !/\.(tf|tofu|tfvars)$/.test(path)) return this.leaveUnknown(path, warning(hole));
+    if (hole && !/\.(tf|tofu|tfvars)$/.test(path)) {
+      this.leaveUnknown(path, warningFor(hole));
+      return;
+    }
     const mended = mendHoles(segments);
-    const [first] = mended.needed;
-    if (first && isVariableFile(path)) this.hasUnknownInputs = true;
-    else for (const segment of mended.needed) this.gaps.push(warning(segment));
+    for (const segment of mended.needed) this.noteGap(path, warningFor(segment));
     this.overlay.write(path, this.shared(path, mended.segments));
   }
 
@@ -116,10 +117,16 @@ export class Generator {
     return source;
   }
 
+  /** The file is there, but holds nothing that can be read. */
   private leaveUnknown(path: string, warning: Diagnostic): void {
-    if (isConfigurationFile(basename(path))) this.gaps.push(warning);
-    if (isVariableFile(path)) this.hasUnknownInputs = true;
-    this.overlay.writeUnknown(path);
+    const text = path.endsWith(".json") ? "{}" : "\n";
+    this.noteGap(path, warning);
+    this.overlay.write(path, toSource(path, [{ kind: "unknown", text, origin: warning.range ?? this.place }]));
+  }
+
+  private noteGap(path: string, warning: Diagnostic): void {
+    if (isConfigurationFile(basename(path))) this.overlay.addGap(warning, dirname(path));
+    else if (/\.tfvars(\.json)?$/.test(path)) this.hasUnknownInputs = true;
   }
 
   private removeDisabled(path: string, ifDisabled: string | undefined): void {

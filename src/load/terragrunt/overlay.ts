@@ -1,6 +1,8 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { isHidden } from "../../config/file-names.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
+import { addToGroup } from "../../util/groups.js";
 import { isWithin } from "../../util/paths.js";
 import type { Files } from "../files.js";
 import { Globs } from "../project/globs.js";
@@ -15,7 +17,7 @@ export interface CopyRules {
 /** The unit's own files and the generated ones, over the real folders of its source. */
 export class UnitOverlay implements Overlay {
   private readonly generated = new Map<string, Source | undefined>();
-  private readonly unknown = new Set<string>();
+  private readonly gaps = new Map<string, Diagnostic[]>();
   private readonly included: Globs;
   private readonly excluded: Globs;
   private readonly excludedFromSource: Globs;
@@ -40,14 +42,13 @@ export class UnitOverlay implements Overlay {
     this.generated.set(path, source);
   }
 
-  /** Says that a file is generated whose text is not known. */
-  writeUnknown(path: string): void {
-    this.generated.set(path, undefined);
-    this.unknown.add(path);
+  /** Says why the module in a folder may hold more than its files show. */
+  addGap(reason: Diagnostic, folder = this.directory): void {
+    addToGroup(this.gaps, folder, reason);
   }
 
-  isUnknown(path: string): boolean {
-    return this.unknown.has(path);
+  gapsIn(folder: string): readonly Diagnostic[] {
+    return this.gaps.get(folder) ?? [];
   }
 
   has(path: string): boolean {

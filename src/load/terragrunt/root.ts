@@ -48,7 +48,7 @@ function engineOf(folder: Root, unit: Unit): Pick<Root, "engine" | "engineEviden
 function stackRoot(folder: Root): Root {
   const { directory } = folder;
   const detail = `${displayPath(directory)} is a Terragrunt stack. Pass -r to take its units, or name one of them.`;
-  const unreadable = [diagnostic("no-configuration", undefined, detail)];
+  const diagnostics = [diagnostic("no-configuration", undefined, detail)];
   const hasModule = folder.files.namesIn(directory).some(isConfigurationFile);
-  return hasModule ? folder : { ...folder, assemble: () => ({ directory, unreadable, complete: false }) };
+  return hasModule ? folder : { ...folder, assemble: () => ({ directory, diagnostics, complete: false }) };
 }

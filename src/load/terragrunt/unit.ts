@@ -91,7 +91,10 @@ export class Unit {
     const { evaluation } = this;
     const { files, stacks } = evaluation.reader;
     const text = textIn(path);
-    if (text === undefined) return this.leaveOut(path);
+    if (text === undefined) {
+      this.leaveOut(path);
+      return;
+    }
     const range = rangeOf(path) ?? this.place;
     const named = resolve(evaluation.directory, text);
     const folder = files.kind(stacks.locate(named)) === "file" ? dirname(named) : named;
