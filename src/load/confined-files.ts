@@ -29,7 +29,9 @@ function withOverlay(access: FileAccess, start: string, overlay: Overlay): FileA
     },
     read(path) {
       const file = locate(path);
-      return typeof file === "string" ? access.read(file) : file && new TextEncoder().encode(file.text);
+      if (typeof file === "string") return access.read(file);
+      if (file?.pieces?.some(({ kind }) => kind === "unknown")) return { refused: "a part of its text is unknown" };
+      return file && new TextEncoder().encode(file.text);
     },
     list(folder, depth) {
       const own = access.list(folder, depth);

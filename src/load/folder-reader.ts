@@ -91,14 +91,17 @@ function parseGenerated<T>(source: Source, engine: EngineName, parse: Parse<T>):
 export function readModule(files: Files, path: string, engine: EngineName, overlay?: Overlay): Module | FileProblem {
   const real = files.realPath(path);
   const directory = real instanceof FileProblem ? path : real;
+  const gaps = overlay?.gapsIn(directory) ?? [];
   const read = (): Module | FileProblem => {
     const listing = Listing.of(files, directory, overlay);
     if (listing instanceof FileProblem) return listing;
-    const unreadable: Diagnostic[] = [];
+    const unreadable = [...gaps];
     const parsed = listing.parseAll(configurationFiles(listing.names, ENGINES[engine]), engine, parseFile, unreadable);
     return buildModule(parsed, { directory, engine, unreadable });
   };
-  return overlay?.laidOver(directory) ? read() : files.remember(`module:${engine}:${directory}`, read);
+  return gaps.length > 0 || overlay?.laidOver(directory)
+    ? read()
+    : files.remember(`module:${engine}:${directory}`, read);
 }
 
 /** The test files of a root, whether or not its loader is told to leave them out. */

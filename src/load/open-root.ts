@@ -6,6 +6,8 @@ import { projectOf } from "./project/find.js";
 import { rootSettings } from "./project/root-settings.js";
 import type { Root } from "./root.js";
 import { LOCK_FILE_NAME } from "./root-folder.js";
+import { unitRoot } from "./terragrunt/root.js";
+import { mayBeUnit } from "./terragrunt/unit-folder.js";
 
 /** Gathers the facts about a folder, given by its real path, that need none of its module's files. */
 export function openRoot(loader: Loader, directory: string): Root {
@@ -13,7 +15,7 @@ export function openRoot(loader: Loader, directory: string): Root {
   const project = projectOf(files, directory);
   const diagnostics = [...project.diagnostics];
   const { engine, engineEvidence } = chooseEngine(files, directory, project, options);
-  return {
+  const folder: Root = {
     directory,
     kind: "folder",
     engine,
@@ -29,4 +31,5 @@ export function openRoot(loader: Loader, directory: string): Root {
     files,
     assemble: () => ({ directory }),
   };
+  return mayBeUnit(files, directory) ? unitRoot(folder) : folder;
 }

@@ -1,6 +1,7 @@
 import type { VariableInput } from "../config/scope/tree.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
+import type { RemoteRequest } from "./remote-modules.js";
 import type { VariableOption } from "./variable-inputs.js";
 
 /** What stands under a file's name: the real path of another file, generated text, or nothing if the file is removed. */
@@ -12,6 +13,18 @@ export interface Overlay {
   laidOver(folder: string): ReadonlyMap<string, LaidFile> | undefined;
   /** What stands at a path, which may be that path itself. */
   locate(path: string): LaidFile;
+  /** Why the module in a folder may hold more than its files show. With any of them, that module is incomplete. */
+  gapsIn(folder: string): readonly Diagnostic[];
+}
+
+/** The remote source of a Terragrunt unit. */
+export interface RemoteRootSource {
+  /** Its `source` is the package alone, and its `sourceRange` the expression that names it. */
+  readonly request: RemoteRequest;
+  /** The module's folder in the package, or `""`. */
+  readonly subdirectory: string;
+  /** The version of a registry module that was found. */
+  readonly version: string | undefined;
 }
 
 /** The folder in which the engine would run, and what is passed to it there. For a plain root it is the root's own. */
@@ -20,17 +33,21 @@ export interface WorkingFolder {
   readonly directory: string;
   /** If only a part of the repository is copied for the engine, its top. No local call may lead out of it. */
   readonly top?: string | undefined;
+  /** Where the root module comes from, if that is remote. */
+  readonly source?: RemoteRootSource | undefined;
   readonly overlay?: Overlay | undefined;
   /** Values that `TF_VAR_*` beats. */
   readonly defaults?: ReadonlyMap<string, VariableInput> | undefined;
   /** Values that beat `TF_VAR_*`, and that the automatic tfvars files beat. */
   readonly environment?: ReadonlyMap<string, VariableInput> | undefined;
   /** Values that beat the automatic tfvars files, and that the project file and the user's options beat. */
-  readonly variables?: readonly VariableOption[] | undefined;
+  readonly variables?: readonly (VariableOption | Source)[] | undefined;
   /** True if further values are passed whose names are not known, so that no default can be relied on. */
   readonly hasUnknownInputs?: boolean | undefined;
   /** The real paths of the files and folders that it was put together from, also of those that were missing. */
   readonly reads?: readonly string[] | undefined;
+  /** True if it was also made from a file or folder whose path is not known. */
+  readonly readsUnknown?: boolean | undefined;
   readonly diagnostics?: readonly Diagnostic[] | undefined;
   /** False if some of its files are not known. */
   readonly complete?: boolean | undefined;

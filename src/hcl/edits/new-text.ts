@@ -26,7 +26,7 @@ export function stringLiteral(value: string): string {
   return `"${escapeTemplate(escaped)}"`;
 }
 
-function escapeTemplate(text: string): string {
+export function escapeTemplate(text: string): string {
   return text.replace(/([$%])\{/g, "$1$1{");
 }
 
