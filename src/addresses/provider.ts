@@ -1,9 +1,11 @@
 import { ENGINES, type EngineName } from "../engines/engines.js";
+import { hasFeature } from "../engines/releases.js";
 import { Problem } from "../util/problem.js";
 import { foldDomain, parseHost } from "./host.js";
 import { maskSource } from "./mask-source.js";
 
 const LEGACY_NAMESPACE = "-";
+const NAME_WITH_UNDERSCORES = /^(?!.*--)[a-z\d](?:[\w-]*[a-z\d])?$/i;
 const NORMAL_NAME = /^[a-z\d]+(?:-[a-z\d]+)*$/;
 
 /** The fully qualified name (FQN) of a provider, such as `registry.terraform.io/hashicorp/aws`. */
@@ -62,7 +64,7 @@ export function parseProviderSource(text: string, engine: EngineName): Provider 
   if (type instanceof Problem) return type;
   if (namespaceText === undefined) return new Provider(defaultHost, "hashicorp", type);
 
-  const namespace = namespaceText === LEGACY_NAMESPACE ? namespaceText : parseName(namespaceText, "provider namespace");
+  const namespace = parseNamespace(namespaceText, engine);
   if (namespace instanceof Problem) return namespace;
   const host = hostText === undefined || hostText === defaultHost ? defaultHost : parseHost(hostText);
   if (host instanceof Problem) return host;
@@ -99,6 +101,12 @@ export function impliedProvider(localName: string, engine: EngineName): Provider
 /** Normalises a namespace, type or local name. A local name is valid only if it comes back unchanged. */
 export function parseProviderName(text: string): string | Problem {
   return parseName(text, "provider name");
+}
+
+function parseNamespace(text: string, engine: EngineName): string | Problem {
+  if (text === LEGACY_NAMESPACE) return text;
+  const mayHaveUnderscores = hasFeature(ENGINES[engine], "namespace-underscore") && NAME_WITH_UNDERSCORES.test(text);
+  return mayHaveUnderscores ? text.toLowerCase() : parseName(text, "provider namespace");
 }
 
 function parseName(text: string, role: string): string | Problem {

@@ -1,14 +1,18 @@
 import type { Report } from "../diagnostics/diagnostic.js";
-import type { Range } from "../diagnostics/source.js";
-import { type Engine, otherEngine, otherEngineAdvice } from "../engines/engines.js";
+import { type Range, span } from "../diagnostics/source.js";
+import { type Engine, otherEngineAdvice } from "../engines/engines.js";
+import { FEATURES, type FeatureName } from "../engines/features.js";
+import { hasFeature } from "../engines/releases.js";
 import { evaluate } from "../hcl/evaluation/evaluate.js";
 import { isIdentifier } from "../hcl/native/characters.js";
 import { asKeyword } from "../hcl/references.js";
-import { type Content, readBody, type Schema } from "../hcl/schema.js";
+import { type Content, readBody } from "../hcl/schema.js";
 import type { Attribute, Block, Body, Expression, ObjectItem } from "../hcl/syntax.js";
 import { convert } from "../hcl/values/convert.js";
 import type { Value } from "../hcl/values/value.js";
 import { listOf, quote } from "../util/wording.js";
+import { type BlockSchema, schemaFor } from "./engine-schema.js";
+import type { FeatureUse } from "./releases/feature-use.js";
 
 /** What every model of a block has. */
 export interface Declaration {
@@ -18,35 +22,7 @@ export interface Declaration {
   readonly range: Range;
 }
 
-/** A schema to which each engine may add syntax of its own, under the name `place`. */
-export interface BlockSchema extends Schema {
-  readonly place?: string;
-}
-
-const engineSchemas = new Map<BlockSchema, Partial<Record<string, Schema>>>();
-
-export function schemaFor(engine: Engine, shared: BlockSchema): Schema {
-  if (shared.place === undefined) return shared;
-  let byEngine = engineSchemas.get(shared);
-  if (!byEngine) {
-    byEngine = {};
-    engineSchemas.set(shared, byEngine);
-  }
-  const known = byEngine[engine.name];
-  if (known) return known;
-  const own = engine.syntax[shared.place];
-  const foreign = otherEngine(engine).syntax[shared.place];
-  const foreignNames = [...(foreign?.attributes ?? []), ...Object.keys(foreign?.blocks ?? {})];
-  const schema: Schema = {
-    attributes: [...(shared.attributes ?? []), ...(own?.attributes ?? [])],
-    required: [...(shared.required ?? []), ...(own?.required ?? [])],
-    blocks: { ...shared.blocks, ...own?.blocks },
-    open: shared.open,
-    explain: (name) => (foreignNames.includes(name) ? otherEngineAdvice(engine) : shared.explain?.(name)),
-  };
-  byEngine[engine.name] = schema;
-  return schema;
-}
+export type { BlockSchema };
 
 /** What the decoders of one file share: its engine, where problems go, and ways to read constant arguments. */
 export class Decoder {
@@ -54,10 +30,50 @@ export class Decoder {
     readonly engine: Engine,
     readonly report: Report,
     readonly inOverrideFile = false,
+    /** Decoders follow the newest release, and note here what an older one may lack. */
+    readonly features: FeatureUse[] = [],
   ) {}
 
-  read(body: Body, schema: BlockSchema): Content {
-    return readBody(body, schemaFor(this.engine, schema), this.report);
+  /** A decoder of the same file whose problems go elsewhere. */
+  reportingTo(report: Report): Decoder {
+    return new Decoder(this.engine, report, this.inOverrideFile, this.features);
+  }
+
+  read(body: Body, shared: BlockSchema): Content {
+    const schema = schemaFor(this.engine, shared);
+    const content = readBody(body, schema, this.report);
+    if (schema.features?.size) {
+      for (const { name, nameRange } of content.attributes) this.note(schema.features.get(name), nameRange);
+      for (const { type, typeRange } of content.blocks) this.note(schema.features.get(type), typeRange);
+    }
+    return content;
+  }
+
+  /** Whether any release of the engine has a feature. */
+  has(feature: FeatureName): boolean {
+    return hasFeature(this.engine, feature);
+  }
+
+  note(feature: FeatureName | undefined, range: Range): void {
+    if (feature) this.features.push({ feature, range: span(range) });
+  }
+
+  /** Notes the use of a feature, or refuses it if only the other engine has it. */
+  require(feature: FeatureName, range: Range): void {
+    if (this.has(feature)) {
+      this.note(feature, range);
+    } else {
+      const detail = `${this.engine.title} does not have ${FEATURES[feature].title}. ${otherEngineAdvice(this.engine)}`;
+      this.report("unsupported-feature", range, detail);
+    }
+  }
+
+  /** A decoder whose problems count only in the releases that lack a feature. */
+  unless(feature: FeatureName): Decoder {
+    if (!this.has(feature)) return this;
+    return this.reportingTo((code, range, detail) => {
+      if (range) this.features.push({ feature, range: span(range), mistake: { code, detail } });
+    });
   }
 
   /** A label that must be a valid name. */

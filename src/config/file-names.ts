@@ -41,3 +41,10 @@ export function isConfigurationFile(name: string): boolean {
 export function isOverrideFile(path: string): boolean {
   return /(?:^|[\\/_])override\.(?:tf|tofu)(?:\.json)?$/.test(path);
 }
+
+/** Whether a configuration file has an extension that the engine prefers to a shared one, such as `.tofu`. */
+export function isEngineOwnFile(path: string, { extensions }: Engine): boolean {
+  return extensions
+    .slice(0, -1)
+    .some((extension) => path.endsWith(`.${extension}`) || path.endsWith(`.${extension}.json`));
+}

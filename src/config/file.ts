@@ -7,6 +7,7 @@ import type { Body } from "../hcl/syntax.js";
 import { type Action, decodeAction } from "./blocks/action.js";
 import { type Check, decodeCheck } from "./blocks/check.js";
 import { decodeImport, type Import } from "./blocks/import.js";
+import { decodeLanguage, type Language } from "./blocks/language.js";
 import { decodeLocals, type Local } from "./blocks/locals.js";
 import { decodeModuleCall, type ModuleCall } from "./blocks/module-call.js";
 import { decodeMoved, type Moved } from "./blocks/moved.js";
@@ -18,6 +19,7 @@ import { decodeSettings, type Settings } from "./blocks/settings.js";
 import { decodeVariable, type Variable } from "./blocks/variable.js";
 import { type BlockSchema, Decoder } from "./decoder.js";
 import { isOverrideFile } from "./file-names.js";
+import type { FeatureUse } from "./releases/feature-use.js";
 
 /** The blocks of one configuration file, in source order. */
 export interface File {
@@ -27,6 +29,8 @@ export interface File {
   readonly body: Body;
   readonly isOverride: boolean;
   readonly settings: readonly Settings[];
+  /** OpenTofu's `language` blocks. */
+  readonly languages: readonly Language[];
   readonly providers: readonly ProviderBlock[];
   readonly variables: readonly Variable[];
   readonly locals: readonly Local[];
@@ -39,6 +43,8 @@ export interface File {
   readonly moved: readonly Moved[];
   readonly removed: readonly Removed[];
   readonly checks: readonly Check[];
+  /** @internal What its blocks use that not every release has. */
+  readonly features: readonly FeatureUse[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -48,6 +54,7 @@ export const FILE_SCHEMA: BlockSchema = {
   place: "file",
   blocks: {
     terraform: [],
+    language: [],
     provider: NAME,
     variable: NAME,
     locals: [],
@@ -56,6 +63,7 @@ export const FILE_SCHEMA: BlockSchema = {
     resource: TYPE_AND_NAME,
     data: TYPE_AND_NAME,
     ephemeral: TYPE_AND_NAME,
+    action: TYPE_AND_NAME,
     import: [],
     moved: [],
     removed: [],
@@ -83,6 +91,7 @@ export function parseFile(source: Source, engine: EngineName = DEFAULT_ENGINE): 
     body: parseBody(source, decoder.report),
     isOverride: decoder.inOverrideFile,
     settings: [],
+    languages: [],
     providers: [],
     variables: [],
     locals: [],
@@ -94,6 +103,7 @@ export function parseFile(source: Source, engine: EngineName = DEFAULT_ENGINE): 
     moved: [],
     removed: [],
     checks: [],
+    features: decoder.features,
     diagnostics,
   };
   for (const block of decoder.read(file.body, FILE_SCHEMA).blocks) {
@@ -112,6 +122,9 @@ export function parseFile(source: Source, engine: EngineName = DEFAULT_ENGINE): 
         break;
       case "terraform":
         file.settings.push(decodeSettings(block, decoder));
+        break;
+      case "language":
+        add(file.languages, decodeLanguage(block, decoder));
         break;
       case "provider":
         add(file.providers, decodeProvider(block, decoder));

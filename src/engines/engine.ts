@@ -1,5 +1,3 @@
-import type { Schema } from "../hcl/schema.js";
-
 /** The program whose behaviour to follow. */
 export type EngineName = "terraform" | "opentofu";
 
@@ -81,20 +79,13 @@ export interface Engine {
   readonly functions: { readonly lacks: readonly string[]; readonly strictTemplates: boolean };
   /** File name stems. A file with an earlier one hides its namesake with a later one. */
   readonly extensions: readonly string[];
-  /** Arguments and blocks that only this engine has, by the `place` of a schema. */
-  readonly syntax: Readonly<Record<string, Schema>>;
   readonly backends: readonly string[];
   readonly targetWords: TargetWords;
   /** Words that start a reference in this engine alone. To the other they are resource types. */
   readonly namespaces: readonly string[];
   /** Terraform evaluates every `const` variable and nothing else. OpenTofu evaluates whatever is asked for. */
   readonly earlyValues: "const-variables" | "on-demand";
-  /** `for_each` in a `provider` block, and instance keys in references to it. */
-  readonly providerInstances: boolean;
-  /** A `lifecycle` block in a module call. */
-  readonly callLifecycle: boolean;
   readonly checksCallArguments: boolean;
-  readonly importsInChildModules: boolean;
   /** Whether an `import` needs the provider of its target's type even where a resource block decides the provider. */
   readonly importsAlwaysImplyProvider: boolean;
   readonly importsOnlyManagedResources: boolean;
@@ -116,8 +107,10 @@ export interface Engine {
   readonly constantMocks: boolean;
   /** Whether the modules of test runs may have remote sources besides registries, and computed ones below them. */
   readonly freeTestSources: boolean;
-  /** Whether a called module that fails to load also spoils the types of all passed provider aliases. */
-  readonly losesProviderTypes: boolean;
+  /** Before this release, a called module that fails to load also spoils the types of all passed provider aliases. */
+  readonly losesProviderTypesBefore: string | undefined;
+  /** From this release on, `required_version` counts only in files that the other engine does not read. */
+  readonly ownConstraintsOnlySince: string | undefined;
   /** Where the two report one mistake, OpenTofu points at the block or first argument, Terraform at the last one. */
   readonly pointsAt: "first" | "last";
 }

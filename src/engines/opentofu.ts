@@ -1,4 +1,5 @@
 import { type Engine, NO_SPECIAL_WORDS, SHARED_BACKENDS } from "./engine.js";
+import { functionsLackedBy } from "./features.js";
 
 export const OPENTOFU: Engine = {
   name: "opentofu",
@@ -31,22 +32,13 @@ export const OPENTOFU: Engine = {
     printsDeprecationMessages: false,
     printsEmptyVariadicDescription: true,
   },
-  functions: { lacks: ["convert"], strictTemplates: false },
+  functions: { lacks: functionsLackedBy("opentofu"), strictTemplates: false },
   extensions: ["tofu", "tf"],
-  syntax: {
-    terraform: { blocks: { encryption: [] } },
-    lifecycle: { attributes: ["enabled"] },
-    ephemeral: { blocks: { connection: [], provisioner: ["type"] } },
-    mockProvider: { attributes: ["for_each"] },
-  },
   backends: SHARED_BACKENDS,
   targetWords: NO_SPECIAL_WORDS,
   namespaces: ["tofu"],
   earlyValues: "on-demand",
-  providerInstances: true,
-  callLifecycle: true,
   checksCallArguments: false,
-  importsInChildModules: false,
   importsAlwaysImplyProvider: true,
   importsOnlyManagedResources: false,
   strictEphemeral: true,
@@ -59,6 +51,7 @@ export const OPENTOFU: Engine = {
   typedMockProviders: false,
   constantMocks: true,
   freeTestSources: true,
-  losesProviderTypes: true,
+  losesProviderTypesBefore: "1.12",
+  ownConstraintsOnlySince: "1.12",
   pointsAt: "first",
 };

@@ -1,4 +1,5 @@
 import { type Engine, SHARED_BACKENDS } from "./engine.js";
+import { functionsLackedBy } from "./features.js";
 
 export const TERRAFORM: Engine = {
   name: "terraform",
@@ -22,21 +23,8 @@ export const TERRAFORM: Engine = {
   },
   plan: { listsEphemeralResources: false, describesInterface: false, refersToProviderFunctions: false, otherKey: "" },
   schemas: { omittedSections: [], printsDeprecationMessages: true, printsEmptyVariadicDescription: false },
-  functions: { lacks: ["base64gunzip", "cidrcontains", "urldecode"], strictTemplates: true },
+  functions: { lacks: functionsLackedBy("terraform"), strictTemplates: true },
   extensions: ["tf"],
-  syntax: {
-    file: { blocks: { action: ["type", "name"] } },
-    variable: { attributes: ["const"] },
-    output: { attributes: ["type"] },
-    module: { attributes: ["ignore_nested_deprecations"] },
-    lifecycle: { blocks: { action_trigger: [] } },
-    import: { attributes: ["identity"] },
-    removed: { blocks: { connection: [] } },
-    testFile: { blocks: { test: [], variable: ["name"] } },
-    run: { attributes: ["state_key", "parallel"] },
-    mockProvider: { attributes: ["source", "override_during"] },
-    mock: { attributes: ["override_during"] },
-  },
   backends: [...SHARED_BACKENDS, "oci"],
   targetWords: {
     prefixes: ["resource", "list"],
@@ -44,10 +32,7 @@ export const TERRAFORM: Engine = {
   },
   namespaces: ["action"],
   earlyValues: "const-variables",
-  providerInstances: false,
-  callLifecycle: false,
   checksCallArguments: true,
-  importsInChildModules: true,
   importsAlwaysImplyProvider: false,
   importsOnlyManagedResources: true,
   strictEphemeral: false,
@@ -60,6 +45,7 @@ export const TERRAFORM: Engine = {
   typedMockProviders: true,
   constantMocks: false,
   freeTestSources: false,
-  losesProviderTypes: false,
+  losesProviderTypesBefore: undefined,
+  ownConstraintsOnlySince: undefined,
   pointsAt: "last",
 };

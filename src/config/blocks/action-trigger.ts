@@ -10,10 +10,16 @@ export interface ActionTrigger extends Declaration {
   readonly events: readonly string[];
   readonly actions: readonly Expression[];
   readonly condition: Attribute | undefined;
+  readonly onFailure: "halt" | "taint" | "continue";
 }
 
-const SCHEMA: BlockSchema = { attributes: ["events", "actions", "condition"], required: ["events", "actions"] };
-const EVENTS = ["before_create", "after_create", "before_update", "after_update"];
+const SCHEMA: BlockSchema = {
+  place: "actionTrigger",
+  attributes: ["events", "actions", "condition", "on_failure"],
+  required: ["events", "actions"],
+};
+const DESTROY_EVENTS = ["before_destroy", "after_destroy"];
+const EVENTS = ["before_create", "after_create", "before_update", "after_update", ...DESTROY_EVENTS];
 
 export function decodeActionTrigger(block: Block, decoder: Decoder): ActionTrigger {
   const content = decoder.read(block.body, SCHEMA);
@@ -29,6 +35,7 @@ export function decodeActionTrigger(block: Block, decoder: Decoder): ActionTrigg
     } else if (events.includes(event)) {
       decoder.report("invalid-action-trigger", item, `List ${event} only once.`);
     } else {
+      if (DESTROY_EVENTS.includes(event)) decoder.note("destroy-events", item);
       events.push(event);
     }
   }
@@ -36,7 +43,8 @@ export function decodeActionTrigger(block: Block, decoder: Decoder): ActionTrigg
   if ((events.length === 0 || actions.length === 0) && !block.body.truncated) {
     decoder.report("invalid-action-trigger", block.header, "A trigger needs at least one event and one action.");
   }
-  return { events, actions, condition: content.get("condition"), block, range: block.header };
+  const onFailure = decoder.choice(content.get("on_failure"), ["halt", "taint", "continue"]);
+  return { events, actions, condition: content.get("condition"), onFailure, block, range: block.header };
 }
 
 function decodeActionReference(item: Expression, decoder: Decoder): Expression | undefined {

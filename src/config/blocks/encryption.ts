@@ -24,7 +24,7 @@ const TYPE_AND_NAME = ["type", "name"];
 const SCHEMA: BlockSchema = {
   blocks: { key_provider: TYPE_AND_NAME, method: TYPE_AND_NAME, state: [], plan: [], remote_state_data_sources: [] },
 };
-const KEY_PROVIDER_SCHEMA: BlockSchema = { attributes: ["encrypted_metadata_alias"], open: true };
+const KEY_PROVIDER_SCHEMA: BlockSchema = { place: "keyProvider", attributes: ["encrypted_metadata_alias"], open: true };
 const REMOTE_SCHEMA: BlockSchema = { blocks: { default: [], remote_state_data_source: ["name"] } };
 const TARGET_SCHEMA: BlockSchema = { attributes: ["method"], blocks: { fallback: [] } };
 const ENFORCEABLE_SCHEMA: BlockSchema = { ...TARGET_SCHEMA, attributes: ["method", "enforced"] };

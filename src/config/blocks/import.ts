@@ -4,6 +4,7 @@ import { type Range, span } from "../../diagnostics/source.js";
 import { jsonExpression } from "../../hcl/json-string.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import { isComputed } from "./computed.js";
 import { decodeTarget } from "./moved.js";
 import { decodeProviderUse, type UsesProvider } from "./provider-reference.js";
 
@@ -14,12 +15,15 @@ export interface Import extends Declaration, UsesProvider {
   readonly toRange: Range;
   readonly hasComputedKeys: boolean;
   readonly id: Attribute | undefined;
-  /** Terraform's `identity`. */
   readonly identity: Attribute | undefined;
   readonly forEach: Attribute | undefined;
 }
 
-const SCHEMA: BlockSchema = { place: "import", attributes: ["to", "id", "for_each", "provider"], required: ["to"] };
+const SCHEMA: BlockSchema = {
+  place: "import",
+  attributes: ["to", "id", "identity", "for_each", "provider"],
+  required: ["to"],
+};
 
 export function decodeImport(block: Block, decoder: Decoder): Import | undefined {
   const content = decoder.read(block.body, SCHEMA);
@@ -27,7 +31,8 @@ export function decodeImport(block: Block, decoder: Decoder): Import | undefined
   const identity = content.get("identity");
   if (id && identity) decoder.report("invalid-import", block.header, 'Set "id" or "identity", not both.');
   if (!id && !identity && !block.body.truncated)
-    decoder.report("missing-argument", block.header, 'This block needs "id".');
+    decoder.report("missing-argument", block.header, 'This block needs "id" or "identity".');
+  if (id && isComputed(id.expression)) decoder.note("computed-import-id", id.expression);
 
   const written = content.get("to")?.expression;
   const address = written && jsonExpression(written, decoder.report);
@@ -35,6 +40,7 @@ export function decodeImport(block: Block, decoder: Decoder): Import | undefined
   const to = decodeTarget(constantPart, decoder.engine.targetWords, decoder);
   const use = decodeProviderUse(content, to?.resource?.type ?? "", decoder);
   if (!address || !to) return undefined;
+  if (constantPart !== address) decoder.note("computed-import-key", address);
   const { modules, resource } = to;
   if (!resource || (resource.mode !== "managed" && decoder.engine.importsOnlyManagedResources)) {
     decoder.report("invalid-address", address, "Only a managed resource can be imported.");

@@ -5,6 +5,7 @@ import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import { quote } from "../../util/wording.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { type ActionTrigger, decodeActionTrigger } from "./action-trigger.js";
+import { isComputed } from "./computed.js";
 import { type Condition, decodeConditions } from "./condition.js";
 import { decodeStaticReference } from "./meta-arguments.js";
 import { decodeSubject, subjectOf } from "./subject.js";
@@ -12,7 +13,10 @@ import { decodeSubject, subjectOf } from "./subject.js";
 /** The `lifecycle` block of a resource. */
 export interface Lifecycle extends Declaration {
   readonly createBeforeDestroy: boolean;
+  /** False where it is computed, as OpenTofu allows. Its expression is in `block.body`. */
   readonly preventDestroy: boolean;
+  /** False if the object is to be forgotten where it would be destroyed. */
+  readonly destroy: boolean;
   readonly ignoreChanges: "all" | readonly Reference[];
   readonly replaceTriggeredBy: readonly Expression[];
   /** OpenTofu's `enabled`. */
@@ -22,11 +26,11 @@ export interface Lifecycle extends Declaration {
   readonly actionTriggers: readonly ActionTrigger[];
 }
 
-const MANAGED_ONLY = ["create_before_destroy", "prevent_destroy", "ignore_changes", "replace_triggered_by"];
+const MANAGED_ONLY = ["create_before_destroy", "prevent_destroy", "destroy", "ignore_changes", "replace_triggered_by"];
 const SCHEMA: BlockSchema = {
   place: "lifecycle",
-  attributes: MANAGED_ONLY,
-  blocks: { precondition: [], postcondition: [] },
+  attributes: [...MANAGED_ONLY, "enabled"],
+  blocks: { precondition: [], postcondition: [], action_trigger: [] },
 };
 
 export function decodeLifecycle(block: Block, mode: ResourceMode, address: string, decoder: Decoder): Lifecycle {
@@ -60,7 +64,8 @@ export function decodeLifecycle(block: Block, mode: ResourceMode, address: strin
   };
   return {
     createBeforeDestroy: decoder.bool(content.get("create_before_destroy")) ?? false,
-    preventDestroy: decoder.bool(content.get("prevent_destroy")) ?? false,
+    preventDestroy: decodePreventDestroy(content.get("prevent_destroy"), decoder),
+    destroy: decoder.bool(content.get("destroy")) ?? true,
     ignoreChanges: decodeIgnoreChanges(content.get("ignore_changes"), decoder),
     replaceTriggeredBy: decoder
       .list(content.get("replace_triggered_by"))
@@ -72,6 +77,12 @@ export function decodeLifecycle(block: Block, mode: ResourceMode, address: strin
     block,
     range: block.header,
   };
+}
+
+function decodePreventDestroy(attribute: Attribute | undefined, decoder: Decoder): boolean {
+  if (!attribute || !isComputed(attribute.expression)) return decoder.bool(attribute) ?? false;
+  decoder.require("computed-prevent-destroy", attribute.expression);
+  return false;
 }
 
 function decodeIgnoreChanges(attribute: Attribute | undefined, decoder: Decoder): "all" | Reference[] {

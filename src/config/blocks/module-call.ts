@@ -4,6 +4,7 @@ import type { Reference } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import { isComputed } from "./computed.js";
 import { checkRepetition, decodeDependsOn, type Repetition } from "./meta-arguments.js";
 import { ownBody } from "./own-body.js";
 import { decodeProviderReference, type ProviderReference } from "./provider-reference.js";
@@ -29,7 +30,7 @@ export interface ModuleCall extends Declaration, Repetition {
 
 export const MODULE_CALL_SCHEMA: BlockSchema = {
   place: "module",
-  attributes: ["source", "version", "count", "for_each", "depends_on", "providers"],
+  attributes: ["source", "version", "count", "for_each", "depends_on", "providers", "ignore_nested_deprecations"],
   blocks: { _: [], lifecycle: [], locals: [], provider: ["type"] },
   open: true,
 };
@@ -54,12 +55,22 @@ export function decodeModuleCall(block: Block, decoder: Decoder): ModuleCall {
     range: block.header,
   };
   checkRepetition(call, decoder);
+  noteSourceFeatures(call, decoder);
   return call;
 }
 
+function noteSourceFeatures({ source, version }: ModuleCall, decoder: Decoder): void {
+  for (const expression of [source?.expression, version?.expression]) {
+    if (expression && isComputed(expression)) decoder.note("computed-source", expression);
+  }
+  if (version?.expression.kind === "literal" && version.expression.value === null)
+    decoder.note("null-version", version.expression);
+}
+
 function decodeEnabled(content: Content, decoder: Decoder): Attribute | undefined {
-  if (decoder.engine.callLifecycle) {
+  if (decoder.has("enabled")) {
     const lifecycle = decoder.single(content, "lifecycle");
+    if (lifecycle) decoder.note("enabled", lifecycle.typeRange);
     return lifecycle && decoder.read(lifecycle.body, LIFECYCLE_SCHEMA).get("enabled");
   }
   for (const block of content.blocksOf("lifecycle")) {

@@ -19,6 +19,8 @@ export function decodeTarget(
   decoder: Decoder,
 ): Target | undefined {
   const reference = expression && decodeStaticReference(expression, decoder);
+  if (reference?.root === "resource" && words.prefixes.includes(reference.root))
+    decoder.note("resource-prefix", reference);
   const target = reference && parseTarget(reference, words);
   if (!(target instanceof Problem)) return target;
   decoder.report("invalid-address", expression, target.message);

@@ -23,7 +23,7 @@ export interface Output extends Declaration {
 
 const OVERRIDE_SCHEMA: BlockSchema = {
   place: "output",
-  attributes: ["value", "description", "sensitive", "ephemeral", "deprecated", "depends_on"],
+  attributes: ["value", "description", "type", "sensitive", "ephemeral", "deprecated", "depends_on"],
   blocks: { precondition: [] },
   explain: (name) => (name === "postcondition" ? "An output can have only preconditions." : undefined),
 };

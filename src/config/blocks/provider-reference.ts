@@ -44,7 +44,7 @@ export function decodeProviderReference(
     decoder.report("invalid-provider-reference", range, detail);
     return undefined;
   }
-  if (indexed && !decoder.engine.providerInstances) {
+  if (indexed && !decoder.has("provider-instances")) {
     decoder.report(
       "invalid-provider-reference",
       range,

@@ -39,13 +39,14 @@ export function decodeProvider(block: Block, decoder: Decoder): ProviderBlock | 
     decoder.report("deprecated-provider-version", version.expression, detail);
   }
   const forEach = content.get("for_each");
-  if (forEach && !decoder.engine.providerInstances) {
+  if (forEach && !decoder.has("provider-instances")) {
     decoder.report(
       "reserved-name",
       forEach.nameRange,
       `A provider block cannot have "for_each". ${otherEngineAdvice(decoder.engine)}`,
     );
   }
+  if (forEach) decoder.note("provider-instances", forEach.nameRange);
   const body = ownBody(content, decoder);
   if (content.get("alias") && alias === undefined) return undefined;
   return {
@@ -53,7 +54,7 @@ export function decodeProvider(block: Block, decoder: Decoder): ProviderBlock | 
     alias,
     address: formatLocalProvider({ name, alias }),
     version: version && decodeProviderConstraints(decoder.constant(version.expression), version.expression, decoder),
-    forEach: decoder.engine.providerInstances ? forEach : undefined,
+    forEach: decoder.has("provider-instances") ? forEach : undefined,
     body,
     block,
     range: block.header,
@@ -65,7 +66,7 @@ export function decodeAlias(content: Content, decoder: Decoder): string | undefi
   const forEach = content.get("for_each");
   const alias = decoder.string(attribute);
   if (attribute && alias !== undefined) decoder.checkName(alias, attribute.expression);
-  if (forEach && !attribute && decoder.engine.providerInstances) {
+  if (forEach && !attribute && decoder.has("provider-instances")) {
     decoder.report(
       "invalid-provider-instances",
       forEach.expression,

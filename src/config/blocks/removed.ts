@@ -19,7 +19,7 @@ const SCHEMA: BlockSchema = {
   place: "removed",
   attributes: ["from"],
   required: ["from"],
-  blocks: { lifecycle: [], provisioner: ["type"] },
+  blocks: { lifecycle: [], provisioner: ["type"], connection: [] },
 };
 const LIFECYCLE_SCHEMA: BlockSchema = { attributes: ["destroy"] };
 

@@ -78,6 +78,7 @@ function decodeEntry(attribute: Attribute, decoder: Decoder): RequiredProvider |
         const parsed = parseProviderSource(source, decoder.engine.name);
         if (parsed instanceof Problem) decoder.report("invalid-provider-source", item.value, parsed.message);
         else provider = parsed;
+        if (provider.namespace.includes("_")) decoder.note("namespace-underscore", item.value);
       }
     } else if (key.kind !== "unknown") {
       refuse(

@@ -1,8 +1,8 @@
-import { formatResourceAddress, type ResourceAddress, type ResourceMode } from "../../addresses/resource.js";
+import { formatResourceAddress, type ResourceAddress } from "../../addresses/resource.js";
 import type { Reference } from "../../hcl/references.js";
 import type { Block, Body } from "../../hcl/syntax.js";
 import { quote } from "../../util/wording.js";
-import { type BlockSchema, type Declaration, type Decoder, schemaFor } from "../decoder.js";
+import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { decodeLifecycle, type Lifecycle } from "./lifecycle.js";
 import { checkRepetition, decodeDependsOn, type Repetition } from "./meta-arguments.js";
 import { OwnBodyOnDemand } from "./own-body.js";
@@ -23,10 +23,11 @@ export interface Resource extends Declaration, ResourceAddress, Repetition, Uses
 
 const attributes = ["count", "for_each", "provider", "depends_on"];
 const blocks = { _: [], lifecycle: [], locals: [] };
-const SCHEMAS: Readonly<Record<ResourceMode, BlockSchema>> = {
-  managed: { attributes, blocks: { ...blocks, connection: [], provisioner: ["type"] }, open: true },
-  data: { attributes, blocks, open: true },
-  ephemeral: { place: "ephemeral", attributes, blocks, open: true },
+const PLAIN_SCHEMA: BlockSchema = { attributes, blocks, open: true };
+const PROVISIONED_SCHEMA: BlockSchema = {
+  attributes,
+  blocks: { ...blocks, connection: [], provisioner: ["type"] },
+  open: true,
 };
 
 export function decodeResource(block: Block, decoder: Decoder): Resource {
@@ -34,7 +35,9 @@ export function decodeResource(block: Block, decoder: Decoder): Resource {
   const type = decoder.name(block, 0);
   const name = decoder.name(block, 1);
   const address = formatResourceAddress({ mode, type, name });
-  const content = decoder.read(block.body, SCHEMAS[mode]);
+  const knowsProvisioners = mode === "managed" || (mode === "ephemeral" && decoder.engine.strictEphemeral);
+  const schema = knowsProvisioners ? PROVISIONED_SCHEMA : PLAIN_SCHEMA;
+  const content = decoder.read(block.body, schema);
   decoder.reserved(content, "locals");
   const lifecycleBlock = decoder.single(content, "lifecycle");
   const lifecycle = lifecycleBlock && decodeLifecycle(lifecycleBlock, mode, address, decoder);
@@ -63,7 +66,7 @@ export function decodeResource(block: Block, decoder: Decoder): Resource {
     lifecycle,
     provisioners: decodeProvisioners(content, decoder),
     connection: decoder.single(content, "connection"),
-    body: new OwnBodyOnDemand(block, schemaFor(decoder.engine, SCHEMAS[mode])),
+    body: new OwnBodyOnDemand(block, schema),
     block,
     range: block.header,
   };

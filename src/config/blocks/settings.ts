@@ -1,7 +1,8 @@
 import { asKeyword } from "../../hcl/references.js";
-import { readAttributes } from "../../hcl/schema.js";
-import type { Attribute, Block } from "../../hcl/syntax.js";
+import { type Content, readAttributes } from "../../hcl/schema.js";
+import type { Block } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import { isEngineOwnFile } from "../file-names.js";
 import { decodeEncryption, type Encryption } from "./encryption.js";
 import { checkLocalName } from "./provider-reference.js";
 import { decodeRequiredProviders, type RequiredProvidersBlock } from "./required-providers.js";
@@ -30,20 +31,19 @@ export interface Settings extends Declaration {
 const SCHEMA: BlockSchema = {
   place: "terraform",
   attributes: ["required_version", "experiments", "language"],
-  blocks: { backend: ["type"], cloud: [], required_providers: [], provider_meta: ["provider"] },
+  blocks: { backend: ["type"], cloud: [], required_providers: [], provider_meta: ["provider"], encryption: [] },
 };
 
 export function decodeSettings(block: Block, decoder: Decoder): Settings {
   const content = decoder.read(block.body, SCHEMA);
   const version = content.get("required_version");
-  checkLanguage(content.get("language"), decoder);
-  const experiments = content.get("experiments");
-  if (experiments) {
-    const detail = `Releases of ${decoder.engine.title} have no experiments, and those that have ended need no opt-in. Remove this argument.`;
-    decoder.report("experiments-unavailable", experiments.nameRange, detail);
-  }
+  checkLanguage(content, decoder.unless("foreign-settings"));
+  const versionDecoder = isEngineOwnFile(block.source.filename, decoder.engine)
+    ? decoder
+    : decoder.unless("foreign-settings");
   return {
-    requiredVersion: version && decodeConstraints(version, decoder.constant(version.expression), "core", decoder),
+    requiredVersion:
+      version && decodeConstraints(version, versionDecoder.constant(version.expression), "core", versionDecoder),
     requiredProviders: content.blocksOf("required_providers").map((inner) => decodeRequiredProviders(inner, decoder)),
     backends: content
       .blocksOf("backend")
@@ -56,10 +56,17 @@ export function decodeSettings(block: Block, decoder: Decoder): Settings {
   };
 }
 
-function checkLanguage(attribute: Attribute | undefined, decoder: Decoder): void {
-  if (!attribute || asKeyword(attribute.expression) === "TF2021") return;
-  const detail = "The only edition of the language is TF2021, written without quotes. You can remove this argument.";
-  decoder.report("invalid-language", attribute.expression, detail);
+function checkLanguage(content: Content, decoder: Decoder): void {
+  const edition = content.get("language")?.expression;
+  if (edition && asKeyword(edition) !== "TF2021") {
+    const detail = "The only edition of the language is TF2021, written without quotes. You can remove this argument.";
+    decoder.report("invalid-language", edition, detail);
+  }
+  const experiments = content.get("experiments");
+  if (experiments) {
+    const detail = `Releases of ${decoder.engine.title} have no experiments, and those that have ended need no opt-in. Remove this argument.`;
+    decoder.report("experiments-unavailable", experiments.nameRange, detail);
+  }
 }
 
 function decodeProviderMeta(block: Block, decoder: Decoder): ProviderMeta | undefined {

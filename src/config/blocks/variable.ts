@@ -1,12 +1,13 @@
 import type { Range } from "../../diagnostics/source.js";
 import { readTypeConstraint } from "../../hcl/evaluation/type-constraint.js";
-import { asKeyword } from "../../hcl/references.js";
+import { asKeyword, type Reference, referencesIn } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import type { Type } from "../../hcl/values/type.js";
 import { UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { didYouMean, quote } from "../../util/wording.js";
-import { type BlockSchema, type Declaration, type Decoder, schemaFor } from "../decoder.js";
+import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import { schemaFor } from "../engine-schema.js";
 import { type Condition, decodeConditions } from "./condition.js";
 import { MODULE_CALL_SCHEMA } from "./module-call.js";
 
@@ -31,7 +32,7 @@ export interface Variable extends Declaration {
 
 const SCHEMA: BlockSchema = {
   place: "variable",
-  attributes: ["description", "type", "default", "sensitive", "ephemeral", "nullable", "deprecated"],
+  attributes: ["description", "type", "default", "sensitive", "ephemeral", "nullable", "const", "deprecated"],
   blocks: { validation: [] },
 };
 
@@ -59,21 +60,17 @@ export function decodeVariable(block: Block, decoder: Decoder): Variable {
     constant: constant === true,
     refusesEarlyUse: constant === false,
     deprecated: decodeDeprecation(content.get("deprecated"), block.header, decoder),
-    validations: decodeConditions(content, "validation", decoder, ({ condition }, references) => {
-      if (
-        references.some(({ root, steps: [step] }) => root === "var" && step?.kind === "attribute" && step.name === name)
-      )
-        return;
-      decoder.report(
-        "invalid-validation",
-        condition.expression,
-        `The condition must refer to var.${name}, which it validates.`,
-      );
-    }),
+    validations: decodeConditions(content, "validation", decoder, (validation, references) =>
+      checkValidation(name, validation, references, decoder),
+    ),
     block,
     range: block.header,
   };
-  if (variable.constant && (variable.sensitive || variable.ephemeral)) {
+  if (
+    decoder.engine.earlyValues === "const-variables" &&
+    variable.constant &&
+    (variable.sensitive || variable.ephemeral)
+  ) {
     decoder.report(
       "invalid-const-variable",
       variable.range,
@@ -81,6 +78,27 @@ export function decodeVariable(block: Block, decoder: Decoder): Variable {
     );
   }
   return variable;
+}
+
+function checkValidation(
+  name: string,
+  { condition, errorMessage }: Condition,
+  references: readonly Reference[],
+  decoder: Decoder,
+): void {
+  const isOwn = ({ root, steps: [step] }: Reference): boolean =>
+    root === "var" && step?.kind === "attribute" && step.name === name;
+  if (!references.some(isOwn)) {
+    decoder.report(
+      "invalid-validation",
+      condition.expression,
+      `The condition must refer to var.${name}, which it validates.`,
+    );
+  }
+  for (const inOneArgument of [references, referencesIn(errorMessage.expression)]) {
+    const other = inOneArgument.find((reference) => !isOwn(reference));
+    if (other) decoder.note("wide-validation", other);
+  }
 }
 
 export function decodeDeprecation(

@@ -36,7 +36,7 @@ const SCHEMAS: ReadonlyMap<string, BlockSchema> = new Map([
   ["key_provider.openbao", SERVICE],
 ]);
 
-function referencesInBody({ attributes, blocks }: Body): Reference[] {
+export function referencesInBody({ attributes, blocks }: Body): Reference[] {
   return [
     ...attributes.flatMap(({ expression }) => referencesIn(expression)),
     ...blocks.flatMap(({ body }) => referencesInBody(body)),

@@ -5,6 +5,7 @@ import { formatTarget } from "../../addresses/target.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
+import { hasFeature } from "../../engines/releases.js";
 import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
 import type { RequiredProvider } from "../blocks/required-providers.js";
@@ -21,7 +22,7 @@ export function checkModule(module: Module, report: Report): void {
   for (const meta of module.providerMetas) {
     declare(metas, module.providerFor(meta.name).toString(), meta, "a provider_meta block for", report);
   }
-  if (ENGINES[module.engine].providerInstances) checkProviderInstances(module, report);
+  if (hasFeature(ENGINES[module.engine], "provider-instances")) checkProviderInstances(module, report);
 }
 
 function checkProviderVersions(module: Module, report: Report): void {

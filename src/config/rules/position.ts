@@ -1,5 +1,6 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { ENGINES } from "../../engines/engines.js";
+import { hasFeature } from "../../engines/releases.js";
 import { listOf, quote } from "../../util/wording.js";
 import type { Module } from "../module.js";
 
@@ -18,7 +19,7 @@ export function checkRootModule({ backend, engine }: Module, report: Report): vo
 /** Rules that hold for a module only where a call or a test run loads it. */
 export function checkChildModule(module: Module, inTest: boolean, report: Report): void {
   const engine = ENGINES[module.engine];
-  if (inTest || !engine.importsInChildModules) {
+  if (inTest || !hasFeature(engine, "import-in-child")) {
     const detail = inTest
       ? "A module that a test run loads cannot have import blocks."
       : `${engine.title} allows import blocks only in the root module. Move this one there.`;
@@ -30,13 +31,5 @@ export function checkChildModule(module: Module, inTest: boolean, report: Report
       module.backend.range,
       "Only the root module's backend counts. This one matters only when its folder is run by itself.",
     );
-  }
-}
-
-export function checkEngineVersion(module: Module, version: string, report: Report): void {
-  for (const { constraints, range } of module.requiredVersions) {
-    if (constraints.allows(version)) continue;
-    const detail = `${ENGINES[module.engine].title} ${version} does not meet ${quote(constraints.text)}. Use another release, or change the constraint.`;
-    report("unsupported-engine-version", range, detail);
   }
 }

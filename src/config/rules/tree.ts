@@ -1,5 +1,6 @@
 import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
+import { hasReached } from "../../engines/releases.js";
 import type { ModuleCall } from "../blocks/module-call.js";
 import type { BuildOptions } from "../build-config.js";
 import { checkCallArguments } from "../call-arguments.js";
@@ -15,19 +16,24 @@ import {
   reportLostProviderTypes,
 } from "../wiring.js";
 import { checkEncryption } from "./encryption.js";
-import { checkChildModule, checkEngineVersion, checkRootModule } from "./position.js";
+import { checkChildModule, checkRootModule } from "./position.js";
+import { checkRelease } from "./release.js";
 
 /** Applies the rules that depend on where a module stands. A folder or a call that occurs many times is checked once. */
 export function checkTree(root: Config, options: BuildOptions, decoder: Decoder, diagnostics: Diagnostic[]): void {
   const { engine, report } = decoder;
   const nodes = root.withTests();
-  const typesAreLost = engine.losesProviderTypes && nodes.some((node) => node !== root && failedToLoad(node));
+  const release = options.engineVersion;
+  const losesTypes =
+    engine.losesProviderTypesBefore !== undefined && !hasReached(release, engine.losesProviderTypesBefore);
+  const typesAreLost = losesTypes && nodes.some((node) => node !== root && failedToLoad(node));
   const seenModules = new Set<Module>();
   const seenChildren = new Set<Module>();
   const seenCalls = new Map<ModuleCall, Module>();
   const providerBlocksForbiddenBy = new Map<Config, Range>();
 
   checkRootModule(root.module, report);
+  if (release) checkRelease(root, release, report);
   if (root.module.encryption && !options.externalEncryption)
     checkEncryption(root.module.encryption, root.module, decoder);
   for (const test of root.tests) {
@@ -41,7 +47,6 @@ export function checkTree(root: Config, options: BuildOptions, decoder: Decoder,
       seenModules.add(module);
       for (const item of module.diagnostics) diagnostics.push(item);
       checkPassedNames(module, report);
-      if (options.engineVersion) checkEngineVersion(module, options.engineVersion, report);
     }
     const inTest = node.root !== root;
     if (node !== root && (inTest || !seenChildren.has(module))) checkChildModule(module, inTest, report);

@@ -4,6 +4,7 @@ import type { Range } from "../../diagnostics/source.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
 import { quote } from "../../util/wording.js";
+import { isComputed } from "../blocks/computed.js";
 import { decodeTarget } from "../blocks/moved.js";
 import { decodeAlias } from "../blocks/provider.js";
 import { checkLocalName } from "../blocks/provider-reference.js";
@@ -23,10 +24,22 @@ export const OVERRIDE_BLOCKS = { override_resource: [], override_data: [], overr
 const MOCK_DATA_SCHEMA: BlockSchema = {
   blocks: { mock_resource: ["type"], mock_data: ["type"], override_resource: [], override_data: [] },
 };
-const PROVIDER_SCHEMA: BlockSchema = { place: "mockProvider", attributes: ["alias"], ...MOCK_DATA_SCHEMA };
-const MOCK_SCHEMA: BlockSchema = { place: "mock", attributes: ["defaults"] };
-const RESOURCE_OVERRIDE_SCHEMA: BlockSchema = { place: "mock", attributes: ["target", "values"], required: ["target"] };
-const MODULE_OVERRIDE_SCHEMA: BlockSchema = { place: "mock", attributes: ["target", "outputs"], required: ["target"] };
+const PROVIDER_SCHEMA: BlockSchema = {
+  place: "mockProvider",
+  attributes: ["alias", "source", "for_each", "override_during"],
+  ...MOCK_DATA_SCHEMA,
+};
+const MOCK_SCHEMA: BlockSchema = { place: "mock", attributes: ["defaults", "override_during"] };
+const RESOURCE_OVERRIDE_SCHEMA: BlockSchema = {
+  place: "mock",
+  attributes: ["target", "values", "override_during"],
+  required: ["target"],
+};
+const MODULE_OVERRIDE_SCHEMA: BlockSchema = {
+  place: "mock",
+  attributes: ["target", "outputs", "override_during"],
+  required: ["target"],
+};
 
 type Seen = Map<string, { readonly range: Range }>;
 
@@ -105,7 +118,11 @@ function checkTiming(content: Content, decoder: Decoder): void {
 }
 
 function checkObject(attribute: Attribute | undefined, decoder: Decoder): void {
-  if (!attribute || !decoder.engine.constantMocks) return;
+  if (!attribute) return;
+  if (!decoder.engine.constantMocks) {
+    if (isComputed(attribute.expression)) decoder.note("computed-mocks", attribute.expression);
+    return;
+  }
   const { kind } = decoder.constant(attribute.expression);
   if (kind !== "object" && kind !== "unknown")
     decoder.report("wrong-type", attribute.expression, `Set ${quote(attribute.name)} to an object.`);

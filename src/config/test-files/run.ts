@@ -17,7 +17,7 @@ export interface TestRun extends Declaration {
 
 const SCHEMA: BlockSchema = {
   place: "run",
-  attributes: ["command", "providers", "expect_failures"],
+  attributes: ["command", "providers", "expect_failures", "state_key", "parallel"],
   blocks: { plan_options: [], assert: [], variables: [], module: [], ...OVERRIDE_BLOCKS },
 };
 const PLAN_OPTIONS_SCHEMA: BlockSchema = { attributes: ["mode", "refresh", "replace", "target"] };

@@ -1,7 +1,7 @@
 import type { EngineName } from "../../addresses/host.js";
 import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
 import { type Source, textOf } from "../../diagnostics/source.js";
-import { ENGINES } from "../../engines/engines.js";
+import { DEFAULT_ENGINE, ENGINES } from "../../engines/engines.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Body } from "../../hcl/syntax.js";
@@ -9,6 +9,7 @@ import { decodeProvider, type ProviderBlock } from "../blocks/provider.js";
 import { decodeVariable } from "../blocks/variable.js";
 import { declare } from "../declarations.js";
 import { type BlockSchema, type Declaration, Decoder } from "../decoder.js";
+import type { FeatureUse } from "../releases/feature-use.js";
 import { checkOverrides, decodeMockProvider, type MockProvider, OVERRIDE_BLOCKS } from "./mocks.js";
 import { checkVariablesBlock, decodeRun, type TestRun } from "./run.js";
 
@@ -19,16 +20,26 @@ export interface TestFile {
   readonly runs: readonly TestRun[];
   readonly providers: readonly ProviderBlock[];
   readonly mockProviders: readonly MockProvider[];
+  /** @internal What it uses that not every release has. */
+  readonly features: readonly FeatureUse[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
 const SCHEMA: BlockSchema = {
   place: "testFile",
-  blocks: { run: ["name"], provider: ["name"], mock_provider: ["name"], variables: [], ...OVERRIDE_BLOCKS },
+  blocks: {
+    run: ["name"],
+    provider: ["name"],
+    mock_provider: ["name"],
+    variables: [],
+    test: [],
+    variable: ["name"],
+    ...OVERRIDE_BLOCKS,
+  },
 };
 const SETTINGS_SCHEMA: BlockSchema = { attributes: ["parallel"] };
 
-export function parseTestFile(source: Source, engine: EngineName = "terraform"): TestFile {
+export function parseTestFile(source: Source, engine: EngineName = DEFAULT_ENGINE): TestFile {
   const diagnostics: Diagnostic[] = [];
   const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics));
   const body = parseBody(source, decoder.report);
@@ -52,7 +63,7 @@ export function parseTestFile(source: Source, engine: EngineName = "terraform"):
   requireUnique(uniqueTestBlocks ? runs : [], ({ name }) => name, "a run");
   requireUnique([...(uniqueTestBlocks ? providers : []), ...mockProviders], ({ address }) => address, "a provider");
   if (!uniqueTestBlocks) checkSharedRunNames(runs, decoder);
-  return { source, body, runs, providers, mockProviders, diagnostics };
+  return { source, body, runs, providers, mockProviders, features: decoder.features, diagnostics };
 }
 
 /** Runs of one name share one installed module. */

@@ -4,6 +4,7 @@ export const CHECK_CODES = {
   // Versions and wiring
   "constraint-conflict": ["error", "No provider version meets all constraints"],
   "core-version-conflict": ["error", "No engine version meets all constraints"],
+  "required-version-too-low": ["warning", "required_version admits a release that cannot run the module"],
   "provider-source-mismatch": ["error", "Module falls back to another provider of the same name"],
   "undefined-provider-configuration": ["error", "Provider configuration is not defined"],
   "unknown-module-output": ["error", "Module has no such output"],

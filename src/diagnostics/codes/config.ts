@@ -21,6 +21,9 @@ export const CONFIG_CODES = {
   // Settings
   "invalid-version-constraint": ["error", "Malformed version constraint"],
   "unsupported-engine-version": ["error", "Engine version is ruled out"],
+  "ineffective-version-constraint": ["warning", "Constraint admits releases that cannot read it"],
+  "unsupported-feature": ["error", "Engine or release lacks this feature"],
+  "unknown-engine-release": ["warning", "Release is outside those that tftree knows"],
   "experiments-unavailable": ["error", "Experiments are not available"],
   "invalid-language": ["error", "Unknown language edition"],
   "backend-with-cloud": ["error", "Backend and cloud exclude each other"],

@@ -1,0 +1,75 @@
+import { ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { type Range, span } from "../../diagnostics/source.js";
+import { ENGINES, type Engine } from "../../engines/engines.js";
+import type { FeatureName } from "../../engines/features.js";
+import { hasFeature } from "../../engines/releases.js";
+import { callsIn } from "../../hcl/references.js";
+import { readBody } from "../../hcl/schema.js";
+import type { Attribute, Body } from "../../hcl/syntax.js";
+import { isComputed } from "../blocks/computed.js";
+import { isEngineOwnFile } from "../file-names.js";
+import type { Module } from "../module.js";
+import { referencesInBody } from "../rules/encryption.js";
+import type { FeatureUse } from "./feature-use.js";
+
+function argument({ attributes }: Body, name: string): Attribute | undefined {
+  return attributes.find((attribute) => attribute.name === name);
+}
+
+function builtInResources({ resources }: Module) {
+  return [...resources.values()].filter(({ type, provider }) => type === "terraform_data" && provider.isBuiltIn);
+}
+
+function encryptionParts({ encryption }: Module) {
+  return [...(encryption?.parts.values() ?? [])];
+}
+
+/** The features that a decoder would pay for in every run if it looked for them, each with the way to find its uses. */
+const FINDERS: Partial<Record<FeatureName, (module: Module) => Iterable<Range | undefined>>> = {
+  "tofu-files": ({ files, engine }) =>
+    files
+      .filter(({ source }) => isEngineOwnFile(source.filename, ENGINES[engine]))
+      .map(({ source }) => ({ source, start: source.contentStart, end: source.contentStart })),
+  "optional-attributes": ({ variables }) =>
+    Array.from(variables.values(), ({ block }) => {
+      const type = argument(block.body, "type");
+      return type && callsIn(type.expression).find(({ name }) => name === "optional");
+    }),
+  "terraform-data": (module) => builtInResources(module).map(({ range }) => range),
+  "terraform-data-store": (module) =>
+    builtInResources(module).map(
+      ({ body }) => readBody(body, { blocks: { store: [] }, open: true }, ignoreProblems).blocks[0]?.header,
+    ),
+  "quiet-provisioner": ({ resources }) =>
+    [...resources.values()]
+      .flatMap(({ provisioners }) => provisioners)
+      .filter(({ type }) => type === "local-exec")
+      .map(({ body }) => argument(body, "quiet")?.nameRange),
+  "moved-across-types": ({ moved }) =>
+    moved.filter(({ from, to }) => from.resource?.type !== to.resource?.type).map(({ range }) => range),
+  "oci-backend": ({ backend }) => (backend?.type === "oci" ? [backend.range] : []),
+  "computed-backend": ({ backend }) =>
+    backend?.block.body.attributes.map(({ expression }) => expression).filter(isComputed) ?? [],
+  "computed-encryption": (module) =>
+    encryptionParts(module)
+      .flatMap(({ body }) => referencesInBody(body))
+      .filter(({ root }) => root === "var" || root === "local"),
+  "external-encryption": (module) =>
+    encryptionParts(module).map(({ labels, header, body }) =>
+      labels[0] === "external" ? header : argument(body, "chain")?.nameRange,
+    ),
+  "azure-key-provider": (module) =>
+    encryptionParts(module)
+      .filter(({ labels }) => labels[0] === "azure_vault")
+      .map(({ header }) => header),
+};
+
+/** Where the blocks of a module use what a release lacks. */
+export function blockFeatures(module: Module, engine: Engine, release: string): FeatureUse[] {
+  const uses: FeatureUse[] = [];
+  for (const feature of Object.keys(FINDERS) as FeatureName[]) {
+    if (hasFeature(engine, feature, release)) continue;
+    for (const range of FINDERS[feature]?.(module) ?? []) if (range) uses.push({ feature, range: span(range) });
+  }
+  return uses;
+}

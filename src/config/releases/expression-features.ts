@@ -1,0 +1,117 @@
+import { span } from "../../diagnostics/source.js";
+import type { Engine } from "../../engines/engines.js";
+import { FEATURE_NAMES, FEATURES, type FeatureName } from "../../engines/features.js";
+import { hasFeature } from "../../engines/releases.js";
+import { callsIn, type Reference, stepName } from "../../hcl/references.js";
+import type { CallExpression, Expression } from "../../hcl/syntax.js";
+import { walkExpression } from "../../hcl/walk.js";
+import type { Module } from "../module.js";
+import { expressionsAt, referencesAt, type Site } from "../walk/sites.js";
+import { walkModule } from "../walk/walk-module.js";
+import type { FeatureUse } from "./feature-use.js";
+
+/** How to find a feature in expressions. Only blocks whose text matches `mention` are parsed and searched. */
+interface Finder {
+  readonly feature: FeatureName;
+  readonly mention: string;
+  call?(call: CallExpression, module: Module): boolean;
+  reference?(reference: Reference, site: Site): boolean;
+}
+
+const NAMESPACED_CALL = String.raw`::\s*[\w-]+\s*\(`;
+
+function plainName({ name }: CallExpression): string {
+  return name.replace(/^core::/, "");
+}
+
+function isBuiltInProviderCall({ name }: CallExpression, module: Module): boolean {
+  const [prefix, localName = ""] = name.split("::");
+  return prefix === "provider" && module.providerFor(localName).isBuiltIn;
+}
+
+function isNegativeNumber(node: Expression | undefined): boolean {
+  return node?.kind === "unary" && node.operator === "-" && node.operand.kind === "number";
+}
+
+function isNull(node: Expression | undefined): boolean {
+  return node?.kind === "literal" && node.value === null;
+}
+
+const FINDERS: readonly Finder[] = [
+  { feature: "namespaced-functions", mention: NAMESPACED_CALL, call: ({ name }) => name.includes("::") },
+  { feature: "built-in-provider-functions", mention: NAMESPACED_CALL, call: isBuiltInProviderCall },
+  {
+    feature: "negative-element",
+    mention: String.raw`,\s*-\s*\d+[\s,]*\)`,
+    call: (call) => plainName(call) === "element" && isNegativeNumber(call.arguments[1]),
+  },
+  {
+    feature: "contains-null",
+    mention: String.raw`contains\s*\([^)]{0,200}null`,
+    call: (call) => plainName(call) === "contains" && isNull(call.arguments[1]),
+  },
+  {
+    feature: "applying",
+    mention: String.raw`\.applying`,
+    reference: ({ root, steps }) => (root === "terraform" || root === "tofu") && stepName(steps[0]) === "applying",
+  },
+  {
+    feature: "tofu-namespace",
+    mention: String.raw`tofu\.workspace`,
+    reference: ({ root, steps }) => root === "tofu" && stepName(steps[0]) === "workspace",
+  },
+  {
+    feature: "action-caller",
+    mention: String.raw`caller[.[\s]`,
+    reference: ({ root }, { part }) => root === "caller" && part.kind === "action",
+  },
+  ...FEATURE_NAMES.flatMap((feature): Finder[] => {
+    const name = FEATURES[feature].function;
+    return name ? [{ feature, mention: String.raw`${name}\s*\(`, call: (call) => plainName(call) === name }] : [];
+  }),
+];
+
+/** The calls in an argument, less those inside `try` and `can`, whose failure does no harm. */
+function unguardedCalls(expression: Expression): Set<CallExpression> {
+  const calls = new Set<CallExpression>();
+  walkExpression(expression, {
+    enter(node) {
+      if (node.kind !== "call") return true;
+      calls.add(node);
+      return plainName(node) !== "try" && plainName(node) !== "can";
+    },
+  });
+  return calls;
+}
+
+/** Where the expressions of a module use what a release lacks. */
+export function expressionFeatures(module: Module, engine: Engine, release: string): FeatureUse[] {
+  const finders = FINDERS.filter(({ feature }) => !hasFeature(engine, feature, release));
+  if (finders.length === 0) return [];
+  const mentioning = new RegExp(finders.map(({ mention }) => mention).join("|"));
+  if (!module.files.some(({ source }) => source.isJson || mentioning.test(source.text))) return [];
+
+  const uses: FeatureUse[] = [];
+  const visitCalls = (expression: Expression): void => {
+    const unguarded = unguardedCalls(expression);
+    for (const call of callsIn(expression)) {
+      for (const { feature } of finders.filter((finder) => finder.call?.(call, module))) {
+        // A name with "::" is a matter of syntax, which no `try` excuses. JSON strings are parsed only when needed.
+        const isSyntax = !FEATURES[feature].failsLate;
+        if (isSyntax || unguarded.has(call)) uses.push({ feature, range: span(call), failsLate: call.source.isJson });
+      }
+    }
+  };
+  walkModule(module, {
+    mentioning,
+    attribute(_attribute, _blocks, site) {
+      expressionsAt(site).forEach(visitCalls);
+      for (const reference of referencesAt(site)) {
+        for (const { feature } of finders.filter((finder) => finder.reference?.(reference, site))) {
+          uses.push({ feature, range: span(reference) });
+        }
+      }
+    },
+  });
+  return uses;
+}

@@ -1,0 +1,37 @@
+import type { Code } from "../../diagnostics/codes/index.js";
+import type { Range } from "../../diagnostics/source.js";
+import type { Engine } from "../../engines/engines.js";
+import { FEATURES, type FeatureName } from "../../engines/features.js";
+import { hasFeature, hasReached } from "../../engines/releases.js";
+
+/** One place where a configuration uses something that not every release has. */
+export interface FeatureUse {
+  readonly feature: FeatureName;
+  readonly range: Range;
+  /** True if, in this place, a release that lacks the feature fails only after loading. */
+  readonly failsLate?: boolean;
+  /** Where the feature is that a mistake no longer counts: that mistake. */
+  readonly mistake?: { readonly code: Code; readonly detail: string };
+}
+
+/** Whether a release lacks what is used. Of two features that came together, only the outer one counts. */
+export function isLacking({ feature }: FeatureUse, engine: Engine, release: string): boolean {
+  const { since, partOf } = FEATURES[feature];
+  const cameWithWhole =
+    partOf !== undefined && since[engine.name] === FEATURES[partOf as FeatureName].since[engine.name];
+  return !cameWithWhole && !hasFeature(engine, feature, release);
+}
+
+/** Whether a release that lacks what is used refuses even to load the configuration. */
+export function stopsLoading(use: FeatureUse, release: string): boolean {
+  const { failsLate, skippedSince } = FEATURES[use.feature];
+  return !use.failsLate && !failsLate && !hasReached(release, skippedSince);
+}
+
+/** Says what a release lacks, and which is the first to have it. */
+export function describeLack({ feature, mistake }: FeatureUse, engine: Engine, release: string): string {
+  const { title, since } = FEATURES[feature];
+  const first = `${engine.title} ${since[engine.name]}`;
+  if (mistake) return `${mistake.detail} Only from ${first} on does this not matter.`;
+  return `${engine.title} ${release} does not have ${title}. It needs ${first} or later.`;
+}
