@@ -1,23 +1,22 @@
-import { resolve } from "node:path";
 import type { ModuleCall } from "../config/blocks/module-call.js";
 import type { Module } from "../config/module.js";
-import { type Diagnostic, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
-import { type Source, span } from "../diagnostics/source.js";
-import { type LoadedRoot, Loader, type LoadOptions } from "../load/loader.js";
+import { CODES } from "../diagnostics/codes/index.js";
+import { type Diagnostic, diagnostic, diagnosticOf, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
+import type { Edit } from "../hcl/edits/index.js";
+import type { Loader } from "../load/loader.js";
+import type { LoadedRoot } from "../load/root.js";
+import { loadedRootsOf, type RootsOrPaths } from "../load/root-inputs.js";
 import { loadState, type State } from "../load/state.js";
-import { isIgnored } from "./ignore-comments.js";
-import { factsOf, type RootContext } from "./root-context.js";
-import type { Rule, RuleReport } from "./rule.js";
+import { quote } from "../util/wording.js";
+import { downloadedFiles, factsOf, type RootContext } from "./root-context.js";
+import { extrasOf, type Rule, type RuleReport } from "./rule.js";
 import { BUILT_IN_RULES } from "./rules/index.js";
+import { mayReport, type RuleSwitches, severityAt } from "./severities.js";
 
 /** What to check for. */
-export interface CheckOptions {
+export interface CheckOptions extends RuleSwitches {
   /** Rules to run besides the built-in ones. */
   readonly rules?: readonly Rule[] | undefined;
-  /** Codes not to report. */
-  readonly disable?: readonly string[] | undefined;
-  /** Codes of rules that are off by default, to run as well. */
-  readonly enable?: readonly string[] | undefined;
   /** Takes the place of a root's local state. */
   readonly state?: State | undefined;
 }
@@ -30,6 +29,16 @@ export interface CheckResult {
   readonly valid: boolean;
   /** Every root was loaded in full. */
   readonly complete: boolean;
+  /** With `since`: how many findings were left out because the merge base had them too. */
+  readonly olderCount?: number | undefined;
+  /** @internal For each finding with no range, a file of the root that it came from, or else that root's folder. */
+  readonly standInPaths?: ReadonlyMap<Diagnostic, string> | undefined;
+}
+
+/** A finding, and the edits that its rule offers. They belong together. */
+export interface FindingEdits {
+  readonly finding: Diagnostic;
+  readonly edits: readonly Edit[];
 }
 
 /** Warnings that say why an answer is incomplete, which matters wherever they arise. */
@@ -38,48 +47,64 @@ const GAPS = ["module-not-installed", "module-stale", "unevaluated-function"];
 /** Adds a value to the set under a key, and says whether it was new. */
 function addNew<Key, Value>(sets: Map<Key, Set<Value>>, key: Key, value: Value): boolean {
   const set = sets.get(key) ?? new Set();
-  if (set.size === 0) sets.set(key, set);
-  return set.size < set.add(value).size;
+  if (set.has(value)) return false;
+  sets.set(key, set.add(value));
+  return true;
 }
 
 /** Checks roots one at a time, and keeps none of their trees. */
 export class Checker {
   private readonly rules: readonly Rule[];
-  private readonly disabled: ReadonlySet<string>;
   private readonly found: Diagnostic[] = [];
-  private readonly foundAt = new Map<Source | undefined, Set<string>>();
+  private readonly offered: FindingEdits[] = [];
+  private readonly standInPaths = new Map<Diagnostic, string>();
+  private readonly foundInFile = new Map<string | undefined, Set<string>>();
   private readonly seenModules = new Map<Module, Set<string>>();
   private readonly seenCalls = new Map<ModuleCall, Set<Module | string>>();
   private complete = true;
 
-  /** The roots must come from `loader`, through which their lock files and states are read. */
+  /** `loader` opens the roots that are given as paths. */
   constructor(
     private readonly loader: Loader,
     private readonly options: CheckOptions = {},
   ) {
-    this.disabled = new Set(options.disable);
-    this.rules = [...BUILT_IN_RULES, ...(options.rules ?? [])].filter(
-      ({ code, offByDefault }) => !this.disabled.has(code) && (!offByDefault || options.enable?.includes(code)),
-    );
+    this.rules = [...BUILT_IN_RULES, ...(options.rules ?? [])];
   }
 
-  /** Runs the rules on a root. Its diagnostics count as findings too, as do those of a `further` check of it. */
-  add(root: LoadedRoot, further?: Pick<CheckResult, "diagnostics" | "complete">): void {
+  /** Runs the rules on roots. Their diagnostics count as findings too, as do those of a `further` check of them. */
+  add(roots: RootsOrPaths, further?: Pick<CheckResult, "diagnostics" | "complete">): void {
+    for (const root of loadedRootsOf(roots, { loader: this.loader })) this.addRoot(root, further);
+  }
+
+  /** What has been found so far. */
+  result(): CheckResult {
+    const diagnostics = tidyDiagnostics(this.found);
+    const result = { diagnostics, valid: !hasErrors(diagnostics), complete: this.complete };
+    return this.standInPaths.size > 0 ? { ...result, standInPaths: this.standInPaths } : result;
+  }
+
+  /** The edits that came with the findings so far. A finding that is turned off or ignored has none. */
+  edits(): readonly FindingEdits[] {
+    return this.offered;
+  }
+
+  private addRoot(root: LoadedRoot, further: Pick<CheckResult, "diagnostics" | "complete"> | undefined): void {
     const context: RootContext = {
-      ...factsOf(root, this.loader),
-      state: this.options.state ?? loadState(root, this.loader),
+      ...factsOf(root),
+      state: this.options.state ?? loadState(root, root.loader),
       isNew: (module, key) => addNew(this.seenModules, module, key),
     };
     const { nodes, isDownloaded } = context;
-    const foreign = new Set(
-      nodes.filter(isDownloaded).flatMap(({ module }) => module.files.map(({ source }) => source)),
-    );
-    const keep = (item: Diagnostic): void => {
+    const isDownloadedFile = downloadedFiles(context);
+    const keep = (item: Diagnostic, rule?: Rule, edits: readonly Edit[] = []): void => {
       const isStyle = item.severity === "warning" && !GAPS.includes(item.code);
-      if (!(isStyle && item.range && foreign.has(item.range.source))) this.keep(item);
+      if (isStyle && item.range && isDownloadedFile(item.range.source)) return;
+      const severity = severityAt(rule ?? item, item.range, root, this.options);
+      if (severity) this.keep(severity === item.severity ? item : { ...item, severity }, edits, root);
     };
     this.complete &&= root.complete && further?.complete !== false;
-    for (const part of [root, context.state, further]) part?.diagnostics.forEach(keep);
+    for (const part of [root, context.state, further]) for (const item of part?.diagnostics ?? []) keep(item);
+    for (const item of this.unknownRuleSettings(root)) keep(item);
 
     const modules = nodes.filter(
       (node) => node.status === "loaded" && !isDownloaded(node) && context.isNew(node.module, ""),
@@ -89,32 +114,38 @@ export class Checker {
         call && addNew(this.seenCalls, call, status === "loaded" ? module : (source?.normalized ?? "")),
     );
     for (const rule of this.rules) {
-      const { severity, code, summary } = rule;
-      const report: RuleReport = (range, detail, related = []) =>
-        keep({ severity, code, summary, detail, range: span(range), related });
+      if (!mayReport(rule, root, this.options)) continue;
+      const report: RuleReport = (range, detail, extras) => {
+        const { related, edits } = extrasOf(extras);
+        keep(diagnosticOf(rule, range, detail, related), rule, edits);
+      };
       if (rule.module) for (const { module } of modules) rule.module(module, report);
       if (rule.call) for (const child of calls) rule.call(child, report);
       rule.root?.(context, report);
     }
   }
 
-  /** What has been found so far. */
-  result(): CheckResult {
-    const diagnostics = tidyDiagnostics(this.found);
-    return { diagnostics, valid: !hasErrors(diagnostics), complete: this.complete };
+  /** Roots and units share files, so what counts is where a finding is written, and not which tree it came from. */
+  private keep(finding: Diagnostic, edits: readonly Edit[], { config, directory }: LoadedRoot): void {
+    const { code, range, detail } = finding;
+    if (!addNew(this.foundInFile, range?.source.filename, `${range?.start} ${code} ${detail}`)) return;
+    this.found.push(finding);
+    if (edits.length > 0) this.offered.push({ finding, edits });
+    if (!range) {
+      const file = config.module.files.find(({ source }) => !source.pieces);
+      this.standInPaths.set(finding, file?.source.filename ?? directory);
+    }
   }
 
-  private keep(item: Diagnostic): void {
-    const { code, range, detail } = item;
-    if (this.disabled.has(code) || !addNew(this.foundAt, range?.source, `${range?.start} ${code} ${detail}`)) return;
-    if (!(range && isIgnored(code, range))) this.found.push(item);
+  private unknownRuleSettings({ project }: LoadedRoot): Diagnostic[] {
+    return project.rules
+      .filter(({ code }) => !Object.hasOwn(CODES, code) && !this.rules.some((rule) => rule.code === code))
+      .map(({ code, range }) =>
+        diagnostic(
+          "unknown-rule",
+          range,
+          `No rule of this run has the code ${quote(code)}, so this block does nothing.`,
+        ),
+      );
   }
-}
-
-/** Loads one or more roots and runs every rule on them. Problems are diagnostics: it does not throw. */
-export function check(directories: string | readonly string[], options: CheckOptions & LoadOptions = {}): CheckResult {
-  const loader = new Loader(options);
-  const checker = new Checker(loader, options);
-  for (const directory of [directories].flat()) checker.add(loader.readConfig(resolve(directory)));
-  return checker.result();
 }

@@ -3,7 +3,16 @@ export { loadState, parseState, type State } from "../load/state.js";
 export { type ConstraintLine, type Explanation, explain, findProviders } from "../requirements/explain.js";
 export { stateRequirements } from "../requirements/requirements.js";
 export { type Blocker, type RootAnswer, type WhyAnswer, type WhyQuestion, why } from "../requirements/why.js";
-export { Checker, type CheckOptions, type CheckResult, check } from "./checker.js";
+export { type CheckRunOptions, check } from "./check.js";
+export { Checker, type CheckOptions, type CheckResult, type FindingEdits } from "./checker.js";
 export * from "./fix/index.js";
+export {
+  type EngineFloor,
+  type FeatureNeed,
+  type LanguageFloor,
+  languageFloor,
+  type OtherEngineFloor,
+} from "./language-floor.js";
 export type { RootContext } from "./root-context.js";
-export type { Rule, RuleReport } from "./rule.js";
+export type { FindingExtras, Rule, RuleReport } from "./rule.js";
+export type { RuleSwitches } from "./severities.js";

@@ -1,11 +1,14 @@
-import { DEFAULT_HOSTS, type EngineName } from "../addresses/host.js";
 import { Provider } from "../addresses/provider.js";
 import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
-import type { LoadedRoot, Loader } from "../load/loader.js";
+import type { Source } from "../diagnostics/source.js";
+import { ENGINES, type EngineName } from "../engines/engines.js";
+import { readTests } from "../load/folder-reader.js";
 import { type LockFile, readLockFile } from "../load/lock-file.js";
+import type { LoadedRoot } from "../load/root.js";
 import type { State } from "../load/state.js";
 import { providerRequirements, type Requirements } from "../requirements/requirements.js";
+import { isWithin } from "../util/paths.js";
 
 /** A root, with what both rules and fixes need to know of it. */
 export interface RootFacts extends LoadedRoot {
@@ -26,8 +29,8 @@ export interface RootContext extends RootFacts {
   isNew(module: Module, key: string): boolean;
 }
 
-export function factsOf(root: LoadedRoot, loader: Loader): RootFacts {
-  const { config, directory, engine } = root;
+export function factsOf(root: LoadedRoot, _loader?: unknown): RootFacts {
+  const { config, directory, engine, files, loader, workingFolder } = root;
   const nodes = config.withTests();
   const downloaded = new Set<Config | undefined>();
   for (const node of nodes) {
@@ -38,10 +41,24 @@ export function factsOf(root: LoadedRoot, loader: Loader): RootFacts {
     ...root,
     nodes,
     requirements: providerRequirements(config),
-    lockFile: isFolder ? readLockFile(loader.files, directory, engine) : undefined,
-    skippedTests: loader.options.tests === false && loader.readTests(directory, engine, []).length > 0,
+    lockFile: isFolder ? readLockFile(files, directory, engine) : undefined,
+    skippedTests: loader.options.tests === false && readTests(root, workingFolder, []).length > 0,
     isDownloaded: (node) => downloaded.has(node),
   };
+}
+
+/** Tells the files that came in a package. In a Terragrunt unit, those of the root module itself may have. */
+export function downloadedFiles({
+  nodes,
+  isDownloaded,
+  dataDirectory,
+  loader,
+}: RootFacts): (source: Source) => boolean {
+  const sources = new Set(nodes.filter(isDownloaded).flatMap(({ module }) => module.files.map(({ source }) => source)));
+  return (source) =>
+    sources.has(source) ||
+    isWithin(source.filename, dataDirectory) ||
+    Boolean(loader.options.remoteModules?.holds(source.filename));
 }
 
 /** The provider that `init` installs for one in the state: OpenTofu moves HashiCorp's own to its registry. */
@@ -50,6 +67,7 @@ export function installedForState(provider: Provider, { engine, requirements }: 
 }
 
 function onOwnRegistry(provider: Provider, engine: EngineName): Provider {
-  const moves = provider.host === DEFAULT_HOSTS.terraform && provider.namespace === "hashicorp";
-  return moves ? new Provider(DEFAULT_HOSTS[engine], provider.namespace, provider.type) : provider;
+  const { defaultHost, registry } = ENGINES[engine];
+  const moves = provider.host === registry.adoptsProvidersOf && provider.namespace === "hashicorp";
+  return moves ? new Provider(defaultHost, provider.namespace, provider.type) : provider;
 }

@@ -3,10 +3,26 @@ import type { Module } from "../config/module.js";
 import { CODES, type Code, type Severity } from "../diagnostics/codes/index.js";
 import type { Related } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
+import type { Edit } from "../hcl/edits/index.js";
 import type { RootContext } from "./root-context.js";
 
-/** Takes one finding of a rule. The detail says what to do. */
-export type RuleReport = (range: Range, detail: string, related?: readonly Related[]) => void;
+/** What a finding may have besides its place and its detail. */
+export interface FindingExtras {
+  readonly related?: readonly Related[] | undefined;
+  /** What `--fix` changes, unless the finding is ignored. Several edits are made together or not at all. */
+  readonly edit?: Edit | readonly Edit[] | undefined;
+}
+
+/** Takes one finding of a rule. The detail says what to do. A list as the third argument is that of related places. */
+export type RuleReport = (range: Range, detail: string, extras?: FindingExtras | readonly Related[]) => void;
+
+export function extrasOf(extras: FindingExtras | readonly Related[] = []): {
+  related: readonly Related[];
+  edits: readonly Edit[];
+} {
+  if ("length" in extras) return { related: extras, edits: [] };
+  return { related: extras.related ?? [], edits: [extras.edit ?? []].flat() };
+}
 
 /** One kind of finding, and the way to look for it. A rule has any of the three methods. */
 export interface Rule {

@@ -2,6 +2,7 @@ import type { EngineName } from "../addresses/host.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import { DEFAULT_ENGINE, ENGINES } from "../engines/engines.js";
+import { withoutFollowUps } from "../hcl/follow-ups.js";
 import { parseBody } from "../hcl/parse-body.js";
 import type { Body } from "../hcl/syntax.js";
 import { type Action, decodeAction } from "./blocks/action.js";
@@ -84,11 +85,13 @@ function add<T>(list: T[], item: T | undefined): void {
 /** Parses and decodes one file. Its name decides its syntax, and whether it is an override file. */
 export function parseFile(source: Source, engine: EngineName = DEFAULT_ENGINE): File {
   const diagnostics: Diagnostic[] = [];
-  const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics), isOverrideFile(source.filename));
+  const report = reportTo(diagnostics);
+  const body = parseBody(source, report);
+  const decoder = new Decoder(ENGINES[engine], withoutFollowUps(body, report), isOverrideFile(source.filename));
   const file: Growing<File> = {
     engine,
     source,
-    body: parseBody(source, decoder.report),
+    body,
     isOverride: decoder.inOverrideFile,
     settings: [],
     languages: [],

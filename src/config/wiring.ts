@@ -20,6 +20,7 @@ function passedType({ requiredProviders, engine }: Module, name: string): Provid
 
 /** What a call passes must fit what its child declares and configures. */
 export function checkPassedProviders(parent: Module, call: ModuleCall, child: Module, report: Report): void {
+  if (call.body.truncated) return;
   const passed = new Set(call.providers.map(({ inChild }) => formatLocalProvider(inChild)));
   const expected = new Set<string>();
   for (const entry of child.requiredProviders.values()) {

@@ -212,6 +212,11 @@ const TABLE = {
     since: { terraform: "1.16" },
     failsLate: true,
   },
+  "yaml-merge-list": {
+    title: 'a list of mappings after "<<" in yamldecode()',
+    since: { opentofu: "1.12" },
+    failsLate: true,
+  },
   endswith: builtInFunction("endswith", { terraform: "1.3", opentofu: ALWAYS }),
   startswith: builtInFunction("startswith", { terraform: "1.3", opentofu: ALWAYS }),
   timecmp: builtInFunction("timecmp", { terraform: "1.3", opentofu: ALWAYS }),

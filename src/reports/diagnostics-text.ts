@@ -1,20 +1,15 @@
 import { maskSource } from "../addresses/module-source.js";
 import type { Severity } from "../diagnostics/codes/index.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import type { Range } from "../diagnostics/source.js";
-import { displayPath } from "../util/paths.js";
+import { formatRange, type Range } from "../diagnostics/source.js";
 import { displayWidth, PLAIN, printable, type Style } from "./terminal.js";
+
+export { formatRange };
 
 /** How much of a long line is shown on each side of where a range starts. */
 const CONTEXT = 120;
 /** How far around that a string is searched for secrets. */
 const MASK_CONTEXT = 10_000;
-
-/** `path:line:column` */
-export function formatRange({ source, start }: Range): string {
-  const { line, column } = source.position(start);
-  return `${displayPath(source.filename)}:${line}:${column}`;
-}
 
 function forTerminal(text: string): string {
   return printable(text.replaceAll("\t", "  ").replaceAll("\ufeff", ""));

@@ -1,10 +1,11 @@
 import { dirname } from "node:path";
 import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
+import { formatRange } from "../diagnostics/source.js";
 import { addToGroup } from "../util/groups.js";
 import { displayPath } from "../util/paths.js";
 import { someOf } from "../util/some-of.js";
 import { plural } from "../util/wording.js";
-import { formatDiagnostic, formatHeading, formatRange } from "./diagnostics-text.js";
+import { formatDiagnostic, formatHeading } from "./diagnostics-text.js";
 import { PLAIN, printable, type Style } from "./terminal.js";
 
 /** Up to this many diagnostics with one cause are each shown in full. */

@@ -1,60 +1,137 @@
+import { createHash } from "node:crypto";
 import type { CheckResult } from "../checks/checker.js";
-import type { Range, Source } from "../diagnostics/source.js";
+import { contextOf, gistOf } from "../checks/finding-context.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Range } from "../diagnostics/source.js";
 import { sortedBy } from "../util/order.js";
 import { displayPath } from "../util/paths.js";
 import { VERSION } from "../util/version.js";
+import { plural } from "../util/wording.js";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
+// GitHub refuses a log with more results, shows no more locations, and limits descriptions to this length.
+const MAX_RESULTS = 25_000;
+const MAX_LOCATIONS = 100;
+const MAX_TEXT_LENGTH = 1024;
+/** GitHub takes 10 MB of gzip. Results shrink to far less than a quarter. */
+const MAX_RESULTS_LENGTH = 40_000_000;
+
 /** In a SARIF message, braces mark placeholders and `[text](target)` is a link. */
 function message(text: string): object {
-  return { text: text.replace(/[{}]/g, "$&$&").replaceAll("](", "\\](") };
+  const escaped = text.replace(/[{}]/g, "$&$&").replaceAll("](", "\\](");
+  // A cut must not leave half of a doubled brace, or of a character.
+  const cut = escaped.slice(0, MAX_TEXT_LENGTH - 1).replace(/[{}\ud800-\udbff]+$/, "");
+  return { text: escaped.length > MAX_TEXT_LENGTH ? `${cut}…` : escaped };
+}
+
+function artifactLocation(path: string): object {
+  return { uri: displayPath(path).split("/").map(encodeURIComponent).join("/") };
+}
+
+/** SARIF counts columns in UTF-16 code units, as editors do, but from 1. */
+function physicalLocation({ source, start, end }: Range): object {
+  const from = source.editorPosition(start);
+  const to = source.editorPosition(end);
+  return {
+    artifactLocation: artifactLocation(source.filename),
+    region: {
+      startLine: from.line + 1,
+      startColumn: from.character + 1,
+      endLine: to.line + 1,
+      endColumn: to.character + 1,
+    },
+  };
+}
+
+/** GitHub refuses a whole log for one result with no location. */
+function standInLocation(path = "."): object {
+  return {
+    artifactLocation: artifactLocation(path),
+    region: { startLine: 1, startColumn: 1, endLine: 1, endColumn: 1 },
+  };
+}
+
+/** What GitHub knows an alert by, beside its file and rule. It stays the same when lines move. */
+function fingerprintsOf(diagnostics: readonly Diagnostic[]): Map<Diagnostic, string> {
+  const counts = new Map<string, number>();
+  const fingerprints = new Map<Diagnostic, string>();
+  for (const item of diagnostics) {
+    const file = item.range ? displayPath(item.range.source.filename) : "";
+    const hash = createHash("sha256")
+      .update(`${file}\n${gistOf(item)}\n${contextOf(item)}`)
+      .digest("hex")
+      .slice(0, 16);
+    const occurrence = (counts.get(hash) ?? 0) + 1;
+    counts.set(hash, occurrence);
+    fingerprints.set(item, `${hash}:${occurrence}`);
+  }
+  return fingerprints;
+}
+
+function ruleOf({ code, summary, severity }: Diagnostic): object {
+  return {
+    id: code,
+    shortDescription: message(summary),
+    fullDescription: message(`${summary}.`),
+    help: message(
+      `${summary}. Each alert says what to do. To accept one, put "# tftree-ignore: ${code}" above its line.`,
+    ),
+    defaultConfiguration: { level: severity },
+  };
+}
+
+/** As many results as GitHub takes, in their order. Errors are the last to go. */
+function withinLimits(results: readonly { level: string }[]): object[] {
+  const errorsFirst = [
+    ...results.filter(({ level }) => level === "error"),
+    ...results.filter(({ level }) => level !== "error"),
+  ];
+  const kept = new Set<object>();
+  let length = 0;
+  for (const result of errorsFirst) {
+    length += JSON.stringify(result).length;
+    if (kept.size === MAX_RESULTS || length > MAX_RESULTS_LENGTH) break;
+    kept.add(result);
+  }
+  return results.filter((result) => kept.has(result));
 }
 
 /** The findings as a SARIF 2.1.0 log. Paths are relative to the working directory. */
-export function toSarif({ diagnostics, complete }: CheckResult): object {
-  const files = new Map<Source, { uri: string; lineStarts: number[] }>();
-  const physicalLocation = ({ source, start, end }: Range): object => {
-    const file = files.get(source) ?? {
-      uri: displayPath(source.filename).split("/").map(encodeURIComponent).join("/"),
-      lineStarts: [source.contentStart, ...Array.from(source.text.matchAll(/\n/g), ({ index }) => index + 1)],
-    };
-    files.set(source, file);
-    // SARIF counts columns in UTF-16 code units, where a Position counts what a reader sees.
-    const place = (offset: number): [number, number] => {
-      const { line } = source.position(offset);
-      return [line, Math.max(offset - (file.lineStarts[line - 1] ?? 0), 0) + 1];
-    };
-    const [[startLine, startColumn], [endLine, endColumn]] = [place(start), place(end)];
-    return { artifactLocation: { uri: file.uri }, region: { startLine, startColumn, endLine, endColumn } };
-  };
-
+export function toSarif({ diagnostics, complete, standInPaths }: CheckResult): object {
   const rules = sortedBy(new Map(diagnostics.map((item) => [item.code, item])).values(), ({ code }) => code);
   const ruleIndexes = new Map(rules.map(({ code }, index) => [code, index]));
-  const driver = {
-    name: "tftree",
-    version: VERSION,
-    rules: rules.map(({ code, summary, severity }) => ({
-      id: code,
-      shortDescription: message(summary),
-      defaultConfiguration: { level: severity },
+  const fingerprints = fingerprintsOf(diagnostics);
+  const results = withinLimits(
+    diagnostics.map((item) => ({
+      ruleId: item.code,
+      ruleIndex: ruleIndexes.get(item.code),
+      level: item.severity,
+      message: message(`${item.summary}. ${item.detail}`.trimEnd()),
+      locations: [
+        { physicalLocation: item.range ? physicalLocation(item.range) : standInLocation(standInPaths?.get(item)) },
+      ],
+      relatedLocations: item.related.slice(0, MAX_LOCATIONS - 1).map((other, id) => ({
+        id,
+        physicalLocation: physicalLocation(other.range),
+        message: message(other.message),
+      })),
+      partialFingerprints: { primaryLocationLineHash: fingerprints.get(item) },
     })),
+  );
+  const omitted = diagnostics.length - results.length;
+  const notice = `To stay within GitHub's limits, this log leaves out ${plural(omitted, "finding")}. --format json has all.`;
+  const run = {
+    tool: { driver: { name: "tftree", version: VERSION, semanticVersion: VERSION, rules: rules.map(ruleOf) } },
+    invocations: [
+      {
+        executionSuccessful: true,
+        toolExecutionNotifications: omitted > 0 ? [{ level: "warning", message: message(notice) }] : [],
+      },
+    ],
+    columnKind: "utf16CodeUnits",
+    results,
+    properties: { complete: complete && omitted === 0 },
   };
-  const results = diagnostics.map(({ severity, code, summary, detail, range, related }) => ({
-    ruleId: code,
-    ruleIndex: ruleIndexes.get(code),
-    level: severity,
-    message: message(`${summary}. ${detail}`.trimEnd()),
-    locations: range ? [{ physicalLocation: physicalLocation(range) }] : [],
-    relatedLocations: related.map((other, id) => ({
-      id,
-      physicalLocation: physicalLocation(other.range),
-      message: message(other.message),
-    })),
-  }));
-  return {
-    $schema: SCHEMA,
-    version: "2.1.0",
-    runs: [{ tool: { driver }, columnKind: "utf16CodeUnits", results, properties: { complete } }],
-  };
+  return { $schema: SCHEMA, version: "2.1.0", runs: [run] };
 }

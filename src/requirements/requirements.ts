@@ -1,6 +1,8 @@
 import type { Provider } from "../addresses/provider.js";
 import type { Config } from "../config/config.js";
+import { engineConstraints } from "../config/releases/version-constraints.js";
 import type { Range } from "../diagnostics/source.js";
+import { rangeToJson } from "../diagnostics/source.js";
 import { sortedBy } from "../util/order.js";
 import { Constraints } from "../versions/constraints.js";
 import type { Dialect } from "../versions/version.js";
@@ -48,6 +50,17 @@ export class VersionRequirement {
   newest(available: Iterable<string>): string | undefined {
     return this.constraints.newest(available);
   }
+
+  toJSON(): object {
+    const origins = this.origins.map(({ module, kind, localName, constraints, range }) => ({
+      module,
+      kind,
+      localName,
+      constraints: constraints.toString(),
+      range: rangeToJson(range),
+    }));
+    return { constraints: this.constraints.toString(), origins };
+  }
 }
 
 /** All that a tree asks of one provider. */
@@ -58,6 +71,10 @@ export class ProviderRequirement extends VersionRequirement {
     origins: readonly Origin[],
   ) {
     super("provider", origins);
+  }
+
+  override toJSON(): object {
+    return { provider: this.provider.toString(), ...super.toJSON() };
   }
 }
 
@@ -88,6 +105,13 @@ function holders(root: Config, { tests = true }: RequirementOptions): Holder[] {
   return Array.from(root, holderOf).concat(ofTests);
 }
 
+/** A Map that `JSON.stringify` writes as an object, where a plain one gives `{}`. */
+class JsonMap<Value> extends Map<string, Value> {
+  toJSON(): object {
+    return Object.fromEntries(this);
+  }
+}
+
 class Collector {
   private readonly groups = new Map<string, { provider: Provider; origins: Origin[] }>();
 
@@ -102,7 +126,7 @@ class Collector {
 
   finish(): Requirements {
     const sorted = sortedBy(this.groups, ([fqn]) => fqn);
-    return new Map(sorted.map(([fqn, { provider, origins }]) => [fqn, new ProviderRequirement(provider, origins)]));
+    return new JsonMap(sorted.map(([fqn, { provider, origins }]) => [fqn, new ProviderRequirement(provider, origins)]));
   }
 }
 
@@ -131,7 +155,7 @@ export function requirementsByModule(
   config: Config,
   options: RequirementOptions = {},
 ): ReadonlyMap<string, Requirements> {
-  return new Map(holders(config, options).map((holder) => [holder.address, collect([holder])]));
+  return new JsonMap(holders(config, options).map((holder) => [holder.address, collect([holder])]));
 }
 
 /** The providers of a tree, in FQN order. */
@@ -162,10 +186,10 @@ export function stateRequirements(
   return collector.finish();
 }
 
-/** Every `required_version` of a tree, merged. `newest` picks an engine release from a list. */
+/** Every constraint that a tree puts on its engine's release, merged. `newest` picks an engine release from a list. */
 export function coreRequirement(root: Config, { tests = true }: RequirementOptions = {}): VersionRequirement {
   const origins = (tests ? root.withTests() : [...root]).flatMap((config) =>
-    config.module.requiredVersions.map(
+    engineConstraints(config.module, root.engineVersion).map(
       ({ constraints, range }): Origin => ({ module: config.address, config, kind: "declared", constraints, range }),
     ),
   );

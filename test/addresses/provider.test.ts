@@ -6,10 +6,14 @@ import { answerOf, ENGINES, readVectors } from "../versions/vectors.js";
 
 const { vectors, implied } = readVectors("provider-sources");
 
+/** The vectors were recorded from Terraform 1.15.5, which allows no "_" in a namespace. */
+const SINCE_1_16 = new Map(["my_ns/aws", "my__ns/aws"].map((source) => [source, `registry.terraform.io/${source}`]));
+
 describe.each(ENGINES)("%s", (engine) => {
   test.each(vectors)("source $source", (vector) => {
     const provider = parseProviderSource(vector.source, engine);
-    expect(provider instanceof Problem ? null : provider.toString()).toBe(answerOf(vector, engine).fqn);
+    const expected = (engine === "terraform" && SINCE_1_16.get(vector.source)) || answerOf(vector, engine).fqn;
+    expect(provider instanceof Problem ? null : provider.toString()).toBe(expected);
   });
 
   test.each(implied)("local name $localName", (vector) => {

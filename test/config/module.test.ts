@@ -125,7 +125,7 @@ test.each([
   ["terraform", "terraform {\n  encryption {}\n}\n", "--engine opentofu"],
   ["terraform", 'variable "v" { default = "./c" }\nmodule "m" { source = var.v }\n', "--engine opentofu"],
   ["opentofu", 'action "a" "b" {}\n', "--engine terraform"],
-  ["opentofu", 'variable "v" { const = true }\n', "--engine terraform"],
+  ["opentofu", 'output "o" {\n  type = string\n  value = 1\n}\n', "--engine terraform"],
 ])("%s says so when it fails only on the other engine's syntax (%#)", (engine, text, advice) => {
   expect(load({ "main.tf": text }, { engine }).diagnostics.map(({ detail }) => detail)).toEqual([
     expect.stringContaining(advice),

@@ -11,12 +11,14 @@ import { missingModuleArgument } from "./missing-module-argument.js";
 import { NAME_RULES } from "./names/index.js";
 import { orphanedStateProvider } from "./orphaned-state-provider.js";
 import { providerSourceMismatch } from "./provider-source-mismatch.js";
+import { requiredVersionTooLow } from "./required-version-too-low.js";
 import { unconstrainedProvider } from "./unconstrained-provider.js";
 import { undeclaredProvider } from "./undeclared-provider.js";
 import { undefinedProviderConfiguration } from "./undefined-provider-configuration.js";
 import { unknownModuleArgument } from "./unknown-module-argument.js";
 import { unknownModuleOutput } from "./unknown-module-output.js";
 import { unpinnedModule } from "./unpinned-module.js";
+import { unsupportedFeature } from "./unsupported-feature.js";
 import { unusedProvider } from "./unused-provider.js";
 import { VALUE_RULES } from "./values/index.js";
 
@@ -24,6 +26,8 @@ import { VALUE_RULES } from "./values/index.js";
 export const BUILT_IN_RULES: readonly Rule[] = [
   constraintConflict,
   coreVersionConflict,
+  unsupportedFeature,
+  requiredVersionTooLow,
   providerSourceMismatch,
   undefinedProviderConfiguration,
   unknownModuleArgument,

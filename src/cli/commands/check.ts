@@ -1,9 +1,14 @@
-import { Checker } from "../../checks/checker.js";
+import { Checker, type CheckOptions, type CheckResult } from "../../checks/checker.js";
+import { formerRoots, onlyNewFindings } from "../../checks/new-findings.js";
 import { CODES } from "../../diagnostics/codes/index.js";
+import { changeSince, type GitChange } from "../../load/git-change.js";
 import { Loader } from "../../load/loader.js";
+import type { LoadedRoot } from "../../load/root.js";
+import { loadedRootsOf } from "../../load/root-inputs.js";
 import { type CheckFormat, formatCheck } from "../../reports/check.js";
 import { printable } from "../../reports/terminal.js";
 import { displayPath } from "../../util/paths.js";
+import { Problem } from "../../util/problem.js";
 import { didYouMean, quote } from "../../util/wording.js";
 import { checkPlugins, PLUGIN_CHECK_OPTIONS } from "../check-plugins.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
@@ -33,6 +38,24 @@ async function fix({ loader, directories }: Roots, disable: readonly string[], d
   return dryRun ? loader : new Loader(loader.options);
 }
 
+function changeToCompare(invocation: Invocation, { directories }: Roots): GitChange | undefined {
+  const ref = invocation.value("since");
+  const change = ref === undefined ? undefined : changeSince(ref, directories[0]);
+  if (change instanceof Problem) throw new UsageError(change.message);
+  return change;
+}
+
+async function checkRoots(
+  roots: Iterable<LoadedRoot>,
+  loader: Loader,
+  options: CheckOptions,
+  invocation: Invocation,
+): Promise<CheckResult> {
+  const checker = new Checker(loader, options);
+  for (const root of roots) checker.add(root, await checkPlugins(invocation, root.loader, root));
+  return checker.result();
+}
+
 export const command: Command = {
   usage: "[DIR...]",
   description:
@@ -40,8 +63,12 @@ export const command: Command = {
   options: {
     format: {
       value: "NAME",
-      choices: ["text", "json", "sarif", "github"],
+      choices: ["text", "line", "json", "sarif", "github"],
       description: "How to print the findings (default: text)",
+    },
+    since: {
+      value: "REF",
+      description: "Report only findings that the merge base with this Git branch or commit did not have",
     },
     disable: { value: "CODE", description: "Do not report this code; may be repeated, or a list with commas" },
     enable: { value: "CODE", description: "Run a rule that is off by default; may be repeated, or a list with commas" },
@@ -55,6 +82,7 @@ export const command: Command = {
   },
   examples: [
     "tftree check -r",
+    "tftree check -r --since origin/main",
     "tftree check -r --format sarif > tftree.sarif",
     "tftree check --fix --dry-run infra/prod",
   ],
@@ -64,18 +92,22 @@ export const command: Command = {
     const enable = codesOf(invocation, "enable");
     const dryRun = invocation.has("dry-run");
     const roots = await openRoots(invocation, invocation.positionals, "every-folder");
+    const change = changeToCompare(invocation, roots);
     const state = await givenState(invocation, roots);
     const loader = dryRun || invocation.has("fix") ? await fix(roots, disable, dryRun) : roots.loader;
 
-    const checker = new Checker(loader, { disable, enable, state });
+    const options = { disable, enable, state };
     // These roots get a verdict of their own, since what is disabled or ignored must not count.
-    for (const root of new Roots(loader, roots.directories, new Verdict(invocation))) {
-      const extra = await checkPlugins(invocation, loader, root);
-      checker.add(root, extra);
+    const current = new Roots(loader, roots.directories, new Verdict(invocation));
+    let result = await checkRoots(current, loader, options, invocation);
+    if (change) {
+      const former = loadedRootsOf(formerRoots(current.unloaded, result, change));
+      result = onlyNewFindings(result, await checkRoots(former, loader, options, invocation), change);
     }
-    const result = checker.result();
     const channel = dryRun ? stderr : stdout;
-    channel.write(formatCheck(result, format, channel.style));
+    const report = formatCheck(result, format, channel.style);
+    if (format === "github") channel.writeVerbatim(report);
+    else channel.write(report);
     roots.verdict.note({ ...result, failed: invocation.has("strict") && result.diagnostics.length > 0 });
     return roots.verdict.status;
   },

@@ -1,5 +1,5 @@
 import type { Block } from "../../hcl/syntax.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import { type BlockSchema, type Declaration, Decoder } from "../decoder.js";
 import { type Condition, decodeCondition } from "./condition.js";
 import { decodeResource, type Resource } from "./resource.js";
 
@@ -22,7 +22,7 @@ export function decodeCheck(block: Block, decoder: Decoder): Check {
       decoder.report("invalid-check", range, 'A data block in a check can have no "count", "for_each" or "lifecycle".');
   }
   let faults = 0;
-  const counting = decoder.reportingTo((...problem) => {
+  const counting = new Decoder(decoder.engine, (...problem) => {
     faults++;
     decoder.report(...problem);
   });

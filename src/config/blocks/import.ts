@@ -32,6 +32,8 @@ export function decodeImport(block: Block, decoder: Decoder): Import | undefined
   if (id && identity) decoder.report("invalid-import", block.header, 'Set "id" or "identity", not both.');
   if (!id && !identity && !block.body.truncated)
     decoder.report("missing-argument", block.header, 'This block needs "id" or "identity".');
+  if (identity && !id)
+    decoder.unless("import-identity").report("missing-argument", block.header, 'This block needs "id".');
   if (id && isComputed(id.expression)) decoder.note("computed-import-id", id.expression);
 
   const written = content.get("to")?.expression;

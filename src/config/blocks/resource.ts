@@ -5,7 +5,7 @@ import { quote } from "../../util/wording.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { decodeLifecycle, type Lifecycle } from "./lifecycle.js";
 import { checkRepetition, decodeDependsOn, type Repetition } from "./meta-arguments.js";
-import { OwnBodyOnDemand } from "./own-body.js";
+import { ownBody } from "./own-body.js";
 import { decodeProviderUse, type UsesProvider } from "./provider-reference.js";
 import { checkDestroyTimeReferences, decodeProvisioners, type Provisioner } from "./provisioner.js";
 
@@ -66,11 +66,10 @@ export function decodeResource(block: Block, decoder: Decoder): Resource {
     lifecycle,
     provisioners: decodeProvisioners(content, decoder),
     connection: decoder.single(content, "connection"),
-    body: new OwnBodyOnDemand(block, schema),
+    body: ownBody(content, decoder),
     block,
     range: block.header,
   };
-  decoder.single(content, "_");
   checkRepetition(resource, decoder);
   if (resource.connection && resource.provisioners.some(({ when }) => when === "destroy")) {
     checkDestroyTimeReferences(resource.connection.body, decoder);

@@ -1,7 +1,7 @@
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
 import type { Engine } from "../../engines/engines.js";
-import { FEATURES, type FeatureName } from "../../engines/features.js";
+import { ALWAYS, FEATURES, type FeatureName } from "../../engines/features.js";
 import { hasFeature, hasReached } from "../../engines/releases.js";
 
 /** One place where a configuration uses something that not every release has. */
@@ -28,9 +28,16 @@ export function stopsLoading(use: FeatureUse, release: string): boolean {
   return !use.failsLate && !failsLate && !hasReached(release, skippedSince);
 }
 
+/** The first release that can run what is used. Undefined if every release can, or none. */
+export function firstReleaseFor({ feature }: FeatureUse, engine: Engine): string | undefined {
+  const since = FEATURES[feature].since[engine.name];
+  return since === ALWAYS ? undefined : since;
+}
+
 /** Says what a release lacks, and which is the first to have it. */
 export function describeLack({ feature, mistake }: FeatureUse, engine: Engine, release: string): string {
   const { title, since } = FEATURES[feature];
+  if (!since[engine.name]) return `${engine.title} does not have ${title}.`;
   const first = `${engine.title} ${since[engine.name]}`;
   if (mistake) return `${mistake.detail} Only from ${first} on does this not matter.`;
   return `${engine.title} ${release} does not have ${title}. It needs ${first} or later.`;

@@ -2,6 +2,7 @@ import type { EngineName } from "../../addresses/host.js";
 import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
 import { type Source, textOf } from "../../diagnostics/source.js";
 import { DEFAULT_ENGINE, ENGINES } from "../../engines/engines.js";
+import { withoutFollowUps } from "../../hcl/follow-ups.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Body } from "../../hcl/syntax.js";
@@ -41,8 +42,9 @@ const SETTINGS_SCHEMA: BlockSchema = { attributes: ["parallel"] };
 
 export function parseTestFile(source: Source, engine: EngineName = DEFAULT_ENGINE): TestFile {
   const diagnostics: Diagnostic[] = [];
-  const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics));
-  const body = parseBody(source, decoder.report);
+  const report = reportTo(diagnostics);
+  const body = parseBody(source, report);
+  const decoder = new Decoder(ENGINES[engine], withoutFollowUps(body, report));
   const content = decoder.read(body, SCHEMA);
   const settings = decoder.single(content, "test");
   if (settings) decoder.bool(decoder.read(settings.body, SETTINGS_SCHEMA).get("parallel"));

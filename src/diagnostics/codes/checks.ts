@@ -18,6 +18,9 @@ export const CHECK_CODES = {
   "unconstrained-provider": ["warning", "Provider has no version constraint"],
   "unused-provider": ["warning", "Provider is declared but not used"],
   "unpinned-module": ["warning", "Module has no version"],
+  // The check itself
+  "unknown-rule": ["warning", "Project file names no known rule"],
+  "no-baseline": ["error", "Earlier commit cannot be read"],
   // State
   "invalid-state": ["error", "State cannot be read"],
   "encrypted-state": ["warning", "State is encrypted"],

@@ -1,0 +1,41 @@
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Source } from "../diagnostics/source.js";
+
+/** Enough to tell places apart, and little enough that a file of one huge line costs no more than another. */
+const MAX_CONTEXT_LENGTH = 200;
+
+const headersBySource = new WeakMap<Source, readonly string[]>();
+
+function squeezed(text: string): string {
+  return text.replace(/\s+/g, "");
+}
+
+/** For each line, the nearest line at or above it that starts a top-level block. */
+function headersOf(source: Source): readonly string[] {
+  let headers = headersBySource.get(source);
+  if (!headers) {
+    let header = "";
+    headers = source.text.split("\n").map((line) => {
+      if (/^[a-z].*\{/.test(line.slice(0, MAX_CONTEXT_LENGTH))) header = squeezed(line.slice(0, line.indexOf("{")));
+      return header;
+    });
+    headersBySource.set(source, headers);
+  }
+  return headers;
+}
+
+/**
+ * Where a finding is, in words that stay the same when lines move or are laid out anew: the header of its block, and
+ * the first line of what it points at. The text of a file that may hold secrets is left out.
+ */
+export function contextOf({ range }: Diagnostic): string {
+  if (!range || range.source.confidential) return "";
+  const { source, start, end } = range;
+  const [marked = ""] = source.text.slice(start, Math.min(end, start + MAX_CONTEXT_LENGTH)).split("\n", 1);
+  return `${headersOf(source)[source.editorPosition(start).line] ?? ""} ${squeezed(marked)}`;
+}
+
+/** What a finding says, less the parts that change with unrelated edits: line numbers, and a suggested name. */
+export function gistOf({ code, detail }: Diagnostic): string {
+  return `${code} ${detail.replace(/(?<=\.\w+):\d+(:\d+)?/g, "").replace(/ Did you mean .*/, "")}`;
+}
