@@ -1,5 +1,6 @@
 import { compareVersions, type Version } from "../versions/version.js";
 import type { Bound, VersionSet } from "../versions/version-set.js";
+import { indent, type Screen } from "./screen.js";
 import { displayWidth, type Style } from "./terminal.js";
 
 /** One row of the drawing. Its label must be printable. */
@@ -9,16 +10,24 @@ export interface Bar {
   readonly paint: (text: string) => string;
 }
 
-const WIDEST_LABEL = 28;
-const WIDEST_STEP = 14;
+const MAX_BARS = 40;
+const MAX_LABEL_WIDTH = 28;
+const MAX_STEP_WIDTH = 14;
 /** The room before the oldest version and after the newest, for ranges that have no end. */
 const MARGIN = 3;
+
+/** The drawing, if the output is a terminal and it fits. */
+export function barLines(bars: readonly Bar[], mark: Version | undefined, { style, columns }: Screen): string[] {
+  return columns === undefined || bars.length === 0 || bars.length > MAX_BARS
+    ? []
+    : indent(drawBars(bars, mark, columns - 2, style));
+}
 
 /**
  * Draws ranges on one axis, on which the versions that they name are evenly spaced. `mark` is a version to draw a
  * line through. Gives nothing if they name no version, or more than `width` can keep apart.
  */
-export function drawBars(bars: readonly Bar[], mark: Version | undefined, width: number, style: Style): string[] {
+function drawBars(bars: readonly Bar[], mark: Version | undefined, width: number, style: Style): string[] {
   const points = [
     mark,
     ...bars.flatMap(({ versions }) => [versions.floor?.version, versions.ceiling?.version, ...versions.excluded]),
@@ -29,7 +38,10 @@ export function drawBars(bars: readonly Bar[], mark: Version | undefined, width:
   const labels = bars.map(({ label }) => fit(label));
   const labelWidth = labels.reduce((widest, label) => Math.max(widest, displayWidth(label)), 0) + 2;
   const tail = Math.max(MARGIN + 1, `${points.at(-1) ?? ""}`.length);
-  const step = Math.min(WIDEST_STEP, Math.floor((width - labelWidth - MARGIN - tail) / Math.max(points.length - 1, 1)));
+  const step = Math.min(
+    MAX_STEP_WIDTH,
+    Math.floor((width - labelWidth - MARGIN - tail) / Math.max(points.length - 1, 1)),
+  );
   if (points.length === 0 || step < 2) return [];
   const cellOf = (version: Version): number =>
     MARGIN + step * points.findIndex((point) => compareVersions(point, version) === 0);
@@ -64,5 +76,5 @@ export function drawBars(bars: readonly Bar[], mark: Version | undefined, width:
 
 function fit(label: string): string {
   const characters = [...label];
-  return characters.length > WIDEST_LABEL ? `…${characters.slice(1 - WIDEST_LABEL).join("")}` : label;
+  return characters.length > MAX_LABEL_WIDTH ? `…${characters.slice(1 - MAX_LABEL_WIDTH).join("")}` : label;
 }

@@ -10,10 +10,11 @@ function boundToJson(bound: Bound | undefined): object | null {
   return bound ? { version: bound.version.toString(), inclusive: bound.inclusive } : null;
 }
 
-function explanationToJson({ provider, lines, versions, allowed }: Explanation): object {
+function explanationToJson({ provider, lines, versions, allowed, alreadyNewer }: Explanation): object {
   return {
     provider: provider?.toString(),
     allowed,
+    already_newer: alreadyNewer,
     constraints: versions.constraints.toString(),
     satisfiable: !versions.isEmpty,
     remaining: versions.toString(),
@@ -25,6 +26,7 @@ function explanationToJson({ provider, lines, versions, allowed }: Explanation):
       range: rangeToJson(line.range),
       modules: line.modules,
       chain: line.chain.map(rangeToJson),
+      editable_calls: line.editableCalls.map(rangeToJson),
       sets_floor: line.setsFloor,
       sets_ceiling: line.setsCeiling,
       clashes: line.clashes,
@@ -33,23 +35,27 @@ function explanationToJson({ provider, lines, versions, allowed }: Explanation):
   };
 }
 
-export function whyToJson({ provider, version, roots, blockers, allowed, complete, diagnostics }: WhyAnswer): object {
+export function whyToJson(answer: WhyAnswer): object {
+  const { provider, version, roots, blockers, allowed, heldBack, complete, diagnostics } = answer;
   return {
     format_version: FORMAT_VERSION,
     provider,
     version,
     allowed,
+    held_back: heldBack,
     valid: !hasErrors(diagnostics),
     complete,
     roots: roots.map((root) => ({
       root: displayPath(root.directory),
       allowed: root.allowed,
+      held_back: root.heldBack,
       complete: root.complete,
       requirements: root.explanations.map(explanationToJson),
     })),
-    blockers: blockers.map(({ constraints, range, roots: folders }) => ({
+    blockers: blockers.map(({ constraints, range, call, roots: folders }) => ({
       constraints: constraints.text,
       range: rangeToJson(range),
+      call: call ? rangeToJson(call) : null,
       roots: folders.map((folder) => displayPath(folder)),
     })),
     diagnostics: diagnostics.map(diagnosticToJson),

@@ -1,10 +1,13 @@
 import { type Provider, parseProviderSource } from "../addresses/provider.js";
 import type { Config } from "../config/config.js";
 import type { Range } from "../diagnostics/source.js";
+import { addToGroup } from "../util/groups.js";
 import { Problem } from "../util/problem.js";
 import { minimalConflict } from "../versions/conflict.js";
 import type { Constraints } from "../versions/constraints.js";
+import { VersionTarget } from "../versions/target.js";
 import { boundSetters, VersionSet } from "../versions/version-set.js";
+import { outermostRemote, releaseRange } from "./remote-calls.js";
 import { type Origin, ProviderRequirement, providerRequirements, type VersionRequirement } from "./requirements.js";
 
 /** One place that asks for a provider or an engine version, however often its module is called. */
@@ -16,12 +19,14 @@ export interface ConstraintLine {
   readonly modules: readonly string[];
   /** The `module` blocks that lead to the first of those, outermost first. */
   readonly chain: readonly Range[];
+  /** For a line in a remote module: where the user's own files ask for that module. */
+  readonly editableCalls: readonly Range[];
   /** Whether no other line has a higher lower bound. */
   readonly setsFloor: boolean;
   readonly setsCeiling: boolean;
   /** Whether it is one of a minimal set of lines that no version meets. */
   readonly clashes: boolean;
-  /** Whether it rules out the version that was asked about. */
+  /** Whether it rules out the version that was asked about, alone or together with other lines. */
   readonly blocks: boolean;
 }
 
@@ -38,38 +43,54 @@ export interface Explanation {
    * though no line blocks it, since only an exact constraint selects one.
    */
   readonly allowed: boolean;
+  /** Whether every provider version that is left is newer than the one that was asked about. */
+  readonly alreadyNewer: boolean;
 }
 
-/** Who asks for what, who sets the bounds and, given a version, who stands in its way. */
+/**
+ * Who asks for what, who sets the bounds and, given a version, who stands in its way. `6` or `6.2` means any release of
+ * that line. It throws a RangeError for a text that is no version.
+ */
 export function explain(requirement: VersionRequirement, version?: string): Explanation {
-  const byRange = new Map<Range, { origin: Origin; modules: string[] }>();
-  for (const origin of requirement.origins) {
-    const group = byRange.get(origin.range);
-    if (group) group.modules.push(origin.module);
-    else byRange.set(origin.range, { origin, modules: [origin.module] });
-  }
-  const origins = Array.from(byRange.values(), ({ origin }) => origin);
-  const constraintsOf = (origin: Origin): Constraints => origin.constraints;
+  const { constraints } = requirement;
+  const target = version === undefined ? undefined : VersionTarget.parse(version, constraints.dialect);
+  if (target instanceof Problem) throw new RangeError(target.message);
+  const byRange = new Map<Range, Origin[]>();
+  for (const origin of requirement.origins) addToGroup(byRange, origin.range, origin);
+  const origins = Array.from(byRange.values(), (group) => group[0] as Origin);
   const setters = boundSetters(origins, constraintsOf);
   const [floor, ceiling] = [new Set(setters.floor), new Set(setters.ceiling)];
-  const versions = new VersionSet(requirement.constraints);
+  const versions = new VersionSet(constraints);
   const clashing = new Set(versions.isEmpty ? minimalConflict(origins, constraintsOf) : []);
-  return {
-    provider: requirement instanceof ProviderRequirement ? requirement.provider : undefined,
-    lines: Array.from(byRange.values(), ({ origin, modules }) => ({
+  const allowed = target ? target.isAllowedBy(constraints) : !versions.isEmpty;
+  const blocking = new Set(target && !allowed ? blockersOf(target, origins) : []);
+  const provider = requirement instanceof ProviderRequirement ? requirement.provider : undefined;
+  const lines = origins.map((origin): ConstraintLine => {
+    const group = byRange.get(origin.range) ?? [];
+    return {
       constraints: origin.constraints,
       range: origin.range,
       kind: origin.kind,
-      modules,
+      modules: group.map(({ module }) => module),
       chain: callsTo(origin.config),
+      editableCalls: [...new Set(group.flatMap(({ config }) => outermostRemote(config)?.call ?? []))].map(releaseRange),
       setsFloor: floor.has(origin),
       setsCeiling: ceiling.has(origin),
       clashes: clashing.has(origin),
-      blocks: version !== undefined && !origin.constraints.keeps(version),
-    })),
-    versions,
-    allowed: version === undefined ? !versions.isEmpty : requirement.allows(version),
-  };
+      blocks: blocking.has(origin),
+    };
+  });
+  return { provider, lines, versions, allowed, alreadyNewer: Boolean(provider && target?.isPassedBy(constraints)) };
+}
+
+function constraintsOf({ constraints }: Pick<Origin, "constraints">): Constraints {
+  return constraints;
+}
+
+/** Each line that rules out the target alone or, if none does, a few that share its releases out among them. */
+function blockersOf(target: VersionTarget, origins: readonly Origin[]): Pick<Origin, "constraints">[] {
+  const alone = origins.filter(({ constraints }) => target.isBlockedBy(constraints));
+  return alone.length > 0 || !target.end ? alone : (minimalConflict([...origins, target], constraintsOf) ?? []);
 }
 
 function callsTo(config: Config): Range[] {

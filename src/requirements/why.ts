@@ -3,13 +3,14 @@ import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { compareText } from "../util/order.js";
 import type { Constraints } from "../versions/constraints.js";
-import { type Explanation, explain, findProviders } from "./explain.js";
+import { type ConstraintLine, type Explanation, explain, findProviders } from "./explain.js";
 import { coreRequirement } from "./requirements.js";
 
 /** What to ask of some roots. */
 export interface WhyQuestion {
   /** A local name, `namespace/type` or an FQN. Leave it out to ask about `required_version`. */
   readonly provider?: string | undefined;
+  /** One release, or any of a line such as `6` or `6.2`. */
   readonly version?: string | undefined;
 }
 
@@ -21,12 +22,16 @@ export interface RootAnswer {
   /** One for each provider that the name means here, so none if the root does not need it. */
   readonly explanations: readonly Explanation[];
   readonly allowed: boolean;
+  /** Whether the version is not allowed, for another reason than that the root is past it. */
+  readonly heldBack: boolean;
 }
 
 /** A line that holds roots back: it blocks the version or, if none was asked about, is part of a clash. */
 export interface Blocker {
   readonly constraints: Constraints;
   readonly range: Range;
+  /** If the line lies in a remote module: where the user's own files ask for that module. */
+  readonly call: Range | undefined;
   /** The folders of those roots. */
   readonly roots: readonly string[];
 }
@@ -36,7 +41,10 @@ export interface WhyAnswer extends WhyQuestion {
   readonly roots: readonly RootAnswer[];
   /** Those that hold back most come first. */
   readonly blockers: readonly Blocker[];
+  /** Whether every root allows the version. */
   readonly allowed: boolean;
+  /** Whether some root is held back. */
+  readonly heldBack: boolean;
   readonly complete: boolean;
   /** The problems of loading, each once. */
   readonly diagnostics: readonly Diagnostic[];
@@ -58,13 +66,11 @@ export function why(
     for (const item of loaded.diagnostics) diagnostics.add(item);
     const requirements = provider === undefined ? [coreRequirement(config)] : findProviders(config, provider);
     const explanations = requirements.map((requirement) => explain(requirement, version));
-    answers.push({ directory, complete, explanations, allowed: explanations.every(({ allowed }) => allowed) });
-    for (const { constraints, range, blocks, clashes } of explanations.flatMap(({ lines }) => lines)) {
-      if (!(version === undefined ? clashes : blocks)) continue;
-      const place = `${range.source.filename}:${range.start}`;
-      const blocker = blockers.get(place) ?? { constraints, range, roots: [] };
-      blockers.set(place, blocker);
-      blocker.roots.push(directory);
+    const held = explanations.filter(({ allowed, alreadyNewer }) => !allowed && !alreadyNewer);
+    const allowed = explanations.every((explanation) => explanation.allowed);
+    answers.push({ directory, complete, explanations, allowed, heldBack: held.length > 0 });
+    for (const line of held.flatMap(({ lines }) => lines)) {
+      if (version === undefined ? line.clashes : line.blocks) addBlocker(blockers, line, directory);
     }
   }
   return {
@@ -72,10 +78,27 @@ export function why(
     version,
     roots: answers,
     blockers: [...blockers.values()].sort(
-      (a, b) => b.roots.length - a.roots.length || compareText(a.range.source.filename, b.range.source.filename),
+      (a, b) => b.roots.length - a.roots.length || compareText(fileOf(a), fileOf(b)),
     ),
     allowed: answers.every(({ allowed }) => allowed),
+    heldBack: answers.some(({ heldBack }) => heldBack),
     complete: answers.every(({ complete }) => complete),
     diagnostics: tidyDiagnostics(diagnostics),
   };
+}
+
+function fileOf({ call, range }: Blocker): string {
+  return (call ?? range).source.filename;
+}
+
+/** The copies of one remote module that several roots have installed are one blocker, since one call leads to them. */
+function addBlocker(blockers: Map<string, Blocker & { roots: string[] }>, line: ConstraintLine, root: string): void {
+  const { constraints, range, editableCalls } = line;
+  for (const call of editableCalls.length > 0 ? editableCalls : [undefined]) {
+    const { source, start } = call ?? range;
+    const key = `${source.filename}:${start} ${constraints.text}`;
+    const blocker = blockers.get(key) ?? { constraints, range, call, roots: [] };
+    blockers.set(key, blocker);
+    if (blocker.roots.at(-1) !== root) blocker.roots.push(root);
+  }
 }

@@ -18,6 +18,20 @@ export function minimalConflict<T>(items: readonly T[], constraintsOf: (item: T)
   return entries.filter(([constraints]) => culprits.has(constraints)).map(([, item]) => item);
 }
 
+/** The items of a minimal conflict, and each other item that says the same as one of those or could take its place. */
+export function conflictingItems<T>(items: readonly T[], constraintsOf: (item: T) => Constraints): T[] {
+  const core = (minimalConflict(items, constraintsOf) ?? []).map(constraintsOf);
+  const verdicts = new Map(core.map(({ text }) => [text, true]));
+  // A larger conflict is made of `!=` terms, which clash with nothing one by one.
+  const rivals = core.length === 2 ? core : [];
+  return items.filter((item) => {
+    const own = constraintsOf(item);
+    const verdict = verdicts.get(own.text) ?? rivals.some((rival) => clash([rival, own]));
+    verdicts.set(own.text, verdict);
+    return verdict;
+  });
+}
+
 function setOf(list: readonly Constraints[]): VersionSet {
   return new VersionSet(Constraints.merge(list));
 }

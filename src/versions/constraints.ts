@@ -1,12 +1,7 @@
+import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../engines/engines.js";
 import { Problem } from "../util/problem.js";
 import { compareTerms, meetsTerm, parseTerm, type Term } from "./term.js";
 import { compareVersions, type Dialect, parseVersion, type Version } from "./version.js";
-
-/** The only spellings that make an engine download a prerelease of a module: one exact term, no space after `=`. */
-const MODULE_PRERELEASE_REQUEST = {
-  terraform: /^\s*=?\d+(\.\d+){0,2}-[\w.+-]+\s*$/,
-  opentofu: /^\s*=?v?\d+(\.\d+){0,2}-[\w.+-]+\s*$/,
-};
 
 /** A version constraint: terms that must all hold. Immutable. */
 export class Constraints {
@@ -21,14 +16,19 @@ export class Constraints {
   ) {}
 
   /** Parses a constraint such as `>= 1.2, < 2.0`. The engine matters only to prereleases of modules. */
-  static parse(text: string, dialect: Dialect, engine: "terraform" | "opentofu" = "terraform"): Constraints | Problem {
+  static parse(text: string, dialect: Dialect, engine: EngineName = DEFAULT_ENGINE): Constraints | Problem {
     const terms: Term[] = [];
     for (const part of text.split(",")) {
       const term = parseTerm(part, dialect);
       if (term instanceof Problem) return term;
       terms.push(term);
     }
-    return new Constraints(dialect, terms, text, dialect === "module" && MODULE_PRERELEASE_REQUEST[engine].test(text));
+    return new Constraints(
+      dialect,
+      terms,
+      text,
+      dialect === "module" && ENGINES[engine].modulePrereleaseRequest.test(text),
+    );
   }
 
   /** No constraint: any release will do. */

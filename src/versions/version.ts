@@ -5,7 +5,7 @@ import { Problem } from "../util/problem.js";
 export type Dialect = "provider" | "module" | "core";
 
 /** Leaves room for the version after it, which is the ceiling of a `~>`. */
-const LARGEST_NUMBER = Number.MAX_SAFE_INTEGER - 1;
+const MAX_NUMBER = Number.MAX_SAFE_INTEGER - 1;
 const PROVIDER_VERSION =
   /^(\d+(?:\.\d+){0,2})(?:-(\.?[\da-zA-Z-]+(?:\.[\da-zA-Z-]+)*)|-$)?(?:\+([\da-zA-Z-]+(?:\.[\da-zA-Z-]+)*))?$/;
 const MODULE_VERSION =
@@ -69,8 +69,8 @@ export function parseVersion(text: string, dialect: Dialect): Version | Problem 
   const match = (dialect === "provider" ? PROVIDER_VERSION : MODULE_VERSION).exec(text);
   if (!match) return new Problem(`${JSON.stringify(text)} is not a version: ${versionAdvice(text, dialect)}.`);
   const numbers = (match[1] as string).split(".").map(Number);
-  if (numbers.some((number) => number > LARGEST_NUMBER)) {
-    return new Problem(`A number in ${JSON.stringify(text)} is too large: use numbers up to ${LARGEST_NUMBER}.`);
+  if (numbers.some((number) => number > MAX_NUMBER)) {
+    return new Problem(`A number in ${JSON.stringify(text)} is too large: use numbers up to ${MAX_NUMBER}.`);
   }
   return new Version(dialect, numbers, match[2], match[3]);
 }

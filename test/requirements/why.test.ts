@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { explain, findProviders, Loader, why } from "../../src/index.js";
 import { PLAIN } from "../../src/reports/terminal.js";
 import { whyToText } from "../../src/reports/why-text.js";
-import { calls, inMemory, lineOf, REMOTE, requires, uses } from "../checks/support.js";
+import { calls, inMemory, installed, lineOf, REMOTE, requires, uses } from "../checks/support.js";
 
 const loader = new Loader(
   inMemory({
@@ -13,6 +13,8 @@ const loader = new Loader(
       requires({ dd: { source: "DataDog/datadog" }, ours: { source: "example.com/acme/aws" } }) + uses("aws_vpc"),
     "net/main.tf": requires({ aws: ">= 5.0, != 5.9.0" }),
     "db/main.tf": requires({ aws: "< 6.0" }),
+    "split/main.tf": requires({ aws: ">= 5.5" }) + calls("old", "../old"),
+    "old/main.tf": requires({ aws: "< 5.3" }),
   }),
 );
 const ask = (folders, version?) =>
@@ -62,20 +64,28 @@ test("for several roots, it puts first the line that holds back most", () => {
     whyToText(ask(["prod", "dev", "stage", "net"], "6.0.0"), { style: PLAIN, columns: undefined }),
   ).toMatchInlineSnapshot(`
     "registry.terraform.io/hashicorp/aws
+      Held back                               2 roots
+      Can use 6.0.0                           1 root
+      Can use 6.0.0, as far as could be read  1 root
 
-    Can use 6.0.0 (1 root):
-      net  >= 5.0.0, != 5.9.0
+    To see the edits that free them: tftree upgrade aws@6.0.0 -r --dry-run
+    To read the remote modules too, pass --fetch.
 
-    Can use 6.0.0, as far as could be read (1 root):
-      dev  >= 5.0.0, != 5.9.0 (incomplete)
+    Held back:
+      >= 5.7.0, < 6.0.0, != 5.9.0: prod
+      no version: stage
 
-    Held back (2 roots):
-      prod   >= 5.7.0, < 6.0.0, != 5.9.0
-      stage  no version
+    Can use 6.0.0:
+      >= 5.0.0, != 5.9.0: net
 
-    Lines that hold them back:
-      < 6.0   db/main.tf:3    2 roots: prod, stage
-      ~> 5.7  prod/main.tf:3  1 root: prod
+    Can use 6.0.0, as far as could be read:
+      >= 5.0.0, != 5.9.0: dev
+
+    Lines that hold roots back:
+      < 6.0
+        db/main.tf:3 (2 roots)
+      ~> 5.7
+        prod/main.tf:3
     "
   `);
 });
@@ -122,4 +132,28 @@ test("on a terminal, a gap shows between the bars", () => {
 test("a constraint that could not be read makes the answer incomplete", () => {
   const root = new Loader(inMemory({ "main.tf": requires({ aws: "^5.0" }) })).loadConfig(".");
   expect(why([root], { provider: "aws", version: "6.0.0" }).complete).toBe(false);
+});
+
+test("a line of releases is allowed if any of them is, and several lines can block it together", () => {
+  const verdict = (folder, version) => {
+    const { allowed, lines } = explained(folder, version);
+    return [allowed, lines.filter(({ blocks }) => blocks).map(lineOf)];
+  };
+  expect(verdict("prod", "5")).toEqual([true, []]);
+  expect(verdict("prod", "5.9")).toEqual([true, []]);
+  expect(verdict("prod", "6")).toEqual([false, ["prod/main.tf:3", "db/main.tf:3"]]);
+  expect(verdict("split", "5")).toEqual([false, ["split/main.tf:3", "old/main.tf:3"]]);
+});
+
+test("a root that is past the version is not held back", () => {
+  const answer = ask(["prod"], "5.2");
+  expect(answer).toMatchObject({ allowed: false, heldBack: false, blockers: [] });
+  expect(whyToText(answer, { style: PLAIN, columns: undefined })).toContain("already newer than 5.2.x");
+});
+
+test("a blocker inside a remote module is shown at the call", () => {
+  const files = { "main.tf": calls("far", REMOTE), ...installed("far", requires({ aws: "< 6.0" })) };
+  const answer = why([new Loader(inMemory(files)).loadConfig(".")], { provider: "aws", version: "6" });
+  expect(answer.blockers.map(({ call }) => lineOf({ range: call }))).toEqual([expect.stringMatching(/^main.tf:/)]);
+  expect(whyToText(answer, { style: PLAIN, columns: undefined })).toMatch(/< 6.0 {2}main.tf:\d {2}inside module.far/);
 });

@@ -1,19 +1,12 @@
-import { parseProviderSource } from "../../addresses/provider.js";
 import { tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { whyToJson } from "../../reports/why-json.js";
 import { whyToText } from "../../reports/why-text.js";
 import { type WhyQuestion, why } from "../../requirements/why.js";
-import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
-import { parseVersion } from "../../versions/version.js";
 import { type Command, EXIT, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
+import { checkVersion, parseProviderAt } from "../provider-argument.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
-
-function checked<T>(parsed: T | Problem): T {
-  if (parsed instanceof Problem) throw new UsageError(parsed.message);
-  return parsed;
-}
 
 /** `PROVIDER[@VERSION] DIR...`, `--core[=VERSION] DIR...` or `--core @VERSION DIR...` */
 function parseQuestion(invocation: Invocation): { question: WhyQuestion; folders: readonly string[] } {
@@ -21,27 +14,23 @@ function parseQuestion(invocation: Invocation): { question: WhyQuestion; folders
   if (invocation.has("core")) {
     const inWord = /^@v?\d/.test(first);
     const version = inWord ? first.slice(1) : invocation.value("core") || invocation.value("engine-version");
-    if (version !== undefined) checked(parseVersion(version, "core"));
+    if (version !== undefined) checkVersion(version, "core");
     return { question: { version }, folders: inWord ? rest : invocation.positionals };
   }
-  const at = first.lastIndexOf("@");
-  const provider = at < 0 ? first : first.slice(0, at);
-  if (provider === "") throw new UsageError("Name a provider, as in aws or hashicorp/aws@6.0.0, or pass --core.");
-  checked(parseProviderSource(provider, "terraform"));
-  const version = at < 0 ? undefined : checked(parseVersion(first.slice(at + 1), "provider")).toString();
-  return { question: { provider, version }, folders: rest };
+  if (first === "") throw new UsageError("Name a provider, as in aws or hashicorp/aws@6, or pass --core.");
+  return { question: parseProviderAt(first), folders: rest };
 }
 
 export const command: Command = {
   usage: "PROVIDER[@VERSION] [DIR...]",
   description:
-    "Lists who asks for a provider and which versions are left. With @VERSION it names the constraints that block that version.\nPROVIDER is a local name, namespace/type or a full address.",
+    "Lists who asks for a provider and which versions are left. With @VERSION it names the constraints that block that version.\nPROVIDER is a local name, namespace/type or a full address.\nA VERSION such as 6 or 6.2 means any release of that line.",
   options: {
     core: { value: "VERSION", optionalValue: true, description: "Explain required_version in place of a PROVIDER" },
     suggest: { description: "Ask the registries which module upgrades unblock @VERSION" },
     ...ROOT_OPTIONS,
   },
-  examples: ["tftree why aws infra/prod", "tftree why hashicorp/aws@6.0.0 -r", "tftree why --core=1.9.0 -r"],
+  examples: ["tftree why aws infra/prod", "tftree why aws@6 -r", "tftree why --core=1.9.0 -r"],
   async run(invocation) {
     const { question, folders } = parseQuestion(invocation);
     const { provider, version } = question;
@@ -54,7 +43,7 @@ export const command: Command = {
     if (!isNeeded && roots.verdict.status === EXIT.fine && answer.complete)
       throw new UsageError(`${missing} "tftree providers" lists those in use.`);
 
-    roots.verdict.note({ failed: !answer.allowed });
+    roots.verdict.note({ failed: answer.heldBack });
     const suggested =
       invocation.has("suggest") && provider && version
         ? await (await import("../why-suggest.js")).suggestForRoots(roots, provider, version)
