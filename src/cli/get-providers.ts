@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Loader } from "../load/loader.js";
-import type { NetworkOptions } from "../remote/registry/client.js";
+import type { NetworkOptions } from "../remote/registry/options.js";
 import { installedToJson, installedToLines } from "../reports/lock.js";
 import type { Options } from "./command.js";
 import { whileFetching } from "./waiting.js";

@@ -1,9 +1,9 @@
-import { lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { homeDirectory } from "../load/cli-config.js";
 import { isSystemError } from "./failure.js";
-import type { NetworkOptions } from "./registry/client.js";
+import type { NetworkOptions } from "./registry/options.js";
 
 /** A release that lays the cache out differently takes another name, so that releases can share a machine. */
 const CACHE_FORMAT = "v1";
@@ -35,10 +35,11 @@ export function makeScratch(parent: string): string {
   return mkdtempSync(join(parent, SCRATCH_PREFIX));
 }
 
-/** The user's cache for the length of one run. Where it cannot be written, a temporary folder stands in. */
+/** The user's cache for the length of one run. Where it cannot be written, a temporary folder takes what is new. */
 export class Cache {
-  /** A real path. */
+  /** The real path to write to. */
   readonly directory: string;
+  private readonly readOnly: string | undefined;
   private readonly scratch: string;
   private count = 0;
 
@@ -55,6 +56,12 @@ export class Cache {
     }
     this.scratch = realpathSync.native(scratch ?? mkdtempSync(join(tmpdir(), "tftree-")));
     this.directory = wanted && scratch ? realpathSync.native(wanted) : this.scratch;
+    this.readOnly = wanted && !scratch && existsSync(wanted) ? realpathSync.native(wanted) : undefined;
+  }
+
+  pathToRead(...names: string[]): string {
+    const path = join(this.directory, ...names);
+    return this.readOnly && !existsSync(path) ? join(this.readOnly, ...names) : path;
   }
 
   /** A path that nothing has, on the cache's own disk. What is there goes with `close`. */

@@ -1,11 +1,10 @@
 export type { PackageLimits } from "./archives/unpacker.js";
 export { InstallError } from "./failure.js";
-export type { RootOptions } from "./modules/each-root.js";
 export { type FetchedModule, type FetchModuleOptions, fetchModule } from "./modules/fetch-module.js";
 export { type InstalledRoot, type InstallOptions, installModules } from "./modules/install.js";
-export type { Fetcher, FetchOptions } from "./modules/packages.js";
+export type { Fetcher, FetchOptions, RootOptions } from "./modules/options.js";
 export type { RemoteModule } from "./modules/remote-module.js";
-export type { NetworkOptions } from "./registry/client.js";
+export type { NetworkOptions } from "./registry/options.js";
 export type { Edit, ModuleSuggestion } from "./upgrades/module-moves.js";
 export { findOutdated, type Hold, type OutdatedRoot, type Versions } from "./upgrades/outdated.js";
 export { type Suggestion, suggestUpgrades } from "./upgrades/suggest.js";

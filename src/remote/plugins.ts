@@ -1,3 +1,4 @@
+export { currentPlatform } from "./platform.js";
 export type { FetchOptions } from "./providers/lock/fetcher.js";
 export { type InstalledProvider, type InstallProvidersResult, installProviders } from "./providers/lock/install.js";
 export { type LockedProvider, type LockOptions, type LockResult, lockProviders } from "./providers/lock/lock.js";
@@ -6,7 +7,6 @@ export { hashFolder, hashZipContent, hashZipFile } from "./providers/packages/ha
 export { type PackageQuery, PackageSet, type ProviderPackage } from "./providers/packages/package-set.js";
 export type { Selection } from "./providers/packages/selection.js";
 export { PackageVerifier } from "./providers/packages/verify.js";
-export { currentPlatform } from "./providers/sources/layout.js";
 export { type AskOptions, askForSchema } from "./schemas/ask.js";
 export { checkSchemas } from "./schemas/check/check-schemas.js";
 export { formatSchemas } from "./schemas/document.js";

@@ -84,8 +84,9 @@ export class Unpacker {
     mkdirSync(path, { recursive: true });
   }
 
+  /** As with the engines, a name that starts with a slash starts at the top of the package. */
   private pathOf(name: string): string {
-    if (/^([/\\]|[a-z]:)|(^|[/\\])\.\.([/\\]|$)|\0/i.test(name))
+    if (/^[a-z]:|(^|[/\\])\.\.([/\\]|$)|\0/i.test(name))
       throw new InstallError("unsafe-package", `The archive's entry ${quote(name)} would land outside the package.`);
     return join(this.destination, name, ".");
   }

@@ -1,13 +1,19 @@
-import { createReadStream, readFileSync, statSync } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { pipeline } from "node:stream";
 import * as zlib from "node:zlib";
 import type { Entry, ZipFile } from "yauzl";
 import { fromBufferPromise, openPromise } from "yauzl";
 import { quote } from "../../util/wording.js";
+import { readRange } from "./read-range.js";
 import { archiveFailure, DEFAULT_LIMITS, type PackageLimits, Unpacker } from "./unpacker.js";
 
 const CHUNK_BYTES = 2 ** 20;
 const SMALL_BYTES = 8 * 2 ** 20;
+const END_RECORD_SIGNATURE = "PK\x05\x06";
+const ZIP64_LOCATOR_SIGNATURE = "PK\x06\x07";
+const END_RECORD_BYTES = 22;
+/** How far from the end of a file the engines look for that record. */
+const MAX_TAIL_BYTES = 65 * 1024;
 
 /** One entry of a zip. A folder's name ends in `/`. */
 export interface ZipEntry {
@@ -19,7 +25,7 @@ export interface ZipEntry {
 
 /**
  * yauzl's own streams cost more to set up than a small file does to inflate, and move a large one in steps of 16 kB,
- * each a trip to another thread. Avoiding them halves the time for both. `archive` is a path, or a small zip's bytes.
+ * each a trip to another thread. Avoiding them halves the time for both. `archive` is a path, or the bytes of a small or padded zip.
  */
 async function* contentOf(archive: string | Buffer, zip: ZipFile, entry: Entry): AsyncIterable<Buffer> {
   const { compressedSize, uncompressedSize } = entry;
@@ -39,9 +45,25 @@ async function* contentOf(archive: string | Buffer, zip: ZipFile, entry: Entry):
   yield* pipeline(packed, zlib.createInflateRaw({ chunkSize: CHUNK_BYTES }), () => {});
 }
 
+/** Where the zip lies in its file. The engines pass over bytes before and after it, and yauzl does not. */
+function boundsOf(file: string, size: number): { start: number; end: number } {
+  const tailStart = Math.max(0, size - MAX_TAIL_BYTES);
+  const tail = readRange(file, tailStart, size);
+  const record = tail.subarray(0, 4 - END_RECORD_BYTES).lastIndexOf(END_RECORD_SIGNATURE);
+  if (record < 0) return { start: 0, end: size };
+  const directorySize = tail.readUInt32LE(record + 12);
+  const directoryOffset = tail.readUInt32LE(record + 16);
+  const commentLength = tail.readUInt16LE(record + 20);
+  const isZip64 = tail.toString("latin1", record - 20, record - 16) === ZIP64_LOCATOR_SIGNATURE;
+  const start = isZip64 ? 0 : Math.max(0, tailStart + record - directorySize - directoryOffset);
+  return { start, end: Math.min(size, tailStart + record + END_RECORD_BYTES + commentLength) };
+}
+
 /** Hands each entry to `visit`, one at a time and as a stream. Names are not checked. */
 export async function readZip(file: string, visit: (entry: ZipEntry) => Promise<void>): Promise<void> {
-  const archive = statSync(file).size <= SMALL_BYTES ? readFileSync(file) : file;
+  const { size } = statSync(file);
+  const { start, end } = boundsOf(file, size);
+  const archive = size <= SMALL_BYTES || end - start < size ? readRange(file, start, end) : file;
   const options = { lazyEntries: true, decodeStrings: false };
   try {
     const zip = await (typeof archive === "string" ? openPromise(file, options) : fromBufferPromise(archive, options));

@@ -3,13 +3,16 @@ import { readFileSync, rmSync } from "node:fs";
 import { posix } from "node:path";
 import { splitQuery } from "../../addresses/subdirectory.js";
 import { listOf, quote } from "../../util/wording.js";
+import { readRange } from "../archives/read-range.js";
 import { type Compression, extractTar } from "../archives/tar.js";
 import { extractZip } from "../archives/zip.js";
 import { InstallError } from "../failure.js";
 import type { RegistryClient } from "../registry/client.js";
-import { displayUrl, httpUrl } from "../registry/http.js";
+import { textOf } from "../registry/http.js";
+import { displayUrl, httpUrl } from "../registry/url.js";
 import type { Package } from "./package.js";
 import { takeParameters } from "./query.js";
+import type { DirectLocation } from "./registry.js";
 import { cacheName, type PackageStore } from "./store.js";
 
 type Format = "zip" | Compression;
@@ -24,6 +27,11 @@ const FORMATS = new Map<string, Format>([
   ["tar.xz", "xz"],
   ["txz", "xz"],
 ]);
+const MAGIC_BYTES: readonly [string, Format][] = [
+  ["\x1f\x8b", "gzip"],
+  ["BZh", "bzip2"],
+  ["\xfd7zXZ", "xz"],
+];
 const ALGORITHMS_BY_LENGTH = new Map([
   [32, "md5"],
   [40, "sha1"],
@@ -72,9 +80,9 @@ function parseChecksum(text: string): Checksum {
 async function checksumOf({ url, checksum }: Address, client: RegistryClient): Promise<Checksum | undefined> {
   if (!checksum?.startsWith("file:")) return checksum ? parseChecksum(checksum) : undefined;
   const list = httpUrl(checksum.slice("file:".length), undefined, "The checksum file");
-  const { body } = await client.http.document(list, client.loginFor(list));
+  const text = textOf(await client.http.document(list, client.loginFor(list)));
   const name = posix.basename(splitQuery(url)[0]);
-  for (const [, hex = "", file = name] of body.toString().matchAll(/^([\da-f]+)(?:[ \t]+\*?(.+?))?\r?$/gim))
+  for (const [, hex = "", file = name] of text.matchAll(/^([\da-f]+)(?:[ \t]+\*?(.+?))?\r?$/gim))
     if (posix.basename(file) === name) return parseChecksum(hex);
   throw new InstallError("checksum-mismatch", `${displayUrl(list)} has no checksum for ${quote(name)}.`);
 }
@@ -102,9 +110,30 @@ export async function fetchArchive(
     : createHash(algorithm).update(readFileSync(file)).digest("hex");
   if (checksum && digest !== checksum.hex)
     throw new InstallError("checksum-mismatch", `The archive's ${algorithm} is ${digest}, not ${checksum.hex}.`);
-  const unpacked = await store.obtain(idOf(digest), (directory) =>
+  const unpacked = await unpack(file, format, idOf(digest), store);
+  if (url) rmSync(file);
+  return unpacked;
+}
+
+/** Fetches an archive that a registry serves itself. The protocol leaves its format to be told from its first bytes. */
+export async function fetchDirect(
+  { url, tokenHost }: DirectLocation,
+  client: RegistryClient,
+  store: PackageStore,
+): Promise<Package> {
+  const file = store.temporaryPath();
+  const credentials = tokenHost === undefined ? {} : await client.credentialsFor(tokenHost);
+  const digest = await client.http.download(url, file, { ...credentials, maxBytes: store.limits.maxBytes });
+  const start = readRange(file, 0, 8).toString("latin1");
+  const format = MAGIC_BYTES.find(([magic]) => start.startsWith(magic))?.[1] ?? "zip";
+  const unpacked = await unpack(file, format, cacheName("archive", format, "sha256", digest, undefined), store);
+  rmSync(file);
+  return unpacked;
+}
+
+async function unpack(file: string, format: Format, id: string, store: PackageStore): Promise<Package> {
+  const unpacked = await store.obtain(id, (directory) =>
     format === "zip" ? extractZip(file, directory, store.limits) : extractTar(file, format, directory, store.limits),
   );
-  if (url) rmSync(file);
   return { ...unpacked, downloaded: true };
 }

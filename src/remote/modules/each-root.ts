@@ -1,19 +1,13 @@
 import { resolve } from "node:path";
 import pLimit from "p-limit";
 import { Loader } from "../../load/loader.js";
-import { type FetchOptions, Packages } from "./packages.js";
-import type { RemoteModule } from "./remote-module.js";
+import type { RootOptions } from "./options.js";
+import { Packages } from "./packages.js";
 import { allSettled, type Run } from "./resolve.js";
 
 const ROOTS_AT_ONCE = 64;
 
-/** How to load roots and fetch what they call. */
-export interface RootOptions extends FetchOptions {
-  /** Decides the engine, variables and tests, and is kept up to date. It must be able to read the disk. */
-  readonly loader?: Loader | undefined;
-  /** Called once a module's version is known, and again when its package is there. */
-  readonly onProgress?: ((module: RemoteModule, root: string) => void) | undefined;
-}
+export type { RootOptions };
 
 /** Gives `work` one loader and one set of packages, and cleans up after it. */
 export async function withRun<T>(options: RootOptions, work: (run: Run) => Promise<T>): Promise<T> {

@@ -1,15 +1,16 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import type { EngineName } from "../../addresses/host.js";
 import { parseModuleSource, parseRegistrySource } from "../../addresses/module-source.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { DEFAULT_ENGINE, type EngineName } from "../../engines/engines.js";
 import { displayPath } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { Constraints } from "../../versions/constraints.js";
 import { makeScratch, removeTree } from "../cache.js";
 import { asInstallError, InstallError } from "../failure.js";
-import { copyPackage, type Package } from "./package.js";
-import { type FetchOptions, Packages } from "./packages.js";
+import type { FetchOptions } from "./options.js";
+import { copyPackage, linkWarnings, type Package } from "./package.js";
+import { Packages } from "./packages.js";
 
 /** How to fetch one module. */
 export interface FetchModuleOptions extends FetchOptions {
@@ -24,7 +25,7 @@ export interface FetchedModule {
   /** The destination or, for a source with a subdirectory, the module's folder in it. */
   readonly directory: string;
   readonly version: string | undefined;
-  /** Warnings about the CLI configuration. */
+  /** Warnings about the CLI configuration, and about links that were left out. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -46,7 +47,7 @@ export async function fetchModule(
   folder: string,
   options: FetchModuleOptions = {},
 ): Promise<FetchedModule> {
-  const { engine = "terraform", version: wanted } = options;
+  const { engine = DEFAULT_ENGINE, version: wanted } = options;
   const parsed = (wanted === undefined ? parseModuleSource : parseRegistrySource)(source, engine);
   const constraints = wanted === undefined ? undefined : Constraints.parse(wanted, "module", engine);
   if (parsed instanceof Problem) throw new InstallError("invalid-module-source", parsed.message);
@@ -54,15 +55,20 @@ export async function fetchModule(
   if (constraints instanceof Problem) throw new InstallError("invalid-version-constraint", constraints.message);
 
   const destination = resolve(folder);
+  const caller = { engine, directory: destination };
   const packages = new Packages(options);
   try {
     if (existsSync(destination) && readdirSync(destination).length > 0)
       throw new InstallError("install-failed", `${displayPath(destination)} is not empty: name a new folder.`);
-    const version = parsed.kind === "registry" ? await packages.select(parsed, constraints, engine) : undefined;
-    const fetched = await packages.fetch(parsed, version, engine);
+    const version = parsed.kind === "registry" ? await packages.select(parsed, constraints, caller) : undefined;
+    const fetched = await packages.fetch(parsed, version, caller);
     place(fetched.package, destination);
     const directory = join(destination, relative(fetched.package.directory, fetched.directory));
-    return { directory, version, diagnostics: packages.clients.diagnostics };
+    return {
+      directory,
+      version,
+      diagnostics: [...packages.clients.diagnostics, ...linkWarnings(fetched.package, undefined)],
+    };
   } catch (thrown) {
     throw asInstallError(thrown);
   } finally {

@@ -5,8 +5,9 @@ import { type Range, Source } from "../../diagnostics/source.js";
 import { sortedBy } from "../../util/order.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { failureDiagnostic, InstallError } from "../failure.js";
-import { forEachRoot, type RootOptions, withRun } from "./each-root.js";
+import { forEachRoot, withRun } from "./each-root.js";
 import { ModulesFolder } from "./modules-folder.js";
+import type { RootOptions } from "./options.js";
 import { describeModule, type RemoteModule, statusOf } from "./remote-module.js";
 import { type Resolution, type Run, resolveTree, type Step } from "./resolve.js";
 

@@ -7,17 +7,21 @@ import {
   readdirSync,
   readlinkSync,
   symlinkSync,
+  unlinkSync,
 } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import glob from "fast-glob";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Range } from "../../diagnostics/source.js";
 import { diskFileSystem } from "../../load/file-system.js";
 import { childPath, isWithin } from "../../util/paths.js";
+import { someOf } from "../../util/some-of.js";
 import { quote } from "../../util/wording.js";
 import { Allowance, type PackageLimits } from "../archives/unpacker.js";
 import { removeTree } from "../cache.js";
 import { InstallError } from "../failure.js";
 
-const MOST_LINK_HOPS = 40;
+const MAX_LINK_HOPS = 40;
 
 /** A file has a size, a link has a target, and a folder has neither. Paths have `/`, and parents come first. */
 export interface PackageEntry {
@@ -32,6 +36,8 @@ export interface Package {
   readonly directory: string;
   /** Undefined for a folder of the user's own, which is linked and not copied. */
   readonly entries: readonly PackageEntry[] | undefined;
+  /** The paths of the links that were left out, since they led out of it or to themselves. */
+  readonly droppedLinks: readonly string[];
   /** Its name in the cache, if it is there. */
   readonly id?: string | undefined;
   /** Whether this run had to fetch it. */
@@ -49,14 +55,14 @@ function leadsOut(path: string, links: ReadonlyMap<string, string>): boolean {
     const inner = [...reached, name].join("/");
     const target = links.get(inner) ?? links.get(inner.toLowerCase());
     if (target === undefined) reached.push(name);
-    else if (isAbsolute(target) || ++hops > MOST_LINK_HOPS) return true;
+    else if (isAbsolute(target) || ++hops > MAX_LINK_HOPS) return true;
     else waiting.unshift(...target.split(/[/\\]/));
   }
   return false;
 }
 
-/** Lists a freshly fetched folder, checks its size and its links, and removes Git's own files from it. */
-export function surveyPackage(directory: string, limits: PackageLimits): PackageEntry[] {
+/** Lists a freshly fetched folder, checks its size, and removes Git's own files and stray links from it. */
+export function surveyPackage(directory: string, limits: PackageLimits): Pick<Package, "entries" | "droppedLinks"> {
   const allowance = new Allowance(limits);
   const entries: PackageEntry[] = [];
   const links: [string, string][] = [];
@@ -77,12 +83,19 @@ export function surveyPackage(directory: string, limits: PackageLimits): Package
     }
   }
   const targets = new Map([...links.map(([path, target]) => [path.toLowerCase(), target] as const), ...links]);
+  const droppedLinks: string[] = [];
   for (const [path, link] of links) {
-    if (leadsOut(path, targets))
-      throw new InstallError("unsafe-package", `The link ${quote(path)} does not stay inside the package.`);
-    entries.push({ path, link });
+    if (leadsOut(path, targets)) droppedLinks.push(path);
+    else entries.push({ path, link });
   }
-  return entries;
+  for (const path of droppedLinks) unlinkSync(childPath(directory, path));
+  return { entries, droppedLinks };
+}
+
+export function linkWarnings({ droppedLinks }: Package, range: Range | undefined): Diagnostic[] {
+  if (droppedLinks.length === 0) return [];
+  const detail = `A link that leads out of the package, or to itself, is left out: ${someOf(droppedLinks, quote)}.`;
+  return [diagnostic("package-link-dropped", range, detail)];
 }
 
 /** Makes `destination`, which must not exist, a copy of the package. */

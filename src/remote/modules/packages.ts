@@ -1,41 +1,28 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { posix } from "node:path";
-import * as querystring from "node:querystring";
 import pLimit from "p-limit";
-import type { EngineName } from "../../addresses/host.js";
 import { maskSource, type RegistrySource, type RemoteSource } from "../../addresses/module-source.js";
-import { splitQuery } from "../../addresses/subdirectory.js";
-import { ENGINES } from "../../engines/engines.js";
+import { ENGINES, type EngineName } from "../../engines/engines.js";
 import { diskFileSystem } from "../../load/file-system.js";
 import { Once } from "../../util/once.js";
 import { quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
-import { DEFAULT_LIMITS, type PackageLimits } from "../archives/unpacker.js";
+import { DEFAULT_LIMITS } from "../archives/unpacker.js";
 import { InstallError } from "../failure.js";
-import { type NetworkOptions, RegistryClients } from "../registry/client.js";
+import { type Caller, registryHost } from "../registry/caller.js";
+import { RegistryClients } from "../registry/client.js";
 import { field } from "../registry/json.js";
-import { fetchArchive, parseAddress } from "./archive-source.js";
-import { fetchGit } from "./git-source.js";
+import { fetchArchive, fetchDirect, parseAddress } from "./archive-source.js";
+import { type GitOptions, GitRepositories } from "./git/repositories.js";
+import { pathInFileUrl } from "./local-path.js";
 import { askForLocation } from "./location.js";
+import type { Fetcher, FetchOptions } from "./options.js";
 import { folderInPackage, type Package } from "./package.js";
 import { listVersions, locateRelease, orderedVersions } from "./registry.js";
 import { cacheName, PackageStore } from "./store.js";
 
-const MOST_INDIRECTIONS = 10;
-/** SSH servers start to drop connections beyond ten at once. */
-const GIT_FETCHES = 8;
-const OTHER_FETCHES = 32;
-
-/** Fetches a package into an empty folder. `url` has no `getter::` and no subdirectory, and may hold secrets. */
-export type Fetcher = (request: { url: string; directory: string; signal: AbortSignal | undefined }) => Promise<void>;
-
-/** How to fetch module packages. */
-export interface FetchOptions extends NetworkOptions {
-  /** By getter, such as `s3`. One for `git` or `https` replaces tftree's own. */
-  readonly fetchers?: Readonly<Record<string, Fetcher>> | undefined;
-  /** 1 GiB and 100,000 files by default. */
-  readonly limits?: Partial<PackageLimits> | undefined;
-}
+const MAX_INDIRECTIONS = 10;
+const MAX_DOWNLOADS_AT_ONCE = 32;
 
 /** A package, and the part of it that its address or its location names. */
 interface Located {
@@ -57,44 +44,53 @@ function below({ package: found, subdirectory }: Located, further: string): Loca
   };
 }
 
-function localPath(address: string): string {
-  const path = querystring.unescape(splitQuery(address)[0].replace(/^file:\/\//, ""));
+function existingPath(address: string): string {
+  const path = pathInFileUrl(address);
   if (!existsSync(path)) throw new InstallError("download-failed", `${quote(path)} does not exist.`);
   return diskFileSystem.realPath(path);
+}
+
+function withRealHost(source: RegistrySource, caller: Caller): RegistrySource {
+  const host = registryHost(source.host, caller);
+  return { ...source, host, package: `${host}/${source.namespace}/${source.name}/${source.system}` };
 }
 
 /** All the packages of one run. Each is looked up and fetched once, however many calls and roots need it. */
 export class Packages {
   readonly clients: RegistryClients;
+  readonly git: GitRepositories;
   private readonly store: PackageStore;
   private readonly lists = new Once<Promise<string[]>>();
   private readonly releases = new Once<Promise<Located>>();
   private readonly locations = new Once<Promise<RemoteSource>>();
   private readonly fetched = new Once<Promise<Package>>();
-  private readonly limitGit = pLimit(GIT_FETCHES);
-  private readonly limitOthers = pLimit(OTHER_FETCHES);
+  private readonly limit = pLimit(MAX_DOWNLOADS_AT_ONCE);
 
-  constructor(private readonly options: FetchOptions) {
+  constructor(private readonly options: FetchOptions & GitOptions) {
     this.clients = new RegistryClients(options);
     const { maxBytes = DEFAULT_LIMITS.maxBytes, maxFiles = DEFAULT_LIMITS.maxFiles } = options.limits ?? {};
     this.store = new PackageStore(options, { maxBytes, maxFiles });
+    this.git = new GitRepositories(options, this.store);
   }
 
   /** A module's releases, oldest first. Offline, those in the cache. */
-  versions(source: RegistrySource, engine: EngineName): Promise<string[]> {
+  async versions(written: RegistrySource, given: Caller | EngineName): Promise<string[]> {
+    const caller = typeof given === "string" ? { engine: given, directory: "." } : given;
+    const { engine } = caller;
+    const source = withRealHost(written, caller);
     return this.lists.get(`${engine} ${source.package}`, async () =>
       this.options.offline ? this.cachedVersions(source, engine) : listVersions(this.clients.for(engine), source),
     );
   }
 
   /** The release that the engine would choose. */
-  async select(source: RegistrySource, given: Constraints | undefined, engine: EngineName): Promise<string> {
+  async select(source: RegistrySource, given: Constraints | undefined, caller: Caller): Promise<string> {
     const constraints = given ?? Constraints.none("module");
     // No answer of the registry could change the choice for an exact version.
     const isExact = constraints.terms.some(({ operator }) => operator === "=");
-    const cached = isExact && constraints.newest(this.cachedVersions(source, engine));
+    const cached = isExact && constraints.newest(this.cachedVersions(withRealHost(source, caller), caller.engine));
     if (cached) return cached;
-    const versions = await this.versions(source, engine);
+    const versions = await this.versions(source, caller);
     const chosen = constraints.newest(versions);
     if (chosen) return chosen;
     const wanted = given
@@ -111,12 +107,12 @@ export class Packages {
   async fetch(
     source: RegistrySource | RemoteSource,
     version: string | undefined,
-    engine: EngineName,
+    caller: Caller,
   ): Promise<FetchedPackage> {
     const located =
       source.kind === "registry"
-        ? below(await this.release(source, version as string, engine), source.subdirectory)
-        : await this.follow(source, engine);
+        ? below(await this.release(withRealHost(source, caller), version as string, caller), source.subdirectory)
+        : await this.follow(source, caller);
     return { package: located.package, directory: folderInPackage(located.package, located.subdirectory) };
   }
 
@@ -134,31 +130,40 @@ export class Packages {
     return orderedVersions(this.store.listAliases(this.aliasFolder(source, engine)));
   }
 
-  private release(source: RegistrySource, version: string, engine: EngineName): Promise<Located> {
-    const alias = `${this.aliasFolder(source, engine)}/${version}`;
+  private release(source: RegistrySource, version: string, caller: Caller): Promise<Located> {
+    const { store } = this;
+    const alias = `${this.aliasFolder(source, caller.engine)}/${version}`;
     return this.releases.get(alias, async () => {
-      const stored = this.store.readAlias(alias);
-      const cached = stored ? this.store.find(String(field(stored, "id"))) : undefined;
+      const stored = store.readAlias(alias);
+      const cached = stored ? store.find(String(field(stored, "id"))) : undefined;
       if (cached) return { package: cached, subdirectory: String(field(stored, "subdirectory")) };
-      const located = await this.follow(await locateRelease(this.clients.for(engine), source, version), engine, alias);
+      const client = this.clients.for(caller.engine);
+      const location = await locateRelease(client, source, version);
+      const located =
+        location.kind === "direct"
+          ? { package: await this.limit(() => fetchDirect(location, client, store)), subdirectory: "" }
+          : await this.follow(location, caller, alias);
       const { id } = located.package;
-      if (id) this.store.writeAlias(alias, { id, subdirectory: located.subdirectory });
+      if (id) store.writeAlias(alias, { id, subdirectory: located.subdirectory });
       return located;
     });
   }
 
   /** Follows URLs that only name another source. `release` identifies a package that will never change. */
-  private async follow(source: RemoteSource, engine: EngineName, release?: string, hops = 0): Promise<Located> {
-    const address = /^https?$/.test(source.getter) && !this.fetcherFor(source) ? parseAddress(source.url) : undefined;
+  private async follow(source: RemoteSource, caller: Caller, release?: string, hops = 0): Promise<Located> {
+    const { getter, subdirectory } = source;
+    const isOurs = !this.fetcherFor(source);
+    if (getter === "git" && isOurs) return { package: await this.git.fetch(source, caller.directory), subdirectory };
+    const address = /^https?$/.test(getter) && isOurs ? parseAddress(source.url) : undefined;
     if (!address || address.format) {
-      const limit = source.getter === "git" ? this.limitGit : this.limitOthers;
-      const found = await this.fetched.get(source.package, () => limit(() => this.download(source, engine, release)));
-      return { package: found, subdirectory: source.subdirectory };
+      const download = (): Promise<Package> => this.download(source, caller.engine, release);
+      return { package: await this.fetched.get(source.package, () => this.limit(download)), subdirectory };
     }
-    if (hops >= MOST_INDIRECTIONS)
+    if (hops >= MAX_INDIRECTIONS)
       throw new InstallError("download-failed", `${maskSource(source.url)} is part of a chain of sources with no end.`);
-    const next = await this.locations.get(address.url, () => askForLocation(address.url, this.clients.for(engine)));
-    return below(await this.follow(next, engine, release, hops + 1), source.subdirectory);
+    const client = this.clients.for(caller.engine);
+    const next = await this.locations.get(address.url, () => askForLocation(address.url, client));
+    return below(await this.follow(next, caller, release, hops + 1), subdirectory);
   }
 
   private fetcherFor({ getter }: RemoteSource): Fetcher | undefined {
@@ -169,21 +174,19 @@ export class Packages {
   private async download(source: RemoteSource, engine: EngineName, release: string | undefined): Promise<Package> {
     const { store } = this;
     const { getter } = source;
-    const client = this.clients.for(engine);
     const fetcher = this.fetcherFor(source);
     if (fetcher) {
       const fill = (directory: string): Promise<void> => this.runFetcher(fetcher, source, directory);
       return release ? store.obtain(cacheName(release), fill) : store.fetchUncached(fill);
     }
-    if (getter === "git") return fetchGit(source, client, store);
     if (!/^(https?|file)$/.test(getter)) {
       const advice = `Run "${ENGINES[engine].command} get": tftree reads what that installs.`;
       throw new InstallError("unsupported-source", `tftree does not fetch ${quote(getter)} sources. ${advice}`);
     }
     const { format, ...address } = parseAddress(source.url);
-    const path = getter === "file" ? localPath(address.url) : undefined;
-    if (format) return fetchArchive({ ...address, format }, path, client, store);
-    return { directory: path as string, entries: undefined, downloaded: false };
+    const path = getter === "file" ? existingPath(address.url) : undefined;
+    if (format) return fetchArchive({ ...address, format }, path, this.clients.for(engine), store);
+    return { directory: path as string, entries: undefined, droppedLinks: [], downloaded: false };
   }
 
   private async runFetcher(fetcher: Fetcher, source: RemoteSource, directory: string): Promise<void> {

@@ -171,7 +171,7 @@ class Resolver {
     installed: ManifestRecord | undefined,
   ): Promise<Outcome> {
     const { key, call, parent, versionConstraints } = request;
-    const { engine } = parent.module;
+    const engine = { engine: parent.module.engine, directory: this.root };
     if (!FOLDER_NAME.test(key))
       throw new InstallError("unsafe-package", `${quote(key)} cannot be the name of a folder.`);
     const version =

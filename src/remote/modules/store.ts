@@ -5,7 +5,7 @@ import { Once } from "../../util/once.js";
 import { childPath } from "../../util/paths.js";
 import type { PackageLimits } from "../archives/unpacker.js";
 import { Cache } from "../cache.js";
-import type { NetworkOptions } from "../registry/client.js";
+import type { NetworkOptions } from "../registry/options.js";
 import { type Package, type PackageEntry, surveyPackage } from "./package.js";
 
 /** Writes a package into a folder that does not exist yet. */
@@ -28,6 +28,7 @@ export function readJson(path: string): unknown {
 /**
  * The module packages in the cache:
  * - `modules/ID/files/` is a commit or an unpacked archive, and `modules/ID/entries.json` lists it
+ * - `modules/ID/dropped.json` lists the stray links that it came with, if it had any
  * - `aliases/NAME.json` says which of them a registry version, a tag or a checksum stands for
  *
  * Each appears in one rename and never changes, so readers need no lock.
@@ -56,14 +57,15 @@ export class PackageStore {
   find(id: string): Package | undefined {
     const known = this.found.get(id);
     if (known) return known;
-    const directory = join(this.cache.directory, "modules", id, "files");
+    const directory = join(this.cache.pathToRead("modules", id), "files");
     const entries = readJson(join(directory, "../entries.json")) as PackageEntry[] | undefined;
     const isIntact = ({ path, size }: PackageEntry): boolean => {
       const stats = lstatSync(childPath(directory, path), { throwIfNoEntry: false });
       return stats !== undefined && (size === undefined || stats.size === size);
     };
     if (!Array.isArray(entries) || !entries.every(isIntact) || !existsSync(directory)) return undefined;
-    this.found.set(id, { directory, entries, id, downloaded: false });
+    const droppedLinks = (readJson(join(directory, "../dropped.json")) ?? []) as string[];
+    this.found.set(id, { directory, entries, droppedLinks, id, downloaded: false });
     return this.found.get(id);
   }
 
@@ -77,7 +79,7 @@ export class PackageStore {
     const directory = join(this.temporaryPath(), "files");
     mkdirSync(dirname(directory));
     await fill(directory);
-    return { directory, entries: surveyPackage(directory, this.limits), downloaded: true };
+    return { directory, ...surveyPackage(directory, this.limits), downloaded: true };
   }
 
   /** Moves a package of `fetchUncached` into the cache. */
@@ -85,6 +87,8 @@ export class PackageStore {
     const staged = dirname(fetched.directory);
     const place = join(this.cache.directory, "modules", id);
     writeFileSync(join(staged, "entries.json"), JSON.stringify(fetched.entries));
+    const { droppedLinks } = fetched;
+    if (droppedLinks.length > 0) writeFileSync(join(staged, "dropped.json"), JSON.stringify(droppedLinks));
     mkdirSync(dirname(place), { recursive: true });
     let kept: Package = { ...fetched, id, directory: join(place, "files") };
     try {
@@ -101,7 +105,7 @@ export class PackageStore {
   }
 
   readAlias(name: string): unknown {
-    return readJson(join(this.cache.directory, "aliases", `${name}.json`));
+    return readJson(this.cache.pathToRead("aliases", `${name}.json`));
   }
 
   writeAlias(name: string, value: unknown): void {
@@ -113,7 +117,7 @@ export class PackageStore {
 
   /** The names of the aliases in a folder of them. */
   listAliases(folder: string): string[] {
-    const path = join(this.cache.directory, "aliases", folder);
+    const path = this.cache.pathToRead("aliases", folder);
     return existsSync(path) ? readdirSync(path).map((name) => name.replace(/\.json$/, "")) : [];
   }
 

@@ -1,36 +1,18 @@
 import { asciiHost, displayHost, type EngineName } from "../../addresses/host.js";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { type CliConfig, cliConfigDirectory, readCliConfig } from "../../load/cli-config.js";
-import { diskFileSystem } from "../../load/file-system.js";
-import { Files } from "../../load/files.js";
-import { Memo } from "../../load/memo.js";
 import type { Environment } from "../../util/environment.js";
 import { Once } from "../../util/once.js";
+import { Problem } from "../../util/problem.js";
+import { diskFiles } from "../disk.js";
 import { InstallError } from "../failure.js";
 import { askCredentialsHelper } from "./credentials-helper.js";
-import { type Document, HttpClient, httpUrl, jsonOf, type RequestOptions } from "./http.js";
+import { type Document, HttpClient, jsonOf, type RequestOptions } from "./http.js";
 import { ANY_MACHINE, readNetrc } from "./netrc.js";
+import type { NetworkOptions } from "./options.js";
+import { httpUrl } from "./url.js";
 
-/** How to reach registries. What is left out comes from where the engine keeps it. */
-export interface NetworkOptions {
-  /** For `TF_TOKEN_*`, `TF_CLI_CONFIG_FILE`, `HOME`, proxies and the like. `process.env` by default. */
-  readonly env?: Environment | undefined;
-  /** Registry tokens by host. They win over all others. */
-  readonly tokens?: Readonly<Record<string, string>> | undefined;
-  /** Service URLs by host, as in a `host` block: `{ "example.com": { "modules.v1": "https://…" } }` */
-  readonly services?: Readonly<Record<string, Readonly<Record<string, string>>>> | undefined;
-  /** Logins for archive downloads by host, as in a netrc file. */
-  readonly logins?: Readonly<Record<string, { readonly login: string; readonly password: string }>> | undefined;
-  /** Use the cache alone. */
-  readonly offline?: boolean | undefined;
-  /** By default `TFTREE_CACHE_DIR`, or else `tftree` in the user's cache folder. */
-  readonly cacheDirectory?: string | undefined;
-  /** How often a request is repeated after a passing failure. 2 by default. */
-  readonly retryCount?: number | undefined;
-  readonly timeoutSeconds?: number | undefined;
-  readonly signal?: AbortSignal | undefined;
-}
-
+export type { NetworkOptions };
 export type Service = "modules.v1" | "providers.v1";
 
 interface Services {
@@ -46,9 +28,11 @@ function forHost<T>(given: Readonly<Record<string, T>> | undefined, host: string
 export class RegistryClient {
   readonly env: Environment;
   readonly config: CliConfig;
+  /** What is wrong with the CLI configuration, and with its credentials helper so far. */
+  readonly diagnostics: Diagnostic[];
   /** For downloads, which get no token. */
   readonly http: HttpClient;
-  private readonly files = new Files(diskFileSystem, new Memo());
+  private readonly files = diskFiles();
   private readonly helperTokens = new Once<Promise<string | undefined>>();
   private readonly discovered = new Once<Promise<Services>>();
   private readonly documents = new Once<Promise<Document>>();
@@ -60,6 +44,7 @@ export class RegistryClient {
   ) {
     this.env = options.env ?? process.env;
     this.config = readCliConfig(this.files, engine, this.env);
+    this.diagnostics = [...this.config.diagnostics];
     const { offline, signal, retryCount = this.config.retryCount } = options;
     const timeoutSeconds = options.timeoutSeconds ?? this.config.timeoutSeconds;
     this.http = new HttpClient({ env: this.env, offline, signal, retryCount, timeoutSeconds });
@@ -73,13 +58,13 @@ export class RegistryClient {
   /** Asks any URL with the token of `host`, once. */
   askAt(host: string, url: URL): Promise<Document> {
     return this.documents.get(`${host} ${url}`, async () => {
-      const token = (await this.token(host))?.trim();
+      const credentials = await this.credentialsFor(host);
       try {
-        return await this.http.document(url, { authorization: token && `Bearer ${token}` });
+        return await this.http.document(url, credentials);
       } catch (thrown) {
         if (!(thrown instanceof InstallError) || (thrown.status !== 401 && thrown.status !== 403)) throw thrown;
         const variable = `TF_TOKEN_${asciiHost(host).replaceAll("-", "__").replaceAll(".", "_")}`;
-        const advice = token
+        const advice = credentials.authorization
           ? `Check that the token for ${host} is valid and may read this.`
           : `There is no token for ${host}: set ${variable}, or add a "credentials" block to the CLI configuration.`;
         throw new InstallError(thrown.code, `${thrown.message} ${advice}`, thrown.status);
@@ -91,6 +76,12 @@ export class RegistryClient {
   configuredServices(host: string): ReadonlyMap<string, string> | undefined {
     const given = forHost(this.options.services, host);
     return given ? new Map(Object.entries(given)) : this.config.services.get(host);
+  }
+
+  /** A host's token, for a request. */
+  async credentialsFor(host: string): Promise<RequestOptions> {
+    const token = (await this.token(host))?.trim();
+    return { authorization: token && `Bearer ${token}` };
   }
 
   /** The login for an archive's URL, unless it has its own. */
@@ -110,9 +101,13 @@ export class RegistryClient {
     const helper = config.credentialsHelper;
     if (token !== undefined || !helper || this.options.offline) return token;
     const configDirectory = cliConfigDirectory(files, engine, env);
-    return this.helperTokens.get(host, () =>
-      askCredentialsHelper(helper, asciiHost(host), { files, configDirectory, env }),
-    );
+    return this.helperTokens.get(host, async () => {
+      const answer = await askCredentialsHelper(helper, asciiHost(host), { files, configDirectory, env });
+      if (!(answer instanceof Problem)) return answer;
+      // As with the engines: a public registry needs no token.
+      this.diagnostics.push(diagnostic("credentials-helper-failed", undefined, answer.message));
+      return undefined;
+    });
   }
 
   private async serviceUrl(host: string, service: Service): Promise<URL> {
@@ -132,7 +127,7 @@ export class RegistryClient {
     if (configured) return { base: url, urls: configured };
     try {
       const document = await this.askAt(host, url);
-      if (!/^application\/json\s*(;|$)/i.test(document.headers["content-type"] ?? ""))
+      if (!/^application\/json\s*(;|$)/i.test(String(document.headers["content-type"])))
         throw new InstallError("discovery-failed", `${url} did not answer with the type application/json.`);
       return { base: document.url, urls: new Map(Object.entries(jsonOf(document) ?? {})) };
     } catch (thrown) {
@@ -156,6 +151,6 @@ export class RegistryClients {
 
   /** What is wrong with the CLI configurations that have been read. */
   get diagnostics(): Diagnostic[] {
-    return [...this.clients.values()].flatMap(({ config }) => config.diagnostics);
+    return [...this.clients.values()].flatMap(({ diagnostics }) => diagnostics);
   }
 }

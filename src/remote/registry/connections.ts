@@ -1,25 +1,37 @@
 import { setMaxListeners } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
 import type { Agent, IncomingMessage, OutgoingHttpHeaders } from "node:http";
 import * as http from "node:http";
 import * as https from "node:https";
-import type { SecureContext } from "node:tls";
-import { createSecureContext, rootCertificates } from "node:tls";
+import { createSecureContext, type SecureContext } from "node:tls";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import type { Environment } from "../../util/environment.js";
+import { diskFiles } from "../disk.js";
 import { InstallError } from "../failure.js";
 import { proxyFor } from "./proxy.js";
+import { trustedAuthorities } from "./trust.js";
+
+/** Node gives up on each of a host's addresses after 250 ms, which is less than a far server needs. */
+const AGENT_OPTIONS = { keepAlive: true, autoSelectFamilyAttemptTimeout: 2000 };
+
+interface Pool {
+  readonly agent: Agent;
+  /** Ends all the connections of a proxy. */
+  readonly drop?: () => void;
+}
 
 export function timedOut(seconds: number): Error {
   const message = `no answer within ${seconds} s (TF_REGISTRY_CLIENT_TIMEOUT sets this limit)`;
   return Object.assign(new Error(message), { code: "ETIMEDOUT" });
 }
 
-/** Sends single requests over connections that stay open, through the proxies of the environment. */
+/**
+ * Sends single requests over connections that stay open, through the proxies of the environment.
+ * It stands on Node's own client, since undici and `fetch` take longer to start than most runs take in all.
+ */
 export class Connections {
-  /** By protocol and proxy. `drop` ends all the connections of a proxy. */
-  private readonly pools = new Map<string, { agent: Agent; drop?: () => void }>();
+  /** By protocol and proxy. */
+  private readonly pools = new Map<string, Pool>();
   private context: SecureContext | undefined;
 
   constructor(
@@ -52,40 +64,39 @@ export class Connections {
     });
   }
 
-  private poolFor(url: URL): { agent: Agent; drop?: () => void } {
+  private poolFor(url: URL): Pool {
     const proxy = proxyFor(url, this.env);
     const key = `${url.protocol}${proxy}`;
-    const secure = url.protocol === "https:";
-    const known = this.pools.get(key);
-    if (known) return known;
-    if (!proxy) this.pools.set(key, { agent: new (secure ? https : http).Agent({ keepAlive: true }) });
-    else if (/^https?:/i.test(proxy) && URL.canParse(proxy)) {
-      const controller = new AbortController();
-      const { signal } = controller;
-      setMaxListeners(0, signal);
-      const Tunnel = secure ? HttpsProxyAgent : HttpProxyAgent;
-      const drop = (): void => {
-        if (!signal.aborted) this.pools.delete(key);
-        controller.abort();
-      };
-      this.pools.set(key, { agent: new Tunnel(proxy, { keepAlive: true, signal }), drop });
-    } else {
-      throw new InstallError(
-        "download-failed",
-        "The proxy in HTTPS_PROXY or HTTP_PROXY must be an HTTP or HTTPS address.",
-      );
+    let pool = this.pools.get(key);
+    if (!pool) {
+      const secure = url.protocol === "https:";
+      pool = proxy ? this.proxyPool(key, proxy, secure) : { agent: new (secure ? https : http).Agent(AGENT_OPTIONS) };
+      this.pools.set(key, pool);
     }
-    return this.poolFor(url);
+    return pool;
   }
 
-  /** The engines trust `SSL_CERT_FILE`. Naming any authority to Node replaces its own, so those are named again. */
-  private trust(): SecureContext | undefined {
-    const { SSL_CERT_FILE, NODE_EXTRA_CA_CERTS } = this.env;
-    if (!SSL_CERT_FILE) return undefined;
-    const read = (path: string | undefined): string[] => (path && existsSync(path) ? [readFileSync(path, "utf8")] : []);
-    this.context ??= createSecureContext({
-      ca: [...read(SSL_CERT_FILE), ...read(NODE_EXTRA_CA_CERTS), ...rootCertificates],
-    });
+  private proxyPool(key: string, proxy: string, secure: boolean): Pool {
+    if (!/^https?:/i.test(proxy) || !URL.canParse(proxy)) {
+      const detail = "The proxy in HTTPS_PROXY or HTTP_PROXY must be an HTTP or HTTPS address.";
+      throw new InstallError("download-failed", detail);
+    }
+    const controller = new AbortController();
+    const { signal } = controller;
+    setMaxListeners(0, signal);
+    const Tunnel = secure ? HttpsProxyAgent : HttpProxyAgent;
+    const secureContext = /^https:/i.test(proxy) ? this.trust() : undefined;
+    return {
+      agent: new Tunnel(proxy, { ...AGENT_OPTIONS, signal, secureContext }),
+      drop: () => {
+        if (!signal.aborted) this.pools.delete(key);
+        controller.abort();
+      },
+    };
+  }
+
+  private trust(): SecureContext {
+    this.context ??= createSecureContext({ ca: trustedAuthorities(diskFiles(), this.env) });
     return this.context;
   }
 }

@@ -5,8 +5,9 @@ import { Once } from "../../../util/once.js";
 import { extractZip } from "../../archives/zip.js";
 import { Cache, removeTree } from "../../cache.js";
 import { asInstallError, InstallError } from "../../failure.js";
-import type { NetworkOptions, RegistryClient } from "../../registry/client.js";
-import { displayUrl } from "../../registry/http.js";
+import type { RegistryClient } from "../../registry/client.js";
+import type { NetworkOptions } from "../../registry/options.js";
+import { displayUrl } from "../../registry/url.js";
 import { hashFolder, hashZipAsStored, hashZipContent, hashZipFile, PROVIDER_LIMITS } from "../packages/hashes.js";
 import type { Offer } from "../sources/offer.js";
 

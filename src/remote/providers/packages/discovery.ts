@@ -4,15 +4,10 @@ import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
 import type { LoadedRoot } from "../../../load/loader.js";
 import { readLockFile } from "../../../load/lock-file.js";
 import { providerRequirements } from "../../../requirements/requirements.js";
-import { type NetworkOptions, RegistryClients } from "../../registry/client.js";
-import {
-  allPackages,
-  currentPlatform,
-  executableIn,
-  type LocalPackage,
-  legacyPackages,
-  packagesOf,
-} from "../sources/layout.js";
+import { currentPlatform } from "../../platform.js";
+import { RegistryClients } from "../../registry/client.js";
+import type { NetworkOptions } from "../../registry/options.js";
+import { allPackages, executableIn, type LocalPackage, legacyPackages, packagesOf } from "../sources/layout.js";
 import type { Installation } from "../sources/methods.js";
 import { ProviderSources } from "../sources/sources.js";
 import { PackageSet, type ProviderPackage } from "./package-set.js";

@@ -1,7 +1,7 @@
 import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
 import type { LockEntry } from "../../../load/lock-file.js";
 import type { ProviderRequirement } from "../../../requirements/requirements.js";
-import { currentPlatform } from "../sources/layout.js";
+import { currentPlatform } from "../../platform.js";
 import type { Installation } from "../sources/methods.js";
 import { PackageSet, type ProviderPackage } from "./package-set.js";
 

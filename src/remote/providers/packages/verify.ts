@@ -4,8 +4,10 @@ import { type LockEntry, readLockFile } from "../../../load/lock-file.js";
 import { Once } from "../../../util/once.js";
 import { displayPath } from "../../../util/paths.js";
 import { failureDiagnostic } from "../../failure.js";
-import { type NetworkOptions, RegistryClients } from "../../registry/client.js";
-import { currentPlatform, packagesOf } from "../sources/layout.js";
+import { currentPlatform } from "../../platform.js";
+import { RegistryClients } from "../../registry/client.js";
+import type { NetworkOptions } from "../../registry/options.js";
+import { packagesOf } from "../sources/layout.js";
 import { ProviderSources } from "../sources/sources.js";
 import { fingerprint, hashFolder } from "./hashes.js";
 

@@ -4,6 +4,7 @@ import { Provider, parseProviderSource } from "../../../addresses/provider.js";
 import type { Files } from "../../../load/files.js";
 import { Problem } from "../../../util/problem.js";
 import { parseVersion } from "../../../versions/version.js";
+import { currentPlatform, isPlatform } from "../../platform.js";
 
 /** A provider's package on this machine. */
 export interface LocalPackage {
@@ -17,17 +18,7 @@ export interface LocalPackage {
   readonly path: string;
 }
 
-const GO_NAMES: Readonly<Record<string, string>> = { win32: "windows", sunos: "solaris", x64: "amd64", ia32: "386" };
 const EXECUTABLE_PREFIX = "terraform-provider-";
-
-/** This machine's platform, as the engines name it. */
-export function currentPlatform(): string {
-  return [process.platform, process.arch].map((name) => GO_NAMES[name] ?? name).join("_");
-}
-
-export function isPlatform(text: string): boolean {
-  return /^[a-z\d]+_[a-z\d]+$/.test(text);
-}
 
 /** Where an unpacked package belongs below a folder of packages. */
 export function packagePath(folder: string, provider: Provider, version: string, platform: string): string {

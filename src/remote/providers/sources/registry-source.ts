@@ -4,9 +4,10 @@ import { Once } from "../../../util/once.js";
 import { listOf, quote } from "../../../util/wording.js";
 import { InstallError } from "../../failure.js";
 import type { RegistryClient } from "../../registry/client.js";
-import { displayUrl, httpUrl, jsonOf } from "../../registry/http.js";
+import { jsonOf, textOf } from "../../registry/http.js";
 import { field, listAt } from "../../registry/json.js";
 import { providerVersions } from "../../registry/provider-versions.js";
+import { displayUrl, httpUrl } from "../../registry/url.js";
 import type { PackageSource, RemotePackage } from "./offer.js";
 import { signerOf } from "./signature.js";
 
@@ -85,7 +86,7 @@ export class RegistrySource implements PackageSource {
       throw new InstallError("invalid-signature", `${detail} Tell its publisher, and do not use this release.`);
     }
     const lines = Array.from(
-      `${sums.body}`.matchAll(/^([\da-f]{64})[ \t]+\*?(\S+)/gim),
+      textOf(sums).matchAll(/^([\da-f]{64})[ \t]+\*?(\S+)/gim),
       ([, digest = "", filename = ""]) => ({
         digest: digest.toLowerCase(),
         filename,

@@ -1,39 +1,39 @@
 import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { maskSource } from "../../addresses/mask-source.js";
-import { type ProgramResult, runProgram } from "../../util/program.js";
-import { quote } from "../../util/wording.js";
-import { Allowance, type PackageLimits } from "../archives/unpacker.js";
-import { removeTree } from "../cache.js";
-import { InstallError } from "../failure.js";
-import type { RegistryClient } from "../registry/client.js";
+import { maskSource } from "../../../addresses/mask-source.js";
+import { runGit } from "../../../util/git.js";
+import type { ProgramResult } from "../../../util/program.js";
+import { quote } from "../../../util/wording.js";
+import { Allowance, type PackageLimits } from "../../archives/unpacker.js";
+import { removeTree } from "../../cache.js";
+import { InstallError } from "../../failure.js";
+import type { NetworkOptions } from "../../registry/options.js";
+import { includeArguments } from "./includes.js";
+import { Refs } from "./refs.js";
+import type { GitSource } from "./source.js";
 
-/** A Git hook sets these. They would turn each command on the user's own repository. */
-const REPOSITORY_VARIABLES =
-  /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE|PREFIX|SHALLOW_FILE|GRAFT_FILE|IMPLICIT_WORK_TREE)$/;
-const SILENT_SECONDS = 120;
-const SHOWN_LINES = 4;
+const MAX_SILENT_SECONDS = 120;
+const MAX_SHOWN_LINES = 4;
 
-/** A repository's address, which is known not to read as an option or a command. */
-export interface GitRemote {
-  readonly url: string;
-  /** In base64. */
-  readonly sshKey: string | undefined;
+/** A repository, with the files of settings that apply to it where it is called. */
+export interface GitRemote extends Pick<GitSource, "url" | "sshKey"> {
+  readonly includes: readonly string[];
 }
 
 /** The user's own `git`, aimed at one remote. Its private folder holds what may be secret, and so is not in the cache. */
-export class Git {
+export class GitCommand {
   private readonly folder = mkdtempSync(join(tmpdir(), "tftree-git-"));
   private readonly env: Record<string, string | undefined>;
+  /** Naming the remote on each command line saves a run of `git config`. */
+  private origin: readonly string[];
 
   constructor(
     private readonly remote: GitRemote,
-    private readonly client: RegistryClient,
+    private readonly options: NetworkOptions,
   ) {
-    const inherited = Object.entries(client.env).filter(([name]) => !REPOSITORY_VARIABLES.test(name));
-    // Prompts of several fetches at once could not be told apart.
-    this.env = { GIT_TERMINAL_PROMPT: "0", ...Object.fromEntries(inherited) };
+    this.env = { ...(options.env ?? process.env) };
+    this.origin = ["-c", `remote.origin.url=${remote.url}`];
     if (remote.sshKey === undefined) return;
     this.env.TFTREE_SSH_KEY = join(this.folder, "key");
     this.env.GIT_SSH_COMMAND = `${this.env.GIT_SSH_COMMAND || "ssh"} -i "$TFTREE_SSH_KEY"`;
@@ -41,13 +41,14 @@ export class Git {
     writeFileSync(this.env.TFTREE_SSH_KEY, Buffer.from(remote.sshKey.replaceAll(" ", "+"), "base64"), { mode: 0o600 });
   }
 
-  /** The remote's commits by the full names of refs, for those that end in one of `names`. */
-  async listRefs(names: readonly string[]): Promise<Map<string, string>> {
-    const lines = await this.run(this.folder, "ls-remote", "--", this.remote.url, ...names);
-    return new Map(Array.from(lines.matchAll(/^(\w+)\t(.+)$/gm), ([, commit = "", name = ""]) => [name, commit]));
+  async listRefs(): Promise<Refs> {
+    return new Refs(await this.run(this.folder, "ls-remote", "--symref", "--", this.remote.url));
   }
 
-  /** Writes the files of a revision, with its submodules. Only the newest commit of `shortcut` is fetched, if the server allows. */
+  /**
+   * Writes the files of a revision, with its submodules, and gives its commit. Only the newest commit of `shortcut` is
+   * fetched, if the server allows.
+   */
   async checkOut(
     directory: string,
     revision: string,
@@ -70,13 +71,19 @@ export class Git {
     const listing = await this.run(directory, "ls-tree", "-r", "-l", commit);
     for (const [, size] of listing.matchAll(/^\d+ \w+ \w+ +(\d*)/gm)) allowance.spend(1, Number(size));
     await this.run(directory, "checkout", "--progress", "--detach", commit);
-    if (existsSync(join(directory, ".gitmodules")))
-      await this.run(directory, "submodule", "update", "--init", "--recursive", "--progress");
+    if (existsSync(join(directory, ".gitmodules"))) await this.checkOutSubmodules(directory);
     return commit;
   }
 
   close(): void {
     removeTree(this.folder);
+  }
+
+  private async checkOutSubmodules(directory: string): Promise<void> {
+    // A setting on the command line would reach each submodule, whose own submodules are relative to its own remote.
+    this.origin = [];
+    await this.run(directory, "config", "remote.origin.url", this.remote.url);
+    await this.run(directory, "submodule", "update", "--init", "--recursive", "--progress");
   }
 
   private async commitOf(directory: string, revision: string): Promise<string> {
@@ -93,15 +100,15 @@ export class Git {
   }
 
   private attempt(cwd: string, args: readonly string[]): Promise<ProgramResult> {
-    const { signal, timeoutSeconds: silentSeconds = SILENT_SECONDS } = this.client.options;
-    const settings = ["-c", `remote.origin.url=${this.remote.url}`, "-c", "protocol.ext.allow=never"];
-    return runProgram("git", [...settings, ...args], { cwd, env: this.env, signal, silentSeconds });
+    const { signal, timeoutSeconds: silentSeconds = MAX_SILENT_SECONDS } = this.options;
+    const settings = [...includeArguments(this.remote.includes), ...this.origin];
+    return runGit([...settings, ...args], { cwd, env: this.env, signal, silentSeconds });
   }
 
   private failure({ stderr, interruption }: ProgramResult): InstallError {
     const lines = stderr.split(/[\r\n]+/).filter((line) => line.trim() !== "" && !/\d+% \(|, done\.$/.test(line));
     let said = lines
-      .slice(-SHOWN_LINES)
+      .slice(-MAX_SHOWN_LINES)
       .join(" ")
       .replace(/\w+:\/\/[^\s'"]+/g, maskSource);
     const login = /^https?:\/\/([^/]*)@/.exec(this.remote.url)?.[1] ?? "";

@@ -1,0 +1,51 @@
+import type { GitSource } from "./source.js";
+
+/** A tag or a branch, and the commit that it stands for. */
+export interface GitRef {
+  /** Without `refs/tags/` or `refs/heads/`. */
+  readonly name: string;
+  readonly commit: string;
+}
+
+/** What `git ls-remote --symref` says of a repository. */
+export class Refs {
+  /** By full name. */
+  private readonly commits = new Map<string, string>();
+  private readonly defaultBranch: string | undefined;
+
+  constructor(listing: string) {
+    this.defaultBranch = /^ref: (.+)\tHEAD$/m.exec(listing)?.[1];
+    // An annotated tag is listed twice. The second line ends in "^{}" and has its commit.
+    for (const [, commit = "", name = ""] of listing.matchAll(/^([\da-f]+)\t(.+?)(?:\^\{\})?$/gm))
+      this.commits.set(name, commit);
+  }
+
+  get tags(): GitRef[] {
+    return this.below("refs/tags/");
+  }
+
+  get branches(): GitRef[] {
+    return this.below("refs/heads/");
+  }
+
+  isBranch(ref: string): boolean {
+    return this.commits.has(`refs/heads/${ref}`);
+  }
+
+  /** The ref that the engines would check out. With `depth` they clone a branch; otherwise they clone and then check out. */
+  find({ ref, isShallow }: Pick<GitSource, "ref" | "isShallow">): { fullName: string; commit: string } | undefined {
+    const [tag, branch] = [`refs/tags/${ref}`, `refs/heads/${ref}`];
+    const prefersBranch = isShallow || branch === this.defaultBranch;
+    for (const fullName of [ref, `refs/${ref}`, ...(prefersBranch ? [branch, tag] : [tag, branch])]) {
+      const commit = this.commits.get(fullName);
+      if (commit) return { fullName, commit };
+    }
+    return undefined;
+  }
+
+  private below(prefix: string): GitRef[] {
+    return [...this.commits]
+      .filter(([name]) => name.startsWith(prefix))
+      .map(([name, commit]) => ({ name: name.slice(prefix.length), commit }));
+  }
+}

@@ -1,0 +1,31 @@
+import type { RemoteSource } from "../../../addresses/module-source.js";
+import { quote } from "../../../util/wording.js";
+import { InstallError } from "../../failure.js";
+import { takeParameters } from "../query.js";
+
+/** No option, refspec or pattern. */
+const PLAIN_REF = /^[^-+^\s:*?[\\\p{Cc}][^\s:*?[\\\p{Cc}]*$/u;
+/** No user or host that `ssh` would read as an option, and of the helper programs only that of AWS CodeCommit. */
+const PLAIN_URL = /^(https?|ssh|git|file|git\+ssh|codecommit(::[a-z][a-z\d-]*)?):\/\/(?![^/]*(?<=[/@[])(-|%2d))/i;
+
+/** A Git source whose parts are known not to read as an option or a command. */
+export interface GitSource {
+  readonly url: string;
+  readonly ref: string;
+  /** Whether it has a `depth`. That changes only what its `ref` means, since no history is fetched anyway. */
+  readonly isShallow: boolean;
+  /** In base64. */
+  readonly sshKey: string | undefined;
+}
+
+export function parseGitSource(source: RemoteSource): GitSource {
+  const { url, taken } = takeParameters(source.url, ["ref", "depth", "sshkey"]);
+  const ref = source.ref ?? "HEAD";
+  if (!PLAIN_URL.test(url)) {
+    const detail = "A Git address must be an https, http, ssh, git, file or codecommit URL with a plain host.";
+    throw new InstallError("unsupported-source", detail);
+  }
+  if (!PLAIN_REF.test(ref))
+    throw new InstallError("unsupported-source", `${quote(ref)} is not a branch, a tag or a commit: correct "ref".`);
+  return { url, ref, isShallow: Number(taken.get("depth")) > 0, sshKey: taken.get("sshkey") || undefined };
+}

@@ -1,0 +1,15 @@
+const GO_NAMES: Readonly<Record<string, string>> = {
+  win32: "windows",
+  sunos: "solaris",
+  x64: "amd64",
+  ia32: "386",
+};
+
+/** This machine's platform, as the engines name it: `linux_amd64` */
+export function currentPlatform(): string {
+  return [process.platform, process.arch].map((name) => GO_NAMES[name] ?? name).join("_");
+}
+
+export function isPlatform(text: string): boolean {
+  return /^[a-z\d]+_[a-z\d]+$/.test(text);
+}

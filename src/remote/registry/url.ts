@@ -1,0 +1,14 @@
+import { maskSource } from "../../addresses/mask-source.js";
+import { InstallError } from "../failure.js";
+
+/** A URL for messages. */
+export function displayUrl(url: URL): string {
+  return maskSource(url.href);
+}
+
+/** Resolves a URL that came from outside, which must be HTTP or HTTPS. `what` starts a sentence. */
+export function httpUrl(text: unknown, base: URL | undefined, what: string): URL {
+  const url = typeof text === "string" && URL.canParse(text, base?.href) ? new URL(text, base) : undefined;
+  if (url?.protocol === "http:" || url?.protocol === "https:") return url;
+  throw new InstallError("download-failed", `${what} is not an HTTP or HTTPS address.`);
+}
