@@ -9,7 +9,8 @@ import { Problem } from "../util/problem.js";
 import { quote } from "../util/wording.js";
 import type { Constraints } from "../versions/constraints.js";
 import { parseVersion } from "../versions/version.js";
-import { FileProblem, type Files } from "./files.js";
+import { FileProblem, Files } from "./files.js";
+import type { Root } from "./root.js";
 
 /** One installed call in `modules.json`. `Dir` is relative to the root module. */
 export interface ManifestRecord {
@@ -66,6 +67,11 @@ export function readManifest(files: Files, path: string): { manifest: Manifest; 
   if (!(manifest instanceof Problem)) return { manifest, diagnostics: [] };
   const detail = `${manifest.message} Run "tftree get", which writes it anew.`;
   return { manifest: new Map(), diagnostics: [diagnostic("invalid-manifest", { source, start: 0, end: 0 }, detail)] };
+}
+
+/** A root's manifest as it is now, whatever its loader remembers. A damaged one lists nothing. */
+export function currentManifest({ files, directory, loader }: Root): Manifest {
+  return readManifest(new Files(files.fileSystem), manifestPath(directory, loader.env)).manifest;
 }
 
 /** The text of `modules.json`, byte for byte as the engines write it. */

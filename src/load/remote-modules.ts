@@ -28,8 +28,6 @@ export interface RemoteRequest {
   readonly range: Range;
   readonly sourceRange: Range;
   readonly versionRange: Range | undefined;
-  /** The host of the root's `cloud` or `remote` backend, for which `localterraform.com` stands. */
-  readonly backendHost?: string | undefined;
 }
 
 /** The folder of a remote module. */
@@ -77,7 +75,7 @@ export function findInstalled(files: Files, env: Environment): FindRemote {
   };
 }
 
-function whyUnreadable(files: Files, directory: string): string | undefined {
+export function whyUnreadable(files: Files, directory: string): string | undefined {
   const real = files.realPath(directory);
   const entries = real instanceof FileProblem ? real : files.list(real);
   return entries instanceof FileProblem ? entries.message : undefined;

@@ -7,12 +7,14 @@ import { type Diagnostic, diagnostic, ignoreProblems } from "../diagnostics/diag
 import { type Range, Source } from "../diagnostics/source.js";
 import { ENGINES } from "../engines/engines.js";
 import { evaluate } from "../hcl/evaluation/evaluate.js";
+import type { Block } from "../hcl/syntax.js";
 import { sortedBy } from "../util/order.js";
 import { Problem } from "../util/problem.js";
 import { FileProblem } from "./files.js";
 import { pickJson, type Shape } from "./json-pick.js";
-import { type LoadedRoot, Loader } from "./loader.js";
-import { selectedWorkspace } from "./root-folder.js";
+import type { Loader } from "./loader.js";
+import type { LoadedRoot } from "./root.js";
+import { workspaceOf } from "./root-folder.js";
 
 export const MAX_STATE_BYTES = 2 ** 30;
 
@@ -142,27 +144,34 @@ export function parseState(content: Uint8Array | string, filename: string, engin
   return { range: stateRange(filename), providers: sorted, diagnostics: [] };
 }
 
+/** The text of an argument of a `backend` or `cloud` block, if it is set. */
+export function constantSetting(block: Block, name: string): string | undefined | Problem {
+  const setting = block.body.attributes.find((attribute) => attribute.name === name);
+  const value = setting && evaluate(setting.expression, undefined, ignoreProblems);
+  if (!value) return undefined;
+  return value.kind === "string" ? value.value : new Problem(`"${name}" is not a constant string.`);
+}
+
 /** Where the selected workspace's state lies, unless a backend keeps it elsewhere. */
-function localStatePath({ directory, config }: LoadedRoot, { files, env }: Loader): string | undefined {
-  const { backend, cloud, complete } = config.module;
-  if (cloud || !complete || config.module.directory === "" || (backend && backend.type !== "local")) return undefined;
-  const workspace = selectedWorkspace(files, directory, env);
+function localStatePath(root: LoadedRoot): string | undefined {
+  const { backend, cloud, complete, directory } = root.config.module;
+  if (cloud || !complete || directory === "" || (backend && backend.type !== "local")) return undefined;
+  const workspace = workspaceOf(root);
   const [name, standard] =
     workspace === "default" ? ["path", "terraform.tfstate"] : ["workspace_dir", "terraform.tfstate.d"];
-  const setting = backend?.block.body.attributes.find((attribute) => attribute.name === name);
-  const value = setting && evaluate(setting.expression, undefined, ignoreProblems);
-  if (value && value.kind !== "string") return undefined;
-  const path = resolve(directory, value?.value || standard);
+  const setting = backend && constantSetting(backend.block, name);
+  if (setting instanceof Problem) return undefined;
+  const path = resolve(root.directory, setting || standard);
   return workspace === "default" ? path : join(path, workspace, "terraform.tfstate");
 }
 
 /**
  * The local state of a root's selected workspace. Undefined if there is none, or if a backend keeps it elsewhere.
- * Pass the root's loader if that has a file system or an environment of its own.
+ * It is read from the root's own file system, unless another loader is given.
  */
-export function loadState(root: LoadedRoot, loader: Loader = new Loader()): State | undefined {
-  const path = localStatePath(root, loader);
-  const bytes = path && loader.files.bytes(path, undefined, MAX_STATE_BYTES);
+export function loadState(root: LoadedRoot, { files }: Loader = root.loader): State | undefined {
+  const path = localStatePath(root);
+  const bytes = path && files.bytes(path, undefined, MAX_STATE_BYTES);
   if (!path || !bytes) return undefined;
   if (!(bytes instanceof FileProblem)) return parseState(bytes, path, root.engine);
   if (bytes.isMissing || bytes.code === "ENOTDIR") return undefined;

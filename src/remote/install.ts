@@ -1,8 +1,10 @@
 export type { PackageLimits } from "./archives/unpacker.js";
 export { InstallError } from "./failure.js";
 export { type FetchedModule, type FetchModuleOptions, fetchModule } from "./modules/fetch-module.js";
-export { type InstalledRoot, type InstallOptions, installModules } from "./modules/install.js";
-export type { Fetcher, FetchOptions, RootOptions } from "./modules/options.js";
+export type { GitRef } from "./modules/git/refs.js";
+export { type InstalledModule, type InstalledRoot, type InstallOptions, installModules } from "./modules/install.js";
+export { type GitRefs, ModuleCache } from "./modules/module-cache.js";
+export type { Fetcher, FetchOptions, ModuleCacheOptions, RootOptions } from "./modules/options.js";
 export type { RemoteModule } from "./modules/remote-module.js";
 export type { NetworkOptions } from "./registry/options.js";
 export type { Edit, ModuleSuggestion } from "./upgrades/module-moves.js";

@@ -1,5 +1,5 @@
-import { lockProviders } from "../../remote/providers/lock/lock.js";
 import { isPlatform } from "../../remote/platform.js";
+import { lockProviders } from "../../remote/providers/lock/lock.js";
 import { lockToJson, lockToText } from "../../reports/lock.js";
 import { quote } from "../../util/wording.js";
 import { type Command, UsageError } from "../command.js";

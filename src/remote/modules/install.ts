@@ -1,18 +1,22 @@
 import { dirname, resolve } from "node:path";
-import type { EngineName } from "../../addresses/host.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
+import { Loader } from "../../load/loader.js";
+import type { Root } from "../../load/root.js";
 import { sortedBy } from "../../util/order.js";
 import { displayPath, isWithin } from "../../util/paths.js";
+import { requireDisk } from "../disk.js";
 import { failureDiagnostic, InstallError } from "../failure.js";
-import { forEachRoot, withRun } from "./each-root.js";
+import { sideBySide } from "../side-by-side.js";
+import { Downloads } from "./downloads.js";
 import { ModulesFolder } from "./modules-folder.js";
 import type { RootOptions } from "./options.js";
 import { describeModule, type RemoteModule, statusOf } from "./remote-module.js";
-import { type Resolution, type Run, resolveTree, type Step } from "./resolve.js";
+import { type Resolution, resolveRoot } from "./resolve.js";
+import type { RemoteStep } from "./steps.js";
 
 /** How often a root is worked out again because another run has installed into it meanwhile. */
-const MOST_TRIES = 10;
+const MAX_TRIES = 10;
 
 /** How to install. */
 export interface InstallOptions extends RootOptions {
@@ -20,12 +24,16 @@ export interface InstallOptions extends RootOptions {
   readonly upgrade?: boolean | undefined;
 }
 
-/** What installing did for one root. */
-export interface InstalledRoot {
+/** A remote module in a root's `.terraform/modules`. */
+export interface InstalledModule extends RemoteModule {
   readonly directory: string;
-  readonly engine: EngineName;
+}
+
+/** What installing did for one root. */
+export interface InstalledRoot
+  extends Pick<Root, "directory" | "engine" | "engineEvidence" | "engineVersion" | "engineVersionEvidence"> {
   /** Those that are now installed, by address. */
-  readonly modules: readonly (RemoteModule & { readonly directory: string })[];
+  readonly modules: readonly InstalledModule[];
   /** What went wrong in installing, and the errors of the configuration. */
   readonly diagnostics: readonly Diagnostic[];
   readonly valid: boolean;
@@ -34,10 +42,10 @@ export interface InstalledRoot {
 }
 
 /** The tree was read from the cache, but people look for its files in `.terraform`. */
-function relocated(item: Diagnostic, steps: readonly Step[], folder: ModulesFolder): Diagnostic {
+function relocated(item: Diagnostic, steps: readonly RemoteStep[], folder: ModulesFolder): Diagnostic {
   const move = (range: Range): Range => {
     const { filename, text, confidential } = range.source;
-    const step = steps.find(({ home }) => home?.package?.entries && isWithin(filename, home.directory));
+    const step = steps.find(({ enclosing }) => enclosing?.fetched?.entries && isWithin(filename, enclosing.directory));
     return step
       ? { ...range, source: new Source(folder.installedPath(step, filename), text, { confidential }) }
       : range;
@@ -46,15 +54,20 @@ function relocated(item: Diagnostic, steps: readonly Step[], folder: ModulesFold
   return { ...item, range: item.range && move(item.range), related };
 }
 
-function takenFolder({ request }: Step, folder: ModulesFolder): Diagnostic[] {
-  const name = folder.folderOf(request.key);
-  if (name === request.key) return [];
-  const detail = `No installer is known to have made ${displayPath(resolve(folder.path, request.key))}, so it is left alone. The module is in ${name} beside it.`;
-  return [diagnostic("module-folder-taken", request.call.range, detail)];
+function takenFolder({ key, request }: RemoteStep, folder: ModulesFolder): Diagnostic[] {
+  if (!folder.wasTaken(key)) return [];
+  const detail = `No installer is known to have made ${displayPath(resolve(folder.path, key))}, so it is left alone. The module is in ${folder.folderOf(key)} beside it.`;
+  return [diagnostic("module-folder-taken", request.range, detail)];
 }
 
 function commonFolder(a: string, b: string): string {
   return isWithin(b, a) || dirname(a) === a ? a : commonFolder(dirname(a), b);
+}
+
+/** Records of local calls alone serve only an engine that runs in the root's own folder, and can load the tree. */
+function isWorthWriting({ root, steps, remoteSteps }: Resolution): boolean {
+  const isUseful = remoteSteps.length > 0 || (root.complete && root.kind === "folder");
+  return isUseful && steps.some(({ kept }) => !kept);
 }
 
 class Installer {
@@ -65,60 +78,60 @@ class Installer {
   written: string | undefined;
 
   constructor(
-    private readonly run: Run,
+    private readonly downloads: Downloads,
     private readonly options: InstallOptions,
   ) {}
 
-  async install(root: string): Promise<InstalledRoot> {
-    const { loader } = this.run;
+  async install(root: Root): Promise<InstalledRoot> {
     const { upgrade, signal } = this.options;
-    const folder = new ModulesFolder(root, loader.env);
-    const owner = this.owners.get(folder.path) ?? root;
+    const folder = new ModulesFolder(root.directory, root.loader.env);
+    const owner = this.owners.get(folder.path) ?? root.directory;
     this.owners.set(folder.path, owner);
     for (let tries = 1; ; tries++) {
       const manifest = folder.readManifest();
-      const resolution = await resolveTree(this.run, root, { manifest, upgrade });
+      const resolution = await resolveRoot(this.downloads, root, { manifest, upgrade });
       signal?.throwIfAborted();
-      const steps = [...resolution.steps.values()];
-      // Records of local calls alone are of no use in a tree that the engine cannot load.
-      const isFutile = !resolution.root.complete && steps.every(({ request }) => request.source.kind === "local");
-      if (isFutile || steps.every(({ kept }) => kept)) return this.summarise(resolution, folder);
+      if (!isWorthWriting(resolution)) return this.summarise(resolution, folder);
       try {
-        if (owner !== root) {
+        requireDisk(root);
+        if (owner !== root.directory) {
           const detail = `TF_DATA_DIR makes this root share its modules with ${displayPath(owner)}. Give it a relative path, or install one root at a time.`;
           throw new InstallError("install-failed", detail);
         }
         this.written = commonFolder(this.written ?? folder.path, folder.path);
-        const done = await folder.install(steps, manifest);
+        const done = await folder.install(resolution.steps, manifest);
         if (done) return this.summarise(resolution, folder);
-        loader.invalidate(folder.path);
-        if (tries >= MOST_TRIES) throw new InstallError("install-failed", "Other runs keep changing modules.json.");
+        root.loader.invalidate(folder.path);
+        if (tries >= MAX_TRIES) throw new InstallError("install-failed", "Other runs keep changing modules.json.");
       } catch (thrown) {
         return this.summarise(resolution, folder, failureDiagnostic(thrown, undefined));
       }
     }
   }
 
-  private summarise({ root, steps, warnings }: Resolution, folder: ModulesFolder, failure?: Diagnostic): InstalledRoot {
-    const remote = [...steps.values()].filter(
-      ({ request, kept }) => request.source.kind !== "local" && (kept || !failure),
-    );
-    const modules = remote.map((step) => ({
-      ...describeModule(step.request, step.version, statusOf(step.home?.package)),
+  private summarise(resolution: Resolution, folder: ModulesFolder, failure?: Diagnostic): InstalledRoot {
+    const { root, remoteSteps, warnings } = resolution;
+    const installed = remoteSteps.filter(({ kept }) => kept || !failure);
+    const modules = installed.map((step) => ({
+      ...describeModule(step.request, step.version, statusOf(step.enclosing?.fetched)),
       directory: folder.installedPath(step, step.directory),
     }));
     const found = [
       ...root.diagnostics.filter(({ severity, code }) => severity === "error" || code === "unevaluated-function"),
       ...warnings,
-      ...(failure ? [failure] : remote.flatMap((step) => takenFolder(step, folder))),
+      ...(failure ? [failure] : installed.flatMap((step) => takenFolder(step, folder))),
     ];
     const diagnostics = tidyDiagnostics([
-      ...found.map((item) => relocated(item, remote, folder)),
-      ...this.run.packages.clients.diagnostics,
+      ...found.map((item) => relocated(item, installed, folder)),
+      ...this.downloads.packages.clients.diagnostics,
     ]);
+    const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
     return {
-      directory: root.directory,
-      engine: root.engine,
+      directory,
+      engine,
+      engineEvidence,
+      engineVersion,
+      engineVersionEvidence,
       modules: sortedBy(modules, ({ address }) => address),
       diagnostics,
       valid: !hasErrors(diagnostics),
@@ -127,15 +140,24 @@ class Installer {
   }
 }
 
-/** Installs the remote modules of each root where the engines do. Failures are diagnostics; only a cancellation throws. */
-export function installModules(directories: readonly string[], options: InstallOptions = {}): Promise<InstalledRoot[]> {
-  return withRun(options, async (run) => {
-    const installer = new Installer(run, options);
-    try {
-      return await forEachRoot(run, directories, (root) => installer.install(root));
-    } finally {
-      // Once, since each call looks at all that the loader holds.
-      if (installer.written) run.loader.invalidate(installer.written);
-    }
-  });
+/**
+ * Installs the remote modules of each root where the engines do. A root may be given by its folder. Failures are
+ * diagnostics; only a cancellation rejects.
+ */
+export async function installModules(
+  roots: Iterable<Root | string>,
+  options: InstallOptions = {},
+): Promise<InstalledRoot[]> {
+  const loader = options.loader ?? new Loader({ env: options.env });
+  const opened = Array.from(roots, (root) => (typeof root === "string" ? loader.root(root) : root));
+  const downloads = new Downloads({ ...options, env: options.env ?? opened[0]?.loader.env });
+  const installer = new Installer(downloads, options);
+  try {
+    return await sideBySide(opened, (root) => installer.install(root));
+  } finally {
+    downloads.packages.close();
+    // Once for each loader, since each call looks at all that it holds.
+    if (installer.written)
+      for (const used of new Set(opened.map((root) => root.loader))) used.invalidate(installer.written);
+  }
 }

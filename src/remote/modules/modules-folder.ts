@@ -1,29 +1,36 @@
 import { lstatSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import lockfile from "proper-lockfile";
 import { isLocalSource } from "../../addresses/local-source.js";
-import { diskFileSystem } from "../../load/file-system.js";
-import { Files } from "../../load/files.js";
 import { formatManifest, type Manifest, type ManifestRecord, manifestPath, readManifest } from "../../load/manifest.js";
-import { Memo } from "../../load/memo.js";
 import type { Environment } from "../../util/environment.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { makeScratch, removeTree } from "../cache.js";
-import { InstallError, isSystemError } from "../failure.js";
+import { diskFiles } from "../disk.js";
+import { whileLocked } from "../mutex.js";
 import { field, listAt } from "../registry/json.js";
 import { copyPackage } from "./package.js";
-import { packageFolder, type Step } from "./resolve.js";
+import { packageFolder, type Step, withoutRecordsBelowChanges } from "./steps.js";
 import { readJson } from "./store.js";
 
 const LEDGER = ".tftree.json";
 const LEDGER_FORMAT = 1;
-/** The lock is held for a few renames. One that a killed run left is taken over after `stale` milliseconds. */
-const LOCK_TIMING = { stale: 5000, retries: { retries: 150, minTimeout: 10, maxTimeout: 200 } };
 
 /** Tells a folder from a later one of the same name. A rename does not change it. */
 function identityOf(path: string): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   return stats && `${stats.ino}-${stats.birthtimeMs}`;
+}
+
+function isTwinOfAny(name: string, others: Iterable<string>): boolean {
+  return [...others].some((other) => other !== name && other.toLowerCase() === name.toLowerCase());
+}
+
+/** The key itself, as with the engines, unless something else has that name. No key has a "~". */
+function firstFreeName(key: string, isFree: (name: string) => boolean): string {
+  for (let count = 1; ; count++) {
+    const name = count === 1 ? key : `${key}~${count}`;
+    if (isFree(name)) return name;
+  }
 }
 
 /**
@@ -35,6 +42,7 @@ export class ModulesFolder {
   private readonly manifestFile: string;
   /** By key: the folders that `install` has filled. */
   private readonly folders = new Map<string, string>();
+  private readonly taken = new Set<string>();
 
   constructor(
     private readonly root: string,
@@ -46,7 +54,7 @@ export class ModulesFolder {
 
   /** As it is on disk now. A damaged one lists nothing. */
   readManifest(): Manifest {
-    return readManifest(new Files(diskFileSystem, new Memo()), this.manifestFile).manifest;
+    return readManifest(diskFiles(), this.manifestFile).manifest;
   }
 
   /** The name of the folder that `install` gave to a package. */
@@ -54,9 +62,15 @@ export class ModulesFolder {
     return this.folders.get(key) ?? key;
   }
 
+  /** Whether a package had to go beside something that no installer made. */
+  wasTaken(key: string): boolean {
+    return this.taken.has(key);
+  }
+
   /** Where a path of a step's package is once that is installed. */
-  installedPath({ home }: Step, path: string): string {
-    return home?.package ? join(this.path, this.folderOf(home.key), relative(home.directory, path)) : path;
+  installedPath({ enclosing }: Step, path: string): string {
+    if (!enclosing?.fetched) return path;
+    return join(this.path, this.folderOf(enclosing.key), relative(enclosing.directory, path));
   }
 
   /** Carries out steps that were worked out from `manifest`. Gives false, and changes nothing, if that is out of date. */
@@ -65,35 +79,19 @@ export class ModulesFolder {
     const scratch = makeScratch(this.path);
     try {
       const staged = new Map<string, string>();
-      for (const { request, home } of steps) {
-        if (!home?.package || home.key !== request.key) continue;
+      for (const { key, enclosing } of steps) {
+        if (!enclosing?.fetched || enclosing.key !== key) continue;
         const copy = join(scratch, String(staged.size));
-        copyPackage(home.package, copy);
-        staged.set(home.key, copy);
+        copyPackage(enclosing.fetched, copy);
+        staged.set(key, copy);
       }
-      const release = await this.lock();
-      try {
+      return await whileLocked(join(this.path, ".tftree.lock"), () => {
         if (formatManifest(this.readManifest()) !== formatManifest(manifest)) return false;
         this.swap(steps, manifest, staged, scratch);
         return true;
-      } finally {
-        await release().catch(() => {});
-      }
+      });
     } finally {
       removeTree(scratch);
-    }
-  }
-
-  private async lock(): Promise<() => Promise<void>> {
-    const lockfilePath = join(this.path, ".tftree.lock");
-    try {
-      return await lockfile.lock(this.path, { ...LOCK_TIMING, lockfilePath, realpath: false, onCompromised() {} });
-    } catch (thrown) {
-      if (isSystemError(thrown)) throw thrown;
-      throw new InstallError(
-        "install-failed",
-        `Another run holds ${displayPath(lockfilePath)}. Try again when it has ended.`,
-      );
     }
   }
 
@@ -112,8 +110,16 @@ export class ModulesFolder {
     const replaced = new Set<string | undefined>();
     // Until it has been moved, the ledger must know an old folder as well as the new one.
     const folders = [...owned];
+    // The calls "A" and "a" would share a folder on a disk that ignores case.
+    const chosen = new Set<string>();
+    const isFree = (name: string): boolean =>
+      owned.has(name)
+        ? !inUse.has(name)
+        : !identityOf(join(this.path, name)) && join(this.path, name) !== this.manifestFile;
     for (const [key, copy] of staged) {
-      const name = this.chooseFolder(key, (taken) => owned.has(taken) && !inUse.has(taken));
+      const name = firstFreeName(key, (name) => isFree(name) && !chosen.has(name.toLowerCase()));
+      if (!isFree(key) && !isTwinOfAny(key, owned.keys())) this.taken.add(key);
+      chosen.add(name.toLowerCase());
       if (owned.has(name)) replaced.add(name);
       this.folders.set(key, name);
       folders.push([name, identityOf(copy) as string]);
@@ -146,23 +152,11 @@ export class ModulesFolder {
     return owned;
   }
 
-  /** The key itself, as with the engines, unless something else has that name. No key has a "~". */
-  private chooseFolder(key: string, mayReplace: (name: string) => boolean): string {
-    for (let count = 1; ; count++) {
-      const name = count === 1 ? key : `${key}~${count}`;
-      const path = join(this.path, name);
-      if (path !== this.manifestFile && (mayReplace(name) || !identityOf(path))) return name;
-    }
-  }
-
   /** Records of calls that are gone stay, as with the engines, unless they lie below one that has changed. */
   private recordsAfter(steps: readonly Step[], before: Manifest): Manifest {
-    const changed = new Set(steps.filter((step) => step.changed).map(({ request }) => request.key));
-    const isOrphan = (key: string): boolean =>
-      [...key.matchAll(/\./g)].some(({ index }) => changed.has(key.slice(0, index)));
-    const records = new Map([...before].filter(([key]) => !isOrphan(key)));
+    const records = new Map(withoutRecordsBelowChanges(before, steps));
     records.set("", { Key: "", Source: "", Dir: "." });
-    for (const step of steps) records.set(step.request.key, step.kept ?? this.recordOf(step));
+    for (const step of steps) records.set(step.key, step.kept ?? this.recordOf(step));
     return records;
   }
 
@@ -170,6 +164,6 @@ export class ModulesFolder {
     const path = this.installedPath(step, step.directory);
     const staysAbsolute = isAbsolute(this.env.TF_DATA_DIR ?? "") && isWithin(path, this.path);
     const Dir = staysAbsolute ? path.replaceAll(sep, "/") : displayPath(path, this.root);
-    return { Key: step.request.key, Source: step.request.source.normalized, Version: step.version, Dir };
+    return { Key: step.key, Source: step.source.normalized, Version: step.version, Dir };
   }
 }

@@ -1,6 +1,6 @@
 import { maskSource } from "../../addresses/module-source.js";
-import type { ModuleRequest } from "../../config/build-config.js";
 import { textOf } from "../../diagnostics/source.js";
+import type { RemoteRequest } from "../../load/remote-modules.js";
 import type { Package } from "./package.js";
 
 /** A call of a remote module, and how far it has come. */
@@ -22,11 +22,11 @@ export function statusOf(fetched: Package | undefined): RemoteModule["status"] {
 }
 
 export function describeModule(
-  { address, call, source }: ModuleRequest,
+  { address, source, sourceRange }: RemoteRequest,
   version: string | undefined,
   status: RemoteModule["status"],
 ): RemoteModule {
-  const written = call.source && /^"([^"$\\]*)"$/.exec(textOf(call.source.expression))?.[1];
+  const written = /^"([^"$\\]*)"$/.exec(textOf(sourceRange))?.[1];
   const url = source.kind === "remote" ? maskSource(source.url) : "";
   const host = source.kind === "registry" ? source.host : /^[\w+]+:\/\/(?:[^/?]*@)?([^/?]+)/.exec(url)?.[1];
   return { address, source: maskSource(written ?? source.normalized), host, version, status };

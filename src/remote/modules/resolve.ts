@@ -1,217 +1,160 @@
-import { dirname, join, relative, resolve, sep } from "node:path";
-import { maskSource, type RegistrySource, type RemoteSource } from "../../addresses/module-source.js";
+import { dirname, join } from "node:path";
+import { maskSource } from "../../addresses/module-source.js";
 import type { ModuleCall } from "../../config/blocks/module-call.js";
-import type { ModuleAnswer, ModuleRequest } from "../../config/build-config.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { FileProblem } from "../../load/files.js";
-import type { LoadedRoot, Loader } from "../../load/loader.js";
-import { type Manifest, type ManifestRecord, manifestPath, staleness } from "../../load/manifest.js";
-import { localModule } from "../../load/walker.js";
-import { isWithin } from "../../util/paths.js";
+import type { Loader } from "../../load/loader.js";
+import { installedFolder, type Manifest, type ManifestRecord, manifestPath, staleness } from "../../load/manifest.js";
+import { loadRoot } from "../../load/read-root.js";
+import { type RemoteFolder, type RemoteMissing, type RemoteRequest, whyUnreadable } from "../../load/remote-modules.js";
+import type { LoadedRoot, Root } from "../../load/root.js";
 import { quote } from "../../util/wording.js";
-import { asInstallError, failureDiagnostic, InstallError } from "../failure.js";
-import type { Package } from "./package.js";
-import type { FetchedPackage, Packages } from "./packages.js";
-import { describeModule, type RemoteModule, statusOf } from "./remote-module.js";
+import { failureDiagnostic, InstallError } from "../failure.js";
+import { callerOf } from "../registry/caller.js";
+import { allSettled } from "../side-by-side.js";
+import { type Download, type Downloads, requestId } from "./downloads.js";
+import { linkWarnings } from "./package.js";
+import type { Packages } from "./packages.js";
+import {
+  type EnclosingPackage,
+  localSteps,
+  packageFolder,
+  type RemoteStep,
+  type Step,
+  withoutRecordsBelowChanges,
+} from "./steps.js";
 
-/** The remote package that a module lies in. */
-export interface Home {
-  /** The key of the call that names the package. */
-  readonly key: string;
-  /** A real path. */
-  readonly directory: string;
-  /** Undefined if it is installed already. */
-  readonly package: Package | undefined;
-}
-
-/** What becomes of one call. */
-export interface Step {
-  readonly request: ModuleRequest;
-  readonly version: string | undefined;
-  /** The real folder that the module was read from. That is in the cache, unless it is installed or local. */
-  readonly directory: string;
-  readonly home: Home | undefined;
-  /** Its record, if that can stay as it is. */
-  readonly kept: ManifestRecord | undefined;
-  /** Whether its source or version, or one above it, differs from what is installed. */
-  readonly changed: boolean;
-}
+export { allSettled };
 
 /** A tree as it would be after installing. */
 export interface Resolution {
   readonly root: LoadedRoot;
-  /** By key. A call that failed has none. */
-  readonly steps: ReadonlyMap<string, Step>;
+  /** One for each call. A call that failed has none. */
+  readonly steps: readonly Step[];
+  readonly remoteSteps: readonly RemoteStep[];
+  /** What the loader was told of each remote module, by `requestId`. */
+  readonly answers: ReadonlyMap<string, RemoteFolder | RemoteMissing>;
   readonly warnings: readonly Diagnostic[];
-}
-
-/** What all the roots of one run share. */
-export interface Run {
-  readonly loader: Loader;
-  readonly packages: Packages;
-  readonly onProgress: ((module: RemoteModule, root: string) => void) | undefined;
 }
 
 export interface ResolveOptions {
   readonly manifest: Manifest;
   readonly upgrade?: boolean | undefined;
-  /** Releases to take for these calls, whatever their constraints. */
+  /** Told of each package in the cache before it is read. */
+  readonly onPackage?: ((folder: string) => void) | undefined;
+  /** @deprecated */
   readonly pins?: ReadonlyMap<ModuleCall, string> | undefined;
 }
 
-type Outcome = (FetchedPackage & { readonly version: string | undefined }) | InstallError | "keep";
-
-/** A key names a folder. A call whose name is not valid is still in the tree. */
-const FOLDER_NAME = /^[^./\\\0][^/\\\0]*$/;
-
-class Resolver {
-  private readonly outcomes = new Map<string, Outcome>();
-  private readonly warnings: Diagnostic[] = [];
-  private steps = new Map<string, Step>();
-  private pending: Promise<unknown>[] = [];
+/** One load of a tree, with what has been fetched so far. */
+class Round {
+  readonly steps: RemoteStep[] = [];
+  readonly answers = new Map<string, RemoteFolder | RemoteMissing>();
+  readonly warnings: Diagnostic[] = [];
+  /** What it lacked, and the version of that which is installed. */
+  readonly wanted: { request: RemoteRequest; installedVersion: string | undefined; pin: string | undefined }[] = [];
 
   constructor(
-    private readonly run: Run,
-    private readonly root: string,
+    private readonly root: Root,
     private readonly options: ResolveOptions,
+    private readonly outcomes: ReadonlyMap<string, Download | InstallError | "keep">,
   ) {}
 
-  /** Each round loads the tree, and fetches all that it lacks at once. */
-  async resolve(): Promise<Resolution> {
-    for (;;) {
-      this.steps = new Map();
-      this.pending = [];
-      const root = this.run.loader.readConfig(this.root, () => (request) => this.answer(request));
-      if (this.pending.length === 0) return { root, steps: this.steps, warnings: this.warnings };
-      await allSettled(this.pending);
-    }
-  }
-
-  private answer(request: ModuleRequest): ModuleAnswer {
-    const { key, source, parent } = request;
-    const above = this.steps.get(parent.key);
-    const recorded = above?.changed ? undefined : this.options.manifest.get(key);
-    const fits =
-      recorded && staleness(recorded, source, request.versionConstraints, parent.module.engine) === undefined;
-    const record = fits ? recorded : undefined;
-    if (source.kind === "local") return this.local(request, record, above?.home);
-
-    const installed = record && this.read(request, resolve(this.root, record.Dir));
-    const usable = installed && "module" in installed ? record : undefined;
-    const settled = usable && !this.options.upgrade && !this.options.pins?.has(request.call);
-    const outcome = settled ? "keep" : this.outcomes.get(key);
-    if (!outcome) {
-      const fetching = this.fetch(request, source, usable).catch(asInstallError);
-      this.pending.push(fetching.then((result) => this.outcomes.set(key, result)));
-      return { status: "not-installed" };
-    }
-    if (outcome instanceof InstallError) return failed(request, outcome);
-
-    const answer = outcome === "keep" ? (installed as ModuleAnswer) : this.read(request, outcome.directory);
-    if (!("module" in answer)) return answer;
-    const { directory } = answer.module;
-    if (outcome === "keep") {
-      const kept = usable as ManifestRecord;
-      const home = this.installedHome(kept);
-      this.steps.set(key, { request, version: kept.Version, directory, home, kept, changed: false });
-      return { ...answer, version: kept.Version };
-    }
-    const { version } = outcome;
-    const home = { key, directory: outcome.package.directory, package: outcome.package };
-    const changed = !record || record.Version !== version;
-    this.steps.set(key, { request, version, directory, home, kept: undefined, changed });
-    return { ...answer, version };
-  }
-
-  private local(request: ModuleRequest, record: ManifestRecord | undefined, home: Home | undefined): ModuleAnswer {
-    const { key, source, parent } = request;
-    if (home && !isWithin(resolve(parent.module.directory, source.normalized), home.directory)) {
-      const detail = `${quote(source.normalized)} is outside the package that holds this call, and so is not downloaded with it.`;
-      return failed(
-        request,
-        new InstallError("unsafe-package", `${detail} Call that package with a "//subdirectory".`),
-      );
-    }
-    const answer = localModule(this.run.loader, request);
-    if (!("module" in answer)) return answer;
-    const { directory } = answer.module;
-    const stays =
-      record && !home?.package && this.run.loader.files.realPath(resolve(this.root, record.Dir)) === directory;
-    this.steps.set(key, {
-      request,
-      version: undefined,
-      directory,
-      home,
-      kept: stays ? record : undefined,
-      changed: !record,
-    });
-    return answer;
-  }
-
-  private read({ parent, call }: ModuleRequest, directory: string): ModuleAnswer {
-    const module = this.run.loader.readModule(directory, parent.module.engine);
-    if (!(module instanceof FileProblem)) return { module };
-    return {
-      status: "unreadable",
-      diagnostics: [diagnostic("unreadable-module", call.source?.expression, module.message)],
+  load(): LoadedRoot {
+    const find = (request: RemoteRequest): RemoteFolder | RemoteMissing => {
+      const answer = this.answer(request);
+      this.answers.set(requestId(request), answer);
+      return answer;
     };
+    return loadRoot(this.root, { find, holds: () => false });
+  }
+
+  private answer(request: RemoteRequest): RemoteFolder | RemoteMissing {
+    const { root, engine, key, source, versionConstraints } = request;
+    const recorded = this.options.manifest.get(key);
+    const record = recorded && !staleness(recorded, source, versionConstraints, engine) ? recorded : undefined;
+    const installed = record && !whyUnreadable(this.root.files, installedFolder(root, record)) ? record : undefined;
+    const pin = [...(this.options.pins ?? [])].find(([call]) => call.range === request.range)?.[1];
+    if (installed && !this.options.upgrade && !pin) return this.keep(request, installed);
+
+    const outcome = this.outcomes.get(requestId(request));
+    if (installed && outcome === "keep") return this.keep(request, installed);
+    if (!outcome || outcome === "keep") {
+      this.wanted.push({ request, installedVersion: installed?.Version, pin });
+      return { status: "not-installed", diagnostics: [] };
+    }
+    if (!(outcome instanceof InstallError)) return this.replace(request, outcome, record);
+    if (installed && outcome.code === "unsupported-source") {
+      const detail = `tftree cannot fetch ${quote(maskSource(source.normalized))}, so the installed copy is used.`;
+      this.warnings.push(diagnostic("module-not-upgraded", request.sourceRange, detail));
+      return this.keep(request, installed);
+    }
+    const range = (outcome.code === "no-matching-module-version" && request.versionRange) || request.sourceRange;
+    return { status: "not-installed", diagnostics: [failureDiagnostic(outcome, range)] };
+  }
+
+  private keep(request: RemoteRequest, kept: ManifestRecord): RemoteFolder {
+    const directory = installedFolder(request.root, kept);
+    const enclosing = this.installedPackage(kept);
+    return this.take(request, { version: kept.Version, directory, enclosing, kept, changed: false });
+  }
+
+  private replace(request: RemoteRequest, download: Download, record: ManifestRecord | undefined): RemoteFolder {
+    const { version, directory, package: fetched } = download;
+    const enclosing = { key: request.key, directory: fetched.directory, fetched };
+    const changed = !record || record.Version !== version;
+    if (fetched.entries) this.options.onPackage?.(fetched.directory);
+    this.warnings.push(...linkWarnings(fetched, request.sourceRange));
+    return this.take(request, { version, directory, enclosing, kept: undefined, changed });
+  }
+
+  private take(request: RemoteRequest, step: Omit<Step, "key" | "source">): RemoteFolder {
+    this.steps.push({ ...step, key: request.key, source: request.source, request });
+    const directory = this.root.files.physicalPath(step.directory);
+    return { directory, version: step.version, packageDirectory: step.enclosing?.directory };
   }
 
   /** Another installer may have put a module anywhere. The top of its package is then unknown. */
-  private installedHome(record: ManifestRecord): Home | undefined {
-    const modules = dirname(manifestPath(this.root, this.run.loader.env));
-    const folder = packageFolder(this.root, modules, record);
-    const directory = folder && this.run.loader.files.realPath(join(modules, folder));
-    return directory && typeof directory === "string" ? { key: record.Key, directory, package: undefined } : undefined;
-  }
-
-  private async fetch(
-    request: ModuleRequest,
-    source: RegistrySource | RemoteSource,
-    installed: ManifestRecord | undefined,
-  ): Promise<Outcome> {
-    const { key, call, parent, versionConstraints } = request;
-    const engine = { engine: parent.module.engine, directory: this.root };
-    if (!FOLDER_NAME.test(key))
-      throw new InstallError("unsafe-package", `${quote(key)} cannot be the name of a folder.`);
-    const version =
-      source.kind === "registry"
-        ? (this.options.pins?.get(call) ?? (await this.run.packages.select(source, versionConstraints, engine)))
-        : undefined;
-    if (version !== undefined && version === installed?.Version) return "keep";
-    this.run.onProgress?.(describeModule(request, version, "fetching"), this.root);
-    try {
-      const fetched = await this.run.packages.fetch(source, version, engine);
-      this.run.onProgress?.(describeModule(request, version, statusOf(fetched.package)), this.root);
-      return { ...fetched, version };
-    } catch (thrown) {
-      this.run.onProgress?.(describeModule(request, version, "failed"), this.root);
-      if (!installed || asInstallError(thrown).code !== "unsupported-source") throw thrown;
-      const detail = `tftree cannot fetch ${quote(maskSource(source.normalized))}, so the installed copy is used.`;
-      this.warnings.push(diagnostic("module-not-upgraded", call.source?.expression, detail));
-      return "keep";
-    }
+  private installedPackage(record: ManifestRecord): EnclosingPackage | undefined {
+    const { directory: root, loader, files } = this.root;
+    const modules = dirname(manifestPath(root, loader.env));
+    const folder = packageFolder(root, modules, record);
+    if (!folder) return undefined;
+    return { key: record.Key, directory: files.physicalPath(join(modules, folder)), fetched: undefined };
   }
 }
 
-function failed({ call }: ModuleRequest, error: InstallError): ModuleAnswer {
-  const place = (error.code === "no-matching-module-version" && call.version) || call.source;
-  return { status: "not-installed", diagnostics: [failureDiagnostic(error, place?.expression)] };
+/**
+ * Works out a root's whole tree, and fetches what that takes into the cache. It writes nothing below the root.
+ * Loading never waits, so each round loads the tree and then fetches all that it lacked at once.
+ */
+export async function resolveRoot(downloads: Downloads, root: Root, options: ResolveOptions): Promise<Resolution> {
+  const outcomes = new Map<string, Download | InstallError | "keep">();
+  let { manifest } = options;
+  for (;;) {
+    const round = new Round(root, { ...options, manifest }, outcomes);
+    const loaded = round.load();
+    const steps = [...round.steps, ...localSteps(loaded, round.steps, manifest)];
+    manifest = withoutRecordsBelowChanges(manifest, steps);
+    if (steps.some(({ key, kept }) => kept && !manifest.has(key))) continue;
+    const { wanted, answers, warnings } = round;
+    if (wanted.length === 0) return { root: loaded, steps, remoteSteps: round.steps, answers, warnings };
+    const caller = callerOf(loaded);
+    await allSettled(
+      wanted.map(async ({ request, installedVersion, pin }) => {
+        outcomes.set(requestId(request), await downloads.fetch(request, caller, installedVersion, pin));
+      }),
+    );
+  }
 }
 
-/** Like `Promise.all`, but nothing is still at work when it throws, so that cleaning up is safe. */
-export async function allSettled<T>(promises: readonly Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(promises);
-  return Promise.all(promises);
+/** @deprecated Use `ModuleCache`. */
+export interface Run {
+  readonly loader: Loader;
+  readonly packages: Packages;
+  readonly downloads: Downloads;
 }
 
-/** The name of the folder in `modules` that holds a record's module, if one does. */
-export function packageFolder(root: string, modules: string, { Dir }: ManifestRecord): string | undefined {
-  const path = resolve(root, Dir);
-  return (isWithin(path, modules) && relative(modules, path).split(sep)[0]) || undefined;
-}
-
-/** Works out a root's whole tree, and fetches what that takes into the cache. It writes nothing below the root. */
+/** @deprecated Use `ModuleCache`. */
 export function resolveTree(run: Run, root: string, options: ResolveOptions): Promise<Resolution> {
-  return new Resolver(run, root, options).resolve();
+  return resolveRoot(run.downloads, run.loader.root(root), options);
 }

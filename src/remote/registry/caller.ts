@@ -1,7 +1,12 @@
+import { parseHost } from "../../addresses/host.js";
 import type { EngineName } from "../../engines/engines.js";
+import type { LoadedRoot } from "../../load/root.js";
+import { constantSetting } from "../../load/state.js";
+import { Problem } from "../../util/problem.js";
 import { InstallError } from "../failure.js";
 
 const BACKEND_ALIAS = "localterraform.com";
+const DEFAULT_BACKEND_HOST = "app.terraform.io";
 
 /** The root for which something is fetched. */
 export interface Caller {
@@ -10,6 +15,20 @@ export interface Caller {
   readonly directory: string;
   /** The host of its `cloud` or `remote` backend. */
   readonly backendHost?: string | undefined;
+}
+
+function backendHostOf(root: LoadedRoot): string | undefined {
+  const { cloud, backend } = root.config.module;
+  const block = cloud?.block ?? (backend?.type === "remote" ? backend.block : undefined);
+  if (!block) return undefined;
+  const written = constantSetting(block, "hostname");
+  if (written instanceof Problem) return undefined;
+  const host = parseHost(written || (cloud && root.loader.env.TF_CLOUD_HOSTNAME) || DEFAULT_BACKEND_HOST);
+  return host instanceof Problem ? undefined : host;
+}
+
+export function callerOf(root: LoadedRoot): Caller {
+  return { engine: root.engine, directory: root.directory, backendHost: backendHostOf(root) };
 }
 
 /** The host to ask for an address. HCP Terraform and its like let `localterraform.com` stand for themselves. */

@@ -152,15 +152,18 @@ test.each([
 test.each([
   [{ out: { link: "../other" } }],
   [{ out: { link: "/" } }],
+  [{ out: { link: "out" } }],
   [{ "a/up": { link: ".." }, out: { link: "a/up/.." } }],
   [{ out: { link: "../files/main.tf" } }],
-])("a link cannot leave its package: %j", async (links) => {
+])("a link that leaves its package is dropped, with a warning: %j", async (links) => {
   const { get } = await setUp();
   const { source, commit } = gitRepository();
   commit({ "main.tf": "", ...links });
   const root = rootWith(call("m", source));
-  expect(codes(await get(root))).toEqual(["unsafe-package"]);
-  expect(existsSync(installed(root, "m"))).toBe(false);
+  for (const folder of [root, rootWith(call("m", source))]) {
+    expect(codes(await get(folder))).toEqual(["package-link-dropped"]);
+    expect(readdirSync(installed(folder, "m")).filter((name) => name !== "a")).toEqual(["main.tf"]);
+  }
 });
 
 test("a commit is held to the limits", async () => {

@@ -1,0 +1,94 @@
+import { dirname } from "node:path";
+import type { RegistrySource, RemoteSource } from "../../addresses/module-source.js";
+import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import type { Loader } from "../../load/loader.js";
+import { currentManifest } from "../../load/manifest.js";
+import type {
+  FindRemote,
+  RemoteFolder,
+  RemoteMissing,
+  RemoteModules,
+  RemoteRequest,
+} from "../../load/remote-modules.js";
+import type { LoadedRoot } from "../../load/root.js";
+import { callerOf } from "../registry/caller.js";
+import type { RegistryClients } from "../registry/client.js";
+import { Downloads, requestId } from "./downloads.js";
+import type { GitRef } from "./git/refs.js";
+import type { ModuleCacheOptions } from "./options.js";
+import { resolveRoot } from "./resolve.js";
+
+/** The tags and branches of a Git repository. */
+export interface GitRefs {
+  readonly tags: readonly GitRef[];
+  readonly branches: readonly GitRef[];
+}
+
+/**
+ * Reads remote modules straight from the user's cache, and downloads what that lacks. It writes nothing into a root.
+ * Give it to a `Loader` as `remoteModules`. Any number of loaders can share one.
+ */
+export class ModuleCache implements RemoteModules {
+  readonly #downloads: Downloads;
+  readonly #answers = new Map<string, RemoteFolder | RemoteMissing>();
+  readonly #packageFolders = new Set<string>();
+
+  constructor(options: ModuleCacheOptions = {}) {
+    this.#downloads = new Downloads({ ...options, trustsPins: true });
+  }
+
+  /** @internal */
+  get clients(): RegistryClients {
+    return this.#downloads.packages.clients;
+  }
+
+  /** Warnings about the CLI configuration and its credentials helper. */
+  get diagnostics(): readonly Diagnostic[] {
+    return this.clients.diagnostics;
+  }
+
+  /**
+   * Loads a root with the modules that `init` would give it: those that are installed and still fit, and others from
+   * the cache. From then on the loader's own `loadConfig` gives the same tree. With `upgrade` the tree is that of
+   * `init -upgrade`, and the loader is not told of it. A failed download is a diagnostic; only a cancellation rejects.
+   */
+  async load(loader: Loader, directory: string, { upgrade = false }: { upgrade?: boolean } = {}): Promise<LoadedRoot> {
+    const given = loader.root(directory);
+    const manifest = currentManifest(given);
+    const onPackage = (folder: string): void => void this.#packageFolders.add(folder);
+    const { root, answers, warnings } = await resolveRoot(this.#downloads, given, { manifest, upgrade, onPackage });
+    if (!upgrade) {
+      for (const [id, answer] of answers) this.#answers.set(id, answer);
+      loader.forgetMissingModules();
+    }
+    return { ...root, diagnostics: tidyDiagnostics([...root.diagnostics, ...warnings]) };
+  }
+
+  /** For the loader. It knows only the roots that `load` has been given. */
+  find(request: RemoteRequest, installed: FindRemote): RemoteFolder | RemoteMissing {
+    return this.#answers.get(requestId(request)) ?? installed(request);
+  }
+
+  /** For the loader: whether a path lies in a package that this cache has given out. */
+  holds(path: string): boolean {
+    for (let folder = path; !this.#packageFolders.has(folder); folder = dirname(folder))
+      if (dirname(folder) === folder) return false;
+    return true;
+  }
+
+  /** The releases of a registry module that a root calls, oldest first. Rejects with an `InstallError`. */
+  versions(source: RegistrySource, root: LoadedRoot): Promise<string[]> {
+    return this.#downloads.packages.versions(source, callerOf(root));
+  }
+
+  /** The tags and branches of a Git source that a root calls. Rejects with an `InstallError`. */
+  async refs(source: RemoteSource, root: LoadedRoot): Promise<GitRefs> {
+    const { tags, branches } = await this.#downloads.packages.git.refs(source, root.directory);
+    return { tags, branches };
+  }
+
+  /** Removes its temporary files. Packages of a `fetcher` are among them, so call it when their trees are done with. */
+  close(): void {
+    this.#downloads.packages.close();
+  }
+}
