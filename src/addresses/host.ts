@@ -1,10 +1,11 @@
 import { domainToASCII, domainToUnicode } from "node:url";
+import type { EngineName } from "../engines/engines.js";
 import { Problem } from "../util/problem.js";
 
-/** The program whose behaviour to follow. */
-export type EngineName = "terraform" | "opentofu";
+/** @deprecated Import it from engines/engines.ts. */
+export type { EngineName };
 
-/** The registry that each engine uses for an address with no host. */
+/** @deprecated Use `ENGINES[engine].defaultHost`. */
 export const DEFAULT_HOSTS: Readonly<Record<EngineName, string>> = {
   terraform: "registry.terraform.io",
   opentofu: "registry.opentofu.org",

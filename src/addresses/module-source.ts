@@ -1,5 +1,5 @@
+import type { EngineName } from "../engines/engines.js";
 import { Problem } from "../util/problem.js";
-import type { EngineName } from "./host.js";
 import { isLocalSource, type LocalSource, parseLocalSource } from "./local-source.js";
 import { maskSource } from "./mask-source.js";
 import { parseRegistrySource, type RegistrySource } from "./registry-source.js";

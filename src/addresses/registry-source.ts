@@ -1,5 +1,6 @@
+import { ENGINES, type EngineName } from "../engines/engines.js";
 import { Problem } from "../util/problem.js";
-import { DEFAULT_HOSTS, type EngineName, parseHost } from "./host.js";
+import { parseHost } from "./host.js";
 import { isLocalSource } from "./local-source.js";
 import { checkSubdirectory, joinSubdirectory, splitSubdirectory } from "./subdirectory.js";
 
@@ -35,7 +36,7 @@ export function parseRegistrySource(text: string, engine: EngineName): RegistryS
     return new Problem(`A registry address has three or four parts, not ${parts.length}: ${FORM}.`);
   }
   const [system = "", name = "", namespace = "", hostText] = parts.reverse();
-  const host = hostText === undefined ? DEFAULT_HOSTS[engine] : parseHost(hostText);
+  const host = hostText === undefined ? ENGINES[engine].defaultHost : parseHost(hostText);
   if (host instanceof Problem) return host;
   const problem =
     checkSubdirectory(subdirectory) ??

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Loader } from "../load/loader.js";
+import { installProviders } from "../remote/providers/install/install.js";
 import type { NetworkOptions } from "../remote/registry/options.js";
 import { installedToJson, installedToLines } from "../reports/lock.js";
 import type { Options } from "./command.js";
@@ -25,10 +26,8 @@ export async function getProviders(
   directories: readonly string[],
   options: NetworkOptions = {},
 ): Promise<GotProviders[]> {
-  const { installProviders } = await import("../remote/providers/lock/install.js");
-  const roots = directories.map((directory) => loader.readConfig(directory));
   const results = await whileFetching((onProgress) =>
-    installProviders(roots, { env: loader.env, ...options, onProgress }),
+    installProviders(directories, { loader, ...options, onProgress }),
   );
   return results.map((result, index) => ({
     directory: directories[index] as string,

@@ -1,4 +1,5 @@
-import type { LoadedRoot, Loader } from "../load/loader.js";
+import type { Loader } from "../load/loader.js";
+import type { LoadedRoot } from "../load/root.js";
 import type { SchemasResult } from "../remote/schemas/reader.js";
 import type { Invocation, Options } from "./command.js";
 

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { diagnostic } from "../diagnostics/diagnostic.js";
 import { FileProblem } from "../load/files.js";
-import type { LoadedRoot, Loader } from "../load/loader.js";
+import type { Loader } from "../load/loader.js";
+import type { LoadedRoot } from "../load/root.js";
 import { SchemaReader, type SchemasResult } from "../remote/schemas/reader.js";
 import { parseSchemas, savedSchemasFor } from "../remote/schemas/saved.js";
 import { displayPath } from "../util/paths.js";

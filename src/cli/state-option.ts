@@ -42,5 +42,5 @@ export async function givenState(invocation: Invocation, { loader, directories }
   const [directory] = directories;
   if (!directory || directories.length > 1) throw new UsageError("A state belongs to one root: name just that folder.");
   const path = resolve(name === "-" ? "<stdin>" : name);
-  return parseState(name === "-" ? await readInput() : readFile(path), path, loader.engineOf(directory));
+  return parseState(name === "-" ? await readInput() : readFile(path), path, loader.root(directory).engine);
 }

@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
-import { displayHost, type EngineName, parseHost } from "../addresses/host.js";
+import { displayHost, parseHost } from "../addresses/host.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { ENGINES, type EngineName } from "../engines/engines.js";
 import type { Environment } from "../util/environment.js";
 import { Problem } from "../util/problem.js";
 import { quote } from "../util/wording.js";
@@ -48,29 +49,32 @@ export function homeDirectory(env: Environment): string | undefined {
   return (WINDOWS ? env.USERPROFILE : env.HOME) || undefined;
 }
 
-function firstExisting(files: Files, candidates: readonly (string | false | undefined)[]): string | undefined {
+function firstExisting(files: Files, candidates: readonly (string | undefined)[]): string | undefined {
   const paths = candidates.flatMap((path) => (path ? [resolve(path)] : []));
   return paths.find((path) => !(files.kind(path) instanceof FileProblem));
+}
+
+function xdgPaths(engine: EngineName, env: Environment): { folder: string; file: string } | undefined {
+  const { xdg } = ENGINES[engine].cli;
+  if (!xdg || !env.XDG_CONFIG_HOME) return undefined;
+  const folder = join(env.XDG_CONFIG_HOME, xdg.folder);
+  return { folder, file: join(folder, xdg.file) };
 }
 
 /** `~/.terraform.d`, or what stands in for it, if it exists. */
 export function cliConfigDirectory(files: Files, engine: EngineName, env: Environment): string | undefined {
   if (WINDOWS) return firstExisting(files, [env.APPDATA && join(env.APPDATA, "terraform.d")]);
-  const xdg = engine === "opentofu" && env.XDG_CONFIG_HOME;
-  return firstExisting(files, [env.HOME && join(env.HOME, ".terraform.d"), xdg && join(xdg, "opentofu")]);
+  return firstExisting(files, [env.HOME && join(env.HOME, ".terraform.d"), xdgPaths(engine, env)?.folder]);
 }
 
 /** The files that the engine reads. A later one wins. */
 function configPaths(files: Files, engine: EngineName, env: Environment): string[] {
   const named = env.TF_CLI_CONFIG_FILE || env.TERRAFORM_CONFIG;
   if (named) return [resolve(named)];
-  const tofu = engine === "opentofu";
+  const { windowsFiles, unixFiles } = ENGINES[engine].cli;
   const home = WINDOWS ? env.APPDATA : env.HOME;
-  const main = firstExisting(files, [
-    tofu && home && join(home, WINDOWS ? "tofu.rc" : ".tofurc"),
-    home && join(home, WINDOWS ? "terraform.rc" : ".terraformrc"),
-    tofu && env.XDG_CONFIG_HOME && join(env.XDG_CONFIG_HOME, "opentofu", "tofurc"),
-  ]);
+  const inHome = (WINDOWS ? windowsFiles : unixFiles).map((name) => home && join(home, name));
+  const main = firstExisting(files, [...inHome, xdgPaths(engine, env)?.file]);
   const folder = cliConfigDirectory(files, engine, env);
   const entries = folder ? files.listOrEmpty(folder) : [];
   const names = entries.filter(({ name }) => /\.tfrc(\.json)?$/.test(name));
@@ -161,7 +165,7 @@ export function readCliConfig(files: Files, engine: EngineName, env: Environment
   const hosts = byHost(settings, "host", diagnostics);
   const [helper] = membersOf(settingsAt(settings, "credentials_helper"));
   const [installation] = settingsAt(settings, "provider_installation");
-  const protocols = engine === "opentofu" ? settingsAt(settings, "registry_protocols") : [];
+  const protocols = ENGINES[engine].cli.hasRegistryProtocols ? settingsAt(settings, "registry_protocols") : [];
   const expand = (text: string | undefined): string | undefined =>
     text?.replace(/\$(?:\{(\w+)\}|(\w+))/g, (_, braced, bare) => env[braced ?? bare] ?? "");
   return {

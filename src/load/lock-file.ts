@@ -1,10 +1,9 @@
 import { join } from "node:path";
-import type { EngineName } from "../addresses/host.js";
 import { type Provider, parseProviderSource } from "../addresses/provider.js";
 import { Decoder } from "../config/decoder.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import { type Range, type Source, span } from "../diagnostics/source.js";
-import { ENGINES } from "../engines/engines.js";
+import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../engines/engines.js";
 import { parseNative } from "../hcl/parse.js";
 import type { Schema } from "../hcl/schema.js";
 import type { Attribute, Block } from "../hcl/syntax.js";
@@ -12,7 +11,8 @@ import { Problem } from "../util/problem.js";
 import { quote } from "../util/wording.js";
 import { Constraints } from "../versions/constraints.js";
 import { parseVersion } from "../versions/version.js";
-import { FileProblem, type Files } from "./files.js";
+import { FileProblem, Files } from "./files.js";
+import type { Root } from "./root.js";
 import { LOCK_FILE_NAME } from "./root-folder.js";
 
 /** One `provider` block of a lock file. */
@@ -41,20 +41,30 @@ export interface LockFile {
 const FILE_SCHEMA: Schema = { blocks: { provider: ["address"], module: ["path"] } };
 const ENTRY_SCHEMA: Schema = { attributes: ["version", "constraints", "hashes"], required: ["version"] };
 
-/** The lock file of a root, or undefined if it has none. */
+/** @deprecated Use `lockFileOf`. */
 export function readLockFile(files: Files, rootDirectory: string, engine: EngineName): LockFile | undefined {
-  const path = join(rootDirectory, LOCK_FILE_NAME);
+  return lockFileOf({ files, lockFilePath: join(rootDirectory, LOCK_FILE_NAME), engine });
+}
+
+/** The lock file as it is now, whatever the root's loader remembers: another program may have made it since. */
+export function currentLockFile({ files, lockFilePath, engine }: Root): LockFile | undefined {
+  return lockFileOf({ files: new Files(files.fileSystem), lockFilePath, engine });
+}
+
+/** The lock file of a root, or undefined if it has none. */
+export function lockFileOf(root: Pick<Root, "files" | "lockFilePath" | "engine">): LockFile | undefined {
+  const { files, lockFilePath: path, engine } = root;
   const real = files.realPath(path);
   // A link may lead to any file on the machine, whose lines must not be printed.
   const source = files.source(path, typeof real === "string" && !real.endsWith(".hcl"), real);
   if (!(source instanceof FileProblem)) return parseLockFile(source, engine);
-  if (source.isMissing) return undefined;
+  if (source.isMissing || source.code === "ENOTDIR") return undefined;
   const problem = source.toDiagnostic();
   return { source: (problem.range as Range).source, entries: new Map(), diagnostics: [problem] };
 }
 
 /** Parses a lock file as strictly as the engines do. Every problem has the code `lock-invalid`. */
-export function parseLockFile(source: Source, engine: EngineName = "terraform"): LockFile {
+export function parseLockFile(source: Source, engine: EngineName = DEFAULT_ENGINE): LockFile {
   const diagnostics: Diagnostic[] = [];
   const report = reportTo(diagnostics);
   const decoder = new Decoder(ENGINES[engine], (_code, ...rest) => report("lock-invalid", ...rest));

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
-import type { EngineName } from "../addresses/host.js";
 import { type ModuleSource, maskSource, parseModuleSource } from "../addresses/module-source.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import type { EngineName } from "../engines/engines.js";
 import { withGoEscapes } from "../hcl/values/go-json.js";
 import type { Environment } from "../util/environment.js";
 import { sortedBy } from "../util/order.js";

@@ -1,11 +1,10 @@
 import { join, resolve } from "node:path";
-import { DEFAULT_HOSTS, type EngineName } from "../addresses/host.js";
 import { impliedProvider, Provider, parseProviderSource } from "../addresses/provider.js";
 import { type AbsoluteProviderAddress, formatAbsoluteProvider } from "../addresses/provider-configuration.js";
 import { providerPrefix } from "../addresses/resource.js";
 import { type Diagnostic, diagnostic, ignoreProblems } from "../diagnostics/diagnostic.js";
 import { type Range, Source } from "../diagnostics/source.js";
-import { ENGINES } from "../engines/engines.js";
+import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../engines/engines.js";
 import { evaluate } from "../hcl/evaluation/evaluate.js";
 import type { Block } from "../hcl/syntax.js";
 import { sortedBy } from "../util/order.js";
@@ -76,7 +75,7 @@ function parseConfiguration(text: string, engine: EngineName): AbsoluteProviderA
       ? parseProviderSource(source ?? "", engine)
       : legacyName === "terraform"
         ? impliedProvider(legacyName, engine)
-        : new Provider(source?.split("/")[0] ?? DEFAULT_HOSTS[engine], "-", legacyName);
+        : new Provider(source?.split("/")[0] ?? ENGINES[engine].defaultHost, "-", legacyName);
   return provider instanceof Problem ? undefined : { module: path.slice(0, -1), provider, alias };
 }
 
@@ -115,8 +114,8 @@ function unusable(filename: string, code: "invalid-state" | "encrypted-state", d
 }
 
 /** Reads a state file of version 3 or 4, or what `show -json` prints of a state or a plan. An empty one names nothing. */
-export function parseState(content: Uint8Array | string, filename: string, engine: EngineName = "terraform"): State {
-  const bytes = typeof content === "string" ? Buffer.from(content) : content;
+export function parseState(content: Uint8Array | string, filename: string, engine: EngineName = DEFAULT_ENGINE): State {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   if (bytes.every((byte) => byte <= 0x20)) return { range: stateRange(filename), providers: [], diagnostics: [] };
   const { command } = ENGINES[engine];
   const refuse = (reason: string): State =>

@@ -1,23 +1,35 @@
 import { basename, dirname, resolve } from "node:path";
 import type { ModuleAnswer, ModuleRequest, ModuleWalker } from "../config/build-config.js";
 import { diagnostic } from "../diagnostics/diagnostic.js";
-import { didYouMean } from "../util/wording.js";
-import { FileProblem } from "./files.js";
+import { displayPath, isWithin } from "../util/paths.js";
+import { didYouMean, quote } from "../util/wording.js";
+import { FileProblem, type Files } from "./files.js";
 import { readModule } from "./folder-reader.js";
-import type { FindRemote } from "./remote-modules.js";
+import type { FindRemote, RemoteFolder } from "./remote-modules.js";
 import type { Root } from "./root.js";
 import type { Overlay, WorkingFolder } from "./working-folder.js";
 
 /** Follows local sources on the spot, and remote ones through `find`. */
-export function defaultWalker(root: Root, { overlay }: WorkingFolder, find: FindRemote): ModuleWalker {
-  // The engines start from an installed module's recorded path, even where that is a link to a folder elsewhere.
-  const recordedPaths = new Map<string, string>();
+export function defaultWalker(root: Root, { overlay, top }: WorkingFolder, find: FindRemote): ModuleWalker {
+  const { files, engine } = root;
+  /** By key: the remote module that a module is, or lies below. */
+  const nearestRemote = new Map<string, RemoteFolder>();
+
   return (request) => {
     const { key, address, call, source, versionConstraints, parent } = request;
-    if (source.kind === "local") return localModule(root, request, recordedPaths.get(parent.key), overlay);
+    if (source.kind === "local") {
+      const remote = nearestRemote.get(parent.key);
+      if (remote) nearestRemote.set(key, remote);
+      // The engines start from an installed module's recorded path, even where that is a link to a folder elsewhere.
+      const from = remote && parent.source?.kind !== "local" ? remote.directory : parent.module.directory;
+      const directory = resolve(from, source.normalized);
+      if (remote?.packageDirectory && !isWithin(directory, remote.packageDirectory)) return leavesPackage(request);
+      if (!remote && top && !isWithin(directory, top)) return leavesCopy(request, top);
+      return localModule(files, request, directory, overlay);
+    }
     const found = find({
       root: root.directory,
-      engine: root.engine,
+      engine,
       key,
       address,
       source,
@@ -27,26 +39,32 @@ export function defaultWalker(root: Root, { overlay }: WorkingFolder, find: Find
       versionRange: call.version?.expression,
     });
     if ("status" in found) return found;
-    recordedPaths.set(key, found.directory);
-    const module = readModule(root.files, found.directory, root.engine);
+    nearestRemote.set(key, found);
+    const module = readModule(files, found.directory, engine);
     if (!(module instanceof FileProblem)) return { module, version: found.version };
     return { status: "stale", diagnostics: [diagnostic("module-stale", call.range, module.message)] };
   };
 }
 
-/** The answer for a call with a local source. Its path starts at `from`, by default the caller's real folder. */
-export function localModule(
-  { files }: Pick<Root, "files">,
-  { parent, call, source }: ModuleRequest,
-  from?: string,
-  overlay?: Overlay,
-): ModuleAnswer {
-  const directory = resolve(from ?? parent.module.directory, source.normalized);
-  const module = readModule(files, directory, parent.module.engine, overlay);
+function localModule(files: Files, request: ModuleRequest, directory: string, overlay?: Overlay): ModuleAnswer {
+  const module = readModule(files, directory, request.parent.module.engine, overlay);
   if (!(module instanceof FileProblem)) return { module };
   const siblings = files.listOrEmpty(dirname(directory));
   const names = siblings.filter(({ kind }) => kind !== "file").map(({ name }) => name);
-  const detail =
-    module.message + (didYouMean(basename(directory), names) || " The source is relative to the folder of this file.");
+  const advice = didYouMean(basename(directory), names) || " The source is relative to the folder of this file.";
+  return unreadable(request, module.message + advice);
+}
+
+function leavesPackage({ call, source }: ModuleRequest): ModuleAnswer {
+  const detail = `${quote(source.normalized)} is outside the package that holds this call, and so is not downloaded with it. Call that package with a "//subdirectory".`;
+  return { status: "not-installed", diagnostics: [diagnostic("unsafe-package", call.source?.expression, detail)] };
+}
+
+function leavesCopy(request: ModuleRequest, top: string): ModuleAnswer {
+  const detail = `${quote(request.source.normalized)} is outside ${displayPath(top)}, which is all that Terragrunt copies.`;
+  return unreadable(request, `${detail} Put "//" in the unit's source, after a folder that holds both modules.`);
+}
+
+function unreadable({ call }: ModuleRequest, detail: string): ModuleAnswer {
   return { status: "unreadable", diagnostics: [diagnostic("unreadable-module", call.source?.expression, detail)] };
 }

@@ -9,7 +9,3 @@ const GO_NAMES: Readonly<Record<string, string>> = {
 export function currentPlatform(): string {
   return [process.platform, process.arch].map((name) => GO_NAMES[name] ?? name).join("_");
 }
-
-export function isPlatform(text: string): boolean {
-  return /^[a-z\d]+_[a-z\d]+$/.test(text);
-}

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { LOCK_FILE_NAME } from "../load/root-folder.js";
-import type { InstallProvidersResult } from "../remote/providers/lock/install.js";
-import type { LockedProvider, LockResult } from "../remote/providers/lock/lock.js";
+import type { InstallProvidersResult } from "../remote/providers/install/install.js";
+import type { LockedProvider, LockResult } from "../remote/providers/lock/types.js";
 import { displayPath } from "../util/paths.js";
 import { rootToJson } from "./root-json.js";
 import { printable, type Style, table } from "./terminal.js";

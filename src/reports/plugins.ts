@@ -1,4 +1,4 @@
-import type { LoadedRoot } from "../load/loader.js";
+import type { LoadedRoot } from "../load/root.js";
 import type { FoundPackages } from "../remote/providers/packages/discovery.js";
 import type { ProviderPackage } from "../remote/providers/packages/package-set.js";
 import { displayPath } from "../util/paths.js";

@@ -1,5 +1,5 @@
+import type { ProviderSchema } from "../config/schemas/schema-types.js";
 import { PluginError, type PluginInfo, type ProviderPlugin } from "../remote/schemas/plugin.js";
-import type { ProviderSchema } from "../remote/schemas/schema-types.js";
 
 /** Each hook replaces the method of its name. One that throws is a failure; one that never settles is a hang. */
 export type ProviderHooks = {

@@ -1,6 +1,7 @@
 import { type AbsoluteProviderAddress, formatAbsoluteProvider } from "../../addresses/provider-configuration.js";
 import type { Config } from "../../config/config.js";
-import { installedForState, type RootContext } from "../root-context.js";
+import { installedForState } from "../../load/pins.js";
+import type { RootContext } from "../root-context.js";
 import { builtInRule } from "../rule.js";
 
 /** The configuration that a resource was applied with should stay until the resource is destroyed or moved. */
@@ -16,9 +17,9 @@ export const orphanedStateProvider = builtInRule("orphaned-state-provider", {
 });
 
 function isGone({ module: address, alias, ...named }: AbsoluteProviderAddress, root: RootContext): boolean {
-  const provider = installedForState(named.provider, root);
-  // The root's default configuration needs no block.
-  if (address === "" && alias === undefined) return root.complete && !root.requirements.has(provider.toString());
+  // The root's default configuration needs no block: the engine makes an empty one.
+  if (address === "" && alias === undefined) return false;
+  const provider = installedForState(named.provider, root.requirements, root.engine);
   let node: Config | undefined = root.config;
   for (const name of address.split(".").filter((_, index) => index % 2 === 1)) {
     if (node.status !== "loaded" || !node.module.complete) return false;

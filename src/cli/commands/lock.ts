@@ -1,4 +1,4 @@
-import { isPlatform } from "../../remote/platform.js";
+import { isPlatform } from "../../load/project/parse.js";
 import { lockProviders } from "../../remote/providers/lock/lock.js";
 import { lockToJson, lockToText } from "../../reports/lock.js";
 import { quote } from "../../util/wording.js";

@@ -1,4 +1,4 @@
-import type { LoadedRoot } from "../../load/loader.js";
+import type { LoadedRoot } from "../../load/root.js";
 import { type FoundPackages, findPackages } from "../../remote/providers/packages/discovery.js";
 import { pluginsToJson, pluginsToText } from "../../reports/plugins.js";
 import { withFindings } from "../../reports/with-findings.js";

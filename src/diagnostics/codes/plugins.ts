@@ -9,6 +9,8 @@ export const PLUGIN_CODES = {
   "provider-failed": ["error", "Provider gave no schema"],
   "provider-notice": ["warning", "Registry warns about provider"],
   "lock-refused": ["error", "Lock file was not written"],
+  "lock-other-registry": ["warning", "Lock file is from the other engine"],
+  "lock-platform-dropped": ["warning", "Lock entry loses a platform"],
   "invalid-schemas-file": ["error", "Saved schemas cannot be used"],
   "schema-missing": ["warning", "Provider has no schema to check against"],
   "unknown-resource-type": ["error", "Provider has no such type"],

@@ -1,12 +1,13 @@
 import { dirname, resolve } from "node:path";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
-import { Loader } from "../../load/loader.js";
 import type { Root } from "../../load/root.js";
+import { type RootsOrPaths, rootsOf } from "../../load/root-inputs.js";
 import { sortedBy } from "../../util/order.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { requireDisk } from "../disk.js";
 import { failureDiagnostic, InstallError } from "../failure.js";
+import { withEnvironment } from "../registry/options.js";
 import { sideBySide } from "../side-by-side.js";
 import { Downloads } from "./downloads.js";
 import { ModulesFolder } from "./modules-folder.js";
@@ -140,17 +141,10 @@ class Installer {
   }
 }
 
-/**
- * Installs the remote modules of each root where the engines do. A root may be given by its folder. Failures are
- * diagnostics; only a cancellation rejects.
- */
-export async function installModules(
-  roots: Iterable<Root | string>,
-  options: InstallOptions = {},
-): Promise<InstalledRoot[]> {
-  const loader = options.loader ?? new Loader({ env: options.env });
-  const opened = Array.from(roots, (root) => (typeof root === "string" ? loader.root(root) : root));
-  const downloads = new Downloads({ ...options, env: options.env ?? opened[0]?.loader.env });
+/** Installs the remote modules of each root where the engines do. Failures are diagnostics; only a cancellation rejects. */
+export async function installModules(roots: RootsOrPaths, options: InstallOptions = {}): Promise<InstalledRoot[]> {
+  const opened = [...rootsOf(roots, options)];
+  const downloads = new Downloads(withEnvironment(options));
   const installer = new Installer(downloads, options);
   try {
     return await sideBySide(opened, (root) => installer.install(root));

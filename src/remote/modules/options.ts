@@ -1,4 +1,4 @@
-import type { Loader } from "../../load/loader.js";
+import type { RootOptions as LoadingOptions } from "../../load/root-inputs.js";
 import type { PackageLimits } from "../archives/unpacker.js";
 import type { NetworkOptions } from "../registry/options.js";
 import type { RemoteModule } from "./remote-module.js";
@@ -21,7 +21,4 @@ export interface ModuleCacheOptions extends FetchOptions {
 }
 
 /** How to load roots and fetch what they call. */
-export interface RootOptions extends ModuleCacheOptions {
-  /** Decides the engine, variables and tests, and is kept up to date. */
-  readonly loader?: Loader | undefined;
-}
+export interface RootOptions extends ModuleCacheOptions, LoadingOptions {}

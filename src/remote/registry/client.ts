@@ -1,5 +1,6 @@
-import { asciiHost, displayHost, type EngineName } from "../../addresses/host.js";
+import { asciiHost, displayHost } from "../../addresses/host.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { EngineName } from "../../engines/engines.js";
 import { type CliConfig, cliConfigDirectory, readCliConfig } from "../../load/cli-config.js";
 import type { Environment } from "../../util/environment.js";
 import { Once } from "../../util/once.js";

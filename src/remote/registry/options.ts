@@ -1,3 +1,4 @@
+import type { RootOptions } from "../../load/root-inputs.js";
 import type { Environment } from "../../util/environment.js";
 
 /** How to reach registries. What is left out comes from where the engine keeps it. */
@@ -18,4 +19,9 @@ export interface NetworkOptions {
   readonly retryCount?: number | undefined;
   readonly timeoutSeconds?: number | undefined;
   readonly signal?: AbortSignal | undefined;
+}
+
+/** Options whose environment is that of their loader, unless they have their own. */
+export function withEnvironment<T extends NetworkOptions & RootOptions>(options: T): T {
+  return { ...options, env: options.env ?? options.loader?.env };
 }

@@ -1,6 +1,6 @@
+import type { ProviderSchema } from "../../config/schemas/schema-types.js";
 import { quote } from "../../util/wording.js";
 import { PluginError, type ProviderPlugin } from "./plugin.js";
-import type { ProviderSchema } from "./schema-types.js";
 
 /** How long to wait for a provider. */
 export interface AskOptions {

@@ -1,28 +1,39 @@
-import type { EngineName } from "../../addresses/host.js";
+import type { ParameterSchema, ProviderSchema, ProviderSchemas } from "../../config/schemas/schema-types.js";
+import type { SchemaDialect } from "../../engines/engine.js";
+import type { EngineName } from "../../engines/engines.js";
+import { DEFAULT_ENGINE, ENGINES } from "../../engines/engines.js";
 import { withGoEscapes } from "../../hcl/values/go-json.js";
 import { sortedBy } from "../../util/order.js";
-import type { ParameterSchema, ProviderSchema, ProviderSchemas } from "./schema-types.js";
 
-const NOT_IN_OPENTOFU = [
-  "list_resource_schemas",
-  "resource_identity_schemas",
-  "action_schemas",
-  "state_store_schemas",
-] as const;
-
-/** OpenTofu prints no deprecation messages, and a variadic parameter's description even if it is empty. */
-function asOpenTofuPrints(this: object, key: string, value: unknown): unknown {
-  if (key === "deprecation_message" && typeof value === "string") return undefined;
-  const parameter = key === "variadic_parameter" && "return_type" in this && (value as ParameterSchema | undefined);
-  return parameter ? { ...parameter, description: parameter.description ?? "" } : value;
+/** A replacer for `JSON.stringify` that prints deprecations and variadic parameters as one engine does. */
+function replacerFor({ printsDeprecationMessages, printsEmptyVariadicDescription }: SchemaDialect) {
+  if (printsDeprecationMessages && !printsEmptyVariadicDescription) return undefined;
+  return function (this: object, key: string, value: unknown): unknown {
+    // An attribute may have one of these names too.
+    if (key === "deprecation_message" && typeof value === "string")
+      return printsDeprecationMessages ? value : undefined;
+    const isVariadic = key === "variadic_parameter" && "return_type" in this && value !== undefined;
+    if (!isVariadic || !printsEmptyVariadicDescription) return value;
+    const parameter = value as ParameterSchema;
+    return { ...parameter, description: parameter.description ?? "" };
+  };
 }
 
-/** What `providers schema -json` prints. `providerMeta` adds the schemas of `provider_meta` blocks, which it omits. */
+/** How to print schemas. */
+export interface SchemaFormat {
+  /** Whose output to match. Terraform's by default. */
+  readonly engine?: EngineName | undefined;
+  /** Add the schemas of `provider_meta` blocks, which the engines leave out. */
+  readonly providerMeta?: boolean | undefined;
+}
+
+/** What `providers schema -json` prints. */
 export function formatSchemas(
   schemas: ProviderSchemas,
-  { engine = "terraform", providerMeta = false }: { engine?: EngineName; providerMeta?: boolean } = {},
+  { engine = DEFAULT_ENGINE, providerMeta }: SchemaFormat = {},
 ): string {
-  const omitted = [...(providerMeta ? [] : ["provider_meta"]), ...(engine === "opentofu" ? NOT_IN_OPENTOFU : [])];
+  const dialect = ENGINES[engine].schemas;
+  const omitted = [...(providerMeta ? [] : ["provider_meta"]), ...dialect.omittedSections];
   const entries = sortedBy(schemas, ([fqn]) => fqn).map(([fqn, schema]): [string, ProviderSchema] => [
     fqn,
     Object.fromEntries(Object.entries(schema).filter(([section]) => !omitted.includes(section))),
@@ -31,5 +42,5 @@ export function formatSchemas(
     format_version: "1.0",
     provider_schemas: entries.length > 0 ? Object.fromEntries(entries) : undefined,
   };
-  return withGoEscapes(JSON.stringify(document, engine === "opentofu" ? asOpenTofuPrints : undefined));
+  return withGoEscapes(JSON.stringify(document, replacerFor(dialect)));
 }

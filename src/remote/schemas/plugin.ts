@@ -1,4 +1,4 @@
-import type { ProviderSchema } from "./schema-types.js";
+import type { ProviderSchema } from "../../config/schemas/schema-types.js";
 
 /** The major versions of the plugin protocol that today's engines speak. */
 export const PROTOCOLS = [5, 6] as const;

@@ -1,8 +1,10 @@
 import { basename } from "node:path";
 import type { Provider } from "../../addresses/provider.js";
+import { builtInSchema } from "../../config/schemas/built-in.js";
+import type { ProviderSchema, ProviderSchemas } from "../../config/schemas/schema-types.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
-import type { LoadedRoot } from "../../load/loader.js";
-import { type LockEntry, readLockFile } from "../../load/lock-file.js";
+import { currentLockFile, type LockEntry } from "../../load/lock-file.js";
+import type { LoadedRoot } from "../../load/root.js";
 import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
 import { Once } from "../../util/once.js";
 import { cacheDirectory } from "../cache.js";
@@ -17,9 +19,8 @@ import { ProviderSources } from "../providers/sources/sources.js";
 import { RegistryClients } from "../registry/client.js";
 import type { NetworkOptions } from "../registry/options.js";
 import { type AskOptions, askForSchema } from "./ask.js";
-import { builtInSchema } from "./built-in.js";
+import { PluginClient } from "./client/client.js";
 import { PluginError, type ProviderPlugin } from "./plugin.js";
-import type { ProviderSchema, ProviderSchemas } from "./schema-types.js";
 import { SchemaStore } from "./store.js";
 
 /** How to get schemas. */
@@ -54,7 +55,7 @@ export class SchemaReader {
   /** Starts each required provider whose schema is not cached, once its hash matches the lock file. */
   async read(root: LoadedRoot): Promise<SchemasResult> {
     const installation = this.sources.installation(root);
-    const lock = readLockFile(installation.files, root.directory, root.engine);
+    const lock = currentLockFile(root);
     const diagnostics = [...this.sources.clients.for(root.engine).config.diagnostics, ...(lock?.diagnostics ?? [])];
     const schemas = new Map<string, ProviderSchema>();
     if (hasErrors(diagnostics)) return { schemas, diagnostics, complete: false };
@@ -123,7 +124,6 @@ export class SchemaReader {
   }
 
   private async start(executable: string): Promise<ProviderSchema> {
-    const { PluginClient } = await import("./client/client.js");
     this.options.signal?.throwIfAborted();
     return askForSchema(new PluginClient(executable), this.options);
   }

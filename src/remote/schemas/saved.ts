@@ -1,14 +1,14 @@
-import { DEFAULT_HOSTS } from "../../addresses/host.js";
+import { builtInSchema } from "../../config/schemas/built-in.js";
+import type { ProviderSchema, ProviderSchemas } from "../../config/schemas/schema-types.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
-import type { LoadedRoot } from "../../load/loader.js";
+import { ENGINES } from "../../engines/engines.js";
+import type { LoadedRoot } from "../../load/root.js";
 import { providerRequirements } from "../../requirements/requirements.js";
 import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
-import { builtInSchema } from "./built-in.js";
 import type { SchemasResult } from "./reader.js";
-import type { ProviderSchema, ProviderSchemas } from "./schema-types.js";
 
-const DEEPEST = 100;
+const MAX_DEPTH = 100;
 const TYPE_SECTIONS = ["resource_schemas", "data_source_schemas", "ephemeral_resource_schemas", "action_schemas"];
 
 type Json = Readonly<Record<string, unknown>>;
@@ -27,7 +27,7 @@ function isRecordOf(value: unknown, passes: (member: Json) => boolean): boolean 
 /** A block, or the nested type of an attribute. */
 function isBlock(block: unknown, depth: number): boolean {
   return (
-    depth < DEEPEST &&
+    depth < MAX_DEPTH &&
     isObject(block) &&
     isRecordOf(block.attributes, ({ nested_type }) => nested_type === undefined || isBlock(nested_type, depth + 1)) &&
     isRecordOf(block.block_types, (nested) => isBlock(nested.block, depth + 1))
@@ -65,9 +65,9 @@ export function savedSchemasFor({ config }: LoadedRoot, saved: ProviderSchemas):
     const schema = saved.get(fqn) ?? (provider.isBuiltIn ? builtInSchema() : undefined);
     if (schema) schemas.set(fqn, schema);
     if (schema) return [];
-    const namesake = Object.values(DEFAULT_HOSTS).find((host) =>
-      saved.has(`${host}/${provider.namespace}/${provider.type}`),
-    );
+    const namesake = Object.values(ENGINES)
+      .map(({ defaultHost }) => defaultHost)
+      .find((host) => saved.has(`${host}/${provider.namespace}/${provider.type}`));
     const advice = namesake ? `They have it from ${namesake}: see --engine.` : "Save them again.";
     const detail = `The saved schemas do not include ${fqn}, so its blocks are not checked. ${advice}`;
     return [diagnostic("schema-missing", origins[0]?.range, detail)];

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { ProviderSchema } from "../../config/schemas/schema-types.js";
 import { writeWhole } from "../../util/write-whole.js";
 import { isSystemError } from "../failure.js";
-import type { ProviderSchema } from "./schema-types.js";
 
 /** A release that stores or converts schemas differently takes another name. */
 const FORMAT = "schemas-1";

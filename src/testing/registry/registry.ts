@@ -1,18 +1,12 @@
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import {
-  createServer,
-  type IncomingHttpHeaders,
-  type IncomingMessage,
-  type Server,
-  type ServerResponse,
-} from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { DEFAULT_HOSTS } from "../../addresses/host.js";
+import { ENGINES } from "../../engines/engines.js";
 import type { PackageFiles } from "./archives.js";
 import { Catalogue, type Reply } from "./catalogue.js";
 import { selfSignedCertificate } from "./certificate.js";
@@ -25,7 +19,7 @@ export interface LoggedRequest {
   readonly path: string;
   /** With its `?`, or "". */
   readonly query: string;
-  readonly headers: IncomingHttpHeaders;
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
 }
 
 /** Sees each request with the answer that it would get, and may give another. A promise that never settles is a hang. */
@@ -134,7 +128,7 @@ export class LoopbackRegistry {
 
 /** Starts a registry on a free loopback port. Remember to `close` it. */
 export async function startRegistry(options: RegistryOptions = {}): Promise<LoopbackRegistry> {
-  const { hosts = ["registry.test", ...Object.values(DEFAULT_HOSTS)] } = options;
+  const { hosts = ["registry.test", ...Object.values(ENGINES).map(({ defaultHost }) => defaultHost)] } = options;
   const identity = options.tls ? selfSignedCertificate(hosts) : undefined;
   const server = identity ? createSecureServer(identity) : createServer();
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Provider } from "../../../addresses/provider.js";
 import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
-import type { LoadedRoot } from "../../../load/loader.js";
-import { readLockFile } from "../../../load/lock-file.js";
+import { currentLockFile } from "../../../load/lock-file.js";
+import type { LoadedRoot } from "../../../load/root.js";
 import { providerRequirements } from "../../../requirements/requirements.js";
 import { currentPlatform } from "../../platform.js";
 import { RegistryClients } from "../../registry/client.js";
@@ -63,7 +63,7 @@ export function findPackages(root: LoadedRoot, options: Pick<NetworkOptions, "en
   const sources = new ProviderSources(new RegistryClients(options));
   const installation = sources.installation(root);
   const packages = packagesIn(installation);
-  const lock = readLockFile(sources.files, root.directory, root.engine);
+  const lock = currentLockFile(root);
   const selections = new Map(
     Array.from(providerRequirements(root.config), ([fqn, need]) => [
       fqn,

@@ -34,7 +34,11 @@ export function lockProblem(requirement: ProviderRequirement, entry: LockEntry |
     return diagnostic("lock-missing-provider", origins[0]?.range, `${provider} is not locked. Run "tftree lock".`);
   if (constraints.allows(entry.version)) return undefined;
   const detail = `${provider} is locked at ${entry.version}, which does not meet "${constraints}".`;
-  return diagnostic("lock-version-mismatch", entry.versionRange, `${detail} Run "tftree lock --upgrade".`);
+  return diagnostic(
+    "lock-version-mismatch",
+    entry.versionRange,
+    `${detail} Run "tftree lock --upgrade=${provider.namespace}/${provider.type}".`,
+  );
 }
 
 export function select(

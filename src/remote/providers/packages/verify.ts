@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
-import type { LoadedRoot } from "../../../load/loader.js";
-import { type LockEntry, readLockFile } from "../../../load/lock-file.js";
+import { currentLockFile, type LockEntry } from "../../../load/lock-file.js";
+import type { LoadedRoot } from "../../../load/root.js";
 import { Once } from "../../../util/once.js";
 import { displayPath } from "../../../util/paths.js";
 import { failureDiagnostic } from "../../failure.js";
@@ -39,7 +39,7 @@ export class PackageVerifier {
   /** Reports each package in the root's `.terraform/providers` that the engine would refuse for its content. */
   async verify(root: LoadedRoot): Promise<Diagnostic[]> {
     const { files, overrides, providersDirectory } = new ProviderSources(this.clients).installation(root);
-    const entries = readLockFile(files, root.directory, root.engine)?.entries ?? [];
+    const entries = currentLockFile(root)?.entries ?? [];
     const findings = Array.from(entries, async ([fqn, entry]) => {
       const installed = packagesOf(files, providersDirectory, entry.provider).find(
         (item) => item.version === entry.version && item.platform === currentPlatform() && item.layout === "unpacked",

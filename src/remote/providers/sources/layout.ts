@@ -1,10 +1,11 @@
 import { join, posix } from "node:path";
-import { DEFAULT_HOSTS, type EngineName } from "../../../addresses/host.js";
 import { Provider, parseProviderSource } from "../../../addresses/provider.js";
+import { ENGINES, type EngineName } from "../../../engines/engines.js";
 import type { Files } from "../../../load/files.js";
+import { isPlatform } from "../../../load/project/parse.js";
 import { Problem } from "../../../util/problem.js";
 import { parseVersion } from "../../../versions/version.js";
-import { currentPlatform, isPlatform } from "../../platform.js";
+import { currentPlatform } from "../../platform.js";
 
 /** A provider's package on this machine. */
 export interface LocalPackage {
@@ -92,7 +93,7 @@ export function legacyPackages(files: Files, folder: string, engine: EngineName)
         /^terraform-provider-([^.]+?)(?:_v(.+?)(?:_x.*)?)?(?:\.exe)?$/.exec(name.toLowerCase()) ?? [];
       const version = canonicalVersion(versionText);
       if (!type || !version) return [];
-      const provider = new Provider(DEFAULT_HOSTS[engine], "-", type);
+      const provider = new Provider(ENGINES[engine].defaultHost, "-", type);
       const path = join(folder, platform, name);
       return [{ provider, version, platform: platform || currentPlatform(), layout: "legacy", path }];
     }),

@@ -1,9 +1,10 @@
 import { join, resolve } from "node:path";
-import { DEFAULT_HOSTS, displayHost, type EngineName } from "../../../addresses/host.js";
+import { displayHost } from "../../../addresses/host.js";
 import { type Provider, parseProviderSource } from "../../../addresses/provider.js";
+import { ENGINES, type EngineName } from "../../../engines/engines.js";
 import { type CliConfig, homeDirectory, type InstallationMethod } from "../../../load/cli-config.js";
 import type { Files } from "../../../load/files.js";
-import { dataDirectory } from "../../../load/manifest.js";
+import type { Root } from "../../../load/root.js";
 import type { Environment } from "../../../util/environment.js";
 import { Problem } from "../../../util/problem.js";
 import { packagesOf } from "./layout.js";
@@ -12,14 +13,15 @@ const DIRECT: InstallationMethod = { kind: "direct", location: "", include: [], 
 
 function impliedMirrors(engine: EngineName, env: Environment): string[] {
   const home = homeDirectory(env);
-  const below = (base: string | undefined | false, ...paths: string[]): string[] =>
+  const below = (base: string | undefined, ...paths: string[]): string[] =>
     base ? paths.map((path) => join(base, path)) : [];
   const local = "terraform.d/plugins";
   if (process.platform === "win32") return [local, ...below(env.APPDATA, local, "HashiCorp/Terraform/plugins")];
+  const { xdg } = ENGINES[engine].cli;
   const usual = [
     local,
     ...below(home, ".terraform.d/plugins"),
-    ...below(engine === "opentofu" && env.XDG_DATA_HOME, "opentofu/plugins"),
+    ...(xdg ? below(env.XDG_DATA_HOME, `${xdg.folder}/plugins`) : []),
   ];
   if (process.platform === "darwin")
     return [
@@ -44,12 +46,12 @@ export class Installation {
 
   constructor(
     readonly files: Files,
-    readonly root: { readonly directory: string; readonly engine: EngineName },
+    readonly root: Root,
     config: CliConfig,
     env: Environment,
   ) {
     const { directory, engine } = root;
-    this.providersDirectory = join(dataDirectory(directory, env), "providers");
+    this.providersDirectory = join(root.dataDirectory, "providers");
     this.cacheDirectory = config.pluginCacheDirectory && resolve(directory, config.pluginCacheDirectory);
     this.overrides = new Map(
       [...config.devOverrides].flatMap(([address, path]) => {
@@ -76,7 +78,10 @@ export class Installation {
       return mirrors.length > 0 ? mirrors : [DIRECT];
     }
     const matches = (pattern: string): boolean => {
-      const [type, namespace, host = DEFAULT_HOSTS[this.root.engine]] = pattern.toLowerCase().split("/").reverse();
+      const [type, namespace, host = ENGINES[this.root.engine].defaultHost] = pattern
+        .toLowerCase()
+        .split("/")
+        .reverse();
       const parts = [displayHost(host).replace(/:443$/, ""), namespace, type];
       const actual = [provider.host, provider.namespace, provider.type];
       return parts.every((part, index) => part === "*" || part === actual[index]);

@@ -8,6 +8,8 @@ export interface RemotePackage {
   readonly expected: readonly string[];
   /** The `zh:` hash of every file of the release. Only a registry gives them. */
   readonly releaseHashes: readonly string[];
+  /** By platform, the `h1:` hashes that the registry lists for those files. Only OpenTofu reads them. */
+  readonly platformHashes?: ReadonlyMap<string, string>;
   /** The ID of the key that signed `releaseHashes`. */
   readonly signedBy: string | undefined;
 }

@@ -1,5 +1,5 @@
-import { DEFAULT_HOSTS } from "../../../addresses/host.js";
 import type { Provider } from "../../../addresses/provider.js";
+import { ENGINES } from "../../../engines/engines.js";
 import { Once } from "../../../util/once.js";
 import { listOf, quote } from "../../../util/wording.js";
 import { InstallError } from "../../failure.js";
@@ -20,6 +20,18 @@ interface Checksums {
 export function unlessMissing(thrown: unknown): undefined {
   if (thrown instanceof InstallError && thrown.status === 404) return undefined;
   throw thrown;
+}
+
+/** The `h1:` hash of each platform in a reply's `packages`, if its zip is one of those that the release has signed. */
+function listedHashes(packages: unknown, releaseHashes: readonly string[]): Map<string, string> {
+  const byPlatform = new Map<string, string>();
+  for (const [platform, described] of Object.entries(packages ?? {})) {
+    const hashes = listAt(described, "hashes").map(String);
+    const h1 = hashes.find((hash) => /^h1:[\w+/]{43}=$/.test(hash));
+    const isSigned = hashes.every((hash) => !hash.startsWith("zh:") || releaseHashes.includes(hash));
+    if (h1 && isSigned) byPlatform.set(platform, h1);
+  }
+  return byPlatform;
 }
 
 /** A provider's own registry. It offers a package only once the release's checksums and signature agree. */
@@ -66,19 +78,24 @@ export class RegistrySource implements PackageSource {
     if (digest !== `${field(answer, "shasum")}`.toLowerCase())
       throw new InstallError("checksum-mismatch", `The checksum that ${host} gives is not in ${displayUrl(sumsUrl)}.`);
     const releaseHashes = lines.map((line) => `zh:${line.digest}`);
-    return { layout: "remote", url: urlAt("download_url"), expected: [`zh:${digest}`], releaseHashes, signedBy };
+    const { readsPackageHashes } = ENGINES[this.client.engine].registry;
+    const platformHashes = listedHashes(readsPackageHashes ? field(answer, "packages") : undefined, releaseHashes);
+    const url = urlAt("download_url");
+    return { layout: "remote", url, expected: [`zh:${digest}`], releaseHashes, platformHashes, signedBy };
   }
 
   /** OpenTofu's own registry has no key for many providers. */
   private get mayBeUnsigned(): boolean {
     const { engine, env } = this.client;
-    const enforced = env.OPENTOFU_ENFORCE_GPG_VALIDATION === "true";
-    return engine === "opentofu" && this.provider.host === DEFAULT_HOSTS.opentofu && !enforced;
+    const { defaultHost, registry } = ENGINES[engine];
+    const variable = registry.enforceSignaturesVariable;
+    return variable !== undefined && env[variable] !== "true" && this.provider.host === defaultHost;
   }
 
   private async readChecksums(url: URL, signatureUrl: URL | undefined, keys: readonly string[]): Promise<Checksums> {
     const { http, engine, env } = this.client;
-    const expiryCounts = engine === "opentofu" && env.OPENTOFU_ENFORCE_GPG_EXPIRATION === "true";
+    const variable = ENGINES[engine].registry.enforceKeyExpiryVariable;
+    const expiryCounts = variable !== undefined && env[variable] === "true";
     const [sums, signature] = await Promise.all([http.document(url), signatureUrl && http.document(signatureUrl)]);
     const signedBy = signature && (await signerOf(sums.body, signature.body, keys, { expiryCounts }));
     if (signature && !signedBy) {

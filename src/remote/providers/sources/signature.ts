@@ -1,4 +1,4 @@
-import * as library from "openpgp";
+import * as openpgp from "openpgp";
 
 /**
  * The ID of the key that made a binary, detached OpenPGP signature of `content`, if one of `armoredKeys` did.
@@ -10,13 +10,13 @@ export async function signerOf(
   armoredKeys: readonly string[],
   { expiryCounts = false } = {},
 ): Promise<string | undefined> {
-  const openpgp = library;
   const { hash, signature: types } = openpgp.enums;
-  // As with the engines, old releases stay valid: those with DSA, short RSA keys or SHA-1.
+  // As with the engines, old releases stay valid: those with DSA, short RSA keys, secp256k1 or SHA-1.
   const config = {
     ...openpgp.config,
     minRSABits: 1024,
     rejectPublicKeyAlgorithms: new Set<never>(),
+    rejectCurves: new Set<never>(),
     rejectMessageHashAlgorithms: new Set([hash.md5, hash.ripemd]),
   };
   const now = new Date();

@@ -1,12 +1,13 @@
 import { asciiHost, displayHost } from "../../../addresses/host.js";
-import type { Provider } from "../../../addresses/provider.js";
+import { Provider } from "../../../addresses/provider.js";
 import type { InstallationMethod } from "../../../load/cli-config.js";
-import { diskFileSystem } from "../../../load/file-system.js";
-import { Files } from "../../../load/files.js";
-import { Memo } from "../../../load/memo.js";
+import type { Files } from "../../../load/files.js";
+import type { LoadedRoot, Root } from "../../../load/root.js";
 import { Once } from "../../../util/once.js";
 import { displayPath } from "../../../util/paths.js";
+import { diskFiles } from "../../disk.js";
 import { InstallError } from "../../failure.js";
+import { callerOf, registryHost } from "../../registry/caller.js";
 import type { RegistryClient, RegistryClients } from "../../registry/client.js";
 import { jsonOf } from "../../registry/http.js";
 import { field, listAt } from "../../registry/json.js";
@@ -15,8 +16,6 @@ import { canonicalVersion, packagesOf } from "./layout.js";
 import { Installation } from "./methods.js";
 import type { Offer, PackageSource } from "./offer.js";
 import { RegistrySource, unlessMissing } from "./registry-source.js";
-
-type Root = Installation["root"];
 
 function folderSource(files: Files, folder: string, provider: Provider): PackageSource {
   const packages = packagesOf(files, folder, provider);
@@ -55,7 +54,7 @@ function mirrorSource(client: RegistryClient, location: string, { host, namespac
 /** Finds providers where `init` would: in registries and mirrors, by the rules of the CLI configuration. */
 export class ProviderSources {
   /** The disk as it was when this run first looked. */
-  readonly files = new Files(diskFileSystem, new Memo());
+  readonly files = diskFiles();
   private readonly installations = new Once<Installation>();
   private readonly sources = new Once<PackageSource>();
 
@@ -74,7 +73,7 @@ export class ProviderSources {
   }
 
   /** What all methods offer together, and the registry's warnings. Throws if none has the provider. */
-  async versions(root: Root, provider: Provider): Promise<{ versions: string[]; warnings: string[] }> {
+  async versions(root: LoadedRoot, provider: Provider): Promise<{ versions: string[]; warnings: string[] }> {
     const sources = this.sourcesFor(root, provider);
     const answers = await Promise.all(sources.map((source) => source.versions()));
     const versions = new Set(
@@ -86,7 +85,7 @@ export class ProviderSources {
   }
 
   /** From the first method that has the package. */
-  async offer(root: Root, provider: Provider, version: string, platform: string): Promise<Offer> {
+  async offer(root: LoadedRoot, provider: Provider, version: string, platform: string): Promise<Offer> {
     const sources = this.sourcesFor(root, provider);
     for (const source of sources) {
       const offer = await source.offer(version, platform);
@@ -95,24 +94,34 @@ export class ProviderSources {
     throw new InstallError("not-in-registry", `There is no such package in ${namesOf(sources)}.`);
   }
 
-  private sourcesFor(root: Root, provider: Provider): PackageSource[] {
-    const methods: readonly Pick<InstallationMethod, "kind" | "location">[] = this.direct
-      ? [{ kind: "direct", location: "" }]
-      : this.installation(root).methodsFor(provider);
+  /** The platforms for which a version is in a mirror on this machine. */
+  mirroredPlatforms(root: Root, provider: Provider, version: string): string[] {
+    const mirrors = this.methodsFor(root, provider).filter(({ kind }) => kind === "filesystem_mirror");
+    const packages = mirrors.flatMap(({ location }) => packagesOf(this.files, location, provider));
+    return [...new Set(packages.filter((item) => item.version === version).map(({ platform }) => platform))];
+  }
+
+  private methodsFor(root: Root, provider: Provider): Pick<InstallationMethod, "kind" | "location">[] {
+    return this.direct ? [{ kind: "direct", location: "" }] : this.installation(root).methodsFor(provider);
+  }
+
+  private sourcesFor(root: LoadedRoot, provider: Provider): PackageSource[] {
+    const methods = this.methodsFor(root, provider);
     if (methods.length === 0)
       throw new InstallError(
         "not-in-registry",
         'No method of "provider_installation" in the CLI configuration covers it.',
       );
     const client = this.clients.for(root.engine);
-    return methods.map(({ kind, location }) =>
-      this.sources.get(`${root.engine} ${kind} ${location} ${provider}`, () => {
-        if (kind === "direct") return new RegistrySource(client, provider);
+    return methods.map(({ kind, location }) => {
+      const host = kind === "direct" ? registryHost(provider.host, callerOf(root)) : "";
+      return this.sources.get(`${root.engine} ${kind} ${location} ${host} ${provider}`, () => {
+        if (kind === "direct") return new RegistrySource(client, new Provider(host, provider.namespace, provider.type));
         if (kind === "filesystem_mirror") return folderSource(this.files, location, provider);
         if (kind === "network_mirror") return mirrorSource(client, location, provider);
         throw new InstallError("unsupported-source", 'tftree cannot read an "oci_mirror". Use "tofu init".');
-      }),
-    );
+      });
+    });
   }
 }
 

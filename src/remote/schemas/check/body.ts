@@ -1,3 +1,5 @@
+import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../../config/schemas/schema-types.js";
+import { type Shape, shapeOf } from "../../../config/schemas/shape.js";
 import type { Code } from "../../../diagnostics/codes/index.js";
 import type { Report } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
@@ -5,8 +7,6 @@ import { missingItemRange, readBody, type Schema } from "../../../hcl/schema.js"
 import type { Block, Body } from "../../../hcl/syntax.js";
 import { addToGroup } from "../../../util/groups.js";
 import { didYouMean, plural, quote } from "../../../util/wording.js";
-import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../schema-types.js";
-import { type Shape, shapeOf } from "./shape.js";
 import { checkArgument, checkDeprecation } from "./values.js";
 
 /** These findings have codes of their own, so that they can be told from mistakes in the language itself. */

@@ -2,12 +2,12 @@ import type { Action } from "../../../config/blocks/action.js";
 import type { Resource } from "../../../config/blocks/resource.js";
 import type { Config } from "../../../config/config.js";
 import type { Module } from "../../../config/module.js";
+import type { ProviderSchema, ProviderSchemas } from "../../../config/schemas/schema-types.js";
 import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../../../diagnostics/diagnostic.js";
 import { withItems } from "../../../hcl/schema.js";
 import type { Block, Body } from "../../../hcl/syntax.js";
 import { needsOf } from "../../../requirements/needs.js";
 import { didYouMean, quote } from "../../../util/wording.js";
-import type { ProviderSchema, ProviderSchemas } from "../schema-types.js";
 import { checkBody } from "./body.js";
 import { checkDeprecation } from "./values.js";
 

@@ -1,8 +1,8 @@
 import type { NetConnectOpts } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
+import type { ProviderSchema } from "../../../config/schemas/schema-types.js";
 import { quote } from "../../../util/wording.js";
 import { PluginError, type PluginInfo, PROTOCOLS, type Protocol, type ProviderPlugin } from "../plugin.js";
-import type { ProviderSchema } from "../schema-types.js";
 import { BrokenConnection, Connection } from "./grpc.js";
 import { decodeAnswer } from "./messages.js";
 import { PluginProcess } from "./process.js";

@@ -1,5 +1,5 @@
 // From the protocol's messages to the engines' JSON, with its keys in their order and its empty values left out.
-import { sortedBy } from "../../../util/order.js";
+
 import type {
   AttributeSchema,
   BlockSchema,
@@ -10,7 +10,8 @@ import type {
   ParameterSchema,
   ProviderSchema,
   VersionedSchema,
-} from "../schema-types.js";
+} from "../../../config/schemas/schema-types.js";
+import { sortedBy } from "../../../util/order.js";
 import type {
   Answers,
   AttributeMessage,

@@ -1,5 +1,5 @@
-import type { Schema } from "../../../hcl/schema.js";
-import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../schema-types.js";
+import type { Schema } from "../../hcl/schema.js";
+import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "./schema-types.js";
 
 /** A provider's schema for one body, ready for reading it. */
 export interface Shape {

@@ -1,18 +1,23 @@
 import type { Provider } from "../../../addresses/provider.js";
 import { type Diagnostic, hasErrors, tidyDiagnostics } from "../../../diagnostics/diagnostic.js";
-import type { LoadedRoot } from "../../../load/loader.js";
-import { type LockEntry, readLockFile } from "../../../load/lock-file.js";
+import { currentLockFile, type LockEntry } from "../../../load/lock-file.js";
+import type { LoadedRoot } from "../../../load/root.js";
+import { loadedRootsOf, type RootOptions, type RootsOrPaths } from "../../../load/root-inputs.js";
 import { providerRequirements } from "../../../requirements/requirements.js";
 import { Once } from "../../../util/once.js";
+import { requireDisk } from "../../disk.js";
 import { asInstallError, failureDiagnostic, InstallError } from "../../failure.js";
 import { currentPlatform } from "../../platform.js";
 import { RegistryClients } from "../../registry/client.js";
+import { withEnvironment } from "../../registry/options.js";
+import { sideBySide } from "../../side-by-side.js";
+import { changedLockText } from "../lock/lock-text.js";
+import { type LockChange, updateLockFile } from "../lock/write.js";
+import { Fetcher, type FetchOptions, failureOf } from "../packages/fetcher.js";
 import { lockProblem } from "../packages/selection.js";
 import { Hasher } from "../packages/verify.js";
 import { executableIn, packagePath } from "../sources/layout.js";
 import { ProviderSources } from "../sources/sources.js";
-import { Fetcher, type FetchOptions, failureOf } from "./fetcher.js";
-import { writeLockFile } from "./lock-text.js";
 import { placeCopy, placeLink } from "./place.js";
 
 /** One locked provider in a root's `.terraform/providers`. */
@@ -40,6 +45,17 @@ interface Step extends InstalledProvider {
   place(): void;
 }
 
+/** The lock file with this platform's hashes. An entry with no hash at all takes any package, and stays so. */
+function withHashesOf(steps: readonly Step[], root: LoadedRoot): LockChange {
+  const lockFile = currentLockFile(root);
+  if (!lockFile || lockFile.diagnostics.length > 0) return { before: undefined, text: undefined };
+  const pins = Array.from(lockFile.entries.values(), (entry) => {
+    const step = steps.find(({ provider, version }) => provider.equals(entry.provider) && version === entry.version);
+    return step && entry.hashes.length > 0 ? { ...entry, hashes: [...entry.hashes, step.h1] } : entry;
+  });
+  return { before: lockFile.source.text, text: changedLockText(lockFile, pins) };
+}
+
 class Installer {
   readonly fetcher: Fetcher;
   private readonly sources: ProviderSources;
@@ -48,19 +64,19 @@ class Installer {
 
   constructor(options: FetchOptions) {
     this.sources = new ProviderSources(new RegistryClients(options));
-    this.fetcher = new Fetcher(options, true);
+    this.fetcher = new Fetcher(options, "unpack");
   }
 
   async install(root: LoadedRoot): Promise<InstallProvidersResult> {
-    const { files, overrides } = this.sources.installation(root);
-    const lock = readLockFile(files, root.directory, root.engine);
-    const diagnostics = [...this.sources.clients.for(root.engine).config.diagnostics, ...(lock?.diagnostics ?? [])];
+    const { overrides } = this.sources.installation(root);
+    const lock = currentLockFile(root);
+    const diagnostics = [...(lock?.diagnostics ?? [])];
     const providers: InstalledProvider[] = [];
     const result = (lockUpdated = false) => ({
       root,
       providers,
       lockUpdated,
-      diagnostics: tidyDiagnostics(diagnostics),
+      diagnostics: tidyDiagnostics([...diagnostics, ...this.sources.clients.for(root.engine).diagnostics]),
     });
     if (hasErrors(diagnostics)) return result();
     for (const [fqn, need] of providerRequirements(root.config)) {
@@ -80,16 +96,15 @@ class Installer {
       ),
     );
     if (hasErrors(diagnostics)) return result();
+    const verified = steps.filter((step) => step !== undefined);
     try {
-      for (const { place, h1, ...installed } of steps.filter((step) => step !== undefined)) {
+      requireDisk(root);
+      for (const { place, h1, ...installed } of verified) {
         place();
         providers.push(installed);
       }
-      const pins = entries.map((entry, index) => {
-        const h1 = entry.hashes.length > 0 && steps[index]?.h1;
-        return h1 ? { ...entry, hashes: [...entry.hashes, h1] } : entry;
-      });
-      return result(writeLockFile(root.directory, lock, pins));
+      const { text } = await updateLockFile(root, () => withHashesOf(verified, root));
+      return result(text !== undefined);
     } catch (thrown) {
       diagnostics.push(failureDiagnostic(thrown, undefined));
       return result();
@@ -141,9 +156,13 @@ class Installer {
 
 /** Installs what each root's lock file names, verified, where the engine looks for it. */
 export async function installProviders(
-  roots: Iterable<LoadedRoot>,
-  options: FetchOptions = {},
+  roots: RootsOrPaths,
+  options: FetchOptions & RootOptions = {},
 ): Promise<InstallProvidersResult[]> {
-  const installer = new Installer(options);
-  return Promise.all(Array.from(roots, (root) => installer.install(root))).finally(() => installer.fetcher.close());
+  const installer = new Installer(withEnvironment(options));
+  try {
+    return await sideBySide(loadedRootsOf(roots, options), (root) => installer.install(root));
+  } finally {
+    await installer.fetcher.close();
+  }
 }

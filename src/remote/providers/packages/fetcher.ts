@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
+import { ENGINES } from "../../../engines/engines.js";
 import { Once } from "../../../util/once.js";
 import { extractZip } from "../../archives/zip.js";
 import { Cache, removeTree } from "../../cache.js";
@@ -8,10 +9,10 @@ import { asInstallError, InstallError } from "../../failure.js";
 import type { RegistryClient } from "../../registry/client.js";
 import type { NetworkOptions } from "../../registry/options.js";
 import { displayUrl } from "../../registry/url.js";
-import { hashFolder, hashZipAsStored, hashZipContent, hashZipFile, PROVIDER_LIMITS } from "../packages/hashes.js";
 import type { Offer } from "../sources/offer.js";
+import { hashFolder, hashZipAsStored, hashZipContent, hashZipFile, PROVIDER_LIMITS } from "./hashes.js";
 
-const PACKAGES_AT_ONCE = 6;
+const MAX_PACKAGES_AT_ONCE = 6;
 
 /** How to fetch providers. */
 export interface FetchOptions extends NetworkOptions {
@@ -31,14 +32,14 @@ export interface Fetched {
 /** Downloads and hashes each package once, several at a time. What it unpacks goes with `close`. */
 export class Fetcher {
   private readonly results = new Once<Promise<Fetched>>();
-  private readonly limit = pLimit(PACKAGES_AT_ONCE);
+  private readonly limit = pLimit(MAX_PACKAGES_AT_ONCE);
   private readonly started: Promise<unknown>[] = [];
   private done = 0;
   private cache: Cache | undefined;
 
   constructor(
     private readonly options: FetchOptions,
-    private readonly unpack: boolean,
+    private readonly goal: "hash" | "unpack",
   ) {}
 
   fetch(client: RegistryClient, offer: Offer): Promise<Fetched> {
@@ -57,7 +58,7 @@ export class Fetcher {
     return this.cache.temporaryPath();
   }
 
-  private async read({ http }: RegistryClient, offer: Offer): Promise<Fetched> {
+  private async read(client: RegistryClient, offer: Offer): Promise<Fetched> {
     this.options.signal?.throwIfAborted();
     if (offer.layout === "packed") return this.readZip(offer.path, await hashZipFile(offer.path));
     if (offer.layout !== "remote") return { h1: await hashFolder(offer.path), zh: undefined, folder: offer.path };
@@ -69,7 +70,8 @@ export class Fetcher {
     };
     const file = this.temporaryPath();
     try {
-      const zh = `zh:${await http.download(url, file)}`;
+      const login = ENGINES[client.engine].registry.sendsNetrcForProviders ? client.loginFor(url) : {};
+      const zh = `zh:${await client.http.download(url, file, login)}`;
       // A zip that is already known to be wrong is not opened.
       demand((hash) => hash === zh || hash.startsWith("h1:"));
       const fetched = await this.readZip(file, zh);
@@ -83,7 +85,7 @@ export class Fetcher {
   }
 
   private async readZip(file: string, zh: string): Promise<Fetched> {
-    if (!this.unpack) return { h1: await hashZipContent(file), zh, folder: "" };
+    if (this.goal === "hash") return { h1: await hashZipContent(file), zh, folder: "" };
     const folder = this.temporaryPath();
     await extractZip(file, folder, PROVIDER_LIMITS);
     return { h1: await hashFolder(folder), zh, folder };

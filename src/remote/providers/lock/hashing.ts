@@ -1,0 +1,79 @@
+import type { Provider } from "../../../addresses/provider.js";
+import type { LoadedRoot } from "../../../load/root.js";
+import { asInstallError, InstallError } from "../../failure.js";
+import type { Fetcher } from "../packages/fetcher.js";
+import type { ProviderSources } from "../sources/sources.js";
+import type { Pin } from "./lock-text.js";
+
+/** The hashes to lock for a package. */
+export interface PackageHashes {
+  readonly hashes: readonly string[];
+  readonly signedBy: string | undefined;
+}
+
+/** Each of these is for one platform. */
+export function contentHashes({ hashes }: Pick<Pin, "hashes">): string[] {
+  return hashes.filter((hash) => hash.startsWith("h1:"));
+}
+
+/** Works out the hashes of the packages that one root can have. */
+export class PackageHashing {
+  constructor(
+    private readonly root: LoadedRoot,
+    private readonly sources: ProviderSources,
+    private readonly fetcher: Fetcher,
+  ) {}
+
+  /** `known` are the hashes that are locked for this version already. */
+  async hashesFor(
+    provider: Provider,
+    version: string,
+    platform: string,
+    known: readonly string[],
+  ): Promise<PackageHashes> {
+    const offer = await this.sources.offer(this.root, provider, version, platform);
+    const {
+      releaseHashes = [],
+      platformHashes = undefined,
+      signedBy = undefined,
+    } = offer.layout === "remote" ? offer : {};
+    // A release may gain files and a lock file may lack some, but one hash in place of another is a changed file.
+    const hasLostHash = known.some((hash) => hash.startsWith("zh:") && !releaseHashes.includes(hash));
+    if (hasLostHash && releaseHashes.some((hash) => !known.includes(hash))) {
+      const detail = "The release no longer has the checksums that are locked for this version.";
+      throw mismatch(`${detail} If you trust the change, delete the entry and lock again.`);
+    }
+    const { h1, zh } = await this.fetcher.fetch(this.sources.clients.for(this.root.engine), offer);
+    // What a registry once vouched for is not widened on a mirror's word.
+    if (releaseHashes.length === 0 && hasLostHash && !known.some((hash) => hash === h1 || hash === zh)) {
+      const advice = "Pass --direct to ask the registry or, if you trust the mirror, delete the entry and lock again.";
+      throw mismatch(`The mirror's package matches no locked checksum. ${advice}`);
+    }
+    if ((platformHashes?.get(platform) ?? h1) !== h1)
+      throw new InstallError("checksum-mismatch", 'The package does not have the "h1:" hash that its registry lists.');
+    return { hashes: [h1, ...releaseHashes, ...(platformHashes?.values() ?? [])], signedBy };
+  }
+
+  /** Those of `platforms` that a pin has a hash for. A lock file does not say, so each package has to be hashed. */
+  async platformsOf(pin: Pin, platforms: readonly string[]): Promise<string[]> {
+    const client = this.sources.clients.for(this.root.engine);
+    const isLocked = async (platform: string): Promise<boolean> => {
+      const offer = await this.sources.offer(this.root, pin.provider, pin.version, platform);
+      return pin.hashes.includes((await this.fetcher.fetch(client, offer)).h1);
+    };
+    // An old package may be gone, which is no reason to stop an upgrade.
+    const found = await Promise.all(
+      platforms.map((name) => isLocked(name).catch((thrown) => void asInstallError(thrown))),
+    );
+    return platforms.filter((_, index) => found[index]);
+  }
+
+  /** The platforms for which a pin's version is in a mirror on this machine. */
+  mirroredPlatforms({ provider, version }: Pin): string[] {
+    return this.sources.mirroredPlatforms(this.root, provider, version);
+  }
+}
+
+function mismatch(detail: string): InstallError {
+  return new InstallError("provider-checksum-mismatch", detail);
+}
