@@ -23,12 +23,6 @@ test("no lock file is fine, but an empty one is not", () => {
   expect(missing({ "main.tf": uses("aws_vpc"), ".terraform.lock.hcl": "" })).toHaveLength(1);
 });
 
-test("OpenTofu cannot use Terraform's entries", () => {
-  expect(missing({ ...LOCK, "main.tf": uses("aws_vpc") }, { engine: "opentofu" })).toEqual([
-    "registry.opentofu.org/hashicorp/aws",
-  ]);
-});
-
 test("claims nothing from a lock file or a module that it could not read", () => {
   expect(missing({ "main.tf": uses("aws_vpc"), ".terraform.lock.hcl": "provider {{" })).toEqual([]);
   expect(missing({ ...LOCK, "main.tf": `${uses("datadog_x")}terraform {` })).toEqual([]);

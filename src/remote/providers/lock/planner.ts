@@ -5,8 +5,8 @@ import { currentLockFile, type LockEntry, type LockFile } from "../../../load/lo
 import { foreignPinsWarning, matchPins, type Pins, pinOf } from "../../../load/pins.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { loadState, type State } from "../../../load/state.js";
-import { providerRequirements, type Requirements } from "../../../requirements/requirements.js";
 import { findProviders } from "../../../requirements/explain.js";
+import { providerRequirements, type Requirements } from "../../../requirements/requirements.js";
 import { displayPath } from "../../../util/paths.js";
 import { quote } from "../../../util/wording.js";
 import { Constraints } from "../../../versions/constraints.js";
