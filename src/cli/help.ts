@@ -1,5 +1,6 @@
 import { table } from "../reports/terminal.js";
 import type { Command, Option } from "./command.js";
+import { COMMAND_GROUPS, COMMANDS } from "./commands.js";
 
 function section(title: string, lines: readonly string[]): string {
   return `\n${title}:\n${lines.map((line) => `  ${line}\n`).join("")}`;
@@ -15,13 +16,18 @@ export function commandHelp(name: string, { usage, description, options, example
   return `Usage: tftree ${name} ${usage} [OPTIONS]\n\n${description}\n${section("Options", table(rows))}${section("Examples", examples)}`;
 }
 
-export function programHelp(summaries: readonly (readonly [string, string])[]): string {
+export function programHelp(): string {
+  const width = Math.max(...Array.from(COMMANDS.keys(), (name) => name.length));
+  const groups = Object.entries(COMMAND_GROUPS).map(([title, group]) => {
+    const lines = Object.entries(group).map(([name, { summary }]) => `${name.padEnd(width)}  ${summary}`);
+    return section(title, lines);
+  });
   return [
     "Usage: tftree COMMAND [DIR...] [OPTIONS]\n\nAnswers what init would conclude about a Terraform or OpenTofu configuration, with no init.\n",
-    section("Commands", table(summaries)),
+    ...groups,
     section("Examples", [
       "tftree providers infra/prod",
-      "tftree why aws@6.0.0 -r",
+      "tftree why aws@6 -r",
       "tftree check -r",
       "tftree affected --since origin/main",
     ]),

@@ -15,15 +15,15 @@ async function dispatch([name, ...rest]: readonly string[]): Promise<ExitStatus>
     return EXIT.fine;
   }
   if (name === undefined || ["help", "--help", "-h"].includes(name)) {
-    (name ? stdout : stderr).write(programHelp(Array.from(COMMANDS, ([known, [summary]]) => [known, summary])));
+    (name ? stdout : stderr).write(programHelp());
     return name ? EXIT.fine : EXIT.usage;
   }
-  const load = COMMANDS.get(name)?.[1];
-  if (!load) {
+  const entry = COMMANDS.get(name);
+  if (!entry) {
     const advice = name.startsWith("-") ? " Options go after the command." : didYouMean(name, COMMANDS.keys());
     throw new UsageError(`There is no command ${quote(name)}.${advice}`);
   }
-  const { command } = await load();
+  const { command } = await entry.load();
   const invocation = parseInvocation(rest, { ...command.options, help: { short: "h", description: "" } });
   if (!invocation.has("help")) return command.run(invocation);
   stdout.write(commandHelp(name, command));

@@ -10,9 +10,12 @@ import type * as Commands from "./main.js";
 /** The build fills this in. The name has a hash of the content, so no cache can belong to other code. */
 declare const COMMANDS_FILE: string;
 
+// V8 crashes on a damaged cache. The file holds it twice, since comparing is quicker than loading a checksum function.
 function readCache(path: string): Buffer | undefined {
   try {
-    return readFileSync(path);
+    const bytes = readFileSync(path);
+    const first = bytes.subarray(0, bytes.length / 2);
+    return first.length > 0 && first.equals(bytes.subarray(first.length)) ? first : undefined;
   } catch {
     return undefined;
   }
@@ -24,7 +27,8 @@ function writeCache(path: string, script: Script): void {
     mkdirSync(dirname(path), { recursive: true });
     // An empty file comes first, so that a read-only folder is found out before the costly part.
     writeFileSync(partial, "");
-    writeFileSync(partial, script.createCachedData());
+    const cache = script.createCachedData();
+    writeFileSync(partial, Buffer.concat([cache, cache]));
     renameSync(partial, path);
   } catch {
     // Without a cache, runs only start a little later.

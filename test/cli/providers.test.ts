@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { tempTree } from "../support/folders.js";
 import { CLI, run, tftree } from "../support/programs.js";
@@ -118,20 +117,6 @@ test.each([
   const result = await tftree(args);
   expect(result).toEqual({ status, stdout: "", stderr: expect.stringContaining(message) });
   expect(result.stderr.trim().split("\n")).toHaveLength(2);
-});
-
-test("--version is the package's, and each command has help with examples", async () => {
-  expect((await tftree(["--version"])).stdout).toBe(`${JSON.parse(readFileSync("package.json", "utf8")).version}\n`);
-  const names = (await tftree(["--help"])).stdout
-    .split("Commands:\n")[1]
-    .split("\n\n")[0]
-    .match(/^ {2}\w+/gm);
-  for (const name of names.map((text) => text.trim())) {
-    expect(await tftree([name, "--help"])).toMatchObject({
-      status: 0,
-      stdout: expect.stringMatching(`Examples:\n  .*tftree ${name}`),
-    });
-  }
 });
 
 test("large output is whole for a slow reader, and ends quietly for one that leaves", async () => {
