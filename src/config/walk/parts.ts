@@ -75,3 +75,12 @@ export const partsOf = /* @__PURE__ */ perModule((module: Module): readonly Modu
   for (const [name, declaration] of module.locals) parts.push({ kind: "local", address: `local.${name}`, declaration });
   return parts;
 });
+
+const partsByAddress = /* @__PURE__ */ perModule(
+  (module: Module) => new Map(partsOf(module).map((part) => [part.address, part])),
+);
+
+/** The part with an address such as `var.region` or `data.aws_ami.base`. */
+export function partNamed(module: Module, address: string): ModulePart | undefined {
+  return partsByAddress(module).get(address);
+}

@@ -3,6 +3,7 @@ import { NOTHING } from "../../hcl/compact.js";
 import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../hcl/dynamic.js";
 import { jsonBlocks } from "../../hcl/json-body.js";
 import { jsonExpression } from "../../hcl/json-string.js";
+import { peekExpression } from "../../hcl/native/nodes.js";
 import { type Reference, referencesIn } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import type { Binding } from "../../hcl/walk.js";
@@ -72,8 +73,15 @@ function jsonBlockPlace({ name, expression }: Attribute, around: Place): Place |
 
 /** The parts of an argument that refer to things, each to be walked with the site's `bindings`. */
 export function expressionsAt({ attribute, role }: Site): readonly Expression[] {
-  if (role === "static") return NOTHING;
-  const { expression } = attribute;
+  return role === "static" ? NOTHING : referringParts(attribute.expression, role);
+}
+
+/** The same for one look, as `peekExpression` gives it. */
+export function peekExpressionsAt({ attribute, role }: Site): readonly Expression[] {
+  return role === "static" ? NOTHING : referringParts(peekExpression(attribute), role);
+}
+
+function referringParts(expression: Expression, role: Exclude<ArgumentRole, "static">): readonly Expression[] {
   switch (role) {
     case "value":
       return [expression];
@@ -102,8 +110,8 @@ function keysIn(address: Expression): Expression[] {
 const ENCRYPTION_ROOTS = ["key_provider", "method"];
 
 /** What an argument refers to in its module. */
-export function referencesAt(site: Site): Reference[] {
-  const references = expressionsAt(site).flatMap((expression) => referencesIn(expression, site.bindings));
+export function referencesAt(site: Site, expressions = peekExpressionsAt(site)): Reference[] {
+  const references = expressions.flatMap((expression) => referencesIn(expression, site.bindings));
   return site.part.kind === "terraform"
     ? references.filter(({ root }) => !ENCRYPTION_ROOTS.includes(root))
     : references;

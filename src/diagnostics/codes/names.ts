@@ -1,3 +1,11 @@
 import type { CodeTable } from "./entry.js";
 
-export const NAME_CODES = {} as const satisfies CodeTable;
+export const NAME_CODES = {
+  "misplaced-reference": ["error", "This name cannot be used here"],
+  "wrong-instance-key": ["error", "Instance key is missing or not wanted"],
+  "wrong-argument-count": ["error", "Wrong number of arguments"],
+  "latent-error": ["warning", "This fails if it is ever reached"],
+  "unused-variable": ["warning", "Variable is not used"],
+  "unused-local": ["warning", "Local value is not used"],
+  "unused-data-source": ["warning", "Data source is not used"],
+} as const satisfies CodeTable;

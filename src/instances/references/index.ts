@@ -1,1 +1,2 @@
-export {};
+export type { DependencyEdge } from "./dependencies.js";
+export { type Declared, ReferenceGraph, type ResolvedReference } from "./graph.js";

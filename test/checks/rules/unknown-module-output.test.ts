@@ -25,7 +25,8 @@ test.each([
   '"a${module.one.no}"',
   "[for x in module.one.no : x]",
   "var.a[module.one.no]",
-  "length(module.list) > 0 ? module.list[0].no : null",
+  "true ? module.list[0].no : null",
+  "values(module.map)[*].no",
   "(module\n  .one\n  .no)",
 ])("finds %s", (expression) => {
   expect(inLocal(expression)).toEqual(["main.tf:1"]);
@@ -40,6 +41,9 @@ test.each([
   "module.map[*].key",
   "module.far.no",
   "try(module.one.no, null)",
+  "false ? module.one.no : null",
+  "var.a ? module.one.no : null",
+  "[for x in var.a : module.one.no]",
   "can(module.one.no) ? module.one.no : null",
   "[for module in var.a : module.one.no]",
   "var.module.one.no",

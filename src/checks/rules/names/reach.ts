@@ -1,0 +1,126 @@
+import type { Repetition } from "../../../config/blocks/meta-arguments.js";
+import type { Config } from "../../../config/config.js";
+import type { ProviderConfiguration } from "../../../config/module.js";
+import { expressionsAt, type Site } from "../../../config/walk/sites.js";
+import { type Placed, placeNames } from "../../../hcl/ancestry.js";
+import { referencesIn } from "../../../hcl/references.js";
+import type { Expression } from "../../../hcl/syntax.js";
+import { UNKNOWN, type Value } from "../../../hcl/values/value.js";
+import type { Binding } from "../../../hcl/walk.js";
+import { resolveProvider } from "../../../requirements/inheritance.js";
+import type { RootContext } from "../../root-context.js";
+import { knownValue } from "./known-value.js";
+import type { Suspect } from "./suspect.js";
+
+/**
+ * Whether the engine comes to a mistake:
+ * - `certain`: `validate` or `plan` fails on it
+ * - `possible`: it lies where other inputs could lead, such as a branch that is not known to be taken
+ * - `never`: `try` or `can` catches it, or the engine does not read that place
+ */
+export type Reach = "certain" | "possible" | "never";
+
+type Evaluate = (expression: Expression, bindings?: Binding) => Value;
+
+const CATCHES = /^(?:core::)?(?:try|can)$/;
+
+const placedBySite = new WeakMap<Site, Map<number, Placed>>();
+
+export function reachOf(
+  { site, range, metWhile }: Pick<Suspect, "site" | "range" | "metWhile">,
+  node: Config,
+  root: RootContext,
+): Reach {
+  const evaluate: Evaluate = (expression, bindings) => {
+    const usesLoop = referencesIn(expression, bindings).length < referencesIn(expression).length;
+    return usesLoop ? UNKNOWN : knownValue(expression, node, root);
+  };
+  const ofSite = siteReach(site, node, metWhile === "planning", evaluate);
+  if (metWhile !== "evaluating" || ofSite === "never") return ofSite;
+
+  const placed = placedBySite.get(site) ?? placeNames(expressionsAt(site), site.bindings);
+  placedBySite.set(site, placed);
+  let isCertain = ofSite === "certain" && isAlwaysEvaluated(site, evaluate);
+  for (let inner = placed.get(range.start); inner?.parent; inner = inner.parent) {
+    const { node: outer, bindings } = inner.parent;
+    if (outer.kind === "call" && CATCHES.test(outer.name)) return "never";
+    isCertain &&= passesOnErrors(outer, inner.node, (expression) => evaluate(expression, bindings));
+  }
+  return isCertain ? "certain" : "possible";
+}
+
+/** Whether the engine looks at an argument's references at all. */
+function siteReach(site: Site, node: Config, needsInstance: boolean, evaluate: Evaluate): Reach {
+  const { part, blocks, role } = site;
+  // Loading evaluates what it needs of a terraform block, and the others are read only for what is in the state.
+  if (part.kind === "terraform" || part.kind === "removed") return "never";
+  if (part.kind === "provider") return isUsed(part.declaration, node) ? "certain" : "possible";
+  const innermost = blocks.at(-1)?.type;
+  if (part.kind === "resource" && innermost === "connection" && part.declaration.provisioners.length === 0) {
+    return "possible";
+  }
+  const isForInstances =
+    needsInstance ||
+    role === "address" ||
+    innermost === "action_trigger" ||
+    site.attribute.name === "replace_triggered_by";
+  return !isForInstances || hasInstance(part.declaration, evaluate) ? "certain" : "possible";
+}
+
+/** The engine leaves out a provider block that no resource uses. */
+function isUsed(block: ProviderConfiguration, holder: Config): boolean {
+  return [...holder].some((node) =>
+    [...node.module.resources.values()].some((resource) => resolveProvider(node, resource).block === block),
+  );
+}
+
+function hasInstance(declaration: object, evaluate: Evaluate): boolean {
+  const { count, forEach, enabled }: Partial<Repetition> = declaration;
+  if (forEach) return sizeOf(evaluate(forEach.expression)) > 0;
+  if (enabled) return isBool(evaluate(enabled.expression), true);
+  if (!count) return true;
+  const value = evaluate(count.expression);
+  return value.kind === "number" && Number(value.value) > 0;
+}
+
+/** A check only warns, a message is needed only after a failure, and an empty dynamic block has no content. */
+function isAlwaysEvaluated({ part, attribute, blocks, bindings }: Site, evaluate: Evaluate): boolean {
+  if (part.kind === "check" || part.within || (attribute.name === "error_message" && blocks.length > 1)) return false;
+  for (let dynamic = bindings; dynamic; dynamic = dynamic.outer) {
+    if (dynamic.collection && sizeOf(evaluate(dynamic.collection, dynamic.outer)) === 0) return false;
+  }
+  return true;
+}
+
+/** Whether `outer` is sure to fail if its child `inner` would. */
+function passesOnErrors(outer: Expression, inner: Expression, evaluate: Evaluate): boolean {
+  switch (outer.kind) {
+    case "conditional":
+      return inner === outer.condition || isBool(evaluate(outer.condition), inner === outer.whenTrue);
+    case "template-if":
+      return inner === outer.condition || isBool(evaluate(outer.condition), outer.whenTrue.includes(inner));
+    case "binary":
+      // Either operand of these can decide the result, and the other's error is then dropped.
+      if (outer.operator !== "&&" && outer.operator !== "||") return true;
+      return isBool(evaluate(inner === outer.left ? outer.right : outer.left), outer.operator === "&&");
+    case "for":
+      if (inner === outer.collection) return true;
+      return (!outer.condition || inner === outer.condition) && sizeOf(evaluate(outer.collection)) > 0;
+    case "template-for":
+      return inner === outer.collection || sizeOf(evaluate(outer.collection)) > 0;
+    case "splat":
+      return inner === outer.target || sizeOf(evaluate(outer.target)) > 0;
+    default:
+      return true;
+  }
+}
+
+function isBool(value: Value, wanted: boolean): boolean {
+  return value.kind === "bool" && value.value === wanted;
+}
+
+/** NaN for what is not a known collection. */
+function sizeOf(value: Value): number {
+  if ("items" in value) return value.items.length;
+  return "entries" in value ? value.entries.size : Number.NaN;
+}

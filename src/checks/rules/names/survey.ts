@@ -1,0 +1,85 @@
+import type { Module } from "../../../config/module.js";
+import { perModule } from "../../../config/per-module.js";
+import { type ModulePart, partsOf } from "../../../config/walk/parts.js";
+import { peekExpressionsAt, type Site, walkPart } from "../../../config/walk/sites.js";
+import { hasErrors } from "../../../diagnostics/diagnostic.js";
+import { callsIn } from "../../../hcl/references.js";
+import { ordersWork } from "../../../instances/references/dependencies.js";
+import { type SelectedOutput, type Use, usesAt } from "../../../instances/references/uses.js";
+import { addToGroup } from "../../../util/groups.js";
+import { strongComponents } from "../../../util/strong-components.js";
+import { suspectCall } from "./calls.js";
+import { suspectReference } from "./references.js";
+import type { Suspect } from "./suspect.js";
+
+/** All that the rules about names need of a module. It holds no syntax trees, and for a sound module next to nothing. */
+export interface Survey {
+  readonly suspects: readonly Suspect[];
+  /** By call name. */
+  readonly outputUses: ReadonlyMap<string, readonly OutputUse[]>;
+  /** The variables, locals and data sources that nothing else refers to. */
+  readonly unused: readonly ModulePart[];
+  /** The parts that would be in a cycle if every output of a call needed every argument and provider. */
+  readonly mayCycle: readonly ModulePart[];
+}
+
+export interface OutputUse extends SelectedOutput {
+  readonly site: Site;
+}
+
+const NOTHING_FOUND: Survey = { suspects: [], outputUses: new Map(), unused: [], mayCycle: [] };
+
+/** Reads each argument of a module once, for all the rules. */
+export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
+  // The engine would stop before this, and what seems undeclared may be in a block that could not be read.
+  if (!module.complete || hasErrors(module.diagnostics)) return NOTHING_FOUND;
+  const parts = partsOf(module);
+  const suspects: Suspect[] = [];
+  const outputUses = new Map<string, OutputUse[]>();
+  const used = new Set<ModulePart>();
+  const needs = new Map<ModulePart, ModulePart[]>();
+
+  const note = ({ site, target, output }: Use): void => {
+    if (!target) return;
+    if (target !== site.part) used.add(target);
+    if (ordersWork(site) && (target !== site.part || target.kind === "module")) addToGroup(needs, site.part, target);
+    if (output && target.kind === "module" && site.role !== "references") {
+      addToGroup(outputUses, target.declaration.name, { name: output.name, range: output.range, site });
+    }
+  };
+  const site = (at: Site): void => {
+    const expressions = peekExpressionsAt(at);
+    for (const use of usesAt(module, at, expressions)) {
+      note(use);
+      const suspect = suspectReference(module, use);
+      if (suspect) suspects.push(suspect);
+    }
+    for (const call of expressions.flatMap(callsIn)) {
+      const suspect = suspectCall(module, at, call);
+      if (suspect) suspects.push(suspect);
+    }
+  };
+  for (const part of parts) walkPart(part, { site });
+
+  const unused = parts.filter((part) => !used.has(part) && isOnlyForReading(part));
+  return { suspects, outputUses, unused, mayCycle: partsInCycles(needs) };
+});
+
+/** A data source with a condition is there to check something. */
+function isOnlyForReading(part: ModulePart): boolean {
+  if (part.kind !== "resource") return part.kind === "variable" || part.kind === "local";
+  const { mode, lifecycle } = part.declaration;
+  return mode === "data" && !part.within && !lifecycle?.preconditions.length && !lifecycle?.postconditions.length;
+}
+
+function partsInCycles(needs: ReadonlyMap<ModulePart, readonly ModulePart[]>): ModulePart[] {
+  const providers = [...needs.keys()].filter(({ kind }) => kind === "provider");
+  const successors = (part: ModulePart): readonly ModulePart[] => {
+    const direct = needs.get(part) ?? [];
+    const mayUseProvider = providers.length > 0 && (part.kind === "resource" || part.kind === "module");
+    return mayUseProvider ? [...direct, ...providers] : direct;
+  };
+  return strongComponents(needs.keys(), successors)
+    .filter((group) => group.length > 1 || group.some((part) => needs.get(part)?.includes(part)))
+    .flat();
+}
