@@ -1,3 +1,4 @@
+import type { BlockSchema, NestedBlockSchema, TypeJson } from "../../config/schemas/schema-types.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { span } from "../../diagnostics/source.js";
 import type { Engine } from "../../engines/engines.js";
@@ -8,7 +9,6 @@ import { convert } from "../../hcl/values/convert.js";
 import { isInfinite } from "../../hcl/values/number.js";
 import { ANY, mapValues, type Type } from "../../hcl/values/type.js";
 import { innerValues, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
-import type { BlockSchema, NestedBlockSchema, TypeJson } from "../../remote/schemas/schema-types.js";
 import { addToGroup } from "../../util/groups.js";
 import { dictionary, ifFilled, record } from "../json-text.js";
 import { planReferences } from "./references.js";

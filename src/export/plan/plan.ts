@@ -1,8 +1,8 @@
 import { maskSource } from "../../addresses/module-source.js";
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
+import type { ProviderSchemas } from "../../config/schemas/schema-types.js";
 import { ENGINES } from "../../engines/engines.js";
-import type { ProviderSchemas } from "../../remote/schemas/schema-types.js";
 import { dictionary, ifFilled, ifSet, members, record } from "../json-text.js";
 import { bodyText } from "./expressions.js";
 import { type ModuleText, moduleText, type ProviderUser } from "./module-text.js";

@@ -36,11 +36,15 @@ export function reachOf(
     return usesLoop ? UNKNOWN : knownValue(expression, node, root);
   };
   const ofSite = siteReach(site, node, metWhile === "planning", evaluate);
-  if (metWhile !== "evaluating" || ofSite === "never") return ofSite;
+  if (ofSite === "never" || metWhile === "planning") return ofSite;
+  if (metWhile === "validating") {
+    // The collections of all dynamic blocks are validated together, before any is expanded.
+    return site.blocks.at(-1)?.type === "dynamic" || hasContent(site, evaluate) ? ofSite : "possible";
+  }
 
   const placed = placedBySite.get(site) ?? placeNames(expressionsAt(site), site.bindings);
   placedBySite.set(site, placed);
-  let isCertain = ofSite === "certain" && isAlwaysEvaluated(site, evaluate);
+  let isCertain = ofSite === "certain" && isAlwaysEvaluated(site) && hasContent(site, evaluate);
   for (let inner = placed.get(range.start); inner?.parent; inner = inner.parent) {
     const { node: outer, bindings } = inner.parent;
     if (outer.kind === "call" && CATCHES.test(outer.name)) return "never";
@@ -83,11 +87,16 @@ function hasInstance(declaration: object, evaluate: Evaluate): boolean {
   return value.kind === "number" && Number(value.value) > 0;
 }
 
-/** A check only warns, a message is needed only after a failure, and an empty dynamic block has no content. */
-function isAlwaysEvaluated({ part, attribute, blocks, bindings }: Site, evaluate: Evaluate): boolean {
-  if (part.kind === "check" || part.within || (attribute.name === "error_message" && blocks.length > 1)) return false;
+/** A check only warns, and a message is needed only after a failure. */
+function isAlwaysEvaluated({ part, attribute, blocks }: Site): boolean {
+  return part.kind !== "check" && !part.within && !(attribute.name === "error_message" && blocks.length > 1);
+}
+
+/** The engine looks into the content of a dynamic block only for each element that it knows of. */
+function hasContent({ bindings }: Site, evaluate: Evaluate): boolean {
   for (let dynamic = bindings; dynamic; dynamic = dynamic.outer) {
-    if (dynamic.collection && sizeOf(evaluate(dynamic.collection, dynamic.outer)) === 0) return false;
+    const size = dynamic.collection ? sizeOf(evaluate(dynamic.collection, dynamic.outer)) : 0;
+    if (size === 0 || Number.isNaN(size)) return false;
   }
   return true;
 }
