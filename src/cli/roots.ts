@@ -19,7 +19,10 @@ export const LOAD_OPTIONS: Options = {
     choices: ["terraform", "opentofu"],
     description: "Whose rules to follow (default: judged from each root's files)",
   },
-  "engine-version": { value: "X.Y.Z", description: "Test each required_version against this release" },
+  "engine-version": {
+    value: "X.Y.Z",
+    description: "The release whose language and required_version apply (default: from version files, else the newest)",
+  },
   var: { value: "NAME=VALUE", description: "Set a root variable; may be repeated" },
   "var-file": { value: "FILE", description: "Set root variables from a file; may be repeated" },
   env: { value: "NAME", description: "Let Terragrunt's get_env see this variable; may be repeated" },
@@ -94,7 +97,7 @@ export class Roots {
 export async function openRoots(
   invocation: Invocation,
   patterns = invocation.positionals,
-  reach: Reach = "roots",
+  reach: Reach = "every-module",
 ): Promise<Roots> {
   const mayBeMany =
     patterns.length > 1 || invocation.has("recursive") || patterns.some((pattern) => isGlob(new Loader(), pattern));

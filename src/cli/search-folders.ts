@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
 import { listOf, quote } from "../util/wording.js";
@@ -7,15 +6,9 @@ import { exclusions } from "../workspace/path-rules.js";
 import { hasConfiguration, matchFolders } from "../workspace/search.js";
 import { Workspace } from "../workspace/workspace.js";
 import { type Invocation, UsageError } from "./command.js";
-import { stderr } from "./output.js";
 import { clearProgress, showProgress } from "./progress.js";
 import { isGlob, type Reach } from "./select-folders.js";
 import type { Verdict } from "./verdict.js";
-
-function noteUnsearched(diagnostics: readonly Diagnostic[], verdict: Verdict): void {
-  stderr.diagnostics(diagnostics);
-  verdict.note({ complete: diagnostics.length === 0 });
-}
 
 /** Expands globs. Unless the folders are to be searched further, a glob gives only those that have a configuration. */
 function expand(
@@ -32,8 +25,10 @@ function expand(
     const path = resolve(pattern);
     if (!isGlob(loader, pattern)) return excluded.some((rules) => rules.verdict(path, true)) ? [] : [path];
     const found = matchFolders(loader, pattern, exclude);
-    noteUnsearched(found.diagnostics, verdict);
-    const matches = found.folders.filter((folder) => recursive || hasConfiguration(loader, folder));
+    verdict.noteSearch({ diagnostics: found.diagnostics, complete: found.diagnostics.length === 0 });
+    const matches = found.folders.filter(
+      (folder) => recursive || hasConfiguration(loader, folder) || loader.root(folder).kind === "unit",
+    );
     if (matches.length > 0) return matches;
     const advice = found.folders.length > 0 ? " that has .tf files. Pass -r to find the roots below them" : "";
     throw new UsageError(`${quote(pattern)} matches no folder${advice}.`);
@@ -60,9 +55,9 @@ export function openWorkspace(
     exclude: invocation.values("exclude"),
     onProgress: (done, total, unit) => showProgress(`Reading ${done}/${total} ${unit}`),
   });
-  workspace.roots();
+  const { diagnostics, complete } = workspace;
   clearProgress();
-  noteUnsearched(workspace.diagnostics, verdict);
+  verdict.noteSearch({ diagnostics, complete });
   return workspace;
 }
 
@@ -76,7 +71,10 @@ export function searchFolders(
 ): readonly string[] {
   if (!invocation.has("recursive")) return expand(loader, patterns, invocation, verdict, false);
   const workspace = openWorkspace(loader, patterns, invocation, verdict);
-  const folders = reach === "roots" ? workspace.roots().map(({ directory }) => directory) : workspace.entryPoints();
+  const folders =
+    reach === "roots"
+      ? workspace.roots().map(({ directory }) => directory)
+      : workspace.entryPoints({ testFiles: reach === "every-folder" });
   if (folders.length > 0) return folders;
   const what = workspace.folders().length > 0 ? "is a root module" : "has .tf files";
   throw new UsageError(`No folder in or below ${listOf(patterns)} ${what}.`);

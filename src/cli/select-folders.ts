@@ -1,15 +1,21 @@
 import { resolve } from "node:path";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
+import { isPattern } from "../load/project/globs.js";
 import type { Invocation } from "./command.js";
 import type { Verdict } from "./verdict.js";
 
-/** What `-r` takes: the roots, or also enough further folders that every folder is in some tree. */
-export type Reach = "roots" | "every-folder";
+/**
+ * What `-r` takes:
+ * - `roots`: only what is deployed
+ * - `every-module`: also enough further folders that each module is in some tree
+ * - `every-folder`: also the called modules that have test files, so that no file is left out
+ */
+export type Reach = "roots" | "every-module" | "every-folder";
 
 /** A folder's own name wins over what it would mean as a glob. */
 export function isGlob({ files }: Loader, pattern: string): boolean {
-  return /[*?[{(]/.test(pattern) && files.kind(resolve(pattern)) instanceof FileProblem;
+  return isPattern(pattern) && files.kind(resolve(pattern)) instanceof FileProblem;
 }
 
 /** The folders that DIR arguments stand for. */

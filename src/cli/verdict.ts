@@ -1,5 +1,6 @@
 import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
 import { EXIT, type ExitStatus, type Invocation } from "./command.js";
+import { stderr } from "./output.js";
 
 interface Outcome {
   readonly diagnostics?: readonly Diagnostic[];
@@ -20,6 +21,12 @@ export class Verdict {
     this.errors ||= failed || hasErrors(diagnostics);
     this.incomplete ||= !complete;
     this.wrongUsage ||= diagnostics.some(({ code }) => code === "not-a-folder");
+  }
+
+  /** Prints and notes what went wrong while the roots were looked for. */
+  noteSearch(outcome: Required<Pick<Outcome, "diagnostics" | "complete">>): void {
+    stderr.diagnostics(outcome.diagnostics);
+    this.note(outcome);
   }
 
   get status(): ExitStatus {

@@ -10,7 +10,9 @@ import { ENGINES } from "../engines/engines.js";
 import { compareText } from "../util/order.js";
 import { childPath } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
+import { isComponentFile, isStack } from "./folder-kinds.js";
 import type { Root } from "./root.js";
+import { parseComponentFile } from "./stack.js";
 import type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";
 
 type Parse<T> = (source: Source, engine: EngineName) => T;
@@ -96,7 +98,10 @@ export function readModule(files: Files, path: string, engine: EngineName, overl
     const listing = Listing.of(files, directory, overlay);
     if (listing instanceof FileProblem) return listing;
     const unreadable = [...gaps];
-    const parsed = listing.parseAll(configurationFiles(listing.names, ENGINES[engine]), engine, parseFile, unreadable);
+    const { names } = listing;
+    const parsed = isStack(names)
+      ? listing.parseAll(names.filter(isComponentFile), engine, parseComponentFile, unreadable)
+      : listing.parseAll(configurationFiles(names, ENGINES[engine]), engine, parseFile, unreadable);
     return buildModule(parsed, { directory, engine, unreadable });
   };
   return gaps.length > 0 || overlay?.laidOver(directory)

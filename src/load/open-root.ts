@@ -1,5 +1,8 @@
+import { diagnostic } from "../diagnostics/diagnostic.js";
+import { Source } from "../diagnostics/source.js";
 import { childPath } from "../util/paths.js";
 import { chooseEngine, chooseRelease } from "./engine-choice.js";
+import { isComponentFile, isStack } from "./folder-kinds.js";
 import type { Loader } from "./loader.js";
 import { dataDirectory } from "./manifest.js";
 import { projectOf } from "./project/find.js";
@@ -8,16 +11,19 @@ import type { Root } from "./root.js";
 import { LOCK_FILE_NAME } from "./root-folder.js";
 import { unitRoot } from "./terragrunt/root.js";
 import { mayBeUnit } from "./terragrunt/unit-folder.js";
+import type { WorkingFolder } from "./working-folder.js";
 
 /** Gathers the facts about a folder, given by its real path, that need none of its module's files. */
 export function openRoot(loader: Loader, directory: string): Root {
   const { files, options, env } = loader;
   const project = projectOf(files, directory);
   const diagnostics = [...project.diagnostics];
+  const names = files.namesIn(directory);
+  const stackFile = names.find(isComponentFile);
   const { engine, engineEvidence } = chooseEngine(files, directory, project, options);
   const folder: Root = {
     directory,
-    kind: "folder",
+    kind: isStack(names) ? "stack" : "folder",
     engine,
     engineEvidence,
     ...chooseRelease(files, directory, project, options, engine),
@@ -29,7 +35,14 @@ export function openRoot(loader: Loader, directory: string): Root {
     complete: true,
     loader,
     files,
-    assemble: () => ({ directory }),
+    assemble: () => (stackFile ? withUnreadStack(directory, stackFile) : { directory }),
   };
   return mayBeUnit(files, directory) ? unitRoot(folder) : folder;
+}
+
+function withUnreadStack(directory: string, name: string): WorkingFolder {
+  const range = { source: new Source(childPath(directory, name), "", { confidential: true }), start: 0, end: 0 };
+  const detail =
+    "Of a Terraform Stack, tftree reads only the sources of its components and its required_providers, and only in a folder with no .tf files. Its inputs, provider blocks and deployments are missing from this answer.";
+  return { directory, diagnostics: [diagnostic("stack-partly-read", range, detail)], complete: false };
 }

@@ -4,6 +4,7 @@ import { configurationFiles } from "../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { EngineName } from "../engines/engines.js";
 import { ENGINES, otherEngine } from "../engines/engines.js";
+import { hasFeature } from "../engines/releases.js";
 import { displayPath } from "../util/paths.js";
 import { fileAccessOf } from "./confined-files.js";
 import { FileProblem, type Files } from "./files.js";
@@ -56,7 +57,8 @@ export function loadRoot(given: Root, remoteModules?: RemoteModules, walker?: Mo
   }
 
   const unreadableTests: Diagnostic[] = [];
-  const tests = loader.options.tests === false ? [] : readTests(root, workingFolder, unreadableTests);
+  const wantsTests = loader.options.tests !== false && hasFeature(ENGINES[engine], "test-files", root.engineVersion);
+  const tests = wantsTests ? readTests(root, workingFolder, unreadableTests) : [];
   diagnostics.push(...unreadableTests);
   for (const test of tests) checkMockData(files, directory, test, engine, diagnostics);
   const isAssembled = workingFolder.complete ?? true;

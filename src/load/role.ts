@@ -1,15 +1,17 @@
-import { relative, resolve, sep } from "node:path";
+import { resolve, sep } from "node:path";
+import { isEmptyProviderBlock } from "../config/blocks/provider.js";
 import type { Module } from "../config/module.js";
 import { isWithin } from "../util/paths.js";
 import { enclosingRepository } from "./repository.js";
 import type { Role, Root, RootSign } from "./root.js";
 import { automaticVariableFiles } from "./variable-inputs.js";
 
+const MODULES_FOLDER = "modules";
 const STATE_NAMES = ["terraform.tfstate", "terraform.tfstate.d"];
 
-/** An empty `provider` block, or one with only an alias, stands for a configuration that the caller passes. */
+/** An empty `provider` block stands for a configuration that the caller passes. */
 function configuresProvider({ providerConfigurations }: Module): boolean {
-  return [...providerConfigurations.values()].some(({ body }) => body.attributes.length + body.blocks.length > 0);
+  return [...providerConfigurations.values()].some((block) => !isEmptyProviderBlock(block));
 }
 
 function signOfUse({ files, directory }: Root, module: Module): RootSign | undefined {
@@ -28,23 +30,30 @@ function needsCaller({ requiredProviders, providerConfigurations }: Module): boo
   );
 }
 
-/** The folders above the repository say nothing about it, and a module's examples are meant to be planned. */
-function liesInModulesFolder({ files, directory, project }: Root): boolean {
-  const top = enclosingRepository(files, directory) ?? (project.directory || files.physicalPath(resolve()));
-  if (!isWithin(directory, top)) return false;
-  const names = relative(top, directory).split(sep);
-  const index = names.lastIndexOf("modules");
-  return index >= 0 && !names.slice(index + 1).some((name) => /^examples?$/.test(name));
+/** What lies above the repository says nothing about it. Where there is none, the folder that was asked for stands in. */
+function liesInModulesFolder({ files, directory, project }: Root, searched: readonly string[]): boolean {
+  if (!directory.includes(`${sep}${MODULES_FOLDER}`)) return false;
+  const tops = [enclosingRepository(files, directory), project.directory, files.physicalPath(resolve()), ...searched];
+  const top = tops.find((folder) => folder && isWithin(directory, folder)) ?? "";
+  return directory.slice(top.length).split(sep).includes(MODULES_FOLDER);
+}
+
+/** What the project file says of a folder. `modules` carves exceptions out of a `roots` glob, unless that is a name. */
+export function projectRole({ directory, project }: Root): Role | undefined {
+  const blocks = project.roots.filter(({ folders }) => folders.fits(directory));
+  const isException = project.modules.fits(directory) && !blocks.some(({ folders }) => folders.names(directory));
+  if (blocks.length > 0 && !isException) return { kind: "root", sign: "project-file" };
+  return project.modules.covers(directory) ? { kind: "library", sign: "project-file" } : undefined;
 }
 
 /** Whether a folder is deployed, judged by the folder and its module alone. */
-export function roleOf(root: Root, module: Module): Role {
-  const { kind, directory, project } = root;
-  if (project.roots.some(({ folders }) => folders.fits(directory))) return { kind: "root", sign: "project-file" };
-  if (project.modules.covers(directory)) return { kind: "library", sign: "project-file" };
-  if (kind !== "folder") return { kind: "root", sign: kind === "unit" ? "terragrunt" : "stack" };
+export function roleOf(root: Root, module: Module | undefined, searched: readonly string[] = []): Role {
+  const declared = projectRole(root);
+  if (declared) return declared;
+  if (root.kind !== "folder") return { kind: "root", sign: root.kind === "unit" ? "terragrunt" : "stack" };
+  if (!module) return { kind: "undecided" };
   const sign = signOfUse(root, module);
   if (sign) return { kind: "root", sign };
   if (needsCaller(module)) return { kind: "library", sign: "configuration-aliases" };
-  return liesInModulesFolder(root) ? { kind: "library", sign: "modules-folder" } : { kind: "undecided" };
+  return liesInModulesFolder(root, searched) ? { kind: "library", sign: "modules-folder" } : { kind: "undecided" };
 }

@@ -1,31 +1,32 @@
 import { dirname, join, resolve } from "node:path";
-import { enclosingRepository } from "../load/confined-files.js";
 import type { DirectoryEntry } from "../load/file-system.js";
-import { FileProblem } from "../load/files.js";
-import type { Loader } from "../load/loader.js";
+import { FileProblem, type Files } from "../load/files.js";
+import { gitFolder } from "../load/git-checkout.js";
+import { enclosingRepository } from "../load/repository.js";
 import { git, records } from "../util/git.js";
-import { childPath, isWithin } from "../util/paths.js";
-import { PathRules, upwards } from "./path-rules.js";
+import { childPath, isWithin, upwards } from "../util/paths.js";
+import { Problem } from "../util/problem.js";
+import { PathRules } from "./path-rules.js";
 
 /** What Git ignores in one folder. */
 export class GitIgnore {
   private constructor(
-    private readonly loader: Loader,
+    private readonly files: Files,
     private readonly repository: string | undefined,
     /** The nearest file's rules come first, and win. */
     private readonly layers: readonly PathRules[],
   ) {}
 
   /** For the folder where a search starts. It was asked for by name, so rules that would hide all of it are dropped. */
-  static above(loader: Loader, folder: string): GitIgnore {
-    const repository = enclosingRepository(loader.files, folder);
-    if (repository === undefined || repository === folder) return new GitIgnore(loader, undefined, []);
+  static above(files: Files, folder: string): GitIgnore {
+    const repository = enclosingRepository(files, folder);
+    if (repository === undefined || repository === folder) return new GitIgnore(files, undefined, []);
     const layers = [...upwards(dirname(folder))]
       .filter((parent) => isWithin(parent, repository))
-      .flatMap((parent) => readRules(loader, parent, join(parent, ".gitignore")))
-      .concat(privateRules(loader, repository));
+      .flatMap((parent) => readRules(files, parent, join(parent, ".gitignore")))
+      .concat(privateRules(files, repository));
     return new GitIgnore(
-      loader,
+      files,
       repository,
       layers.filter((rules) => !rules.verdict(folder, true)),
     );
@@ -33,17 +34,20 @@ export class GitIgnore {
 
   /** For a folder directly inside this one. */
   enter(folder: string, entries: readonly DirectoryEntry[]): GitIgnore {
-    const { loader } = this;
+    const { files } = this;
     const has = (wanted: string): boolean => entries.some(({ name }) => name === wanted);
-    const own = has(".gitignore") ? readRules(loader, folder, childPath(folder, ".gitignore")) : [];
-    if (has(".git")) return new GitIgnore(loader, folder, [...own, ...privateRules(loader, folder)]);
+    const own = has(".gitignore") ? readRules(files, folder, childPath(folder, ".gitignore")) : [];
+    if (has(".git")) return new GitIgnore(files, folder, [...own, ...privateRules(files, folder)]);
     // Nothing below an ignored folder can be taken back.
     if (this.matches(folder, true)) return this;
-    return new GitIgnore(loader, this.repository, [...own, ...this.layers.map((rules) => rules.inside(folder))]);
+    return new GitIgnore(files, this.repository, [...own, ...this.layers.map((rules) => rules.inside(folder))]);
   }
 
-  ignores(path: string, isFolder: boolean): boolean {
-    return this.matches(path, isFolder) && !(this.repository && trackedPaths(this.loader, this.repository).has(path));
+  /** A Problem means that a rule fits the path, and Git could not say whether it is tracked all the same. */
+  ignores(path: string, isFolder: boolean): boolean | Problem {
+    if (!this.matches(path, isFolder)) return false;
+    const tracked = this.repository === undefined ? undefined : trackedPaths(this.files, this.repository);
+    return tracked instanceof Problem ? tracked : !tracked?.has(path);
   }
 
   private matches(path: string, isFolder: boolean): boolean {
@@ -55,36 +59,41 @@ export class GitIgnore {
   }
 }
 
-function readText({ files }: Loader, path: string): string | undefined {
+/** Whether Git ignores a file, given by its real path. If Git cannot say, a file that a rule fits counts as ignored. */
+export function isIgnoredByGit(files: Files, path: string): boolean {
+  const top = enclosingRepository(files, dirname(path)) ?? dirname(path);
+  const folders = [...upwards(dirname(path))].filter((folder) => isWithin(folder, top)).reverse();
+  let rules = GitIgnore.above(files, top);
+  for (const folder of folders) rules = rules.enter(folder, files.listOrEmpty(folder));
+  return rules.ignores(path, false) !== false;
+}
+
+function readText(files: Files, path: string): string | undefined {
   const source = files.source(path);
   return source instanceof FileProblem ? undefined : source.text.slice(source.contentStart);
 }
 
-function readRules(loader: Loader, folder: string, file: string): PathRules[] {
-  const text = readText(loader, file);
+function readRules(files: Files, folder: string, file: string): PathRules[] {
+  const text = readText(files, file);
   return text && /^[^#\s]|^ +\S/m.test(text) ? [new PathRules(folder, text)] : [];
 }
 
-/** In a submodule or a linked working tree, `.git` is a file that says where the folder is. */
-function gitFolder(loader: Loader, repository: string): string {
-  const path = join(repository, ".git");
-  return resolve(repository, /^gitdir: (.*)/.exec(readText(loader, path) ?? "")?.[1] ?? path);
-}
-
-function privateRules(loader: Loader, repository: string): PathRules[] {
-  const own = gitFolder(loader, repository);
-  const common = resolve(own, readText(loader, join(own, "commondir"))?.trim() ?? ".");
-  return readRules(loader, repository, join(common, "info", "exclude"));
+function privateRules(files: Files, repository: string): PathRules[] {
+  const own = gitFolder(files, repository);
+  const common = resolve(own, readText(files, join(own, "commondir"))?.trim() ?? ".");
+  return readRules(files, repository, join(common, "info", "exclude"));
 }
 
 /** The files that Git tracks although a rule fits them, and the folders above those. */
-function trackedPaths(loader: Loader, repository: string): ReadonlySet<string> {
-  if (loader.options.fileSystem) return new Set();
-  const index = join(gitFolder(loader, repository), "index");
-  const list = (): Set<string> => {
-    const output = git(repository, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard");
+function trackedPaths(files: Files, repository: string): ReadonlySet<string> | Problem {
+  const index = join(gitFolder(files, repository), "index");
+  const list = (): Set<string> | Problem => {
     const paths = new Set<string>();
-    for (const name of typeof output === "string" ? records(output) : []) {
+    // A tree in memory has no index, nor has a repository in which nothing was ever added.
+    if (files.kind(index) !== "file") return paths;
+    const output = git(repository, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard");
+    if (output instanceof Problem) return output;
+    for (const name of records(output)) {
       for (const path of upwards(join(repository, name))) {
         if (paths.has(path)) break;
         paths.add(path);
@@ -93,5 +102,5 @@ function trackedPaths(loader: Loader, repository: string): ReadonlySet<string> {
     return paths;
   };
   const isOutdatedBy = (changed: string): boolean => isWithin(index, changed) || /(\.gitignore|exclude)$/.test(changed);
-  return loader.memo.get(`tracked:${repository}`, list, isOutdatedBy);
+  return files.remember(`tracked:${repository}`, list, isOutdatedBy);
 }

@@ -1,5 +1,6 @@
 export type { Affected } from "./affected/affected.js";
 export type { AffectedRoot, ChainStep } from "./affected/impact.js";
-export type { WorkspaceRoot } from "./call-graph.js";
+export type { Progress } from "./call-graph.js";
 export { changedFiles } from "./changed-files.js";
+export type { WorkspaceRoot } from "./survey.js";
 export { Workspace, type WorkspaceOptions } from "./workspace.js";

@@ -1,21 +1,23 @@
 import { resolve } from "node:path";
-import type { EngineName } from "../addresses/host.js";
-import { isLocalSource, parseLocalSource } from "../addresses/local-source.js";
-import { type ModuleSource, parseModuleSource } from "../addresses/module-source.js";
+import { isLocalSource } from "../addresses/local-source.js";
+import type { ModuleSource } from "../addresses/module-source.js";
 import { splitQuery } from "../addresses/subdirectory.js";
 import type { ModuleCall } from "../config/blocks/module-call.js";
-import { FileProblem } from "../load/files.js";
+import { callTargets } from "../config/call-target.js";
+import { Decoder } from "../config/decoder.js";
+import type { Module } from "../config/module.js";
+import { ignoreProblems } from "../diagnostics/diagnostic.js";
+import { ENGINES, type EngineName } from "../engines/engines.js";
+import { stringValue } from "../hcl/values/value.js";
+import { FileProblem, type Files } from "../load/files.js";
+import { readModule, readTests } from "../load/folder-reader.js";
 import type { Loader } from "../load/loader.js";
-import { LOCK_FILE_NAME } from "../load/root-folder.js";
-import { Problem } from "../util/problem.js";
 
-/** What makes a folder a root even if another module calls it. */
-export type RootMark = "backend" | "cloud" | "lock-file";
-
-/** What finding roots needs to know of one folder, read for one engine. Targets are real paths. */
+/** Where the calls of one folder lead, read for one engine and without building a tree. Targets are real paths. */
 export interface Outline {
   readonly engine: EngineName;
-  readonly mark: RootMark | undefined;
+  /** Undefined if the folder cannot be read. */
+  readonly module: Module | undefined;
   /** The folders that it calls by a relative path. */
   readonly calls: readonly string[];
   /** The folders that its tests load, or nothing if it has no test files. */
@@ -24,7 +26,12 @@ export interface Outline {
   readonly targets: readonly string[];
   /** Whether only a whole tree can tell where one of its calls leads. */
   readonly hasComputedCall: boolean;
+  /** Whether it calls a relative path that does not exist. */
+  readonly hasBrokenCall: boolean;
 }
+
+/** Most sources are remote, and are not worth parsing here. */
+const ABSOLUTE_SOURCE = /^(?:\w+::)?(?:\/|file:)/i;
 
 /** The path on this machine that a source names. */
 export function sourcePath(source: ModuleSource, caller: string): string | undefined {
@@ -42,35 +49,48 @@ export function writtenSource({ source }: ModuleCall): string | undefined {
   return expression?.kind === "json-string" && !/[$%]\{/.test(expression.value) ? expression.value : undefined;
 }
 
-export function outlineOf(loader: Loader, directory: string, engine: EngineName): Outline {
-  return loader.memo.get(`outline:${engine}:${directory}`, () => {
-    const { files } = loader;
-    const read = loader.readModule(directory, engine);
-    const module = read instanceof FileProblem ? undefined : read;
-    const hasLockFile = files.listOrEmpty(directory).some(({ name }) => name === LOCK_FILE_NAME);
-    const installs: string[] = [];
-    let hasComputedCall = false;
+/** Where some calls of one folder lead, as far as their sources are plain text. */
+class Targets {
+  readonly local: string[] = [];
+  readonly absolute: string[] = [];
+  hasComputedCall = false;
+  hasBrokenCall = false;
 
-    const follow = (calls: Iterable<ModuleCall>): string[] => {
-      const targets: string[] = [];
-      for (const call of calls) {
-        const text = writtenSource(call);
-        const isLocal = text !== undefined && isLocalSource(text);
-        hasComputedCall ||= text === undefined || (isLocal && call.version !== undefined);
-        if (text === undefined || !(isLocal || /^(?:\w+::)?(?:\/|file:)/i.test(text))) continue;
-        const source = isLocal ? parseLocalSource(text) : parseModuleSource(text, engine);
-        const path = source instanceof Problem ? undefined : sourcePath(source, directory);
+  constructor(files: Files, directory: string, engine: EngineName, calls: Iterable<ModuleCall>) {
+    const decoder = new Decoder(ENGINES[engine], ignoreProblems);
+    for (const call of calls) {
+      const text = writtenSource(call);
+      const isLocal = text !== undefined && isLocalSource(text);
+      this.hasComputedCall ||= text === undefined || (isLocal && call.version !== undefined);
+      if (text === undefined || !(isLocal || ABSOLUTE_SOURCE.test(text))) continue;
+      // A version may still turn out to be null, so the folder counts as called.
+      for (const { source } of callTargets({ ...call, version: undefined }, () => [stringValue(text)], decoder)) {
+        const path = sourcePath(source, directory);
         const target = path && files.realPath(path);
-        if (typeof target === "string") (isLocal ? targets : installs).push(target);
+        if (typeof target === "string") (isLocal ? this.local : this.absolute).push(target);
+        else this.hasBrokenCall ||= isLocal;
       }
-      return targets;
+    }
+  }
+}
+
+export function outlineOf(loader: Loader, directory: string, engine: EngineName): Outline {
+  const { files } = loader;
+  return files.remember(`outline:${engine}:${directory}`, () => {
+    const read = readModule(files, directory, engine);
+    const module = read instanceof FileProblem ? undefined : read;
+    const own = new Targets(files, directory, engine, module?.calls.values() ?? []);
+    const tests = readTests({ files, loader, engine }, { directory }, []);
+    const runCalls = tests.flatMap(({ runs }) => runs.flatMap(({ call }) => call ?? []));
+    const tested = new Targets(files, directory, engine, runCalls);
+    return {
+      engine,
+      module,
+      calls: own.local,
+      testCalls: tests.length > 0 ? tested.local : undefined,
+      targets: [...own.local, ...own.absolute, ...tested.local, ...tested.absolute],
+      hasComputedCall: own.hasComputedCall || tested.hasComputedCall,
+      hasBrokenCall: own.hasBrokenCall,
     };
-    const calls = follow(module?.calls.values() ?? []);
-    const tests = loader.readTests(directory, engine, []);
-    const testCalls =
-      tests.length > 0 ? follow(tests.flatMap(({ runs }) => runs.flatMap(({ call }) => call ?? []))) : undefined;
-    const mark = module?.backend ? "backend" : module?.cloud ? "cloud" : hasLockFile ? "lock-file" : undefined;
-    const targets = calls.concat(installs, testCalls ?? []);
-    return { engine, mark, calls, testCalls, targets, hasComputedCall };
   });
 }

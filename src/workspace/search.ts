@@ -1,51 +1,109 @@
 import { basename, dirname, join, resolve } from "node:path";
 import fastGlob from "fast-glob";
 import { configurationFiles, isConfigurationFile } from "../config/file-names.js";
-import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { ENGINES } from "../engines/engines.js";
-import { enclosingRepository } from "../load/confined-files.js";
+import type { DirectoryEntry } from "../load/file-system.js";
 import { FileProblem } from "../load/files.js";
+import { isComponentFile, isVariableFile } from "../load/folder-kinds.js";
+import { checkoutGaps } from "../load/git-checkout.js";
 import type { Loader } from "../load/loader.js";
+import { PROJECT_FILE_NAME, type Project } from "../load/project/project.js";
+import { enclosingRepository } from "../load/repository.js";
+import { isTerragruntFile } from "../load/terragrunt/unit-folder.js";
 import { compareText } from "../util/order.js";
-import { childPath, isWithin } from "../util/paths.js";
+import { childPath, displayPath, isWithin, upwards } from "../util/paths.js";
+import { Problem } from "../util/problem.js";
 import { GitIgnore } from "./git-ignore.js";
 import { exclusions, type PathRules } from "./path-rules.js";
 
 /** They hold downloads and copies, never a project's own configuration. */
-export const SKIPPED_FOLDERS: readonly string[] = [".git", ".terraform", ".terragrunt-cache", "node_modules"];
+export const SKIPPED_FOLDERS: readonly string[] = [
+  ".git",
+  ".terraform",
+  ".terragrunt-cache",
+  ".terragrunt-stack",
+  "node_modules",
+];
 
+/** What a search finds. Paths are real, and sorted. */
 export interface Found {
-  /** Real paths, sorted. */
+  /** Where it started. */
+  readonly starts: readonly string[];
+  /** The folders with the files of a module or of a Terraform Stack. */
   readonly folders: readonly string[];
+  /** The folders with a file of Terragrunt's. */
+  readonly terragruntFolders: readonly string[];
+  readonly variableFiles: readonly string[];
+  /** The project files that apply to any of these. */
+  readonly projects: readonly Project[];
+  /** Any of them means that folders may be missing. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** The folders at or below `directory` that have configuration files. */
-export function findModuleFolders(loader: Loader, directory: string, exclude: readonly string[]): Found {
-  const start = loader.files.realPath(directory);
-  if (start instanceof FileProblem) return { folders: [], diagnostics: [unsearched(start)] };
-  const search = new Search(loader, exclusions(exclude, [process.cwd(), start]), start);
-  const files = search.run("**/*.{tf,tofu}{,.json}", { cwd: start, dot: true });
-  return search.found(files.map((file) => dirname(file)));
+/** Searches some folders and all below them. */
+export function searchBelow(loader: Loader, directories: readonly string[], exclude: readonly string[]): Found {
+  const starts: string[] = [];
+  const paths: string[] = [];
+  const projects = new Set<Project>();
+  const diagnostics: Diagnostic[] = [];
+  for (const directory of directories) {
+    const start = loader.files.realPath(directory);
+    if (start instanceof FileProblem) {
+      diagnostics.push(unsearched(start));
+      continue;
+    }
+    const search = new Search(loader, exclusions(exclude, [resolve(), start]), start);
+    for (const path of search.run("**", { cwd: start, dot: true })) paths.push(path);
+    starts.push(start);
+    for (const project of search.projects) projects.add(project);
+    diagnostics.push(...search.diagnostics, ...checkoutGaps(loader.files, start, (folder) => search.skips(folder)));
+  }
+  const foldersWith = (isWanted: (name: string) => boolean): string[] =>
+    realFolders(loader, paths.filter((path) => isWanted(basename(path))).map(dirname));
+  const variableFiles = paths
+    .filter(isVariableFile)
+    .map((path) => childPath(loader.files.physicalPath(dirname(path)), basename(path)));
+  return {
+    starts,
+    folders: foldersWith(isModuleFile),
+    terragruntFolders: foldersWith(isTerragruntFile),
+    variableFiles: [...new Set(variableFiles)].sort(compareText),
+    projects: [...projects],
+    diagnostics: tidyDiagnostics(diagnostics),
+  };
+}
+
+function realFolders({ files }: Loader, paths: readonly string[]): string[] {
+  const real = Array.from(new Set(paths), (path) => files.realPath(path));
+  return [...new Set(real)].filter((path) => typeof path === "string").sort(compareText);
+}
+
+function isModuleFile(name: string): boolean {
+  return isConfigurationFile(name) || isComponentFile(name);
 }
 
 /** The folders that a glob fits, from the working directory. */
-export function matchFolders(loader: Loader, glob: string, exclude: readonly string[]): Found {
-  const cwd = process.cwd();
+export function matchFolders(
+  loader: Loader,
+  glob: string,
+  exclude: readonly string[],
+): Pick<Found, "folders" | "diagnostics"> {
+  const cwd = resolve();
   const search = new Search(loader, exclusions(exclude, [cwd]), undefined);
   const pattern = glob.replace(/(?<=.)\/+$/, "");
   // As in a shell, `infra/**` takes in `infra`.
   const patterns = pattern.endsWith("**") ? [pattern, pattern.slice(0, -3) || "."] : [pattern];
   const folders = patterns.flatMap((item) => search.run(item, { cwd, onlyDirectories: true }));
-  return search.found(folders.filter((folder) => !search.excluded.some((rules) => rules.verdict(folder, true))));
+  const kept = folders.filter((folder) => !search.excluded.some((rules) => rules.verdict(folder, true)));
+  return { folders: realFolders(loader, kept), diagnostics: search.diagnostics };
 }
 
 /** Whether a folder, given by its real path, has files that the loader would read. */
-export function hasConfiguration({ folders, options }: Loader, folder: string): boolean {
-  const names = folders.namesIn(folder);
-  return options.engine
-    ? configurationFiles(names, ENGINES[options.engine]).length > 0
-    : names.some(isConfigurationFile);
+export function hasConfiguration({ files, options }: Loader, folder: string): boolean {
+  const names = files.namesIn(folder);
+  if (!options.engine) return names.some(isModuleFile);
+  return configurationFiles(names, ENGINES[options.engine]).length > 0 || names.some(isComponentFile);
 }
 
 function unsearched({ message }: FileProblem): Diagnostic {
@@ -72,7 +130,9 @@ interface Place {
 
 /** Shows fast-glob the loader's files, less all that a search skips, so that it never enters a skipped folder. */
 class Search {
-  private readonly diagnostics: Diagnostic[] = [];
+  readonly diagnostics: Diagnostic[] = [];
+  readonly projects = new Set<Project>();
+  private hasGitFailed = false;
   /** By real path. */
   private readonly places = new Map<string, Place>();
   /** Folders that were met in a listing, and so need no look-up of their real path. */
@@ -95,10 +155,10 @@ class Search {
       .map((path) => resolve(options.cwd, decode(path)));
   }
 
-  found(paths: readonly string[]): Found {
-    const real = Array.from(new Set(paths), (path) => this.loader.files.realPath(path));
-    const folders = [...new Set(real)].filter((path) => typeof path === "string").sort(compareText);
-    return { folders, diagnostics: this.diagnostics };
+  /** Whether an option or a project file leaves out a folder below the start. */
+  skips(folder: string): boolean {
+    const rules = [...upwards(folder)].map((path) => this.places.get(path)).find((place) => place)?.excluded;
+    return (rules ?? this.excluded).some((item) => item.verdict(folder, true));
   }
 
   private list(path: string): object[] {
@@ -110,32 +170,55 @@ class Search {
       if (this.start || entries.code !== "ENOTDIR") this.diagnostics.push(unsearched(entries));
       return [];
     }
-    const outer = this.places.get(dirname(folder)) ?? {
-      ignored: GitIgnore.above(loader, folder),
-      excluded: this.excluded.filter((rules) => !rules.verdict(folder, true)),
-    };
-    const { excluded } = outer;
-    const ignored = outer.ignored.enter(folder, entries);
-    this.places.set(folder, { ignored, excluded });
-
+    const { ignored, excluded } = this.enter(folder, entries);
     const shown: object[] = [];
-    let wantsFile = this.start !== undefined && hasConfiguration(loader, folder);
+    let wantsModuleFile = this.start !== undefined && hasConfiguration(loader, folder);
     for (const { name, kind } of entries) {
       const child = childPath(folder, name);
       if (kind === "directory" || (kind === "link" && loader.files.kind(child) === "directory")) {
         const isSkipped =
           SKIPPED_FOLDERS.includes(name) ||
           excluded.some((rules) => rules.verdict(child, true)) ||
-          ignored.ignores(child, kind === "directory");
+          this.isIgnored(ignored, child, kind === "directory");
         if (kind === "directory") this.real.add(child);
         if (!isSkipped) shown.push(entry(name, true));
-      } else if (wantsFile && isConfigurationFile(name) && !ignored.ignores(child, false)) {
+      } else if (wantsModuleFile && isModuleFile(name) && !this.isIgnored(ignored, child, false)) {
         // One file is enough to show that the folder is a module.
         shown.push(entry(name, false));
-        wantsFile = false;
+        wantsModuleFile = false;
+      } else if (this.start !== undefined && (isVariableFile(name) || this.isUnitFile(ignored, child))) {
+        shown.push(entry(name, false));
       }
     }
     return shown;
+  }
+
+  /** Gathers the rules for what lies in a folder. Those that would hide the folder where the search starts are dropped. */
+  private enter(folder: string, entries: readonly DirectoryEntry[]): Place {
+    const outer = this.places.get(dirname(folder));
+    const mayHaveProject = !outer || entries.some(({ name }) => name === PROJECT_FILE_NAME);
+    const project = mayHaveProject ? this.loader.project(folder) : undefined;
+    if (project) this.projects.add(project);
+    const own = project ? exclusions(project.exclude, [project.directory]) : [];
+    const added = [...(outer ? [] : this.excluded), ...own].filter((rules) => !rules.verdict(folder, true));
+    const ignored = (outer?.ignored ?? GitIgnore.above(this.loader.files, folder)).enter(folder, entries);
+    const place = { ignored, excluded: [...(outer?.excluded ?? []), ...added] };
+    this.places.set(folder, place);
+    return place;
+  }
+
+  private isUnitFile(rules: GitIgnore, path: string): boolean {
+    return isTerragruntFile(basename(path)) && !this.isIgnored(rules, path, false);
+  }
+
+  private isIgnored(rules: GitIgnore, path: string, isFolder: boolean): boolean {
+    const answer = rules.ignores(path, isFolder);
+    if (answer instanceof Problem && !this.hasGitFailed) {
+      this.hasGitFailed = true;
+      const detail = `Git cannot say whether it tracks ${displayPath(path)} or other ignored paths, so roots in them are missing from this answer. ${answer.message}`;
+      this.diagnostics.push(diagnostic("unsearched-folder", undefined, detail.trim()));
+    }
+    return answer !== false;
   }
 
   /** Whether to go on below a path that has a link in it. */

@@ -1,10 +1,14 @@
 import { resolve } from "node:path";
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { type LoadedRoot, Loader, type LoadOptions } from "../load/loader.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { Loader, type LoadOptions } from "../load/loader.js";
+import type { Project } from "../load/project/project.js";
+import type { LoadedRoot, Root } from "../load/root.js";
 import { compareText } from "../util/order.js";
+import { isWithin } from "../util/paths.js";
 import { type Affected, findAffected } from "./affected/affected.js";
-import { CallGraph, type Progress, type WorkspaceRoot } from "./call-graph.js";
-import { type Found, findModuleFolders } from "./search.js";
+import type { Progress } from "./call-graph.js";
+import { type Found, searchBelow } from "./search.js";
+import { Survey, type WorkspaceRoot } from "./survey.js";
 
 /** How to search and load a repository. */
 export interface WorkspaceOptions extends LoadOptions {
@@ -33,9 +37,21 @@ export class Workspace {
     this.loader = options.loader ?? new Loader({ sharedVariables: true, ...options });
   }
 
-  /** What kept a part of the folders from being searched. If there is anything, roots may be missing. */
+  /** What is wrong with the project file, and what kept a part of the folders from being searched. */
   get diagnostics(): readonly Diagnostic[] {
-    return this.search().diagnostics;
+    const { projects, diagnostics } = this.search();
+    const unused = projects.flatMap((project) => unusedRootsBlocks(project, this.search().starts, this.roots()));
+    return [
+      ...projects.flatMap((project) => project.diagnostics),
+      ...unused,
+      ...diagnostics,
+      ...this.survey().diagnostics,
+    ];
+  }
+
+  /** False if roots may be missing. `diagnostics` then says why. */
+  get complete(): boolean {
+    return this.search().diagnostics.length === 0 && this.survey().diagnostics.length === 0;
   }
 
   /** Every folder that has configuration files: absolute, with links resolved, and sorted. */
@@ -43,14 +59,33 @@ export class Workspace {
     return this.search().folders;
   }
 
-  /** The folders that are root modules, and why. */
-  roots(): readonly WorkspaceRoot[] {
-    return this.graph().roots;
+  /** Every `.tfvars` and `.tfvars.json` file in the folders that are searched. */
+  variableFiles(): readonly string[] {
+    return this.search().variableFiles;
   }
 
-  /** The roots, and enough further folders that loading them all leaves out no folder and no test file. For linters. */
-  entryPoints(): readonly string[] {
-    return this.loader.memo.get(`${this.key}:entries`, () => this.graph().entryPoints());
+  /** What is deployed, and what shows that, in path order. */
+  roots(): readonly WorkspaceRoot[] {
+    return this.survey().roots;
+  }
+
+  /** The modules that are no roots, whether or not anything calls them. Each can be loaded alone. */
+  libraries(): Root[] {
+    return this.survey()
+      .libraries()
+      .map((folder) => this.loader.root(folder));
+  }
+
+  /** The folders that call each other and that nothing else calls. One of them may be a root with a mistaken call. */
+  uncalledCycles(): Root[] {
+    return this.survey()
+      .uncalledCycles()
+      .map((folder) => this.loader.root(folder));
+  }
+
+  /** The roots, and enough further folders that loading them all leaves out no module and, by default, no test file. */
+  entryPoints({ testFiles = true }: { readonly testFiles?: boolean } = {}): readonly string[] {
+    return this.remember(`entries:${testFiles}`, () => this.survey().entryPoints(testFiles));
   }
 
   /** The tree of each root. One that no change has reached is the same object as before. */
@@ -60,9 +95,7 @@ export class Workspace {
 
   /** The roots that need a new plan after these paths were changed, added or removed. It never misses one. */
   affected(changed: Iterable<string>): Affected {
-    const roots = [...this.roots().map(({ directory }) => directory), ...this.graph().uncalledCycles()].sort(
-      compareText,
-    );
+    const roots = [...this.roots(), ...this.uncalledCycles()].map(({ directory }) => directory).sort(compareText);
     return findAffected(this.loader, this.directories, roots, changed, this.options.onProgress);
   }
 
@@ -77,17 +110,23 @@ export class Workspace {
   }
 
   private search(): Found {
-    return this.loader.memo.get(`${this.key}:folders`, () => {
-      const found = this.directories.map((path) => findModuleFolders(this.loader, path, this.options.exclude ?? []));
-      return {
-        folders: [...new Set(found.flatMap(({ folders }) => folders))].sort(compareText),
-        diagnostics: found.flatMap(({ diagnostics }) => diagnostics),
-      };
-    });
+    return this.remember("folders", () => searchBelow(this.loader, this.directories, this.options.exclude ?? []));
   }
 
-  private graph(): CallGraph {
-    const build = (): CallGraph => new CallGraph(this.loader, this.folders(), this.options.onProgress);
-    return this.loader.memo.get(`${this.key}:graph`, build);
+  private survey(): Survey {
+    return this.remember("survey", () => new Survey(this.loader, this.search(), this.options.onProgress));
   }
+
+  private remember<T>(subject: string, compute: () => T): T {
+    return this.loader.files.remember(`${this.key}:${subject}`, compute);
+  }
+}
+
+/** A `roots` block that fits nothing has a mistake in its label. That shows only if all its folders were searched. */
+function unusedRootsBlocks(project: Project, starts: readonly string[], roots: readonly Root[]): Diagnostic[] {
+  if (!starts.some((start) => isWithin(project.directory, start))) return [];
+  const detail = "No folder with a configuration fits this pattern. It starts at the folder of this file.";
+  return project.roots
+    .filter(({ folders }) => !roots.some(({ directory }) => folders.fits(directory)))
+    .map(({ range }) => diagnostic("unknown-root", range, detail));
 }

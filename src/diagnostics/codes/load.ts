@@ -6,6 +6,7 @@ export const LOAD_CODES = {
   "unreadable-file": ["error", "File cannot be read"],
   "file-too-large": ["error", "File is too large"],
   "encrypted-file": ["warning", "File is encrypted"],
+  "stack-partly-read": ["warning", "Terraform Stack is read only in part"],
   "unreadable-module": ["error", "Module's folder cannot be read"],
   "module-not-installed": ["warning", "Module is not installed"],
   "module-stale": ["warning", "Installed module is out of date"],

@@ -1,6 +1,10 @@
-import { relative, sep } from "node:path";
 import picomatch from "picomatch";
-import { upwards } from "../../util/paths.js";
+import { displayPath, upwards } from "../../util/paths.js";
+
+/** Whether a text has a character with a meaning in globs. */
+export function isPattern(text: string): boolean {
+  return /[*?[{(]/.test(text);
+}
 
 /** Glob patterns that start at one folder. */
 export class Globs {
@@ -12,13 +16,19 @@ export class Globs {
     readonly patterns: readonly string[],
   ) {}
 
-  /** Whether a pattern fits this very path, which is absolute. */
+  /** Whether a pattern is just the name of this path, which is absolute. */
+  names(path: string): boolean {
+    return this.patterns.includes(displayPath(path, this.directory));
+  }
+
+  /** Whether a pattern fits this very path. */
   fits(path: string): boolean {
     if (this.patterns.length === 0) return false;
-    const name = relative(this.directory, path).replaceAll(sep, "/") || ".";
+    const name = displayPath(path, this.directory);
     if (this.patterns.includes(name)) return true;
+    if (!this.patterns.some(isPattern)) return false;
     this.#test ??= picomatch([...this.patterns], { dot: true, nonegate: true });
-    return name !== "." && this.#test(name);
+    return this.#test(name);
   }
 
   /** Whether a pattern fits the path or a folder above it. */

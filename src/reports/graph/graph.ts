@@ -2,9 +2,8 @@ import type { Config, ModuleStatus } from "../../config/config.js";
 import { findProviders } from "../../requirements/explain.js";
 import { type Origin, type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
 import { compareText, sortedBy } from "../../util/order.js";
-import { minimalConflict } from "../../versions/conflict.js";
+import { conflictingItems } from "../../versions/conflict.js";
 import { Constraints } from "../../versions/constraints.js";
-import { VersionSet } from "../../versions/version-set.js";
 import { foldFolders } from "./fold.js";
 import { callerOf, type Folder, foldersOf } from "./folders.js";
 
@@ -76,14 +75,8 @@ interface Tree {
 export const DEFAULT_MAX_NODES = 100;
 
 /** A minimal conflict, and every other constraint that clashes with a part of it. */
-function culpritsOf({ origins, constraints }: ProviderRequirement): Origin[] {
-  if (!new VersionSet(constraints).isEmpty) return [];
-  const core = (minimalConflict(origins, (origin) => origin.constraints) ?? []).map((origin) => origin.constraints);
-  const clash = (...list: Constraints[]): boolean => new VersionSet(Constraints.merge(list)).isEmpty;
-  return origins.filter(
-    ({ constraints: own }) =>
-      !own.isEmpty && core.some((other) => other.text === own.text || (!clash(other) && clash(other, own))),
-  );
+function culpritsOf({ origins }: ProviderRequirement): Origin[] {
+  return conflictingItems(origins, (origin) => origin.constraints);
 }
 
 function selectTree(root: Config, providers: readonly string[]): Tree {

@@ -1,0 +1,20 @@
+import { isConfigurationFile, isHidden } from "../config/file-names.js";
+
+/** A file that declares the components of a Terraform Stack. `.tfstack.hcl` is its name in the first releases. */
+export function isComponentFile(name: string): boolean {
+  return /\.tf(?:component|stack)\.(?:hcl|json)$/.test(name) && !isHidden(name);
+}
+
+/** Any file of a Terraform Stack, also one that lists its deployments. */
+export function isStackFile(name: string): boolean {
+  return isComponentFile(name) || (/\.tfdeploy\.(?:hcl|json)$/.test(name) && !isHidden(name));
+}
+
+/** Whether the files of a folder make it a Terraform Stack. With `.tf` files it is read as a module. */
+export function isStack(names: readonly string[]): boolean {
+  return names.some(isComponentFile) && !names.some(isConfigurationFile);
+}
+
+export function isVariableFile(name: string): boolean {
+  return name.endsWith(".tfvars") || name.endsWith(".tfvars.json");
+}

@@ -1,0 +1,54 @@
+import { decodeModuleCall, type ModuleCall } from "../config/blocks/module-call.js";
+import { decodeRequiredProviders } from "../config/blocks/required-providers.js";
+import type { Settings } from "../config/blocks/settings.js";
+import { Decoder } from "../config/decoder.js";
+import { type File, parseFile } from "../config/file.js";
+import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
+import { Source } from "../diagnostics/source.js";
+import { ENGINES, type EngineName } from "../engines/engines.js";
+import { parseBody } from "../hcl/parse-body.js";
+import { readBody, type Schema, withItems } from "../hcl/schema.js";
+import type { Block } from "../hcl/syntax.js";
+
+const FILE_SCHEMA: Schema = { blocks: { component: ["name"], required_providers: [] }, open: true };
+const COMPONENT_SCHEMA: Schema = { attributes: ["source", "version"], required: ["source"], open: true };
+
+/** A file of a Terraform Stack, as a file of a module: its components are calls, and its `required_providers` count. */
+export function parseComponentFile(source: Source, engine: EngineName): File {
+  const diagnostics: Diagnostic[] = [];
+  const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics));
+  const body = parseBody(source, decoder.report);
+  const content = readBody(body, FILE_SCHEMA, decoder.report);
+  return {
+    ...parseFile(new Source(source.filename, source.isJson ? "{}" : ""), engine),
+    source,
+    body,
+    calls: content.blocksOf("component").map((block) => decodeComponent(block, decoder)),
+    settings: content.blocksOf("required_providers").map((block) => decodeProviders(block, decoder)),
+    diagnostics,
+  };
+}
+
+/** Its inputs and providers depend on the deployment. The body is marked as cut short, so that none counts as missing. */
+function decodeComponent(block: Block, decoder: Decoder): ModuleCall {
+  const { attributes } = readBody(block.body, COMPONENT_SCHEMA, decoder.report);
+  const body = { ...withItems(block.body, attributes, []), truncated: true };
+  const { type, labels, labelRanges, typeRange, header, source, start, end } = block;
+  return decodeModuleCall(
+    { ...block, type, labels, labelRanges, typeRange, header, source, start, end, body },
+    decoder,
+  );
+}
+
+function decodeProviders(block: Block, decoder: Decoder): Settings {
+  return {
+    requiredProviders: [decodeRequiredProviders(block, decoder)],
+    requiredVersion: undefined,
+    backends: [],
+    clouds: [],
+    providerMetas: [],
+    encryptions: [],
+    block,
+    range: block.header,
+  };
+}

@@ -1,0 +1,166 @@
+import { isConfigurationFile } from "../config/file-names.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Loader } from "../load/loader.js";
+import { loadRoot } from "../load/read-root.js";
+import { projectRole, roleOf } from "../load/role.js";
+import type { Role, Root, RootSign } from "../load/root.js";
+import { LOCK_FILE_NAME } from "../load/root-folder.js";
+import { discoverUnits, type FoundUnits } from "../load/terragrunt/discovery.js";
+import { compareText } from "../util/order.js";
+import { CallGraph, type Progress } from "./call-graph.js";
+import { foldersOfLinkedFiles } from "./linked-folders.js";
+import { type Outline, outlineOf } from "./outline.js";
+import type { Found } from "./search.js";
+
+/** A folder that is planned by itself. */
+export interface WorkspaceRoot extends Root {
+  /** What shows that it is deployed, or else that nothing calls it. `lock-file` is such a folder with a lock file. */
+  readonly reason: RootSign | "lock-file" | "not-called";
+}
+
+const NO_UNITS: FoundUnits = { units: [], parts: new Set(), diagnostics: [] };
+
+/** Sorts the folders that a search has found into roots, library modules and parts of those. */
+export class Survey {
+  readonly roots: readonly WorkspaceRoot[];
+  /** The library modules that nothing calls. */
+  readonly uncalledLibraries: readonly string[];
+  readonly graph: CallGraph;
+  /** Any of them means that roots may be missing. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** The folders that can be loaded alone, in path order. */
+  private readonly folders: readonly string[];
+  /** The modules that are loaded only as parts of Terragrunt units. */
+  private readonly unitParts: readonly string[];
+  private readonly roles = new Map<string, Role>();
+
+  constructor(
+    private readonly loader: Loader,
+    private readonly found: Found,
+    onProgress?: Progress,
+  ) {
+    const linked = foldersOfLinkedFiles(loader, found.folders);
+    const isDeclared = (folder: string): boolean => projectRole(loader.root(folder))?.kind === "root";
+    const { units, parts, diagnostics } =
+      found.terragruntFolders.length > 0 ? discoverUnits(loader, found.terragruntFolders) : NO_UNITS;
+    const isPart = (folder: string): boolean => (linked.has(folder) || parts.has(folder)) && !isDeclared(folder);
+    this.diagnostics = diagnostics;
+    this.folders = [...new Set([...found.folders.filter((folder) => !isPart(folder)), ...units])].sort(compareText);
+    this.unitParts = [...parts].filter((folder) => loader.files.namesIn(folder).some(isConfigurationFile));
+    this.graph = new CallGraph(loader, [...this.folders, ...this.unitParts], onProgress);
+    this.followRoots();
+
+    const roots: WorkspaceRoot[] = [];
+    const uncalledLibraries: string[] = [];
+    for (const folder of this.folders) {
+      const reason = this.reasonOf(folder);
+      if (reason) roots.push({ ...loader.root(folder), reason });
+      else if (!this.isCalled(folder)) uncalledLibraries.push(folder);
+    }
+    this.roots = roots;
+    this.uncalledLibraries = uncalledLibraries;
+  }
+
+  /** The folders that are no roots and can be loaded alone, whether or not anything calls them. */
+  libraries(): string[] {
+    const roots = new Set(this.roots.map(({ directory }) => directory));
+    return this.folders.filter((folder) => !roots.has(folder));
+  }
+
+  /** The folders that call each other and that nothing else calls. One of them may be a root with a mistaken call. */
+  uncalledCycles(): string[] {
+    const cycles = this.graph.uncalledCycles(this.folders, [...this.tops(), ...this.unitParts]);
+    return cycles.filter((folder) => this.roleOf(folder).kind !== "library");
+  }
+
+  /** Enough folders that each other one is in one of their trees, and with `withTestFiles`, each test file too. */
+  entryPoints(withTestFiles: boolean): string[] {
+    const cover = new Cover(this.loader, this.graph.withComputedCalls());
+    for (const folder of this.tops()) cover.enter(folder);
+    for (const folder of this.unitParts) cover.follow(folder);
+    if (withTestFiles && this.loader.options.tests !== false) {
+      for (const folder of this.folders) if (this.graph.hasTests(folder)) cover.enter(folder);
+    }
+    const rest = this.folders.filter((folder) => !cover.loaded.has(folder));
+    const called = new Set(rest.flatMap((folder) => this.graph.outlinesOf(folder).flatMap(({ calls }) => calls)));
+    for (const folder of [...rest.filter((item) => !called.has(item)), ...rest]) {
+      if (!cover.loaded.has(folder)) cover.enter(folder);
+    }
+    return this.folders.filter((folder) => cover.entries.has(folder));
+  }
+
+  private tops(): string[] {
+    return [...this.roots.map(({ directory }) => directory), ...this.uncalledLibraries];
+  }
+
+  /** A root that another engine's root calls is also read for its own, and a computed call needs a root's values. */
+  private followRoots(): void {
+    const { graph, loader } = this;
+    const isRoot = (folder: string): boolean => this.roleOf(folder).kind === "root";
+    for (const folder of this.folders.filter(isRoot)) graph.add(folder, loader.root(folder).engine);
+    const computed = graph.withComputedCalls();
+    const isTop = (folder: string): boolean => isRoot(folder) || graph.hasTests(folder) || !this.isCalled(folder);
+    for (const folder of this.folders.filter((item) => computed.has(item) && isTop(item))) graph.addTree(folder);
+  }
+
+  private reasonOf(folder: string): WorkspaceRoot["reason"] | undefined {
+    const role = this.roleOf(folder);
+    if (role.kind === "root") return role.sign;
+    if (role.kind === "library" || this.isCalled(folder)) return undefined;
+    return this.loader.files.namesIn(folder).includes(LOCK_FILE_NAME) ? "lock-file" : "not-called";
+  }
+
+  private roleOf(folder: string): Role {
+    let role = this.roles.get(folder);
+    if (!role) {
+      const module = this.graph.outlinesOf(folder)[0]?.module;
+      role = roleOf(this.loader.root(folder), module, this.found.starts);
+      this.roles.set(folder, role);
+    }
+    return role;
+  }
+
+  /** A helper that a folder's own tests load may call it back, and that does not make it a child module. */
+  private isCalled(folder: string): boolean {
+    const callers = [...this.graph.callersOf(folder)];
+    if (callers.length === 0 || !this.graph.hasTests(folder)) return callers.length > 0;
+    const helpers = this.graph.testHelpersOf(folder);
+    return callers.some((caller) => !helpers.has(caller) || this.roleOf(caller).kind === "root");
+  }
+}
+
+/** Keeps count of the folders that the trees of some entry points take in. */
+class Cover {
+  readonly entries = new Set<string>();
+  readonly loaded = new Set<string>();
+  private readonly followed = new Set<Outline>();
+
+  constructor(
+    private readonly loader: Loader,
+    /** The folders whose trees are known only by loading them. */
+    private readonly computed: ReadonlySet<string>,
+  ) {}
+
+  enter(folder: string): void {
+    if (this.entries.has(folder)) return;
+    this.entries.add(folder);
+    this.loaded.add(folder);
+    if (!this.computed.has(folder)) this.follow(folder);
+    else
+      for (const { module } of loadRoot(this.loader.root(folder)).config.withTests()) this.loaded.add(module.directory);
+  }
+
+  /** Counts a folder and all that it calls as loaded. */
+  follow(folder: string): void {
+    const root = this.loader.root(folder);
+    const { testCalls = [] } = outlineOf(this.loader, folder, root.engine);
+    const waiting = this.loader.options.tests === false ? [folder] : [folder, ...testCalls];
+    for (const directory of waiting) {
+      const outline = outlineOf(this.loader, directory, root.engine);
+      if (this.followed.has(outline)) continue;
+      this.followed.add(outline);
+      this.loaded.add(directory);
+      for (const target of outline.calls) waiting.push(target);
+    }
+  }
+}
