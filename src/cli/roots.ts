@@ -8,6 +8,7 @@ import { displayPath } from "../util/paths.js";
 import { Problem } from "../util/problem.js";
 import { parseVersion } from "../versions/version.js";
 import { type Invocation, type Options, UsageError } from "./command.js";
+import { fetchFirst, installFirst, moduleCacheFor } from "./install-first.js";
 import { clearProgress, showProgress } from "./progress.js";
 import { isGlob, type Reach, selectFolders } from "./select-folders.js";
 import { Verdict } from "./verdict.js";
@@ -35,8 +36,9 @@ export const LOAD_OPTIONS: Options = {
 
 /** The options of every command that takes `[DIR...]`. */
 export const ROOT_OPTIONS: Options = {
-  recursive: { short: "r", description: "Take every root module below each DIR" },
+  recursive: { short: "r", description: "Take the roots and library modules below each DIR" },
   get: { description: "Install remote modules first" },
+  fetch: { description: "Read remote modules through the cache, and write nothing into the repository" },
   ...LOAD_OPTIONS,
 };
 
@@ -63,6 +65,7 @@ export function createLoader(invocation: Invocation, sharedVariables = true): Lo
     tests: !invocation.has("no-tests"),
     testDirectory: invocation.value("test-directory"),
     allowedEnv: invocation.values("env"),
+    remoteModules: invocation.has("fetch") ? moduleCacheFor(invocation) : undefined,
   });
 }
 
@@ -93,7 +96,7 @@ export class Roots {
   }
 }
 
-/** Applies `ROOT_OPTIONS` to the DIR arguments: expands globs and `-r`, and installs modules for `--get`. */
+/** Applies `ROOT_OPTIONS` to the DIR arguments: expands globs and `-r`, and gets modules for `--get` and `--fetch`. */
 export async function openRoots(
   invocation: Invocation,
   patterns = invocation.positionals,
@@ -103,11 +106,11 @@ export async function openRoots(
     patterns.length > 1 || invocation.has("recursive") || patterns.some((pattern) => isGlob(new Loader(), pattern));
   const loader = createLoader(invocation, mayBeMany);
   const verdict = new Verdict(invocation);
-  const folders = await selectFolders(loader, patterns.length > 0 ? patterns : ["."], invocation, verdict, reach);
+  const folders = selectFolders(loader, patterns.length > 0 ? patterns : ["."], invocation, verdict, reach);
   const directories = folders.map((path) => resolve(path));
   if (invocation.has("get")) {
-    const { installFirst } = await import("./install-first.js");
     verdict.note(await installFirst(loader, directories));
   }
+  if (invocation.has("fetch")) verdict.note(await fetchFirst(loader, directories));
   return new Roots(loader, directories, verdict, mayBeMany);
 }

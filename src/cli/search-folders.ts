@@ -25,7 +25,7 @@ function expand(
     const path = resolve(pattern);
     if (!isGlob(loader, pattern)) return excluded.some((rules) => rules.verdict(path, true)) ? [] : [path];
     const found = matchFolders(loader, pattern, exclude);
-    verdict.noteSearch({ diagnostics: found.diagnostics, complete: found.diagnostics.length === 0 });
+    verdict.noteSearch(found.diagnostics, found.diagnostics.length === 0);
     const matches = found.folders.filter(
       (folder) => recursive || hasConfiguration(loader, folder) || loader.root(folder).kind === "unit",
     );
@@ -37,8 +37,7 @@ function expand(
   return [...new Set(folders)];
 }
 
-/** The workspace below the DIR arguments, with its roots found. */
-export function openWorkspace(
+function searchWorkspace(
   loader: Loader,
   patterns: readonly string[],
   invocation: Invocation,
@@ -55,9 +54,20 @@ export function openWorkspace(
     exclude: invocation.values("exclude"),
     onProgress: (done, total, unit) => showProgress(`Reading ${done}/${total} ${unit}`),
   });
-  const { diagnostics, complete } = workspace;
+  workspace.roots();
   clearProgress();
-  verdict.noteSearch({ diagnostics, complete });
+  return workspace;
+}
+
+/** The workspace below the DIR arguments, with its roots found. */
+export function openWorkspace(
+  loader: Loader,
+  patterns: readonly string[],
+  invocation: Invocation,
+  verdict: Verdict,
+): Workspace {
+  const workspace = searchWorkspace(loader, patterns, invocation, verdict);
+  verdict.noteSearch(workspace.diagnostics, workspace.complete);
   return workspace;
 }
 
@@ -70,12 +80,21 @@ export function searchFolders(
   reach: Reach,
 ): readonly string[] {
   if (!invocation.has("recursive")) return expand(loader, patterns, invocation, verdict, false);
-  const workspace = openWorkspace(loader, patterns, invocation, verdict);
+  const workspace = searchWorkspace(loader, patterns, invocation, verdict);
   const folders =
     reach === "roots"
       ? workspace.roots().map(({ directory }) => directory)
       : workspace.entryPoints({ testFiles: reach === "every-folder" });
-  if (folders.length > 0) return folders;
-  const what = workspace.folders().length > 0 ? "is a root module" : "has .tf files";
+  // The mistakes in a project file come with each root that it applies to.
+  const withRoots = new Set(
+    [...new Set(folders.map((folder) => loader.root(folder).project))].flatMap((project) => project.diagnostics),
+  );
+  verdict.noteSearch(
+    workspace.diagnostics.filter((item) => !withRoots.has(item)),
+    workspace.complete,
+  );
+  if (folders.length > 0 || !workspace.complete) return folders;
+  const what =
+    workspace.folders().length > 0 ? "is a root. To take a library module, name it without -r" : "has .tf files";
   throw new UsageError(`No folder in or below ${listOf(patterns)} ${what}.`);
 }

@@ -3,6 +3,7 @@ import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
 import { isPattern } from "../load/project/globs.js";
 import type { Invocation } from "./command.js";
+import { searchFolders } from "./search-folders.js";
 import type { Verdict } from "./verdict.js";
 
 /**
@@ -19,16 +20,14 @@ export function isGlob({ files }: Loader, pattern: string): boolean {
 }
 
 /** The folders that DIR arguments stand for. */
-export async function selectFolders(
+export function selectFolders(
   loader: Loader,
   patterns: readonly string[],
   invocation: Invocation,
   verdict: Verdict,
   reach: Reach,
-): Promise<readonly string[]> {
+): readonly string[] {
   const searches =
     invocation.has("recursive") || invocation.has("exclude") || patterns.some((pattern) => isGlob(loader, pattern));
-  if (!searches) return patterns;
-  const { searchFolders } = await import("./search-folders.js");
-  return searchFolders(loader, patterns, invocation, verdict, reach);
+  return searches ? searchFolders(loader, patterns, invocation, verdict, reach) : patterns;
 }

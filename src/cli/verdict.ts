@@ -11,6 +11,11 @@ interface Outcome {
 
 /** Adds up what a run has found into its exit status. */
 export class Verdict {
+  /** What `noteSearch` has printed, for a report that has to stand alone. */
+  search: { readonly diagnostics: readonly Diagnostic[]; readonly complete: boolean } = {
+    diagnostics: [],
+    complete: true,
+  };
   private errors = false;
   private incomplete = false;
   private wrongUsage = false;
@@ -24,9 +29,13 @@ export class Verdict {
   }
 
   /** Prints and notes what went wrong while the roots were looked for. */
-  noteSearch(outcome: Required<Pick<Outcome, "diagnostics" | "complete">>): void {
-    stderr.diagnostics(outcome.diagnostics);
-    this.note(outcome);
+  noteSearch(diagnostics: readonly Diagnostic[], complete: boolean): void {
+    stderr.diagnostics(diagnostics);
+    this.note({ diagnostics, complete });
+    this.search = {
+      diagnostics: [...this.search.diagnostics, ...diagnostics],
+      complete: this.search.complete && complete,
+    };
   }
 
   get status(): ExitStatus {

@@ -34,10 +34,7 @@ function decodeComponent(block: Block, decoder: Decoder): ModuleCall {
   const { attributes } = readBody(block.body, COMPONENT_SCHEMA, decoder.report);
   const body = { ...withItems(block.body, attributes, []), truncated: true };
   const { type, labels, labelRanges, typeRange, header, source, start, end } = block;
-  return decodeModuleCall(
-    { ...block, type, labels, labelRanges, typeRange, header, source, start, end, body },
-    decoder,
-  );
+  return decodeModuleCall({ type, labels, labelRanges, typeRange, header, source, start, end, body }, decoder);
 }
 
 function decodeProviders(block: Block, decoder: Decoder): Settings {

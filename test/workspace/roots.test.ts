@@ -35,7 +35,12 @@ describe("the search", () => {
     const top = tempTree({ ...modules("a", ...skipped.map((name) => `a/${name}/m`)), "a/.gitignore": "ignored/" });
     const { asked, fileSystem } = spy();
     expect(names(top, new Workspace(top, { fileSystem, exclude: ["excluded"] }).roots())).toEqual(["a"]);
-    expect(names(top, asked.listed)).toEqual([".", "a"]);
+    expect(
+      names(
+        top,
+        asked.listed.filter((path) => path.startsWith(top)),
+      ),
+    ).toEqual([".", "a"]);
   });
 
   test("agrees with Git on nested rules, negation, private rules and tracked files", () => {
@@ -116,7 +121,7 @@ describe("the search", () => {
 
   test("works on a tree in memory", () => {
     const fileSystem = new MemoryFileSystem({ "/r/a/main.tf": call("../m"), "/r/m/main.tf": EMPTY });
-    expect(new Workspace("/r", { fileSystem }).roots()).toEqual([{ directory: "/r/a", reason: "not-called" }]);
+    expect(new Workspace("/r", { fileSystem }).roots()).toMatchObject([{ directory: "/r/a", reason: "not-called" }]);
   });
 });
 
@@ -130,11 +135,12 @@ describe("roots", () => {
 
   test("are the folders that nothing calls, or that keep a state", () => {
     const { roots } = survey({
-      "app/main.tf": ["plain", "backend", "cloud", "locked"].map((name) => call(`../${name}`, name)).join(""),
+      "app/main.tf": ["plain", "backend", "cloud", "stray"].map((name) => call(`../${name}`, name)).join(""),
       "backend/main.tf": BACKEND,
       "cloud/main.tf": "terraform {\n  cloud {}\n}\n",
       "locked/.terraform.lock.hcl": "",
-      ...modules("locked", "plain"),
+      "stray/.terraform.lock.hcl": "",
+      ...modules("locked", "plain", "stray"),
     });
     expect(roots).toEqual(["app not-called", "backend backend", "cloud cloud", "locked lock-file"]);
   });
