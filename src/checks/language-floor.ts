@@ -1,8 +1,10 @@
+import { dirname } from "node:path";
 import type { Config } from "../config/config.js";
+import { withoutExtension } from "../config/file-names.js";
 import { describeLack, type FeatureUse, firstReleaseFor } from "../config/releases/feature-use.js";
 import { lackingFeatures } from "../config/releases/lacking-features.js";
 import { type Diagnostic, diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
-import type { Range } from "../diagnostics/source.js";
+import type { Range, Source } from "../diagnostics/source.js";
 import { ENGINES, type EngineName, otherEngine } from "../engines/engines.js";
 import { ALWAYS, FEATURES } from "../engines/features.js";
 import { compareReleases, hasFeature } from "../engines/releases.js";
@@ -85,6 +87,22 @@ function isLanguageError({ severity, code }: Diagnostic): boolean {
   return severity === "error" && code !== "unsupported-engine-version";
 }
 
+/** The files that the other engine would pass over, where it has no namesake to read instead. */
+function unreadFiles(own: Config, other: Config): Diagnostic[] {
+  const stemsIn = (root: Config): [string, Source][] =>
+    [...root].flatMap(({ module }) =>
+      module.files.map(({ source }): [string, Source] => [withoutExtension(source.filename), source]),
+    );
+  const read = new Map(stemsIn(other));
+  const folders = new Set(Array.from(other, ({ module }) => module.directory));
+  const { title } = ENGINES[other.module.engine];
+  return stemsIn(own)
+    .filter(([stem]) => !read.has(stem) && folders.has(dirname(stem)))
+    .map(([, source]) =>
+      diagnostic("unsupported-feature", { source, start: 0, end: 0 }, `${title} does not read this file.`),
+    );
+}
+
 function underOtherEngine(root: LoadedRoot): OtherEngineFloor {
   const engine = otherEngine(ENGINES[root.engine]);
   const { newest } = engine.releases;
@@ -98,8 +116,9 @@ function underOtherEngine(root: LoadedRoot): OtherEngineFloor {
   const lateErrors = [...other.config]
     .flatMap((node) => lackingFeatures(node, newest).filter(failsLater))
     .map((use) => diagnostic("unsupported-feature", use.range, describeLack(use, engine, newest)));
-  const obstacles = tidyDiagnostics([...errors.filter((item) => !known.has(placeOf(item))), ...lateErrors]);
-  const loads = errors.length > 0 || lateErrors.length > 0 ? false : other.complete || undefined;
+  const newErrors = errors.filter((item) => !known.has(placeOf(item)));
+  const obstacles = tidyDiagnostics([...newErrors, ...lateErrors, ...unreadFiles(root.config, other.config)]);
+  const loads = errors.length > 0 || obstacles.length > 0 ? false : other.complete || undefined;
   return { ...floorOf(other.config), loads, obstacles };
 }
 

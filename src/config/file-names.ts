@@ -38,6 +38,11 @@ export function isConfigurationFile(name: string): boolean {
   return /\.(?:tf|tofu)(?:\.json)?$/.test(name) && !isHidden(name);
 }
 
+/** What a configuration file has in common with its namesake for the other engine. */
+export function withoutExtension(path: string): string {
+  return path.replace(/\.(?:tf|tofu)(\.json)?$/, "$1");
+}
+
 export function isOverrideFile(path: string): boolean {
   return /(?:^|[\\/_])override\.(?:tf|tofu)(?:\.json)?$/.test(path);
 }

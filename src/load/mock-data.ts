@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { EngineName } from "../addresses/host.js";
 import { Decoder } from "../config/decoder.js";
 import { isHidden } from "../config/file-names.js";
+import { checkFeatures } from "../config/rules/release.js";
 import { checkMockFiles } from "../config/test-files/mocks.js";
 import type { TestFile } from "../config/test-files/test-file.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
@@ -16,6 +17,7 @@ export function checkMockData(
   test: TestFile,
   engine: EngineName,
   diagnostics: Diagnostic[],
+  release?: string,
 ): void {
   const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics));
   for (const { path, range } of test.mockProviders.flatMap(({ dataFolder }) => dataFolder ?? [])) {
@@ -34,4 +36,5 @@ export function checkMockData(
     });
     checkMockFiles(bodies, decoder);
   }
+  if (release) checkFeatures(decoder.features, decoder.engine, release, decoder.report);
 }

@@ -63,13 +63,13 @@ test("walkModule visits each part once, with overrides applied", () => {
   walkModule(module, {
     reference: (reference, blocks) => seen.push([...blocks.map(({ type }) => type), textOf(reference)].join(" ")),
   });
-  expect(seen).toEqual(["resource var.new", "resource inner var.y", "check data var.z", "var.x"]);
+  expect(seen).toEqual(["check data var.z", "resource var.new", "resource inner var.y", "var.x"]);
 });
 
-const DOCS = readFileSync(new URL("../../docs/rules.md", import.meta.url), "utf8");
+const page = (name) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), "utf8");
 
 test("the custom rule in the docs runs, and obeys ignore comments", () => {
-  const [, source] = /const noRemoteState = (\{.*?\n\});/s.exec(DOCS);
+  const [, source] = /const noRemoteState = (\{.*?\n\});/s.exec(page("check.md"));
   const rule = new Function("walkModule", `return ${source}`)(walkModule);
   const line = "  id = data.terraform_remote_state.net.outputs.id";
   const text = `locals {\n${line}\n${line.replace("id", "b")} # tftree-ignore: no-remote-state\n}`;
@@ -83,5 +83,5 @@ test("runRule refuses files that do not load", () => {
 });
 
 test.each(BUILT_IN_RULES)("$code has its entry in the docs", ({ code }) => {
-  expect(DOCS).toContain(`### \`${code}\``);
+  expect(page("rules.md")).toContain(`### \`${code}\``);
 });

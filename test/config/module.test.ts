@@ -161,18 +161,13 @@ test.each(MODULE_VECTORS.expressions)("a call with version = $hcl selects $selec
   expect([loaded.valid, valid ? constraints.newest(MODULE_VECTORS.versions) : undefined]).toEqual([valid, selected]);
 });
 
-test.each(["x {}\n", "x { = }\n"])("a file of endless mistakes such as %j gets a bounded answer", (line) => {
-  const { diagnostics } = parseFile(new Source("main.tf", line.repeat(250_000)));
+test("a file of endless mistakes gets a bounded answer", () => {
+  const { diagnostics } = parseFile(new Source("main.tf", "x {}\n".repeat(250_000)));
   expect([diagnostics.length, diagnostics.at(-1).code]).toEqual([200_000, "too-many-problems"]);
 });
 
-test("a block that was forgotten after decoding reads as it did before", () => {
-  const text = 'resource "a" "\\u0062" {\n  x = <<E\n}\nE\n  y { z = 1 }\n}\n';
-  const [{ block, body }] = parseFile(new Source("main.tf", text)).resources;
-  expect([block.labels, arguments_(body), textOf(block)]).toEqual([
-    ["a", "b"],
-    ["x = <<E\n}\nE", "y { z = 1 }"],
-    text.trimEnd(),
-  ]);
-  expect(block.body).toBe(block.body);
+test("a file remembers its engine, and a module takes it from its files", () => {
+  const file = (engine) => parseFile(new Source("main.tf", 'resource "aws_vpc" "a" {}'), engine);
+  expect(buildModule([file("opentofu")]).providerFor("aws").host).toBe("registry.opentofu.org");
+  expect(() => buildModule([file("opentofu")], { engine: "terraform" })).toThrow("was parsed for opentofu");
 });

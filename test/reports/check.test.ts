@@ -55,3 +55,46 @@ test("JSON and text count alike", () => {
   });
   expect(formatCheck(result)).toContain("2 errors, 3 warnings. The check is incomplete");
 });
+
+const sarifOf = (found) => JSON.parse(formatCheck(found, "sarif")).runs[0];
+const checkFiles = (files, options?) => check(".", inMemory(files, options));
+const repeated = (count, make) => Array.from({ length: count }, (_, index) => make(`m${index}`)).join("");
+
+test("a SARIF result with no range gets a file of its root, or else the root's folder", () => {
+  const places = (found) =>
+    sarifOf(found).results.map(({ locations }) => locations[0].physicalLocation.artifactLocation.uri);
+  expect(places(checkFiles({ "main.tf": "" }, { variables: [{ file: "gone.tfvars" }] }))).toEqual(["main.tf"]);
+  expect(places(result)[0]).toBe("absent");
+});
+
+test("SARIF fingerprints differ between findings, and outlast moved lines", () => {
+  const text = repeated(2, (name) => calls(name, "acme/net/aws")) + calls("m0", "acme/net/aws");
+  const fingerprints = (main) =>
+    sarifOf(checkFiles({ "main.tf": main })).results.map((item) => item.partialFingerprints.primaryLocationLineHash);
+  expect(new Set(fingerprints(text)).size).toBe(fingerprints(text).length);
+  expect(fingerprints(`# moved\n\n${text.replaceAll(" = ", "   = ")}`)).toEqual(fingerprints(text));
+});
+
+test("SARIF stays within GitHub's limits, keeps the errors, and says what it left out", () => {
+  const warning = result.diagnostics.find(({ severity }) => severity === "warning");
+  const related = Array(2000).fill({ message: "Here", range: warning.range });
+  const error = { ...warning, severity: "error", detail: "{".repeat(5000), related };
+  const run = sarifOf({ ...result, diagnostics: [...Array.from({ length: 25_000 }, () => ({ ...warning })), error] });
+  expect(run.results).toHaveLength(25_000);
+  expect(run.results.at(-1).level).toBe("error");
+  expect(run.results.at(-1).relatedLocations).toHaveLength(99);
+  expect(run.results.at(-1).message.text.length).toBeLessThanOrEqual(1024);
+  expect(run.invocations[0].toolExecutionNotifications[0].message.text).toContain("leaves out 1 finding");
+});
+
+test("text groups what repeats, sums up missing modules, and ends with the errors and the counts", () => {
+  const found = checkFiles({ "main.tf": calls("gone") + repeated(11, (name) => calls(name, "acme/net/aws")) });
+  expect(formatCheck(found)).toMatchInlineSnapshot();
+  expect(formatCheck(found, "line").trimEnd().split("\n")).toHaveLength(found.diagnostics.length + 1);
+  expect(JSON.parse(formatCheck(found, "json")).diagnostics).toHaveLength(23);
+});
+
+test("every place of a repeated error is listed", () => {
+  const text = formatCheck(checkFiles({ "main.tf": repeated(9, (name) => calls(name, "./gone")) }));
+  expect(text.match(/main\.tf:\d+/g)).toHaveLength(9);
+});

@@ -83,3 +83,14 @@ test("a provider resolves through inheritance, maps, aliases and other local nam
   expect(resolved(leaf.parent, "aws.y")).toEqual(["", "aws", "gone", "undefined"]);
   expect(resolved(tree, "aws.given")).toEqual(["", "aws", "given", "expected"]);
 });
+
+test("requirements can be written as JSON", () => {
+  const { config } = load({ "main.tf": 'terraform {\n  required_providers {\n    aws = "~> 5.0"\n  }\n}\n' });
+  expect(JSON.parse(JSON.stringify(providerRequirements(config)))).toMatchObject({
+    "registry.terraform.io/hashicorp/aws": {
+      provider: "registry.terraform.io/hashicorp/aws",
+      constraints: "~> 5.0",
+      origins: [{ module: "", kind: "declared", localName: "aws", range: { start: { line: 3 } } }],
+    },
+  });
+});

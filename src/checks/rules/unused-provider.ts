@@ -31,7 +31,8 @@ export const unusedProvider = builtInRule(CODE, {
 
 function unusedBelow(entries: readonly RequiredProvider[], node: Config, root: RootContext): RequiredProvider[] {
   const isRoot = node === root.config;
-  if (isRoot && root.skippedTests) return [];
+  // A stack gives its providers to components in ways that tftree does not read.
+  if (isRoot && (root.skippedTests || root.kind === "stack")) return [];
   // Local names count too: a module that means another provider by one has provider-source-mismatch.
   const used = new Set<string>();
   for (const module of new Set(node.withTests().map((below) => below.module))) {

@@ -55,16 +55,14 @@ export function decodeModuleCall(block: Block, decoder: Decoder): ModuleCall {
     range: block.header,
   };
   checkRepetition(call, decoder);
-  noteSourceFeatures(call, decoder);
+  noteComputedSource(call, decoder);
   return call;
 }
 
-function noteSourceFeatures({ source, version }: ModuleCall, decoder: Decoder): void {
+function noteComputedSource({ source, version }: ModuleCall, decoder: Decoder): void {
   for (const expression of [source?.expression, version?.expression]) {
     if (expression && isComputed(expression)) decoder.note("computed-source", expression);
   }
-  if (version?.expression.kind === "literal" && version.expression.value === null)
-    decoder.note("null-version", version.expression);
 }
 
 function decodeEnabled(content: Content, decoder: Decoder): Attribute | undefined {

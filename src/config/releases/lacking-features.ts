@@ -1,5 +1,5 @@
 import { ENGINES } from "../../engines/engines.js";
-import { hasFeature } from "../../engines/releases.js";
+import type { FeatureName } from "../../engines/features.js";
 import type { Config } from "../config.js";
 import type { Module } from "../module.js";
 import { perModule } from "../per-module.js";
@@ -24,7 +24,7 @@ function lackingInModule(module: Module, release: string): readonly FeatureUse[]
 }
 
 /** The engines look at these in the root module alone. */
-const ROOT_ONLY = [
+const ROOT_ONLY: readonly FeatureName[] = [
   "oci-backend",
   "computed-backend",
   "computed-encryption",
@@ -32,19 +32,25 @@ const ROOT_ONLY = [
   "azure-key-provider",
 ];
 
-/** Where one module of a tree uses what a release of its engine lacks. That includes what only the other engine has. */
-export function lackingFeatures({ module, parent, source, call }: Config, release: string): readonly FeatureUse[] {
-  const uses = lackingInModule(module, release);
-  if (!call) return uses;
-  const byPosition: FeatureUse[] = parent
-    ? module.imports.map(({ range }) => ({ feature: "import-in-child", range }))
-    : [];
-  if (call.source && source?.kind === "remote") {
-    if (source.getter === "oci") byPosition.push({ feature: "oci-source", range: call.source.expression });
-    if (!parent) byPosition.push({ feature: "remote-test-source", range: call.source.expression });
+/** The features that show only once a call has been followed. */
+function featuresOfPlace({ module, parent, call, source, versionConstraints }: Config): FeatureUse[] {
+  const uses: FeatureUse[] = [];
+  if (parent) for (const { range } of module.imports) uses.push({ feature: "import-in-child", range });
+  if (call?.version && source && !versionConstraints)
+    uses.push({ feature: "null-version", range: call.version.expression });
+  if (call?.source && source?.kind === "remote") {
+    if (source.getter === "oci") uses.push({ feature: "oci-source", range: call.source.expression });
+    if (!parent) uses.push({ feature: "remote-test-source", range: call.source.expression });
   }
+  return uses;
+}
+
+/** Where one module of a tree uses what a release of its engine lacks. That may include what only the other engine has. */
+export function lackingFeatures(node: Config, release: string): readonly FeatureUse[] {
+  const uses = lackingInModule(node.module, release);
+  if (!node.call) return uses;
   return [
     ...uses.filter(({ feature }) => !ROOT_ONLY.includes(feature)),
-    ...byPosition.filter(({ feature }) => !hasFeature(ENGINES[module.engine], feature, release)),
+    ...featuresOfPlace(node).filter((use) => isLacking(use, ENGINES[node.module.engine], release)),
   ];
 }
