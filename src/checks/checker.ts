@@ -91,8 +91,9 @@ export class Checker {
   private addRoot(root: LoadedRoot, further: Pick<CheckResult, "diagnostics" | "complete"> | undefined): void {
     const context: RootContext = {
       ...factsOf(root),
-      state: this.options.state ?? loadState(root, root.loader),
+      state: this.options.state ?? loadState(root),
       isNew: (module, key) => addNew(this.seenModules, module, key),
+      isOff: (code, range) => !severityAt({ code, severity: CODES[code][0] }, range, root, this.options),
     };
     const { nodes, isDownloaded } = context;
     const isDownloadedFile = downloadedFiles(context);

@@ -1,10 +1,9 @@
-import { Provider } from "../addresses/provider.js";
 import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
-import type { Source } from "../diagnostics/source.js";
-import { ENGINES, type EngineName } from "../engines/engines.js";
+import type { Code } from "../diagnostics/codes/index.js";
+import type { Range, Source } from "../diagnostics/source.js";
 import { readTests } from "../load/folder-reader.js";
-import { type LockFile, readLockFile } from "../load/lock-file.js";
+import { type LockFile, lockFileOf } from "../load/lock-file.js";
 import type { LoadedRoot } from "../load/root.js";
 import type { State } from "../load/state.js";
 import { providerRequirements, type Requirements } from "../requirements/requirements.js";
@@ -27,10 +26,12 @@ export interface RootContext extends RootFacts {
   readonly state: State | undefined;
   /** @internal True only the first time in a run that it is given this module and key. */
   isNew(module: Module, key: string): boolean;
+  /** @internal Whether a finding with this code would be turned off in this place. */
+  isOff(code: Code, range: Range): boolean;
 }
 
 export function factsOf(root: LoadedRoot, _loader?: unknown): RootFacts {
-  const { config, directory, engine, files, loader, workingFolder } = root;
+  const { config, loader, workingFolder } = root;
   const nodes = config.withTests();
   const downloaded = new Set<Config | undefined>();
   for (const node of nodes) {
@@ -41,7 +42,7 @@ export function factsOf(root: LoadedRoot, _loader?: unknown): RootFacts {
     ...root,
     nodes,
     requirements: providerRequirements(config),
-    lockFile: isFolder ? readLockFile(files, directory, engine) : undefined,
+    lockFile: isFolder ? lockFileOf(root) : undefined,
     skippedTests: loader.options.tests === false && readTests(root, workingFolder, []).length > 0,
     isDownloaded: (node) => downloaded.has(node),
   };
@@ -59,15 +60,4 @@ export function downloadedFiles({
     sources.has(source) ||
     isWithin(source.filename, dataDirectory) ||
     Boolean(loader.options.remoteModules?.holds(source.filename));
-}
-
-/** The provider that `init` installs for one in the state: OpenTofu moves HashiCorp's own to its registry. */
-export function installedForState(provider: Provider, { engine, requirements }: RootContext): Provider {
-  return requirements.has(provider.toString()) ? provider : onOwnRegistry(provider, engine);
-}
-
-function onOwnRegistry(provider: Provider, engine: EngineName): Provider {
-  const { defaultHost, registry } = ENGINES[engine];
-  const moves = provider.host === registry.adoptsProvidersOf && provider.namespace === "hashicorp";
-  return moves ? new Provider(defaultHost, provider.namespace, provider.type) : provider;
 }

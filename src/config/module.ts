@@ -1,7 +1,6 @@
-import type { EngineName } from "../addresses/host.js";
 import { impliedProvider, type Provider } from "../addresses/provider.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
-import { DEFAULT_ENGINE, ENGINES } from "../engines/engines.js";
+import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../engines/engines.js";
 import { mapValues } from "../hcl/values/type.js";
 import type { Action } from "./blocks/action.js";
 import type { Check } from "./blocks/check.js";

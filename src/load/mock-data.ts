@@ -1,12 +1,11 @@
 import { resolve } from "node:path";
-import type { EngineName } from "../addresses/host.js";
 import { Decoder } from "../config/decoder.js";
 import { isHidden } from "../config/file-names.js";
 import { checkFeatures } from "../config/rules/release.js";
 import { checkMockFiles } from "../config/test-files/mocks.js";
 import type { TestFile } from "../config/test-files/test-file.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
-import { ENGINES } from "../engines/engines.js";
+import { ENGINES, type EngineName } from "../engines/engines.js";
 import { parseBody } from "../hcl/parse-body.js";
 import { FileProblem, type Files } from "./files.js";
 

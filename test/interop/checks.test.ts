@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { DEFAULT_HOSTS } from "../../src/addresses/host.js";
 import { BUILT_IN_RULES } from "../../src/checks/rules/index.js";
+import { ENGINES as ENGINE_DATA } from "../../src/engines/engines.js";
 import { applyFix, check, parseState, planFixes } from "../../src/index.js";
 import { NEW_ENTRIES, NEW_SOURCES } from "../checks/fix-cases.js";
 import { calls, locks, requires, uses } from "../checks/support.js";
@@ -22,8 +22,8 @@ function engineIn(cwd, { engine, program }) {
     readdirSync(folder).find((name) => name.startsWith("terraform-provider")),
   );
   const mirror = tempTree({
-    [`${DEFAULT_HOSTS[engine]}/hashicorp/null/${VERSION}/${PLATFORM}/terraform-provider-null`]: { link },
-    [`${DEFAULT_HOSTS[engine]}/acme/dd/1.0.0/${PLATFORM}/terraform-provider-dd`]: { link },
+    [`${ENGINE_DATA[engine].defaultHost}/hashicorp/null/${VERSION}/${PLATFORM}/terraform-provider-null`]: { link },
+    [`${ENGINE_DATA[engine].defaultHost}/acme/dd/1.0.0/${PLATFORM}/terraform-provider-dd`]: { link },
   });
   writeTree(mirror, { rc: `provider_installation {\n  filesystem_mirror { path = "${mirror}" }\n}\n` });
   return (line) =>
@@ -99,20 +99,23 @@ test("every error rule has a case", () => {
 describe.each(ENGINES)("$program", (subject) => {
   const { engine } = subject;
 
-  test.each(Object.entries(casesFor(DEFAULT_HOSTS[engine])))("%s", async (code, [broken, mended, complaint]) => {
-    const verdicts = async (files) => {
-      const folder = tempTree(files);
-      const { diagnostics } = check(folder, { engine, env: {} });
-      const start = engineIn(folder, subject);
-      const init = await start(LOCK in files ? "init -lockfile=readonly" : "init");
-      // Validation needs the hashes that a read-only init cannot record.
-      const { status, stderr } = init.status === 0 && !(LOCK in files) ? await start("validate") : init;
-      const errors = diagnostics.filter(({ severity }) => severity === "error").map((item) => item.code);
-      return { errors, status, said: stderr.replace(/\s+/g, " ") };
-    };
-    expect(await verdicts(broken)).toEqual({ errors: [code], status: 1, said: expect.stringMatching(complaint) });
-    expect(await verdicts({ ...broken, ...mended })).toMatchObject({ errors: [], status: 0 });
-  });
+  test.each(Object.entries(casesFor(ENGINE_DATA[engine].defaultHost)))(
+    "%s",
+    async (code, [broken, mended, complaint]) => {
+      const verdicts = async (files) => {
+        const folder = tempTree(files);
+        const { diagnostics } = check(folder, { engine, env: {} });
+        const start = engineIn(folder, subject);
+        const init = await start(LOCK in files ? "init -lockfile=readonly" : "init");
+        // Validation needs the hashes that a read-only init cannot record.
+        const { status, stderr } = init.status === 0 && !(LOCK in files) ? await start("validate") : init;
+        const errors = diagnostics.filter(({ severity }) => severity === "error").map((item) => item.code);
+        return { errors, status, said: stderr.replace(/\s+/g, " ") };
+      };
+      expect(await verdicts(broken)).toEqual({ errors: [code], status: 1, said: expect.stringMatching(complaint) });
+      expect(await verdicts({ ...broken, ...mended })).toMatchObject({ errors: [], status: 0 });
+    },
+  );
 
   test("fmt -check passes after each kind of fix", async () => {
     const files = [
@@ -140,7 +143,7 @@ describe.each(ENGINES)("$program", (subject) => {
     ];
     for (const text of texts) {
       expect(parseState(text, "state", engine).providers.map(({ provider }) => `${provider}`)).toEqual([
-        `${DEFAULT_HOSTS[engine]}/hashicorp/null`,
+        `${ENGINE_DATA[engine].defaultHost}/hashicorp/null`,
         "terraform.io/builtin/terraform",
       ]);
     }

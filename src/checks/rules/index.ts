@@ -5,6 +5,7 @@ import { invalidBackendType } from "./invalid-backend-type.js";
 import { legacyStateProvider } from "./legacy-state-provider.js";
 import { lockInvalid } from "./lock-invalid.js";
 import { lockMissingProvider } from "./lock-missing-provider.js";
+import { lockOtherRegistry } from "./lock-other-registry.js";
 import { lockUnusedProvider } from "./lock-unused-provider.js";
 import { lockVersionMismatch } from "./lock-version-mismatch.js";
 import { missingModuleArgument } from "./missing-module-argument.js";
@@ -38,6 +39,7 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   lockMissingProvider,
   lockVersionMismatch,
   lockUnusedProvider,
+  lockOtherRegistry,
   undeclaredProvider,
   unconstrainedProvider,
   unusedProvider,

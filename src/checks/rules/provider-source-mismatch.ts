@@ -4,12 +4,11 @@ import type { Config } from "../../config/config.js";
 import { displayPath } from "../../util/paths.js";
 import { someOf } from "../../util/some-of.js";
 import { listOf, quote } from "../../util/wording.js";
-import { isIgnored } from "../ignore-comments.js";
 import { namesInDoubt } from "../provider-sources.js";
 import { builtInRule } from "../rule.js";
 
 const CODE = "provider-source-mismatch";
-const MOST_LISTED = 50;
+const MAX_LISTED = 50;
 
 /** A source is not inherited: a module that gives none gets `hashicorp/NAME`, whatever its caller declares. */
 export const providerSourceMismatch = builtInRule(CODE, {
@@ -20,7 +19,7 @@ export const providerSourceMismatch = builtInRule(CODE, {
       if (others.length === 0) continue;
       const sources = listOf(others.map(({ provider }) => provider.display(root.engine)));
       const offenders = fallbacks.filter(
-        ({ node, range }) => root.isNew(node.module, `${CODE} ${name} ${sources}`) && !isIgnored(CODE, range),
+        ({ node, range }) => root.isNew(node.module, `${CODE} ${name} ${sources}`) && !root.isOff(CODE, range),
       );
       const local = offenders.filter(({ node }) => !root.isDownloaded(node));
       const remote = offenders.filter(({ node }) => root.isDownloaded(node));
@@ -30,9 +29,9 @@ export const providerSourceMismatch = builtInRule(CODE, {
       const sentences = [
         `With no source, ${quote(name)} means ${implied.display(root.engine)}, but this tree declares ${sources}.`,
         local.length > 0 &&
-          `Give the source in the "required_providers" of these folders: ${someOf(local, ({ node }) => displayPath(node.module.directory), MOST_LISTED)}.`,
+          `Give the source in the "required_providers" of these folders: ${someOf(local, ({ node }) => displayPath(node.module.directory), MAX_LISTED)}.`,
         remote.length > 0 &&
-          `These remote modules must be fixed upstream: ${someOf(remote, ({ node }) => describeRemote(node), MOST_LISTED)}.`,
+          `These remote modules must be fixed upstream: ${someOf(remote, ({ node }) => describeRemote(node), MAX_LISTED)}.`,
       ];
       report(first.range, sentences.filter(Boolean).join(" "), [
         ...others.map(({ provider, range }) => ({

@@ -3,7 +3,7 @@ import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import { perModule } from "../../config/per-module.js";
 import { didYouMean } from "../../util/wording.js";
-import { builtInRule, MOST_SUGGESTIONS, type RuleReport } from "../rule.js";
+import { builtInRule, MAX_SUGGESTIONS, type RuleReport } from "../rule.js";
 
 const ADVICE =
   ' Add a provider block with that alias, or list it in "configuration_aliases" and pass it in the call\'s "providers".';
@@ -34,7 +34,7 @@ function checkAliases({ module, call }: Config, report: RuleReport): void {
   for (const [index, reference] of unknownAliases(module).entries()) {
     if (passed.has(identity(reference, module))) continue;
     const address = formatLocalProvider(reference);
-    const nearName = index < MOST_SUGGESTIONS && didYouMean(address, module.providerConfigurations.keys());
+    const nearName = index < MAX_SUGGESTIONS && didYouMean(address, module.providerConfigurations.keys());
     report(reference.range, `Nothing defines ${address}.${nearName || ADVICE}`, related);
   }
 }

@@ -1,7 +1,6 @@
-import type { EngineName } from "../../addresses/host.js";
 import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
 import { type Source, textOf } from "../../diagnostics/source.js";
-import { DEFAULT_ENGINE, ENGINES } from "../../engines/engines.js";
+import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../../engines/engines.js";
 import { withoutFollowUps } from "../../hcl/follow-ups.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import type { Content } from "../../hcl/schema.js";
