@@ -7,6 +7,7 @@ import { hasReached } from "../../src/engines/releases.js";
 import { check } from "../../src/index.js";
 import { load } from "../support/memory.js";
 import { RELEASE_ANSWERS, RELEASE_CASES } from "../support/release-cases.js";
+import { alignedTable } from "../support/tables.js";
 
 function errorsOf(files, engine, engineVersion) {
   const root = load(files, { engine, engineVersion });
@@ -68,9 +69,9 @@ test("docs/compatibility.md has the table of features", async () => {
   const rows = FEATURE_NAMES.map((feature) => {
     const title = FEATURES[feature].title.replace(/^[a-z](?!\w*[.(])/, (letter) => letter.toUpperCase());
     const withCode = title.replaceAll('"', "`").replace(/\w+\(\)|\w+\.\w+(?!`)\b(?=$)/g, "`$&`");
-    return `| ${withCode} | ${ENGINE_NAMES.map((engine) => cell(feature, engine)).join(" | ")} |\n`;
+    return [withCode, ...ENGINE_NAMES.map((engine) => cell(feature, engine))];
   });
-  const table = `| Feature | Terraform | OpenTofu |\n| --- | --- | --- |\n${rows.join("")}`;
+  const table = alignedTable(["Feature", "Terraform", "OpenTofu"], rows);
   const path = resolve("docs/compatibility.md");
   await expect(readFileSync(path, "utf8").replace(/^\| Feature .*\n(\|.*\n)+/m, table)).toMatchFileSnapshot(path);
 });
