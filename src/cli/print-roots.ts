@@ -1,39 +1,70 @@
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { RootOutcome } from "../reports/root-json.js";
-import { printable, type Style } from "../reports/terminal.js";
-import { displayPath } from "../util/paths.js";
-import type { ExitStatus, Invocation } from "./command.js";
+import { paragraphs, pathText, type Screen, widthOf, wrapList } from "../reports/screen.js";
+import type { Style } from "../reports/terminal.js";
+import { addToGroup } from "../util/groups.js";
+import type { ExitStatus, Invocation, Options } from "./command.js";
 import { stderr, stdout } from "./output.js";
 import type { Roots } from "./roots.js";
+
+/** With more different answers than this, a command that can sum them up does not print each. */
+const MAX_FULL_ANSWERS = 5;
+
+export const TREE_OPTIONS: Options = { tree: { description: "Draw each root's tree, however many roots there are" } };
+
+/** How a command sums up many roots. */
+export interface Summary<T> {
+  add(result: T): void;
+  summary(screen: Screen): string[];
+  /** Paragraphs that stand in for the roots' own answers. */
+  details(screen: Screen): string[][];
+}
 
 /** How a command shows its result for one root. */
 interface RootReport<T> {
   json(result: T): object;
   text(result: T, style: Style): string;
+  /** Called only if there are several roots. */
+  summary?(): Summary<T>;
 }
 
-/** Prints the result for each root as a line of JSON, or as text with its diagnostics on standard error. */
+/** Prints a line of JSON for each root, or else text: a summary, each different answer once, and the diagnostics. */
 export function printRoots<T extends RootOutcome>(
   results: Iterable<T>,
   { directories, verdict }: Roots,
   invocation: Invocation,
   report: RootReport<T>,
 ): ExitStatus {
-  let separator = "";
+  const isMany = directories.length > 1;
+  const summary = isMany && !invocation.has("json") ? report.summary?.() : undefined;
+  const rootsByAnswer = new Map<string, string[]>();
+  const hasTooMany = (): boolean =>
+    Boolean(summary) && rootsByAnswer.size > MAX_FULL_ANSWERS && !invocation.has("tree");
+  const diagnostics: (readonly Diagnostic[])[] = [];
   for (const result of results) {
-    const { directory, diagnostics } = result;
     verdict.note(result);
     if (invocation.has("json")) {
       stdout.json(report.json(result));
       continue;
     }
-    if (!diagnostics.some(({ code }) => code === "not-a-folder" || code === "no-configuration")) {
-      const { style } = stdout;
-      if (directories.length > 1) stdout.write(`${separator}${style.bold(`# ${printable(displayPath(directory))}`)}\n`);
-      stdout.write(report.text(result, style));
-      separator = "\n";
-      if (diagnostics.length > 0) stderr.write("\n");
-    }
-    stderr.diagnostics(diagnostics);
+    diagnostics.push(result.diagnostics);
+    if (result.diagnostics.some(({ code }) => code === "not-a-folder" || code === "no-configuration")) continue;
+    summary?.add(result);
+    if (!hasTooMany()) addToGroup(rootsByAnswer, report.text(result, stdout.style), result.directory);
   }
+
+  const heading = (roots: readonly string[]): string[] =>
+    wrapList(roots.map(pathText), widthOf(stdout) - 2).map((line) => stdout.style.bold(`# ${line}`));
+  const answers = hasTooMany()
+    ? (summary?.details(stdout) ?? [])
+    : [...rootsByAnswer].map(([text, roots]) => [
+        ...(isMany ? heading(roots) : []),
+        ...(text ? [text.replace(/\n$/, "")] : []),
+      ]);
+  const text = paragraphs(summary?.summary(stdout) ?? [], ...answers);
+  stdout.write(text);
+  const found = diagnostics.flat();
+  if (text && found.length > 0) stderr.write("\n");
+  stderr.diagnostics(found);
   return verdict.status;
 }

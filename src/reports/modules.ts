@@ -1,16 +1,39 @@
-import { maskSource } from "../addresses/module-source.js";
-import type { Config } from "../config/config.js";
-import type { LoadedRoot } from "../load/loader.js";
+import { type ModuleSource, maskSource } from "../addresses/module-source.js";
+import { joinSubdirectory } from "../addresses/subdirectory.js";
+import type { Config, ModuleStatus } from "../config/config.js";
+import { ENGINES } from "../engines/engines.js";
+import type { LoadedRoot } from "../load/root.js";
+import { moduleReleases } from "../load/root-versions.js";
 import { displayPath } from "../util/paths.js";
 import { rangeToJson } from "./diagnostics-json.js";
 import { rootToJson } from "./root-json.js";
 import { printable, type Style } from "./terminal.js";
 import { drawTree } from "./tree-text.js";
+import type { Use } from "./version-tally.js";
+
+type Called = Pick<Config, "version" | "versionConstraints" | "callRange"> & {
+  readonly source: Pick<ModuleSource, "kind" | "normalized"> | undefined;
+};
+
+/** Where a node comes from. The root module has a source only in a Terragrunt unit. */
+function calledAs(node: Config, { config, workingFolder: { source } }: LoadedRoot): Called {
+  if (node !== config || !source) return node;
+  const { request, subdirectory, version } = source;
+  const normalized = joinSubdirectory(request.source.normalized, subdirectory);
+  return {
+    source: { kind: request.source.kind, normalized },
+    version,
+    versionConstraints: request.versionConstraints,
+    callRange: request.range,
+  };
+}
 
 export function modulesToJson(root: LoadedRoot): object {
-  const modules = root.config
-    .withTests()
-    .map(({ address, key, status, module, source, versionConstraints, version, callRange }) => ({
+  const modules = root.config.withTests().map((node) => {
+    const { address, key, module } = node;
+    const { source, versionConstraints, version, callRange } = calledAs(node, root);
+    const status = statusOf(node, root);
+    return {
       address,
       key,
       status,
@@ -20,18 +43,32 @@ export function modulesToJson(root: LoadedRoot): object {
       version_constraint: versionConstraints?.text,
       version,
       range: callRange && rangeToJson(callRange),
-    }));
+    };
+  });
   return rootToJson(root, { modules });
 }
 
-export function modulesToText({ config }: LoadedRoot, style: Style): string {
-  const note = ({ source, version, versionConstraints }: Config): string => {
-    const parts = [
-      source && maskSource(source.normalized),
-      version,
-      versionConstraints && `(${versionConstraints.text})`,
-    ];
-    return source ? `  ${style.dim(printable(parts.filter(Boolean).join(" ")))}` : "";
+function statusOf(node: Config, { config, workingFolder }: LoadedRoot): ModuleStatus {
+  const lacksSource = node === config && workingFolder.source && workingFolder.top === undefined;
+  return lacksSource ? "not-installed" : node.status;
+}
+
+export function modulesToText(root: LoadedRoot, style: Style): string {
+  const { config, directory, workingFolder } = root;
+  const note = (node: Config): string => {
+    const { source, version, versionConstraints } = calledAs(node, root);
+    const isElsewhere = node === config && workingFolder.directory !== directory;
+    const place = source ? maskSource(source.normalized) : isElsewhere && displayPath(workingFolder.directory);
+    const parts = [place, version, versionConstraints && `(${versionConstraints.text})`];
+    return place ? `  ${style.dim(printable(parts.filter(Boolean).join(" ")))}` : "";
   };
   return drawTree(config, { leaves: () => [], note }, style);
+}
+
+/** Each remote module that the root calls, with the version that it asks for. */
+export function moduleUses(root: LoadedRoot): Use[] {
+  return Array.from(moduleReleases(root).values(), ({ source, version }) => [
+    source.replace(`${ENGINES[root.engine].defaultHost}/`, "").replace(/^git::https:\/\/|\.git(?=$|\/\/)/g, ""),
+    version || "unpinned",
+  ]);
 }

@@ -1,4 +1,4 @@
-import type { LoadedRoot } from "../load/loader.js";
+import type { LoadedRoot } from "../load/root.js";
 import type { State } from "../load/state.js";
 import {
   coreRequirement,
@@ -8,11 +8,18 @@ import {
 } from "../requirements/requirements.js";
 import { compareText } from "../util/order.js";
 import { displayPath } from "../util/paths.js";
+import { VersionSet } from "../versions/version-set.js";
 import { rootToJson } from "./root-json.js";
 import { printable, type Style, table } from "./terminal.js";
 import { drawTree } from "./tree-text.js";
+import type { Use } from "./version-tally.js";
 
-export type RootWithState = LoadedRoot & { readonly state?: State | undefined };
+/** A root, and what its state and lock file say. */
+export interface RootWithState extends LoadedRoot {
+  readonly state: State | undefined;
+  /** By FQN. */
+  readonly locked: ReadonlyMap<string, string>;
+}
 
 function requirementsToJson(requirements: Requirements): object {
   const json: Record<string, object> = {};
@@ -35,6 +42,7 @@ export function providersToJson(root: RootWithState): object {
   return rootToJson(root, {
     required_version: coreRequirement(config).constraints.toString(),
     providers: requirementsToJson(providerRequirements(config)),
+    locked: Object.fromEntries(root.locked),
     modules: Array.from(requirementsByModule(config), ([address, own]) => ({
       address,
       status: unloaded.get(address),
@@ -47,7 +55,7 @@ export function providersToJson(root: RootWithState): object {
   });
 }
 
-export function providersToText({ config, complete, state }: RootWithState, style: Style): string {
+export function providersToText({ config, complete, state, locked }: RootWithState, style: Style): string {
   const byModule = requirementsByModule(config);
   const leaves = (address: string): string[] =>
     Array.from(byModule.get(address) ?? [], ([fqn, { constraints }]) =>
@@ -57,6 +65,7 @@ export function providersToText({ config, complete, state }: RootWithState, styl
     Array.from(providerRequirements(config), ([fqn, { constraints }]) => [
       printable(fqn),
       constraints.toString() || "any version",
+      locked.has(fqn) ? `(locked at ${locked.get(fqn)})` : "",
     ]),
   );
   const inState = (state ? providersInState(state) : []).map((fqn) => `  provider[${style.cyan(printable(fqn))}]`);
@@ -70,4 +79,12 @@ export function providersToText({ config, complete, state }: RootWithState, styl
     ),
     "",
   ].join("\n");
+}
+
+/** Each provider with the version that is locked or, without one, the versions that the root allows. */
+export function providerUses({ config, engine, locked }: RootWithState): Use[] {
+  return Array.from(providerRequirements(config), ([fqn, { provider, constraints }]) => [
+    provider.display(engine),
+    locked.has(fqn) ? `locked ${locked.get(fqn)}` : new VersionSet(constraints).toString(),
+  ]);
 }

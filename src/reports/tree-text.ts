@@ -31,7 +31,7 @@ export function drawTree(root: Config, labels: TreeLabels, style: Style): string
     ...Array.from(children, (child) => moduleBranch("module", child)),
   ];
 
-  let drawing = ".\n";
+  let drawing = `.${labels.note(root)}\n`;
   const draw = (branches: readonly Branch[], indent: string): void => {
     for (const [index, { label, below }] of branches.entries()) {
       const last = index === branches.length - 1;

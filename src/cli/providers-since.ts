@@ -1,0 +1,49 @@
+import { resolve } from "node:path";
+import { changeSince, type GitChange } from "../load/git-change.js";
+import { changesToJson, formatRequirementChanges } from "../reports/providers-changes.js";
+import { compareText } from "../util/order.js";
+import { Problem } from "../util/problem.js";
+import { requirementChanges } from "../workspace/requirement-changes.js";
+import { matchFolders } from "../workspace/search.js";
+import { Workspace } from "../workspace/workspace.js";
+import { type ExitStatus, type Invocation, UsageError } from "./command.js";
+import { stderr, stdout } from "./output.js";
+import type { Roots } from "./roots.js";
+import { isGlob } from "./select-folders.js";
+
+/** The folders that `-r` would have found before the change, and does not find now. */
+function formerFolders({ loader, directories }: Roots, change: GitChange, invocation: Invocation): string[] {
+  // A root goes only with a file, or with a block of a Terragrunt stack.
+  const mayRemove = (path: string): boolean => path.endsWith(".hcl") || typeof loader.files.kind(path) !== "string";
+  if (!invocation.has("recursive") || !change.paths.some(mayRemove)) return [];
+  const before = loader.with({ fileSystem: change.before });
+  const named = invocation.positionals.length > 0 ? invocation.positionals : ["."];
+  const searched = named.flatMap((pattern) =>
+    isGlob(before, pattern) ? matchFolders(before, pattern, invocation.values("exclude")).folders : resolve(pattern),
+  );
+  const present = new Set(directories);
+  const former = new Workspace(searched, { loader: before, exclude: invocation.values("exclude") }).entryPoints();
+  return former.filter((folder) => !present.has(folder));
+}
+
+/** `providers --since` */
+export function printChanges(roots: Roots, ref: string, invocation: Invocation): ExitStatus {
+  const { loader, directories, verdict } = roots;
+  const existing = directories.find((directory) => loader.files.kind(directory) === "directory");
+  const change = changeSince(ref, existing);
+  if (change instanceof Problem) throw new UsageError(change.message);
+  const former = formerFolders(roots, change, invocation);
+  const all = former.length > 0 ? [...directories, ...former].sort(compareText) : directories;
+  const changes = [...requirementChanges(all, change, { loader })];
+  for (const root of changes) verdict.note(root);
+  const format = invocation.value("format") ?? (invocation.has("json") ? "json" : "text");
+  if (format === "json") {
+    for (const root of changes) stdout.json(changesToJson(root));
+    return verdict.status;
+  }
+  stdout.write(formatRequirementChanges(changes, ref, format === "markdown" ? format : "text", stdout));
+  const diagnostics = changes.flatMap((root) => root.diagnostics);
+  if (diagnostics.length > 0) stderr.write("\n");
+  stderr.diagnostics(diagnostics);
+  return verdict.status;
+}

@@ -1,0 +1,163 @@
+import { ENGINES } from "../engines/engines.js";
+import type { ModuleRelease } from "../load/root-versions.js";
+import { addToGroup } from "../util/groups.js";
+import { plural } from "../util/wording.js";
+import type { Difference, RootChanges } from "../workspace/requirement-changes.js";
+import { rootToJson } from "./root-json.js";
+import { indent, MAX_NAMED_ROOTS, paragraphs, pathText, type Screen, widthOf, wrap, wrapList } from "./screen.js";
+import { PLAIN, printable } from "./terminal.js";
+
+/** GitHub refuses a comment of more than 65,536 characters. */
+const MAX_MARKDOWN_LENGTH = 60_000;
+const ANY_VERSION = "any version";
+const INCOMPLETE = "A part of it could not be read, so the change may do more than this, or less.";
+
+/** One change, as people read it. */
+interface Row extends Difference<string> {
+  readonly subject: "provider" | "locked" | "module" | "engine";
+  readonly name: string;
+}
+
+/** Roots to which the change does the same. */
+interface Group {
+  readonly roots: readonly string[];
+  readonly note: string;
+  readonly rows: readonly Row[];
+  readonly complete: boolean;
+}
+
+function withNulls<T>({ before, after }: Difference<T>): object {
+  return { before: before ?? null, after: after ?? null };
+}
+
+export function changesToJson(root: RootChanges): object {
+  const byName = <T>(map: ReadonlyMap<string, Difference<T>>): object =>
+    Object.fromEntries([...map].map(([name, difference]) => [name, withNulls(difference)]));
+  return rootToJson(root, {
+    status: root.status,
+    required_version: root.requiredVersion ? withNulls(root.requiredVersion) : null,
+    providers: byName(root.providers),
+    locked: byName(root.locked),
+    modules: [...root.modules].map(([address, difference]) => ({ address, ...withNulls(difference) })),
+  });
+}
+
+function moduleRow(address: string, { before, after }: Difference<ModuleRelease>): Row {
+  const keepsSource = before?.source === after?.source;
+  const text = (release: ModuleRelease | undefined): string | undefined =>
+    release && (keepsSource ? release.version || ANY_VERSION : `${release.source} ${release.version}`.trim());
+  return {
+    subject: "module",
+    name: address.replace(/^module\./, "") || "(source)",
+    before: text(before),
+    after: text(after),
+  };
+}
+
+function rowsOf({ engine, requiredVersion, providers, locked, modules }: RootChanges): Row[] {
+  const short = (fqn: string): string => fqn.replace(`${ENGINES[engine].defaultHost}/`, "");
+  const orAny = (text: string | undefined): string | undefined => (text === "" ? ANY_VERSION : text);
+  return [
+    ...(requiredVersion ? [{ subject: "engine", name: "required_version", ...requiredVersion } as const] : []),
+    ...[...providers].map(
+      ([fqn, { before, after }]): Row => ({
+        subject: "provider",
+        name: short(fqn),
+        before: orAny(before),
+        after: orAny(after),
+      }),
+    ),
+    ...[...locked].map(([fqn, difference]): Row => ({ subject: "locked", name: short(fqn), ...difference })),
+    ...[...modules].map(([address, difference]) => moduleRow(address, difference)),
+  ];
+}
+
+function groupsOf(roots: readonly RootChanges[]): Group[] {
+  const alike = new Map<string, RootChanges[]>();
+  for (const root of roots) {
+    if (root.status !== "unchanged")
+      addToGroup(alike, JSON.stringify([root.status, root.complete, rowsOf(root)]), root);
+  }
+  return [...alike.values()].flatMap(([first, ...others]) => {
+    if (!first) return [];
+    const note = { added: " (new)", removed: " (removed)", changed: "", unchanged: "" }[first.status];
+    const names = [first, ...others].map(({ directory }) => pathText(directory));
+    return { roots: names, note, rows: rowsOf(first), complete: first.complete };
+  });
+}
+
+function headline(roots: readonly RootChanges[], ref: string): string {
+  const changed = roots.filter(({ status }) => status !== "unchanged").length;
+  const unsure = roots.filter(({ status, complete }) => status === "unchanged" && !complete).length;
+  const counted = changed > 0 ? `Requirements changed in ${changed} of` : "No requirement changed in";
+  const doubt = unsure > 0 ? ` For ${plural(unsure, "root")} with no change, a part could not be read.` : "";
+  return `${counted} ${plural(roots.length, "root")} since ${ref}.${doubt}`;
+}
+
+function changesToText(roots: readonly RootChanges[], ref: string, screen: Screen): string {
+  const { style } = screen;
+  const width = widthOf(screen);
+  const rowLines = ({ subject, name, before, after }: Row): string[] => {
+    const sign = before === undefined ? "+" : after === undefined ? "-" : "~";
+    const paint = { "+": style.green, "-": style.red, "~": style.yellow }[sign];
+    const change = [before, after].filter((side) => side !== undefined).join(" -> ");
+    return wrap(printable(`${sign} ${subject} ${name}: ${change}`), width - 2).map(paint);
+  };
+  return paragraphs(
+    wrap(headline(roots, printable(ref)), width),
+    ...groupsOf(roots).map(({ roots: names, note, rows, complete }) => [
+      ...`${wrapList(names, width - note.length, MAX_NAMED_ROOTS).join("\n")}${note}`.split("\n").map(style.bold),
+      ...indent(rows.flatMap(rowLines)),
+      ...indent(complete ? [] : wrap(INCOMPLETE, width - 2).map(style.dim)),
+    ]),
+  );
+}
+
+/** Users' text as Markdown that shows just that text, also in a table, and mentions nobody. */
+function code(text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const [fence, space] = ["`".repeat(longestRun + 1), longestRun > 0 ? " " : ""];
+  return `${fence}${space}${printable(text).replaceAll("|", "\\|")}${space}${fence}`;
+}
+
+function groupToMarkdown({ roots, note, rows, complete }: Group): string[] {
+  const subjects = { provider: "Provider", locked: "Locked", module: "Module", engine: "Engine" };
+  const cell = (text: string | undefined): string => (text === undefined ? "none" : code(text));
+  const table = rows.map(
+    (row) => `| ${subjects[row.subject]} | ${code(row.name)} | ${cell(row.before)} | ${cell(row.after)} |`,
+  );
+  return [
+    `#### ${wrapList(roots.map(code), Infinity, MAX_NAMED_ROOTS).join("")}${note}`,
+    ...(rows.length > 0 ? ["", "| Kind | Name | Before | After |", "| --- | --- | --- | --- |", ...table] : []),
+    ...(complete ? [] : ["", INCOMPLETE]),
+  ];
+}
+
+function changesToMarkdown(roots: readonly RootChanges[], ref: string): string {
+  const groups = groupsOf(roots);
+  const parts = [[headline(roots, code(ref))]];
+  let length = 0;
+  for (const [index, group] of groups.entries()) {
+    const lines = groupToMarkdown(group);
+    length += lines.join("\n").length;
+    if (length > MAX_MARKDOWN_LENGTH) {
+      const left = groups.slice(index).flatMap((other) => other.roots).length;
+      parts.push([
+        `The changes of ${plural(left, "more root")} do not fit in a comment. ${code("--json")} has them all.`,
+      ]);
+      break;
+    }
+    parts.push(lines);
+  }
+  return paragraphs(...parts);
+}
+
+/** What a change does to each root, as text for a terminal or as Markdown for a comment on a pull request. */
+export function formatRequirementChanges(
+  roots: Iterable<RootChanges>,
+  ref: string,
+  format: "text" | "markdown" = "text",
+  screen: Screen = { style: PLAIN, columns: undefined },
+): string {
+  return format === "markdown" ? changesToMarkdown([...roots], ref) : changesToText([...roots], ref, screen);
+}
