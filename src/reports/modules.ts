@@ -69,6 +69,6 @@ export function modulesToText(root: LoadedRoot, style: Style): string {
 export function moduleUses(root: LoadedRoot): Use[] {
   return Array.from(moduleReleases(root).values(), ({ source, version }) => [
     source.replace(`${ENGINES[root.engine].defaultHost}/`, "").replace(/^git::https:\/\/|\.git(?=$|\/\/)/g, ""),
-    version || "unpinned",
+    version.replace(/^([\da-f]{7})[\da-f]{33}$/, "$1") || "unpinned",
   ]);
 }

@@ -8,6 +8,7 @@ import {
 } from "../requirements/requirements.js";
 import { compareText } from "../util/order.js";
 import { displayPath } from "../util/paths.js";
+import type { Constraints } from "../versions/constraints.js";
 import { VersionSet } from "../versions/version-set.js";
 import { rootToJson } from "./root-json.js";
 import { printable, type Style, table } from "./terminal.js";
@@ -81,10 +82,21 @@ export function providersToText({ config, complete, state, locked }: RootWithSta
   ].join("\n");
 }
 
-/** Each provider with the version that is locked or, without one, the versions that the root allows. */
+/** What constraints allow together, written with `~>` where that says the same. */
+function allowedText(constraints: Constraints): string {
+  const text = new VersionSet(constraints).toString();
+  return text.replace(/^>= (\d+)\.(\d+)\.(\d+), < ([\d.]+)(?=,|$)/, (bounds, major, minor, patch, ceiling) => {
+    if (ceiling === `${major}.${Number(minor) + 1}.0`) return `~> ${major}.${minor}.${patch}`;
+    return patch === "0" && ceiling === `${Number(major) + 1}.0.0` ? `~> ${major}.${minor}` : bounds;
+  });
+}
+
+/** Each provider that is installed, with the version that is locked or else the versions that the root allows. */
 export function providerUses({ config, engine, locked }: RootWithState): Use[] {
-  return Array.from(providerRequirements(config), ([fqn, { provider, constraints }]) => [
-    provider.display(engine),
-    locked.has(fqn) ? `locked ${locked.get(fqn)}` : new VersionSet(constraints).toString(),
-  ]);
+  return [...providerRequirements(config)]
+    .filter(([, { provider }]) => !provider.isBuiltIn)
+    .map(([fqn, { provider, constraints }]) => [
+      provider.display(engine),
+      locked.has(fqn) ? `locked ${locked.get(fqn)}` : allowedText(constraints),
+    ]);
 }

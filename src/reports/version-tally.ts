@@ -1,15 +1,13 @@
 import type { LoadedRoot } from "../load/root.js";
 import { addToGroup } from "../util/groups.js";
 import { compareText } from "../util/order.js";
+import { someOf } from "../util/some-of.js";
 import { plural } from "../util/wording.js";
-import { indent, labelledList, MAX_NAMED_ROOTS, RootNames, type Screen, widthOf, wrap, wrapList } from "./screen.js";
-import { displayWidth, printable } from "./terminal.js";
+import { indent, labelledList, MAX_NAMED_ROOTS, RootNames, type Screen, widthOf, wrap } from "./screen.js";
+import { displayWidth, printable, table } from "./terminal.js";
 
 /** So that the summary of a large repository stays about one screen long. */
 const MAX_SUMMARY_ROWS = 15;
-const MAX_SUMMARY_VERSIONS = 3;
-/** A longer name, such as a Git address, gets a line to itself. */
-const MAX_NAME_COLUMN = 32;
 
 /** A provider or a module, and the version that one root has of it. */
 export type Use = readonly [name: string, version: string];
@@ -48,32 +46,25 @@ export class VersionTally<T extends LoadedRoot> {
     }
   }
 
-  /** A line for each of the commonest, and what to do if something is missing. */
+  /** One line for each of the commonest, and what to do if something is missing. */
   summary(screen: Screen): string[] {
+    const { style } = screen;
     const width = widthOf(screen);
     const subjects = this.subjects();
     const shown = subjects.length > MAX_SUMMARY_ROWS + 1 ? subjects.slice(0, MAX_SUMMARY_ROWS) : subjects;
-    const fitting = shown.map(({ name }) => displayWidth(name)).filter((length) => length <= MAX_NAME_COLUMN);
-    const nameWidth = Math.max(0, ...fitting);
-    const countWidth = plural(subjects[0]?.count ?? 0, "root").length;
-    const margin = " ".repeat(nameWidth + countWidth + 4);
-    const rows = shown.flatMap(({ name, count, versions }) => {
-      const counted = versions.map(([version, roots]) =>
-        versions.length > 1 ? `${version} (${roots.length})` : version,
-      );
-      const [first, ...more] = wrapList(counted, width - margin.length - 2, MAX_SUMMARY_VERSIONS);
-      const isLong = displayWidth(name) > nameWidth;
-      const start = isLong
-        ? " ".repeat(nameWidth)
-        : screen.style.cyan(name) + " ".repeat(nameWidth - displayWidth(name));
-      const row = `${start}  ${plural(count, "root").padEnd(countWidth)}  ${first}`;
-      return [...(isLong ? [screen.style.cyan(name)] : []), row, ...more.map((line) => margin + line)];
+    const starts = table(
+      shown.map(({ name, count }) => [endOf(name, Math.floor(width * 0.42)), plural(count, "root")]),
+    );
+    const startWidth = Math.max(0, ...starts.map(displayWidth));
+    const rows = shown.map(({ versions }, index) => {
+      const start = starts[index] ?? "";
+      return `${start}${" ".repeat(startWidth - displayWidth(start))}  ${versionsLine(versions, width - startWidth - 4)}`;
     });
     const hidden = subjects.length - shown.length;
     return [
-      screen.style.bold(`${plural(subjects.length, this.noun)} in ${this.folderCount()}`),
+      style.bold(`${plural(subjects.length, this.noun)} in ${this.folderCount()}`),
       ...indent([...rows, ...(hidden > 0 ? [`and ${hidden} more, which fewer roots use`] : [])]),
-      ...wrap(this.advice(), width).filter(Boolean).map(screen.style.yellow),
+      ...(this.incomplete > 0 ? wrap(this.advice(), width).map(style.yellow) : []),
     ];
   }
 
@@ -97,9 +88,8 @@ export class VersionTally<T extends LoadedRoot> {
   }
 
   private advice(): string {
-    if (this.incomplete === 0) return "";
     const next = this.lacksModules ? "To read remote modules too, pass --fetch." : "The messages below say why.";
-    return `${this.incomplete} of them could not be read in full. ${next}`;
+    return `${plural(this.incomplete, "root")} could not be read in full. ${next}`;
   }
 
   private subjects(): Subject[] {
@@ -113,4 +103,17 @@ export class VersionTally<T extends LoadedRoot> {
     }));
     return subjects.sort((a, b) => b.count - a.count || compareText(a.name, b.name));
   }
+}
+
+/** Addresses differ most at their ends. */
+function endOf(name: string, width: number): string {
+  return name.length > width ? `…${name.slice(1 - width)}` : name;
+}
+
+/** As many versions as fit, each with the number of its roots. */
+function versionsLine(versions: Subject["versions"], width: number): string {
+  const counted = versions.map(([version, roots]) => (versions.length > 1 ? `${version} (${roots.length})` : version));
+  let shown = 1;
+  while (shown < counted.length && displayWidth(someOf(counted, String, shown + 1)) <= width) shown++;
+  return someOf(counted, String, shown);
 }
