@@ -1,11 +1,10 @@
-import { dirname } from "node:path";
 import { maskSource, type RegistrySource, type RemoteSource } from "../addresses/module-source.js";
 import { joinSubdirectory, splitQuery } from "../addresses/subdirectory.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { outermostRemote } from "../requirements/remote-calls.js";
 import { sortedBy } from "../util/order.js";
 import type { Constraints } from "../versions/constraints.js";
-import { readLockFile } from "./lock-file.js";
+import { lockFileOf } from "./lock-file.js";
 import type { LoadedRoot, Root } from "./root.js";
 
 /** The versions in a root's lock file. */
@@ -18,7 +17,7 @@ export interface LockedVersions {
 
 /** Reads the version of each provider in a root's lock file. */
 export function lockedVersions(root: Root): LockedVersions {
-  const lock = readLockFile(root.files, dirname(root.lockFilePath), root.engine);
+  const lock = lockFileOf(root);
   return {
     versions: new Map(sortedBy(lock?.entries ?? [], ([fqn]) => fqn).map(([fqn, { version }]) => [fqn, version])),
     diagnostics: (lock?.diagnostics ?? []).map((found) => ({ ...found, severity: "warning" })),

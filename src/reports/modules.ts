@@ -1,7 +1,7 @@
 import { type ModuleSource, maskSource } from "../addresses/module-source.js";
 import { joinSubdirectory } from "../addresses/subdirectory.js";
 import type { Config, ModuleStatus } from "../config/config.js";
-import { ENGINES } from "../engines/engines.js";
+import { ENGINES, type EngineName } from "../engines/engines.js";
 import type { LoadedRoot } from "../load/root.js";
 import { moduleReleases } from "../load/root-versions.js";
 import { displayPath } from "../util/paths.js";
@@ -65,10 +65,15 @@ export function modulesToText(root: LoadedRoot, style: Style): string {
   return drawTree(config, { leaves: () => [], note }, style);
 }
 
+/** A source as people write it. */
+export function shortSource(source: string, engine: EngineName): string {
+  return source.replace(`${ENGINES[engine].defaultHost}/`, "").replace(/^git::https:\/\/|\.git(?=$|\/\/)/g, "");
+}
+
 /** Each remote module that the root calls, with the version that it asks for. */
 export function moduleUses(root: LoadedRoot): Use[] {
   return Array.from(moduleReleases(root).values(), ({ source, version }) => [
-    source.replace(`${ENGINES[root.engine].defaultHost}/`, "").replace(/^git::https:\/\/|\.git(?=$|\/\/)/g, ""),
+    shortSource(source, root.engine),
     version.replace(/^([\da-f]{7})[\da-f]{33}$/, "$1") || "unpinned",
   ]);
 }

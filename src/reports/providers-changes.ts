@@ -1,8 +1,9 @@
-import { ENGINES } from "../engines/engines.js";
+import { ENGINES, type EngineName } from "../engines/engines.js";
 import type { ModuleRelease } from "../load/root-versions.js";
 import { addToGroup } from "../util/groups.js";
 import { plural } from "../util/wording.js";
 import type { Difference, RootChanges } from "../workspace/requirement-changes.js";
+import { shortSource } from "./modules.js";
 import { rootToJson } from "./root-json.js";
 import { indent, MAX_NAMED_ROOTS, paragraphs, pathText, type Screen, widthOf, wrap, wrapList } from "./screen.js";
 import { PLAIN, printable } from "./terminal.js";
@@ -42,10 +43,15 @@ export function changesToJson(root: RootChanges): object {
   });
 }
 
-function moduleRow(address: string, { before, after }: Difference<ModuleRelease>): Row {
-  const keepsSource = before?.source === after?.source;
+function moduleRow(address: string, { before, after }: Difference<ModuleRelease>, engine: EngineName): Row {
+  const keepsSource =
+    before &&
+    after &&
+    shortSource(before.source, engine) === shortSource(after.source, engine) &&
+    before.version !== after.version;
   const text = (release: ModuleRelease | undefined): string | undefined =>
-    release && (keepsSource ? release.version || ANY_VERSION : `${release.source} ${release.version}`.trim());
+    release &&
+    (keepsSource ? release.version || ANY_VERSION : `${shortSource(release.source, engine)} ${release.version}`.trim());
   return {
     subject: "module",
     name: address.replace(/^module\./, "") || "(source)",
@@ -68,7 +74,7 @@ function rowsOf({ engine, requiredVersion, providers, locked, modules }: RootCha
       }),
     ),
     ...[...locked].map(([fqn, difference]): Row => ({ subject: "locked", name: short(fqn), ...difference })),
-    ...[...modules].map(([address, difference]) => moduleRow(address, difference)),
+    ...[...modules].map(([address, difference]) => moduleRow(address, difference, engine)),
   ];
 }
 

@@ -1,5 +1,7 @@
 import type { EngineName } from "../addresses/host.js";
+import type { Config } from "../config/config.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Source } from "../diagnostics/source.js";
 import type { GitChange } from "../load/git-change.js";
 import type { Loader } from "../load/loader.js";
 import { loadRoot } from "../load/read-root.js";
@@ -29,16 +31,16 @@ export interface RootChanges {
   readonly locked: ReadonlyMap<string, Difference<string>>;
   /** Remote modules by the address of their call. */
   readonly modules: ReadonlyMap<string, Difference<ModuleRelease>>;
-  /** Whether the root has no error now. */
+  /** Whether the change gives the root no new error. */
   readonly valid: boolean;
   /** False if the change may do more than this, or less, since a part of either side could not be read. */
   readonly complete: boolean;
-  /** The root's errors and, if it is incomplete, the reasons. */
+  /** The new errors and, if it is incomplete, the reasons. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
 const NO_ROOT_CODES = ["not-a-folder", "no-configuration"];
-const MISSING_MODULE_CODES = ["module-not-installed", "module-stale"];
+const REMOTE_GAPS = ["not-installed", "stale"];
 
 /** Compares each root with what it was at the merge base of a change. A root may be one that only that side has. */
 export function* requirementChanges(
@@ -46,11 +48,12 @@ export function* requirementChanges(
   change: GitChange,
   options?: RootOptions,
 ): Generator<RootChanges> {
+  const changed = new Set(change.paths);
   const formerLoaders = new Map<Loader, Loader>();
   for (const root of rootsOf(roots, options)) {
     const former = formerLoaders.get(root.loader) ?? root.loader.with({ fileSystem: change.before });
     formerLoaders.set(root.loader, former);
-    yield compareRoots(former.root(root.directory), root);
+    yield compareRoots(former.root(root.directory), root, changed);
   }
 }
 
@@ -90,22 +93,36 @@ function differences<T>(
   return new Map(changed.map((name) => [name, { before: before.get(name), after: after.get(name) }]));
 }
 
-/** Remote modules that are missing on both sides alike can hide no change. Anything else that is unread can. */
-function isRead({ root, exists, lockProblems }: Side, mayLackModules: boolean): boolean {
-  if (lockProblems.length > 0) return false;
-  if (!exists || root.complete) return true;
-  const modules = root.config.withTests();
-  const isUnread = ({ code }: Diagnostic): boolean => code.startsWith("terragrunt-") || code.startsWith("unknown-");
+/** Whether all that could not be read of a side is remote modules. */
+function lacksOnlyModules({ root }: Side): boolean {
+  const isOtherGap = ({ code }: Diagnostic): boolean => /^(terragrunt-|unknown-input|unevaluated-)/.test(code);
+  const isWholeOrRemote = ({ status, module }: Config): boolean =>
+    status === "loaded" ? module.files.every(({ body }) => !body.truncated) : REMOTE_GAPS.includes(status);
+  return root.valid && !root.diagnostics.some(isOtherGap) && root.config.withTests().every(isWholeOrRemote);
+}
+
+function filesOf({ root }: Side): Source[] {
+  return root.config.withTests().flatMap(({ module }) => module.files.map(({ source }) => source));
+}
+
+function isSameProblem(a: Diagnostic, b: Diagnostic): boolean {
+  return a.code === b.code && a.detail === b.detail && a.range?.source.filename === b.range?.source.filename;
+}
+
+/** A root that is made of the same text as before has not changed, however little of it can be read. */
+function isUntouched(before: Side, after: Side, changed: ReadonlySet<string>): boolean {
+  const [former, present] = [filesOf(before), filesOf(after)];
+  const { workingFolder, diagnostics, lockFilePath } = after.root;
+  const places = diagnostics.flatMap(({ range }) => range?.source.filename ?? []);
   return (
-    mayLackModules &&
-    root.valid &&
-    root.diagnostics.some(({ code }) => MISSING_MODULE_CODES.includes(code)) &&
-    !root.diagnostics.some(isUnread) &&
-    modules.every(({ status }) => status === "loaded" || status === "not-installed" || status === "stale")
+    former.length === present.length &&
+    former.every((source, index) => source.text === present[index]?.text) &&
+    before.root.diagnostics.length === diagnostics.length &&
+    ![lockFilePath, ...places, ...(workingFolder.reads ?? [])].some((path) => changed.has(path))
   );
 }
 
-function compareRoots(former: Root, present: Root): RootChanges {
+function compareRoots(former: Root, present: Root, changed: ReadonlySet<string>): RootChanges {
   const [before, after] = [sideOf(former), sideOf(present)];
   const requiredVersion =
     before.requiredVersion === after.requiredVersion
@@ -122,23 +139,31 @@ function compareRoots(former: Root, present: Root): RootChanges {
 
   let status: RootChanges["status"] = isTreeChanged || locked.size > 0 ? "changed" : "unchanged";
   if (before.exists !== after.exists) status = after.exists ? "added" : "removed";
-  const unread = [after, before].filter((side) => !isRead(side, !isTreeChanged));
-  const { root } = status === "removed" ? before : after;
-  const errors = status === "removed" ? [] : root.diagnostics.filter(({ severity }) => severity === "error");
-  // What was wrong before is only a reason why the answer is incomplete.
-  const reasons = [...(unread[0]?.root.diagnostics ?? []), ...(unread[0]?.lockProblems ?? [])]
+  // Remote modules that both sides lack alike can hide no change.
+  const isRead = (side: Side): boolean =>
+    side.lockProblems.length === 0 &&
+    (!side.exists || side.root.complete || (!isTreeChanged && lacksOnlyModules(side)));
+  const isSettled = status === "unchanged" && isUntouched(before, after, changed);
+  const unread = isSettled ? undefined : [after, before].find((side) => !isRead(side));
+  const isNew = (found: Diagnostic): boolean =>
+    !before.exists || !before.root.diagnostics.some((other) => isSameProblem(found, other));
+  const errors = after.root.diagnostics.filter(
+    (found) => found.severity === "error" && status !== "removed" && isNew(found),
+  );
+  // What was wrong already is only a reason why the answer is incomplete.
+  const reasons = (unread ? [...unread.root.diagnostics, ...unread.lockProblems] : [])
     .filter((found) => !errors.includes(found))
     .map((found): Diagnostic => ({ ...found, severity: "warning" }));
   return {
     directory: present.directory,
-    engine: root.engine,
+    engine: (after.exists ? present : former).engine,
     status,
     requiredVersion,
     providers,
     locked,
     modules,
     valid: errors.length === 0,
-    complete: unread.length === 0,
+    complete: unread === undefined,
     diagnostics: [...errors, ...reasons],
   };
 }

@@ -11,7 +11,7 @@ import { givenState, STATE_OPTIONS } from "../state-option.js";
 /** Each root comes with its state and lock file, whose problems count as the root's own. */
 function* withStates(roots: Roots, given: State | undefined): Generator<RootWithState> {
   for (const root of roots) {
-    const state = given ?? loadState(root, roots.loader);
+    const state = given ?? loadState(root);
     const { versions, diagnostics } = lockedVersions(root);
     yield { ...withFindings(root, [...(state?.diagnostics ?? []), ...diagnostics]), state, locked: versions };
   }
