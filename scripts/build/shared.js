@@ -31,7 +31,6 @@ export const PACKAGE_OPTIONS = {
     // Its build for Node asks for its own file's path, which a bundle does not have.
     alias: { openpgp: resolve("node_modules/openpgp/dist/openpgp.min.mjs") },
   },
-  // write-file-atomic only mixes it into the names of temporary files.
-  transform: { target: "node20", define: { __filename: '"tftree"' } },
+  transform: { target: "node20" },
   checks: { eval: false },
 };

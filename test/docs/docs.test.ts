@@ -7,18 +7,12 @@ import { CODES } from "../../src/diagnostics/codes/index.js";
 import { tempTree } from "../support/folders.js";
 import { run, tftree } from "../support/programs.js";
 import { tempRegistry } from "../support/registry.js";
+import { alignedTable } from "../support/tables.js";
 
 const PAGES = ["README.md", ...readdirSync("docs").map((name) => `docs/${name}`)];
 const read = (path) => readFileSync(path, "utf8");
 const blocks = (page, language) =>
   Array.from(read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([\\s\\S]*?)^\`\`\``, "gm")), ([, code]) => code);
-
-/** A Markdown table, laid out as the formatter lays it out. */
-function alignedTable(header, rows) {
-  const widths = header.map((_, column) => Math.max(...[header, ...rows].map((row) => row[column].length)));
-  const line = (cells) => `| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(" | ")} |\n`;
-  return [header, widths.map((width) => "-".repeat(width)), ...rows].map(line).join("");
-}
 
 test("docs/diagnostics.md lists every code", async () => {
   const [introduction] = read("docs/diagnostics.md").split(/^\| Code +\|/m);
