@@ -1,3 +1,5 @@
+import type { Scope } from "../hcl/evaluation/scope.js";
+import { scopeOf } from "./scope/plan/config-scope.js";
 import type { EngineName } from "../addresses/host.js";
 import { parseModulePath } from "../addresses/module-path.js";
 import type { ModuleSource } from "../addresses/module-source.js";
@@ -100,6 +102,14 @@ export class Config {
     const names: string[] = [];
     for (let node: Config = this; node.parent && node.call; node = node.parent) names.push(node.call.name);
     return names.reverse();
+  }
+
+  /**
+   * What names mean in this module, for `evaluate`. Where a call above it has `count` or `for_each`, a value that
+   * depends on the instance is unknown: `instancesOf` gives each instance its own scope.
+   */
+  get scope(): Scope {
+    return scopeOf(this);
   }
 
   /** Where this module is called. */

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { type Diagnostic, type Report, reportTo } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import { ENGINES } from "../engines/engines.js";
 import type { Attribute } from "../hcl/syntax.js";
 import type { Value } from "../hcl/values/value.js";
@@ -14,7 +14,7 @@ import { buildModule, type Module } from "./module.js";
 import { checkTree } from "./rules/tree.js";
 import { EarlyScope } from "./scope/early/early-scope.js";
 import { checkEarlyValues, checkInputs } from "./scope/early/rules.js";
-import { ScopeTree } from "./scope/tree.js";
+import { ScopeTree, withoutRepeats } from "./scope/tree.js";
 import type { TestFile } from "./test-files/test-file.js";
 
 const MAX_MODULES = 100_000;
@@ -192,12 +192,3 @@ function placeBelow(parent: Config, call: ModuleCall): Place {
   return { parent, call, address: `${parent.address}.module.${name}`, key: `${parent.key}.${name}` };
 }
 
-/** A module that is called many times would otherwise repeat each of its problems as often. */
-function withoutRepeats(report: Report): Report {
-  const seen = new Set<string>();
-  return (code, range, detail, related) => {
-    const identity = `${range?.source.filename}:${range?.start}:${code}:${detail}`;
-    if (!seen.has(identity)) report(code, range, detail, related);
-    seen.add(identity);
-  };
-}

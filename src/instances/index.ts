@@ -1,1 +1,5 @@
-export {};
+export { BlockInstance } from "./block-instance.js";
+export { type InstanceOptions, Instances, instancesOf, type ResourceFilter, type Unexpanded } from "./instances.js";
+export { ModuleInstance } from "./module-instance.js";
+export { ProviderInstance } from "./provider-instance.js";
+export { ResourceInstance } from "./resource-instance.js";

@@ -203,7 +203,7 @@ export abstract class ModuleScope<V extends object> {
     );
   }
 
-  private path(name: string, at: Range): V {
+  protected path(name: string, at: Range): V {
     const root = this.tree.rootModule.directory;
     const text = (path: string): V => this.lift(stringValue(path.replaceAll(sep, "/")));
     if (name === "module") return text(relative(root, this.module.directory) || ".");

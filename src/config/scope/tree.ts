@@ -22,3 +22,13 @@ export class ScopeTree {
     this.functions = standardFunctions({ engine: rootModule.engine, files: inputs.files });
   }
 }
+
+/** A module that is called many times would otherwise repeat each of its problems as often. */
+export function withoutRepeats(report: Report): Report {
+  const seen = new Set<string>();
+  return (code, range, detail, related) => {
+    const identity = `${range?.source.filename}:${range?.start}:${code}:${detail}`;
+    if (!seen.has(identity)) report(code, range, detail, related);
+    seen.add(identity);
+  };
+}

@@ -58,23 +58,36 @@ export function evaluateNode(node: Expression, context: Context): Value {
     case "index":
       return evaluateAccess(node, context);
     case "splat":
-      return evaluateSplat(node, context);
+      return evaluateOnce(node, context, evaluateSplat);
     case "call":
-      return evaluateCall(node, context);
+      return evaluateOnce(node, context, evaluateCall);
     case "unary":
       return evaluateUnary(node, context);
     case "binary":
       return evaluateBinary(node, context);
     case "conditional":
-      return evaluateConditional(node, context);
+      return evaluateOnce(node, context, evaluateConditional);
     case "for":
-      return evaluateFor(node, context);
+      return evaluateOnce(node, context, evaluateFor);
     case "parentheses":
       return evaluateNode(node.inner, context);
     case "error":
       // The parser has reported what is wrong here.
       return UNKNOWN;
   }
+}
+
+/** For the nodes whose work can grow with their values: see `Invariants`. */
+function evaluateOnce<T extends Expression>(node: T, context: Context, work: (node: T, context: Context) => Value): Value {
+  const invariants = context.bindings ? undefined : context.scope?.invariants;
+  if (!invariants) return work(node, context);
+  const known = invariants.values.get(node);
+  if (known) return known;
+  const uses = invariants.varyingUses;
+  const problems = context.problems.length;
+  const value = work(node, context);
+  if (invariants.varyingUses === uses && context.problems.length === problems) invariants.values.set(node, value);
+  return value;
 }
 
 function evaluateNumber(node: NumberExpression, context: Context): Value {

@@ -1,5 +1,5 @@
 import type { Range } from "../../diagnostics/source.js";
-import type { CallExpression } from "../syntax.js";
+import type { CallExpression, Expression } from "../syntax.js";
 import type { Budget } from "../values/budget.js";
 import type { Type } from "../values/type.js";
 import type { Value } from "../values/value.js";
@@ -15,6 +15,18 @@ export interface Scope {
   readonly functions?: FunctionTable | undefined;
   /** Without one, each evaluation has a new one. */
   readonly budget?: Budget | undefined;
+  /** @internal */
+  readonly invariants?: Invariants | undefined;
+}
+
+/**
+ * @internal The values that all instances of a block share, such as `aws_subnet.all[*].id`. Working those out again for
+ * each instance would take quadratic time.
+ */
+export interface Invariants {
+  readonly values: Map<Expression, Value>;
+  /** The scope counts here each use of a name that differs between the instances. */
+  varyingUses: number;
 }
 
 /** Functions by name. A Map will do. */

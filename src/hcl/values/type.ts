@@ -92,3 +92,20 @@ export function typeToJson(type: Type): unknown {
   const json = ["object", Object.fromEntries(sortedEntries(mapValues(type.attributes, typeToJson)))];
   return type.optional?.size ? [...json, sortedEntries(type.optional).map(([name]) => name)] : json;
 }
+
+const PRIMITIVES_IN_JSON = new Map<unknown, Type>([
+  ["string", STRING],
+  ["number", NUMBER],
+  ["bool", BOOL],
+]);
+
+/** The reverse of `typeToJson`. What it does not know is `any`. */
+export function typeFromJson(json: unknown): Type {
+  if (!Array.isArray(json)) return PRIMITIVES_IN_JSON.get(json) ?? ANY;
+  const [kind, inner, optional = []] = json;
+  if (kind === "list" || kind === "set" || kind === "map") return { kind, element: typeFromJson(inner) };
+  if (kind === "tuple" && Array.isArray(inner)) return { kind, elements: inner.map(typeFromJson) };
+  if (kind !== "object" || !Array.isArray(optional)) return ANY;
+  const attributes = mapValues(new Map(Object.entries(inner ?? {})), typeFromJson);
+  return { kind, attributes, optional: new Map(optional.map((name) => [name, undefined])) };
+}

@@ -1,7 +1,6 @@
+import { checkValidations } from "../conditions.js";
 import type { Attribute } from "../../../hcl/syntax.js";
-import { convert } from "../../../hcl/values/convert.js";
-import { BOOL } from "../../../hcl/values/type.js";
-import { describe, isSensitive } from "../../../hcl/values/value.js";
+import { describe } from "../../../hcl/values/value.js";
 import { didYouMean, quote } from "../../../util/wording.js";
 import type { Variable } from "../../blocks/variable.js";
 import { inputValue } from "../variables.js";
@@ -35,17 +34,7 @@ export function checkEarlyValues(scope: EarlyScope): void {
 function checkConstant(variable: Variable, scope: EarlyScope): void {
   if (scope.variable(variable.name, variable.range).trouble || !scope.onlyConstants) return;
   if (variable.deprecated !== undefined) warnOfDeprecation(variable, variable.deprecated, scope);
-  for (const { condition, errorMessage, range } of variable.validations) {
-    const { value: message } = scope.evaluate(errorMessage.expression);
-    const verdict = convert(scope.evaluate(condition.expression).value, BOOL);
-    if (!("value" in verdict) || verdict.value.kind === "null") {
-      scope.fail("wrong-type", condition.expression, "A condition must be true or false.");
-    } else if (verdict.value.kind === "bool" && !verdict.value.value) {
-      const detail = `The value of var.${variable.name} fails its validation${message.kind === "string" && !isSensitive(message) ? `: ${quote(message.value)}` : ""}.`;
-      const related = [{ message: "This is the rule", range }];
-      scope.tree.report("invalid-variable-value", scope.givenAt(variable) ?? variable.range, detail, related);
-    }
-  }
+  checkValidations(variable, scope, (expression) => scope.evaluate(expression).value);
 }
 
 function warnOfDeprecation(variable: Variable, message: string, scope: EarlyScope): void {

@@ -1,0 +1,34 @@
+import type { Report } from "../../diagnostics/diagnostic.js";
+import type { Expression } from "../../hcl/syntax.js";
+import { convert } from "../../hcl/values/convert.js";
+import { BOOL } from "../../hcl/values/type.js";
+import { isSensitive, type Value } from "../../hcl/values/value.js";
+import { quote } from "../../util/wording.js";
+import type { Condition } from "../blocks/condition.js";
+import type { Variable } from "../blocks/variable.js";
+import type { ModuleScope } from "./scope.js";
+
+type Evaluate = (expression: Expression) => Value;
+
+/** If a condition is false, gives the end of a sentence that says so: a colon and its message, where that can be shown. */
+export function failureOf({ condition, errorMessage }: Condition, evaluate: Evaluate, report: Report): string | undefined {
+  const verdict = convert(evaluate(condition.expression), BOOL);
+  if (!("value" in verdict) || verdict.value.kind === "null") {
+    report("wrong-type", condition.expression, "A condition must be true or false.");
+    return undefined;
+  }
+  if (verdict.value.kind !== "bool" || verdict.value.value) return undefined;
+  const message = evaluate(errorMessage.expression);
+  return message.kind === "string" && !isSensitive(message) ? `: ${quote(message.value.trim())}` : "";
+}
+
+export function checkValidations(variable: Variable, scope: ModuleScope<object>, evaluate: Evaluate): void {
+  const { report } = scope.tree;
+  for (const rule of variable.validations) {
+    const message = failureOf(rule, evaluate, report);
+    if (message === undefined) continue;
+    const detail = `The value of var.${variable.name} fails its validation${message}.`;
+    const related = [{ message: "This is the rule", range: rule.range }];
+    report("invalid-variable-value", scope.givenAt(variable) ?? variable.range, detail, related);
+  }
+}

@@ -1,0 +1,156 @@
+import type { Attribute, Body } from "../../../hcl/syntax.js";
+import { limitBehind } from "../../../hcl/values/budget.js";
+import { hasUnknownLength, setValue } from "../../../hcl/values/equality.js";
+import { countValue } from "../../../hcl/values/number.js";
+import { ANY, sortedEntries } from "../../../hcl/values/type.js";
+import {
+  describe,
+  markIf,
+  objectValue,
+  partialObject,
+  stringValue,
+  tupleValue,
+  UNKNOWN,
+  type Value,
+} from "../../../hcl/values/value.js";
+import type { BlockSchema, NestedBlockSchema } from "../../schemas/schema-types.js";
+import { shapeOf } from "../../schemas/shape.js";
+import { type Layout, layOut, type NestedBody } from "./layout.js";
+import type { Names } from "./names.js";
+import { conform, unknownOf } from "./schema-values.js";
+
+/** Works out the attribute at a path such as `.disk[0].size` once, and catches one that depends on itself. */
+type Remember = (path: string, compute: () => Value) => Value;
+
+const WORK_OF_DYNAMIC_BLOCK = 20;
+
+/** The values in one instance of a body that goes to a provider. Each is worked out when it is asked for. */
+export class BlockValues {
+  constructor(
+    readonly names: Names,
+    readonly body: Body,
+    private readonly schema?: BlockSchema,
+    /** True for a block that a `dynamic` block makes from a sensitive collection. */
+    readonly isSensitive = false,
+  ) {}
+
+  get layout(): Layout {
+    const { layouts } = this.names.scope.tree;
+    let layout = layouts.get(this.body);
+    if (!layout) {
+      layout = layOut(this.body, this.schema);
+      layouts.set(this.body, layout);
+    }
+    return layout;
+  }
+
+  attribute(name: string): Attribute | undefined {
+    return this.layout.arguments.find((argument) => argument.name === name);
+  }
+
+  valueOf({ name, expression }: Attribute): Value {
+    const value = markIf(this.isSensitive, this.names.evaluate(expression));
+    const schema = this.schema && shapeOf(this.schema).attributes.get(name);
+    return schema ? conform(value, schema, this.names.budget) : value;
+  }
+
+  /** The nested blocks of a type, with `dynamic` blocks expanded. Nothing if their number is not known. */
+  blocks(type: string): BlockValues[] | undefined {
+    const schema = this.nestedSchema(type)?.block;
+    const blocks: BlockValues[] = [];
+    for (const nested of this.layout.blocks.get(type) ?? []) {
+      const made = nested.dynamic
+        ? this.expandDynamic(nested, schema)
+        : [new BlockValues(this.names, nested.body, schema, this.isSensitive)];
+      if (!made) return undefined;
+      for (const block of made) blocks.push(block);
+    }
+    return blocks;
+  }
+
+  /** An argument, or the nested blocks of a type as a tuple. Nothing if the body has neither. */
+  get(name: string): Value | undefined {
+    const attribute = this.attribute(name);
+    if (attribute) return this.valueOf(attribute);
+    return this.layout.blocks.has(name) ? this.blocksAsValue(name) : undefined;
+  }
+
+  /** All that the body sets, as an object. */
+  whole(): Value {
+    const entries = new Map<string, Value>();
+    const { layout } = this;
+    for (const attribute of layout.arguments) entries.set(attribute.name, this.valueOf(attribute));
+    for (const type of layout.blocks.keys()) entries.set(type, this.blocksAsValue(type));
+    return objectValue(entries);
+  }
+
+  /**
+   * The object that a reference gives. What is left out or null is unknown, since the provider may have a default.
+   * With `mayBeList`, the object is its own first element: only a schema tells a single block from a list of one.
+   */
+  asSeenByOthers(remember: Remember, mayBeList = false): Value {
+    const object = partialObject({
+      get: (name) => (mayBeList && name === "0" ? object : remember(`.${name}`, () => this.exported(name, remember))),
+      keys: () => [...this.layout.arguments.map(({ name }) => name), ...this.layout.blocks.keys()],
+    });
+    return object;
+  }
+
+  private exported(name: string, remember: Remember): Value {
+    const attribute = this.attribute(name);
+    const value = attribute && this.valueOf(attribute);
+    if (value && value.kind !== "null") return value;
+    const blocks = attribute ? undefined : this.blocks(name);
+    if (!blocks?.length) return unknownOf(this.schema && shapeOf(this.schema).attributes.get(name));
+
+    const nesting = this.nestedSchema(name)?.nesting_mode;
+    const items = blocks.map((block, index) =>
+      block.asSeenByOthers((path, compute) => remember(`.${name}[${index}]${path}`, compute), !nesting),
+    );
+    if (nesting === "map") return UNKNOWN;
+    if (nesting === "set") return setValue(ANY, items);
+    return nesting === "list" || items.length > 1 ? tupleValue(items) : (items[0] ?? UNKNOWN);
+  }
+
+  private blocksAsValue(type: string): Value {
+    const blocks = this.blocks(type);
+    if (!blocks) return UNKNOWN;
+    const isSensitive = blocks.some((block) => block.isSensitive);
+    return markIf(isSensitive, tupleValue(blocks.map((block) => block.whole())));
+  }
+
+  private nestedSchema(type: string): NestedBlockSchema | undefined {
+    return this.schema && shapeOf(this.schema).blocks.get(type);
+  }
+
+  private expandDynamic({ body, dynamic }: NestedBody, schema: BlockSchema | undefined): BlockValues[] | undefined {
+    if (!dynamic?.forEach) return undefined;
+    const { names } = this;
+    const { report } = names.scope.tree;
+    const collection = names.evaluate(dynamic.forEach);
+    if (collection.kind === "unknown" || hasUnknownLength(collection)) return undefined;
+    let elements: (readonly [key: Value, value: Value])[];
+    if ("entries" in collection) {
+      elements = sortedEntries(collection.entries).map(([key, value]) => [stringValue(key), value]);
+    } else if ("items" in collection) {
+      elements = collection.items.map((item, index) => [collection.kind === "set" ? item : countValue(index), item]);
+    } else {
+      report("invalid-repetition", dynamic.forEach, `"for_each" takes a collection, but this is ${describe(collection)}.`);
+      return undefined;
+    }
+    try {
+      names.budget.spend(elements.length * WORK_OF_DYNAMIC_BLOCK);
+    } catch (thrown) {
+      report("evaluation-limit", dynamic.forEach, `This block was not expanded, because ${limitBehind(thrown)}.`);
+      return undefined;
+    }
+    const isSensitive = this.isSensitive || collection.sensitive;
+    return elements.map(([key, value]) => {
+      const iterator = objectValue([
+        ["key", key],
+        ["value", value],
+      ]);
+      return new BlockValues(names.withIterator(dynamic.iterator, markIf(isSensitive, iterator)), body, schema, isSensitive);
+    });
+  }
+}

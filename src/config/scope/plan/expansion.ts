@@ -1,0 +1,93 @@
+import type { InstanceKey } from "../../../addresses/target.js";
+import type { Range } from "../../../diagnostics/source.js";
+import type { Attribute } from "../../../hcl/syntax.js";
+import { convert } from "../../../hcl/values/convert.js";
+import { countValue } from "../../../hcl/values/number.js";
+import { BOOL, NUMBER, STRING, sortedEntries, type Type } from "../../../hcl/values/type.js";
+import {
+  describe,
+  isKnown,
+  NULL,
+  objectValue,
+  presentValue,
+  stringValue,
+  tupleValue,
+  UNKNOWN,
+  type Value,
+} from "../../../hcl/values/value.js";
+import type { Repetition } from "../../blocks/meta-arguments.js";
+import type { Iteration } from "../scope.js";
+import type { PlanScope } from "./plan-scope.js";
+
+/** A resource, a module call or a provider block. */
+export type Repeatable = Partial<Repetition> & { readonly range: Range };
+
+/** One instance of a block. */
+export interface Turn extends Iteration<Value> {
+  readonly instanceKey?: InstanceKey;
+}
+
+const ONCE: readonly Turn[] = [{}];
+
+/** Stands for every instance of a block whose instances are not known. */
+export const ANY_TURN: Turn = { index: presentValue(NUMBER), key: presentValue(STRING), value: UNKNOWN };
+
+/** The instances of a block in the order of their keys, or nothing if they cannot be known. */
+export function expand({ count, forEach, enabled, range }: Repeatable, scope: PlanScope): readonly Turn[] | undefined {
+  if (count) return byCount(count, scope);
+  if (forEach) return byKeys(forEach, scope);
+  const isEnabled = enabled && primitive(enabled, BOOL, scope);
+  if (isEnabled && isEnabled.kind !== "bool") return undefined;
+  if (isEnabled && !isEnabled.value) return [];
+  return scope.tree.admit(1, range) ? ONCE : undefined;
+}
+
+/** What a reference to the whole block gives: its one instance or null, a tuple of them, or an object by key. */
+export function gather(block: Repeatable, turns: readonly Turn[], valueOf: (turn: Turn, index: number) => Value): Value {
+  if (block.count) return tupleValue(turns.map(valueOf));
+  if (block.forEach) return objectValue(turns.map((turn, index) => [String(turn.instanceKey), valueOf(turn, index)]));
+  return turns[0] ? valueOf(turns[0], 0) : NULL;
+}
+
+function refuse({ name, expression }: Attribute, rule: string, scope: PlanScope): undefined {
+  scope.tree.report("invalid-repetition", expression, `"${name}" ${rule}.`);
+  return undefined;
+}
+
+/** Unknown after an error. */
+function primitive(attribute: Attribute, type: Type, scope: PlanScope): Value {
+  const given = scope.evaluate(attribute.expression);
+  const converted = convert(given, type, scope.tree.budget);
+  if ("value" in converted && given.kind !== "null") return converted.value;
+  return refuse(attribute, `takes ${describe(type)}, but this is ${describe(given)}`, scope) ?? UNKNOWN;
+}
+
+function byCount(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
+  const count = primitive(attribute, NUMBER, scope);
+  if (count.kind !== "number") return undefined;
+  if (count.value < 0 || !Number.isInteger(count.value)) {
+    return refuse(attribute, "takes a whole number that is not negative", scope);
+  }
+  if (!scope.tree.admit(count.value, attribute.expression)) return undefined;
+  return Array.from({ length: count.value }, (_, index) => ({ instanceKey: index, index: countValue(index) }));
+}
+
+function byKeys(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
+  const collection = scope.evaluate(attribute.expression);
+  if (collection.kind === "unknown") return undefined;
+  if (collection.sensitive) return refuse(attribute, "cannot be sensitive, since its keys are shown", scope);
+  let entries: (readonly [string, Value])[] = [];
+  if ("entries" in collection) entries = sortedEntries(collection.entries);
+  else if (collection.kind !== "set") {
+    const advice = "items" in collection ? ". Wrap it in toset()" : "";
+    return refuse(attribute, `takes a map or a set of strings, but this is ${describe(collection)}${advice}`, scope);
+  } else if (!isKnown(collection)) return undefined;
+  else {
+    for (const item of collection.items) {
+      if (item.kind !== "string") return refuse(attribute, `takes a set of strings, but this holds ${describe(item)}`, scope);
+      entries.push([item.value, item]);
+    }
+  }
+  if (!scope.tree.admit(entries.length, attribute.expression)) return undefined;
+  return entries.map(([key, value]) => ({ instanceKey: key, key: stringValue(key), value }));
+}

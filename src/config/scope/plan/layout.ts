@@ -1,0 +1,49 @@
+import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
+import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../../hcl/dynamic.js";
+import { jsonBlocks } from "../../../hcl/json-body.js";
+import { readBody, type Schema } from "../../../hcl/schema.js";
+import type { Attribute, Block, Body, Expression } from "../../../hcl/syntax.js";
+import { addToGroup } from "../../../util/groups.js";
+import type { BlockSchema } from "../../schemas/schema-types.js";
+
+/** A nested block, or the `content` of a `dynamic` one. */
+export interface NestedBody {
+  readonly body: Body;
+  readonly dynamic?: { readonly iterator: string; readonly forEach: Expression | undefined };
+}
+
+/** The arguments and nested blocks of a provider's body, in either syntax. */
+export interface Layout {
+  readonly arguments: readonly Attribute[];
+  /** By type, in the order in which they are written. */
+  readonly blocks: ReadonlyMap<string, readonly NestedBody[]>;
+}
+
+const DYNAMIC_SCHEMA: Schema = { blocks: { content: [] }, open: true };
+
+/** Without a schema, a nested block in JSON mostly looks like an argument, and is read as one. */
+function labelsOfJsonBlock({ name, expression }: Attribute, schema: BlockSchema | undefined): string[] | undefined {
+  if (isJsonDynamic(name, expression)) return ["type"];
+  if (!schema) return looksLikeJsonBlock(expression) ? [] : undefined;
+  if (!schema.block_types || !Object.hasOwn(schema.block_types, name)) return undefined;
+  return schema.block_types[name]?.nesting_mode === "map" ? ["key"] : [];
+}
+
+export function layOut(body: Body, schema: BlockSchema | undefined): Layout {
+  const attributes: Attribute[] = [];
+  const blocks = new Map<string, NestedBody[]>();
+  const addBlock = (block: Block): void => {
+    if (block.type !== "dynamic") return addToGroup(blocks, block.type, { body: block.body });
+    const { name: iterator, collection } = bindIterator(block, undefined);
+    const [content] = readBody(block.body, DYNAMIC_SCHEMA, ignoreProblems).blocks;
+    const dynamic = { iterator, forEach: content && collection };
+    addToGroup(blocks, block.labels[0] ?? "", { body: (content ?? block).body, dynamic });
+  };
+  for (const attribute of body.attributes) {
+    const labels = attribute.syntax === "json" && labelsOfJsonBlock(attribute, schema);
+    if (labels) jsonBlocks(attribute, labels, ignoreProblems).forEach(addBlock);
+    else attributes.push(attribute);
+  }
+  body.blocks.forEach(addBlock);
+  return { arguments: attributes, blocks };
+}

@@ -1,0 +1,77 @@
+import type { Range } from "../../../diagnostics/source.js";
+import { ENGINES } from "../../../engines/engines.js";
+import { evaluate } from "../../../hcl/evaluation/evaluate.js";
+import type { FunctionTable, Invariants, Scope } from "../../../hcl/evaluation/scope.js";
+import type { Step } from "../../../hcl/references.js";
+import type { Expression } from "../../../hcl/syntax.js";
+import type { Budget } from "../../../hcl/values/budget.js";
+import { partialObject, stringValue, UNKNOWN, type Value } from "../../../hcl/values/value.js";
+import { subjectOf } from "../../blocks/subject.js";
+import type { Iteration } from "../scope.js";
+import type { PlanScope } from "./plan-scope.js";
+
+/** The name that a `dynamic` block binds. */
+interface BoundIterator {
+  readonly name: string;
+  readonly value: Value;
+  readonly outer: BoundIterator | undefined;
+}
+
+/** What an expression can see: the names of its module, of its block's instance, and of `dynamic` blocks around it. */
+export class Names implements Scope {
+  readonly functions: FunctionTable;
+  readonly budget: Budget;
+  readonly invariants: Invariants | undefined;
+
+  constructor(
+    readonly scope: PlanScope,
+    private readonly iteration?: Iteration<Value>,
+    private readonly iterator?: BoundIterator,
+  ) {
+    this.functions = scope.tree.functions;
+    this.budget = scope.tree.budget;
+    this.invariants = scope.invariants;
+  }
+
+  evaluate(expression: Expression): Value {
+    if (expression.kind === "string") return stringValue(expression.value);
+    return evaluate(expression, this, this.scope.tree.report);
+  }
+
+  withIterator(name: string, value: Value): Names {
+    return new Names(this.scope, this.iteration, { name, value, outer: this.iterator });
+  }
+
+  variable(name: string): Value {
+    return this.iteratorNamed(name) ?? UNKNOWN;
+  }
+
+  attribute(root: string, name: string, at: Range): Value | undefined {
+    if (this.iteratorNamed(root)) return undefined;
+    if (root === "var") return this.scope.variable(name, at);
+    if (root === "local") return this.scope.local(name, at);
+    if (root === "each" || root === "count") this.noteVarying();
+    const first: Step = { kind: "attribute", name };
+    const found = this.lookUp(root, [first], at);
+    if (found) return found;
+    // This is only the start of a name, such as `data.aws_ami`.
+    const get = (second: string): Value | undefined => this.lookUp(root, [first, { kind: "attribute", name: second }], at);
+    return partialObject({ get, keys: () => [] });
+  }
+
+  private lookUp(root: string, steps: readonly Step[], at: Range): Value | undefined {
+    const subject = subjectOf({ root, steps }, { engine: ENGINES[this.scope.module.engine] });
+    return subject && this.scope.lookUp(subject, at, this.iteration);
+  }
+
+  private iteratorNamed(name: string): Value | undefined {
+    let { iterator } = this;
+    while (iterator && iterator.name !== name) iterator = iterator.outer;
+    if (iterator) this.noteVarying();
+    return iterator?.value;
+  }
+
+  private noteVarying(): void {
+    if (this.invariants) this.invariants.varyingUses++;
+  }
+}

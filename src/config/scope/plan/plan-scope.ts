@@ -1,0 +1,151 @@
+import type { Code } from "../../../diagnostics/codes/index.js";
+import type { Range } from "../../../diagnostics/source.js";
+import type { Invariants } from "../../../hcl/evaluation/scope.js";
+import type { Expression } from "../../../hcl/syntax.js";
+import { convert } from "../../../hcl/values/convert.js";
+import { LazyMap } from "../../../hcl/values/lazy-map.js";
+import { STRING, type Type } from "../../../hcl/values/type.js";
+import {
+  markSensitive,
+  objectValue,
+  partialObject,
+  presentValue,
+  UNKNOWN,
+  type Value,
+} from "../../../hcl/values/value.js";
+import type { ModuleCall } from "../../blocks/module-call.js";
+import type { Resource } from "../../blocks/resource.js";
+import type { Config } from "../../config.js";
+import type { Module } from "../../module.js";
+import type { BlockSchema } from "../../schemas/schema-types.js";
+import { type Caller, type Iteration, ModuleScope } from "../scope.js";
+import { BlockValues } from "./block-values.js";
+import { ANY_TURN, expand, gather, type Repeatable, type Turn } from "./expansion.js";
+import { Names } from "./names.js";
+import type { PlanTree } from "./plan-tree.js";
+
+/** From this many instances on, it pays to remember what they have in common. */
+const MANY_INSTANCES = 8;
+
+const ANY_RESOURCE = partialObject(new Map());
+/** An ephemeral value is never worked out, so that not even `nonsensitive` can show it. */
+const EPHEMERAL = markSensitive(UNKNOWN);
+
+/** One instance of a module, as a plan sees it before any provider has answered. */
+export class PlanScope extends ModuleScope<Value> {
+  declare readonly tree: PlanTree;
+  invariants: Invariants | undefined;
+  private readonly expansions = new Map<Repeatable, readonly Turn[] | undefined>();
+  private children: Map<ModuleCall, readonly PlanScope[]> | undefined;
+
+  /** Without `config`, nothing is known of the modules that it calls. */
+  constructor(
+    tree: PlanTree,
+    module: Module,
+    caller: Caller<Value> | "root",
+    readonly config?: Config,
+  ) {
+    super(tree, module, caller);
+  }
+
+  evaluate(expression: Expression, iteration?: Iteration<Value>): Value {
+    return new Names(this, iteration).evaluate(expression);
+  }
+
+  /** The instances of one of this module's blocks, or nothing if they cannot be known. */
+  turnsOf(block: Repeatable): readonly Turn[] | undefined {
+    if (this.expansions.has(block)) return this.expansions.get(block);
+    // A block whose count refers to the block itself finds no instances here.
+    this.expansions.set(block, undefined);
+    const turns = expand(block, this);
+    this.expansions.set(block, turns);
+    if (turns && turns.length >= MANY_INSTANCES) this.invariants ??= { values: new Map(), varyingUses: 0 };
+    return turns;
+  }
+
+  /** One scope for each of the call's turns, or nothing if those are not known or the module is not loaded. */
+  childrenOf(call: ModuleCall): readonly PlanScope[] | undefined {
+    const known = this.children?.get(call);
+    if (known) return known;
+    const turns = this.turnsOf(call);
+    const config = this.config?.children.get(call.name);
+    if (turns?.length === 0) return [];
+    if (!turns || config?.status !== "loaded") return undefined;
+    const scopes = turns.map((turn) => new PlanScope(this.tree, config.module, this.callerOf(call, turn), config));
+    this.children ??= new Map();
+    this.children.set(call, scopes);
+    return scopes;
+  }
+
+  /** What holds for every instance of a called module. */
+  anyChild(config: Config, call: ModuleCall): PlanScope {
+    return new PlanScope(this.tree, config.module, this.callerOf(call, ANY_TURN), config);
+  }
+
+  schemaOf({ provider, mode, type }: Resource): BlockSchema | undefined {
+    const schema = this.tree.schemaOf(provider);
+    if (!schema) return undefined;
+    const { resource_schemas: managed, data_source_schemas: data, ephemeral_resource_schemas: ephemeral } = schema;
+    const types = { managed, data, ephemeral }[mode];
+    return types && Object.hasOwn(types, type) ? types[type]?.block : undefined;
+  }
+
+  protected lift(value: Value): Value {
+    return value;
+  }
+
+  protected fail(code: Code, range: Range | undefined, detail: string): Value {
+    this.tree.report(code, range, detail);
+    return UNKNOWN;
+  }
+
+  protected replaceNull(value: Value, replacement: () => Value): Value {
+    return value.kind === "null" ? replacement() : value;
+  }
+
+  protected convert(value: Value, type: Type, refuse: (problem: string) => Value): Value {
+    const converted = convert(value, type, this.tree.budget);
+    if ("value" in converted) return converted.value;
+    const detail = `This value was not converted: ${converted.problem}.`;
+    return converted.isPastLimit ? this.fail("evaluation-limit", undefined, detail) : refuse(converted.problem);
+  }
+
+  protected override conceal(value: Value, isEphemeral: boolean): Value {
+    return isEphemeral ? EPHEMERAL : markSensitive(value);
+  }
+
+  protected override workspace(): Value {
+    return this.tree.options.unknownWorkspace ? presentValue(STRING) : super.workspace();
+  }
+
+  protected override path(name: string, at: Range): Value {
+    const isUnknown = this.tree.options.unknownRootFolder && (name === "root" || name === "cwd");
+    return isUnknown ? presentValue(STRING) : super.path(name, at);
+  }
+
+  protected resource(resource: Resource, at: Range): Value {
+    const turns = this.turnsOf(resource);
+    if (resource.mode === "ephemeral") return EPHEMERAL;
+    if (!turns) return UNKNOWN;
+    if (this.tree.options.isCautious && !resource.provider.isBuiltIn) return gather(resource, turns, () => ANY_RESOURCE);
+    const schema = this.schemaOf(resource);
+    return gather(resource, turns, (turn, index) => {
+      const remember = (path: string, compute: () => Value): Value =>
+        this.once(`${resource.address}${turns.length > 1 ? `[${index}]` : ""}${path}`, at, compute);
+      return new BlockValues(new Names(this, turn), resource.body, schema).asSeenByOthers(remember);
+    });
+  }
+
+  protected call(call: ModuleCall, at: Range): Value {
+    const turns = this.turnsOf(call);
+    if (!turns) return UNKNOWN;
+    const children = this.childrenOf(call);
+    return gather(call, turns, (_, index) => children?.[index]?.outputs(at) ?? ANY_RESOURCE);
+  }
+
+  /** Each output is worked out alone, since two modules may well use each other's. */
+  private outputs(at: Range): Value {
+    const outputs = new LazyMap(this.module.outputs, (name) => this.output(name, at));
+    return this.module.complete && !this.tree.options.isCautious ? objectValue(outputs) : partialObject(outputs);
+  }
+}

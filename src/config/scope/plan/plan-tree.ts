@@ -1,0 +1,66 @@
+import type { Provider } from "../../../addresses/provider.js";
+import type { Report } from "../../../diagnostics/diagnostic.js";
+import type { Range } from "../../../diagnostics/source.js";
+import type { Body } from "../../../hcl/syntax.js";
+import { createBudget } from "../../../hcl/values/budget.js";
+import type { Module } from "../../module.js";
+import { builtInSchema } from "../../schemas/built-in.js";
+import type { ProviderSchema, ProviderSchemas } from "../../schemas/schema-types.js";
+import { ScopeTree } from "../tree.js";
+import type { RootInputs } from "../variables.js";
+import type { Layout } from "./layout.js";
+
+export const MAX_INSTANCES = 500_000;
+const MAX_WORK_OF_TREE = 10_000_000;
+const MAX_WORK_OF_INSTANCE = 2_000;
+
+/** How much a plan without providers may take for granted. */
+export interface PlanOptions {
+  readonly schemas?: ProviderSchemas | undefined;
+  /**
+   * True where an error must be certain. The attributes of resources are then unknown, since only the provider knows
+   * their types, and a missing output of a module is left to the rule for names.
+   */
+  readonly isCautious?: boolean | undefined;
+  /** True if any workspace may be in use. */
+  readonly unknownWorkspace?: boolean | undefined;
+  /** True if the root's folder may be called from elsewhere, so that `path.root` and `path.cwd` are not known. */
+  readonly unknownRootFolder?: boolean | undefined;
+}
+
+/** What the scopes of one plan share. */
+export class PlanTree extends ScopeTree {
+  readonly layouts = new Map<Body, Layout>();
+  /** True once the blocks together have asked for more instances than the limit. */
+  isFull = false;
+  private instances = 0;
+  private builtIn: ProviderSchema | undefined;
+
+  constructor(
+    rootModule: Module,
+    inputs: RootInputs,
+    report: Report,
+    readonly options: PlanOptions = {},
+  ) {
+    super(rootModule, inputs, report, createBudget(MAX_WORK_OF_TREE));
+  }
+
+  /** Makes room for instances, or reports that there is none. */
+  admit(count: number, at: Range): boolean {
+    if (count <= MAX_INSTANCES) this.isFull ||= this.instances + count > MAX_INSTANCES;
+    if (count > MAX_INSTANCES || this.isFull) {
+      const detail = `tftree works out up to ${MAX_INSTANCES} instances of resources and modules in one tree.`;
+      this.report("too-many-instances", at, detail);
+      return false;
+    }
+    this.instances += count;
+    if (this.budget.remaining > 0) this.budget.remaining += count * MAX_WORK_OF_INSTANCE;
+    return true;
+  }
+
+  schemaOf(provider: Provider): ProviderSchema | undefined {
+    if (!provider.isBuiltIn) return this.options.schemas?.get(provider.toString());
+    this.builtIn ??= builtInSchema();
+    return this.builtIn;
+  }
+}

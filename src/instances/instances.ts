@@ -1,0 +1,152 @@
+import { parseAddress } from "../addresses/module-path.js";
+import { formatResourceAddress } from "../addresses/resource.js";
+import type { Target } from "../addresses/target.js";
+import type { LoadedConfig } from "../config/build-config.js";
+import type { Config } from "../config/config.js";
+import type { ProviderSchemas } from "../config/schemas/schema-types.js";
+import { PlanScope } from "../config/scope/plan/plan-scope.js";
+import { type PlanOptions, PlanTree } from "../config/scope/plan/plan-tree.js";
+import type { RootInputs } from "../config/scope/variables.js";
+import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../diagnostics/diagnostic.js";
+import type { Range } from "../diagnostics/source.js";
+import { sortedBy } from "../util/order.js";
+import { Problem } from "../util/problem.js";
+import { withoutRepeats } from "../config/scope/tree.js";
+import { planErrors } from "./errors.js";
+import { ModuleInstance } from "./module-instance.js";
+import type { ResourceInstance } from "./resource-instance.js";
+
+/** What `instancesOf` can be told besides the root. */
+export interface InstanceOptions {
+  /** With these, arguments have their providers' types, and what a provider calls sensitive is masked. */
+  readonly schemas?: ProviderSchemas | undefined;
+}
+
+/** Which resource instances to give. */
+export interface ResourceFilter {
+  /** Only those of this type. The others are not expanded at all. */
+  readonly type?: string | undefined;
+  /** If true, a block whose instances cannot be known is given too, as one instance that is not `isExpanded`. */
+  readonly withUnexpanded?: boolean | undefined;
+}
+
+/** A resource or a module call whose instances cannot be known. */
+export interface Unexpanded {
+  /** With no key at its end: `module.net["a"].aws_subnet.all` */
+  readonly address: string;
+  readonly range: Range;
+  /** Stands for all of its instances. Its values are those that do not depend on the instance. */
+  readonly instance: ResourceInstance | ModuleInstance;
+}
+
+/** The module and resource instances that a plan of one root would have. Nothing is worked out until it is asked for. */
+export class Instances {
+  readonly root: ModuleInstance;
+  readonly #tree: PlanTree;
+  /** The limits that were reached. Errors are left to a more cautious look. */
+  readonly #limits: Diagnostic[] = [];
+
+  /** @internal */
+  constructor(config: Config, inputs: RootInputs, options: PlanOptions) {
+    const keep = withoutRepeats(reportTo(this.#limits));
+    const report: Report = (code, range, detail) => {
+      const isAnotherRefusal = code === "too-many-instances" && this.#tree.isFull && this.#limits.length > 0;
+      if ((code === "too-many-instances" || code === "evaluation-limit") && !isAnotherRefusal) keep(code, range, detail);
+    };
+    this.#tree = new PlanTree(config.module, inputs, report, options);
+    this.root = new ModuleInstance(config, new PlanScope(this.#tree, config.module, "root", config));
+  }
+
+  /** Every module instance, parents first, and the calls of each in name order. */
+  modules(): ModuleInstance[] {
+    return this.walkModules(false);
+  }
+
+  /** The instances of `resource` and `data` blocks, by module and address. A plan has no ephemeral ones. */
+  resources({ type, withUnexpanded = false }: ResourceFilter = {}): ResourceInstance[] {
+    const found: ResourceInstance[] = [];
+    for (const module of this.walkModules(withUnexpanded)) {
+      for (const resource of sortedBy(module.config.module.resources.values(), ({ address }) => address)) {
+        if (resource.mode === "ephemeral" || (type !== undefined && resource.type !== type)) continue;
+        for (const instance of module.instancesOf(resource.address)) {
+          if (instance.isExpanded || withUnexpanded) found.push(instance);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** The resource instance with an address such as `module.net["a"].aws_vpc.main[0]`, if it is known to exist. */
+  resource(address: string): ResourceInstance | undefined {
+    const target = parseAddress(address);
+    if (target instanceof Problem || !target.resource) return undefined;
+    const { key } = target.resource;
+    const instances = this.moduleAt(target)?.instancesOf(formatResourceAddress(target.resource));
+    return instances?.find((instance) => instance.isExpanded && instance.key === key);
+  }
+
+  /** The module instance with an address such as `module.net["a"]`, if it is known to exist. */
+  module(address: string): ModuleInstance | undefined {
+    if (address === "") return this.root;
+    const target = parseAddress(address);
+    return target instanceof Problem || target.resource ? undefined : this.moduleAt(target);
+  }
+
+  /** The resources and calls whose instances cannot be known. If there is any, `resources()` is not the whole answer. */
+  unexpanded(): Unexpanded[] {
+    const found: Unexpanded[] = [];
+    for (const module of this.modules()) {
+      const { config, planScope } = module;
+      for (const resource of sortedBy(config.module.resources.values(), ({ address }) => address)) {
+        if (resource.mode === "ephemeral" || planScope.turnsOf(resource)) continue;
+        for (const instance of module.instancesOf(resource.address)) {
+          found.push({ address: instance.address, range: resource.range, instance });
+        }
+      }
+      for (const [name, { call }] of config.children) {
+        const [instance] = module.children(name);
+        if (call && instance?.isExpanded === false) found.push({ address: instance.address, range: call.range, instance });
+      }
+    }
+    return found;
+  }
+
+  /** The errors in values that a plan would certainly meet, and the limits that were reached so far. */
+  diagnostics(): Diagnostic[] {
+    const found = [...this.#limits];
+    const { inputs, options, isFull } = this.#tree;
+    if (!isFull) planErrors(this.root.config, inputs, options, withoutRepeats(reportTo(found)));
+    return tidyDiagnostics(found);
+  }
+
+  /** @internal True if the blocks together have more instances than the limit. */
+  get isFull(): boolean {
+    return this.#tree.isFull;
+  }
+
+  private moduleAt({ modules }: Target): ModuleInstance | undefined {
+    let module: ModuleInstance | undefined = this.root;
+    for (const { name, key } of modules) {
+      module = module?.children(name).find((child) => child.isExpanded && child.key === key);
+    }
+    return module;
+  }
+
+  private walkModules(withUnexpanded: boolean): ModuleInstance[] {
+    const found: ModuleInstance[] = [];
+    const waiting = [this.root];
+    for (let module = waiting.pop(); module; module = waiting.pop()) {
+      found.push(module);
+      for (const name of [...module.config.children.keys()].reverse()) {
+        for (const child of module.children(name).toReversed()) if (child.isExpanded || withUnexpanded) waiting.push(child);
+      }
+    }
+    return found;
+  }
+}
+
+/** The instances of a loaded root, as a plan would have them, with no provider and no state. */
+export function instancesOf(root: LoadedConfig | Config, { schemas }: InstanceOptions = {}): Instances {
+  const config = "config" in root ? root.config : root.root;
+  return new Instances(config, config.inputs, { schemas });
+}

@@ -1,0 +1,74 @@
+import type { Provider } from "../addresses/provider.js";
+import { formatAbsoluteProvider, formatLocalProvider } from "../addresses/provider-configuration.js";
+import { formatInstanceKey } from "../addresses/resource.js";
+import type { ProviderConfiguration } from "../config/module.js";
+import { BlockValues } from "../config/scope/plan/block-values.js";
+import { ANY_TURN } from "../config/scope/plan/expansion.js";
+import { Names } from "../config/scope/plan/names.js";
+import { withItems } from "../hcl/schema.js";
+import { convert } from "../hcl/values/convert.js";
+import { STRING } from "../hcl/values/type.js";
+import type { Value } from "../hcl/values/value.js";
+import { type ResolvedProvider, resolveProvider } from "../requirements/inheritance.js";
+import { BlockInstance } from "./block-instance.js";
+import type { ModuleInstance } from "./module-instance.js";
+import type { ResourceInstance } from "./resource-instance.js";
+
+/** A provider configuration and its values. One that has no `provider` block sets nothing. */
+export class ProviderInstance extends BlockInstance {
+  /** As a state writes it: `provider["registry.terraform.io/hashicorp/aws"].west` */
+  readonly address: string;
+  readonly provider: Provider;
+  readonly alias: string | undefined;
+  readonly #block: ProviderConfiguration | undefined;
+
+  /** @internal */
+  constructor(
+    resolved: ResolvedProvider,
+    /** Its `each.key`, if the block has `for_each` and the key is known. */
+    readonly key: string | undefined,
+    values: BlockValues,
+  ) {
+    super(values);
+    this.address = formatAbsoluteProvider(resolved) + formatInstanceKey(key);
+    this.provider = resolved.provider;
+    this.alias = resolved.alias;
+    this.#block = resolved.block;
+  }
+
+  get block(): ProviderConfiguration | undefined {
+    return this.#block;
+  }
+}
+
+/** The key in `aws.by_region[each.key]`, which stands in the resource or in one of the calls above it. */
+function chosenKey(instance: ResourceInstance): Value | undefined {
+  const { providerName, providerReference } = instance.resource;
+  if (providerReference?.instanceKey) return instance.evaluate(providerReference.instanceKey);
+  let address = formatLocalProvider({ name: providerName, alias: providerReference?.alias });
+  for (let { module } = instance; module.parent; module = module.parent) {
+    const passed = module.config.call?.providers.find(({ inChild }) => formatLocalProvider(inChild) === address);
+    if (passed?.inParent.instanceKey) return module.parent.planScope.evaluate(passed.inParent.instanceKey, module.turn);
+    if (passed) address = formatLocalProvider(passed.inParent);
+  }
+  return undefined;
+}
+
+function keyOf(instance: ResourceInstance): string | undefined {
+  const chosen = chosenKey(instance);
+  const text = chosen && !chosen.sensitive ? convert(chosen, STRING) : undefined;
+  return text && "value" in text && text.value.kind === "string" ? text.value.value : undefined;
+}
+
+export function providerOf(instance: ResourceInstance): ProviderInstance {
+  const resolved = resolveProvider(instance.module.config, instance.resource);
+  const { block } = resolved;
+  let holder: ModuleInstance = instance.module;
+  while (holder.config !== resolved.config && holder.parent) holder = holder.parent;
+  const scope = holder.planScope;
+  const key = block?.forEach ? keyOf(instance) : undefined;
+  const turn = block?.forEach && scope.turnsOf(block)?.find(({ instanceKey }) => instanceKey === key);
+  const body = block?.body ?? withItems(instance.resource.body, [], []);
+  const schema = scope.tree.schemaOf(resolved.provider)?.provider?.block;
+  return new ProviderInstance(resolved, key, new BlockValues(new Names(scope, turn ?? ANY_TURN), body, schema));
+}
