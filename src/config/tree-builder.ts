@@ -96,7 +96,7 @@ export class TreeBuilder {
 
   private load(caller: Config, scope: EarlyScope | undefined, place: Place): Config {
     const { parent, call, address, key } = place;
-    const [target] = callTargets(call, (argument) => [this.valueOf(argument, scope)], this.decoder);
+    const [target] = callTargets(call, (argument) => [this.earlyValue(argument, scope)], this.decoder);
     if (!target) return this.unloaded(place, "unresolved");
     const { source, sourceText, versionConstraints } = target;
     if (!parent && source.kind === "remote" && !this.decoder.engine.freeTestSources) {
@@ -136,7 +136,7 @@ export class TreeBuilder {
     return this.unloaded({ ...place, ...target }, "cycle");
   }
 
-  private valueOf(argument: Attribute, scope: EarlyScope | undefined): Value {
+  private earlyValue(argument: Attribute, scope: EarlyScope | undefined): Value {
     return scope ? scope.required(argument) : this.decoder.constant(argument.expression);
   }
 

@@ -1,5 +1,6 @@
 // The engines look at values twice. Validation takes each module alone, with unknown variables, whether or not it has
 // instances. A plan then takes each instance. An error counts only if one of the two would certainly meet it.
+import { withoutTfvarsText } from "./tfvars-text.js";
 import type { Condition } from "../config/blocks/condition.js";
 import type { ModuleCall } from "../config/blocks/module-call.js";
 import type { Resource } from "../config/blocks/resource.js";
@@ -14,8 +15,7 @@ import { checkValidations, failureOf } from "../config/scope/conditions.js";
 import type { RootInputs } from "../config/scope/variables.js";
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Body } from "../hcl/syntax.js";
-import { unknownValue, UNKNOWN, type Value } from "../hcl/values/value.js";
-import { ANY } from "../hcl/values/type.js";
+import { UNKNOWN, type Value } from "../hcl/values/value.js";
 
 /** A module as validation sees it: nothing is known of its variables, resources and calls. */
 class ValidationScope extends PlanScope {
@@ -34,7 +34,7 @@ class ValidationScope extends PlanScope {
 
 function checkBody(values: BlockValues): void {
   const { layout } = values;
-  for (const { expression } of layout.arguments) values.names.evaluate(expression);
+  for (const argument of layout.arguments) values.names.evaluateArgument(argument);
   for (const type of layout.blocks.keys()) values.blocks(type)?.forEach(checkBody);
 }
 
@@ -42,7 +42,7 @@ function checkPreconditions(conditions: readonly Condition[], subject: string, n
   const { report } = names.scope.tree;
   let holds = true;
   for (const rule of conditions) {
-    const message = failureOf(rule, (expression) => names.evaluate(expression), report);
+    const message = failureOf(rule, (argument) => names.evaluateArgument(argument), report);
     if (message === undefined) continue;
     report("failed-precondition", rule.condition.expression, `A precondition of ${subject} fails${message}.`);
     holds = false;
@@ -52,7 +52,7 @@ function checkPreconditions(conditions: readonly Condition[], subject: string, n
 
 function checkVariable(variable: Variable, scope: PlanScope): void {
   scope.variable(variable.name);
-  checkValidations(variable, scope, (expression) => scope.evaluate(expression));
+  checkValidations(variable, scope, (argument) => new Names(scope).evaluateArgument(argument));
 }
 
 function checkInstance(resource: Resource, turn: Turn, scope: PlanScope): void {
@@ -73,6 +73,10 @@ function checkNamedValues(scope: PlanScope): void {
 
 /** The errors that a plan meets in the instances that are known to exist. */
 export function planErrors(config: Config, inputs: RootInputs, options: PlanOptions, report: Report): void {
+  withoutTfvarsText(inputs, report, (someInputs, someReport) => walkPlan(config, someInputs, options, someReport));
+}
+
+function walkPlan(config: Config, inputs: RootInputs, options: PlanOptions, report: Report): void {
   const tree = new PlanTree(config.module, inputs, report, { ...options, schemas: undefined, isCautious: true });
   const waiting = [new PlanScope(tree, config.module, "root", config)];
   for (let scope = waiting.pop(); scope && !tree.isFull; scope = waiting.pop()) {
@@ -96,9 +100,9 @@ function provisionerBodies({ provisioners, connection }: Resource): Body[] {
 function validateCall(call: ModuleCall, scope: PlanScope): void {
   scope.turnsOf(call);
   const child = scope.config?.children.get(call.name)?.module;
-  for (const { name, expression } of call.body.attributes) {
-    const value = scope.evaluate(expression, ANY_TURN);
-    const variable = child?.variables.get(name);
+  for (const given of call.body.attributes) {
+    const value = new Names(scope, ANY_TURN).evaluateArgument(given);
+    const variable = child?.variables.get(given.name);
     if (!child || !variable || (value.kind === "unknown" && value.type.kind === "any")) continue;
     const argument = (wanted: Variable): Value => (wanted === variable ? value : UNKNOWN);
     checkVariable(variable, new CalledScope(scope.tree, child, { call, argument }));

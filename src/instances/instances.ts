@@ -12,7 +12,7 @@ import type { Range } from "../diagnostics/source.js";
 import { sortedBy } from "../util/order.js";
 import { Problem } from "../util/problem.js";
 import { withoutRepeats } from "../config/scope/tree.js";
-import { planErrors } from "./errors.js";
+import { planErrors, validationErrors } from "./errors.js";
 import { ModuleInstance } from "./module-instance.js";
 import type { ResourceInstance } from "./resource-instance.js";
 
@@ -115,12 +115,21 @@ export class Instances {
   diagnostics(): Diagnostic[] {
     const found = [...this.#limits];
     const { inputs, options, isFull } = this.#tree;
-    if (!isFull) planErrors(this.root.config, inputs, options, withoutRepeats(reportTo(found)));
+    const { config } = this.root;
+    const report = reportTo(found);
+    const nodes = new Map(Array.from(config, (node) => [node.module, node]));
+    for (const node of nodes.values()) validationErrors(node, inputs, options, report);
+    if (!isFull) planErrors(config, inputs, options, report);
     return tidyDiagnostics(found);
   }
 
   /** @internal True if the blocks together have more instances than the limit. */
-  get isFull(): boolean {
+  isTooLarge(): boolean {
+    const waiting = [this.root.planScope];
+    for (let scope = waiting.pop(); scope && !this.#tree.isFull; scope = waiting.pop()) {
+      for (const resource of scope.module.resources.values()) scope.turnsOf(resource);
+      for (const call of scope.module.calls.values()) for (const child of scope.childrenOf(call) ?? []) waiting.push(child);
+    }
     return this.#tree.isFull;
   }
 

@@ -14,6 +14,8 @@ import { STRING, sortedEntries } from "../../src/hcl/values/type.js";
 import { markSensitive, stringValue, UNKNOWN, unknownValue } from "../../src/hcl/values/value.js";
 
 export const DATA = resolve("testdata/evaluation");
+/** The releases whose answers are recorded. */
+const RELEASES = { terraform: "1.15.5", opentofu: "1.11.5" };
 export const COMMANDS = { terraform: "terraform", opentofu: "tofu" };
 
 export const EXPRESSIONS = readFileSync(join(DATA, "expressions.txt"), "utf8")
@@ -54,7 +56,7 @@ export function run(text, engine = "terraform", overrides = {}) {
   const scope = {
     variable: () => undefined,
     attribute: (root, name) => (root === "local" ? LOCALS.get(name) : undefined),
-    functions: standardFunctions({ engine, files }),
+    functions: standardFunctions({ engine, engineVersion: RELEASES[engine], files }),
     ...overrides,
   };
   return { value: evaluate(parse(text), scope, reportTo(diagnostics)), diagnostics };

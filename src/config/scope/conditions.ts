@@ -1,5 +1,5 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
-import type { Expression } from "../../hcl/syntax.js";
+import type { Attribute } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { BOOL } from "../../hcl/values/type.js";
 import { isSensitive, type Value } from "../../hcl/values/value.js";
@@ -8,17 +8,17 @@ import type { Condition } from "../blocks/condition.js";
 import type { Variable } from "../blocks/variable.js";
 import type { ModuleScope } from "./scope.js";
 
-type Evaluate = (expression: Expression) => Value;
+type Evaluate = (argument: Attribute) => Value;
 
 /** If a condition is false, gives the end of a sentence that says so: a colon and its message, where that can be shown. */
 export function failureOf({ condition, errorMessage }: Condition, evaluate: Evaluate, report: Report): string | undefined {
-  const verdict = convert(evaluate(condition.expression), BOOL);
+  const verdict = convert(evaluate(condition), BOOL);
   if (!("value" in verdict) || verdict.value.kind === "null") {
     report("wrong-type", condition.expression, "A condition must be true or false.");
     return undefined;
   }
   if (verdict.value.kind !== "bool" || verdict.value.value) return undefined;
-  const message = evaluate(errorMessage.expression);
+  const message = evaluate(errorMessage);
   return message.kind === "string" && !isSensitive(message) ? `: ${quote(message.value.trim())}` : "";
 }
 

@@ -11,7 +11,7 @@ import type { Subject } from "../blocks/subject.js";
 import type { Variable } from "../blocks/variable.js";
 import type { Module } from "../module.js";
 import type { ScopeTree } from "./tree.js";
-import { inputRange, inputValue } from "./variables.js";
+import { inputRange, inputValue, isFromTfvars } from "./variables.js";
 
 const MAX_REFERENCE_CHAIN = 500;
 
@@ -73,6 +73,7 @@ export abstract class ModuleScope<V extends object> {
     if (this.caller !== "root") return this.caller.argument(variable);
     const { inputs, report } = this.tree;
     const input = inputs.variables?.get(variable.name);
+    this.tree.hasReadTfvars ||= isFromTfvars(input);
     if (input) return this.lift(inputValue(input, variable, report));
     return inputs.unknownInputs ? this.lift(UNKNOWN) : undefined;
   }
@@ -123,7 +124,7 @@ export abstract class ModuleScope<V extends object> {
   local(name: string, at?: Range): V {
     const local = this.module.locals.get(name);
     if (!local) return this.undeclared("local value", name, at, this.module.locals.keys());
-    return this.once(`local.${name}`, at, () => this.evaluate(local.attribute.expression));
+    return this.once(`local.${name}`, at, () => this.evaluate(this.tree.expressionOf(local.attribute)));
   }
 
   /** One of this module's own outputs, as its caller gets it. */
@@ -132,7 +133,7 @@ export abstract class ModuleScope<V extends object> {
     if (!output) return this.undeclared("output", name, at, this.module.outputs.keys());
     return this.once(`output ${name}`, at, () => {
       if (!output.value) return this.lift(UNKNOWN);
-      const { expression } = output.value;
+      const expression = this.tree.expressionOf(output.value);
       const refuse = (problem: string): V =>
         this.fail(
           "wrong-type",
@@ -149,7 +150,8 @@ export abstract class ModuleScope<V extends object> {
   callerOf(call: ModuleCall, iteration?: Iteration<V>): Caller<V> {
     const argument = ({ name }: Variable): V | undefined => {
       const given = argumentOf(call, name);
-      return given && this.evaluate(given.expression, iteration);
+      if (given) return this.evaluate(this.tree.expressionOf(given), iteration);
+      return call.body.truncated ? this.lift(UNKNOWN) : undefined;
     };
     return { call, argument };
   }

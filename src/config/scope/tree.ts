@@ -1,3 +1,5 @@
+import { peekExpression } from "../../hcl/native/nodes.js";
+import type { Attribute, Expression } from "../../hcl/syntax.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { FunctionTable } from "../../hcl/evaluation/evaluate.js";
 import { type Budget, createBudget } from "../../hcl/values/budget.js";
@@ -11,7 +13,10 @@ export type { VariableInput } from "./variables.js";
 export class ScopeTree {
   /** How many named values are being worked out, each for the one before. */
   depth = 0;
+  /** From then on, any text in a value may have come from a tfvars file. */
+  hasReadTfvars = false;
   readonly functions: FunctionTable;
+  private readonly expressions = new Map<Attribute, Expression>();
 
   constructor(
     readonly rootModule: Module,
@@ -19,7 +24,17 @@ export class ScopeTree {
     readonly report: Report,
     readonly budget: Budget = createBudget(),
   ) {
-    this.functions = standardFunctions({ engine: rootModule.engine, files: inputs.files });
+    this.functions = standardFunctions({ engine: rootModule.engine, files: inputs.files, engineVersion: inputs.engineVersion });
+  }
+
+  /** An argument's syntax tree, which is kept only as long as these scopes are. */
+  expressionOf(attribute: Attribute): Expression {
+    let expression = this.expressions.get(attribute);
+    if (!expression) {
+      expression = peekExpression(attribute);
+      this.expressions.set(attribute, expression);
+    }
+    return expression;
   }
 }
 

@@ -66,3 +66,13 @@ function asRawText(value: Value): Value {
   if (value.kind === "string") return value;
   return markIf(isSensitive(value), isKnown(value) ? stringValue(toJsonText(value)) : UNKNOWN);
 }
+
+export function isFromTfvars(input: VariableInput | undefined): input is Attribute {
+  return input !== undefined && "expression" in input;
+}
+
+/** A message without the text that it quotes, since that may come from a tfvars file. */
+export function withoutQuotedText(detail: string): string {
+  const hidden = detail.replace(/ Did you mean ".*"\?$/, "").replace(/"(?:[^"\\]|\\.)*"/g, '"…"');
+  return hidden === detail ? detail : `${hidden} Text that may come from a tfvars file is not shown.`;
+}

@@ -25,6 +25,10 @@ export interface LibraryOptions {
   /** The functions to leave out. */
   readonly lacks: readonly string[];
   readonly strictTemplates: boolean;
+  /** Whether `contains` can look for null. */
+  readonly containsTakesNull?: boolean;
+  /** Whether `<<` in YAML takes a list of mappings. */
+  readonly mergesYamlLists?: boolean;
   readonly files?: FileAccess | undefined;
 }
 
@@ -37,7 +41,7 @@ function unevaluated(reason: string, parameters: readonly Type[], rest?: Type, r
 }
 
 function buildTable(
-  { lacks, strictTemplates, files }: LibraryOptions,
+  { lacks, strictTemplates, containsTakesNull = false, mergesYamlLists = false, files }: LibraryOptions,
   all: FunctionTable,
 ): Map<string, FunctionDefinition> {
   const read = (path: string, budget: Budget): Buffer => readBytes(files, path, budget);
@@ -49,14 +53,14 @@ function buildTable(
     fileFunctions(files),
     formatFunctions(),
     hashFunctions(read),
-    listFunctions(),
+    listFunctions(containsTakesNull),
     mapFunctions(),
     networkFunctions(),
     numberFunctions(),
     regexFunctions(),
     stringFunctions(),
     templateFunctions(read, all, strictTemplates),
-    yamlFunctions(),
+    yamlFunctions(mergesYamlLists),
     {
       base64gzip: unevaluated("the bytes depend on the engine's compressor", [STRING]),
       bcrypt: { ...unevaluated(impure, [STRING], NUMBER), maxArguments: 2 },

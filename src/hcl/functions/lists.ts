@@ -214,7 +214,7 @@ function slice([list, from, to]: [Value, NumberValue, NumberValue]): Value {
   return withItems(whole, whole.items.slice(start, end));
 }
 
-export function listFunctions(): Definitions {
+export function listFunctions(containsTakesNull: boolean): Definitions {
   const LIST = listOfType(ANY);
   const SET = collectionType("set", ANY);
   const partial = { unknowns: "inside" } as const;
@@ -234,7 +234,7 @@ export function listFunctions(): Definitions {
       ),
     ),
     concat: define([ANY], ANY, concat, { rest: ANY, ...STRUCTURAL }),
-    contains: define([ANY, ANY], BOOL, contains, partial),
+    contains: define([ANY, ANY], BOOL, contains, { ...partial, nullableFrom: containsTakesNull ? 1 : 2 }),
     distinct: define([LIST], LIST, ([list]: [List]) =>
       withItems(list, [...new Map(list.items.map((item) => [identity(item), item])).values()]),
     ),

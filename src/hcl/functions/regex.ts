@@ -1,3 +1,4 @@
+import { quote } from "../../util/wording.js";
 import type { RE2JS } from "re2js";
 import * as re2 from "re2js";
 import { fail } from "../evaluation/call.js";
@@ -21,7 +22,7 @@ export function compile(pattern: string, budget: Budget): RE2JS {
     regex = RE2JS.compile(pattern);
   } catch (thrown) {
     if (!(thrown instanceof RE2JSException)) throw thrown;
-    fail(`the pattern is not a valid RE2 regular expression (${thrown.message.slice(0, 200)})`);
+    fail(`the pattern is not a valid RE2 regular expression (${quote(thrown.message)})`);
   }
   if (compiled.size >= MAX_REMEMBERED) compiled.clear();
   compiled.set(pattern, regex);

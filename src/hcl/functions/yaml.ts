@@ -27,7 +27,7 @@ function resolvePlain(text: string): Value {
   return /^0[xo][\da-fA-F]+$/.test(text) ? giveUp("a number has a rare form") : stringValue(text);
 }
 
-function decodeYaml(budget: Budget, text: string): Value {
+function decodeYaml(budget: Budget, text: string, mergesLists: boolean): Value {
   budget.spend(20 + text.length * 3);
   const { parseAllDocuments, isAlias, isScalar, isSeq } = yaml;
   const [document, second] = parseAllDocuments(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
@@ -52,10 +52,12 @@ function decodeYaml(budget: Budget, text: string): Value {
         const [key, item] = [converted(read(pair.key), STRING, budget), read(pair.value)];
         if (key.kind !== "string") fail("a key is null", 0);
         if (key.value !== "<<") entries.set(key.value, item);
-        else if (!("entries" in item)) fail("only a mapping can be merged with <<", 0);
         else {
-          budget.spend(item.entries.size);
-          for (const [name, member] of item.entries) entries.set(name, member);
+          for (const merged of mergesLists && "items" in item ? item.items : [item]) {
+            if (!("entries" in merged)) fail("only a mapping can be merged with <<", 0);
+            budget.spend(merged.entries.size);
+            for (const [name, member] of merged.entries) entries.set(name, member);
+          }
         }
       }
       value = objectValue(entries);
@@ -126,13 +128,13 @@ function encodeYaml(value: Value, indent: string, column: number, budget: Budget
   return members.join(`\n${indent}`);
 }
 
-export function yamlFunctions(): Definitions {
+export function yamlFunctions(mergesLists: boolean): Definitions {
   const encode = ([value]: [Value], { budget }: CallSite): Value => {
     const text = encodeYaml(value, "", 0, budget);
     return stringValue(text + (["number", "bool", "null"].includes(value.kind) ? "\n...\n" : "\n"));
   };
   return {
-    yamldecode: onTextWithBudget(decodeYaml, ANY),
+    yamldecode: onTextWithBudget((budget, text) => decodeYaml(budget, text, mergesLists), ANY),
     yamlencode: define([ANY], STRING, encode, { nullableFrom: 0 }),
   };
 }

@@ -1,3 +1,25 @@
-import type { Rule } from "../../rule.js";
+import type { Code } from "../../../diagnostics/codes/index.js";
+import { builtInRule, type Rule } from "../../rule.js";
+import { valueFindings } from "./findings.js";
 
-export const VALUE_RULES: readonly Rule[] = [];
+/** Evaluation also meets undeclared names, cycles and unknown functions. The rules for names report those. */
+const CODES_OF_VALUES: readonly Code[] = [
+  "failed-precondition",
+  "invalid-function-call",
+  "invalid-index",
+  "invalid-operand",
+  "invalid-repetition",
+  "invalid-variable-value",
+  "values-not-checked",
+  "wrong-type",
+];
+
+export const VALUE_RULES: readonly Rule[] = CODES_OF_VALUES.map((code) =>
+  builtInRule(code, {
+    root(root, report) {
+      for (const finding of valueFindings(root)) {
+        if (finding.code === code && finding.range) report(finding.range, finding.detail, finding.related);
+      }
+    },
+  }),
+);

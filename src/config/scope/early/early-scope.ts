@@ -1,3 +1,5 @@
+import { withoutQuotedText } from "../variables.js";
+import { hasFeature } from "../../../engines/releases.js";
 import { CODES, type Code } from "../../../diagnostics/codes/index.js";
 import type { Report } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
@@ -36,6 +38,10 @@ export class EarlyScope extends ModuleScope<Outcome> {
     return this.decoder.engine.earlyValues === "const-variables";
   }
 
+  get hasConstVariables(): boolean {
+    return hasFeature(this.decoder.engine, "const-variables", this.tree.inputs.engineVersion);
+  }
+
   /** The scope of the module that one of this module's calls leads to. */
   below(call: ModuleCall, module: Module): EarlyScope {
     return new EarlyScope(this.tree, module, this.callerOf(call), this.decoder);
@@ -67,7 +73,7 @@ export class EarlyScope extends ModuleScope<Outcome> {
   override variable(name: string, at?: Range): Outcome {
     const variable = this.module.variables.get(name);
     if (this.onlyConstants && variable?.constant === false) return NOT_YET_KNOWN;
-    if (!variable?.refusesEarlyUse) return super.variable(name, at);
+    if (!variable?.refusesEarlyUse || !this.hasConstVariables) return super.variable(name, at);
     return this.fail("not-known-early", at, `This is needed before any plan, but var.${name} has const = false.`);
   }
 
@@ -88,7 +94,7 @@ export class EarlyScope extends ModuleScope<Outcome> {
   protected convert(outcome: Outcome, type: Type, refuse: (problem: string) => Outcome): Outcome {
     if (outcome.trouble === "error") return outcome;
     const converted = convert(outcome.value, type, this.tree.budget);
-    return "value" in converted ? { value: converted.value, trouble: outcome.trouble } : refuse(converted.problem);
+    return "value" in converted ? { value: converted.value, trouble: outcome.trouble } : refuse(this.tree.hasReadTfvars ? "a part of it has another type" : converted.problem);
   }
 
   protected override conceal({ value, trouble }: Outcome): Outcome {
@@ -146,7 +152,7 @@ export class EarlyScope extends ModuleScope<Outcome> {
         trouble = this.fail("not-known-early", range, reason).trouble;
         return;
       }
-      tree.report(code, range, detail, related);
+      tree.report(code, range, tree.hasReadTfvars ? withoutQuotedText(detail) : detail, related);
       if (trouble !== "error") trouble = CODES[code][0] === "error" ? "error" : "gap";
     };
     const { functions, budget } = tree;

@@ -28,13 +28,14 @@ export function checkEarlyValues(scope: EarlyScope): void {
   if (!scope.onlyConstants) {
     for (const { forEach } of module.providerConfigurations.values()) if (forEach) checkInstanceKeys(forEach, scope);
   }
+  if (!scope.hasConstVariables) return;
   for (const variable of module.variables.values()) if (variable.constant) checkConstant(variable, scope);
 }
 
 function checkConstant(variable: Variable, scope: EarlyScope): void {
   if (scope.variable(variable.name, variable.range).trouble || !scope.onlyConstants) return;
   if (variable.deprecated !== undefined) warnOfDeprecation(variable, variable.deprecated, scope);
-  checkValidations(variable, scope, (expression) => scope.evaluate(expression).value);
+  checkValidations(variable, scope, ({ expression }) => scope.evaluate(expression).value);
 }
 
 function warnOfDeprecation(variable: Variable, message: string, scope: EarlyScope): void {

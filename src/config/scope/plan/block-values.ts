@@ -48,9 +48,9 @@ export class BlockValues {
     return this.layout.arguments.find((argument) => argument.name === name);
   }
 
-  valueOf({ name, expression }: Attribute): Value {
-    const value = markIf(this.isSensitive, this.names.evaluate(expression));
-    const schema = this.schema && shapeOf(this.schema).attributes.get(name);
+  argumentValue(attribute: Attribute): Value {
+    const value = markIf(this.isSensitive, this.names.evaluateArgument(attribute));
+    const schema = this.schema && shapeOf(this.schema).attributes.get(attribute.name);
     return schema ? conform(value, schema, this.names.budget) : value;
   }
 
@@ -71,7 +71,7 @@ export class BlockValues {
   /** An argument, or the nested blocks of a type as a tuple. Nothing if the body has neither. */
   get(name: string): Value | undefined {
     const attribute = this.attribute(name);
-    if (attribute) return this.valueOf(attribute);
+    if (attribute) return this.argumentValue(attribute);
     return this.layout.blocks.has(name) ? this.blocksAsValue(name) : undefined;
   }
 
@@ -79,7 +79,7 @@ export class BlockValues {
   whole(): Value {
     const entries = new Map<string, Value>();
     const { layout } = this;
-    for (const attribute of layout.arguments) entries.set(attribute.name, this.valueOf(attribute));
+    for (const attribute of layout.arguments) entries.set(attribute.name, this.argumentValue(attribute));
     for (const type of layout.blocks.keys()) entries.set(type, this.blocksAsValue(type));
     return objectValue(entries);
   }
@@ -98,7 +98,7 @@ export class BlockValues {
 
   private exported(name: string, remember: Remember): Value {
     const attribute = this.attribute(name);
-    const value = attribute && this.valueOf(attribute);
+    const value = attribute && this.argumentValue(attribute);
     if (value && value.kind !== "null") return value;
     const blocks = attribute ? undefined : this.blocks(name);
     if (!blocks?.length) return unknownOf(this.schema && shapeOf(this.schema).attributes.get(name));

@@ -43,10 +43,10 @@ export function expand({ count, forEach, enabled, range }: Repeatable, scope: Pl
 }
 
 /** What a reference to the whole block gives: its one instance or null, a tuple of them, or an object by key. */
-export function gather(block: Repeatable, turns: readonly Turn[], valueOf: (turn: Turn, index: number) => Value): Value {
-  if (block.count) return tupleValue(turns.map(valueOf));
-  if (block.forEach) return objectValue(turns.map((turn, index) => [String(turn.instanceKey), valueOf(turn, index)]));
-  return turns[0] ? valueOf(turns[0], 0) : NULL;
+export function gather(block: Repeatable, turns: readonly Turn[], valueIn: (turn: Turn, index: number) => Value): Value {
+  if (block.count) return tupleValue(turns.map(valueIn));
+  if (block.forEach) return objectValue(turns.map((turn, index) => [String(turn.instanceKey), valueIn(turn, index)]));
+  return turns[0] ? valueIn(turns[0], 0) : NULL;
 }
 
 function refuse({ name, expression }: Attribute, rule: string, scope: PlanScope): undefined {
@@ -56,7 +56,7 @@ function refuse({ name, expression }: Attribute, rule: string, scope: PlanScope)
 
 /** Unknown after an error. */
 function primitive(attribute: Attribute, type: Type, scope: PlanScope): Value {
-  const given = scope.evaluate(attribute.expression);
+  const given = scope.evaluate(scope.tree.expressionOf(attribute));
   const converted = convert(given, type, scope.tree.budget);
   if ("value" in converted && given.kind !== "null") return converted.value;
   return refuse(attribute, `takes ${describe(type)}, but this is ${describe(given)}`, scope) ?? UNKNOWN;
@@ -68,12 +68,12 @@ function byCount(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
   if (count.value < 0 || !Number.isInteger(count.value)) {
     return refuse(attribute, "takes a whole number that is not negative", scope);
   }
-  if (!scope.tree.admit(count.value, attribute.expression)) return undefined;
+  if (!scope.tree.admit(count.value, scope.tree.expressionOf(attribute))) return undefined;
   return Array.from({ length: count.value }, (_, index) => ({ instanceKey: index, index: countValue(index) }));
 }
 
 function byKeys(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
-  const collection = scope.evaluate(attribute.expression);
+  const collection = scope.evaluate(scope.tree.expressionOf(attribute));
   if (collection.kind === "unknown") return undefined;
   if (collection.sensitive) return refuse(attribute, "cannot be sensitive, since its keys are shown", scope);
   let entries: (readonly [string, Value])[] = [];
@@ -88,6 +88,6 @@ function byKeys(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
       entries.push([item.value, item]);
     }
   }
-  if (!scope.tree.admit(entries.length, attribute.expression)) return undefined;
+  if (!scope.tree.admit(entries.length, scope.tree.expressionOf(attribute))) return undefined;
   return entries.map(([key, value]) => ({ instanceKey: key, key: stringValue(key), value }));
 }

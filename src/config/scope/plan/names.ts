@@ -3,7 +3,7 @@ import { ENGINES } from "../../../engines/engines.js";
 import { evaluate } from "../../../hcl/evaluation/evaluate.js";
 import type { FunctionTable, Invariants, Scope } from "../../../hcl/evaluation/scope.js";
 import type { Step } from "../../../hcl/references.js";
-import type { Expression } from "../../../hcl/syntax.js";
+import type { Attribute, Expression } from "../../../hcl/syntax.js";
 import type { Budget } from "../../../hcl/values/budget.js";
 import { partialObject, stringValue, UNKNOWN, type Value } from "../../../hcl/values/value.js";
 import { subjectOf } from "../../blocks/subject.js";
@@ -38,6 +38,10 @@ export class Names implements Scope {
     return evaluate(expression, this, this.scope.tree.report);
   }
 
+  evaluateArgument(attribute: Attribute): Value {
+    return this.evaluate(this.scope.tree.expressionOf(attribute));
+  }
+
   withIterator(name: string, value: Value): Names {
     return new Names(this.scope, this.iteration, { name, value, outer: this.iterator });
   }
@@ -60,7 +64,7 @@ export class Names implements Scope {
   }
 
   private lookUp(root: string, steps: readonly Step[], at: Range): Value | undefined {
-    const subject = subjectOf({ root, steps }, { engine: ENGINES[this.scope.module.engine] });
+    const subject = subjectOf({ root, steps, source: at.source, start: at.start, end: at.end }, { engine: ENGINES[this.scope.module.engine] });
     return subject && this.scope.lookUp(subject, at, this.iteration);
   }
 

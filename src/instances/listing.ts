@@ -1,0 +1,87 @@
+import { formatResourceAddress } from "../addresses/resource.js";
+import type { Target } from "../addresses/target.js";
+import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import type { Range } from "../diagnostics/source.js";
+import type { Value } from "../hcl/values/value.js";
+import { sortedBy } from "../util/order.js";
+import type { Instances } from "./instances.js";
+import type { ModuleInstance } from "./module-instance.js";
+import { ResourceInstance } from "./resource-instance.js";
+
+/** What to list. With several types or addresses, any of them will do. */
+export interface ListingFilter {
+  readonly hasType: (type: string) => boolean;
+  /** Each takes in all that lies below it, as for `-target`. None means all. */
+  readonly addresses: readonly Target[];
+}
+
+/** What `tftree resources` shows of one root. */
+export interface Listing {
+  readonly resources: readonly ResourceInstance[];
+  readonly unexpanded: readonly { readonly address: string; readonly range: Range; readonly reason: string }[];
+  readonly outputs: ReadonlyMap<string, Value>;
+  /** Ask for them after the values have been read, since that may reach a limit. */
+  diagnostics(): Diagnostic[];
+}
+
+/** The steps of an address, each with its key, or with none for any key. */
+type Steps = readonly (readonly [name: string, key: string | number | undefined])[];
+
+function stepsOfTarget({ modules, resource }: Target): Steps {
+  const steps: Steps = modules.map(({ name, key }) => [`module.${name}`, key]);
+  return resource ? [...steps, [formatResourceAddress(resource), resource.key]] : steps;
+}
+
+function stepsOf(instance: ResourceInstance | ModuleInstance): Steps {
+  if (instance instanceof ResourceInstance) return [...stepsOf(instance.module), [instance.resource.address, instance.key]];
+  return instance.parent ? [...stepsOf(instance.parent), [`module.${instance.config.call?.name}`, instance.key]] : [];
+}
+
+/** An unexpanded block may hold any key, and anything below it. */
+function mayLieIn(instance: ResourceInstance | ModuleInstance, target: Steps): boolean {
+  const own = stepsOf(instance);
+  return target.every(([name, key], index) => {
+    const step = own[index];
+    if (!step) return !instance.isExpanded;
+    const isOpen = !instance.isExpanded && index === own.length - 1;
+    return step[0] === name && (key === undefined || step[1] === key || isOpen);
+  });
+}
+
+function reasonFor(instance: ResourceInstance | ModuleInstance): string {
+  if (!(instance instanceof ResourceInstance) && instance.config.status !== "loaded") {
+    return instance.config.status === "not-installed" ? "the module is not installed" : "the module is not loaded";
+  }
+  const block = instance instanceof ResourceInstance ? instance.resource : instance.config.call;
+  const argument = block?.count ?? block?.forEach ?? block?.enabled;
+  return argument ? `its ${argument.name} is not known` : TOO_MANY;
+}
+
+const TOO_MANY = "the tree has too many instances";
+
+/** Any part of such a tree would be too large to print, so only the root's own blocks are named. */
+function refusal(instances: Instances): Listing {
+  const { resources, calls } = instances.root.config.module;
+  const blocks = [...resources.values(), ...Array.from(calls.values(), ({ name, range }) => ({ address: `module.${name}`, range }))];
+  const unexpanded = blocks.map(({ address, range }) => ({ address, range, reason: TOO_MANY }));
+  return { resources: [], unexpanded, outputs: new Map(), diagnostics: () => instances.diagnostics() };
+}
+
+export function listInstances(instances: Instances, { hasType, addresses }: ListingFilter): Listing {
+  if (instances.isTooLarge()) return refusal(instances);
+  const targets = addresses.map(stepsOfTarget);
+  const isWanted = (instance: ResourceInstance | ModuleInstance): boolean =>
+    (!(instance instanceof ResourceInstance) || hasType(instance.type)) &&
+    (targets.length === 0 || targets.some((target) => mayLieIn(instance, target)));
+  const { root } = instances;
+  const outputNames = sortedBy(root.config.module.outputs.keys(), (name) => name);
+  return {
+    resources: instances.resources().filter(isWanted),
+    unexpanded: instances
+      .unexpanded()
+      .filter(({ instance }) => isWanted(instance))
+      .map(({ address, range, instance }) => ({ address, range, reason: reasonFor(instance) })),
+    outputs: new Map(outputNames.map((name) => [name, root.planScope.output(name)])),
+    diagnostics: () => instances.diagnostics(),
+  };
+}

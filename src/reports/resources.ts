@@ -1,0 +1,86 @@
+import { formatInstanceKey } from "../addresses/resource.js";
+import { formatRange } from "../diagnostics/source.js";
+import { isIdentifier } from "../hcl/native/characters.js";
+import { sortedEntries } from "../hcl/values/type.js";
+import { toJsonText, type Value } from "../hcl/values/value.js";
+import type { Listing } from "../instances/listing.js";
+import type { ResourceInstance } from "../instances/resource-instance.js";
+import { addToGroup } from "../util/groups.js";
+import { compareText } from "../util/order.js";
+import { plural } from "../util/wording.js";
+import { printable, type Style, table } from "./terminal.js";
+
+const MAX_NAME_LENGTH = 50;
+
+/** A value on one line, in the language's own syntax. */
+function valueText(value: Value): string {
+  if (value.sensitive) return "(sensitive)";
+  if (value.kind === "unknown") return "(unknown)";
+  if (value.kind === "string") return JSON.stringify(value.value);
+  if ("items" in value) return `[${value.items.map(valueText).join(", ")}]`;
+  if (!("entries" in value)) return toJsonText(value);
+  const members = sortedEntries(value.entries).map(
+    ([key, item]) => `${isIdentifier(key) ? key : JSON.stringify(key)} = ${valueText(item)}`,
+  );
+  return members.length > 0 ? `{ ${members.join(", ")} }` : "{}";
+}
+
+/** What people know a resource by. */
+function nameOf(instance: ResourceInstance): string {
+  const name = [instance.value("name"), instance.value("tags", "Name")].find((value) => value?.kind === "string");
+  const text = name ? valueText(name) : "";
+  return text.length > MAX_NAME_LENGTH ? `${text.slice(0, MAX_NAME_LENGTH)}…` : text;
+}
+
+function rowOf(instance: ResourceInstance): string[] {
+  const { provider, alias, key } = instance.provider;
+  const configuration = (alias === undefined ? provider.type : `${provider.type}.${alias}`) + formatInstanceKey(key);
+  return [instance.resource.address + formatInstanceKey(instance.key), configuration, nameOf(instance)].map(printable);
+}
+
+/** Arguments that are null are as good as left out. */
+function assignments(entries: ReadonlyMap<string, Value>, indent: string): string[] {
+  const set = sortedEntries(entries).filter(([, value]) => value.kind !== "null");
+  return table(set.map(([name, value]) => [indent + printable(name), `= ${printable(valueText(value))}`]));
+}
+
+function moduleLines(address: string, instances: readonly ResourceInstance[], withValues: boolean, style: Style): string[] {
+  const rows = table(instances.map(rowOf));
+  const lines = instances.flatMap((instance, index) => {
+    const values = withValues ? instance.values() : undefined;
+    const details = values && "entries" in values ? assignments(values.entries, "      ") : [];
+    return [`  ${rows[index]}`, ...details.map((line) => style.dim(line))];
+  });
+  return [style.bold(printable(address) || "Root module"), ...lines];
+}
+
+function totals(resources: readonly ResourceInstance[], modules: number, isWhole: boolean, style: Style): string[] {
+  const counts = new Map<string, number>();
+  let dataSources = 0;
+  for (const { mode, type } of resources) {
+    if (mode === "data") dataSources++;
+    else counts.set(type, (counts.get(type) ?? 0) + 1);
+  }
+  const byCount = [...counts].sort(([aType, a], [bType, b]) => b - a || compareText(aType, bType));
+  const width = String(byCount[0]?.[1]).length;
+  const rows = byCount.map(([type, count]) => `  ${String(count).padStart(width)}  ${printable(type)}`);
+  const amounts = [plural(resources.length - dataSources, "resource")];
+  if (dataSources > 0) amounts.push(plural(dataSources, "data source"));
+  const place = modules > 1 ? ` in ${plural(modules, "module instance")}` : "";
+  const sum = `${isWhole ? "" : "At least "}${amounts.join(" and ")}${place}.`;
+  return rows.length > 1 ? [style.bold("By type"), ...rows, "", sum] : [sum];
+}
+
+/** A table of the instances of each module, then what could not be expanded, then totals. */
+export function resourcesToText({ resources, unexpanded, outputs }: Listing, withValues: boolean, style: Style): string {
+  const byModule = new Map<string, ResourceInstance[]>();
+  for (const instance of resources) addToGroup(byModule, instance.module.address, instance);
+  const sections = Array.from(byModule, ([address, instances]) => moduleLines(address, instances, withValues, style));
+  if (withValues && outputs.size > 0) sections.push([style.bold("Outputs"), ...assignments(outputs, "  ")]);
+  if (unexpanded.length > 0) {
+    const rows = unexpanded.map(({ address, reason, range }) => [`  ${printable(address)}`, reason, printable(formatRange(range))]);
+    sections.push([style.yellow("Not expanded"), ...table(rows)]);
+  }
+  sections.push(totals(resources, byModule.size, unexpanded.length === 0, style));
+  return `${sections.map((lines) => lines.join("\n")).join("\n\n")}\n`;
+}
