@@ -1,11 +1,78 @@
-import { type Command, UsageError } from "../command.js";
+import picomatch from "picomatch";
+import { parseAddress } from "../../addresses/module-path.js";
+import type { Target } from "../../addresses/target.js";
+import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { instancesOf } from "../../instances/instances.js";
+import { type Listing, type ListingFilter, listInstances } from "../../instances/listing.js";
+import type { LoadedRoot } from "../../load/root.js";
+import type { SchemasResult } from "../../remote/schemas/reader.js";
+import { resourcesToText } from "../../reports/resources.js";
+import { listingToJson, resourcesToJson } from "../../reports/resources-json.js";
+import type { RootOutcome } from "../../reports/root-json.js";
+import { Problem } from "../../util/problem.js";
+import { type Command, type Invocation, UsageError } from "../command.js";
+import { SCHEMAS_OPTIONS, schemasFor } from "../load-schemas.js";
+import { stdout } from "../output.js";
+import { printRoots } from "../print-roots.js";
+import { openRoots, ROOT_OPTIONS } from "../roots.js";
+
+function addressOption(text: string): Target {
+  const target = parseAddress(text);
+  if (target instanceof Problem) throw new UsageError(`--address: ${target.message}`);
+  return target;
+}
+
+function filterOf(invocation: Invocation): ListingFilter {
+  const types = invocation.values("type");
+  if (types.includes("")) throw new UsageError("Write --type as a resource type, such as aws_vpc or 'aws_iam_*'.");
+  return {
+    hasType: types.length > 0 ? picomatch(types) : () => true,
+    addresses: invocation.values("address").map(addressOption),
+  };
+}
+
+/** The root with all that was found in it, and without its tree. */
+function outcomeOf(root: LoadedRoot, listing: Listing, schemas: SchemasResult): RootOutcome {
+  const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
+  const diagnostics = tidyDiagnostics([...root.diagnostics, ...schemas.diagnostics, ...listing.diagnostics()]);
+  const isCutShort = diagnostics.some(({ code }) => code === "evaluation-limit");
+  const complete = root.complete && schemas.complete && listing.unexpanded.length === 0 && !isCutShort;
+  const valid = !hasErrors(diagnostics);
+  return { directory, engine, engineEvidence, engineVersion, engineVersionEvidence, diagnostics, valid, complete };
+}
 
 export const command: Command = {
   usage: "[DIR...]",
-  description: "",
-  options: {},
-  examples: [],
-  run() {
-    throw new UsageError("This command is not built yet.");
+  description: "Lists the resource instances that a plan would have, with their providers and values.",
+  options: {
+    type: { value: "GLOB", description: "Only resources of this type; may be repeated" },
+    address: { value: "ADDRESS", description: "Only what is at or below this address; may be repeated" },
+    values: { description: "Also print each instance's arguments, and the root's outputs" },
+    ...SCHEMAS_OPTIONS,
+    ...ROOT_OPTIONS,
+  },
+  examples: [
+    "tftree resources infra/prod --var-file prod.tfvars",
+    "tftree resources --type 'aws_s3_*' --values",
+    "tftree resources --address module.network --json",
+  ],
+  async run(invocation) {
+    const filter = filterOf(invocation);
+    const roots = await openRoots(invocation);
+    const tables: (RootOutcome & { text: string })[] = [];
+    for (const root of roots) {
+      const schemas = await schemasFor(invocation, roots.loader, root);
+      const listing = listInstances(instancesOf(root, schemas), filter);
+      if (invocation.has("json")) {
+        const members = listingToJson(listing);
+        const outcome = outcomeOf(root, listing, schemas);
+        roots.verdict.note(outcome);
+        stdout.write(`${resourcesToJson(outcome, members)}\n`);
+      } else {
+        const text = resourcesToText(listing, invocation.has("values"), stdout.style);
+        tables.push({ ...outcomeOf(root, listing, schemas), text });
+      }
+    }
+    return printRoots(tables, roots, invocation, { json: (table) => table, text: ({ text }) => text });
   },
 };
