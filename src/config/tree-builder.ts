@@ -191,4 +191,3 @@ function placeBelow(parent: Config, call: ModuleCall): Place {
   if (parent.address === "") return { parent, call, address: `module.${name}`, key: name };
   return { parent, call, address: `${parent.address}.module.${name}`, key: `${parent.key}.${name}` };
 }
-

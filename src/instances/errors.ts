@@ -1,21 +1,22 @@
 // The engines look at values twice. Validation takes each module alone, with unknown variables, whether or not it has
 // instances. A plan then takes each instance. An error counts only if one of the two would certainly meet it.
-import { withoutTfvarsText } from "./tfvars-text.js";
+
 import type { Condition } from "../config/blocks/condition.js";
 import type { ModuleCall } from "../config/blocks/module-call.js";
 import type { Resource } from "../config/blocks/resource.js";
 import type { Variable } from "../config/blocks/variable.js";
 import type { Config } from "../config/config.js";
+import { checkValidations, failureOf } from "../config/scope/conditions.js";
 import { BlockValues } from "../config/scope/plan/block-values.js";
 import { ANY_TURN, type Turn } from "../config/scope/plan/expansion.js";
 import { Names } from "../config/scope/plan/names.js";
 import { PlanScope } from "../config/scope/plan/plan-scope.js";
 import { type PlanOptions, PlanTree } from "../config/scope/plan/plan-tree.js";
-import { checkValidations, failureOf } from "../config/scope/conditions.js";
 import type { RootInputs } from "../config/scope/variables.js";
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Body } from "../hcl/syntax.js";
 import { UNKNOWN, type Value } from "../hcl/values/value.js";
+import { withoutTfvarsText } from "./tfvars-text.js";
 
 /** A module as validation sees it: nothing is known of its variables, resources and calls. */
 class ValidationScope extends PlanScope {

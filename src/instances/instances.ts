@@ -6,12 +6,12 @@ import type { Config } from "../config/config.js";
 import type { ProviderSchemas } from "../config/schemas/schema-types.js";
 import { PlanScope } from "../config/scope/plan/plan-scope.js";
 import { type PlanOptions, PlanTree } from "../config/scope/plan/plan-tree.js";
+import { withoutRepeats } from "../config/scope/tree.js";
 import type { RootInputs } from "../config/scope/variables.js";
 import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { sortedBy } from "../util/order.js";
 import { Problem } from "../util/problem.js";
-import { withoutRepeats } from "../config/scope/tree.js";
 import { planErrors, validationErrors } from "./errors.js";
 import { ModuleInstance } from "./module-instance.js";
 import type { ResourceInstance } from "./resource-instance.js";
@@ -51,7 +51,8 @@ export class Instances {
     const keep = withoutRepeats(reportTo(this.#limits));
     const report: Report = (code, range, detail) => {
       const isAnotherRefusal = code === "too-many-instances" && this.#tree.isFull && this.#limits.length > 0;
-      if ((code === "too-many-instances" || code === "evaluation-limit") && !isAnotherRefusal) keep(code, range, detail);
+      if ((code === "too-many-instances" || code === "evaluation-limit") && !isAnotherRefusal)
+        keep(code, range, detail);
     };
     this.#tree = new PlanTree(config.module, inputs, report, options);
     this.root = new ModuleInstance(config, new PlanScope(this.#tree, config.module, "root", config));
@@ -105,7 +106,8 @@ export class Instances {
       }
       for (const [name, { call }] of config.children) {
         const [instance] = module.children(name);
-        if (call && instance?.isExpanded === false) found.push({ address: instance.address, range: call.range, instance });
+        if (call && instance?.isExpanded === false)
+          found.push({ address: instance.address, range: call.range, instance });
       }
     }
     return found;
@@ -128,7 +130,8 @@ export class Instances {
     const waiting = [this.root.planScope];
     for (let scope = waiting.pop(); scope && !this.#tree.isFull; scope = waiting.pop()) {
       for (const resource of scope.module.resources.values()) scope.turnsOf(resource);
-      for (const call of scope.module.calls.values()) for (const child of scope.childrenOf(call) ?? []) waiting.push(child);
+      for (const call of scope.module.calls.values())
+        for (const child of scope.childrenOf(call) ?? []) waiting.push(child);
     }
     return this.#tree.isFull;
   }
@@ -147,7 +150,8 @@ export class Instances {
     for (let module = waiting.pop(); module; module = waiting.pop()) {
       found.push(module);
       for (const name of [...module.config.children.keys()].reverse()) {
-        for (const child of module.children(name).toReversed()) if (child.isExpanded || withUnexpanded) waiting.push(child);
+        for (const child of module.children(name).toReversed())
+          if (child.isExpanded || withUnexpanded) waiting.push(child);
       }
     }
     return found;

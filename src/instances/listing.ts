@@ -33,7 +33,8 @@ function stepsOfTarget({ modules, resource }: Target): Steps {
 }
 
 function stepsOf(instance: ResourceInstance | ModuleInstance): Steps {
-  if (instance instanceof ResourceInstance) return [...stepsOf(instance.module), [instance.resource.address, instance.key]];
+  if (instance instanceof ResourceInstance)
+    return [...stepsOf(instance.module), [instance.resource.address, instance.key]];
   return instance.parent ? [...stepsOf(instance.parent), [`module.${instance.config.call?.name}`, instance.key]] : [];
 }
 
@@ -62,7 +63,10 @@ const TOO_MANY = "the tree has too many instances";
 /** Any part of such a tree would be too large to print, so only the root's own blocks are named. */
 function refusal(instances: Instances): Listing {
   const { resources, calls } = instances.root.config.module;
-  const blocks = [...resources.values(), ...Array.from(calls.values(), ({ name, range }) => ({ address: `module.${name}`, range }))];
+  const blocks = [
+    ...resources.values(),
+    ...Array.from(calls.values(), ({ name, range }) => ({ address: `module.${name}`, range })),
+  ];
   const unexpanded = blocks.map(({ address, range }) => ({ address, range, reason: TOO_MANY }));
   return { resources: [], unexpanded, outputs: new Map(), diagnostics: () => instances.diagnostics() };
 }

@@ -23,7 +23,10 @@ export function withoutTfvarsText(
   search: (inputs: RootInputs, report: Report) => void,
 ): void {
   const found: Problem[] = [];
-  search(inputs, withoutRepeats((...problem) => found.push(problem)));
+  search(
+    inputs,
+    withoutRepeats((...problem) => found.push(problem)),
+  );
   const { variables = new Map() } = inputs;
   const mayLeak = found.length > 0 && [...variables.values()].some(isFromTfvars);
   const harmless = new Set<string>();

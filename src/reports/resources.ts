@@ -44,7 +44,12 @@ function assignments(entries: ReadonlyMap<string, Value>, indent: string): strin
   return table(set.map(([name, value]) => [indent + printable(name), `= ${printable(valueText(value))}`]));
 }
 
-function moduleLines(address: string, instances: readonly ResourceInstance[], withValues: boolean, style: Style): string[] {
+function moduleLines(
+  address: string,
+  instances: readonly ResourceInstance[],
+  withValues: boolean,
+  style: Style,
+): string[] {
   const rows = table(instances.map(rowOf));
   const lines = instances.flatMap((instance, index) => {
     const values = withValues ? instance.values() : undefined;
@@ -72,13 +77,21 @@ function totals(resources: readonly ResourceInstance[], modules: number, isWhole
 }
 
 /** A table of the instances of each module, then what could not be expanded, then totals. */
-export function resourcesToText({ resources, unexpanded, outputs }: Listing, withValues: boolean, style: Style): string {
+export function resourcesToText(
+  { resources, unexpanded, outputs }: Listing,
+  withValues: boolean,
+  style: Style,
+): string {
   const byModule = new Map<string, ResourceInstance[]>();
   for (const instance of resources) addToGroup(byModule, instance.module.address, instance);
   const sections = Array.from(byModule, ([address, instances]) => moduleLines(address, instances, withValues, style));
   if (withValues && outputs.size > 0) sections.push([style.bold("Outputs"), ...assignments(outputs, "  ")]);
   if (unexpanded.length > 0) {
-    const rows = unexpanded.map(({ address, reason, range }) => [`  ${printable(address)}`, reason, printable(formatRange(range))]);
+    const rows = unexpanded.map(({ address, reason, range }) => [
+      `  ${printable(address)}`,
+      reason,
+      printable(formatRange(range)),
+    ]);
     sections.push([style.yellow("Not expanded"), ...table(rows)]);
   }
   sections.push(totals(resources, byModule.size, unexpanded.length === 0, style));

@@ -11,7 +11,11 @@ import type { ModuleScope } from "./scope.js";
 type Evaluate = (argument: Attribute) => Value;
 
 /** If a condition is false, gives the end of a sentence that says so: a colon and its message, where that can be shown. */
-export function failureOf({ condition, errorMessage }: Condition, evaluate: Evaluate, report: Report): string | undefined {
+export function failureOf(
+  { condition, errorMessage }: Condition,
+  evaluate: Evaluate,
+  report: Report,
+): string | undefined {
   const verdict = convert(evaluate(condition), BOOL);
   if (!("value" in verdict) || verdict.value.kind === "null") {
     report("wrong-type", condition.expression, "A condition must be true or false.");

@@ -1,5 +1,5 @@
-import { hasFeature } from "../../engines/releases.js";
 import { ENGINES, type EngineName } from "../../engines/engines.js";
+import { hasFeature } from "../../engines/releases.js";
 import type { FunctionTable } from "../../hcl/evaluation/scope.js";
 import type { FileAccess } from "../../hcl/functions/files.js";
 import { functionLibrary } from "../../hcl/functions/index.js";
@@ -17,8 +17,12 @@ export function standardFunctions({ engine, engineVersion, files }: FunctionOpti
   let loaded: FunctionTable | undefined;
   // Most runs call no function, and so never load the library.
   const library = (): FunctionTable => {
-    loaded ??= functionLibrary({ ...ENGINES[engine].functions,
- containsTakesNull: hasFeature(ENGINES[engine], "contains-null", engineVersion), mergesYamlLists: hasFeature(ENGINES[engine], "yaml-merge-list", engineVersion), files });
+    loaded ??= functionLibrary({
+      ...ENGINES[engine].functions,
+      containsTakesNull: hasFeature(ENGINES[engine], "contains-null", engineVersion),
+      mergesYamlLists: hasFeature(ENGINES[engine], "yaml-merge-list", engineVersion),
+      files,
+    });
     return loaded;
   };
   return { get: (name) => library().get(name), keys: () => library().keys() };

@@ -1,7 +1,7 @@
-import { peekExpression } from "../../hcl/native/nodes.js";
-import type { Attribute, Expression } from "../../hcl/syntax.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { FunctionTable } from "../../hcl/evaluation/evaluate.js";
+import { peekExpression } from "../../hcl/native/nodes.js";
+import type { Attribute, Expression } from "../../hcl/syntax.js";
 import { type Budget, createBudget } from "../../hcl/values/budget.js";
 import type { Module } from "../module.js";
 import { standardFunctions } from "./functions.js";
@@ -24,7 +24,11 @@ export class ScopeTree {
     readonly report: Report,
     readonly budget: Budget = createBudget(),
   ) {
-    this.functions = standardFunctions({ engine: rootModule.engine, files: inputs.files, engineVersion: inputs.engineVersion });
+    this.functions = standardFunctions({
+      engine: rootModule.engine,
+      files: inputs.files,
+      engineVersion: inputs.engineVersion,
+    });
   }
 
   /** An argument's syntax tree, which is kept only as long as these scopes are. */

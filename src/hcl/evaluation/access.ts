@@ -23,7 +23,8 @@ import { evaluateNode } from "./node.js";
 function select(target: Value, key: Value, byName: boolean, context: Context): Value | string {
   if (target.kind === "null") return "This value is null, so it has no attributes or elements.";
   if (key.kind === "null") return "A key cannot be null.";
-  if (target.kind === "unknown" && target.parts && (key.kind === "string" || key.kind === "number")) return target.parts.get(String(key.value)) ?? UNKNOWN;
+  if (target.kind === "unknown" && target.parts && (key.kind === "string" || key.kind === "number"))
+    return target.parts.get(String(key.value)) ?? UNKNOWN;
   const { kind } = target.kind === "unknown" ? target.type : target;
   if (kind === "any" || (key.kind === "unknown" && key.type.kind === "any")) return UNKNOWN;
   const positional = kind === "list" || kind === "tuple";

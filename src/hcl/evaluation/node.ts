@@ -78,7 +78,11 @@ export function evaluateNode(node: Expression, context: Context): Value {
 }
 
 /** For the nodes whose work can grow with their values: see `Invariants`. */
-function evaluateOnce<T extends Expression>(node: T, context: Context, work: (node: T, context: Context) => Value): Value {
+function evaluateOnce<T extends Expression>(
+  node: T,
+  context: Context,
+  work: (node: T, context: Context) => Value,
+): Value {
   const invariants = context.bindings ? undefined : context.scope?.invariants;
   if (!invariants) return work(node, context);
   const known = invariants.values.get(node);

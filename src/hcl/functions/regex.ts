@@ -1,6 +1,6 @@
-import { quote } from "../../util/wording.js";
 import type { RE2JS } from "re2js";
 import * as re2 from "re2js";
+import { quote } from "../../util/wording.js";
 import { fail } from "../evaluation/call.js";
 import type { Budget } from "../values/budget.js";
 import { ANY, STRING } from "../values/type.js";

@@ -173,7 +173,11 @@ export function coerce(value: Value, type: Type, budget: Budget): Value | Mismat
  * Converts a value to a type as the engines do: optional attributes get their defaults, other attributes are dropped,
  * and `any` becomes the one type that fits. A problem names the path to the part that does not fit, never its value.
  */
-export function convert(value: Value, type: Type, budget = createBudget()): { value: Value } | { problem: string; isPastLimit?: true } {
+export function convert(
+  value: Value,
+  type: Type,
+  budget = createBudget(),
+): { value: Value } | { problem: string; isPastLimit?: true } {
   try {
     const result = coerce(value, type, budget);
     return result.kind === "mismatch" ? { problem: result.problem } : { value: result };

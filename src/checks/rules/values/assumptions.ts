@@ -34,7 +34,9 @@ function usesDefaults(root: LoadedRoot): boolean {
     return input !== undefined && !("origin" in input && input.origin === "environment");
   });
   const isDeployed = root.role.kind === "root" || (root.role.kind === "undecided" && hasOwnValues);
-  return isDeployed && variables.every((variable) => variable.default || isGiven(variable)) && !hasOtherVariableFiles(root);
+  return (
+    isDeployed && variables.every((variable) => variable.default || isGiven(variable)) && !hasOtherVariableFiles(root)
+  );
 }
 
 export function assumptionsFor(root: LoadedRoot): Assumptions {

@@ -1,9 +1,8 @@
-import { withoutQuotedText } from "../variables.js";
-import { hasFeature } from "../../../engines/releases.js";
 import { CODES, type Code } from "../../../diagnostics/codes/index.js";
 import type { Report } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
 import { otherEngineAdvice } from "../../../engines/engines.js";
+import { hasFeature } from "../../../engines/releases.js";
 import { evaluate } from "../../../hcl/evaluation/evaluate.js";
 import { type Reference, referencesIn } from "../../../hcl/references.js";
 import type { Attribute, CallExpression, Expression } from "../../../hcl/syntax.js";
@@ -18,6 +17,7 @@ import type { Decoder } from "../../decoder.js";
 import type { Module } from "../../module.js";
 import { type Caller, ModuleScope } from "../scope.js";
 import type { ScopeTree } from "../tree.js";
+import { withoutQuotedText } from "../variables.js";
 import { FAILED, NOT_YET_KNOWN, type Outcome } from "./outcome.js";
 
 /** Terraform leaves these unknown until a plan. */
@@ -94,7 +94,9 @@ export class EarlyScope extends ModuleScope<Outcome> {
   protected convert(outcome: Outcome, type: Type, refuse: (problem: string) => Outcome): Outcome {
     if (outcome.trouble === "error") return outcome;
     const converted = convert(outcome.value, type, this.tree.budget);
-    return "value" in converted ? { value: converted.value, trouble: outcome.trouble } : refuse(this.tree.hasReadTfvars ? "a part of it has another type" : converted.problem);
+    return "value" in converted
+      ? { value: converted.value, trouble: outcome.trouble }
+      : refuse(this.tree.hasReadTfvars ? "a part of it has another type" : converted.problem);
   }
 
   protected override conceal({ value, trouble }: Outcome): Outcome {

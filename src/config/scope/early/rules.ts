@@ -1,8 +1,8 @@
-import { checkValidations } from "../conditions.js";
 import type { Attribute } from "../../../hcl/syntax.js";
 import { describe } from "../../../hcl/values/value.js";
 import { didYouMean, quote } from "../../../util/wording.js";
 import type { Variable } from "../../blocks/variable.js";
+import { checkValidations } from "../conditions.js";
 import { inputValue } from "../variables.js";
 import type { EarlyScope } from "./early-scope.js";
 

@@ -135,7 +135,11 @@ export class BlockValues {
     } else if ("items" in collection) {
       elements = collection.items.map((item, index) => [collection.kind === "set" ? item : countValue(index), item]);
     } else {
-      report("invalid-repetition", dynamic.forEach, `"for_each" takes a collection, but this is ${describe(collection)}.`);
+      report(
+        "invalid-repetition",
+        dynamic.forEach,
+        `"for_each" takes a collection, but this is ${describe(collection)}.`,
+      );
       return undefined;
     }
     try {
@@ -150,7 +154,12 @@ export class BlockValues {
         ["key", key],
         ["value", value],
       ]);
-      return new BlockValues(names.withIterator(dynamic.iterator, markIf(isSensitive, iterator)), body, schema, isSensitive);
+      return new BlockValues(
+        names.withIterator(dynamic.iterator, markIf(isSensitive, iterator)),
+        body,
+        schema,
+        isSensitive,
+      );
     });
   }
 }

@@ -43,7 +43,11 @@ export function expand({ count, forEach, enabled, range }: Repeatable, scope: Pl
 }
 
 /** What a reference to the whole block gives: its one instance or null, a tuple of them, or an object by key. */
-export function gather(block: Repeatable, turns: readonly Turn[], valueIn: (turn: Turn, index: number) => Value): Value {
+export function gather(
+  block: Repeatable,
+  turns: readonly Turn[],
+  valueIn: (turn: Turn, index: number) => Value,
+): Value {
   if (block.count) return tupleValue(turns.map(valueIn));
   if (block.forEach) return objectValue(turns.map((turn, index) => [String(turn.instanceKey), valueIn(turn, index)]));
   return turns[0] ? valueIn(turns[0], 0) : NULL;
@@ -84,7 +88,8 @@ function byKeys(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
   } else if (!isKnown(collection)) return undefined;
   else {
     for (const item of collection.items) {
-      if (item.kind !== "string") return refuse(attribute, `takes a set of strings, but this holds ${describe(item)}`, scope);
+      if (item.kind !== "string")
+        return refuse(attribute, `takes a set of strings, but this holds ${describe(item)}`, scope);
       entries.push([item.value, item]);
     }
   }

@@ -33,7 +33,10 @@ export function layOut(body: Body, schema: BlockSchema | undefined): Layout {
   const attributes: Attribute[] = [];
   const blocks = new Map<string, NestedBody[]>();
   const addBlock = (block: Block): void => {
-    if (block.type !== "dynamic") return addToGroup(blocks, block.type, { body: block.body });
+    if (block.type !== "dynamic") {
+      addToGroup(blocks, block.type, { body: block.body });
+      return;
+    }
     const { name: iterator, collection } = bindIterator(block, undefined);
     const [content] = readBody(block.body, DYNAMIC_SCHEMA, ignoreProblems).blocks;
     const dynamic = { iterator, forEach: content && collection };

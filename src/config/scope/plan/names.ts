@@ -59,12 +59,16 @@ export class Names implements Scope {
     const found = this.lookUp(root, [first], at);
     if (found) return found;
     // This is only the start of a name, such as `data.aws_ami`.
-    const get = (second: string): Value | undefined => this.lookUp(root, [first, { kind: "attribute", name: second }], at);
+    const get = (second: string): Value | undefined =>
+      this.lookUp(root, [first, { kind: "attribute", name: second }], at);
     return partialObject({ get, keys: () => [] });
   }
 
   private lookUp(root: string, steps: readonly Step[], at: Range): Value | undefined {
-    const subject = subjectOf({ root, steps, source: at.source, start: at.start, end: at.end }, { engine: ENGINES[this.scope.module.engine] });
+    const subject = subjectOf(
+      { root, steps, source: at.source, start: at.start, end: at.end },
+      { engine: ENGINES[this.scope.module.engine] },
+    );
     return subject && this.scope.lookUp(subject, at, this.iteration);
   }
 

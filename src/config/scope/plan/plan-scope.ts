@@ -127,7 +127,8 @@ export class PlanScope extends ModuleScope<Value> {
     const turns = this.turnsOf(resource);
     if (resource.mode === "ephemeral") return EPHEMERAL;
     if (!turns) return UNKNOWN;
-    if (this.tree.options.isCautious && !resource.provider.isBuiltIn) return gather(resource, turns, () => ANY_RESOURCE);
+    if (this.tree.options.isCautious && !resource.provider.isBuiltIn)
+      return gather(resource, turns, () => ANY_RESOURCE);
     const schema = this.schemaOf(resource);
     return gather(resource, turns, (turn, index) => {
       const remember = (path: string, compute: () => Value): Value =>
