@@ -14,6 +14,7 @@ import { PlanScope } from "../config/scope/plan/plan-scope.js";
 import { type PlanOptions, PlanTree } from "../config/scope/plan/plan-tree.js";
 import type { RootInputs } from "../config/scope/variables.js";
 import type { Report } from "../diagnostics/diagnostic.js";
+import type { FileAccess } from "../hcl/functions/files.js";
 import type { Body } from "../hcl/syntax.js";
 import { UNKNOWN, type Value } from "../hcl/values/value.js";
 import { withoutTfvarsText } from "./tfvars-text.js";
@@ -77,8 +78,24 @@ export function planErrors(config: Config, inputs: RootInputs, options: PlanOpti
   withoutTfvarsText(inputs, report, (someInputs, someReport) => walkPlan(config, someInputs, options, someReport));
 }
 
+/** A data source such as `archive_file` makes a file during the plan, which a function may then read. */
+function writesFiles(config: Config): boolean {
+  const isWriter = ({ mode, type }: Resource): boolean =>
+    mode === "data" && (type === "archive_file" || type === "external");
+  return [...config].some(({ module }) => [...module.resources.values()].some(isWriter));
+}
+
+function withoutMissingFiles(files: FileAccess): FileAccess {
+  return { ...files, read: (path) => files.read(path) ?? { refused: "a data source may write the file" } };
+}
+
 function walkPlan(config: Config, inputs: RootInputs, options: PlanOptions, report: Report): void {
-  const tree = new PlanTree(config.module, inputs, report, { ...options, schemas: undefined, isCautious: true });
+  const files = inputs.files && writesFiles(config) ? withoutMissingFiles(inputs.files) : inputs.files;
+  const tree = new PlanTree(config.module, { ...inputs, files }, report, {
+    ...options,
+    schemas: undefined,
+    isCautious: true,
+  });
   const waiting = [new PlanScope(tree, config.module, "root", config)];
   for (let scope = waiting.pop(); scope && !tree.isFull; scope = waiting.pop()) {
     const { module } = scope;

@@ -118,7 +118,9 @@ export class Instances {
     const found = [...this.#limits];
     const { inputs, options, isFull } = this.#tree;
     const { config } = this.root;
-    const report = reportTo(found);
+    const keep = reportTo(found);
+    // A function that tftree cannot evaluate only makes a value unknown.
+    const report: Report = (code, ...rest) => code !== "unevaluated-function" && keep(code, ...rest);
     const nodes = new Map(Array.from(config, (node) => [node.module, node]));
     for (const node of nodes.values()) validationErrors(node, inputs, options, report);
     if (!isFull) planErrors(config, inputs, options, report);
