@@ -19,7 +19,7 @@ export function applyFunction(
   return withinLimits(() => {
     const result = callWith(definition, args, { budget });
     if (!(result instanceof CallStopped)) return result;
-    return result.code === "invalid-function-call" ? undefined : UNKNOWN;
+    return result.code === "unevaluated-function" ? UNKNOWN : undefined;
   });
 }
 

@@ -12,7 +12,7 @@ import type { CallSite, FunctionDefinition } from "./scope.js";
 /** Not an Error: `try` meets many of these, and a stack trace is slow to make. */
 export class CallStopped {
   constructor(
-    readonly code: "invalid-function-call" | "unevaluated-function",
+    readonly code: "invalid-function-call" | "wrong-argument-count" | "unevaluated-function",
     readonly reason: string,
     readonly argument?: number,
   ) {}
@@ -65,7 +65,8 @@ export function callWith(definition: FunctionDefinition, given: readonly Value[]
       definition,
       definition.lazy && site.node ? site.node.arguments.length : given.length,
     );
-    if (wrongCount) fail(wrongCount, definition.maxArguments ?? parameters.length);
+    if (wrongCount)
+      return new CallStopped("wrong-argument-count", wrongCount, definition.maxArguments ?? parameters.length);
     const args = given.map((value, index) => {
       // A cheap function must not walk a large argument, or work out the lazy parts of one.
       const found = cheap && marks && unknowns ? undefined : measure(value);
@@ -109,7 +110,7 @@ export function evaluateCall(node: CallExpression, context: Context): Value {
   budget.spend(20);
   const secret = Array.isArray(given) && given.some(isSensitive);
   const reason = secret ? "the reason is not shown, since an argument is sensitive" : result.reason;
-  const failed = result.code === "invalid-function-call";
+  const failed = result.code !== "unevaluated-function";
   const detail = failed ? `${name}() failed: ${reason}.` : `The result of ${name}() is not known: ${reason}.`;
   problem(context, result.code, node.arguments[result.argument ?? -1] ?? node, detail);
   return failed ? UNKNOWN : markIf(secret, unknownValue(definition.returns));
