@@ -34,6 +34,10 @@ class ValidationScope extends PlanScope {
   }
 }
 
+export function validationScope(config: Config, tree: PlanTree): PlanScope {
+  return new ValidationScope(tree, config.module, "root", config);
+}
+
 function checkBody(values: BlockValues): void {
   const { layout } = values;
   for (const argument of layout.arguments) values.names.evaluateArgument(argument);
@@ -137,7 +141,7 @@ class CalledScope extends PlanScope {
 export function validationErrors(config: Config, inputs: RootInputs, options: PlanOptions, report: Report): void {
   const { module } = config;
   const tree = new PlanTree(config.root.module, inputs, report, { ...options, unknownWorkspace: true });
-  const scope = new ValidationScope(tree, module, "root", config);
+  const scope = validationScope(config, tree);
   checkNamedValues(scope);
   const names = new Names(scope, ANY_TURN);
   for (const resource of module.resources.values()) {

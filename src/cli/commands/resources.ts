@@ -50,6 +50,7 @@ export const command: Command = {
     values: { description: "Also print each instance's arguments, and the root's outputs" },
     ...SCHEMAS_OPTIONS,
     ...ROOT_OPTIONS,
+    recursive: { short: "r", description: "Take every root below each DIR" },
   },
   examples: [
     "tftree resources infra/prod --var-file prod.tfvars",
@@ -58,7 +59,7 @@ export const command: Command = {
   ],
   async run(invocation) {
     const filter = filterOf(invocation);
-    const roots = await openRoots(invocation);
+    const roots = await openRoots(invocation, invocation.positionals, "roots");
     const tables: (RootOutcome & { text: string })[] = [];
     for (const root of roots) {
       const schemas = await schemasFor(invocation, roots.loader, root);
