@@ -2,6 +2,7 @@ import type { Loader } from "../load/loader.js";
 import type { LoadedRoot } from "../load/root.js";
 import type { SchemasResult } from "../remote/schemas/reader.js";
 import type { Invocation, Options } from "./command.js";
+import { schemaSource } from "./schema-source.js";
 
 export const TIMEOUT_OPTIONS: Options = {
   "plugin-timeout": { value: "SECONDS", description: "How long a provider may take to give its schema (default: 60)" },
@@ -19,5 +20,5 @@ export const SCHEMAS_OPTIONS: Options = {
 /** For `--schemas[=FILE]`. Without the option there are none. */
 export async function schemasFor(invocation: Invocation, loader: Loader, root: LoadedRoot): Promise<SchemasResult> {
   if (!invocation.has("schemas")) return { schemas: new Map(), diagnostics: [], complete: true };
-  return (await import("./schema-source.js")).schemaSource(invocation, loader)(root);
+  return schemaSource(invocation, loader)(root);
 }

@@ -1,9 +1,7 @@
-import { join } from "node:path";
-import { LOCK_FILE_NAME } from "../load/root-folder.js";
-import type { InstallProvidersResult } from "../remote/providers/install/install.js";
 import type { LockedProvider, LockResult } from "../remote/providers/lock/types.js";
-import { displayPath } from "../util/paths.js";
 import { rootToJson } from "./root-json.js";
+import { RootTally, type Summary } from "./root-tally.js";
+import { pathText, type Screen } from "./screen.js";
 import { printable, type Style, table } from "./terminal.js";
 import { withFindings } from "./with-findings.js";
 
@@ -20,35 +18,60 @@ function versionChange({ previousVersion, version }: LockedProvider): string {
   return previousVersion === version ? version : `${previousVersion} -> ${version}`;
 }
 
-export function lockToText({ root, status, providers, removed }: LockResult, style: Style): string {
-  const path = printable(displayPath(join(root.directory, LOCK_FILE_NAME)));
-  if (status === "failed") return "";
-  if (status === "unchanged" && providers.length === 0)
-    return `${printable(displayPath(root.directory))} needs no provider to be locked.\n`;
-  const rows = table([
+function rowsOf({ root, removed }: LockResult, providers: readonly LockedProvider[]): string[][] {
+  return [
     ...providers.map((item) => [
       printable(item.provider.display(root.engine)),
       versionChange(item),
       item.signedBy ? `signed by key ${item.signedBy}` : "not signed",
     ]),
-    ...removed.map((provider) => [printable(provider.display(root.engine)), "removed"]),
-  ]);
-  const heading = style.bold(status === "written" ? `Wrote ${path}` : `${path} is up to date`);
-  return `${[heading, ...rows].join("\n  ")}\n`;
+    ...removed.map((provider) => [printable(provider.display(root.engine)), "removed", ""]),
+  ];
 }
 
-export function installedToJson({ providers }: InstallProvidersResult): object[] {
-  return providers.map(({ provider, version, path, status }) => ({
-    provider,
-    version,
-    path: displayPath(path),
-    status,
-  }));
+export function lockToText(result: LockResult, style: Style): string {
+  const { root, path, status, providers } = result;
+  if (status === "failed") return "";
+  if (status === "unchanged" && providers.length === 0)
+    return `${pathText(root.directory)} needs no provider to be locked.\n`;
+  const heading = style.bold(status === "written" ? `Wrote ${pathText(path)}` : `${pathText(path)} is up to date`);
+  return `${[heading, ...table(rowsOf(result, providers))].join("\n  ")}\n`;
 }
 
-export function installedToLines({ root, providers, lockUpdated }: InstallProvidersResult): string[] {
-  const lines = providers.map(({ provider, version, status }) =>
-    printable(`${provider.display(root.engine)} ${version} ${status === "present" ? "is up to date" : "installed"}`),
+function changedPins(result: LockResult): string[][] {
+  const moved = result.providers.filter(({ version, previousVersion }) => version !== previousVersion);
+  return rowsOf(result, moved);
+}
+
+/** It says itself which roots were refused for their trees, so that `lock-refused` need not be printed for each. */
+export function lockSummary(results: readonly LockResult[], screen: Screen): Summary {
+  const rootsOf = (some: readonly LockResult[]) => some.map(({ root }) => root);
+  const tally = new RootTally(rootsOf(results), screen);
+  const written = results.filter(({ status }) => status === "written");
+  const samePins = written.filter((result) => changedPins(result).length === 0);
+  const failed = rootsOf(results.filter(({ status }) => status === "failed"));
+  const incomplete = failed.filter(({ valid, complete }) => valid && !complete);
+  const lacksModules = incomplete.some(({ diagnostics }) =>
+    diagnostics.some(({ code }) => code === "module-not-installed" || code === "module-stale"),
   );
-  return lockUpdated ? [...lines, `Added this platform's hashes to ${LOCK_FILE_NAME}, as init does`] : lines;
+  const rows = written.flatMap((result) => changedPins(result).map((cells) => [result.root.directory, cells] as const));
+  const details = [
+    ...tally.table("Locked:", rows),
+    ...tally.list("Same versions, new hashes or constraints", rootsOf(samePins)),
+  ];
+  const verdict = [
+    ...tally.counts({
+      written: written.length,
+      "up to date": results.length - written.length - failed.length,
+      "not locked": failed.length,
+    }),
+    ...tally.list(
+      "Not locked, for the errors above",
+      failed.filter(({ valid, complete }) => !valid || complete),
+    ),
+    ...tally.list("Not locked, since the tree is incomplete", incomplete),
+    ...(written.length + failed.length > 0 ? tally.note : []),
+    ...(lacksModules ? tally.sentence("Run the command again with --fetch, which reads the missing modules.") : []),
+  ];
+  return { details, verdict };
 }

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import type { Environment } from "./environment.js";
 
-const KEPT_ERROR_LENGTH = 20_000;
-const LONGEST_OUTPUT = 64 * 2 ** 20;
+const MAX_KEPT_ERROR_LENGTH = 20_000;
+const MAX_OUTPUT_LENGTH = 64 * 2 ** 20;
 
 export interface ProgramResult {
   readonly succeeded: boolean;
@@ -37,10 +37,10 @@ export function runProgram(
     child.stdout.setEncoding("utf8").on("data", (text) => {
       stdout += text;
       timer.refresh();
-      if (stdout.length > LONGEST_OUTPUT) interrupt(`printed more than ${LONGEST_OUTPUT / 2 ** 20} MiB`);
+      if (stdout.length > MAX_OUTPUT_LENGTH) interrupt(`printed more than ${MAX_OUTPUT_LENGTH / 2 ** 20} MiB`);
     });
     child.stderr.setEncoding("utf8").on("data", (text) => {
-      stderr = (stderr + text).slice(-KEPT_ERROR_LENGTH);
+      stderr = (stderr + text).slice(-MAX_KEPT_ERROR_LENGTH);
       timer.refresh();
     });
     child.on("error", ({ code }: NodeJS.ErrnoException) =>

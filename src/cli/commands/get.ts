@@ -1,13 +1,31 @@
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { installModules } from "../../remote/modules/install.js";
-import { installedToJson, installedToLines } from "../../reports/installed.js";
-import type { Command } from "../command.js";
-import { GET_PROVIDERS_OPTIONS, getProviders } from "../get-providers.js";
+import { installProviders } from "../../remote/providers/install/install.js";
+import { type Installed, installedSummary, installedToJson, installedToText } from "../../reports/installed.js";
+import type { Command, Invocation } from "../command.js";
 import { withModuleProgress } from "../module-progress.js";
+import { stdout } from "../output.js";
 import { printRoots } from "../print-roots.js";
-import { openRoots, ROOT_OPTIONS } from "../roots.js";
+import { printSummary, wantsSummary } from "../print-summary.js";
+import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
+import { whileFetching } from "../waiting.js";
 
-const { get: _implied, ...OPTIONS } = ROOT_OPTIONS;
+const { get: _implied, fetch: _contrary, ...SHARED_OPTIONS } = ROOT_OPTIONS;
+
+async function install(invocation: Invocation, { loader, directories }: Roots): Promise<Installed[]> {
+  const [upgrade, offline] = [invocation.has("upgrade"), invocation.has("offline")];
+  const withModules = await withModuleProgress((onProgress) =>
+    installModules(directories, { loader, upgrade, offline, onProgress }),
+  );
+  const withProviders = invocation.has("providers")
+    ? await whileFetching((onProgress) => installProviders(directories, { loader, offline, onProgress }))
+    : [];
+  return withModules.map((root, index) => {
+    const providers = withProviders[index];
+    const diagnostics = tidyDiagnostics([...root.diagnostics, ...(providers?.diagnostics ?? [])]);
+    return { ...root, providers, diagnostics, valid: !hasErrors(diagnostics) };
+  });
+}
 
 export const command: Command = {
   usage: "[DIR...]",
@@ -15,26 +33,20 @@ export const command: Command = {
   options: {
     upgrade: { description: "Take the newest release that fits, and fetch other sources again" },
     offline: { description: "Use only what is in the cache" },
-    ...GET_PROVIDERS_OPTIONS,
-    ...OPTIONS,
+    providers: { description: "Install the providers that the lock file names, too" },
+    ...SHARED_OPTIONS,
   },
   examples: ["tftree get infra/prod", "tftree get -r --upgrade", "tftree get --providers"],
   async run(invocation) {
     const roots = await openRoots(invocation);
-    const { loader, directories } = roots;
-    const [upgrade, offline] = [invocation.has("upgrade"), invocation.has("offline")];
-    const installed = await withModuleProgress((onProgress) =>
-      installModules(directories, { loader, upgrade, offline, onProgress }),
+    const results = await install(invocation, roots);
+    if (!wantsSummary(invocation, roots))
+      return printRoots(results, roots, invocation, { json: installedToJson, text: installedToText });
+    for (const result of results) roots.verdict.note(result);
+    printSummary(
+      installedSummary(results, stdout),
+      results.flatMap(({ diagnostics }) => diagnostics),
     );
-    const got = invocation.has("providers") ? await getProviders(loader, directories, { offline }) : [];
-    const results = installed.map((root, index) => {
-      const providers = got[index];
-      const diagnostics = tidyDiagnostics([...root.diagnostics, ...(providers?.diagnostics ?? [])]);
-      return { ...root, providers, diagnostics, valid: !hasErrors(diagnostics) };
-    });
-    return printRoots(results, roots, invocation, {
-      json: (root) => installedToJson(root, { providers: root.providers?.json }),
-      text: (root) => [...installedToLines(root), ...(root.providers?.lines ?? [])].map((line) => `${line}\n`).join(""),
-    });
+    return roots.verdict.status;
   },
 };

@@ -1,44 +1,75 @@
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { isPlatform } from "../../load/project/parse.js";
 import { lockProviders } from "../../remote/providers/lock/lock.js";
-import { lockToJson, lockToText } from "../../reports/lock.js";
+import { isNamed } from "../../remote/providers/lock/planner.js";
+import type { LockOptions, LockResult } from "../../remote/providers/lock/types.js";
+import { lockSummary, lockToJson, lockToText } from "../../reports/lock.js";
 import { quote } from "../../util/wording.js";
-import { type Command, UsageError } from "../command.js";
+import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
+import { printSummary, wantsSummary } from "../print-summary.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
 import { whileFetching } from "../waiting.js";
 
 // A lock file must cover the whole tree, and its tests too.
 const { "no-tests": _tests, "allow-incomplete": _incomplete, ...SHARED_OPTIONS } = ROOT_OPTIONS;
 
+function lockOptions(invocation: Invocation): LockOptions {
+  const platforms = invocation.values("platform");
+  const malformed = platforms.find((platform) => !isPlatform(platform));
+  if (malformed !== undefined) throw new UsageError(`--platform is like linux_amd64, not ${quote(malformed)}.`);
+  const named = invocation.values("upgrade");
+  // A bare --upgrade has the value "".
+  const upgrade = named.includes("") || named.flatMap((names) => names.split(","));
+  return { platforms, upgrade, prune: invocation.has("prune"), direct: invocation.has("direct") };
+}
+
+function diagnosticsOf({ root, diagnostics }: LockResult): Diagnostic[] {
+  return [...root.diagnostics, ...diagnostics];
+}
+
+/** A name that means nothing would otherwise look like a provider that is up to date. */
+function checkNames({ upgrade }: LockOptions, results: readonly LockResult[]): void {
+  if (typeof upgrade !== "object" || results.some(({ status }) => status === "failed")) return;
+  const isKnown = (name: string): boolean =>
+    results.some(({ root, providers }) => providers.some(({ provider }) => isNamed(provider, name, root)));
+  const unknown = upgrade.find((name) => !isKnown(name));
+  if (unknown !== undefined) throw new UsageError(`--upgrade: no root needs a provider named ${quote(unknown)}.`);
+}
+
 export const command: Command = {
   usage: "[DIR...]",
   description: "Selects provider versions as init does, verifies their packages, and writes .terraform.lock.hcl.",
   options: {
-    platform: { value: "OS_ARCH", description: "Lock for this platform; may be repeated (default: this machine's)" },
-    upgrade: { description: "Select the newest versions that fit, whatever is locked" },
-    prune: { description: "Remove the entries that the configuration does not need" },
+    platform: {
+      value: "OS_ARCH",
+      description: "Lock for this platform; may be repeated (default: those of .tftree.hcl, or this machine's)",
+    },
+    upgrade: {
+      value: "PROVIDER",
+      optionalValue: true,
+      description: "Select the newest versions that fit, of all providers or of those named",
+    },
+    prune: { description: "Remove the entries that neither the configuration nor the local state needs" },
     direct: { description: "Ask each provider's own registry, and no mirror" },
     ...SHARED_OPTIONS,
   },
-  examples: ["tftree lock -r --platform linux_amd64 --platform darwin_arm64", "tftree lock --upgrade infra/prod"],
+  examples: ["tftree lock -r --platform linux_amd64 --platform darwin_arm64", "tftree lock --upgrade=aws infra/prod"],
   async run(invocation) {
-    const platforms = invocation.values("platform");
-    const malformed = platforms.find((platform) => !isPlatform(platform));
-    if (malformed !== undefined) throw new UsageError(`--platform is like linux_amd64, not ${quote(malformed)}.`);
+    const options = lockOptions(invocation);
     const roots = await openRoots(invocation);
-    const [upgrade, prune, direct] = ["upgrade", "prune", "direct"].map((name) => invocation.has(name));
-    const results = await whileFetching((onProgress) =>
-      lockProviders(roots, { platforms, upgrade, prune, direct, onProgress }),
-    );
-    for (const result of results) {
-      roots.verdict.note(result);
-      if (invocation.has("json")) {
-        stdout.json(lockToJson(result));
-      } else {
-        stdout.write(lockToText(result, stdout.style));
-        stderr.diagnostics([...result.root.diagnostics, ...result.diagnostics]);
-      }
+    const results = await whileFetching((onProgress) => lockProviders(roots, { ...options, onProgress }));
+    for (const result of results) roots.verdict.note(result);
+    if (wantsSummary(invocation, roots)) {
+      const diagnostics = results.flatMap(diagnosticsOf).filter(({ code }) => code !== "lock-refused");
+      printSummary(lockSummary(results, stdout), diagnostics);
+    } else if (invocation.has("json")) {
+      for (const result of results) stdout.json(lockToJson(result));
+    } else {
+      for (const result of results) stdout.write(lockToText(result, stdout.style));
+      stderr.diagnostics(results.flatMap(diagnosticsOf));
     }
+    checkNames(options, results);
     return roots.verdict.status;
   },
 };

@@ -1,15 +1,16 @@
-import type { LoadedRoot } from "../../load/root.js";
-import { type FoundPackages, findPackages } from "../../remote/providers/packages/discovery.js";
-import { pluginsToJson, pluginsToText } from "../../reports/plugins.js";
+import { findPackages } from "../../remote/providers/packages/discovery.js";
+import { pluginsSummary, pluginsToJson, pluginsToText, type RootPackages } from "../../reports/plugins.js";
 import { withFindings } from "../../reports/with-findings.js";
 import type { Command } from "../command.js";
+import { stdout } from "../output.js";
 import { printRoots } from "../print-roots.js";
+import { printSummary, wantsSummary } from "../print-summary.js";
 import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
 
-function* withPackages(roots: Roots): Generator<LoadedRoot & { readonly found: FoundPackages }> {
+function* withPackages(roots: Roots): Generator<RootPackages> {
   for (const root of roots) {
-    const found = findPackages(root);
-    yield { ...withFindings(root, found.diagnostics), found };
+    const { diagnostics, ...found } = findPackages(root);
+    yield { ...withFindings(root, diagnostics), ...found };
   }
 }
 
@@ -21,9 +22,14 @@ export const command: Command = {
   examples: ["tftree plugins infra/prod", "tftree plugins --json"],
   async run(invocation) {
     const roots = await openRoots(invocation);
-    return printRoots(withPackages(roots), roots, invocation, {
-      json: (root) => pluginsToJson(root, root.found),
-      text: (root, style) => pluginsToText(root, root.found, style),
-    });
+    if (!wantsSummary(invocation, roots))
+      return printRoots(withPackages(roots), roots, invocation, { json: pluginsToJson, text: pluginsToText });
+    const results = [...withPackages(roots)];
+    for (const result of results) roots.verdict.note(result);
+    printSummary(
+      pluginsSummary(results, stdout),
+      results.flatMap(({ diagnostics }) => diagnostics),
+    );
+    return roots.verdict.status;
   },
 };

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import * as stream from "node:stream";
 import { createGunzip } from "node:zlib";
-import { Parser } from "tar";
+import { Parser, type ReadEntry } from "tar";
 import bzip2 from "unbzip2-stream";
 import { XzReadableStream } from "xz-decompress";
 import { Allowance, archiveFailure, type PackageLimits, Unpacker } from "./unpacker.js";
@@ -42,7 +42,7 @@ export async function extractTar(
   parser.on("error", (error) => {
     failure ??= error;
   });
-  parser.on("entry", (entry: import("tar").ReadEntry) => {
+  parser.on("entry", (entry: ReadEntry) => {
     attempt(() =>
       entry.type === "Directory" ? unpacker.folder(entry.path) : unpacker.file(entry.path, entry.mode ?? 0),
     );

@@ -19,7 +19,7 @@ function entriesOf(files: PackageFiles): { path: string; bytes: Buffer; link: st
 }
 
 /** A zip of these files. Providers and `.sh` files are executable. */
-export function zipOf(files: PackageFiles): Promise<Buffer> {
+export function zipOf(files: PackageFiles): Promise<Uint8Array> {
   const zip = new ZipFile();
   for (const { path, bytes, link, mode } of entriesOf(files))
     zip.addBuffer(bytes, path, { mtime: MTIME, mode: link === undefined ? 0o100000 | mode : 0o120777 });
@@ -28,7 +28,7 @@ export function zipOf(files: PackageFiles): Promise<Buffer> {
 }
 
 /** A tar.gz of these files. Paths are written as given, so a test can make unsafe ones. */
-export function tarballOf(files: PackageFiles): Buffer {
+export function tarballOf(files: PackageFiles): Uint8Array {
   const blocks = entriesOf(files).flatMap(({ path, bytes, link, mode }) => {
     const header = Buffer.alloc(BLOCK);
     const body = link === undefined ? bytes : Buffer.alloc(0);

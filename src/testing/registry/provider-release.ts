@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import * as openpgp from "openpgp";
 import { type PackageFiles, zipOf } from "./archives.js";
 
 /** One version of a provider. */
@@ -20,7 +21,6 @@ const STUB_PLATFORMS = ["darwin_arm64", "linux_amd64", "linux_arm64", "windows_a
 let signer: Promise<Signer> | undefined;
 
 async function createSigner(): Promise<Signer> {
-  const openpgp = await import("openpgp");
   const date = new Date(2020, 0, 1);
   const userIDs = [{ name: "tftree loopback registry" }];
   const { privateKey } = await openpgp.generateKey({ type: "rsa", rsaBits: 2048, userIDs, date, format: "object" });

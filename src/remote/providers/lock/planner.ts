@@ -25,6 +25,14 @@ function platformsFor({ project }: LoadedRoot, { platforms = [] }: LockOptions):
   return chosen.length > 0 ? { names: chosen, areChosen: true } : { names: [currentPlatform()], areChosen: false };
 }
 
+/** Whether a name such as `aws` or `hashicorp/aws` means this provider in a root. */
+export function isNamed(provider: Provider, name: string, { config, engine }: LoadedRoot): boolean {
+  const meant = findProviders(config, name);
+  // A provider that only the state needs is not in the tree.
+  if (meant.length === 0) return [provider.toString(), provider.display(engine), provider.type].includes(name);
+  return meant.some((need) => need.provider.equals(provider));
+}
+
 function refusal({ valid, directory }: LoadedRoot): Diagnostic {
   const [fault, advice] = valid
     ? ["is incomplete", 'If it lacks remote modules, pass --fetch or run "tftree get".']
@@ -100,20 +108,14 @@ export class LockPlanner {
     return false;
   }
 
-  private isNamed(provider: Provider, names: readonly string[]): boolean {
-    const means = (name: string): boolean =>
-      name === provider.toString() ||
-      findProviders(this.root.config, name).some((need) => need.provider.equals(provider));
-    return names.some(means);
-  }
-
   private async lockProvider(provider: Provider): Promise<LockedProvider | undefined> {
     const { upgrade = false, only } = this.options;
     const need = this.requirements.get(provider.toString());
     const old = pinOf(this.lockFile, provider, this.root.engine);
     const own = old?.provider.equals(provider) ? old : undefined;
-    const isWanted = !only || this.isNamed(provider, only);
-    const moves = isWanted && (typeof upgrade === "boolean" ? upgrade : this.isNamed(provider, upgrade));
+    const isAmong = (names: readonly string[]): boolean => names.some((name) => isNamed(provider, name, this.root));
+    const isWanted = !only || isAmong(only);
+    const moves = isWanted && (typeof upgrade === "boolean" ? upgrade : isAmong(upgrade));
     const pinned = moves ? undefined : old;
     const problem = need && pinned && lockProblem(need, pinned);
     if (problem) return void this.diagnostics.push(problem);

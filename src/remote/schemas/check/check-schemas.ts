@@ -25,6 +25,15 @@ function originalBody(module: Module, { header }: Block): Body | undefined {
   return file && [...file.resources, ...file.providers].find(({ block }) => block.header.start === header.start)?.body;
 }
 
+/** Terraform 1.16 gave `terraform_data` a `store` block, which tftree's copy of the built-in schema does not describe. */
+function withoutStore(body: Body): Body {
+  return withItems(
+    body,
+    body.attributes,
+    body.blocks.filter(({ type }) => type !== "store"),
+  );
+}
+
 function checkTyped(item: Resource | Action, schema: ProviderSchema, module: Module, report: Report): void {
   const { type, block, provider } = item;
   const { section, noun } = KINDS["mode" in item ? item.mode : "action"];
@@ -44,7 +53,13 @@ function checkTyped(item: Resource | Action, schema: ProviderSchema, module: Mod
   }
   const expected = types[type]?.block ?? {};
   checkDeprecation(type, range, expected, report);
-  checkBody(item.body ?? withItems(block.body, [], []), expected, report, originalBody(module, block));
+  const body = item.body ?? withItems(block.body, [], []);
+  checkBody(
+    provider.isBuiltIn && type === "terraform_data" ? withoutStore(body) : body,
+    expected,
+    report,
+    originalBody(module, block),
+  );
 }
 
 function checkProviderUse(module: Module, fqn: string, schema: ProviderSchema, report: Report): void {

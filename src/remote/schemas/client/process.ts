@@ -9,8 +9,8 @@ import { PluginError, PROTOCOLS } from "../plugin.js";
 const WINDOWS = process.platform === "win32";
 const MAGIC_COOKIE = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 /** A socket's whole path must fit in about 100 bytes. */
-const LONGEST_TEMPORARY_PATH = 60;
-const KEPT_OUTPUT = 8192;
+const MAX_TEMPORARY_PATH_BYTES = 60;
+const MAX_KEPT_OUTPUT = 8192;
 
 /**
  * Starts the provider beside a watcher that waits on a pipe from us. The pipe closes however we end, even by SIGKILL,
@@ -46,7 +46,7 @@ export class PluginProcess {
 
   constructor(executable: string) {
     accessSync(executable, constants.X_OK);
-    const parent = WINDOWS || Buffer.byteLength(tmpdir()) <= LONGEST_TEMPORARY_PATH ? tmpdir() : "/tmp";
+    const parent = WINDOWS || Buffer.byteLength(tmpdir()) <= MAX_TEMPORARY_PATH_BYTES ? tmpdir() : "/tmp";
     this.folder = mkdtempSync(join(parent, "tftree-plugin-"));
     const options = { cwd: this.folder, env: bareEnvironment(this.folder), detached: !WINDOWS, windowsHide: true };
     const child = WINDOWS
@@ -54,7 +54,7 @@ export class PluginProcess {
       : spawn("/bin/sh", ["-c", WATCHED_START, executable, this.folder], options);
     this.child = child;
     child.stderr.setEncoding("utf8").on("data", (text: string) => {
-      if (this.errorOutput.length < KEPT_OUTPUT) this.errorOutput += text;
+      if (this.errorOutput.length < MAX_KEPT_OUTPUT) this.errorOutput += text;
     });
     this.ended = new Promise((resolve) => {
       child.on("error", ({ message }) => resolve(new PluginError(`It could not be started: ${message}.`)));
@@ -70,7 +70,7 @@ export class PluginProcess {
       let output = "";
       const read = (text: string): void => {
         output += text;
-        if (!output.includes("\n") && output.length < KEPT_OUTPUT) return;
+        if (!output.includes("\n") && output.length < MAX_KEPT_OUTPUT) return;
         child.stdout.off("data", read).resume();
         resolve(output.split("\n", 1)[0]?.trim() ?? "");
       };
