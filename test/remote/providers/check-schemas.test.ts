@@ -97,3 +97,8 @@ describe("the command", () => {
     expect(await check("--schemas=s.json", root)).toEqual([3, ["schema-missing"]]);
   });
 });
+
+test("the store block of terraform_data is not refused", () => {
+  const main = 'resource "terraform_data" "a" {\n  store {\n    input = 1\n  }\n  other {}\n}\n';
+  expect(findings({ "main.tf": main }).map(({ detail }) => detail)).toEqual([expect.stringContaining('"other"')]);
+});

@@ -1,67 +1,13 @@
 import { createHash } from "node:crypto";
-import { appendFileSync, existsSync, lstatSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, readdirSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { ZipFile } from "yazl";
-import { loadConfig } from "../../../src/index.js";
-import { installProviders, lockProviders } from "../../../src/remote/plugins.js";
-import { zipOf } from "../../../src/testing/index.js";
 import { tempTree, writeTree } from "../../support/folders.js";
 import { tftree } from "../../support/programs.js";
-import { tempRegistry } from "../../support/registry.js";
 import { LOCK, lockEntry, PLATFORM, readLock, requiring } from "./roots.js";
 
-const FQN = "registry.terraform.io/acme/a";
-const INSTALLED = `.terraform/providers/${FQN}/1.1.0/${PLATFORM}`;
-const release = (mark = "") => ({
-  packages: Object.fromEntries(
-    [PLATFORM, "plan9_arm"].map((platform) => [platform, { "terraform-provider-a": platform + mark }]),
-  ),
-});
-
-async function setUp(options = {}) {
-  const registry = await tempRegistry(options);
-  for (const version of ["1.0.0", "1.1.0", "1.2.0-rc1", "2.0.0"])
-    registry.addProvider("acme/a", version, release(version));
-  const env = { ...registry.env };
-  const call =
-    (action) =>
-    (folders, more = {}) =>
-      action(
-        [folders].flat().map((folder) => loadConfig(folder, { env, ...more })),
-        { env, retryCount: 0, ...more },
-      );
-  return {
-    registry,
-    env,
-    root: (files = {}) => tempTree({ "main.tf": requiring({ "acme/a": "~> 1.0" }), ...files }),
-    lock: call(lockProviders),
-    install: call(installProviders),
-    downloads: () => registry.requests.filter(({ path }) => path.endsWith(".zip")).length,
-    configure: (text) => appendFileSync(env.TF_CLI_CONFIG_FILE, `provider_installation {\n${text}\n}\n`),
-  };
-}
-
-const codesOf = ([{ diagnostics }]) => diagnostics.map(({ code }) => code);
-const count = (folder, scheme) => readLock(folder).split(`"${scheme}:`).length - 1;
-const at =
-  (pattern, change) =>
-  ({ path }, usual) =>
-    pattern.test(path) ? { ...usual, ...change(usual.body) } : usual;
-const answer = (fields) => at(/download/, (body) => ({ body: JSON.stringify({ ...JSON.parse(body), ...fields }) }));
-
-const FAULTS = [
-  ["changed checksums", at(/SUMS$/, (body) => ({ body: `${body}${"0".repeat(64)}  more.zip\n` })), "invalid-signature"],
-  ["a signature that is none", at(/sig$/, () => ({ body: "junk" })), "invalid-signature"],
-  ["no keys", answer({ signing_keys: { gpg_public_keys: [] } }), "invalid-signature"],
-  ["an unsigned checksum", answer({ shasum: "0".repeat(64) }), "checksum-mismatch"],
-  ["another zip", at(/zip$/, () => ({ body: "junk" })), "checksum-mismatch"],
-  ["a cut-off download", at(/zip$/, () => ({ cutAfter: 20 })), "download-failed"],
-  ["an old protocol", answer({ protocols: ["4.0"] }), "unsupported-plugin-protocol"],
-  ["another platform's package", answer({ os: "plan9" }), "download-failed"],
-  ["a link to a local file", answer({ download_url: "file:///a.zip" }), "download-failed"],
-];
+import { answer, at, codesOf, count, FAULTS, FQN, release, setUp } from "./support.js";
 
 describe("lock", () => {
   test("downloads each package once for all roots", async () => {
@@ -101,7 +47,7 @@ describe("lock", () => {
       "main.tf": requiring({ "hashicorp/a": "" }),
       [LOCK]: lockEntry("registry.terraform.io/hashicorp/a", "1.0.0", ["h1:old"]),
     });
-    await lock(folder, { engine: "opentofu" });
+    expect(codesOf(await lock(folder, { engine: "opentofu" }))).toEqual(["lock-other-registry"]);
     expect(readLock(folder)).toContain('"registry.opentofu.org/hashicorp/a" {\n  version = "1.0.0"');
     expect(readLock(folder)).not.toMatch(/terraform\.io|h1:old/);
   });
@@ -227,105 +173,14 @@ describe("lock", () => {
     const { env, root } = await setUp();
     const [cwd, other] = [root(), root({ "main.tf": requiring({ "acme/b": "" }) })];
     const { status, stdout } = await tftree(["lock", other, "."], { cwd, env });
-    expect([status, stdout]).toEqual([
-      1,
-      expect.stringMatching(/^Wrote \.terraform\.lock\.hcl\n {2}acme\/a {2}1\.1\.0 \(new\) {2}signed/),
-    ]);
+    expect(status).toBe(1);
+    expect(stdout).toMatch(
+      /^Locked:\n {2}acme\/a {2}1\.1\.0 \(new\) {2}signed .* 1 root: \.\n\n2 roots: 1 written, 1 not locked/,
+    );
     expect(JSON.parse((await tftree(["lock", "--json"], { cwd, env })).stdout)).toMatchObject({
       status: "unchanged",
       providers: { [FQN]: { version: "1.1.0" } },
     });
     expect((await tftree(["lock", "--platform", "../x"], { cwd, env })).status).toBe(2);
-  });
-});
-
-describe("install", () => {
-  test("unpacks once for all roots, and then only what has changed", async () => {
-    const { root, lock, install, downloads } = await setUp();
-    const folders = [root(), root()];
-    await lock(folders);
-    const statuses = async () => (await install(folders)).map(({ providers }) => providers[0].status);
-    expect([await statuses(), await statuses(), downloads()]).toEqual([
-      ["unpacked", "unpacked"],
-      ["present", "present"],
-      2,
-    ]);
-    expect(statSync(join(folders[0], INSTALLED, "terraform-provider-a")).mode & 0o100).not.toBe(0);
-    writeTree(join(folders[1], INSTALLED), { extra: "" });
-    expect([await statuses(), readdirSync(join(folders[1], INSTALLED))]).toEqual([
-      ["present", "unpacked"],
-      ["terraform-provider-a"],
-    ]);
-  });
-
-  test("adds this platform's hash where a signed zip vouches for it", async () => {
-    const { root, lock, install } = await setUp();
-    const folder = root();
-    await lock(folder, { platforms: ["plan9_arm"] });
-    expect([(await install(folder))[0].lockUpdated, count(folder, "h1")]).toEqual([true, 2]);
-  });
-
-  test("fills the plugin cache, links to it, and mends it", async () => {
-    const { env, root, lock, install } = await setUp();
-    env.TF_PLUGIN_CACHE_DIR = tempTree();
-    const [first, second, third] = [root(), root(), root()];
-    await lock([first, second, third]);
-    await install(first);
-    expect(codesOf(await install(second, { offline: true }))).toEqual([]);
-    const cached = join(env.TF_PLUGIN_CACHE_DIR, FQN, "1.1.0", PLATFORM);
-    expect(realpathSync(join(second, INSTALLED))).toBe(cached);
-    writeTree(cached, { "terraform-provider-a": "changed" });
-    await install(third);
-    expect(readFileSync(join(third, INSTALLED, "terraform-provider-a"), "utf8")).toBe(`${PLATFORM}1.1.0`);
-  });
-
-  test.each(["packed", "unpacked", "network"])("takes a package from a %s mirror, if it matches", async (kind) => {
-    const { registry, root, lock, install, configure } = await setUp({ tls: true });
-    const files = release("1.1.0").packages[PLATFORM];
-    const mirror = tempTree(
-      kind === "packed"
-        ? { [`${FQN}/terraform-provider-a_1.1.0_${PLATFORM}.zip`]: await zipOf(files) }
-        : { [`${FQN}/1.1.0/${PLATFORM}/terraform-provider-a`]: files["terraform-provider-a"] },
-    );
-    const [good, bad] = [root(), root({ [LOCK]: lockEntry(FQN, "1.1.0", ["h1:other", "zh:other"]) })];
-    await lock(good);
-    configure(
-      kind === "network"
-        ? `network_mirror { url = "${registry.mirrorUrl}" }`
-        : `filesystem_mirror { path = "${mirror}" }`,
-    );
-    registry.intercept = at(/^\/v1/, () => ({ status: 500 }));
-    expect([codesOf(await install(good)), lstatSync(join(good, INSTALLED)).isSymbolicLink()]).toEqual([
-      [],
-      kind === "unpacked",
-    ]);
-    expect([codesOf(await install(bad)), existsSync(join(bad, ".terraform"))]).toEqual([
-      ["provider-checksum-mismatch"],
-      false,
-    ]);
-  });
-
-  test.each(FAULTS)("changes nothing after %s", async (_, fault, code) => {
-    const { registry, root, lock, install } = await setUp();
-    const folder = root();
-    await lock(folder);
-    registry.intercept = fault;
-    expect([codesOf(await install(folder)), readdirSync(folder)]).toEqual([[code], [LOCK, "main.tf"]]);
-  });
-
-  test("makes no request with --offline", async () => {
-    const { registry, env, root, lock } = await setUp();
-    const cwd = root();
-    await lock(cwd);
-    registry.requests.length = 0;
-    expect([(await tftree(["get", "--providers", "--offline"], { cwd, env })).status, registry.requests]).toEqual([
-      1,
-      [],
-    ]);
-  });
-
-  test("needs a lock entry", async () => {
-    const { root, install } = await setUp();
-    expect(codesOf(await install(root()))).toEqual(["lock-missing-provider"]);
   });
 });

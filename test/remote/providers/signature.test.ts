@@ -55,6 +55,7 @@ test("a key that was extended still signs when the registry lists its expired co
 
 test.each([
   ["a short RSA key", { type: "rsa", rsaBits: 1024, subkeys: [], config: { minRSABits: 1024 } }],
+  ["a secp256k1 key", { type: "ecc", curve: "secp256k1", subkeys: [], config: { rejectCurves: new Set() } }],
   ["a subkey", { subkeys: [{ sign: true }] }],
 ])("%s may sign", async (_, options) => {
   const { signature, key } = await publisher(options);
