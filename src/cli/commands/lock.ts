@@ -53,11 +53,12 @@ export const command: Command = {
     prune: { description: "Remove the entries that neither the configuration nor the local state needs" },
     direct: { description: "Ask each provider's own registry, and no mirror" },
     ...SHARED_OPTIONS,
+    recursive: { short: "r", description: "Take every root below each DIR" },
   },
   examples: ["tftree lock -r --platform linux_amd64 --platform darwin_arm64", "tftree lock --upgrade=aws infra/prod"],
   async run(invocation) {
     const options = lockOptions(invocation);
-    const roots = await openRoots(invocation);
+    const roots = await openRoots(invocation, invocation.positionals, "roots");
     const results = await whileFetching((onProgress) => lockProviders(roots, { ...options, onProgress }));
     for (const result of results) roots.verdict.note(result);
     if (wantsSummary(invocation, roots)) {

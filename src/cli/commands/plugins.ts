@@ -18,10 +18,10 @@ export const command: Command = {
   usage: "[DIR...]",
   description:
     "Lists the provider packages on this machine and, for each requirement, the one that the engine would use.",
-  options: ROOT_OPTIONS,
+  options: { ...ROOT_OPTIONS, recursive: { short: "r", description: "Take every root below each DIR" } },
   examples: ["tftree plugins infra/prod", "tftree plugins --json"],
   async run(invocation) {
-    const roots = await openRoots(invocation);
+    const roots = await openRoots(invocation, invocation.positionals, "roots");
     if (!wantsSummary(invocation, roots))
       return printRoots(withPackages(roots), roots, invocation, { json: pluginsToJson, text: pluginsToText });
     const results = [...withPackages(roots)];

@@ -29,7 +29,7 @@ export async function updateLockFile<T extends LockChange>(root: Root, plan: () 
       if (!problem) return true;
       throw new InstallError("install-failed", `${displayPath(lockFilePath)} cannot be written (${problem.code}).`);
     };
-    if (files.isOnDisk ? await whileLocked(`${lockFilePath}.lock`, write) : write()) return change;
+    if (files.isOnDisk ? await whileLocked(`${lockFilePath}.tftree-lock`, write) : write()) return change;
   }
   throw new InstallError("install-failed", `Other runs keep changing ${displayPath(lockFilePath)}.`);
 }
