@@ -61,7 +61,8 @@ export function printRoots<T extends RootOutcome>(
         ...(isMany ? heading(roots) : []),
         ...(text ? [text.replace(/\n$/, "")] : []),
       ]);
-  const text = paragraphs(summary?.summary(stdout) ?? [], ...answers);
+  const doubt = summary && !verdict.search.complete ? [stdout.style.yellow("Roots may be missing: see above.")] : [];
+  const text = paragraphs([...(summary?.summary(stdout) ?? []), ...doubt], ...answers);
   stdout.write(text);
   const found = diagnostics.flat();
   if (text && found.length > 0) stderr.write("\n");

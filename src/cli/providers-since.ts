@@ -7,6 +7,7 @@ import { requirementChanges } from "../workspace/requirement-changes.js";
 import { matchFolders } from "../workspace/search.js";
 import { Workspace } from "../workspace/workspace.js";
 import { type ExitStatus, type Invocation, UsageError } from "./command.js";
+import { fetchFirst } from "./install-first.js";
 import { stderr, stdout } from "./output.js";
 import type { Roots } from "./roots.js";
 import { isGlob } from "./select-folders.js";
@@ -22,18 +23,21 @@ function formerFolders({ loader, directories }: Roots, change: GitChange, invoca
     isGlob(before, pattern) ? matchFolders(before, pattern, invocation.values("exclude")).folders : resolve(pattern),
   );
   const present = new Set(directories);
-  const former = new Workspace(searched, { loader: before, exclude: invocation.values("exclude") }).entryPoints();
+  const former = new Workspace(searched, { loader: before, exclude: invocation.values("exclude") }).entryPoints({
+    testFiles: false,
+  });
   return former.filter((folder) => !present.has(folder));
 }
 
 /** `providers --since` */
-export function printChanges(roots: Roots, ref: string, invocation: Invocation): ExitStatus {
+export async function printChanges(roots: Roots, ref: string, invocation: Invocation): Promise<ExitStatus> {
   const { loader, directories, verdict } = roots;
   const existing = directories.find((directory) => loader.files.kind(directory) === "directory");
   const change = changeSince(ref, existing);
   if (change instanceof Problem) throw new UsageError(change.message);
   const former = formerFolders(roots, change, invocation);
   const all = former.length > 0 ? [...directories, ...former].sort(compareText) : directories;
+  if (invocation.has("fetch")) verdict.note(await fetchFirst(loader.with({ fileSystem: change.before }), all));
   const changes = [...requirementChanges(all, change, { loader })];
   for (const root of changes) verdict.note(root);
   const format = invocation.value("format") ?? (invocation.has("json") ? "json" : "text");

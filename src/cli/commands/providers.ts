@@ -26,7 +26,6 @@ export const command: Command = {
     ...TREE_OPTIONS,
     ...STATE_OPTIONS,
     ...ROOT_OPTIONS,
-    recursive: { short: "r", description: "Take every root below each DIR, and every module that none calls" },
   },
   examples: [
     "tftree providers infra/prod",
@@ -38,7 +37,7 @@ export const command: Command = {
     const ref = invocation.value("since");
     if (ref === undefined && invocation.has("format")) throw new UsageError("--format goes with --since. Use --json.");
     if (ref !== undefined && invocation.has("state")) throw new UsageError("--since compares no states: drop --state.");
-    const roots = await openRoots(invocation, invocation.positionals, "every-folder");
+    const roots = await openRoots(invocation);
     if (ref !== undefined) {
       const { printChanges } = await import("../providers-since.js");
       return printChanges(roots, ref, invocation);

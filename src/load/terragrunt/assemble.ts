@@ -73,10 +73,12 @@ function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {
     const [top, directory] = [files.realPath(folders.top), files.realPath(folders.directory)];
     if (typeof top === "string" && typeof directory === "string" && files.kind(directory) === "directory")
       return { top: isWithin(directory, top) ? top : undefined, directory };
+    if (typeof top === "string" && files.kind(top) !== "directory")
+      return { gaps: [diagnostic("terragrunt-unsupported", range, "This source is a file, and tftree unpacks none.")] };
     return { gaps: refuse(`There is no folder ${displayPath(folders.directory)}.`), missing: folders.directory };
   }
 
-  const remote = parseRemotePackage(text, engine);
+  const remote = parseRemotePackage(text, engine, evaluation.directory);
   if (remote instanceof Problem) return { gaps: [diagnostic("terragrunt-unsupported", range, remote.message)] };
   const request: RemoteRequest = {
     root: evaluation.directory,

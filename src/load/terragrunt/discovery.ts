@@ -1,7 +1,8 @@
 import { dirname, join } from "node:path";
 import { isConfigurationFile } from "../../config/file-names.js";
-import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../loader.js";
+import { Catalog, type Result } from "./catalog.js";
 import { type Reader, readerOf } from "./reader.js";
 import type { Stack } from "./stacks.js";
 import { Unit } from "./unit.js";
@@ -25,47 +26,34 @@ export function discoverUnits(loader: Loader, folders: readonly string[]): Found
   const trees = new Map<string, Stack[]>();
   for (const folder of onDisk) if (files.namesIn(folder).includes(STACK_FILE)) trees.set(folder, stacks.treeOf(folder));
 
-  const catalog = new Catalog([...trees.values()].flat());
-  const deployed = [...trees].flatMap(([folder, tree]) => (catalog.holds(folder, tree[0]) ? [] : tree));
-  const generated = deployed.flatMap(({ components }) => [...components.values()].filter(({ isStack }) => !isStack));
   const written = onDisk.filter((folder) => files.namesIn(folder).some((name) => UNIT_FILES.includes(name)));
-  const candidates = [
-    ...generated.flatMap(({ directory }) => Unit.at(reader, directory) ?? []),
-    ...written.flatMap((folder) => {
-      const unit = catalog.copied.has(folder) ? undefined : Unit.at(reader, folder);
-      return unit && !catalog.holds(folder, unit.evaluation) ? unit : [];
-    }),
-  ];
+  const catalog = new Catalog([...trees.values()].flat(), written);
+  const unitsOf = (tree: readonly Stack[]): Unit[] =>
+    tree.flatMap((stack) => catalog.foldersGeneratedBy(stack)).flatMap((folder) => Unit.at(reader, folder) ?? []);
+  const deployed = [...trees].flatMap(([folder, tree]) => {
+    const results = (): Result[] => [...tree.slice(0, 1), ...unitsOf(tree).map(({ evaluation }) => evaluation)];
+    return tree[0]?.lacksValues || catalog.holds(folder, results) ? [] : tree;
+  });
+  const alone = written.flatMap((folder) => {
+    const unit = catalog.isCopied(folder) ? undefined : Unit.at(reader, folder);
+    return unit && !unit.evaluation.lacksValues && !catalog.holds(folder, () => [unit.evaluation]) ? unit : [];
+  });
 
-  const isParent = parentTest(reader, candidates);
+  const candidates = [...unitsOf(deployed), ...alone];
+  const readAsText = new Set(candidates.flatMap(({ evaluation }) => [...evaluation.reads].filter(isConfigurationFile)));
+  const hasModule = (folder: string): boolean =>
+    files.namesIn(folder).some((name) => isConfigurationFile(name) && !readAsText.has(join(folder, name)));
+  const isParent = parentTest(candidates, hasModule);
   const units = candidates.filter((unit) => !isParent(unit));
+  const textFolders = [...new Set([...readAsText].map(dirname))].filter((folder) => !hasModule(folder));
   const directories = units.map(({ evaluation }) => evaluation.directory);
-  const parts = new Set([...folders, ...sourcesOf(reader, units), ...textFoldersOf(reader, units)]);
+  const parts = new Set([...folders, ...sourcesOf(reader, units), ...textFolders]);
   for (const directory of directories) parts.delete(directory);
   return { units: directories, parts, diagnostics: deployed.flatMap(({ diagnostics }) => diagnostics) };
 }
 
-/** The units and stacks that are stored only to be copied by stacks. */
-class Catalog {
-  readonly copied = new Set<string>();
-  private readonly shelves: ReadonlySet<string>;
-
-  constructor(stacks: readonly Stack[]) {
-    for (const { components } of stacks) for (const { stored } of components.values()) this.copied.add(stored);
-    this.shelves = new Set([...this.copied].map(dirname));
-  }
-
-  /** One that no stack uses yet shows by needing `values`, or by not working where it lies among the others. */
-  holds(folder: string, result: { lacksValues: boolean; diagnostics: readonly Diagnostic[] } | undefined): boolean {
-    if (this.copied.has(folder) || result?.lacksValues) return true;
-    const diagnostics = result?.diagnostics ?? [];
-    const fails = hasErrors(diagnostics) || diagnostics.some(({ code }) => code === "terragrunt-missing-input");
-    return fails && this.shelves.has(dirname(folder));
-  }
-}
-
 /** A `terragrunt.hcl` with no module beside it is a shared parent if units include it, or lie below it with no source. */
-function parentTest({ files }: Reader, candidates: readonly Unit[]): (unit: Unit) => boolean {
+function parentTest(candidates: readonly Unit[], hasModule: (folder: string) => boolean): (unit: Unit) => boolean {
   const included = new Set(candidates.flatMap(({ evaluation }) => evaluation.included));
   const neededFirst = new Set(candidates.flatMap(({ after }) => after.map(({ directory }) => directory)));
   const aboveUnits = new Set<string>();
@@ -73,20 +61,12 @@ function parentTest({ files }: Reader, candidates: readonly Unit[]): (unit: Unit
     for (let up = dirname(evaluation.directory); !aboveUnits.has(up); up = dirname(up)) aboveUnits.add(up);
   }
   return ({ evaluation: { directory }, stored, file, configuration }) => {
-    if (neededFirst.has(directory) || files.namesIn(stored).some(isConfigurationFile)) return false;
+    if (neededFirst.has(directory) || hasModule(stored)) return false;
     return included.has(file) || (aboveUnits.has(directory) && !configuration.setting("terraform", "source"));
   };
 }
 
 function sourcesOf({ files }: Reader, units: readonly Unit[]): string[] {
-  const named = new Set(units.flatMap(({ localSource }) => localSource ?? []));
+  const named = new Set(units.flatMap(({ possibleSources }) => possibleSources));
   return [...named].map((folder) => files.realPath(folder)).filter((real) => typeof real === "string");
-}
-
-/** The folders all of whose `.tf` files are read by Terragrunt's expressions. */
-function textFoldersOf({ files }: Reader, units: readonly Unit[]): string[] {
-  const read = new Set(units.flatMap(({ evaluation }) => [...evaluation.reads].filter(isConfigurationFile)));
-  return [...new Set([...read].map(dirname))].filter((folder) =>
-    files.namesIn(folder).every((name) => !isConfigurationFile(name) || read.has(join(folder, name))),
-  );
 }

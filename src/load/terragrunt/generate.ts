@@ -73,7 +73,7 @@ export class Generator {
     if (disable && isDisabled === undefined) {
       this.leaveUnknown(path, unknownWarning(TEXT_IS_MISSING, disable, range));
     } else if (isDisabled) {
-      this.removeDisabled(path, textIn(at(block, "if_disabled")));
+      this.removeDisabled(path, textIn(at(block, "if_disabled")), range);
     } else if (ifExists?.kind === "unknown" && this.overlay.has(path)) {
       this.leaveUnknown(path, unknownWarning(TEXT_IS_MISSING, ifExists, range));
     } else if (ifExists?.kind === "unknown" || this.mayWrite(path, textIn(ifExists) ?? "", range)) {
@@ -129,9 +129,14 @@ export class Generator {
     else if (/\.tfvars(\.json)?$/.test(path)) this.hasUnknownInputs = true;
   }
 
-  private removeDisabled(path: string, ifDisabled: string | undefined): void {
-    if (ifDisabled === "remove" || (ifDisabled === "remove_terragrunt" && this.wasGenerated(path)))
-      this.overlay.write(path, undefined);
+  private removeDisabled(path: string, ifDisabled: string | undefined, range: Range): void {
+    if (!this.overlay.has(path) || (ifDisabled !== "remove" && ifDisabled !== "remove_terragrunt")) return;
+    if (ifDisabled === "remove" || this.wasGenerated(path)) this.overlay.write(path, undefined);
+    else
+      this.refuse(
+        range,
+        `Terragrunt did not generate ${quote(basename(path))}, so it will not remove it. Choose "remove".`,
+      );
   }
 
   private wasGenerated(path: string): boolean {

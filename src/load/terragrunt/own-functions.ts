@@ -33,6 +33,14 @@ const RETRYABLE_ERRORS = [
   "registry.*context deadline exceeded",
   "Failed to resolve provider.*timeout",
   "Failed to resolve provider.*connection reset by peer",
+  "Failed to resolve provider.*context deadline exceeded",
+  "could not connect to registry.*timeout",
+  "could not connect to registry.*connection reset by peer",
+  "could not connect to registry.*context deadline exceeded",
+  "failed to request discovery document.*context deadline exceeded",
+  "Failed to query available provider packages.*timeout",
+  "Failed to query available provider packages.*connection reset by peer",
+  "Failed to query available provider packages.*context deadline exceeded",
 ];
 
 function constant(...texts: string[]): () => FunctionDefinition {

@@ -1,8 +1,9 @@
 import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { EngineName } from "../../addresses/host.js";
 import { maskSource, parseRegistrySource } from "../../addresses/module-source.js";
 import { parseRemoteSource } from "../../addresses/remote-source.js";
-import { checkSubdirectory, splitQuery, splitSubdirectory } from "../../addresses/subdirectory.js";
+import { checkSubdirectory, joinSubdirectory, splitQuery, splitSubdirectory } from "../../addresses/subdirectory.js";
 import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
@@ -18,6 +19,11 @@ export function isLocalPath(text: string): boolean {
   return /^file:(\/\/|:)/.test(text) || !(REMOTE.test(text) || GIT_HOST.test(splitSubdirectory(text)[0]));
 }
 
+/** `git::../..//modules/net?ref=v1` names a commit of a repository on this machine. */
+export function isLocalRepository(text: string): boolean {
+  return /^git::(\.|\/)/.test(text);
+}
+
 /** The folder that is copied for a local source, and the folder in it where the engine runs. */
 export function localFolders(evaluation: Evaluation, text: string): { top: string; directory: string } {
   const [path] = splitQuery(text.replace(/^file:(?:\/\/|:)/, ""));
@@ -29,7 +35,7 @@ export function localFolders(evaluation: Evaluation, text: string): { top: strin
 /** The package of a remote source, and the module's folder in it. */
 export type RemotePackage = Pick<RemoteRequest, "source" | "versionConstraints"> & { readonly subdirectory: string };
 
-export function parseRemotePackage(text: string, engine: EngineName): RemotePackage | Problem {
+export function parseRemotePackage(text: string, engine: EngineName, unit: string): RemotePackage | Problem {
   const [packageText, written] = splitSubdirectory(text.replace(/^tfr:\/\/\//, "tfr://"));
   const subdirectory = written.replace(/^\/+/, "");
   const outside = checkSubdirectory(`${subdirectory}/`);
@@ -41,6 +47,11 @@ export function parseRemotePackage(text: string, engine: EngineName): RemotePack
     const versionConstraints = version === null ? undefined : Constraints.parse(version, "module", engine);
     if (source instanceof Problem) return source;
     return versionConstraints instanceof Problem ? versionConstraints : { source, versionConstraints, subdirectory };
+  }
+  if (isLocalRepository(text)) {
+    const [folder, query] = splitQuery(packageText.slice("git::".length));
+    const url = `git::${pathToFileURL(resolve(unit, folder))}${query}`;
+    return parseRemotePackage(joinSubdirectory(url, subdirectory), engine, unit);
   }
   // The engines have their own short form for GitHub and Bitbucket, in which a longer path names a folder.
   const [, host, path, query = ""] = GIT_HOST.exec(packageText) ?? [];

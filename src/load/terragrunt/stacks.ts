@@ -10,7 +10,7 @@ import { rangeOf, readConfiguration } from "./read-configuration.js";
 import type { Reader } from "./reader.js";
 import { at, flagIn, textIn } from "./settings.js";
 import { isLocalPath } from "./source.js";
-import { STACK_FILE, STACK_FOLDER } from "./unit-folder.js";
+import { STACK_FILE, STACK_FOLDER, UNIT_FILES } from "./unit-folder.js";
 
 /** A stack that holds itself would never end. */
 const MAX_STACK_DEPTH = 16;
@@ -210,7 +210,13 @@ function placeComponent(
   const { files } = evaluation.reader;
   const local = evaluation.locate(resolve(evaluation.directory, sourceText.replace(/^file:\/\//, "")));
   const real = files.realPath(local);
-  if (typeof real === "string" && files.kind(real) === "directory") return { directory, stored: real, isStack };
+  if (typeof real === "string" && files.kind(real) === "directory") {
+    const needed = isStack ? [STACK_FILE] : UNIT_FILES;
+    const isValidated = flagIn(at(block, "no_validation"), false) === false && !beside;
+    if (isValidated && !files.namesIn(real).some((name) => needed.includes(name)))
+      evaluation.report("terragrunt-invalid", range, `${displayPath(real)} has no ${needed.at(-1)}.`);
+    return { directory, stored: real, isStack };
+  }
   if (isLocalPath(sourceText)) {
     evaluation.report("terragrunt-invalid", range, `There is no folder ${displayPath(local)}.`);
   } else if (files.kind(directory) === "directory") {

@@ -1,18 +1,20 @@
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { EngineName } from "../../addresses/host.js";
+import { splitSubdirectory } from "../../addresses/subdirectory.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
 import { ENGINE_NAMES, ENGINES } from "../../engines/engines.js";
 import type { Value } from "../../hcl/values/value.js";
 import { displayPath } from "../../util/paths.js";
 import type { Dependency } from "../root.js";
+import { knownAlternatives } from "./alternatives.js";
 import type { Configuration } from "./configuration.js";
 import { Evaluation } from "./evaluation.js";
 import { unknownWarning } from "./explain.js";
 import { rangeOf, readConfiguration, unitFileIn } from "./read-configuration.js";
 import type { Reader } from "./reader.js";
 import { at, flagIn, itemsIn, textIn } from "./settings.js";
-import { isLocalPath, localFolders } from "./source.js";
+import { isLocalPath, isLocalRepository, localFolders } from "./source.js";
 import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
 
 const EDGE_IS_MISSING = "A unit that this one comes after is missing from this answer.";
@@ -41,6 +43,8 @@ export class Unit {
     for (let part = reader.stacks.componentAround(directory); part; part = part.stack.parent) {
       for (const read of part.stack.reads) evaluation.reads.add(read);
       evaluation.readsUnknown ||= part.stack.readsUnknown;
+      // A block that tftree does not know may add anything to the unit.
+      evaluation.diagnostics.push(...part.stack.diagnostics.filter(({ code }) => code === "terragrunt-unsupported"));
     }
     this.findDependencies();
     this.markHookFiles();
@@ -72,6 +76,18 @@ export class Unit {
   get localSource(): string | undefined {
     const text = textIn(this.configuration.setting("terraform", "source"));
     return text && isLocalPath(text) ? localFolders(this.evaluation, text).directory : undefined;
+  }
+
+  /** The folders of the repository that its source may be, or may be an earlier commit of. */
+  get possibleSources(): string[] {
+    const { evaluation, configuration } = this;
+    return knownAlternatives(configuration.setting("terraform", "source")).flatMap((text) => {
+      if (isLocalPath(text)) return localFolders(evaluation, text).directory;
+      const [, subdirectory] = splitSubdirectory(text);
+      // A module that relies on generated files is not valid alone, whichever commit of it the unit takes.
+      const mayRely = subdirectory !== "" && configuration.blocks("generate").entries.size > 0;
+      return mayRely || isLocalRepository(text) ? join(evaluation.confinement.top, subdirectory) : [];
+    });
   }
 
   private findDependencies(): void {
