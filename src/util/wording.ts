@@ -1,12 +1,12 @@
-import * as levenshtein from "fastest-levenshtein";
+import { distance as editDistance } from "fastest-levenshtein";
 
-const LONGEST_QUOTE = 200;
+const MAX_QUOTE_LENGTH = 200;
 /** Keeps many mistakes among many names from taking quadratic time. */
-const MOST_CANDIDATES = 2000;
+const MAX_CANDIDATES = 2000;
 
 /** A user's text inside a message: quoted, on one line and of bounded length. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+  return JSON.stringify(text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, MAX_QUOTE_LENGTH)}…` : text);
 }
 
 /** `"a", "b" or "c"` */
@@ -21,15 +21,23 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+const sortedLetters = (text: string): string => [...text].sort().join("");
+
+/** Two swapped letters are two edits, but one slip of the hand. */
+function typoDistance(a: string, b: string): number {
+  const edits = editDistance(a, b);
+  return edits === 2 && sortedLetters(a) === sortedLetters(b) ? 1 : edits;
+}
+
 /** A sentence to append to a detail, with a leading space, or nothing if no candidate is close. */
 export function didYouMean(given: string, candidates: Iterable<string>): string {
   let best: string | undefined;
   let bestDistance = Math.min(3, Math.ceil(given.length / 2));
   let looked = 0;
   for (const candidate of candidates) {
-    if (++looked > MOST_CANDIDATES || given.length > LONGEST_QUOTE) break;
+    if (++looked > MAX_CANDIDATES || given.length > MAX_QUOTE_LENGTH) break;
     if (Math.abs(candidate.length - given.length) >= bestDistance) continue;
-    const distance = levenshtein.distance(given.toLowerCase(), candidate.toLowerCase());
+    const distance = typoDistance(given.toLowerCase(), candidate.toLowerCase());
     if (distance < bestDistance && candidate !== given) [best, bestDistance] = [candidate, distance];
   }
   return best === undefined ? "" : ` Did you mean ${quote(best)}?`;
