@@ -7,14 +7,14 @@ export function compact<T>(items: readonly T[]): readonly T[] {
 }
 
 /** V8 makes a longer slice a view, which would keep its whole file in memory. */
-const LONGEST_COPIED_SLICE = 12;
-const MOST_SHARED_NAMES = 10_000;
+const MAX_COPIED_SLICE = 12;
+const MAX_SHARED_NAMES = 10_000;
 const names = new Map<string, string>();
 
 /** One copy of a short name for all files, which repeat a few hundred names without end. */
 export function shared(name: string): string {
-  if (name.length > LONGEST_COPIED_SLICE) return name;
+  if (name.length > MAX_COPIED_SLICE) return name;
   const known = names.get(name);
-  if (known === undefined && names.size < MOST_SHARED_NAMES) names.set(name, name);
+  if (known === undefined && names.size < MAX_SHARED_NAMES) names.set(name, name);
   return known ?? name;
 }

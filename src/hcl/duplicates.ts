@@ -3,10 +3,10 @@ import { quote } from "../util/wording.js";
 import type { Attribute } from "./syntax.js";
 
 /** Up to this many, comparing all pairs is cheaper than building a Map. */
-const FEW = 12;
+const MAX_COMPARED_IN_PAIRS = 12;
 
 function mayRepeat(attributes: readonly Attribute[]): boolean {
-  if (attributes.length > FEW) return true;
+  if (attributes.length > MAX_COMPARED_IN_PAIRS) return true;
   for (let later = 1; later < attributes.length; later++) {
     const name = attributes[later]?.name;
     for (let earlier = 0; earlier < later; earlier++) if (attributes[earlier]?.name === name) return true;

@@ -2,7 +2,9 @@ import * as jsonc from "jsonc-parser";
 import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range, Source } from "../diagnostics/source.js";
 import { jsonBody } from "./json-body.js";
-import { MAX_NESTING, SyntaxFailure } from "./native/scanner.js";
+import { isTemplateText } from "./json-string.js";
+import { MAX_NESTING, MAX_WEIGHT, TOO_HEAVY, WEIGHT_OF_BLOCK } from "./limits.js";
+import { SyntaxFailure } from "./native/scanner.js";
 import { ENCODING_ADVICE } from "./native/unexpected.js";
 import type { Body, Expression, ObjectItem } from "./syntax.js";
 
@@ -41,6 +43,9 @@ function failureAt(source: Source, problem: string, start: number, end: number):
   return new SyntaxFailure("invalid-json", range, detail);
 }
 
+/** An object that lies no deeper, as in `{"resource": {TYPE: {NAME: [{…}]}}}`, may be a block. */
+const MAX_DEPTH_OF_TOP_BLOCKS = 5;
+
 interface OpenContainer {
   readonly start: number;
   /** For an object, keys and values in turn. */
@@ -51,7 +56,13 @@ function parseValue(source: Source): Expression {
   const top: OpenContainer = { start: 0, children: [] };
   const open = [top];
   let current = top;
-  const begin = (start: number): void => {
+  let weight = 0;
+  const weigh = (amount: number, start: number): void => {
+    weight += amount;
+    if (weight > MAX_WEIGHT) throw new SyntaxFailure("file-too-large", { source, start, end: start }, TOO_HEAVY);
+  };
+  const begin = (start: number, ownWeight: number): void => {
+    weigh(ownWeight, start);
     if (open.length > MAX_NESTING) {
       const detail = `tftree reads up to ${MAX_NESTING} levels of arrays and objects.`;
       throw new SyntaxFailure("nesting-too-deep", { source, start, end: start + 1 }, detail);
@@ -66,6 +77,8 @@ function parseValue(source: Source): Expression {
   };
   const scalar = (value: string | number | boolean | null, start: number, length: number): void => {
     const end = start + length;
+    // A template is parsed only later, so its weight is guessed from its length.
+    weigh(typeof value === "string" && isTemplateText(value) ? length / 4 : 1, start);
     if (typeof value === "string") current.children.push({ kind: "json-string", source, start, end, value });
     else if (typeof value !== "number") current.children.push({ kind: "literal", source, start, end, value });
     else current.children.push({ kind: "number", source, start, end, text: source.text.slice(start, end) });
@@ -73,8 +86,8 @@ function parseValue(source: Source): Expression {
   jsonc.visit(
     source.text,
     {
-      onObjectBegin: begin,
-      onArrayBegin: begin,
+      onObjectBegin: (start) => begin(start, open.length <= MAX_DEPTH_OF_TOP_BLOCKS ? WEIGHT_OF_BLOCK : 1),
+      onArrayBegin: (start) => begin(start, 1),
       onObjectProperty: scalar,
       onLiteralValue: scalar,
       onArrayEnd: (offset) =>
@@ -121,7 +134,7 @@ export function parseJson(source: Source, report: Report): Body {
   } catch (thrown) {
     if (!(thrown instanceof SyntaxFailure)) throw thrown;
     report(thrown.code, thrown.range, thrown.detail);
-    reportWholeFile(thrown.range, report);
+    if (thrown.code !== "file-too-large") reportWholeFile(thrown.range, report);
     return { syntax: "json", source, start: 0, end: 0, attributes: [], blocks: [], truncated: true };
   }
 }

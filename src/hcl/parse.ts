@@ -10,6 +10,8 @@ import { item } from "./native/structure.js";
 import { bareTemplate } from "./native/template.js";
 import type { Body, Expression } from "./syntax.js";
 
+const NO_ITEMS = { attributes: [], blocks: [], truncated: true } as const;
+
 /** Passes on only the first problem at each offset. */
 function oncePerPlace(report: Report): Report {
   let seen: Set<number | undefined> | undefined;
@@ -40,9 +42,12 @@ export function parseNative(source: Source, reportEach: Report): Body {
     // After one mistake, a closing bracket on its own is what is left of that.
     if (!truncated || !")]}".includes(text.charAt(start))) reportFailure(failure, report);
     truncated = true;
+    if (failure.code === "file-too-large") return { ...NO_ITEMS, syntax: "native", source, start: 0, end: 0 };
     if (failure.code !== "syntax-error") break;
     recovery ??= new Recovery(source, report);
-    scanner = new Scanner(source, recovery.resume(skipFiller(text, start), scanner.offset, items));
+    const { offset, weight } = scanner;
+    scanner = new Scanner(source, recovery.resume(skipFiller(text, start), offset, items));
+    scanner.weight = weight;
   }
   reportDuplicateAttributes(attributes, report);
   const body: Body = { syntax: "native", source, start: 0, end: text.length, attributes, blocks, truncated };

@@ -84,7 +84,7 @@ export function withItems(body: Body, attributes: readonly Attribute[], blocks: 
 /** The attributes of a body that may hold any names but no blocks. */
 export function readAttributes(body: Body, report: Report): readonly Attribute[] {
   for (const block of body.blocks) {
-    const detail = `Only arguments are allowed here. For an object, write ${block.type} = { … }.`;
+    const detail = `Only arguments are allowed here. For an object, put an equals sign between ${quote(block.type)} and its brace.`;
     report("unsupported-block", block.typeRange, detail);
   }
   if (body.syntax === "native") return body.attributes;

@@ -114,7 +114,7 @@ function traversal(scanner: Scanner, first: Expression, start: number): Expressi
     code = scanner.peek()
   ) {
     target = code === Char.Dot ? step(scanner, target, start, true) : indexOrSplat(scanner, target, start);
-    if (++scanner.peak > MAX_HEIGHT) scanner.tooDeep();
+    scanner.grow(1);
   }
   return target;
 }
@@ -163,6 +163,7 @@ function step(scanner: Scanner, target: Expression, start: number, maySplat: boo
 /** Term = Number | Template | Tuple | Object | For | "(" Expression ")" | ("-" | "!") Operand | Name */
 function term(scanner: Scanner): Expression {
   const { source, offset: start, next: code } = scanner;
+  scanner.weigh(1);
   switch (code) {
     case Char.Quote:
       return quotedTemplate(scanner);
@@ -212,6 +213,7 @@ function call(scanner: Scanner, start: number, firstName: string): Expression {
   let name = firstName;
   while (scanner.acceptSymbol("::")) {
     scanner.peek();
+    scanner.weigh(1);
     name += `::${scanner.name('a function name after "::"')}`;
   }
   if (!scanner.accept(Char.OpenParen)) scanner.expected('"(" and the arguments of the function');

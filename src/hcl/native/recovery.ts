@@ -3,11 +3,12 @@ import type { Source } from "../../diagnostics/source.js";
 import { compact } from "../compact.js";
 import { reportDuplicateAttributes } from "../duplicates.js";
 import { skipFiller } from "../filler.js";
+import { MAX_NESTING, MAX_WEIGHT } from "../limits.js";
 import type { Attribute, Block, Body, ErrorExpression } from "../syntax.js";
 import { endOfName } from "./characters.js";
 import { extentOf } from "./extent.js";
 import { NativeAttribute, NativeBlock } from "./nodes.js";
-import { MAX_NESTING, Scanner, SyntaxFailure } from "./scanner.js";
+import { Scanner, SyntaxFailure } from "./scanner.js";
 import { item, labels } from "./structure.js";
 
 /** How much recovery may read, as a multiple of the file's size and on top of it. This keeps the time linear. */
@@ -46,6 +47,8 @@ export class Recovery {
   private readonly text: string;
   private readingLeft: number;
   private brokenItems = 0;
+  /** How much syntax it has read. */
+  private weight = 0;
   /** Whether a bracket is left open. An item may then parse only because it has swallowed its neighbours. */
   private lacksBracket = false;
 
@@ -68,7 +71,7 @@ export class Recovery {
   }
 
   private get isSpent(): boolean {
-    return this.readingLeft < 0 || this.brokenItems > MAX_BROKEN_ITEMS;
+    return this.readingLeft < 0 || this.brokenItems > MAX_BROKEN_ITEMS || this.weight > MAX_WEIGHT;
   }
 
   private endOf(start: number, limit: number): number {
@@ -134,6 +137,7 @@ export class Recovery {
     const whole: Items = { attributes: [], blocks: [], errors: [] };
     const failure = attempt(() => item(scanner, whole.attributes, whole.blocks, this.report));
     this.readingLeft -= scanner.offset - start;
+    this.weight += scanner.weight;
     const end = failure || this.lacksBracket ? this.endOf(start, limit) : limit;
     if (!failure && scanner.tokenEnd <= end) {
       into.attributes.push(...whole.attributes);

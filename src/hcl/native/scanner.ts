@@ -1,11 +1,10 @@
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Related } from "../../diagnostics/diagnostic.js";
 import type { Range, Source } from "../../diagnostics/source.js";
+import { MAX_NESTING, MAX_WEIGHT, TOO_HEAVY } from "../limits.js";
 import { Char, endOfName } from "./characters.js";
 import { describeUnexpected, ENCODING_ADVICE } from "./unexpected.js";
 
-/** How deep brackets, blocks and templates may nest. */
-export const MAX_NESTING = 250;
 /** How tall an expression tree may grow. A link of a chain (`a.b`, `a + b`) adds one level; a bracket adds more. */
 export const MAX_HEIGHT = 2000;
 export const BRACKET_HEIGHT = MAX_HEIGHT / MAX_NESTING;
@@ -39,6 +38,8 @@ export class Scanner {
   depth = 0;
   /** The greatest height reached inside the current expression. */
   peak = 0;
+  /** How much syntax has been read, which is limited. */
+  weight = 0;
 
   constructor(
     readonly source: Source,
@@ -149,10 +150,20 @@ export class Scanner {
     return this.builds ? this.text.slice(start, end) : "";
   }
 
-  /** Notes that the tree grows by `height` levels here. */
+  /** Notes one more node, with which the tree grows by `height` levels here. */
   grow(height: number): void {
+    this.weigh(1);
     this.peak += height;
     if (this.peak > MAX_HEIGHT) this.tooDeep();
+  }
+
+  weigh(amount: number): void {
+    this.weight += amount;
+    if (this.weight > MAX_WEIGHT) this.tooHeavy();
+  }
+
+  private tooHeavy(): never {
+    throw new SyntaxFailure("file-too-large", this.range(this.offset, this.offset), TOO_HEAVY);
   }
 
   tooDeep(): never {

@@ -1,6 +1,7 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { compact, shared } from "../compact.js";
 import { reportDuplicateAttributes } from "../duplicates.js";
+import { WEIGHT_OF_ARGUMENT, WEIGHT_OF_BLOCK } from "../limits.js";
 import type { Attribute, Block, Body } from "../syntax.js";
 import { Char } from "./characters.js";
 import { expression } from "./expression.js";
@@ -35,6 +36,7 @@ function isAlwaysRead(name: string): boolean {
 
 /** Attribute = Identifier "=" Expression. The cursor stands after the "=". */
 function attribute(scanner: Scanner, name: string, start: number): Attribute {
+  scanner.weigh(WEIGHT_OF_ARGUMENT);
   const builds = isAlwaysRead(name);
   scanner.builds = builds;
   const tree = expression(scanner);
@@ -44,6 +46,7 @@ function attribute(scanner: Scanner, name: string, start: number): Attribute {
 
 /** Block = Identifier Labels "{" BlockBody "}" */
 function block(scanner: Scanner, type: string, start: number, report: Report): Block {
+  scanner.weigh(WEIGHT_OF_BLOCK);
   const found = labels(scanner);
   const headerEnd = scanner.tokenEnd;
   const body = blockBody(scanner, report);
@@ -55,6 +58,7 @@ export function labels(scanner: Scanner): readonly string[] {
   const found: string[] = [];
   while (scanner.peek() !== Char.OpenBrace) {
     const expectation = found.length > 0 ? '"{" to open the block' : '"=" for an argument or "{" for a block';
+    scanner.weigh(1);
     found.push(shared(label(scanner, expectation)));
   }
   return compact(found);

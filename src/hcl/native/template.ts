@@ -45,9 +45,10 @@ export function heredoc(scanner: Scanner): Expression {
     const atLineStart = text.charCodeAt(scanner.offset - 1) === Char.Newline;
     if (scanner.offset >= text.length) {
       const closed = text.slice(text.lastIndexOf("\n") + 1).trim() === marker;
+      const shown = scanner.source.confidential ? "its marker" : marker;
       const detail = closed
-        ? `The line with ${marker} must end with a line break, also at the end of the file.`
-        : `The file ends inside a heredoc. Close it with ${marker} on a line of its own.`;
+        ? `The line with ${shown} must end with a line break, also at the end of the file.`
+        : `The file ends inside a heredoc. Close it with ${shown} on a line of its own.`;
       scanner.fail(scanner.range(text.length, text.length), detail, [{ message: "It starts here", range: opening }]);
     }
     const next = piece(scanner, false, markerEnd + 1);
@@ -91,6 +92,7 @@ function endOfPlainText(text: string, start: number, quoted: boolean): number {
 
 /** Piece = Text | "${" "~"? Expression "~"? "}" | "%{" "~"? Directive "~"? "}" */
 function piece(scanner: Scanner, quoted: boolean, templateStart: number): Piece {
+  scanner.weigh(1);
   const start = scanner.offset;
   const sigil = scanner.at(start);
   if ((sigil !== Char.Dollar && sigil !== Char.Percent) || scanner.at(start + 1) !== Char.OpenBrace) {
@@ -128,6 +130,7 @@ function textPiece(scanner: Scanner, quoted: boolean): TextPiece {
   let value = "";
   for (;;) {
     const from = scanner.offset;
+    if (from > start) scanner.weigh(1);
     const stop = endOfPlainText(text, from, quoted);
     const code = scanner.at(stop);
     scanner.offset = !quoted && code === Char.Newline ? stop + 1 : stop;

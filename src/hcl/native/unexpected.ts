@@ -21,7 +21,7 @@ function describe({ text, confidential }: Source, offset: number, length: number
   if (found === "") return "the end of the file";
   if (found === "\n") return "the end of the line";
   if (found === '"') return "a quoted string";
-  if (confidential && endOfName(text, offset) > offset) return "a name";
+  if (confidential) return endOfName(text, offset) > offset ? "a name" : "something else";
   if (/^[!-~]/.test(found) || endOfName(text, offset) > offset) return quote(found);
   return `the character U+${found.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}`;
 }

@@ -2,7 +2,7 @@ import type { Config } from "../../../config/config.js";
 import type { Code } from "../../../diagnostics/codes/index.js";
 import { didYouMean, quote } from "../../../util/wording.js";
 import type { RootContext } from "../../root-context.js";
-import { MOST_SUGGESTIONS, type RuleReport } from "../../rule.js";
+import { MAX_SUGGESTIONS, type RuleReport } from "../../rule.js";
 import { type Reach, reachOf } from "./reach.js";
 import type { OutputUse } from "./survey.js";
 import { surveyedIn } from "./surveyed.js";
@@ -15,7 +15,7 @@ export function reportSuspects(root: RootContext, reach: Reach, code: Code | und
   for (const [node, suspects] of suspectsIn(root)) {
     for (const [index, suspect] of suspects.entries()) {
       if ((code && suspect.code !== code) || reachOf(suspect, node, root) !== reach) continue;
-      const suggestion = index < MOST_SUGGESTIONS ? suspect.suggest?.() : undefined;
+      const suggestion = index < MAX_SUGGESTIONS ? suspect.suggest?.() : undefined;
       report(suspect.range, suspect.detail + (suggestion ?? ""));
     }
   }
