@@ -3,12 +3,14 @@
 import type { Worker } from "node:worker_threads";
 import * as threads from "node:worker_threads";
 
-type Answer = { readonly contents: unknown } | { readonly error: string };
+/** `isMissing` means that the package could not be loaded at all. */
+type Answer = { readonly contents: unknown } | { readonly error: string; readonly isMissing?: boolean };
 
 /** Answers in order. While it works, the port lets go, so that a crash in Go ends the thread and nobody waits for ever. */
 const SCRIPT = `
   const { parentPort, workerData } = require("node:worker_threads");
   const { parse } = require("node:module").createRequire(workerData)("@cdktf/hcl2json");
+  parentPort.postMessage("ready");
   let queue = Promise.resolve();
   parentPort.on("message", ([path, text]) => {
     queue = queue.then(async () => {
@@ -25,7 +27,10 @@ const waiting: ((answer: Answer) => void)[] = [];
 function start(): Worker {
   const started = new threads.Worker(SCRIPT, { eval: true, execArgv: [], workerData: import.meta.url });
   let error = "it stopped without an answer.";
-  started.on("message", (answer: Answer) => {
+  let isMissing = true;
+  started.on("message", (answer: Answer | "ready") => {
+    isMissing = false;
+    if (answer === "ready") return;
     waiting.shift()?.(answer);
     if (waiting.length === 0) started.unref();
   });
@@ -34,14 +39,19 @@ function start(): Worker {
   });
   started.on("exit", () => {
     worker = undefined;
-    for (const resolve of waiting.splice(0)) resolve({ error });
+    for (const resolve of waiting.splice(0)) resolve({ error, isMissing });
   });
   return started;
 }
 
 /** What the package's `parse` makes of one file in native syntax. */
 export function parseInWorker(path: string, text: string): Promise<Answer> {
-  worker ??= start();
+  try {
+    worker ??= start();
+  } catch (thrown) {
+    // A browser has no threads of this kind.
+    return Promise.resolve({ error: String(thrown), isMissing: true });
+  }
   worker.ref();
   worker.postMessage([path, text]);
   return new Promise((resolve) => waiting.push(resolve));

@@ -3,7 +3,8 @@ import { parseTree } from "jsonc-parser";
 import type { Config } from "../config/config.js";
 import type { File } from "../config/file.js";
 import type { Module } from "../config/module.js";
-import { type Diagnostic, diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
+import type { LoadedRoot } from "../load/root.js";
 import { addToGroup } from "../util/groups.js";
 import { displayPath } from "../util/paths.js";
 import { parseInWorker } from "./hcl2json-worker.js";
@@ -16,6 +17,16 @@ export interface ConvertedModule {
   readonly files: readonly { readonly path: string; readonly contents: unknown }[];
 }
 
+/** What `exportHcl2json` gives. */
+export interface Hcl2jsonExport {
+  readonly modules: ConvertedModule[];
+  /** An error for each file that the package refuses, or one if the package cannot be loaded. */
+  readonly diagnostics: Diagnostic[];
+}
+
+const NO_CONVERTER =
+  "The hcl2json export runs @cdktf/hcl2json, a WebAssembly program that cannot be bundled and needs Node. Install that package in a node_modules folder beside or above your bundle. All else in tftree works without it.";
+
 type Conversion = { readonly contents: unknown } | { readonly problem: Diagnostic };
 
 /** Roots that share a file convert it once. */
@@ -25,9 +36,9 @@ const conversions = new WeakMap<File, Promise<Conversion>>();
  * Each loaded folder of a tree, as `@cdktf/hcl2json` converts its files. A file that could not be read to its end is
  * left out, as is one that the package refuses, for which `diagnostics` has an error.
  */
-export async function exportHcl2json(root: Config): Promise<{ modules: ConvertedModule[]; diagnostics: Diagnostic[] }> {
+export async function exportHcl2json(root: LoadedRoot | Config): Promise<Hcl2jsonExport> {
   const places = new Map<Module, string[]>();
-  for (const { module, address } of root) {
+  for (const { module, address } of "config" in root ? root.config : root) {
     if (module.files.length === 0) continue;
     addToGroup(places, module, address);
   }
@@ -47,7 +58,7 @@ export async function exportHcl2json(root: Config): Promise<{ modules: Converted
     }
     modules.push({ directory: displayPath(module.directory), addresses, files });
   }
-  return { modules, diagnostics };
+  return { modules, diagnostics: tidyDiagnostics(diagnostics) };
 }
 
 /** A link may lead to a file of secrets that happens to parse. */
@@ -60,6 +71,7 @@ async function convertFile({ source, body }: File): Promise<Conversion> {
   const path = displayPath(source.filename);
   const answer = await parseInWorker(path, source.text);
   if ("contents" in answer) return answer;
+  if (answer.isMissing) return { problem: diagnostic("converter-unavailable", undefined, NO_CONVERTER) };
   const detail = `${path} is left out, because @cdktf/hcl2json cannot convert it: ${answer.error}`;
   return { problem: diagnostic("unreadable-file", undefined, detail) };
 }

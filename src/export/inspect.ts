@@ -16,11 +16,12 @@ import { NULL, toJsonText } from "../hcl/values/value.js";
 import { compareText } from "../util/order.js";
 import { displayPath } from "../util/paths.js";
 import type { InspectedModule } from "./inspect-types.js";
-import { dictionary, ifFilled, ifSet, type Members, record } from "./json-text.js";
+import type { LoadedRoot } from "../load/root.js";
+import { array, dictionary, ifFilled, ifSet, type Members, record } from "./json-text.js";
 
 /** What `terraform-config-inspect --json` prints for a folder. Paths are relative to the working directory. */
-export function exportInspect(module: Module): InspectedModule {
-  return JSON.parse(inspectText(module));
+export function exportInspect(folder: LoadedRoot | Module): InspectedModule {
+  return JSON.parse(inspectText("config" in folder ? folder.config.module : folder));
 }
 
 export function inspectText(module: Module): string {
@@ -60,7 +61,7 @@ export function inspectText(module: Module): string {
     managed_resources: declarations(ofMode("managed"), resourceMembers),
     data_resources: declarations(ofMode("data"), resourceMembers),
     module_calls: declarations(module.calls, callMembers),
-    diagnostics: ifFilled(`[${errors.map(diagnosticText).join()}]`),
+    diagnostics: ifFilled(array(errors.map(diagnosticText))),
   });
 }
 
@@ -121,7 +122,7 @@ function requirementsText(module: Module, resources: readonly [string, Resource]
     const text = record({
       source: ifSet(source),
       version_constraints: constraintsText(written),
-      aliases: ifFilled(`[${aliases.map(providerText).join()}]`),
+      aliases: ifFilled(array(aliases.map(providerText))),
     });
     return [name, text] as const;
   });

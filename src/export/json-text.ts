@@ -4,17 +4,32 @@ import { sortedBy } from "../util/order.js";
 /** The JSON text of each member. One that is undefined is left out. */
 export type Members = Readonly<Record<string, string | undefined>>;
 
-/** `"a":1,"b":2`, for names of our own that need no escapes. */
-export function members(fields: Members): string {
-  let text = "";
-  for (const name in fields) {
-    if (fields[name] !== undefined) text += `${text && ","}"${name}":${fields[name]}`;
-  }
-  return text;
+/** An object with names of our own, which need no escapes. */
+export function record(fields: Members): string {
+  const written: string[] = [];
+  for (const name in fields) if (fields[name] !== undefined) written.push(`"${name}":${fields[name]}`);
+  return `{${written.join()}}`;
 }
 
-export function record(fields: Members): string {
-  return `{${members(fields)}}`;
+export function array(items: readonly string[]): string {
+  return `[${items.join()}]`;
+}
+
+/** A member's JSON text, or a function that writes it. */
+export type StreamedMember = readonly [name: string, value: string | undefined | (() => void)];
+
+/** Writes an object piece by piece, for a document that may be too long for one string. */
+export function writeObject(write: (text: string) => void, members: Iterable<StreamedMember>): void {
+  let separator = "";
+  write("{");
+  for (const [name, value] of members) {
+    if (value === undefined) continue;
+    write(`${separator}${JSON.stringify(name)}:`);
+    if (typeof value === "string") write(value);
+    else value();
+    separator = ",";
+  }
+  write("}");
 }
 
 /** An object with names that users chose, sorted. */

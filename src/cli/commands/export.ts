@@ -2,6 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import type { Module } from "../../config/module.js";
 import { exportHcl2json } from "../../export/hcl2json.js";
 import { inspectText } from "../../export/inspect.js";
+import { type StreamedMember, writeObject } from "../../export/json-text.js";
 import { writePlan } from "../../export/plan/plan.js";
 import { rootToJson } from "../../reports/root-json.js";
 import { withFindings } from "../../reports/with-findings.js";
@@ -9,21 +10,23 @@ import { type Command, type Invocation, UsageError } from "../command.js";
 import { SCHEMAS_OPTIONS, schemasFor } from "../load-schemas.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
-import { isGlob } from "../select-folders.js";
 
 async function printPlans(roots: Roots, invocation: Invocation): Promise<void> {
   // The shape depends on the command line alone, never on how many roots it happens to match.
-  const { positionals } = invocation;
-  const mayBeMany = invocation.has("recursive") || positionals.length > 1 || isGlob(roots.loader, positionals[0] ?? "");
-  const wrapped = mayBeMany || invocation.has("json");
+  const wrapped = roots.mayBeMany || invocation.has("json");
+  const write = (text: string): void => stdout.write(text);
   for (const loaded of roots) {
     const { schemas, diagnostics, complete } = await schemasFor(invocation, roots.loader, loaded);
     const root = withFindings(loaded, diagnostics, complete);
     roots.verdict.note(root);
-    if (wrapped) stdout.write(`${JSON.stringify(rootToJson(root, {})).slice(0, -1)},"configuration":`);
-    if (wrapped || root.config.module.directory !== "") {
-      writePlan(root.config, (text) => stdout.write(text), { schemas });
-      stdout.write(wrapped ? "}\n" : "\n");
+    const writeConfiguration = (): void => writePlan(root.config, write, { schemas });
+    if (wrapped) {
+      const shared = Object.entries(rootToJson(root, {})).map(([name, value]): StreamedMember => [name, JSON.stringify(value)]);
+      writeObject(write, [...shared, ["configuration", writeConfiguration]]);
+      write("\n");
+    } else if (root.config.module.directory !== "") {
+      writeConfiguration();
+      write("\n");
     }
     stderr.diagnostics(root.diagnostics);
   }
@@ -54,7 +57,7 @@ async function printConversions(roots: Roots): Promise<void> {
   // Optimising the converter's WebAssembly takes longer than it saves, and Node waits for it before it exits.
   setFlagsFromString("--no-wasm-tier-up --no-wasm-dynamic-tiering");
   for (const loaded of roots) {
-    const { modules, diagnostics } = await exportHcl2json(loaded.config);
+    const { modules, diagnostics } = await exportHcl2json(loaded);
     const root = withFindings(loaded, diagnostics, diagnostics.length === 0);
     roots.verdict.note(root);
     stdout.json(rootToJson(root, { modules }));

@@ -7,6 +7,7 @@ export const SYNTAX_CODES = {
   "invalid-json-structure": ["error", "JSON value has the wrong shape"],
   "nesting-too-deep": ["error", "Nesting is too deep"],
   "too-many-problems": ["error", "Too many problems to list"],
+  "converter-unavailable": ["error", "The hcl2json converter cannot be loaded"],
   "duplicate-argument": ["error", "Argument is set twice"],
   "missing-argument": ["error", "Required argument is missing"],
   "unsupported-argument": ["error", "Unknown argument"],

@@ -1,6 +1,5 @@
 import type { BlockSchema, NestedBlockSchema, TypeJson } from "../../config/schemas/schema-types.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
-import { span } from "../../diagnostics/source.js";
 import type { Engine } from "../../engines/engines.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { jsonBlocks } from "../../hcl/json-body.js";
@@ -8,9 +7,9 @@ import type { Block, Body, Expression } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { isInfinite } from "../../hcl/values/number.js";
 import { ANY, mapValues, type Type } from "../../hcl/values/type.js";
-import { innerValues, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { innerValues, objectValue, toJsonText, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { addToGroup } from "../../util/groups.js";
-import { dictionary, ifFilled, record } from "../json-text.js";
+import { array, dictionary, ifFilled, record } from "../json-text.js";
 import { planReferences } from "./references.js";
 
 /** A member of a schema's record, whose names come from JSON. */
@@ -35,9 +34,9 @@ export function constantText(value: Value): string | undefined {
 }
 
 /** An expression can be both constant and refer to something: `true ? 1 : var.a`, or any template in JSON. */
-export function expressionText(expression: Expression, engine: Engine, value = constantOf(expression)): string {
+export function expressionText(expression: Expression, engine: Engine): string {
   return record({
-    constant_value: constantText(value),
+    constant_value: constantText(constantOf(expression)),
     references: ifFilled(JSON.stringify(planReferences(expression, engine))),
   });
 }
@@ -82,25 +81,32 @@ function blocksText(blocks: readonly Block[], schema: NestedBlockSchema | undefi
   const text = ({ body }: Block): string => bodyText(body, schema?.block, engine);
   const nesting = schema?.nesting_mode ?? likelyNesting(last);
   if (nesting === "map") return dictionary(new Map(blocks.map((block) => [block.labels[0] ?? "", block])), text);
-  return nesting === "list" || nesting === "set" ? `[${blocks.map(text).join()}]` : text(last);
+  return nesting === "list" || nesting === "set" ? array(blocks.map(text)) : text(last);
 }
 
 /** An argument that is a list or set of objects may be written as blocks, as `ingress` is in `aws_security_group`. */
 function blocksAsArgumentText(blocks: readonly Block[], type: TypeJson, engine: Engine): string {
-  const expression = blocksAsExpression(blocks);
-  const converted = convert(constantOf(expression), allOptional(type));
-  return expressionText(expression, engine, "value" in converted ? converted.value : UNKNOWN);
+  const converted = convert(blocksAsValue(blocks), allOptional(type));
+  return record({
+    constant_value: "value" in converted ? constantText(converted.value) : undefined,
+    references: ifFilled(JSON.stringify(blocks.flatMap(({ body }) => referencesInBody(body, engine)))),
+  });
 }
 
-function blocksAsExpression(blocks: readonly Block[]): Expression {
-  const place = span(blocks[0] as Block);
-  const item = (name: string, value: Expression) => ({ key: { kind: "key", name, ...place } as const, value });
-  const objects = blocks.map(({ body }): Expression => {
-    const nested = Array.from(groupBlocks(body), ([name, inner]) => item(name, blocksAsExpression(inner)));
-    const items = body.attributes.map(({ name, expression }) => item(name, expression)).concat(nested);
-    return { kind: "object", items, ...place };
+function blocksAsValue(blocks: readonly Block[]): Value {
+  const objects = blocks.map(({ body }): Value => {
+    const entries = mapValues(groupBlocks(body), blocksAsValue);
+    for (const { name, expression } of body.attributes) entries.set(name, constantOf(expression));
+    return objectValue(entries);
   });
-  return { kind: "tuple", items: objects, ...place };
+  return tupleValue(objects);
+}
+
+function referencesInBody(body: Body, engine: Engine): string[] {
+  return [
+    ...body.attributes.flatMap(({ expression }) => planReferences(expression, engine)),
+    ...[...groupBlocks(body).values()].flat().flatMap((block) => referencesInBody(block.body, engine)),
+  ];
 }
 
 /** A schema's type, in which a block may leave out any attribute. */

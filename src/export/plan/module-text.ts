@@ -13,14 +13,13 @@ import type { Reference } from "../../hcl/references.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { mapValues, typeToJson } from "../../hcl/values/type.js";
 import { sortedBy } from "../../util/order.js";
-import { dictionary, ifFilled, ifSet, type Members, members, record } from "../json-text.js";
-import { PLAN_DIALECTS } from "./dialects.js";
+import { array, dictionary, ifFilled, ifSet, type Members, record } from "../json-text.js";
 import { bodyText, constantText, entryOf, expressionText } from "./expressions.js";
 import { planDependencies } from "./references.js";
 
 /** A resource or an action, all but its `provider_config_key`. */
 export interface ProviderUser {
-  readonly members: string;
+  readonly members: Members;
   /** `aws` or `aws.west` */
   readonly localProvider: string;
 }
@@ -43,7 +42,7 @@ const SCHEMA_TABLES = {
 export function moduleText(module: Module, schemas: ProviderSchemas): ModuleText {
   const engine = ENGINES[module.engine];
   const modes: ResourceMode[] = ["managed", "data"];
-  if (PLAN_DIALECTS[engine.name].listsEphemeralResources) modes.push("ephemeral");
+  if (engine.plan.listsEphemeralResources) modes.push("ephemeral");
   const resources = sortedBy(module.resources.values(), ({ address }) => address);
   return {
     outputs: ifFilled(dictionary(module.outputs, (output) => outputText(output, engine))),
@@ -60,7 +59,7 @@ export function moduleText(module: Module, schemas: ProviderSchemas): ModuleText
 
 function providerUser({ address, type, name, providerName, providerReference }: Resource | Action, own: Members) {
   return {
-    members: members({ address: ifSet(address), type: ifSet(type), name: ifSet(name), ...own }),
+    members: { address: ifSet(address), type: ifSet(type), name: ifSet(name), ...own },
     localProvider: formatLocalProvider({ name: providerName, alias: providerReference?.alias }),
   };
 }
@@ -72,7 +71,7 @@ function resourceMembers(resource: Resource, schemas: ProviderSchemas, engine: E
   );
   return {
     mode: ifSet(resource.mode),
-    provisioners: ifFilled(`[${provisioners.join()}]`),
+    provisioners: ifFilled(array(provisioners)),
     expressions: ifFilled(bodyText(resource.body, schema?.block, engine)),
     schema_version: JSON.stringify(schema?.version ?? 0),
     ...repetition(resource, engine),
@@ -101,7 +100,7 @@ function dependsOn(references: readonly Reference[], engine: Engine): string | u
 
 function described({ description, sensitive, ephemeral, deprecated }: Output | Variable, engine: Engine): Members {
   const shared = { description: ifSet(description), sensitive: ifSet(sensitive) };
-  if (!PLAN_DIALECTS[engine.name].describesInterface) return shared;
+  if (!engine.plan.describesInterface) return shared;
   return { ...shared, ephemeral: ifSet(ephemeral), deprecated: ifSet(deprecated) };
 }
 
@@ -115,7 +114,7 @@ function outputText(output: Output, engine: Engine): string {
 
 function variableText(variable: Variable, engine: Engine): string {
   const { type, default: value } = variable;
-  const inFull = PLAN_DIALECTS[engine.name].describesInterface;
+  const inFull = engine.plan.describesInterface;
   return record({
     type: inFull && type && type.kind !== "any" ? JSON.stringify(typeToJson(type)) : undefined,
     default: value && constantText(value),

@@ -3,7 +3,8 @@ import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import type { ProviderSchemas } from "../../config/schemas/schema-types.js";
 import { ENGINES } from "../../engines/engines.js";
-import { dictionary, ifFilled, ifSet, members, record } from "../json-text.js";
+import type { LoadedRoot } from "../../load/root.js";
+import { array, dictionary, ifFilled, ifSet, type Members, record, type StreamedMember, writeObject } from "../json-text.js";
 import { bodyText } from "./expressions.js";
 import { type ModuleText, moduleText, type ProviderUser } from "./module-text.js";
 import { type ProviderEntry, ProviderKeys, providerKey } from "./provider-keys.js";
@@ -19,57 +20,53 @@ export interface PlanOptions {
 const schemalessTexts = new WeakMap<Module, ModuleText>();
 
 /** The `configuration` object that `show -json` gives for a plan of this root. Numbers are JavaScript's. */
-export function exportPlan(root: Config, options?: PlanOptions): PlanConfiguration {
+export function exportPlan(root: LoadedRoot | Config, options?: PlanOptions): PlanConfiguration {
   const pieces: string[] = [];
   writePlan(root, (piece) => pieces.push(piece), options);
   return JSON.parse(pieces.join(""));
 }
 
 /** Like `exportPlan`, but as JSON text, piece by piece, and with every digit of each number. */
-export function writePlan(root: Config, write: (text: string) => void, options: PlanOptions = {}): void {
+export function writePlan(root: LoadedRoot | Config, write: (text: string) => void, options: PlanOptions = {}): void {
   const { schemas = new Map() } = options;
   const texts = schemas.size === 0 ? schemalessTexts : new WeakMap<Module, ModuleText>();
-  const keys = new ProviderKeys(root);
+  const top = "config" in root ? root.config : root;
+  const keys = new ProviderKeys(top);
 
   const writeModule = (config: Config): void => {
     const text = texts.get(config.module) ?? moduleText(config.module, schemas);
     texts.set(config.module, text);
-    const own = members({
-      outputs: text.outputs,
-      resources: usersText(text.resources, (local) => keys.resolve(config, local)),
-      variables: text.variables,
-      // Terraform does not follow an action's key up to the module that holds the configuration.
-      actions: usersText(text.actions, (local) => providerKey(config, local)),
+    const calls = Array.from(config.children, ([name, child]): StreamedMember => {
+      return [name, () => writeCall(child, text.calls.get(name))];
     });
-    write(`{${own}`);
-    let before = `${own && ","}"module_calls":{`;
-    for (const [name, child] of config.children) {
-      const call = members({
-        source: ifSet(child.sourceText && maskSource(child.sourceText)),
-        version_constraint: ifSet(child.versionConstraints?.text),
-        ...text.calls.get(name),
-      });
-      write(`${before}${JSON.stringify(name)}:{${call}`);
-      if (child.status === "loaded") {
-        write(`${call && ","}"module":`);
-        writeModule(child);
-      }
-      before = "},";
-    }
-    write(config.children.size > 0 ? "}}}" : "}");
+    writeObject(write, [
+      ["outputs", text.outputs],
+      ["resources", usersText(text.resources, (local) => keys.resolve(config, local))],
+      ["variables", text.variables],
+      // Terraform does not follow an action's key up to the module that holds the configuration.
+      ["actions", usersText(text.actions, (local) => providerKey(config, local))],
+      ["module_calls", calls.length > 0 ? () => writeObject(write, calls) : undefined],
+    ]);
   };
+  const writeCall = (child: Config, own: Members = {}): void =>
+    writeObject(write, [
+      ["source", ifSet(child.sourceText && maskSource(child.sourceText))],
+      ["version_constraint", ifSet(child.versionConstraints?.text)],
+      ...Object.entries(own),
+      ["module", child.status === "loaded" ? () => writeModule(child) : undefined],
+    ]);
 
-  const providers = ifFilled(dictionary(keys.entries, (entry) => providerText(entry, schemas)));
-  write(`{${providers ? `"provider_config":${providers},` : ""}"root_module":`);
-  writeModule(root);
-  write("}");
+  writeObject(write, [
+    ["provider_config", ifFilled(dictionary(keys.entries, (entry) => providerText(entry, schemas)))],
+    ["root_module", () => writeModule(top)],
+  ]);
 }
 
 function usersText(users: readonly ProviderUser[], keyOf: (local: string) => string): string | undefined {
-  const items = users.map(
-    (user) => `{${user.members},"provider_config_key":${JSON.stringify(keyOf(user.localProvider))}}`,
+  const items = users.map(({ members, localProvider }) =>
+    record({ ...members, provider_config_key: JSON.stringify(keyOf(localProvider)) }),
   );
-  return ifFilled(`[${items.join()}]`);
+  return ifFilled(array(items));
 }
 
 function providerText(entry: ProviderEntry, schemas: ProviderSchemas): string {

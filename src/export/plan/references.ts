@@ -3,7 +3,6 @@ import type { Engine } from "../../engines/engines.js";
 import { callsIn, type Reference, referencesIn, type Step } from "../../hcl/references.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { normalize } from "../../hcl/values/value.js";
-import { PLAN_DIALECTS } from "./dialects.js";
 
 /** A reference, cut where the engine cuts it. */
 interface Parts {
@@ -65,7 +64,7 @@ function shortNumber(key: number): string {
 function stepText(step: Step, engine: Engine): string {
   if (step.kind === "attribute") return `.${step.name}`;
   if (typeof step.key === "string") return `[${quoteAsGo(step.key)}]`;
-  return `[${typeof step.key === "number" ? shortNumber(step.key) : PLAN_DIALECTS[engine.name].otherKey}]`;
+  return `[${typeof step.key === "number" ? shortNumber(step.key) : engine.plan.otherKey}]`;
 }
 
 /** Each reference, followed by its prefixes down to what it names. Repeats stay. */
@@ -79,7 +78,7 @@ export function planReferences(expression: Expression, engine: Engine): string[]
     for (const prefix of prefixes.reverse()) texts.push(prefix);
     if (parts.owner) texts.push(parts.owner);
   }
-  if (PLAN_DIALECTS[engine.name].refersToProviderFunctions) {
+  if (engine.plan.refersToProviderFunctions) {
     for (const { name } of callsIn(expression)) if (name.startsWith("provider::")) texts.push(name);
   }
   return texts;
