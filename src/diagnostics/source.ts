@@ -43,22 +43,27 @@ const BYTE_ORDER_MARK = 0xfeff;
 /** The text of one file. Lines and columns are worked out on demand. */
 export class Source {
   readonly filename: string;
-  readonly text: string;
   /** False if the file held bytes that are not UTF-8. Each shows as U+FFFD in `text`. */
   readonly wellEncoded: boolean;
   /** True if its text may hold secrets, so that no part of it is ever printed. */
   readonly confidential: boolean;
   /** Only generated text has pieces. They are in order, and cover all of it. */
   readonly pieces: readonly Piece[] | undefined;
+  readonly #text: string;
   #positions: Positions | undefined;
   #lineStarts: LineStarts | undefined;
 
   constructor(filename: string, text: string, options: SourceOptions = {}) {
     this.filename = filename;
-    this.text = text;
+    this.#text = text;
     this.wellEncoded = options.wellEncoded ?? true;
     this.confidential = options.confidential ?? false;
     this.pieces = options.pieces;
+  }
+
+  /** It is behind a getter so that no logger or test runner prints a whole file along with a range. */
+  get text(): string {
+    return this.#text;
   }
 
   /** Whether the file is in JSON syntax, which its name decides. */
@@ -89,7 +94,7 @@ export class Source {
     return this.#lineStarts.offsetAt(position);
   }
 
-  /** Leaves out the text, so that what holds a range stays short. */
+  /** Only the name, so that what holds a range stays short. */
   toJSON(): { filename: string } {
     return { filename: displayPath(this.filename) };
   }

@@ -13,10 +13,10 @@ import type { Attribute } from "../hcl/syntax.js";
 import { convert } from "../hcl/values/convert.js";
 import { STRING } from "../hcl/values/type.js";
 import { NULL, toJsonText } from "../hcl/values/value.js";
+import type { LoadedRoot } from "../load/root.js";
 import { compareText } from "../util/order.js";
 import { displayPath } from "../util/paths.js";
 import type { InspectedModule } from "./inspect-types.js";
-import type { LoadedRoot } from "../load/root.js";
 import { array, dictionary, ifFilled, ifSet, type Members, record } from "./json-text.js";
 
 /** What `terraform-config-inspect --json` prints for a folder. Paths are relative to the working directory. */

@@ -32,8 +32,23 @@ export function jsonBody(value: Expression, report: Report): Body {
   return { syntax: "json", source, start, end, attributes, blocks: [], truncated: false };
 }
 
+/** What a well-formed property has been read as, so that the blocks in it keep their identity. */
+const blocksByProperty = new WeakMap<Attribute, readonly Block[]>();
+
 /** Reads a property as blocks: one level of objects for each label, then a body or an array of bodies. */
-export function jsonBlocks(property: Attribute, labelNames: readonly string[], report: Report): Block[] {
+export function jsonBlocks(property: Attribute, labelNames: readonly string[], report: Report): readonly Block[] {
+  const known = blocksByProperty.get(property);
+  if (known?.[0]?.labels.length === labelNames.length) return known;
+  let isWellFormed = true;
+  const blocks = readBlocks(property, labelNames, (...problem) => {
+    isWellFormed = false;
+    report(...problem);
+  });
+  if (isWellFormed) blocksByProperty.set(property, blocks);
+  return blocks;
+}
+
+function readBlocks(property: Attribute, labelNames: readonly string[], report: Report): Block[] {
   const blocks: Block[] = [];
   const descend = (value: Expression, path: readonly Attribute[]): void => {
     const labelName = labelNames[path.length];

@@ -138,3 +138,14 @@ test("a position counts what a reader sees, and bytes as they are in the file", 
   expect(source.position(1)).toEqual({ line: 1, column: 1, byte: 3 });
   expect(source.position(text.length)).toMatchObject({ line: 3, column: 1 });
 });
+
+test.each([
+  ["a.tf", () => `a = [${"1,".repeat(3e6)}]\n`],
+  ["a.tf", () => "a {}\n".repeat(4e5)],
+  ["a.tf", () => `a = <<E\n${"\n".repeat(3e6)}E\n`],
+  ["a.tf.json", () => `{"a": "\${[${"1,".repeat(6e6)}]}"}`],
+])("a file with too much syntax is refused whole (%#)", (name, make) => {
+  const { body, diagnostics } = parse(make(), name);
+  expect(diagnostics.map(({ code }) => code)).toEqual(["file-too-large"]);
+  expect(body).toMatchObject({ attributes: [], blocks: [], truncated: true });
+});

@@ -21,7 +21,9 @@ async function printPlans(roots: Roots, invocation: Invocation): Promise<void> {
     roots.verdict.note(root);
     const writeConfiguration = (): void => writePlan(root.config, write, { schemas });
     if (wrapped) {
-      const shared = Object.entries(rootToJson(root, {})).map(([name, value]): StreamedMember => [name, JSON.stringify(value)]);
+      const shared = Object.entries(rootToJson(root, {})).map(
+        ([name, value]): StreamedMember => [name, JSON.stringify(value)],
+      );
       writeObject(write, [...shared, ["configuration", writeConfiguration]]);
       write("\n");
     } else if (root.config.module.directory !== "") {

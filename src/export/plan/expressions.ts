@@ -3,7 +3,8 @@ import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import type { Engine } from "../../engines/engines.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { jsonBlocks } from "../../hcl/json-body.js";
-import type { Block, Body, Expression } from "../../hcl/syntax.js";
+import { peekExpression } from "../../hcl/native/nodes.js";
+import type { Attribute, Block, Body, Expression } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { isInfinite } from "../../hcl/values/number.js";
 import { ANY, mapValues, type Type } from "../../hcl/values/type.js";
@@ -34,7 +35,8 @@ export function constantText(value: Value): string | undefined {
 }
 
 /** An expression can be both constant and refer to something: `true ? 1 : var.a`, or any template in JSON. */
-export function expressionText(expression: Expression, engine: Engine): string {
+export function expressionText(attribute: Attribute, engine: Engine): string {
+  const expression = peekExpression(attribute);
   return record({
     constant_value: constantText(constantOf(expression)),
     references: ifFilled(JSON.stringify(planReferences(expression, engine))),
@@ -59,7 +61,7 @@ export function bodyText(body: Body, schema: BlockSchema | undefined, engine: En
       const labels = nested.nesting_mode === "map" ? ["key"] : [];
       for (const block of jsonBlocks(attribute, labels, ignoreProblems)) addToGroup(groups, block.type, block);
     } else if (syntax !== "json" || name !== "dynamic" || entryOf(schema?.attributes, name)) {
-      texts.set(name, expressionText(attribute.expression, engine));
+      texts.set(name, expressionText(attribute, engine));
     }
   }
   for (const [name, blocks] of groups) {

@@ -80,17 +80,16 @@ function resourceMembers(resource: Resource, schemas: ProviderSchemas, engine: E
 }
 
 function callMembers(call: ModuleCall, engine: Engine): Members {
-  const inputs = new Map(call.body.attributes.map(({ name, expression }) => [name, expression]));
+  const inputs = new Map(call.body.attributes.map((attribute) => [attribute.name, attribute]));
   return {
-    expressions: ifFilled(dictionary(inputs, (expression) => expressionText(expression, engine))),
+    expressions: ifFilled(dictionary(inputs, (attribute) => expressionText(attribute, engine))),
     ...repetition(call, engine),
     depends_on: dependsOn(call.dependsOn, engine),
   };
 }
 
 function repetition({ count, forEach }: Repetition, engine: Engine): Members {
-  const text = (attribute: Attribute | undefined) =>
-    attribute && ifFilled(expressionText(attribute.expression, engine));
+  const text = (attribute: Attribute | undefined) => attribute && ifFilled(expressionText(attribute, engine));
   return { count_expression: text(count), for_each_expression: text(forEach) };
 }
 
@@ -106,7 +105,7 @@ function described({ description, sensitive, ephemeral, deprecated }: Output | V
 
 function outputText(output: Output, engine: Engine): string {
   return record({
-    expression: output.value && expressionText(output.value.expression, engine),
+    expression: output.value && expressionText(output.value, engine),
     depends_on: dependsOn(output.dependsOn, engine),
     ...described(output, engine),
   });

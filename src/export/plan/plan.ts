@@ -4,7 +4,16 @@ import type { Module } from "../../config/module.js";
 import type { ProviderSchemas } from "../../config/schemas/schema-types.js";
 import { ENGINES } from "../../engines/engines.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { array, dictionary, ifFilled, ifSet, type Members, record, type StreamedMember, writeObject } from "../json-text.js";
+import {
+  array,
+  dictionary,
+  ifFilled,
+  ifSet,
+  type Members,
+  record,
+  type StreamedMember,
+  writeObject,
+} from "../json-text.js";
 import { bodyText } from "./expressions.js";
 import { type ModuleText, moduleText, type ProviderUser } from "./module-text.js";
 import { type ProviderEntry, ProviderKeys, providerKey } from "./provider-keys.js";

@@ -9,12 +9,14 @@ export interface PlanExpressions {
   readonly [name: string]: PlanExpression | PlanExpressions | readonly PlanExpressions[];
 }
 
-interface Repeated {
+/** The `count` or `for_each` of a block. */
+export interface PlanRepetition {
   readonly count_expression?: PlanExpression;
   readonly for_each_expression?: PlanExpression;
 }
 
-interface Described {
+/** What variables and outputs have in common. */
+export interface PlanDescription {
   readonly description?: string;
   readonly sensitive?: true;
   /** Only OpenTofu gives these two. */
@@ -22,7 +24,8 @@ interface Described {
   readonly deprecated?: string;
 }
 
-interface Provided extends Repeated {
+/** An action. A resource has these keys too. */
+export interface PlanAction extends PlanRepetition {
   /** Within the module. */
   readonly address: string;
   readonly type: string;
@@ -31,7 +34,7 @@ interface Provided extends Repeated {
 }
 
 /** A resource in a plan's configuration. */
-export interface PlanResource extends Provided {
+export interface PlanResource extends PlanAction {
   readonly mode: "managed" | "data" | "ephemeral";
   readonly provisioners?: readonly { readonly type: string; readonly expressions?: PlanExpressions }[];
   readonly expressions?: PlanExpressions;
@@ -40,7 +43,8 @@ export interface PlanResource extends Provided {
   readonly depends_on?: readonly string[];
 }
 
-interface PlanModuleCall extends Repeated {
+/** A `module` block, with the module that it calls. */
+export interface PlanModuleCall extends PlanRepetition {
   readonly source?: string;
   readonly version_constraint?: string;
   readonly expressions?: PlanExpressions;
@@ -49,12 +53,14 @@ interface PlanModuleCall extends Repeated {
   readonly module?: PlanModule;
 }
 
-interface PlanOutput extends Described {
+/** An output in a plan's configuration. */
+export interface PlanOutput extends PlanDescription {
   readonly expression?: PlanExpression;
   readonly depends_on?: readonly string[];
 }
 
-interface PlanVariable extends Described {
+/** A variable in a plan's configuration. */
+export interface PlanVariable extends PlanDescription {
   readonly default?: unknown;
   /** Only OpenTofu gives these two. */
   readonly type?: unknown;
@@ -67,10 +73,11 @@ export interface PlanModule {
   readonly resources?: readonly PlanResource[];
   readonly module_calls?: Readonly<Record<string, PlanModuleCall>>;
   readonly variables?: Readonly<Record<string, PlanVariable>>;
-  readonly actions?: readonly Provided[];
+  readonly actions?: readonly PlanAction[];
 }
 
-interface PlanProvider {
+/** An entry of `provider_config`. */
+export interface PlanProvider {
   readonly name: string;
   readonly full_name: string;
   readonly alias?: string;
