@@ -85,12 +85,15 @@ describe("inspect", () => {
 
 describe("hcl2json", () => {
   test("converts each folder once, file by file", async () => {
-    const { config } = loadFiles({
-      "main.tofu": 'module "a" { source = "./m" }\nmodule "b" { source = "./m" }\nmodule "c" { source = "a/b/c" }',
-      "main.tf": "hidden by its namesake",
-      "m/a.tf": "\ufefflocals {\r\n  __proto__ = upper(var.x)\r\n}",
-      "m/b.tf.json": '{"//": "note", "provider": {"aws": {}, "aws": {"alias": "b"}}}',
-    });
+    const { config } = loadFiles(
+      {
+        "main.tofu": 'module "a" { source = "./m" }\nmodule "b" { source = "./m" }\nmodule "c" { source = "a/b/c" }',
+        "main.tf": "hidden by its namesake",
+        "m/a.tf": "\ufefflocals {\r\n  __proto__ = upper(var.x)\r\n}",
+        "m/b.tf.json": '{"//": "note", "provider": {"aws": {}, "aws": {"alias": "b"}}}',
+      },
+      { engine: "opentofu" },
+    );
     const { modules, diagnostics } = await exportHcl2json(config);
     const calls = { a: [{ source: "./m" }], b: [{ source: "./m" }], c: [{ source: "a/b/c" }] };
     expect(diagnostics).toEqual([]);

@@ -4,6 +4,7 @@ export const NAME_CODES = {
   "misplaced-reference": ["error", "This name cannot be used here"],
   "wrong-instance-key": ["error", "Instance key is missing or not wanted"],
   "wrong-argument-count": ["error", "Wrong number of arguments"],
+  "invalid-template": ["error", "JSON string is not a valid template"],
   "latent-error": ["warning", "This fails if it is ever reached"],
   "unused-variable": ["warning", "Variable is not used"],
   "unused-local": ["warning", "Local value is not used"],

@@ -1,9 +1,8 @@
-import { formatRange } from "../../../diagnostics/source.js";
 import { type DependencyEdge, isCertain } from "../../../instances/references/dependencies.js";
 import { type Declared, ReferenceGraph } from "../../../instances/references/graph.js";
 import { compareText } from "../../../util/order.js";
 import { builtInRule } from "../../rule.js";
-import { reportSuspects } from "./findings.js";
+import { isReportedByLoading, reportSuspects } from "./findings.js";
 import { surveyedIn } from "./surveyed.js";
 
 const MAX_SHOWN_STEPS = 12;
@@ -12,17 +11,13 @@ const MAX_SHOWN_STEPS = 12;
 export const circularReference = builtInRule("circular-reference", {
   root(root, report) {
     reportSuspects(root, "certain", "circular-reference", report);
-    // Loading meets a cycle that a module's source needs, and has then reported it.
-    const met = root.diagnostics.flatMap(({ code, range }) =>
-      code === "circular-reference" && range ? formatRange(range) : [],
-    );
     for (const { node, mayCycle } of surveyedIn(root)) {
       if (mayCycle.length === 0 || !root.isNew(node.module, "circular-reference")) continue;
       const graph = new ReferenceGraph(node);
       for (const group of graph.cycles(mayCycle.map((part) => graph.declared(node, part)))) {
         const members = new Set(group);
         const edges = group.flatMap((from) => edgesWithin(graph, from, members));
-        if (edges.some(({ reference }) => reference && met.includes(formatRange(reference.range)))) continue;
+        if (edges.some(({ reference }) => reference && isReportedByLoading(root, reference.range))) continue;
         // A cycle that lies wholly in a called module is reported there.
         const first = earliest(edges.filter(({ reference }) => reference?.from.config === node));
         if (!first?.reference) continue;

@@ -1,5 +1,6 @@
 import type { Config } from "../../../config/config.js";
 import type { Code } from "../../../diagnostics/codes/index.js";
+import { formatRange, type Range } from "../../../diagnostics/source.js";
 import { didYouMean, quote } from "../../../util/wording.js";
 import type { RootContext } from "../../root-context.js";
 import { MAX_SUGGESTIONS, type RuleReport } from "../../rule.js";
@@ -15,10 +16,31 @@ export function reportSuspects(root: RootContext, reach: Reach, code: Code | und
   for (const [node, suspects] of suspectsIn(root)) {
     for (const [index, suspect] of suspects.entries()) {
       if ((code && suspect.code !== code) || reachOf(suspect, node, root) !== reach) continue;
+      if (isReportedByLoading(root, suspect.range)) continue;
       const suggestion = index < MAX_SUGGESTIONS ? suspect.suggest?.() : undefined;
       report(suspect.range, suspect.detail + (suggestion ?? ""));
     }
   }
+}
+
+const placesByRoot = new WeakMap<RootContext, ReadonlySet<string>>();
+
+/** Loading evaluates what the sources of modules need, and reports the mistakes that it meets there. */
+export function isReportedByLoading(root: RootContext, range: Range): boolean {
+  const places =
+    placesByRoot.get(root) ??
+    new Set(
+      root.diagnostics.flatMap(({ severity, range }) => (severity === "error" && range ? formatRange(range) : [])),
+    );
+  placesByRoot.set(root, places);
+  return places.size > 0 && places.has(formatRange(range));
+}
+
+/** Whether a range touches a mistake in a name. What evaluation says there only follows from that. */
+export function touchesNameMistake(root: RootContext, { source, start, end }: Range): boolean {
+  return suspectsIn(root).some(([, suspects]) =>
+    suspects.some(({ range }) => range.source === source && range.start < end && start < range.end),
+  );
 }
 
 function suspectsIn(root: RootContext): readonly (readonly [Config, readonly Suspect[]])[] {

@@ -19,6 +19,7 @@ export const NAME_RULES: readonly Rule[] = [
   certainRule("wrong-instance-key"),
   certainRule("unknown-function"),
   certainRule("wrong-argument-count"),
+  certainRule("invalid-template"),
   circularReference,
   builtInRule("latent-error", {
     offByDefault: true,

@@ -9,7 +9,7 @@ import { UNKNOWN, type Value } from "../../../hcl/values/value.js";
 import type { Binding } from "../../../hcl/walk.js";
 import { resolveProvider } from "../../../requirements/inheritance.js";
 import type { RootContext } from "../../root-context.js";
-import { knownValue } from "./known-value.js";
+import { certainValue } from "../values/certain-value.js";
 import type { Suspect } from "./suspect.js";
 
 /**
@@ -33,7 +33,7 @@ export function reachOf(
 ): Reach {
   const evaluate: Evaluate = (expression, bindings) => {
     const usesLoop = referencesIn(expression, bindings).length < referencesIn(expression).length;
-    return usesLoop ? UNKNOWN : knownValue(expression, node, root);
+    return usesLoop ? UNKNOWN : certainValue(expression, node, root);
   };
   const ofSite = siteReach(site, node, metWhile === "planning", evaluate);
   if (ofSite === "never" || metWhile === "planning") return ofSite;

@@ -11,6 +11,7 @@ import { strongComponents } from "../../../util/strong-components.js";
 import { suspectCall } from "./calls.js";
 import { suspectReference } from "./references.js";
 import type { Suspect } from "./suspect.js";
+import { suspectTemplates } from "./templates.js";
 
 /** All that the rules about names need of a module. It holds no syntax trees, and for a sound module next to nothing. */
 export interface Survey {
@@ -54,6 +55,7 @@ export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
       const suspect = suspectReference(module, use);
       if (suspect) suspects.push(suspect);
     }
+    for (const suspect of suspectTemplates(at)) suspects.push(suspect);
     for (const call of expressions.flatMap(callsIn)) {
       const suspect = suspectCall(module, at, call);
       if (suspect) suspects.push(suspect);

@@ -6,7 +6,7 @@ import type { Range } from "../../../diagnostics/source.js";
 export interface Suspect {
   readonly code: Code;
   readonly site: Site;
-  /** It starts at a variable or a call. */
+  /** The variable or call that it starts at decides which conditions lie around it. */
   readonly range: Range;
   readonly detail: string;
   /** A sentence that offers a near name, or "". It is slow, and so is asked for only where it is shown. */
