@@ -9,9 +9,12 @@ import { calls, inMemory, installed, locks, REMOTE, requires, uses } from "./sup
 /** The files that change, once it is checked that a second run changes nothing. */
 function fixed(files, { roots = ".", ...options } = {}) {
   const changed = Object.fromEntries(
-    planFixes(roots, inMemory(files, options)).map(({ path, after }) => [relative(".", path), after]),
+    planFixes(roots, inMemory(files, { within: ".", ...options })).map(({ path, after }) => [
+      relative(".", path),
+      after,
+    ]),
   );
-  expect(planFixes(roots, inMemory({ ...files, ...changed }, options))).toEqual([]);
+  expect(planFixes(roots, inMemory({ ...files, ...changed }, { within: ".", ...options }))).toEqual([]);
   return changed;
 }
 
@@ -87,7 +90,7 @@ test("roots must agree on a shared module, and what one settles holds for the ne
   ]);
 });
 
-test("does not write through a link, nor over a file that has changed; it keeps a file's mode", () => {
+test("does not write through a link that leads out of the folder, nor over a file that has changed; it keeps a file's mode", () => {
   const folder = tempTree({
     "shared.tf": DD,
     "a/versions.tf": { link: "../shared.tf" },

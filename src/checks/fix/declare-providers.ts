@@ -1,76 +1,80 @@
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
+import type { RequiredProvider } from "../../config/blocks/required-providers.js";
 import type { Module } from "../../config/module.js";
-import { Source } from "../../diagnostics/source.js";
-import { FileProblem, type Files } from "../../load/files.js";
-import { addEntries, addSettings, addSource, addToSettings, type Edit, lineEnd } from "./edits.js";
+import { ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { Source, textOf } from "../../diagnostics/source.js";
+import { type Edit, replaceText } from "../../hcl/edits/edit.js";
+import { lineEndOf } from "../../hcl/edits/lines.js";
+import { jsonValue, type NewBlock, stringLiteral } from "../../hcl/edits/new-text.js";
+import { addAttributes, addBlock, setAttribute } from "../../hcl/edits/write.js";
+import { evaluate } from "../../hcl/evaluation/evaluate.js";
+import { parseBody } from "../../hcl/parse-body.js";
+import type { Files } from "../../load/files.js";
 
-/** A change to one file. */
-export interface Fix {
-  readonly path: string;
-  /** Undefined for a new file. */
-  readonly before: string | undefined;
-  readonly after: string;
+/** What decides where new entries may go. */
+export interface Destination {
+  readonly files: Files;
+  isAllowed(edit: Edit): boolean;
 }
 
-const VERSIONS_FILES = /^versions\.(tf|tofu)$/i;
+const VERSIONS_FILE = /^versions\.(tf|tofu)$/i;
 
-/** The changes that give each local name its source. A file that cannot be changed safely is left alone. */
-export function declareProviders(module: Module, sources: ReadonlyMap<string, string>, files: Files): Fix[] {
+/** The edits that give each local name of a module its source. */
+export function declareProviders(
+  module: Module,
+  sources: ReadonlyMap<string, string>,
+  destination: Destination,
+): Edit[] {
   const edits: Edit[] = [];
-  const missing = new Map<string, string>();
+  const newEntries = new Map<string, string>();
   for (const [name, source] of sources) {
     const entry = module.requiredProviders.get(name);
-    if (!entry) missing.set(name, source);
-    else if (entry.source === undefined) edits.push(...addSource(entry.attribute, source));
+    // An entry over several lines is lined up with nothing, so its neighbours stay as they are.
+    if (!entry) newEntries.set(name, `{\n  source = ${stringLiteral(source)}\n}`);
+    else edits.push(addSource(entry, source));
   }
-  const existing = new Set(module.files.map(({ source }) => source));
-  // A linked file may serve other modules too, and one that is not UTF-8 would not be written back as it was.
-  const isEditable = (source: Source): boolean =>
-    existing.has(source)
-      ? source.wellEncoded && files.realPath(source.filename) === source.filename
-      : isFree(source.filename, files);
-  if (missing.size > 0) edits.push(...placeEntries(module, missing, isEditable));
-
-  return [...new Set(edits.map(({ source }) => source))].filter(isEditable).map((source) => {
-    let after = "";
-    let from = 0;
-    for (const { start, end, text } of edits
-      .filter((edit) => edit.source === source)
-      .sort((a, b) => a.start - b.start)) {
-      after +=
-        source.text.slice(from, start) + text.replaceAll("\n", lineEnd(source.text || module.files[0]?.source.text));
-      from = end;
-    }
-    const before = existing.has(source) ? source.text : undefined;
-    return { path: source.filename, before, after: after + source.text.slice(from) };
-  });
+  return newEntries.size > 0 ? [...edits, addEntries(module, newEntries, destination)] : edits;
 }
 
-/** Whether a new file would neither replace nor be hidden by one that is there, such as versions.tofu. */
-function isFree(path: string, files: Files): boolean {
-  const entries = files.list(dirname(path));
-  return !(entries instanceof FileProblem) && !entries.some(({ name }) => VERSIONS_FILES.test(name));
+function addSource({ attribute: { expression }, version }: RequiredProvider, address: string): Edit {
+  const source = stringLiteral(address);
+  if (expression.kind === "object") return setAttribute(expression, "source", source, { before: "version" });
+  // The old form may be a number or a heredoc, which an object would not take.
+  const value = evaluate(expression, undefined, ignoreProblems);
+  const constraint = value.kind === "string" ? value.value : (version?.constraints.text ?? textOf(expression));
+  const entry = `{ source = ${source}, version = ${stringLiteral(constraint.trim())} }`;
+  return replaceText(expression, expression.source.isJson ? jsonValue(entry) : entry);
 }
 
 /** In the module's `required_providers`; else in a `terraform` block; else in versions.tf, which may be new. */
-function placeEntries(
-  module: Module,
-  entries: ReadonlyMap<string, string>,
-  isEditable: (source: Source) => boolean,
-): Edit[] {
+function addEntries(module: Module, entries: ReadonlyMap<string, string>, { files, isAllowed }: Destination): Edit {
   const primaries = module.files.filter(({ isOverride }) => !isOverride);
-  const required = primaries.flatMap(({ settings }) => settings).flatMap((block) => block.requiredProviders)[0];
-  if (required) return addEntries(required.block, entries);
+  const [required] = primaries.flatMap(({ settings }) => settings).flatMap((block) => block.requiredProviders);
+  if (required) return addAttributes(required.block, entries);
 
-  const candidates = primaries.filter(({ source, body }) => body.syntax === "native" && isEditable(source));
-  const blocks = candidates.flatMap(({ settings }) => settings);
-  for (const { block } of [...blocks.filter(({ requiredVersion }) => requiredVersion), ...blocks]) {
-    const edits = addToSettings(block, entries);
-    if (edits) return edits;
-  }
-  const versions = candidates.find(({ source }) => VERSIONS_FILES.test(basename(source.filename)))?.source;
-  const target = [versions ?? new Source(join(module.directory, "versions.tf"), ""), candidates[0]?.source].find(
-    (source) => source && isEditable(source),
+  const requiredProviders: NewBlock = { type: "required_providers", attributes: Object.fromEntries(entries) };
+  const terraform: NewBlock = { type: "terraform", blocks: [requiredProviders] };
+  // A linked or generated file serves other modules too.
+  const own = primaries.filter(
+    ({ source }) => !source.isJson && files.realPath(source.filename) === source.filename && !source.pieces,
   );
-  return target ? [addSettings(target, entries)] : [];
+  const blocks = own.flatMap(({ settings }) => settings).filter(({ block }) => textOf(block).includes("\n"));
+  const inVersionsFile = own.filter(({ source }) => VERSIONS_FILE.test(basename(source.filename)));
+  const hasVersionsFile =
+    files.listOrEmpty(module.directory).some(({ name }) => VERSIONS_FILE.test(name)) ||
+    module.files.some(({ source }) => VERSIONS_FILE.test(basename(source.filename)));
+  const inNewFile = addToNewFile(module, hasVersionsFile ? "required_providers.tf" : "versions.tf", terraform);
+  const choices = [
+    ...[...blocks.filter(({ requiredVersion }) => requiredVersion), ...blocks].map(({ block }) =>
+      addBlock(block, requiredProviders),
+    ),
+    ...inVersionsFile.map(({ body }) => addBlock(body, terraform)),
+    ...(hasVersionsFile ? own.slice(0, 1).map(({ body }) => addBlock(body, terraform)) : [inNewFile]),
+  ];
+  return choices.find(isAllowed) ?? choices[0] ?? inNewFile;
+}
+
+function addToNewFile(module: Module, name: string, block: NewBlock): Edit {
+  const edit = addBlock(parseBody(new Source(join(module.directory, name), ""), ignoreProblems), block);
+  return { ...edit, text: edit.text.replaceAll("\n", lineEndOf(module.files[0]?.source.text ?? "")) };
 }

@@ -1,3 +1,3 @@
-export { applyFix, formatFix } from "./apply.js";
-export type { Fix } from "./declare-providers.js";
-export { planFixes } from "./plan.js";
+export { formatChange as formatFix } from "../../workspace/edits/diff.js";
+export { applyFix } from "./apply.js";
+export { type Fix, type FixOptions, type FixPlan, planFixes, reviewFixes } from "./plan.js";

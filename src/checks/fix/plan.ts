@@ -1,89 +1,76 @@
-import { resolve } from "node:path";
-import { impliedProvider } from "../../addresses/provider.js";
-import type { Module } from "../../config/module.js";
-import { diskFileSystem } from "../../load/file-system.js";
-import { Loader, type LoadOptions } from "../../load/loader.js";
-import { MemoryFileSystem } from "../../load/memory-file-system.js";
-import { sortedBy } from "../../util/order.js";
-import type { CheckOptions } from "../checker.js";
-import { isIgnored } from "../ignore-comments.js";
-import { isHashiCorpProvider, type NameInDoubt, namesInDoubt } from "../provider-sources.js";
-import { factsOf, type RootFacts } from "../root-context.js";
-import { declareProviders, type Fix } from "./declare-providers.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { FileSystem } from "../../load/file-system.js";
+import type { Root } from "../../load/root.js";
+import { type RootOptions, type RootsOrPaths, rootsOf } from "../../load/root-inputs.js";
+import type { FileChange } from "../../workspace/edits/file-change.js";
+import type { Proposal } from "../../workspace/edits/proposal.js";
+import type { EditRefusal } from "../../workspace/edits/refusal.js";
+import { type EditScope, Transaction } from "../../workspace/edits/transaction.js";
+import { Checker, type CheckOptions } from "../checker.js";
+import { errorsOf } from "./errors.js";
+import { evidenceOf } from "./evidence.js";
+import { ProviderFixes } from "./provider-fixes.js";
 
-/** What to write for one local name of one module. */
-interface Proposal {
-  readonly module: Module;
-  /** What the roots that use the module take the name for. */
-  readonly sources: Set<string>;
-  /** Whether it has a finding that is not turned off. */
-  wanted: boolean;
+/** A change to one file that mends findings. */
+export interface Fix extends FileChange {
+  /** Where the file is, if not on the disk. */
+  readonly fileSystem?: FileSystem | undefined;
 }
 
-/** By folder, then by local name. */
-type Proposals = Map<string, Map<string, Proposal>>;
+/** Which findings to mend, and where. */
+export interface FixOptions extends Pick<CheckOptions, "rules" | "disable" | "enable">, EditScope, RootOptions {}
+
+/** What `--fix` would do. */
+export interface FixPlan {
+  readonly fixes: readonly Fix[];
+  /** Why other findings that have a fix are left as they are. */
+  readonly refusals: readonly EditRefusal[];
+  /** What kept a part of the repository from being searched for roots that read the files. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** Edits that overlap wait for the next pass. A rule whose edit never satisfies it would go on for ever. */
+const MAX_PASSES = 10;
+
+function ruleProposals(roots: readonly Root[], options: FixOptions): Proposal[] {
+  const [first] = roots;
+  if (!first || !options.rules?.length) return [];
+  const checker = new Checker(first.loader, options);
+  checker.add(roots);
+  const directories = new Set(roots.map(({ directory }) => directory));
+  return checker.edits().map(({ edits }) => ({ edits, roots: directories }));
+}
 
 /**
- * The changes that mend `undeclared-provider` and `provider-source-mismatch` in the local modules of some roots,
- * wherever those roots agree on one source. It writes nothing: see `applyFix` and `formatFix`.
+ * Plans the edits of the given `rules`, and those that mend `undeclared-provider` and `provider-source-mismatch`. An edit
+ * is kept only if no root in the repository gets worse. It writes nothing: see `applyFix` and `formatFix`.
  */
-export function planFixes(
-  directories: string | readonly string[],
-  options: Pick<CheckOptions, "disable"> & LoadOptions = {},
-): Fix[] {
-  const fileSystem = new MemoryFileSystem({}, options.fileSystem ?? diskFileSystem);
-  const planned = new Map<string, Fix>();
-  const tried = new Set<string>();
-  // A source given to a shared module can settle the same name in another root, so go on until nothing is left.
-  for (let size = -1; size < tried.size; ) {
-    size = tried.size;
-    const loader = new Loader({ ...options, fileSystem });
-    const proposals: Proposals = new Map();
-    for (const directory of [directories].flat()) {
-      propose(factsOf(loader.readConfig(resolve(directory)), loader), options.disable ?? [], proposals);
-    }
-    for (const [folder, byName] of proposals) {
-      const settled = sortedBy(byName, ([name]) => name).filter(
-        ([name, { wanted, sources }]) => wanted && sources.size === 1 && !tried.has(`${folder}:${name}`),
-      );
-      for (const [name] of settled) tried.add(`${folder}:${name}`);
-      const module = settled[0]?.[1].module;
-      const sources = new Map(settled.map(([name, proposal]) => [name, [...proposal.sources].join()]));
-      for (const fix of module ? declareProviders(module, sources, loader.files) : []) {
-        planned.set(fix.path, { ...(planned.get(fix.path) ?? fix), after: fix.after });
-        fileSystem.write(fix.path, fix.after);
-      }
-    }
+export function reviewFixes(inputs: RootsOrPaths, options: FixOptions = {}): FixPlan {
+  const [first, ...others] = rootsOf(inputs, options);
+  if (!first) return { fixes: [], refusals: [], diagnostics: [] };
+  const transaction = new Transaction([first, ...others], options, errorsOf);
+  let refusals: EditRefusal[] = [];
+  for (let pass = 0, isDone = false; pass < MAX_PASSES && !isDone; pass++) {
+    const { current } = transaction;
+    const roots = [first, ...others].map((root) => current.open(root));
+    const providerFixes = new ProviderFixes(transaction, current.open(first));
+    const proposals = [
+      ...providerFixes.propose(roots.flatMap((root) => evidenceOf(root, options))),
+      ...ruleProposals(roots, options),
+    ];
+    const refused = transaction.settle(proposals);
+    refusals = [...providerFixes.refusals, ...refused.values()];
+    isDone = [...transaction.current.texts].every(([path, text]) => current.texts.get(path) === text);
   }
-  return sortedBy(planned.values(), ({ path }) => path);
+  const { fileSystem } = first.loader.options;
+  return {
+    fixes: transaction.changes().map((change) => (fileSystem ? { ...change, fileSystem } : change)),
+    refusals: [...new Map(refusals.map((refusal) => [refusal.message, refusal])).values()],
+    diagnostics: transaction.diagnostics,
+  };
 }
 
-function propose(root: RootFacts, disabled: readonly string[], proposals: Proposals): void {
-  for (const doubt of namesInDoubt(root)) {
-    const { name, declared } = doubt;
-    const sources = likelySources(doubt, root);
-    const mismatch = [...declared.keys()].some((fqn) => fqn !== impliedProvider(name, root.engine).toString());
-    // A mismatch that is turned off is meant, and declaring the other source would change the provider.
-    const code = mismatch ? "provider-source-mismatch" : "undeclared-provider";
-    for (const { node, range } of doubt.fallbacks) {
-      if (root.isDownloaded(node)) continue;
-      const { module } = node;
-      const byName = proposals.get(module.directory) ?? new Map<string, Proposal>();
-      const proposal = byName.get(name) ?? { module, sources: new Set(), wanted: false };
-      proposals.set(module.directory, byName.set(name, proposal));
-      for (const source of sources) proposal.sources.add(source);
-      const isFinding = mismatch || !module.requiredProviders.has(name);
-      proposal.wanted ||= isFinding && !disabled.includes(code) && !isIgnored(code, range);
-    }
-  }
-}
-
-/** What the tree declares for a name, and the implied provider where that is known to exist and may be meant. */
-function likelySources({ name, declared }: NameInDoubt, { config, engine, lockFile }: RootFacts): string[] {
-  const implied = impliedProvider(name, engine);
-  const sources = Array.from(declared.values(), ({ provider }) => provider);
-  const exists = implied.isBuiltIn || isHashiCorpProvider(name) || lockFile?.entries.has(implied.toString());
-  // The root speaks for its tree. One module that prefers a fork of "aws" does not speak for the others.
-  if (exists && config.module.requiredProviders.get(name)?.source === undefined) sources.push(implied);
-  return sources.map((provider) => provider.display(engine));
+/** The fixes of `reviewFixes` alone. */
+export function planFixes(roots: RootsOrPaths, options: FixOptions = {}): Fix[] {
+  return [...reviewFixes(roots, options).fixes];
 }

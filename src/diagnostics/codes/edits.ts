@@ -1,3 +1,5 @@
 import type { CodeTable } from "./entry.js";
 
-export const EDIT_CODES = {} as const satisfies CodeTable;
+export const EDIT_CODES = {
+  "write-failed": ["error", "Edits could not be written"],
+} as const satisfies CodeTable;

@@ -9,7 +9,9 @@ import { lineEndOf } from "./lines.js";
  */
 export function applyEdits(source: Source, edits: Iterable<Edit>): string {
   const lineEnd = lineEndOf(source.text);
-  const ordered = inOrder(edits).map((edit) => ({ ...edit, text: edit.text.replace(/\r?\n/g, lineEnd) }));
+  const withLineEnds = (edit: Edit): Edit => ({ ...edit, text: edit.text.replace(/\r?\n/g, lineEnd) });
+  // A file with no line end yet takes those of the edits.
+  const ordered = source.text.includes("\n") ? inOrder(edits).map(withLineEnds) : inOrder(edits);
   const text = splice(source.text, ordered);
   if (source.isJson || text === source.text) return text;
   const ragged = raggedRuns(new Source(source.filename, text));

@@ -1,0 +1,65 @@
+import { impliedProvider } from "../../addresses/provider.js";
+import type { Module } from "../../config/module.js";
+import { type Range, writtenRange } from "../../diagnostics/source.js";
+import { loadRoot } from "../../load/read-root.js";
+import type { Root } from "../../load/root.js";
+import { isWithin } from "../../util/paths.js";
+import { withoutPersonalOverrides } from "../../workspace/edits/personal-overrides.js";
+import { isIgnoredByGit } from "../../workspace/git-ignore.js";
+import { isHashiCorpProvider, type NameInDoubt, namesInDoubt } from "../provider-sources.js";
+import { factsOf, type RootFacts } from "../root-context.js";
+import { providerSourceMismatch } from "../rules/provider-source-mismatch.js";
+import { undeclaredProvider } from "../rules/undeclared-provider.js";
+import { type RuleSwitches, severityAt } from "../severities.js";
+
+/** A module that gives no source for a name, and whether that is a finding which is not turned off. */
+export interface Omission {
+  readonly module: Module;
+  readonly countsIfUndeclared: boolean;
+  readonly countsIfMismatched: boolean;
+}
+
+/** What one root takes a local name for. */
+export interface Evidence {
+  readonly root: string;
+  readonly name: string;
+  /** The source that the name has where none is given. */
+  readonly implied: string;
+  readonly sources: Set<string>;
+  readonly omissions: readonly Omission[];
+}
+
+/** For each name that a local module of a root gives no source. */
+export function evidenceOf(given: Root, switches: RuleSwitches): Evidence[] {
+  const root = factsOf(withoutPersonalOverrides(loadRoot(given)));
+  return namesInDoubt(root).map((doubt) => ({
+    root: root.directory,
+    name: doubt.name,
+    implied: impliedProvider(doubt.name, root.engine).display(root.engine),
+    sources: likelySources(doubt, root),
+    omissions: doubt.fallbacks
+      .filter(({ node }) => !root.isDownloaded(node))
+      .map(({ node: { module }, range }) => ({
+        module,
+        countsIfUndeclared:
+          !module.requiredProviders.has(doubt.name) &&
+          severityAt(undeclaredProvider, range, root, switches) !== undefined,
+        countsIfMismatched: severityAt(providerSourceMismatch, range, root, switches) !== undefined,
+      })),
+  }));
+}
+
+/** What the tree declares for a name, and the implied provider where that is known to exist and may be meant. */
+function likelySources({ name, declared }: NameInDoubt, root: RootFacts): Set<string> {
+  const { config, engine, lockFile, files, dataDirectory } = root;
+  const implied = impliedProvider(name, engine);
+  const isPersonal = (range: Range): boolean => {
+    const { filename } = writtenRange(range).source;
+    return !isWithin(filename, dataDirectory) && isIgnoredByGit(files, filename);
+  };
+  const sources = [...declared.values()].filter(({ range }) => !isPersonal(range)).map(({ provider }) => provider);
+  const exists = implied.isBuiltIn || isHashiCorpProvider(name) || lockFile?.entries.has(implied.toString());
+  // The root speaks for its tree. One module that prefers a fork of "aws" does not speak for the others.
+  if (exists && config.module.requiredProviders.get(name)?.source === undefined) sources.push(implied);
+  return new Set(sources.map((provider) => provider.display(engine)));
+}

@@ -1,0 +1,26 @@
+import { resolve } from "node:path";
+import type { Loader } from "../load/loader.js";
+import { printable } from "../reports/terminal.js";
+import { formatChange } from "../workspace/edits/diff.js";
+import type { FileChange } from "../workspace/edits/file-change.js";
+import { matchFolders } from "../workspace/search.js";
+import type { Invocation } from "./command.js";
+import { stdout } from "./output.js";
+import { isGlob } from "./select-folders.js";
+
+/** The folders that the DIR arguments name. Files are changed only inside these. */
+export function foldersGiven(loader: Loader, patterns: readonly string[], invocation: Invocation): string[] {
+  return (patterns.length > 0 ? patterns : ["."]).flatMap((pattern) =>
+    isGlob(loader, pattern) ? matchFolders(loader, pattern, invocation.values("exclude")).folders : resolve(pattern),
+  );
+}
+
+/** For `--dry-run`. Only a terminal gets control characters escaped, since `patch` needs them as they are. */
+export function printDiff(changes: readonly FileChange[]): void {
+  const { style } = stdout;
+  const paint = (line: string): string =>
+    line.startsWith("+") ? style.green(line) : line.startsWith("-") ? style.red(line) : line;
+  for (const diff of changes.map(formatChange)) {
+    stdout.write(stdout.isTerminal ? diff.split(/\r?\n/).map(printable).map(paint).join("\n") : diff);
+  }
+}

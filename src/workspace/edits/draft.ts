@@ -1,0 +1,51 @@
+import { configurationFiles, isConfigurationFile } from "../../config/file-names.js";
+import { ENGINES, type EngineName, otherEngine } from "../../engines/engines.js";
+import type { Loader } from "../../load/loader.js";
+import { MemoryFileSystem } from "../../load/memory-file-system.js";
+import { loadRoot } from "../../load/read-root.js";
+import type { LoadedRoot, Root } from "../../load/root.js";
+
+/** The files as they would be with some texts in place. Nothing is written. */
+export class Draft {
+  private readonly loaders = new Map<Loader, Map<EngineName | undefined, Loader>>();
+
+  /** `texts` is by real path. */
+  constructor(readonly texts: ReadonlyMap<string, string> = new Map()) {}
+
+  /** A root as it would be. Given an engine, as that one would read it. */
+  open(root: Root, engine = root.engine): Root {
+    const other = engine === root.engine ? undefined : engine;
+    const byEngine = this.loaders.get(root.loader) ?? new Map<EngineName | undefined, Loader>();
+    const loader = byEngine.get(other) ?? this.derive(root.loader, other);
+    this.loaders.set(root.loader, byEngine.set(other, loader));
+    return loader.root(root.directory);
+  }
+
+  private derive(loader: Loader, engine: EngineName | undefined): Loader {
+    if (this.texts.size === 0 && !engine) return loader;
+    const fileSystem = new MemoryFileSystem(Object.fromEntries(this.texts), loader.files.fileSystem);
+    return loader.with(engine ? { fileSystem, engine, engineVersion: undefined } : { fileSystem });
+  }
+}
+
+/** Whether a folder of the tree has files that only one engine reads. */
+export function hasEngineFiles({ config, files }: LoadedRoot): boolean {
+  const folders = new Set(
+    config.withTests().flatMap(({ status, module }) => (status === "loaded" ? module.directory : [])),
+  );
+  return [...folders].some((folder) => {
+    const names = files.namesIn(folder).filter(isConfigurationFile);
+    return Object.values(ENGINES).some((engine) => configurationFiles(names, engine).length < names.length);
+  });
+}
+
+/**
+ * The root as the other engine reads it, if it supports that one too: it loads there with no error, and it either has
+ * files for each engine or nothing in the repository names its engine.
+ */
+export function underOtherEngine(root: LoadedRoot, draft: Draft): LoadedRoot | undefined {
+  const isUndecided = root.engineEvidence.kind === "default" || root.engineEvidence.kind === "option";
+  if (!isUndecided && !hasEngineFiles(root)) return undefined;
+  const other = loadRoot(draft.open(root, otherEngine(ENGINES[root.engine]).name));
+  return other.valid ? other : undefined;
+}

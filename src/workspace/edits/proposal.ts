@@ -1,0 +1,53 @@
+import type { Edit } from "../../hcl/edits/edit.js";
+import type { Root } from "../../load/root.js";
+import { addToGroup } from "../../util/groups.js";
+
+/** Edits that are made together or not at all. */
+export interface Proposal {
+  readonly edits: readonly Edit[];
+  /** The folders of the roots that they are for. Any other root must keep the providers that it has. */
+  readonly roots: ReadonlySet<string>;
+}
+
+/** An edit of a real file, and whose it is. */
+export interface Placed {
+  readonly edit: Edit;
+  readonly proposal: Proposal;
+}
+
+/** What one root sees of some proposals, which are all the same to it. */
+export interface Part extends Proposal {
+  readonly owners: Proposal[];
+}
+
+/** Groups the edits that a root reads by their proposals. Many roots may have proposed the same. */
+export function partsFor({ directory }: Root, placed: readonly Placed[]): Part[] {
+  const byProposal = new Map<Proposal, Edit[]>();
+  for (const { proposal, edit } of placed) addToGroup(byProposal, proposal, edit);
+  const parts = new Map<string, Part>();
+  for (const [proposal, edits] of byProposal) {
+    const { roots } = proposal;
+    const key = JSON.stringify([
+      roots.has(directory),
+      edits.map(({ source, start, end, text }) => [source.filename, start, end, text]),
+    ]);
+    const part = parts.get(key) ?? { edits, roots, owners: [] };
+    part.owners.push(proposal);
+    parts.set(key, part);
+  }
+  return [...parts.values()];
+}
+
+/** The proposals with an edit that meets an earlier one. Two insertions at one place may well add the same name. */
+export function overlapping(placed: readonly Placed[]): Set<Proposal> {
+  const losers = new Set<Proposal>();
+  let last: Placed | undefined;
+  for (const next of placed.toSorted((a, b) => a.edit.start - b.edit.start || a.edit.end - b.edit.end)) {
+    const { start, end, text } = next.edit;
+    const isSame = last?.edit.start === start && last.edit.end === end && last.edit.text === text;
+    const meets = last && (start < last.edit.end || (start === last.edit.start && last.proposal !== next.proposal));
+    if (meets && !isSame) losers.add(next.proposal);
+    else last = next;
+  }
+  return losers;
+}

@@ -1,0 +1,176 @@
+import { resolve } from "node:path";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Source } from "../../diagnostics/source.js";
+import { applyEdits } from "../../hcl/edits/apply.js";
+import type { Edit } from "../../hcl/edits/edit.js";
+import { FileProblem } from "../../load/files.js";
+import type { Root } from "../../load/root.js";
+import { addToGroup } from "../../util/groups.js";
+import { sortedBy } from "../../util/order.js";
+import { displayPath } from "../../util/paths.js";
+import { Draft } from "./draft.js";
+import { whyNotEditable } from "./editable.js";
+import type { FileChange } from "./file-change.js";
+import type { FindErrors } from "./health.js";
+import { Judge } from "./judge.js";
+import { overlapping, type Placed, type Proposal, partsFor } from "./proposal.js";
+import { Readers } from "./readers.js";
+import type { EditRefusal } from "./refusal.js";
+import { writtenEdit } from "./written-edit.js";
+
+/** Where edits may be made. */
+export interface EditScope {
+  /** The folders inside which files may be changed. By default, those of the roots themselves. */
+  readonly within?: string | readonly string[] | undefined;
+}
+
+/** Edits that are made in memory, and accepted only if no root in the repository gets worse. It writes nothing. */
+export class Transaction {
+  /** The files as they are now. */
+  readonly unchanged = new Draft();
+  private accepted = this.unchanged;
+  private readonly folders: ReadonlySet<string>;
+  private readonly originals = new Map<string, Source | undefined>();
+  private readonly refusals = new Map<string, EditRefusal | undefined>();
+  private readonly judge: Judge;
+  private knownReaders: Readers | undefined;
+
+  constructor(
+    private readonly roots: readonly [Root, ...Root[]],
+    { within = roots.map(({ directory }) => directory) }: EditScope,
+    findErrors: FindErrors,
+  ) {
+    this.folders = new Set([within].flat().map((folder) => roots[0].files.physicalPath(resolve(folder))));
+    this.judge = new Judge(this.unchanged, findErrors, (root, tree) => this.readers.add(root, tree));
+  }
+
+  /** The files with all that has been accepted. Further edits are to be made from these. */
+  get current(): Draft {
+    return this.accepted;
+  }
+
+  /** What kept a part of the repository from being searched for roots. */
+  get diagnostics(): readonly Diagnostic[] {
+    return this.knownReaders?.diagnostics ?? [];
+  }
+
+  /** Finding them loads the whole repository, so it waits until there is something to change. */
+  private get readers(): Readers {
+    this.knownReaders ??= new Readers(this.roots, this.folders, this.unchanged);
+    return this.knownReaders;
+  }
+
+  /** Why some edits may not be made, whatever they would do. */
+  refusalOf(edits: readonly Edit[]): EditRefusal | undefined {
+    for (const edit of edits.map(writtenEdit)) {
+      if ("reason" in edit) return edit;
+      const path = this.realPath(edit.source);
+      if (!this.refusals.has(path))
+        this.refusals.set(path, whyNotEditable(this.roots[0].loader, this.folders, path, edit.source));
+      const refusal = this.refusals.get(path);
+      if (refusal) return refusal;
+    }
+    return undefined;
+  }
+
+  /** The roots of the repository that read what some edits change. */
+  readersOf(edits: readonly Edit[]): Set<Root> {
+    const paths = new Set(
+      edits.map(writtenEdit).flatMap((edit) => ("reason" in edit ? [] : this.realPath(edit.source))),
+    );
+    return new Set([...paths].flatMap((path) => [...this.readers.of(path)]));
+  }
+
+  /** The current files with further edits, which must not overlap. */
+  draft(proposals: readonly Proposal[]): Draft {
+    const texts = new Map(this.accepted.texts);
+    for (const [path, placed] of this.byFile(proposals)) {
+      const edits = placed.map(({ edit }) => edit);
+      const text = applyEdits((edits[0] as Edit).source, edits);
+      for (const name of this.readers.namesOf(path)) texts.set(name, text);
+    }
+    return new Draft(texts);
+  }
+
+  /** Those that may not be made, or that change the same text as an earlier one in another way. */
+  screen<P extends Proposal>(proposals: readonly P[]): Map<P, EditRefusal> {
+    const refused = new Map<Proposal, EditRefusal>();
+    for (const proposal of proposals) {
+      const refusal = this.refusalOf(proposal.edits);
+      if (refusal) refused.set(proposal, refusal);
+    }
+    for (const [path, placed] of this.byFile(proposals.filter((proposal) => !refused.has(proposal)))) {
+      const message = `Another edit changes the same part of ${displayPath(path)}.`;
+      for (const proposal of overlapping(placed)) refused.set(proposal, { reason: "overlap", path, message });
+    }
+    return refused as Map<P, EditRefusal>;
+  }
+
+  /** Those that make some root worse when all are made. The others need another review without them. */
+  review<P extends Proposal>(proposals: readonly P[]): Map<P, EditRefusal> {
+    const byFile = this.byFile(proposals);
+    const byReader = new Map<Root, string[]>();
+    for (const path of byFile.keys()) for (const root of this.readers.of(path)) addToGroup(byReader, root, path);
+    const whole = this.draft(proposals);
+    const refused = new Map<Proposal, EditRefusal>();
+    for (const [root, paths] of byReader) {
+      if (this.judge.isUnharmed(root, whole, paths)) continue;
+      const parts = partsFor(
+        root,
+        paths.flatMap((path) => byFile.get(path) ?? []),
+      );
+      for (const [{ edits, owners }, message] of this.judge.culprits(root, parts, (some) => this.draft(some))) {
+        const path = edits[0]?.source.filename ?? root.directory;
+        for (const owner of owners) if (!refused.has(owner)) refused.set(owner, { reason: "worse", path, message });
+      }
+    }
+    return refused as Map<P, EditRefusal>;
+  }
+
+  /** Takes edits that have passed a review. */
+  accept(proposals: readonly Proposal[]): void {
+    const { files } = this.roots[0];
+    for (const path of this.byFile(proposals).keys()) {
+      const source = this.originals.has(path) ? this.originals.get(path) : files.source(path);
+      this.originals.set(path, source instanceof FileProblem ? undefined : source);
+    }
+    this.accepted = this.draft(proposals);
+  }
+
+  /** Accepts all that can be made together. Gives the others. */
+  settle<P extends Proposal>(proposals: readonly P[]): Map<P, EditRefusal> {
+    const refused = this.screen(proposals);
+    for (;;) {
+      const rest = proposals.filter((proposal) => !refused.has(proposal));
+      const harmful = this.review(rest);
+      for (const [proposal, refusal] of harmful) refused.set(proposal, refusal);
+      if (harmful.size > 0) continue;
+      this.accept(rest);
+      return refused;
+    }
+  }
+
+  /** What has been accepted, in the order of the paths. */
+  changes(): FileChange[] {
+    return sortedBy(this.originals, ([path]) => path)
+      .map(([path, source]) => ({ path, before: source?.text, after: this.accepted.texts.get(path) ?? "" }))
+      .filter(({ before, after }) => before !== after);
+  }
+
+  private realPath({ filename }: Source): string {
+    return this.roots[0].files.physicalPath(resolve(filename));
+  }
+
+  /** A file with several names is here under the first that an edit uses. */
+  private byFile(proposals: readonly Proposal[]): Map<string, Placed[]> {
+    const byFile = new Map<string, Placed[]>();
+    for (const proposal of proposals) {
+      for (const edit of proposal.edits.map(writtenEdit)) {
+        if ("reason" in edit) continue;
+        const path = this.realPath(edit.source);
+        addToGroup(byFile, this.readers.namesOf(path).find((name) => byFile.has(name)) ?? path, { edit, proposal });
+      }
+    }
+    return byFile;
+  }
+}
