@@ -1,5 +1,4 @@
-export type { Affected } from "./affected/affected.js";
-export type { AffectedRoot, ChainStep } from "./affected/impact.js";
+export * from "./affected/index.js";
 export type { Progress } from "./call-graph.js";
 export { changedFiles } from "./changed-files.js";
 export type { WorkspaceRoot } from "./survey.js";

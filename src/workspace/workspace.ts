@@ -3,9 +3,8 @@ import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Loader, type LoadOptions } from "../load/loader.js";
 import type { Project } from "../load/project/project.js";
 import type { LoadedRoot, Root } from "../load/root.js";
-import { compareText } from "../util/order.js";
 import { isWithin } from "../util/paths.js";
-import { type Affected, findAffected } from "./affected/affected.js";
+import { type Affected, type AffectedOptions, findAffected } from "./affected/affected.js";
 import type { Progress } from "./call-graph.js";
 import { type Found, searchBelow } from "./search.js";
 import { Survey, type WorkspaceRoot } from "./survey.js";
@@ -94,9 +93,13 @@ export class Workspace {
   }
 
   /** The roots that need a new plan after these paths were changed, added or removed. It never misses one. */
-  affected(changed: Iterable<string>): Affected {
-    const roots = [...this.roots(), ...this.uncalledCycles()].map(({ directory }) => directory).sort(compareText);
-    return findAffected(this.loader, this.directories, roots, changed, this.options.onProgress);
+  affected(changed: Iterable<string>, options: AffectedOptions = {}): Affected {
+    return findAffected(this, changed, options, this.options.onProgress);
+  }
+
+  /** The same folders with some other options, such as another file system. */
+  with(options: LoadOptions): Workspace {
+    return new Workspace(this.directories, { ...this.options, loader: this.loader.with(options) });
   }
 
   /** Says that a file or folder was changed, added or removed. Results that were handed out stay as they are. */

@@ -1,12 +1,13 @@
 import { dirname, resolve } from "node:path";
-import { enclosingRepository } from "../../load/confined-files.js";
+import type { FileSystem } from "../../load/file-system.js";
 import { FileProblem, type Files } from "../../load/files.js";
+import { changeSince } from "../../load/git-change.js";
+import { enclosingRepository } from "../../load/repository.js";
 import { affectedToJson } from "../../reports/affected.js";
 import { printable } from "../../reports/terminal.js";
 import { displayPath } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
-import { changedFiles } from "../../workspace/changed-files.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
 import { clearProgress } from "../progress.js";
@@ -28,17 +29,20 @@ function locate(name: string, directory: string, files: Files): string[] {
   return [path, ...others.filter((other) => exists(dirname(other)))];
 }
 
-function changedPaths(invocation: Invocation, directory: string, files: Files): string[] {
+/** What has changed and, if a commit says, how the files were before. */
+function changeOf(invocation: Invocation, directory: string, files: Files): { paths: string[]; before?: FileSystem } {
   const refs = invocation.values("since");
   if (refs.length === 0 && !invocation.has("files")) {
     throw new UsageError("Say what has changed, with --since REF or --files FILE...");
   }
   const named = invocation.values("files").flatMap((name) => (name === "" ? [] : locate(name, directory, files)));
-  return refs.reduce((paths, ref) => {
-    const changed = changedFiles(ref, directory);
-    if (changed instanceof Problem) throw new UsageError(changed.message);
-    return paths.concat(changed);
-  }, named);
+  const changes = refs.map((ref) => {
+    const change = changeSince(ref, directory);
+    if (change instanceof Problem) throw new UsageError(change.message);
+    return change;
+  });
+  const paths = [...named, ...changes.flatMap((change) => change.paths)];
+  return changes[0] ? { paths, before: changes[0].before } : { paths };
 }
 
 export const command: Command = {
@@ -56,8 +60,11 @@ export const command: Command = {
     if (more.length > 0) throw new UsageError("Name one folder to search. Changed files go after --files.");
     const loader = createLoader(invocation);
     const verdict = new Verdict(invocation);
-    const changed = changedPaths(invocation, resolve(isGlob(loader, directory) ? "." : directory), loader.files);
-    const { roots, diagnostics } = openWorkspace(loader, [directory], invocation, verdict).affected(changed);
+    const { paths, before } = changeOf(invocation, resolve(isGlob(loader, directory) ? "." : directory), loader.files);
+    const { roots, diagnostics, complete } = openWorkspace(loader, [directory], invocation, verdict).affected(paths, {
+      before,
+    });
+    verdict.note({ complete });
     clearProgress();
     for (const root of roots) {
       if (invocation.has("json")) stdout.json(affectedToJson(root));

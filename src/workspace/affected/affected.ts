@@ -1,43 +1,86 @@
-import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { enclosingRepository } from "../../load/confined-files.js";
-import type { Loader } from "../../load/loader.js";
-import { displayPath, isWithin } from "../../util/paths.js";
+import { basename, dirname, resolve } from "node:path";
+import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import type { FileSystem } from "../../load/file-system.js";
+import { checkoutGaps } from "../../load/git-checkout.js";
+import { sortedBy } from "../../util/order.js";
+import { childPath } from "../../util/paths.js";
 import type { Progress } from "../call-graph.js";
-import { hasConfiguration } from "../search.js";
+import type { Workspace } from "../workspace.js";
 import { ChangeSet } from "./change-set.js";
-import { type AffectedRoot, Surroundings } from "./impact.js";
-import { RootWalk } from "./root-walk.js";
+import { findDeleted } from "./deleted.js";
+import { LooseFiles } from "./loose-files.js";
+import { isModuleFile } from "./repository.js";
 import { routeOf } from "./routes.js";
+import { SharedFacts } from "./shared-facts.js";
+import { type ReachingChange, Tracer } from "./trace.js";
+
+/** What `Workspace.affected` may be told besides the changed paths. */
+export interface AffectedOptions {
+  /** The files as they were before the change, as `changeSince` gives them. Without it, deleted roots are only warned of. */
+  readonly before?: FileSystem | undefined;
+  /** Whether to list the library modules that the change reaches too. */
+  readonly modules?: boolean | undefined;
+}
+
+/** A root that needs a new plan. */
+export interface AffectedRoot {
+  /** Absolute, with links resolved. */
+  readonly directory: string;
+  /** True for a library module, which is listed only on request. */
+  readonly isLibrary: boolean;
+  /** Each changed path that reaches it. */
+  readonly changes: readonly ReachingChange[];
+  /** Why it cannot be ruled out that other changes reach it too. */
+  readonly diagnostics: readonly Diagnostic[];
+}
 
 /** The roots that a set of changes reaches. */
 export interface Affected {
   readonly roots: readonly AffectedRoot[];
-  /** A warning for each folder whose configuration is gone. It cannot be planned, so it is not among the roots. */
+  /** The folders that were roots before the change, and whose configuration is gone. They cannot be planned. */
+  readonly deleted: readonly string[];
+  /** A warning for each of those, and for each module that a root calls and that is not checked out. */
   readonly diagnostics: readonly Diagnostic[];
+  /** False if roots may be missing. This `diagnostics` or the workspace's then says why. */
+  readonly complete: boolean;
 }
 
 export function findAffected(
-  loader: Loader,
-  directories: readonly string[],
-  roots: readonly string[],
+  workspace: Workspace,
   changed: Iterable<string>,
+  options: AffectedOptions,
   onProgress: Progress | undefined,
 ): Affected {
-  const { files } = loader;
-  const changes = new ChangeSet(loader, changed);
-  if (changes.paths.size === 0) return { roots: [], diagnostics: [] };
-  const searched = directories.map((directory) => routeOf(files, directory).end);
-  const boundaries = [...searched, process.cwd()].map((folder) => enclosingRepository(files, folder) ?? folder);
-  const around = new Surroundings(files, changes, [...new Set(boundaries)]);
-  const affected = roots.flatMap((root, index) => {
-    onProgress?.(index, roots.length, "roots");
-    return new RootWalk(loader, around, root).run() ?? [];
+  const { files } = workspace.loader;
+  const physical = (path: string): string => childPath(routeOf(files, dirname(path)).end, basename(path));
+  const paths = new Set(Array.from(changed, (path) => physical(resolve(path))));
+  if (paths.size === 0) return { roots: [], deleted: [], diagnostics: [], complete: workspace.complete };
+
+  const before = options.before && workspace.with({ fileSystem: options.before });
+  const edited = new Set([...paths].filter((path) => isModuleFile(basename(path))).map((path) => dirname(path)));
+  const shared = new SharedFacts(workspace, edited);
+  const loose = new LooseFiles(shared, paths, before?.loader);
+  const tracer = new Tracer(shared, new ChangeSet(shared.repository, paths), loose);
+
+  const others = options.modules ? workspace.libraries() : workspace.uncalledCycles();
+  const candidates = sortedBy([...workspace.roots(), ...others], ({ directory }) => directory);
+  const absent = new Set<string>();
+  const roots = candidates.flatMap((root, index): AffectedRoot[] => {
+    onProgress?.(index, candidates.length, "roots");
+    const { directory } = root;
+    const { changes, diagnostics, absentModules } = tracer.trace(root);
+    for (const folder of absentModules) absent.add(folder);
+    const isLibrary = options.modules === true && shared.isLibrary(directory);
+    return changes.length + diagnostics.length > 0 ? [{ directory, isLibrary, changes, diagnostics }] : [];
   });
-  const diagnostics = [...changes.editedModules]
-    .filter((folder) => !hasConfiguration(loader, folder) && searched.some((start) => isWithin(folder, start)))
-    .map((folder) => {
-      const detail = `${displayPath(folder)} has no .tf files now, so it cannot be planned. If it was a root, what it deployed still exists.`;
-      return diagnostic("configuration-removed", undefined, detail);
-    });
-  return { roots: affected, diagnostics };
+
+  // The search has told of what is not checked out inside its own folders.
+  const gaps = workspace.complete ? [...absent].flatMap((folder) => checkoutGaps(files, folder)) : [];
+  const deleted = findDeleted(workspace, before, paths, edited);
+  return {
+    roots,
+    deleted: deleted.roots,
+    diagnostics: tidyDiagnostics([...gaps, ...deleted.diagnostics]),
+    complete: workspace.complete && gaps.length === 0,
+  };
 }

@@ -1,80 +1,77 @@
-import { basename, dirname, resolve } from "node:path";
-import { isConfigurationFile } from "../../config/file-names.js";
+import { basename, dirname } from "node:path";
 import { FileProblem } from "../../load/files.js";
-import type { Loader } from "../../load/loader.js";
 import { addToGroup } from "../../util/groups.js";
-import { compareText } from "../../util/order.js";
-import { childPath } from "../../util/paths.js";
-import { upwards } from "../path-rules.js";
-import { hasConfiguration } from "../search.js";
-import { fitsBelow, type PathPattern } from "./path-pattern.js";
-import { routeOf } from "./routes.js";
+import { upwards } from "../../util/paths.js";
+import { PathIndex } from "./path-index.js";
+import { isDeep, type PathPattern } from "./path-pattern.js";
+import type { Repository } from "./repository.js";
 
 const NONE: readonly string[] = [];
+/** Nothing reads such a file unless it names it. */
+const README = /^readme(?:[-_.][\w-]+)?\.(?:md|markdown|rst|adoc)$|^readme(?:\.txt)?$/i;
 
 /** Changed paths, arranged for look-up. Each may be a file, a link or a whole folder, and need not exist any more. */
 export class ChangeSet {
-  /** With the links among their folders resolved. */
-  readonly paths: ReadonlySet<string>;
-  /** The folders in which a configuration file was changed, so that a deleted module still counts as one. */
-  readonly editedModules = new Set<string>();
-  private readonly belowFolder = new Map<string, string[]>();
+  private readonly index: PathIndex;
+  /** Those that may be folders, below which any file may have changed. */
+  private readonly folders: PathIndex;
   private readonly keptByFolder = new Map<string, string[]>();
-  private readonly modules = new Map<string, boolean>();
 
+  /** The links among the folders of `paths` are resolved. */
   constructor(
-    private readonly loader: Loader,
-    given: Iterable<string>,
+    private readonly repository: Repository,
+    readonly paths: ReadonlySet<string>,
   ) {
-    const { files } = loader;
-    const paths = new Set<string>();
-    for (const item of given) {
-      const path = resolve(item);
-      const { end } = routeOf(files, dirname(path));
-      paths.add(childPath(end, basename(path)));
-      if (isConfigurationFile(basename(path))) this.editedModules.add(end);
-    }
-    this.paths = new Set([...paths].sort(compareText));
-    for (const path of this.paths) {
-      let isKept = files.realPath(path) !== path || !this.isModule(path);
+    this.index = new PathIndex(paths);
+    this.folders = new PathIndex([...paths].filter((path) => this.mayBeFolder(path)));
+    for (const path of paths) {
+      if (repository.files.realPath(path) === path && repository.isModule(path)) continue;
+      if (README.test(basename(path)) && repository.isModule(dirname(path))) continue;
       for (const folder of upwards(dirname(path))) {
-        addToGroup(this.belowFolder, folder, path);
-        if (isKept) addToGroup(this.keptByFolder, folder, path);
-        isKept &&= !this.isModule(folder);
+        addToGroup(this.keptByFolder, folder, path);
+        if (repository.isModule(folder)) break;
       }
     }
   }
 
-  isModule(folder: string): boolean {
-    const answer =
-      this.modules.get(folder) ?? (this.editedModules.has(folder) || hasConfiguration(this.loader, folder));
-    this.modules.set(folder, answer);
-    return answer;
-  }
-
   /** The changes to a path, or to a whole folder above it. */
   at(path: string): string[] {
-    const found: string[] = [];
-    for (const candidate of upwards(path)) if (this.paths.has(candidate)) found.push(candidate);
-    return found;
+    return [...upwards(path)].filter((candidate) => this.paths.has(candidate));
   }
 
-  /** The changes in and below a folder, less those in modules of their own further down. */
+  /** The changes in and below a folder, less those in modules of their own further down, and less a module's README. */
   keptIn(folder: string): readonly string[] {
     return this.keptByFolder.get(folder) ?? NONE;
   }
 
-  /** The changes that may be to a file below the base of a pattern, given by its real path. */
-  below({ base, rest, isDeep }: PathPattern): readonly string[] {
-    const candidates = base === undefined ? [...this.paths] : (this.belowFolder.get(base) ?? NONE);
-    return candidates.filter(
-      (path) => !rest || fitsBelow(rest, base ?? "", path) || (isDeep && this.mayBeFolder(path)),
-    );
+  /** The changes that may be to a file that fits a pattern, below its base. */
+  fitting(pattern: PathPattern): readonly string[] {
+    const files = this.index.fitting(pattern);
+    return pattern.rest !== undefined && isDeep(pattern)
+      ? [...files, ...this.folders.fitting({ base: pattern.base })]
+      : files;
+  }
+
+  /** The links of the repository that lead to a change, to a folder with one, or to another such link. */
+  linksToThem(): string[] {
+    const { repository } = this;
+    const found = new Set<string>();
+    const above = new Set([...this.paths].flatMap((path) => [...upwards(path)]));
+    for (let count = -1; count < found.size; ) {
+      count = found.size;
+      for (const link of repository.listing.links) {
+        const { links, end } = repository.route(link);
+        if (found.has(link) || ![...links, end].some((path) => above.has(path) || this.at(path).length > 0)) continue;
+        found.add(link);
+        for (const path of upwards(link)) above.add(path);
+      }
+    }
+    return [...found];
   }
 
   /** Of something that is gone, only the name tells. */
   private mayBeFolder(path: string): boolean {
-    const kind = this.loader.files.kind(path);
+    const kind = this.repository.files.kind(path);
     return kind instanceof FileProblem ? !/\.[a-z]\w*$/i.test(basename(path)) : kind === "directory";
   }
 }

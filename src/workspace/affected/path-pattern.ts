@@ -1,74 +1,87 @@
 import { posix, resolve, sep } from "node:path";
-import { ANY_BELOW, ANY_NAME, ANY_TEXT, knownPart } from "../guesses/guess.js";
+import {
+  ANY_BELOW,
+  ANY_NAME,
+  ANY_TEXT,
+  knownEnd,
+  knownPart,
+  knownStart,
+  MARK_CLASS,
+  mayLeadAnywhere,
+} from "../guesses/texts.js";
 
-/** The paths that a partly known text may name. */
+/** The paths that a text may name. */
 export interface PathPattern {
-  /** The path or, with `rest`, a folder above all of them. Undefined if even the start of the text is unknown. */
+  /** The path or, with `rest`, a folder above all of them. Undefined if they may be anywhere. */
   readonly base: string | undefined;
-  /** Fits the part of a path after `base`, with `/`. Without a base, it fits whole paths. */
-  readonly rest?: RegExp;
-  /** Whether it may reach into folders below `base`. */
-  readonly isDeep: boolean;
+  /** Stands for the part of a path after `base`, with `/` and with marks. Without a base it stands for whole paths. */
+  readonly rest?: string | undefined;
 }
 
-const MARKS = new RegExp(`([${ANY_TEXT}${ANY_BELOW}${ANY_NAME}]+)`);
-const DEEP_MARK = new RegExp(`[${ANY_TEXT}${ANY_BELOW}]`);
+const GAPS = new RegExp(`(${MARK_CLASS}+)`);
+/** A name that is wholly unknown may be empty or a dot, and then takes its slash with it. */
+const NAMES_AND_GAPS = new RegExp(`(?<=^|/)${GAPS.source}/|${GAPS.source}`, "g");
 /** Each further gap multiplies the time that a regular expression may take. */
-const MOST_GAPS = 3;
+const MAX_GAPS = 3;
 
-function toRegExp(text: string): RegExp {
-  const pieces = text.split(MARKS);
-  if (pieces.length > 2 * MOST_GAPS + 1) pieces.splice(3, pieces.length - 6, ANY_TEXT);
-  const gap = (marks: string): string => (DEEP_MARK.test(marks) ? ".*" : "[^/]*");
+const isDeepGap = (gap: string): boolean => gap.replaceAll(ANY_NAME, "") !== "";
+
+/** Tests the part of a path after a pattern's base. */
+export function restMatcher(rest: string): RegExp {
+  const pieces = rest.split(GAPS);
+  if (pieces.length > 2 * MAX_GAPS + 1) pieces.splice(3, pieces.length - 6, ANY_BELOW);
+  const any = (gap: string): string => (isDeepGap(gap) ? ".*" : "[^/]*");
   const source = pieces
     .join("")
     .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")
-    // A name that is wholly unknown may be empty or a dot, and then takes its slash with it.
-    .replace(new RegExp(`(?<=^|/)${MARKS.source}/|${MARKS.source}`, "g"), (_, name, part) =>
-      name ? `(?:${gap(name)}/)?` : gap(part),
-    );
+    .replace(NAMES_AND_GAPS, (_, name, part) => (name ? `(?:${any(name)}/)?` : any(part)));
   return new RegExp(`^${source}$`, "s");
 }
 
-/**
- * Relative paths start at the root's folder, where the engine runs. An unknown part is taken to lead down from the
- * known start: `strayPattern` has the rest. Gives nothing for a text of which nothing is known.
- */
-export function pathPattern(text: string, root: string): PathPattern | undefined {
-  const gap = text.search(MARKS);
-  if (gap < 0) return whole(resolve(root, text));
-  const split = text.lastIndexOf("/", gap) + 1;
-  const tail = text.slice(split);
-  const ups = tail.split("/").filter((name) => name === "..").length;
-  if (text.startsWith(ANY_TEXT)) return strayPattern(text);
-  const base = resolve(root, text.slice(0, split), "../".repeat(ups));
-  if (ups > 0) return partial(base, ANY_TEXT + posix.normalize(`/${afterLastUp(tail)}`).slice(1));
-  // In `${path.module}${var.name}` the start is a whole folder, and "." is no part of a name.
-  const [, dots, rest = tail] = new RegExp(`^(\\.\\.?)(${ANY_TEXT}.*)`, "s").exec(tail) ?? [];
-  return partial(resolve(base, dots ?? "."), posix.normalize(rest));
+/** Whether a pattern may reach into the folders below its base. */
+export function isDeep({ rest }: PathPattern): boolean {
+  return rest === undefined || rest.includes("/") || isDeepGap(rest.match(new RegExp(MARK_CLASS, "g"))?.join("") ?? "");
 }
 
-function afterLastUp(text: string): string {
+/** The paths that a text names when the engine runs in `start`. Gives nothing if it may name any path at all. */
+export function pathPattern(text: string, start: string): PathPattern | undefined {
+  if (mayLeadAnywhere(text)) return anywherePattern(text);
+  const known = knownStart(text);
+  if (known === text) return { base: resolve(start, text) };
+  const folder = known.slice(0, known.lastIndexOf("/") + 1);
+  const tail = text.slice(folder.length);
+  const ups = tail.split("/").filter((name) => name === "..").length;
+  const base = resolve(start, folder, "../".repeat(ups));
+  if (ups > 0) return { base, rest: ANY_BELOW + posix.normalize(`/${afterLastUp(tail)}`).slice(1) };
+  // In `${path.module}${var.name}` the start is a whole folder, and "." is no part of a name.
+  const dots = /^\.\.?$/.test(known.slice(folder.length)) && tail[known.length - folder.length] !== ANY_NAME;
+  const rest = dots ? text.slice(known.length) : tail;
+  return { base: dots ? resolve(start, known) : base, rest: posix.normalize(rest).replace(/\/$/, "") };
+}
+
+/** Only the end of such a text tells anything. */
+function anywherePattern(text: string): PathPattern | undefined {
+  const end = afterLastUp(text.slice(text.lastIndexOf(ANY_TEXT) + 1));
+  if (/^[/.]*$/.test(knownPart(end))) return undefined;
+  return { base: undefined, rest: ANY_BELOW + posix.normalize(end).replace(/\/$/, "") };
+}
+
+export function afterLastUp(text: string): string {
   return text.replace(/^(?:.*\/)?\.\.(?=\/|$)/s, "");
 }
 
-/** Where a text with ANY_TEXT in it may lead, since that may hold `..`: anywhere, so only its end tells anything. */
-export function strayPattern(text: string): PathPattern | undefined {
-  const end = afterLastUp(text.slice(text.lastIndexOf(ANY_TEXT) + 1));
-  if (/^[/.]*$/.test(knownPart(end))) return undefined;
-  return partial(undefined, ANY_TEXT + posix.normalize(end));
+/** A pattern for the files below each folder that another pattern fits. One without a rest covers those already. */
+export function filesBelow({ base, rest }: PathPattern): PathPattern {
+  return { base, rest: rest === undefined ? undefined : `${rest}/${ANY_BELOW}` };
 }
 
-/** A file, or a folder with all that is in it. */
-export function whole(path: string): PathPattern {
-  return { base: path, isDeep: true };
+/** The part of a path that the rest of a pattern stands for. */
+export function partAfter(base: string | undefined, path: string): string {
+  const start = base === undefined ? 0 : base.length + (base.endsWith(sep) ? 0 : 1);
+  return path.slice(start).replaceAll(sep, "/");
 }
 
-function partial(base: string | undefined, rest: string): PathPattern {
-  return { base, rest: toRegExp(rest), isDeep: rest.includes("/") || DEEP_MARK.test(rest) };
-}
-
-/** Whether `rest` fits a path below `folder`. */
-export function fitsBelow(rest: RegExp, folder: string, path: string): boolean {
-  return rest.test(path.slice(folder.endsWith(sep) ? folder.length : folder.length + 1).replaceAll(sep, "/"));
+/** What each path that fits a rest ends in. */
+export function certainEnd(rest: string): string {
+  return knownEnd(rest).replace(/^\//, "");
 }

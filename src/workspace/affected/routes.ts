@@ -1,10 +1,7 @@
 import { dirname, isAbsolute, parse, sep } from "node:path";
 import { FileProblem, type Files } from "../../load/files.js";
+import { MAX_LINKS_IN_PATH } from "../../load/git-file-system.js";
 import { childPath } from "../../util/paths.js";
-import { SKIPPED_FOLDERS } from "../search.js";
-
-/** The most that Linux follows in one path. */
-const MOST_LINKS = 40;
 
 /** How a path is reached. */
 export interface Route {
@@ -34,7 +31,7 @@ export function routeOf(files: Files, path: string): Route {
   for (let name = waiting.pop(); name !== undefined; name = waiting.pop()) {
     if (name === "" || name === ".") continue;
     const next = name === ".." ? dirname(end) : childPath(end, name);
-    const target = links.length < MOST_LINKS ? files.linkTarget(next) : next;
+    const target = links.length < MAX_LINKS_IN_PATH ? files.linkTarget(next) : next;
     if (target instanceof FileProblem || target === next) {
       // This gives the name's true spelling where a file system ignores case.
       const real = files.realPath(next);
@@ -45,25 +42,4 @@ export function routeOf(files: Files, path: string): Route {
     }
   }
   return { links, end };
-}
-
-/** The files and the links in and below a folder. Links are not followed. */
-export interface Contents {
-  readonly files: readonly string[];
-  readonly links: readonly string[];
-}
-
-export function contentsOf(files: Files, folder: string, skips: (folder: string) => boolean): Contents {
-  const found = { files: [] as string[], links: [] as string[] };
-  const waiting = [folder];
-  for (const current of waiting) {
-    for (const { name, kind } of files.listOrEmpty(current)) {
-      const path = childPath(current, name);
-      if (SKIPPED_FOLDERS.includes(name)) continue;
-      if (kind === "link") found.links.push(path);
-      if (kind !== "directory") found.files.push(path);
-      else if (!skips(path)) waiting.push(path);
-    }
-  }
-  return found;
 }

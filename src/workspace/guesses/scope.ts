@@ -1,129 +1,144 @@
-import { relative, sep } from "node:path";
 import type { Repetition } from "../../config/blocks/meta-arguments.js";
 import type { ModuleCall } from "../../config/blocks/module-call.js";
+import type { Resource } from "../../config/blocks/resource.js";
 import type { Variable } from "../../config/blocks/variable.js";
 import type { Module } from "../../config/module.js";
-import type { FunctionTable } from "../../hcl/evaluation/evaluate.js";
-import { standardFunctions } from "../../hcl/functions/index.js";
-import type { Expression } from "../../hcl/syntax.js";
-import { createBudget } from "../../hcl/values/budget.js";
-import { stringValue } from "../../hcl/values/value.js";
-import { confinedFiles } from "../../load/confined-files.js";
-import type { Loader } from "../../load/loader.js";
-import { Context } from "./expression.js";
-import { ANY_NAME, ANYTHING, allOf, conform, type Entry, type Guess, group, lazy, listOf, orElse } from "./guess.js";
+import { type Caller, type Iteration, ModuleScope } from "../../config/scope/scope.js";
+import type { Code } from "../../diagnostics/codes/index.js";
+import type { Range } from "../../diagnostics/source.js";
+import type { Body, Expression } from "../../hcl/syntax.js";
+import type { Type } from "../../hcl/values/type.js";
+import { NULL, type Value } from "../../hcl/values/value.js";
+import { anyEntry, conform, group, listOf, namedEntry, orElse } from "./collections.js";
+import { Context } from "./context.js";
+import { type Entry, type Guess, LOST, lazy, OUTSIDE, PLAIN, union } from "./guess.js";
+import type { GuessTree } from "./tree.js";
 
-/** What all guessing in one root's tree shares. */
-export class RootScope {
-  steps = 0;
-  depth = 0;
-  readonly budget = createBudget();
-  private table: FunctionTable | undefined;
+type Repeatable = Partial<Pick<Repetition, "count" | "forEach" | "enabled">>;
 
-  constructor(
-    readonly loader: Loader,
-    readonly module: Module,
-  ) {}
-
-  get functions(): FunctionTable {
-    const { engine, directory } = this.module;
-    this.table ??= standardFunctions({ engine, files: confinedFiles(this.loader.files, directory) });
-    return this.table;
-  }
-}
-
-/** What a module's variable is set to. Nothing means that it is left out. */
-export type Inputs = (variable: Variable) => Guess | undefined;
-
-/** The names of one module at one place in a tree. */
-export class ModuleScope {
-  /** Whether anything so far would have come out differently under another caller. */
-  usedInputs = false;
-  readonly context: Context = new Context(this);
-  private readonly known = new Map<string, () => Guess>();
+/** The one scope, computing with guesses. It expands nothing: one scope stands for all instances of a call. */
+export class GuessScope extends ModuleScope<Guess> {
+  private readonly children = new Map<ModuleCall, Map<Module, GuessScope>>();
+  private readonly iterations = new Map<Repeatable, Iteration<Guess>>();
 
   constructor(
-    readonly root: RootScope,
-    readonly module: Module,
-    private readonly inputs: Inputs,
-  ) {}
-
-  /** The value of `namespace.name`. */
-  named(namespace: string, name: string): Guess {
-    const address = `${namespace}.${name}`;
-    const guess = this.known.get(address) ?? lazy(() => this.lookUp(namespace, name));
-    this.known.set(address, guess);
-    return guess();
+    override readonly tree: GuessTree,
+    module: Module,
+    caller: Caller<Guess>,
+  ) {
+    super(tree, module, caller);
   }
 
-  /** What one of this module's calls gives its child. */
-  inputsOf(call: ModuleCall): Inputs {
-    return ({ name }) => {
-      const argument = call.body.attributes.find((attribute) => attribute.name === name);
-      return argument && this.inside(call).guess(argument.expression);
+  evaluate(expression: Expression, iteration?: Iteration<Guess>): Guess {
+    return new Context(this, iteration).guess(expression);
+  }
+
+  /** Every turn of a block at once. */
+  iterationOf(block: Repeatable): Iteration<Guess> {
+    const known = this.iterations.get(block);
+    if (known) return known;
+    const each = anyEntry(() => (block.forEach ? this.evaluate(block.forEach.expression) : OUTSIDE));
+    const iteration = {
+      index: PLAIN,
+      get key() {
+        return each.key();
+      },
+      get value() {
+        return each.value();
+      },
     };
+    this.iterations.set(block, iteration);
+    return iteration;
   }
 
-  private inside({ forEach }: Pick<Repetition, "forEach">): Context {
-    return forEach ? withIterator(this.context, "each", forEach.expression) : this.context;
+  /** The scope of a module that one of this module's calls may lead to. */
+  child(call: ModuleCall, module: Module): GuessScope {
+    const byModule = this.children.get(call) ?? new Map<Module, GuessScope>();
+    const child = byModule.get(module) ?? new GuessScope(this.tree, module, this.guessedCaller(call));
+    this.children.set(call, byModule.set(module, child));
+    return child;
   }
 
-  private lookUp(namespace: string, name: string): Guess {
-    const { module, root } = this;
-    if (namespace === "var") return this.variable(name);
-    if (namespace === "local") {
-      const local = module.locals.get(name);
-      return local ? this.context.guess(local.attribute.expression) : ANYTHING;
-    }
-    const start = root.module.directory;
-    const text = new Map([
-      ["count.index", ANY_NAME],
-      ["path.cwd", start],
-      ["path.root", "."],
-      ["path.module", relative(start, module.directory) || "."],
-      ["terraform.workspace", root.loader.env.TF_WORKSPACE || ANY_NAME],
-    ]).get(`${namespace === "tofu" ? "terraform" : namespace}.${name}`);
-    return text ? [stringValue(text.replaceAll(sep, "/"))] : this.resource(`${namespace}.${name}`);
+  protected lift(value: Value): Guess {
+    return [value];
   }
 
-  private variable(name: string): Guess {
-    const variable = this.module.variables.get(name);
-    if (!variable) return ANYTHING;
-    this.usedInputs = true;
-    const fallback = variable.default ? [variable.default] : ANYTHING;
-    const given = this.inputs(variable);
-    if (!given) return fallback;
-    return conform(variable.nullable ? given : orElse(given, fallback), variable.type);
+  protected fail(code: Code): Guess {
+    if (code === "circular-reference" || code === "evaluation-limit") return LOST;
+    // A test or a Stack has names of its own.
+    return code === "undeclared-reference" ? OUTSIDE : [];
+  }
+
+  protected replaceNull(value: Guess, replacement: () => Guess): Guess {
+    return orElse(value, replacement);
+  }
+
+  protected convert(value: Guess, type: Type): Guess {
+    return conform(value, type);
+  }
+
+  protected override missing({ type }: Variable): Guess {
+    return conform(this.tree.known.missing, type);
+  }
+
+  protected override workspace(): Guess {
+    return this.tree.known.workspace;
   }
 
   /** A provider keeps the arguments that it is given, as in `filemd5(data.archive_file.code.output_path)`. */
-  private resource(address: string): Guess {
-    const resource = this.module.resources.get(address);
-    if (!resource) return ANYTHING;
-    const context = this.inside(resource);
-    const entries = resource.body.attributes.map(
-      (attribute): Entry => ({
-        key: () => [stringValue(attribute.name)],
-        value: lazy(() => orElse(context.guess(attribute.expression), ANYTHING)),
-      }),
-    );
-    const instance: Guess = [{ kind: "group", entries, open: true }];
-    return resource.count || resource.forEach ? listOf([() => instance]) : instance;
+  protected resource(resource: Resource): Guess {
+    return this.instances(resource, this.providerObject(resource.body, resource));
+  }
+
+  protected call(call: ModuleCall): Guess {
+    const { modules, isOpen } = this.tree.known.calleesOf(call);
+    const outputsOf = (module: Module): Guess => {
+      const child = this.child(call, module);
+      return group("object", () =>
+        Array.from(module.outputs.keys(), (name) => namedEntry(name, () => child.output(name))),
+      );
+    };
+    return this.instances(call, union([...Array.from(modules, outputsOf), isOpen ? OUTSIDE : []]));
+  }
+
+  /** A call whose arguments were not read, such as a Stack's component, may set any variable. */
+  private guessedCaller(call: ModuleCall): Caller<Guess> {
+    const caller = this.callerOf(call, this.iterationOf(call));
+    if (!call.body.truncated) return caller;
+    return {
+      argument: (variable) =>
+        caller.argument(variable) ?? [...OUTSIDE, ...(variable.default ? [variable.default] : [])],
+    };
+  }
+
+  private providerObject(body: Body, resource: Resource): Guess {
+    const entries: Entry[] = [];
+    for (const attribute of body.attributes) {
+      const value = lazy(() => orElse(this.evaluate(attribute.expression, this.iterationOf(resource)), () => OUTSIDE));
+      entries.push(namedEntry(attribute.name, value));
+      if (resource.type === "terraform_data" && attribute.name === "input") entries.push(namedEntry("output", value));
+    }
+    return [{ kind: "group", shape: "object", entries: () => entries, others: OUTSIDE }];
+  }
+
+  private instances(block: Repeatable, instance: Guess): Guess {
+    if (block.count) return listOf(() => [() => instance]);
+    if (!block.forEach) return block.enabled ? [...instance, NULL] : instance;
+    return group("object", () => [{ key: () => this.iterationOf(block).key ?? OUTSIDE, value: () => instance }]);
   }
 }
 
-/** Every turn of a loop at once. */
-export function anyEntry(context: Context, collection: Expression): Entry {
-  const whole = lazy(() => context.guess(collection));
-  return { key: lazy(() => allOf(whole(), "key")), value: lazy(() => allOf(whole(), "value")) };
-}
+/** One scope for all the calls of a module in a tree. Each variable may have the value that any of them gives it. */
+export class MergedScope extends GuessScope {
+  constructor(
+    tree: GuessTree,
+    module: Module,
+    private readonly scopes: () => readonly GuessScope[],
+  ) {
+    super(tree, module, { argument: () => undefined });
+  }
 
-/** Binds `each`, or the iterator of a dynamic block. */
-export function withIterator(context: Context, name: string, collection: Expression): Context {
-  const { key, value } = anyEntry(context, collection);
-  const iterator = group([
-    { key: () => [stringValue("key")], value: key },
-    { key: () => [stringValue("value")], value },
-  ]);
-  return context.bind(name, () => iterator);
+  override variable(name: string, at?: Range): Guess {
+    return this.once(`var.${name}`, at, () => union(this.scopes().map((scope) => scope.variable(name, at))));
+  }
 }

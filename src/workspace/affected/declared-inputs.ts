@@ -1,0 +1,45 @@
+import { resolve } from "node:path";
+import { displayPath } from "../../util/paths.js";
+import { ANY_NAME, globTexts } from "../guesses/texts.js";
+import { via } from "./inputs.js";
+import { pathPattern } from "./path-pattern.js";
+import type { RootTree } from "./root-tree.js";
+import { namedVariableFiles, ownFolder } from "./shared-facts.js";
+
+/** Adds the inputs that a Root itself names: its folder, its variable files, its tests, and what a unit is made from. */
+export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree): void {
+  const { directory, loader } = root;
+  const own = via(undefined, directory, "contains");
+  inputs.path(directory, own);
+  inputs.module(ownFolder(root), ownFolder(root) === directory ? undefined : via(undefined, directory, "reads"));
+  for (const file of namedVariableFiles(root, folder)) {
+    inputs.path(file, via(undefined, directory, "takes-variables-from"), true);
+  }
+  for (const path of folder.reads ?? []) inputs.files({ base: path }, via(undefined, directory, "reads"));
+  for (const globs of root.reads) {
+    for (const pattern of globs.patterns.flatMap(globTexts).map((text) => pathPattern(text, globs.directory))) {
+      if (pattern) inputs.everythingAt(pattern, via(undefined, directory, "reads"));
+    }
+  }
+  const fault = root.diagnostics.find(({ severity }) => severity === "error");
+  if (folder.readsUnknown || (fault && root.kind === "unit")) {
+    const cause = fault ?? root.diagnostics[0] ?? folder.diagnostics?.[0];
+    inputs.giveUp(
+      "unknown-path",
+      cause?.range,
+      `tftree cannot work out all that the unit ${displayPath(directory)} reads.`,
+    );
+  }
+
+  if (loader.options.tests === false) return;
+  for (const { source, body } of tests) {
+    inputs.path(source.filename, own);
+    if (body.truncated)
+      inputs.giveUp("unknown-calls", { source, start: 0, end: 0 }, "This test file has a syntax error.");
+  }
+  // The folder may be a module of its own, or lie outside the root, and a test file in it may be gone.
+  const base = resolve(folder.directory, loader.options.testDirectory ?? "tests");
+  const hasFolder =
+    loader.options.testDirectory || root.files.listOrEmpty(folder.directory).some(({ name }) => name === "tests");
+  for (const ending of hasFolder ? ["test.hcl", "test.json"] : []) inputs.files({ base, rest: ANY_NAME + ending }, own);
+}

@@ -1,0 +1,92 @@
+import type { Range } from "../../diagnostics/source.js";
+import { argumentOf, functionName } from "../guesses/calls.js";
+import type { Context } from "../guesses/context.js";
+import { type Guess, LOST, lazy, textsOf, textsWithin } from "../guesses/guess.js";
+import { concatenate, globTexts, knownPart } from "../guesses/texts.js";
+import { type Chain, via } from "./inputs.js";
+import { pathPattern } from "./path-pattern.js";
+import { MAY_READ, mayBeMade, type ReadCall, readCallsIn } from "./read-calls.js";
+import type { RootTree } from "./root-tree.js";
+import type { TextReads } from "./text-reads.js";
+
+const MAX_TEMPLATES = 10_000;
+const MAX_TEMPLATE_DEPTH = 100;
+
+/** Follows the calls of one root's tree that read files, and what their templates read in turn. */
+export class FunctionReads {
+  private templates = 0;
+  /** The texts of the templates that are being followed, outermost first. */
+  private readonly open: string[] = [];
+
+  constructor(
+    private readonly tree: RootTree,
+    private readonly texts: TextReads,
+  ) {}
+
+  /**
+   * Gives the files whose text goes into the result. `chain` leads from the module to the root. Inside a template, `range`
+   * is the call in the module, since no line of a template is ever printed.
+   */
+  follow(read: ReadCall, outer: Context, chain: Chain, range: Range = read.call): string[] {
+    if (!mayBeMade(read, outer)) return [];
+    const { call } = read;
+    const name = functionName(call);
+    const context = outer.inside(read.bindings);
+    const argument = (index: number): Guess => argumentOf(call, index, context);
+    const reader = via(chain, context.scope.module.directory, "reads", range);
+    if (name.startsWith("provider::")) {
+      this.texts.read(textsWithin(call.arguments.flatMap((_, index) => argument(index))), reader, { range });
+      return [];
+    }
+
+    const texts = textsOf(argument(0));
+    const paths = name === "fileset" ? filesetPaths(texts, textsOf(argument(1))) : texts;
+    const givesText = name === "file" || name === "templatefile";
+    const files = name === "templatestring" ? [] : paths.flatMap((path) => this.read(path, reader, range, givesText));
+    if (!name.startsWith("template")) return files;
+
+    const { repository } = this.tree.shared;
+    const templates = name === "templatefile" ? files.flatMap((file) => textsOf(repository.textOf(file))) : texts;
+    const variables = lazy(() => argument(1));
+    return files.concat(templates.flatMap((text) => this.followTemplate(text, context, variables, chain, range)));
+  }
+
+  private read(path: string, chain: Chain, range: Range, wantsFiles: boolean): string[] {
+    const { tree } = this;
+    if (path.startsWith("~")) return [];
+    return tree.starts.flatMap((start) => {
+      const pattern = pathPattern(path, start);
+      if (!pattern) {
+        const advice = "Give the value with --var or in a tfvars file, or start the path with a known folder.";
+        tree.inputs.giveUp("unknown-path", range, `This path needs a value that is not known. ${advice}`);
+        return [];
+      }
+      if (pattern.rest !== undefined && tree.isElsewhere(path, pattern)) return [];
+      if (pattern.base !== undefined && pattern.rest === undefined) tree.inputs.path(pattern.base, chain, true);
+      else tree.inputs.files(pattern, chain);
+      return wantsFiles ? tree.filesNamed(pattern) : [];
+    });
+  }
+
+  private followTemplate(text: string, outer: Context, variables: () => Guess, chain: Chain, range: Range): string[] {
+    // A template that renders itself is followed once more, with its variables unknown.
+    const turns = this.open.filter((other) => other === text).length;
+    if (turns > 1 || !MAY_READ.test(text)) return [];
+    if (++this.templates > MAX_TEMPLATES || this.open.length >= MAX_TEMPLATE_DEPTH) {
+      const detail = `tftree follows up to ${MAX_TEMPLATES} templates in one tree, up to ${MAX_TEMPLATE_DEPTH} deep.`;
+      this.tree.inputs.giveUp("unknown-path", range, detail);
+      return [];
+    }
+    const template = this.tree.shared.repository.parseTemplate(knownPart(text));
+    if (!template) return [];
+    const context = outer.inTemplate(turns === 0 ? variables : () => LOST);
+    this.open.push(text);
+    const files = readCallsIn(template).flatMap((inner) => this.follow(inner, context, chain, range));
+    this.open.pop();
+    return files;
+  }
+}
+
+function filesetPaths(folders: readonly string[], globs: readonly string[]): string[] {
+  return concatenate([folders.map((folder) => `${folder || "."}/`), globs.flatMap(globTexts)]);
+}

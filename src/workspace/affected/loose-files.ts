@@ -1,0 +1,118 @@
+// Some files reach a root although nothing in it names them: they are passed on a command line, or looked for upwards.
+import { basename, dirname } from "node:path";
+import type { Module } from "../../config/module.js";
+import { FileProblem, type Files } from "../../load/files.js";
+import { isVariableFile } from "../../load/folder-kinds.js";
+import type { Loader } from "../../load/loader.js";
+import { PROJECT_FILE_NAME } from "../../load/project/project.js";
+import type { Root } from "../../load/root.js";
+import { nearestPins, versionFileScope } from "../../load/version-files.js";
+import { addToGroup } from "../../util/groups.js";
+import { isWithin, upwards } from "../../util/paths.js";
+import { isBackendFile, mayBeBackendFile, suitsBackend } from "./backend-files.js";
+import { type Inputs, via } from "./inputs.js";
+import type { SharedFacts } from "./shared-facts.js";
+import { readVariableFile } from "./variable-files.js";
+
+const TERRAGRUNT_VERSION_FILE = ".terragrunt-version";
+/** No variable can have this name. */
+const ANY_VARIABLE = "*";
+
+/** What one side of a change has in a file. Undefined if it may have set anything. */
+type Names = readonly string[] | undefined;
+
+/** The tfvars, backend, version and project files among some paths, and the roots that each could apply to. */
+export class LooseFiles {
+  private readonly byVariable = new Map<string, { file: string; below: string | undefined }[]>();
+  private readonly backendFiles: { file: string; sides: readonly Names[]; below: string | undefined }[] = [];
+  /** By the folder that they apply to, with all below it. */
+  private readonly byFolder = new Map<string, string[]>();
+  private readonly sides: readonly Files[];
+
+  /** `before` sees the files as they were before the change, if that is known. */
+  constructor(
+    private readonly shared: SharedFacts,
+    paths: Iterable<string>,
+    private readonly before?: Loader,
+  ) {
+    this.sides = [shared.repository.files, ...(before ? [before.files] : [])];
+    for (const path of paths) {
+      const name = basename(path);
+      const scope =
+        name === PROJECT_FILE_NAME || name === TERRAGRUNT_VERSION_FILE ? dirname(path) : versionFileScope(path);
+      if (scope !== undefined && this.mayMatter(path)) addToGroup(this.byFolder, scope, path);
+      if (isVariableFile(path)) this.noteVariableFile(path);
+      if (mayBeBackendFile(path)) this.noteBackendFile(path);
+    }
+  }
+
+  addTo(inputs: Inputs, root: Root, module: Module): void {
+    const { directory } = root;
+    const reaches = ({ below }: { below: string | undefined }): boolean => isWithin(directory, below ?? directory);
+    const names = module.variables.size > 0 ? [ANY_VARIABLE, ...module.variables.keys()] : [];
+    for (const { file } of names.flatMap((name) => this.byVariable.get(name) ?? []).filter(reaches)) {
+      inputs.path(file, via(undefined, directory, "takes-variables-from"));
+    }
+
+    const { backend } = module;
+    const suits = (file: string, sides: readonly Names[]): boolean =>
+      backend !== undefined && sides.some((side) => suitsBackend(file, side, backend.type));
+    const settings = this.backendFiles
+      .filter((item) => reaches(item) && suits(item.file, item.sides))
+      .map(({ file }) => file);
+    for (const folder of this.byFolder.size > 0 ? upwards(directory) : []) {
+      settings.push(...(this.byFolder.get(folder) ?? []).filter((file) => this.applies(file, folder, root)));
+    }
+    for (const file of settings) inputs.path(file, via(undefined, directory, "takes-settings-from"));
+  }
+
+  /** The names that a file sets on each side where it exists. */
+  private namesIn(path: string): Names[] {
+    const having = this.sides.filter((files) => !(files.kind(path) instanceof FileProblem));
+    return having.length > 0 ? having.map((files) => readVariableFile(files, path).names) : [undefined];
+  }
+
+  private noteVariableFile(file: string): void {
+    for (const names of this.namesIn(file)) {
+      const reach = this.shared.variableFiles.reachOf({ path: file, names });
+      for (const name of reach ? new Set(names ?? [ANY_VARIABLE]) : []) {
+        addToGroup(this.byVariable, name, { file, below: reach?.below });
+      }
+    }
+  }
+
+  private noteBackendFile(file: string): void {
+    const sides = this.namesIn(file).filter((names) => isBackendFile(file, names));
+    if (sides.length > 0) this.backendFiles.push({ file, sides, below: this.shared.findHolder(file)?.directory });
+  }
+
+  /** A file that is shared with other tools matters only for its lines on the engines and Terragrunt. */
+  private mayMatter(path: string): boolean {
+    if (!/\.(?:toml|tool-versions)$/.test(path)) return true;
+    const texts = this.sides
+      .map((files) => files.source(path, true))
+      .map((source) => (source instanceof FileProblem ? undefined : source.text));
+    // In TOML, a tool's version may stand on the line after its name.
+    const [now, then] = texts.map(
+      (text) => text?.match(/^.*(?:terraform|tofu|terragrunt|TF_)(?:.*\]\s*\n[^[]*|.*)/gm)?.join("\n") ?? "",
+    );
+    return then === undefined ? texts[0] === undefined || now !== "" : now !== then;
+  }
+
+  private applies(file: string, folder: string, root: Root): boolean {
+    const name = basename(file);
+    if (name === TERRAGRUNT_VERSION_FILE) return root.kind === "unit";
+    if (name === PROJECT_FILE_NAME) {
+      return this.before
+        ? settingsOf(root) !== settingsOf(this.before.root(root.directory))
+        : isWithin(folder, root.project.directory || folder);
+    }
+    const [nearest] = nearestPins(root.files, root.directory, root.engine);
+    return isWithin(folder, (nearest && versionFileScope(nearest.file)) ?? folder);
+  }
+}
+
+/** What the project file decides of a root's plan. */
+function settingsOf({ engine, engineVersion, workspaces, variableFiles }: Root): string {
+  return JSON.stringify([engine, engineVersion, workspaces, variableFiles.map(({ file }) => file)]);
+}

@@ -1,0 +1,50 @@
+import { sep } from "node:path";
+import { childPath } from "../../util/paths.js";
+import { knownStart } from "../guesses/texts.js";
+import { certainEnd, type PathPattern, partAfter, restMatcher } from "./path-pattern.js";
+
+const backwards = (text: string): string => text.split("").reverse().join("");
+
+/** The stretch of a sorted list whose items start with `start`. */
+function stretchOf(sorted: readonly string[], start: string): { from: number; to: number } {
+  const firstWhere = (test: (item: string) => boolean): number => {
+    let [low, high] = [0, sorted.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (test(sorted[middle] ?? "")) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+  return {
+    from: firstWhere((item) => item >= start),
+    to: firstWhere((item) => item > start && !item.startsWith(start)),
+  };
+}
+
+/** Paths, sorted from both ends, so that a pattern is tried only on those that have its known start or its known end. */
+export class PathIndex {
+  private readonly forwards: readonly string[];
+  private reversed: readonly string[] | undefined;
+
+  constructor(paths: Iterable<string>) {
+    this.forwards = [...paths].sort();
+  }
+
+  /** The paths below a pattern's base that fit its rest. */
+  fitting({ base, rest }: PathPattern): string[] {
+    const native = (text: string): string => text.replaceAll("/", sep);
+    const start = base === undefined ? "" : childPath(base, native(knownStart(rest ?? "")));
+    const { from, to } = stretchOf(this.forwards, start);
+    if (rest === undefined || from === to) return this.forwards.slice(from, to);
+    this.reversed ??= this.forwards.map(backwards).sort();
+    const byEnd = stretchOf(this.reversed, backwards(native(certainEnd(rest))));
+    const candidates =
+      byEnd.to - byEnd.from < to - from
+        ? this.reversed.slice(byEnd.from, byEnd.to).map(backwards)
+        : this.forwards.slice(from, to);
+    if (candidates.length === 0) return [];
+    const matcher = restMatcher(rest);
+    return candidates.filter((path) => path.startsWith(start) && matcher.test(partAfter(base, path)));
+  }
+}

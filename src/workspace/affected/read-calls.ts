@@ -1,0 +1,60 @@
+import type { CallExpression, Expression } from "../../hcl/syntax.js";
+import { type Binding, walkExpression } from "../../hcl/walk.js";
+import { functionName } from "../guesses/calls.js";
+import type { Context } from "../guesses/context.js";
+import { mayBe } from "../guesses/guess.js";
+
+const NAMES = "file(?:exists|set|base64(?:sha256|sha512)?|md5|sha1|sha256|sha512)?|templatefile|templatestring";
+const READING_FUNCTION = new RegExp(`^(?:${NAMES}|provider::.*)$`);
+/** Fits each text that has such a call. A comment may stand before the bracket. */
+export const MAY_READ = new RegExp(`\\b(?:${NAMES})\\s*(?:[(#]|/[/*])|provider\\s*::`);
+
+/** A condition that must come out one way for a call to be made. */
+interface Guard {
+  readonly condition: Expression;
+  readonly side: boolean;
+  readonly bindings: Binding | undefined;
+}
+
+/** A call of a function that reads files, or of a provider's function, which may. */
+export interface ReadCall {
+  readonly call: CallExpression;
+  readonly bindings: Binding | undefined;
+  readonly guards: readonly Guard[];
+}
+
+export function readCallsIn(expression: Expression, outer?: Binding): ReadCall[] {
+  const calls: ReadCall[] = [];
+  const branches = new Map<Expression | undefined, Omit<Guard, "bindings">>();
+  const guards: Guard[] = [];
+  const noteBranches = (condition: Expression, side: boolean, parts: readonly (Expression | undefined)[]): void => {
+    for (const part of parts) branches.set(part, { condition, side });
+  };
+  walkExpression(
+    expression,
+    {
+      enter(node, bindings) {
+        const branch = branches.get(node);
+        if (branch) guards.push({ ...branch, bindings });
+        if (node.kind === "conditional" || node.kind === "template-if") {
+          noteBranches(node.condition, true, [node.whenTrue].flat());
+          noteBranches(node.condition, false, [node.whenFalse].flat());
+        } else if (node.kind === "for" && node.condition) {
+          noteBranches(node.condition, true, [node.key, node.value]);
+        } else if (node.kind === "call" && READING_FUNCTION.test(functionName(node))) {
+          calls.push({ call: node, bindings, guards: [...guards] });
+        }
+      },
+      exit(node) {
+        if (branches.has(node)) guards.pop();
+      },
+    },
+    outer,
+  );
+  return calls;
+}
+
+/** False for a call in a branch that no plan takes. */
+export function mayBeMade({ guards }: ReadCall, context: Context): boolean {
+  return guards.every(({ condition, side, bindings }) => mayBe(context.inside(bindings).guess(condition), side));
+}

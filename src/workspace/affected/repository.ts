@@ -1,0 +1,153 @@
+import { basename, dirname, relative, sep } from "node:path";
+import { isConfigurationFile } from "../../config/file-names.js";
+import { ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { Source } from "../../diagnostics/source.js";
+import { parseTemplate } from "../../hcl/parse.js";
+import type { Expression } from "../../hcl/syntax.js";
+import { stringValue } from "../../hcl/values/value.js";
+import { FileProblem, type Files } from "../../load/files.js";
+import { isComponentFile } from "../../load/folder-kinds.js";
+import { enclosingRepository } from "../../load/repository.js";
+import { UNIT_FILES } from "../../load/terragrunt/unit-folder.js";
+import { Once } from "../../util/once.js";
+import { childPath, isWithin, upwards } from "../../util/paths.js";
+import { GitIgnore } from "../git-ignore.js";
+import { type Guess, LOST, OUTSIDE } from "../guesses/guess.js";
+import { SKIPPED_FOLDERS } from "../search.js";
+import { PathIndex } from "./path-index.js";
+import type { PathPattern } from "./path-pattern.js";
+import { type Route, routeOf } from "./routes.js";
+
+/** Whether a file of this name makes its folder a module, a Stack or a unit. */
+export function isModuleFile(name: string): boolean {
+  return isConfigurationFile(name) || isComponentFile(name) || UNIT_FILES.includes(name);
+}
+
+/** The files and the links in and below a folder. Links are not followed. */
+interface Contents {
+  readonly files: readonly string[];
+  readonly links: readonly string[];
+}
+
+/** All that is in the repositories, less the folders that Git ignores. */
+interface Listing extends Contents {
+  /** Of the files and the folders. */
+  readonly names: ReadonlySet<string>;
+}
+
+/** The files around some roots. Each question is answered once, however many of the roots ask it. */
+export class Repository {
+  /** The tops of the repositories. Nothing outside them is listed or read, since a pattern may start as high as `/`. */
+  readonly tops: readonly string[];
+  private readonly modules = new Once<boolean>();
+  private readonly routes = new Once<Route>();
+  private readonly keptLinks = new Once<readonly string[]>();
+  private readonly contents = new Once<Contents>();
+  private readonly indexes = new Once<PathIndex>();
+  private readonly texts = new Once<Guess>();
+  private wholeListing: Listing | undefined;
+  private readonly templates = new Once<Expression | undefined>();
+
+  /** `moduleFolders` count as modules whatever they hold now: the roots, and the folders of deleted modules. */
+  constructor(
+    readonly files: Files,
+    searched: readonly string[],
+    private readonly moduleFolders: ReadonlySet<string>,
+  ) {
+    const tops = searched.map((folder) => enclosingRepository(files, folder));
+    const outermost = tops.includes(undefined) ? [...searched, process.cwd()] : [];
+    const all = [...new Set([...tops.filter((top) => top !== undefined), ...outermost])];
+    this.tops = all.filter((top) => !all.some((other) => other !== top && isWithin(top, other)));
+  }
+
+  get listing(): Listing {
+    this.wholeListing ??= this.listAll();
+    return this.wholeListing;
+  }
+
+  has(path: string): boolean {
+    return this.tops.some((top) => isWithin(path, top));
+  }
+
+  /** False for most paths that do not exist, and quicker than asking the file system. */
+  lists(path: string): boolean {
+    return this.has(path) && (this.listing.names.has(basename(path)) || this.tops.includes(path));
+  }
+
+  isModule(folder: string): boolean {
+    const hasConfiguration = (): boolean => this.files.namesIn(folder).some(isModuleFile);
+    return this.moduleFolders.has(folder) || this.modules.get(folder, hasConfiguration);
+  }
+
+  /** The module that a file is kept with. */
+  moduleAround(file: string): string | undefined {
+    return [...upwards(dirname(file))].find((folder) => this.has(folder) && this.isModule(folder));
+  }
+
+  route(path: string): Route {
+    return this.routes.get(path, () => routeOf(this.files, path));
+  }
+
+  /** The links in and below a folder, less those in modules of their own further down. */
+  linksKeptIn(folder: string): readonly string[] {
+    return this.keptLinks.get(folder, () => this.list(folder, (inner) => this.isModule(inner)).links);
+  }
+
+  below(folder: string): Contents {
+    return this.contents.get(folder, () => this.list(folder, () => false));
+  }
+
+  /** The files that fit a pattern whose base has no link in it. */
+  filesFitting(pattern: PathPattern): string[] {
+    const indexOf = (folder: string): PathIndex =>
+      this.indexes.get(folder, () => new PathIndex(this.below(folder).files));
+    return (pattern.base === undefined ? this.tops : [pattern.base]).flatMap((base) => indexOf(base).fitting(pattern));
+  }
+
+  /** What `file` may give for a path. `.git` is never read, since it holds credentials in CI. */
+  textOf(path: string): Guess {
+    return this.texts.get(path, () => {
+      const { end } = this.route(path);
+      if (!this.has(end)) return OUTSIDE;
+      const kind = this.files.kind(end);
+      if (kind !== "file") return [];
+      if (this.tops.some((top) => relative(top, end).split(sep).includes(".git"))) return OUTSIDE;
+      const source = this.files.source(end, true);
+      if (source instanceof FileProblem) return LOST;
+      // An encrypted file says nothing of the text that a plan will see.
+      return source.text.includes("\0") ? OUTSIDE : [stringValue(source.text)];
+    });
+  }
+
+  parseTemplate(text: string): Expression | undefined {
+    return this.templates.get(text, () => parseTemplate(new Source("", text, { confidential: true }), ignoreProblems));
+  }
+
+  private listAll(): Listing {
+    const { files } = this;
+    const names = new Set<string>();
+    const parts = this.tops.map((top) => {
+      const ignored = GitIgnore.above(files, top).enter(top, files.listOrEmpty(top));
+      const isIgnored = (folder: string): boolean => !this.isModule(folder) && ignored.ignores(folder, true) === true;
+      return this.list(top, isIgnored, names);
+    });
+    return { files: parts.flatMap((part) => part.files), links: parts.flatMap((part) => part.links), names };
+  }
+
+  private list(folder: string, skips: (folder: string) => boolean, names?: Set<string>): Contents {
+    const found = { files: [] as string[], links: [] as string[] };
+    const mayLeadInside = (inner: string): boolean => this.has(inner) || this.tops.some((top) => isWithin(top, inner));
+    const waiting = [folder];
+    for (const current of waiting) {
+      for (const { name, kind } of this.files.listOrEmpty(current)) {
+        if (SKIPPED_FOLDERS.includes(name)) continue;
+        const path = childPath(current, name);
+        names?.add(name);
+        if (kind === "link") found.links.push(path);
+        if (kind !== "directory") found.files.push(path);
+        else if (mayLeadInside(path) && !skips(path)) waiting.push(path);
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,66 @@
+import { dirname, resolve } from "node:path";
+import { isVariableFile } from "../../load/folder-kinds.js";
+import { assemble } from "../../load/read-root.js";
+import type { Root } from "../../load/root.js";
+import type { WorkingFolder } from "../../load/working-folder.js";
+import type { Workspace } from "../workspace.js";
+import { Repository } from "./repository.js";
+import { type FindHolder, VariableFiles } from "./variable-files.js";
+
+/** What the work on all roots of a workspace shares. It keeps what it reads, so make a new one after a change. */
+export class SharedFacts {
+  readonly repository: Repository;
+  private readonly rootFolders: ReadonlySet<string>;
+  private readonly searchedFolders: ReadonlySet<string>;
+  private allVariableFiles: VariableFiles | undefined;
+  private namedFiles: ReadonlySet<string> | undefined;
+
+  /** `formerModules` are folders that may have lost their configuration files. */
+  constructor(
+    private readonly workspace: Workspace,
+    formerModules: Iterable<string> = [],
+  ) {
+    const { files } = workspace.loader;
+    const searched = workspace.directories
+      .map((path) => files.realPath(path))
+      .filter((real) => typeof real === "string");
+    this.rootFolders = new Set(workspace.roots().flatMap((root) => [root.directory, ownFolder(root)]));
+    this.searchedFolders = new Set(workspace.folders());
+    this.repository = new Repository(files, searched, new Set([...this.rootFolders, ...formerModules]));
+  }
+
+  /** Whether the search has found a module here that is no root. */
+  isLibrary(folder: string): boolean {
+    return this.searchedFolders.has(folder) && !this.rootFolders.has(folder);
+  }
+
+  get variableFiles(): VariableFiles {
+    const { files, listing } = this.repository;
+    const isNamed = (file: string): boolean => this.isNamed(file);
+    this.allVariableFiles ??= new VariableFiles(files, listing.files.filter(isVariableFile), this.findHolder, isNamed);
+    return this.allVariableFiles;
+  }
+
+  /** The root that a file is kept with. A module outside the searched folders counts as one. */
+  readonly findHolder: FindHolder = (file) => {
+    const directory = this.repository.moduleAround(file);
+    if (directory === undefined || this.isLibrary(directory)) return undefined;
+    return { directory, declares: (name) => this.workspace.loader.loadModule(directory).variables.has(name) };
+  };
+
+  private isNamed(file: string): boolean {
+    this.namedFiles ??= new Set(this.workspace.roots().flatMap((root) => namedVariableFiles(root, assemble(root))));
+    return this.namedFiles.has(file);
+  }
+}
+
+/** Where a root's own files are stored. For a unit of a Terragrunt stack that is not the root's folder. */
+export function ownFolder(root: Root): string {
+  return dirname(root.lockFilePath);
+}
+
+/** The variable files that the project file, a unit or the loader's options give a root. */
+export function namedVariableFiles(root: Root, { variables = [] }: WorkingFolder): string[] {
+  const options = [...root.variableFiles, ...variables, ...(root.loader.options.variables ?? [])];
+  return options.flatMap((option) => ("file" in option ? resolve(option.file) : []));
+}

@@ -1,0 +1,102 @@
+import type { Site } from "../../config/walk/sites.js";
+import type { Range } from "../../diagnostics/source.js";
+import { isWithin, upwards } from "../../util/paths.js";
+import { textsOf, textsWithin } from "../guesses/guess.js";
+import { ANY_TEXT, LEADS_UP } from "../guesses/texts.js";
+import { type Chain, via } from "./inputs.js";
+import type { TreeModule } from "./module-tree.js";
+import { afterLastUp, type PathPattern, pathPattern } from "./path-pattern.js";
+import type { PathSigns } from "./path-signs.js";
+import type { RootTree } from "./root-tree.js";
+import { sitesOf } from "./sites.js";
+import { pathsIn } from "./words.js";
+
+/** How many other folders are tried as the place where a command runs. */
+const MAX_WORKING_FOLDERS = 20;
+
+interface TextOrigin {
+  readonly range: Range | undefined;
+  /** True if only the content of a file can have brought a path into the texts. */
+  readonly isFromFile?: boolean;
+  /** The texts of the arguments beside them, of which one may be the folder where a command runs. */
+  readonly besides?: () => string[];
+}
+
+/** Takes every file, folder and glob for a read that is named in a text which goes where tftree cannot follow it. */
+export class TextReads {
+  constructor(
+    private readonly tree: RootTree,
+    private readonly signs: readonly PathSigns[],
+  ) {}
+
+  /** For an argument of a provider, a provisioner or a remote module. */
+  readArgument(node: TreeModule, site: Site, isFromFile: boolean): void {
+    const range = site.attribute.expression;
+    const isBeside = (other: Site): boolean =>
+      other !== site && other.blocks.at(-1) === site.blocks.at(-1) && other.attribute.name !== "for_each";
+    const besides = (): string[] =>
+      sitesOf(site.part).flatMap((other) => (isBeside(other) ? textsOf(node.valueAt(other)) : []));
+    const chain = via(node.chain, node.module.directory, "reads", range);
+    this.read(textsWithin(node.valueAt(site)), chain, { range, isFromFile, besides });
+  }
+
+  read(texts: readonly string[], chain: Chain, origin: TextOrigin): void {
+    const matters = (text: string): boolean => text.includes(ANY_TEXT) || this.signs.some((sign) => sign.isIn(text));
+    const leadingUp = new Set<string>();
+    const words: string[] = [];
+    for (const text of texts.filter(matters)) {
+      // A script in a file mostly runs on another machine, where its `cd ..` has nothing to do with the repository.
+      const isScript = origin.isFromFile === true && text.trim().includes("\n");
+      for (const path of pathsIn(text)) {
+        if (matters(path)) this.readPath(path, chain, origin.range, isScript);
+        if (isScript) continue;
+        words.push(path);
+        if (LEADS_UP.test(path) && matters(path)) leadingUp.add(path);
+      }
+    }
+    if (leadingUp.size > 0) this.readFromElsewhere([...leadingUp], [...words, ...(origin.besides?.() ?? [])], chain);
+  }
+
+  private readPath(path: string, chain: Chain, range: Range | undefined, isScript: boolean): void {
+    const { tree } = this;
+    for (const pattern of tree.starts.map((start) => pathPattern(path, start))) {
+      if (pattern) {
+        const isMeant = !tree.isElsewhere(path, pattern) && !(isScript && this.holdsRoot(pattern));
+        if (isMeant) tree.inputs.everythingAt(pattern, chain);
+      } else if (path.includes(ANY_TEXT)) {
+        const detail = "A path may go into this value, and tftree cannot work out where it leads.";
+        tree.inputs.giveUp("unknown-path", range, detail);
+      }
+    }
+  }
+
+  /** A relative path need not start at the root: a command may run in a folder that is named beside it. */
+  private readFromElsewhere(paths: readonly string[], besides: readonly string[], chain: Chain): void {
+    const { inputs, root, shared } = this.tree;
+    const { repository } = shared;
+    const folders = this.existing("directory", besides, this.tree.starts);
+    for (const folder of folders.length > MAX_WORKING_FOLDERS ? [] : folders) {
+      for (const pattern of paths.map((path) => pathPattern(path, folder))) {
+        if (pattern && !this.holdsRoot(pattern)) inputs.everythingAt(pattern, chain);
+      }
+    }
+    // Or a remote module puts a folder of its own before it. It then leads to a file beside a folder above the root.
+    const above = [...upwards(root.directory)].filter((folder) => repository.has(folder));
+    const astray = paths.filter((path) => this.existing("file", [path], this.tree.starts).length === 0);
+    const ends = astray.map((path) => `.${afterLastUp(path)}`);
+    for (const file of this.existing("file", ends, above)) inputs.path(file, chain);
+  }
+
+  private existing(kind: "file" | "directory", texts: readonly string[], starts: readonly string[]): string[] {
+    const { repository } = this.tree.shared;
+    const lines = [...new Set(texts)].filter((text) => !text.includes("\n"));
+    const patterns = starts.flatMap((start) => lines.map((text) => pathPattern(text, start)));
+    const paths = new Set(patterns.flatMap((pattern) => (pattern?.rest === undefined && pattern?.base) || []));
+    return [...paths].filter((path) => repository.lists(path) && repository.files.kind(path) === kind);
+  }
+
+  /** Whether a pattern takes all of the root's folder, or of one above it. */
+  private holdsRoot({ base, rest = "" }: PathPattern): boolean {
+    return base !== undefined && isWithin(this.tree.root.directory, base) && !/\w/.test(rest);
+  }
+}

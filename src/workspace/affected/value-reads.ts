@@ -1,0 +1,96 @@
+import type { Module } from "../../config/module.js";
+import { perModule } from "../../config/per-module.js";
+import type { Site } from "../../config/walk/sites.js";
+import { ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { parseBody } from "../../hcl/parse-body.js";
+import type { Attribute, Body } from "../../hcl/syntax.js";
+import { FileProblem } from "../../load/files.js";
+import { isStackFile } from "../../load/folder-kinds.js";
+import { childPath } from "../../util/paths.js";
+import { Context } from "../guesses/context.js";
+import { textsWithin } from "../guesses/guess.js";
+import type { GuessScope } from "../guesses/scope.js";
+import { FunctionReads } from "./function-reads.js";
+import { via } from "./inputs.js";
+import type { TreeModule } from "./module-tree.js";
+import { PathFlow } from "./path-flow.js";
+import type { PathSigns } from "./path-signs.js";
+import { MAY_READ, type ReadCall, readCallsIn } from "./read-calls.js";
+import type { RootTree } from "./root-tree.js";
+import { sitesMatching } from "./sites.js";
+import { testArguments } from "./test-scope.js";
+import { TextReads } from "./text-reads.js";
+
+const readingSites = /* @__PURE__ */ perModule((module: Module): { site: Site; calls: ReadCall[] }[] =>
+  sitesMatching(module, MAY_READ).map((site) => ({
+    site,
+    calls: readCallsIn(site.attribute.expression, site.bindings),
+  })),
+);
+
+/** Adds the files that a root's expressions name to its inputs. A text without any of the `signs` is passed over. */
+export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void {
+  const texts = new TextReads(tree, signs);
+  const functions = new FunctionReads(tree, texts);
+  const flow = new PathFlow(tree.tree);
+  const fault = tree.variables.fault();
+  if (fault) {
+    const detail =
+      "This tfvars file cannot be read in full, and may set a variable to any path. Mend it, or rename it.";
+    tree.inputs.giveUp("unknown-variables", fault.range, detail);
+  }
+
+  const fromFiles: { node: TreeModule; site: Site }[] = [];
+  for (const node of tree.tree.modules.values()) {
+    for (const { site, calls } of readingSites(node.module)) {
+      const files = calls.flatMap((call) => functions.follow(call, node.contextAt(site), node.chain));
+      if (signs.some((sign) => files.some((file) => sign.isInFile(file)))) fromFiles.push({ node, site });
+    }
+    for (const site of signs.flatMap((sign) => sign.sitesIn(node.module))) flow.addSite(node, site);
+    for (const name of variablesWithPaths(tree, node, signs)) flow.addVariable(node, name);
+  }
+  for (const { node, site } of flow.run()) texts.readArgument(node, site, false);
+  for (const { node, site } of fromFiles) flow.addSite(node, site);
+  for (const { node, site } of flow.run()) texts.readArgument(node, site, true);
+
+  const readBody = (body: Body, scope: GuessScope): void => {
+    const context = new Context(scope);
+    for (const { name, expression } of argumentsIn(body)) {
+      for (const call of readCallsIn(expression)) functions.follow(call, context, undefined);
+      if (name === "condition" || name === "error_message") continue;
+      const chain = via(undefined, tree.root.directory, "reads", expression);
+      texts.read(textsWithin(context.guess(expression)), chain, { range: expression });
+    }
+  };
+  for (const test of tree.tests) readBody(test.body, tree.testScope(test));
+  for (const { scope } of tree.root.kind === "stack" ? tree.tops : []) {
+    for (const body of stackBodies(tree)) readBody(body, scope);
+  }
+  // All that such a unit passes goes to a remote module.
+  if (tree.folder.source) {
+    texts.read(tree.variables.allTexts(), via(undefined, tree.root.directory, "reads"), { range: undefined });
+  }
+}
+
+/** The variables of a root module, or of a test's, that may be given a path from outside the module. */
+function variablesWithPaths(tree: RootTree, { module, ownScopes }: TreeModule, signs: readonly PathSigns[]): string[] {
+  if (ownScopes.length === 0) return [];
+  const tested = new Set(tree.tests.flatMap(testArguments).map(({ name }) => name));
+  return [...module.variables.keys()].filter(
+    (name) => tested.has(name) || signs.some((sign) => tree.variables.mayHold(name, sign)),
+  );
+}
+
+/** All arguments but the source of a module, which is followed as a call. */
+function argumentsIn({ attributes, blocks }: Body, type = ""): Attribute[] {
+  const own = attributes.filter(({ name }) => name !== "source" || (type !== "module" && type !== "component"));
+  return [...own, ...blocks.flatMap((block) => argumentsIn(block.body, block.type))];
+}
+
+function stackBodies({ root: { files, directory } }: RootTree): Body[] {
+  const sources = files
+    .namesIn(directory)
+    .filter(isStackFile)
+    .map((name) => files.source(childPath(directory, name)));
+  return sources.flatMap((source) => (source instanceof FileProblem ? [] : parseBody(source, ignoreProblems)));
+}

@@ -1,0 +1,137 @@
+import { applyFunction, applyOperator } from "../../hcl/evaluation/apply.js";
+import type { BinaryExpression, CallExpression, UnaryExpression } from "../../hcl/syntax.js";
+import { boolValue, isKnown, type Value } from "../../hcl/values/value.js";
+import { allOf, elementsOf, setOf } from "./collections.js";
+import type { Context } from "./context.js";
+import { COLLECTION_FUNCTIONS, GIVES_NO_PATH, PASSING_FUNCTIONS } from "./functions.js";
+import {
+  derivedFrom,
+  exactValues,
+  fromTexts,
+  type Guess,
+  lazy,
+  mayBe,
+  OUTSIDE,
+  PLAIN,
+  textsOf,
+  union,
+} from "./guess.js";
+import { decoded, TEXT_FUNCTIONS } from "./text-functions.js";
+import { globTexts, isPartial, MAX_OPTIONS } from "./texts.js";
+import type { GuessTree } from "./tree.js";
+
+/** The name of a function without the namespace that it may be given. */
+export function functionName({ name }: CallExpression): string {
+  return name.replace(/^core::/, "");
+}
+
+/** What a call's argument may be. */
+export function argumentOf(call: CallExpression, index: number, context: Context): Guess {
+  const node = call.arguments[index];
+  const spread = call.expandsLast && index >= call.arguments.length - 1 ? call.arguments.at(-1) : undefined;
+  return spread ? allOf(context.guess(spread), "value") : node ? context.guess(node) : [];
+}
+
+export function guessCall(call: CallExpression, context: Context): Guess {
+  const name = functionName(call);
+  const { tree } = context.scope;
+  if (name === "can") return PLAIN;
+  if (/^(?:file|template)/.test(name)) return guessFileCall(name, call, context);
+  const args = argumentsOf(call, context);
+  if (!args) return GIVES_NO_PATH.test(name) ? PLAIN : spreadCall(name, call, context);
+  if (name.startsWith("provider::")) return union([OUTSIDE, decoded(args.flat())]);
+  const passing = PASSING_FUNCTIONS.get(name);
+  if (passing) return passing(...args);
+
+  // What is known in full goes to the real function. Only the rest needs a rule.
+  const [first = [], ...others] = args;
+  const exact = first.filter((option) => exactValues([option]));
+  const results = exact.length > 0 ? runFunction(name, [exact, ...others], tree) : undefined;
+  const rest = results ? first.filter((option) => !exact.includes(option)) : first;
+  if (results && rest.length === 0) return results;
+  const rule = COLLECTION_FUNCTIONS.get(name) ?? TEXT_FUNCTIONS.get(name) ?? derivedFrom;
+  return union([results ?? [], GIVES_NO_PATH.test(name) ? PLAIN : rule(rest, ...others)]);
+}
+
+/** Nothing if the last is spread, and its order is not known. */
+function argumentsOf(call: CallExpression, context: Context): Guess[] | undefined {
+  const args = call.arguments.map((argument) => context.guess(argument));
+  if (!call.expandsLast) return args;
+  const list = args.pop() ?? [];
+  const isInOrder = list.length === 1 && list.every((option) => "items" in option || "exact" in option);
+  return isInOrder ? [...args, ...elementsOf(list).map((element) => element())] : undefined;
+}
+
+function spreadCall(name: string, call: CallExpression, context: Context): Guess {
+  const args = call.arguments.map((_, index) => argumentOf(call, index, context));
+  if (name === "coalesce" || name === "coalescelist") return union(args);
+  const takesAnyOrder = name === "merge" || name === "concat" || name === "setunion" || name === "setproduct";
+  const rule = takesAnyOrder ? (PASSING_FUNCTIONS.get(name) ?? COLLECTION_FUNCTIONS.get(name)) : undefined;
+  return (rule ?? derivedFrom)(...args);
+}
+
+/** The functions that read files see only what the repository has now. Which files there are is left open. */
+function guessFileCall(name: string, call: CallExpression, context: Context): Guess {
+  const { known } = context.scope.tree;
+  const texts = (index: number): string[] => textsOf(argumentOf(call, index, context));
+  const contents = (): Guess => union(texts(0).map((path) => known.contentsOf(path)));
+  if (name === "file") return contents();
+  if (name === "fileset") {
+    return texts(0).length === 0 ? [] : setOf(() => [lazy(() => fromTexts(texts(1).flatMap(globTexts)))]);
+  }
+  if (!name.startsWith("template")) return PLAIN;
+  const variables = lazy(() => argumentOf(call, 1, context));
+  const render = (text: string): Guess => {
+    if (isPartial(text)) return union([fromTexts([text]), derivedFrom(variables())]);
+    const template = known.parseTemplate(text);
+    return template ? context.inTemplate(variables).guess(template) : [];
+  };
+  return union((name === "templatefile" ? textsOf(contents()) : texts(0)).map(render));
+}
+
+/** Many roots decode the same files. */
+const documents = new WeakMap<Value, Map<string, Value | undefined>>();
+
+function runFunction(name: string, args: readonly Guess[], tree: GuessTree): Guess | undefined {
+  const definition = tree.functions.get(name);
+  if (!definition) return undefined;
+  return runOnAll(args, (values) => {
+    const [text] = values;
+    if (!text || !name.endsWith("decode")) return applyFunction(definition, values, tree.budget);
+    const byName = documents.get(text) ?? new Map<string, Value | undefined>();
+    if (!byName.has(name)) documents.set(text, byName.set(name, applyFunction(definition, values, tree.budget)));
+    return byName.get(name);
+  });
+}
+
+/** Runs `apply` on each combination of values. Gives nothing unless all of them, and all results, are known in full. */
+function runOnAll(inputs: readonly Guess[], apply: (values: Value[]) => Value | undefined): Guess | undefined {
+  let rows: Value[][] = [[]];
+  for (const input of inputs) {
+    const values = exactValues(input);
+    if (!values || (rows.length > 1 && rows.length * values.length > MAX_OPTIONS)) return undefined;
+    rows = rows.flatMap((row) => values.map((value) => [...row, value]));
+  }
+  const results = rows.flatMap((row) => apply(row) ?? []);
+  return results.every((value) => isKnown(value)) ? union([results]) : undefined;
+}
+
+export function guessOperation(node: UnaryExpression | BinaryExpression, context: Context): Guess {
+  const { operator } = node;
+  const run = (...operands: Guess[]): Guess =>
+    runOnAll(operands, (values) => applyOperator(operator, values, context.scope.tree.budget)) ?? PLAIN;
+  if (node.kind === "unary") return run(context.guess(node.operand));
+  const left = context.guess(node.left);
+  if (operator === "&&" || operator === "||") {
+    const decisive = operator === "||";
+    if (!mayBe(left, !decisive)) return [boolValue(decisive)];
+    const right = context.guess(node.right);
+    const outcomes = [true, false].filter((side) => mayBe(right, side) || (side === decisive && mayBe(left, side)));
+    return outcomes.map(boolValue);
+  }
+  const right = context.guess(node.right);
+  const isNullTest = (operator === "==" || operator === "!=") && right.length === 1 && right[0]?.kind === "null";
+  if (!isNullTest) return run(left, right);
+  if (left.some(({ kind }) => kind === "wildcard" || kind === "unknown")) return PLAIN;
+  return union(left.map(({ kind }) => [boolValue((kind === "null") === (operator === "=="))]));
+}
