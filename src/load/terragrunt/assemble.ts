@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import type { EngineName } from "../../addresses/host.js";
+import { isConfigurationFile } from "../../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
@@ -7,6 +8,7 @@ import { type FindRemote, type RemoteRequest, ROOT_SOURCE_KEY } from "../remote-
 import type { WorkingFolder } from "../working-folder.js";
 import { unknownWarning } from "./explain.js";
 import { Generator } from "./generate.js";
+import { runsInPlace } from "./older-releases.js";
 import { UnitOverlay } from "./overlay.js";
 import { rangeOf } from "./read-configuration.js";
 import { textIn } from "./settings.js";
@@ -33,10 +35,18 @@ export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): 
     configuration.copyPatterns(name).flatMap((pattern) => textIn(pattern)?.replace(/^\.\//, "") || []);
   const rules = { include: patterns("include_in_copy"), exclude: patterns("exclude_from_copy") };
   const overlay = new UnitOverlay(reader.files, stored, directory, source ? undefined : top, rules);
+  overlay.mayGainFiles = configuration.blocks("terraform", "before_hook").entries.size > 0;
   for (const gap of gaps) overlay.addGap(gap);
 
   const generator = new Generator(reader, overlay, place);
   generator.generateAll(configuration);
+  const isBare = ![...reader.files.namesIn(directory), ...(overlay.laidOver(directory)?.keys() ?? [])].some(
+    isConfigurationFile,
+  );
+  if (isBare && overlay.gapsIn(directory).length === 0) {
+    const detail = `The unit has no .tf files, and ${directory === stored ? "no source" : "its source has none"}. There is nothing to run.`;
+    overlay.addGap(diagnostic("terragrunt-missing-input", place, detail));
+  }
   const inputs = new UnitVariables(evaluation, overlay, place);
   inputs.gather(configuration);
   if (generator.hasUnknownInputs) inputs.forgetValues();
@@ -62,7 +72,7 @@ function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {
   const { files } = evaluation.reader;
   const value = configuration.setting("terraform", "source");
   const text = value ? textIn(value) : "";
-  if (!value || text === "") return { top: stored, directory: stored };
+  if (!value || text === "") return { top: runsInPlace(unit) ? undefined : stored, directory: stored };
   if (text === undefined)
     return { gaps: [unknownWarning("The unit's module is missing from this answer.", value, place)] };
   const range = rangeOf(value) ?? place;
@@ -75,7 +85,10 @@ function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {
       return { top: isWithin(directory, top) ? top : undefined, directory };
     if (typeof top === "string" && files.kind(top) !== "directory")
       return { gaps: [diagnostic("terragrunt-unsupported", range, "This source is a file, and tftree unpacks none.")] };
-    return { gaps: refuse(`There is no folder ${displayPath(folders.directory)}.`), missing: folders.directory };
+    // A folder outside the repository is another checkout, which this machine need not have.
+    const code = isWithin(folders.top, evaluation.confinement.top) ? "terragrunt-invalid" : "terragrunt-missing-input";
+    const detail = `There is no folder ${displayPath(folders.directory)}.`;
+    return { gaps: [diagnostic(code, range, detail)], missing: folders.directory };
   }
 
   const remote = parseRemotePackage(text, engine, evaluation.directory);

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { isConfigurationFile } from "../../config/file-names.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../loader.js";
@@ -7,6 +7,7 @@ import { type Reader, readerOf } from "./reader.js";
 import type { Stack } from "./stacks.js";
 import { Unit } from "./unit.js";
 import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
+import { unusedModules } from "./unused-modules.js";
 
 /** What Terragrunt's files say about the folders of a repository. */
 export interface FoundUnits {
@@ -22,7 +23,10 @@ export interface FoundUnits {
 export function discoverUnits(loader: Loader, folders: readonly string[]): FoundUnits {
   const reader = readerOf(loader);
   const { files, stacks } = reader;
-  const onDisk = folders.filter((folder) => !stacks.componentAround(folder));
+  // `terragrunt scaffold` fills in the templates that lie in `.boilerplate`.
+  const onDisk = folders.filter(
+    (folder) => !folder.split(sep).includes(".boilerplate") && !stacks.componentAround(folder),
+  );
   const trees = new Map<string, Stack[]>();
   for (const folder of onDisk) if (files.namesIn(folder).includes(STACK_FILE)) trees.set(folder, stacks.treeOf(folder));
 
@@ -47,12 +51,13 @@ export function discoverUnits(loader: Loader, folders: readonly string[]): Found
   const units = candidates.filter((unit) => !isParent(unit));
   const textFolders = [...new Set([...readAsText].map(dirname))].filter((folder) => !hasModule(folder));
   const directories = units.map(({ evaluation }) => evaluation.directory);
-  const parts = new Set([...folders, ...sourcesOf(reader, units), ...textFolders]);
+  const sources = sourcesOf(reader, units);
+  const parts = new Set([...folders, ...sources.keys(), ...unusedModules(reader, sources), ...textFolders]);
   for (const directory of directories) parts.delete(directory);
   return { units: directories, parts, diagnostics: deployed.flatMap(({ diagnostics }) => diagnostics) };
 }
 
-/** A `terragrunt.hcl` with no module beside it is a shared parent if units include it, or lie below it with no source. */
+/** A `terragrunt.hcl` with no module beside it is no unit if it is empty, if units include it, or if they lie below it and it has no source. */
 function parentTest(candidates: readonly Unit[], hasModule: (folder: string) => boolean): (unit: Unit) => boolean {
   const included = new Set(candidates.flatMap(({ evaluation }) => evaluation.included));
   const neededFirst = new Set(candidates.flatMap(({ after }) => after.map(({ directory }) => directory)));
@@ -60,13 +65,22 @@ function parentTest(candidates: readonly Unit[], hasModule: (folder: string) => 
   for (const { evaluation } of candidates) {
     for (let up = dirname(evaluation.directory); !aboveUnits.has(up); up = dirname(up)) aboveUnits.add(up);
   }
-  return ({ evaluation: { directory }, stored, file, configuration }) => {
+  return ({ evaluation: { directory }, stored, file, configuration, isEmpty }) => {
     if (neededFirst.has(directory) || hasModule(stored)) return false;
-    return included.has(file) || (aboveUnits.has(directory) && !configuration.setting("terraform", "source"));
+    return (
+      isEmpty || included.has(file) || (aboveUnits.has(directory) && !configuration.setting("terraform", "source"))
+    );
   };
 }
 
-function sourcesOf({ files }: Reader, units: readonly Unit[]): string[] {
-  const named = new Set(units.flatMap(({ possibleSources }) => possibleSources));
-  return [...named].map((folder) => files.realPath(folder)).filter((real) => typeof real === "string");
+/** The real folders that units may take their modules from, each with one of those units. */
+function sourcesOf({ files }: Reader, units: readonly Unit[]): Map<string, Unit> {
+  const sources = new Map<string, Unit>();
+  for (const unit of units) {
+    for (const folder of unit.possibleSources) {
+      const real = files.realPath(folder);
+      if (typeof real === "string") sources.set(real, unit);
+    }
+  }
+  return sources;
 }

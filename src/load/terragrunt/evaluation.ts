@@ -23,6 +23,9 @@ export const origins = new WeakMap<Value, Origin>();
 /** Why a value is unknown, for those that no expression explains. */
 export const reasons = new WeakMap<Value, string>();
 
+/** The values that stand for a whole file that was not read, with the place that names it. */
+export const unreadIncludes = new WeakMap<Value, Range>();
+
 /** The evaluation of one unit or stack, with all files that it includes and reads. */
 export class Evaluation {
   readonly diagnostics: Diagnostic[] = [];
@@ -55,6 +58,10 @@ export class Evaluation {
   readonly report: Report = (code, range, detail) => {
     if (!this.isQuiet) this.diagnostics.push(diagnostic(code, range, detail));
   };
+
+  get lacksInput(): boolean {
+    return this.diagnostics.some(({ code }) => code === "terragrunt-missing-input");
+  }
 
   quietly<T>(work: () => T): T {
     const before = this.isQuiet;

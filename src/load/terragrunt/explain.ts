@@ -5,7 +5,7 @@ import { jsonTemplate } from "../../hcl/json-string.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { isKnown, type Value } from "../../hcl/values/value.js";
 import { childrenOf } from "../../hcl/walk.js";
-import { type Origin, origins, reasons } from "./evaluation.js";
+import { type Origin, origins, reasons, unreadIncludes } from "./evaluation.js";
 
 interface Cause {
   readonly reason: string;
@@ -54,16 +54,27 @@ function findCause(start: Origin): Cause | undefined {
 }
 
 /** The warning that an answer needs a value which is unknown. `consequence` says what is missing from the answer. */
-export function unknownWarning(consequence: string, value: Value | Origin, fallback?: Range): Diagnostic {
-  const origin = "kind" in value ? origins.get(value) : value;
-  const cause = origin && findCause(origin);
-  const given = "kind" in value && value.sensitive ? "It is sensitive." : undefined;
-  const reason = given ?? ("kind" in value ? reasons.get(value) : undefined) ?? cause?.reason;
-  const range = origin?.expression ?? fallback;
-  const isElsewhere =
-    cause &&
-    range &&
-    (cause.range.source !== range.source || cause.range.start < range.start || cause.range.end > range.end);
-  const related = isElsewhere ? [{ message: "The unknown part comes from here", range: cause.range }] : [];
-  return diagnostic("terragrunt-unknown-value", range, reason ? `${consequence} ${reason}` : consequence, related);
+export function unknownWarning(consequence: string, value: Value, fallback?: Range): Diagnostic {
+  // All that is asked of one unread file gives the same warning, so that it is shown once.
+  const file = unreadIncludes.get(value);
+  const lead = file ? "All that this file sets is missing from this answer." : consequence;
+  const origin = origins.get(value);
+  const reason = value.sensitive ? "It is sensitive." : reasons.get(value);
+  if (origin && !reason) return unknownWarningAt(lead, origin);
+  return diagnostic(
+    "terragrunt-unknown-value",
+    file ?? origin?.expression ?? fallback,
+    `${lead} ${reason ?? ""}`.trim(),
+  );
+}
+
+/** The same for an expression. */
+export function unknownWarningAt(consequence: string, origin: Origin): Diagnostic {
+  const { expression } = origin;
+  const cause = findCause(origin);
+  if (!cause) return diagnostic("terragrunt-unknown-value", expression, consequence);
+  const { reason, range } = cause;
+  const isInside = range.source === expression.source && range.start >= expression.start && range.end <= expression.end;
+  const related = isInside ? [] : [{ message: "The unknown part comes from here", range }];
+  return diagnostic("terragrunt-unknown-value", expression, `${consequence} ${reason}`, related);
 }

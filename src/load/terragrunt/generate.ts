@@ -7,7 +7,7 @@ import { listOf, quote } from "../../util/wording.js";
 import { backendText } from "./backend.js";
 import type { Configuration } from "./configuration.js";
 import { origins } from "./evaluation.js";
-import { unknownWarning } from "./explain.js";
+import { unknownWarning, unknownWarningAt } from "./explain.js";
 import { mendHoles } from "./holes.js";
 import type { UnitOverlay } from "./overlay.js";
 import { rangeOf } from "./read-configuration.js";
@@ -23,7 +23,7 @@ const TEXT_IS_MISSING =
 
 function warningFor({ unknown, origin }: Segment): Diagnostic {
   return unknown
-    ? unknownWarning(TEXT_IS_MISSING, unknown)
+    ? unknownWarningAt(TEXT_IS_MISSING, unknown)
     : diagnostic("terragrunt-unknown-value", origin, TEXT_IS_MISSING);
 }
 

@@ -16,6 +16,8 @@ export interface CopyRules {
 
 /** The unit's own files and the generated ones, over the real folders of its source. */
 export class UnitOverlay implements Overlay {
+  /** Set if a hook runs before the engine does. */
+  mayGainFiles = false;
   private readonly generated = new Map<string, Source | undefined>();
   private readonly gaps = new Map<string, Diagnostic[]>();
   private readonly included: Globs;

@@ -1,12 +1,12 @@
 import { basename, dirname, join } from "node:path";
-import type { Range } from "../../diagnostics/source.js";
+import { type Range, Source } from "../../diagnostics/source.js";
 import { objectValue, type Value } from "../../hcl/values/value.js";
 import { displayPath } from "../../util/paths.js";
 import { listOf, quote } from "../../util/wording.js";
 import { FileProblem } from "../files.js";
 import type { ConfigFile, Section } from "./config-file.js";
 import { Configuration, type Layer } from "./configuration.js";
-import { type Evaluation, origins } from "./evaluation.js";
+import { type Evaluation, origins, unreadIncludes } from "./evaluation.js";
 import { FileScope, type Include, unknownBecause } from "./file-scope.js";
 import { at, flagIn, textIn } from "./settings.js";
 import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
@@ -21,7 +21,11 @@ export function unitFileIn(evaluation: Evaluation, folder: string): string | und
 /** Evaluates a file that exists, and those that it includes. */
 export function readConfiguration(evaluation: Evaluation, path: string): Configuration {
   const config = parsed(evaluation, path);
-  if (!config) return new Configuration([{ value: unreadable(path), isDeep: false }]);
+  if (!config) {
+    const value = unreadable(path);
+    unreadIncludes.set(value, { source: new Source(evaluation.locate(path), ""), start: 0, end: 0 });
+    return new Configuration([{ value, isDeep: false }]);
+  }
   const scope = new FileScope(evaluation, config, dirname(path));
   const includes: Include[] = [];
   const layers: Layer[] = [];
@@ -30,6 +34,8 @@ export function readConfiguration(evaluation: Evaluation, path: string): Configu
     const strategy = textIn(at(settings, "merge_strategy")) ?? "shallow";
     const include = readInclude(scope, section, settings);
     includes.push(include);
+    if (include.value.kind === "unknown")
+      unreadIncludes.set(include.value, rangeOf(at(settings, "path")) ?? section.header);
     if (!MERGE_STRATEGIES.includes(strategy)) {
       const detail = `The merge_strategy must be ${listOf(MERGE_STRATEGIES)}.`;
       evaluation.report("terragrunt-invalid", section.header, detail);

@@ -1,11 +1,11 @@
 import { basename, dirname, join, resolve } from "node:path";
 import type { EngineName } from "../../addresses/host.js";
 import { splitSubdirectory } from "../../addresses/subdirectory.js";
-import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
 import { ENGINE_NAMES, ENGINES } from "../../engines/engines.js";
 import type { Value } from "../../hcl/values/value.js";
-import { displayPath } from "../../util/paths.js";
+import { displayPath, isWithin } from "../../util/paths.js";
 import type { Dependency } from "../root.js";
 import { knownAlternatives } from "./alternatives.js";
 import type { Configuration } from "./configuration.js";
@@ -27,6 +27,8 @@ export class Unit {
   readonly file: string;
   readonly configuration: Configuration;
   readonly after: Dependency[] = [];
+  /** Whether its file says nothing, as when all of it is commented out. */
+  readonly isEmpty: boolean;
   /** The start of its file, for problems that have no better place. */
   readonly place: Range;
 
@@ -40,6 +42,10 @@ export class Unit {
     this.configuration = readConfiguration(evaluation, path);
     const config = reader.configFile(this.file, false);
     this.place = "top" in config ? config.top.header : { source: new Source(this.file, ""), start: 0, end: 0 };
+    this.isEmpty =
+      "top" in config &&
+      config.diagnostics.length + config.includes.length + config.top.attributes.length + config.top.sections.length ===
+        0;
     for (let part = reader.stacks.componentAround(directory); part; part = part.stack.parent) {
       for (const read of part.stack.reads) evaluation.reads.add(read);
       evaluation.readsUnknown ||= part.stack.readsUnknown;
@@ -122,11 +128,12 @@ export class Unit {
     } else if (folder !== named || names.some((name) => UNIT_FILES.includes(name))) {
       this.after.push({ directory, range });
     } else if (mustFind === "unit" || (mustFind === "folder" && !this.isFolder(directory))) {
-      if (stacks.mayGenerate(directory)) evaluation.reportMissing(range, `${displayPath(directory)} is not generated.`);
-      else
-        evaluation.diagnostics.push(
-          diagnostic("terragrunt-invalid", range, `There is no unit in ${displayPath(directory)}.`),
-        );
+      // A unit that lacks its other inputs is often a template, whose paths hold only where it is included.
+      const isDoubtful =
+        stacks.mayGenerate(directory) || evaluation.lacksInput || !isWithin(directory, evaluation.confinement.top);
+      const detail = `There is no unit in ${displayPath(directory)}.`;
+      if (isDoubtful) evaluation.reportMissing(range, detail);
+      else evaluation.report("terragrunt-invalid", range, detail);
     }
   }
 
