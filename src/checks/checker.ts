@@ -1,4 +1,5 @@
 import type { ModuleCall } from "../config/blocks/module-call.js";
+import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
 import { CODES } from "../diagnostics/codes/index.js";
 import { type Diagnostic, diagnostic, diagnosticOf, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
@@ -11,6 +12,7 @@ import { quote } from "../util/wording.js";
 import { downloadedFiles, factsOf, type RootContext } from "./root-context.js";
 import { extrasOf, type Rule, type RuleReport } from "./rule.js";
 import { BUILT_IN_RULES } from "./rules/index.js";
+import { resourcesForRules } from "./rules/values/resources-for-rules.js";
 import { mayReport, type RuleSwitches, severityAt } from "./severities.js";
 
 /** What to check for. */
@@ -42,7 +44,7 @@ export interface FindingEdits {
 }
 
 /** Warnings that say why an answer is incomplete, which matters wherever they arise. */
-const GAPS = ["module-not-installed", "module-stale", "unevaluated-function"];
+const GAPS = ["module-not-installed", "module-stale", "unevaluated-function", "values-not-checked"];
 
 /** Adds a value to the set under a key, and says whether it was new. */
 function addNew<Key, Value>(sets: Map<Key, Set<Value>>, key: Key, value: Value): boolean {
@@ -95,46 +97,64 @@ export class Checker {
       isNew: (module, key) => addNew(this.seenModules, module, key),
       isOff: (code, range) => !severityAt({ code, severity: CODES[code][0] }, range, root, this.options),
     };
-    const { nodes, isDownloaded } = context;
     const isDownloadedFile = downloadedFiles(context);
-    const keep = (item: Diagnostic, rule?: Rule, edits: readonly Edit[] = []): void => {
-      const isStyle = item.severity === "warning" && !GAPS.includes(item.code);
-      if (isStyle && item.range && isDownloadedFile(item.range.source)) return;
-      const severity = severityAt(rule ?? item, item.range, root, this.options);
-      if (severity) this.keep(severity === item.severity ? item : { ...item, severity }, edits, root);
-    };
-    this.complete &&= root.complete && further?.complete !== false;
-    for (const part of [root, context.state, further]) for (const item of part?.diagnostics ?? []) keep(item);
-    for (const item of this.unknownRuleSettings(root)) keep(item);
+    const isOthersStyle = ({ severity, code, range }: Diagnostic): boolean =>
+      severity === "warning" && !GAPS.includes(code) && range !== undefined && isDownloadedFile(range.source);
 
-    const modules = nodes.filter(
-      (node) => node.status === "loaded" && !isDownloaded(node) && context.isNew(node.module, ""),
-    );
-    const calls = nodes.filter(
-      ({ call, status, module, source }) =>
-        call && addNew(this.seenCalls, call, status === "loaded" ? module : (source?.normalized ?? "")),
-    );
-    for (const rule of this.rules) {
-      if (!mayReport(rule, root, this.options)) continue;
-      const report: RuleReport = (range, detail, extras) => {
+    this.complete &&= root.complete && further?.complete !== false;
+    const given = [root, context.state, further].flatMap((part) => part?.diagnostics ?? []);
+    for (const item of [...given, ...this.unknownRuleSettings(root)]) if (!isOthersStyle(item)) this.keep(item, root);
+
+    const reporter =
+      (rule: Rule, isWanted: (finding: Diagnostic) => boolean): RuleReport =>
+      (range, detail, extras) => {
         const { related, edits } = extrasOf(extras);
-        keep(diagnosticOf(rule, range, detail, related), rule, edits);
+        const finding = diagnosticOf(rule, range, detail, related);
+        if (isWanted(finding)) this.keep(finding, root, rule, edits);
       };
-      if (rule.module) for (const { module } of modules) rule.module(module, report);
+    const modules = this.newModules(context);
+    const calls = this.newCalls(context);
+    const rules = this.rules.filter((rule) => mayReport(rule, root, this.options));
+    const instances = rules.some((rule) => rule.resource) ? resourcesForRules(root) : [];
+    for (const rule of rules) {
+      const report = reporter(rule, (finding) => !isOthersStyle(finding));
+      if (rule.module) for (const module of modules) rule.module(module, report);
       if (rule.call) for (const child of calls) rule.call(child, report);
       rule.root?.(context, report);
+      // An instance is the user's concern, whoever wrote the module that it is in.
+      if (rule.resource)
+        for (const instance of instances)
+          rule.resource(
+            instance,
+            reporter(rule, () => true),
+          );
     }
   }
 
-  /** Roots and units share files, so what counts is where a finding is written, and not which tree it came from. */
-  private keep(finding: Diagnostic, edits: readonly Edit[], { config, directory }: LoadedRoot): void {
-    const { code, range, detail } = finding;
-    if (!addNew(this.foundInFile, range?.source.filename, `${range?.start} ${code} ${detail}`)) return;
+  private newModules({ nodes, isDownloaded, isNew }: RootContext): Module[] {
+    const local = nodes.filter((node) => node.status === "loaded" && !isDownloaded(node));
+    return local.map(({ module }) => module).filter((module) => isNew(module, ""));
+  }
+
+  private newCalls({ nodes }: RootContext): Config[] {
+    return nodes.filter(
+      ({ call, status, module, source }) =>
+        call && addNew(this.seenCalls, call, status === "loaded" ? module : (source?.normalized ?? "")),
+    );
+  }
+
+  private keep(item: Diagnostic, root: LoadedRoot, rule?: Rule, edits: readonly Edit[] = []): void {
+    const { code, range, detail } = item;
+    const severity = severityAt(rule ?? item, range, root, this.options);
+    // Roots and units share files, so what counts is where a finding is written, and not which tree it came from.
+    if (!severity || !addNew(this.foundInFile, range?.source.filename, `${range?.start} ${code} ${detail}`)) return;
+    const finding = { ...item, severity };
     this.found.push(finding);
+    if (GAPS.includes(code)) this.complete = false;
     if (edits.length > 0) this.offered.push({ finding, edits });
     if (!range) {
-      const file = config.module.files.find(({ source }) => !source.pieces);
-      this.standInPaths.set(finding, file?.source.filename ?? directory);
+      const file = root.config.module.files.find(({ source }) => !source.pieces);
+      this.standInPaths.set(finding, file?.source.filename ?? root.directory);
     }
   }
 

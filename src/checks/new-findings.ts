@@ -52,6 +52,9 @@ const WAYS_TO_MATCH: readonly ((description: Description) => string)[] = [
   ({ gist, context }) => `${gist}\n${context}`,
 ];
 
+/** A word that may be a path, less the full stop of its sentence. */
+const PATH_IN_MESSAGE = /[^\s"(),:]{0,1000}[^\s"(),:.]/g;
+
 /** Gives a message the present names of the renamed files and folders that it mentions. */
 function pathRenamer(presentPaths: ReadonlyMap<string, string>): (text: string) => string {
   const names = new Map<string, string>();
@@ -60,7 +63,11 @@ function pathRenamer(presentPaths: ReadonlyMap<string, string>): (text: string) 
     names.set(displayPath(dirname(formerPath)), displayPath(dirname(path)));
   }
   names.delete(".");
-  return (text) => text.replace(/[^\s"(),:]*[^\s"(),:.]/g, (word) => names.get(word) ?? word);
+  const rename = (path: string): string => {
+    const slash = path.lastIndexOf("/");
+    return names.get(path) ?? (slash > 0 ? rename(path.slice(0, slash)) + path.slice(slash) : path);
+  };
+  return (text) => (names.size > 0 ? text.replace(PATH_IN_MESSAGE, rename) : text);
 }
 
 /** Leaves out the findings that were there before a change, also where lines have moved or files were renamed. */

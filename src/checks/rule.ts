@@ -4,6 +4,7 @@ import { CODES, type Code, type Severity } from "../diagnostics/codes/index.js";
 import type { Related } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import type { Edit } from "../hcl/edits/index.js";
+import type { ResourceInstance } from "../instances/resource-instance.js";
 import type { RootContext } from "./root-context.js";
 
 /** What a finding may have besides its place and its detail. */
@@ -24,7 +25,7 @@ export function extrasOf(extras: FindingExtras | readonly Related[] = []): {
   return { related: extras.related ?? [], edits: [extras.edit ?? []].flat() };
 }
 
-/** One kind of finding, and the way to look for it. A rule has any of the three methods. */
+/** One kind of finding, and the way to look for it. A rule has any of the four methods. */
 export interface Rule {
   /** The name for `--disable` and ignore comments. */
   readonly code: string;
@@ -36,6 +37,8 @@ export interface Rule {
   module?(module: Module, report: RuleReport): void;
   /** Runs once for each `module` block and the folder that it leads to. See `child.status` for whether that loaded. */
   call?(child: Config, report: RuleReport): void;
+  /** Runs once for each resource instance of each root, and once for a resource whose instances cannot be known. */
+  resource?(instance: ResourceInstance, report: RuleReport): void;
   /** Runs once for each root. */
   root?(root: RootContext, report: RuleReport): void;
 }

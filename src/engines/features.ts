@@ -12,8 +12,8 @@ export interface Feature {
   readonly function?: string;
   /** True if a release that lacks it still loads the configuration, and fails only in `init`, `validate` or `plan`. */
   readonly failsLate?: boolean;
-  /** From this release on, one that lacks it passes over it in silence while loading. */
-  readonly skippedSince?: string;
+  /** A release line that lacks it, but passes over it in silence. */
+  readonly skippedIn?: string;
   /** The feature that it is written in. Where both came at once, only that one is reported. */
   readonly partOf?: string;
 }
@@ -47,7 +47,7 @@ const TABLE = {
     title: 'the "action" and "action_trigger" blocks',
     since: { terraform: "1.14" },
     syntax: ["file.action", "lifecycle.action_trigger"],
-    skippedSince: "1.13",
+    skippedIn: "1.13",
   },
   "language-block": { title: 'the "language" block', since: { opentofu: "1.12" }, syntax: ["file.language"] },
 
@@ -124,6 +124,8 @@ const TABLE = {
   "action-on-failure": {
     title: '"on_failure" in an "action_trigger"',
     since: { terraform: "1.16" },
+    skippedIn: "1.13",
+    skippedIn: "1.13",
     syntax: ["actionTrigger.on_failure"],
   },
   "action-caller": {

@@ -24,8 +24,9 @@ export function formatTotals(result: CheckResult, style: Style): string {
     warnings > 0 && style.yellow(plural(warnings, `${adjective}warning`)),
   ].filter(Boolean);
   const older = olderCount ? ` Not shown: ${plural(olderCount, "older finding")}.` : "";
-  const gap = complete ? "" : " The check is incomplete: some of the configuration could not be read.";
-  return `${found.join(", ") || style.green(`No ${adjective}problems found`)}.${older}${gap}\n`;
+  if (complete) return `${found.join(", ") || style.green(`No ${adjective}problems found`)}.${older}\n`;
+  const gap = "The check is incomplete: some of the configuration could not be read.";
+  return `${found.join(", ") || `No ${adjective}findings so far`}.${older} ${gap}\n`;
 }
 
 /** One row for each code: errors first, and then the most frequent. */

@@ -4,7 +4,7 @@ import { formatRange } from "../diagnostics/source.js";
 import { addToGroup } from "../util/groups.js";
 import { displayPath } from "../util/paths.js";
 import { someOf } from "../util/some-of.js";
-import { plural } from "../util/wording.js";
+import { plural, quote } from "../util/wording.js";
 import { formatDiagnostic, formatHeading } from "./diagnostics-text.js";
 import { PLAIN, printable, type Style } from "./terminal.js";
 
@@ -15,23 +15,45 @@ const MAX_WARNING_PLACES = 3;
 
 /** One command mends all of these, whichever module each is about. */
 const MISSING_MODULE_CODES = ["module-not-installed", "module-stale"];
+/** Each names another source, but where there are many, the cause is mostly one: the network or the cache. */
+const DOWNLOAD_CODES = ["download-failed", "discovery-failed", "not-in-cache"];
+const MAX_DOWNLOAD_EXAMPLES = 3;
+
+type Group = readonly [Diagnostic, ...Diagnostic[]];
 
 function causeOf({ severity, code, detail }: Diagnostic): string {
-  return MISSING_MODULE_CODES.includes(code) ? `${severity} ${code}` : `${severity} ${code} ${detail}`;
+  const isSummedUp = MISSING_MODULE_CODES.includes(code) || DOWNLOAD_CODES.includes(code);
+  return isSummedUp ? `${severity} ${code}` : `${severity} ${code} ${detail}`;
 }
 
-function formatMissingModules(first: Diagnostic, group: readonly Diagnostic[], style: Style): string {
+/** `3 folders: a, b and 1 more` */
+function describeFolders(group: readonly Diagnostic[]): string {
   const folders = [...new Set(group.flatMap(({ range }) => (range ? dirname(range.source.filename) : [])))];
+  return `${plural(folders.length, "folder")}: ${someOf(folders, (folder) => printable(quote(displayPath(folder))), 2)}`;
+}
+
+function formatMissingModules(group: Group, style: Style): string {
   const lines = [
-    formatHeading({ ...first, range: undefined }, style),
-    `  This holds for ${plural(group.length, "call")} in ${plural(folders.length, "folder")}: ${someOf(folders, (folder) => printable(displayPath(folder)), 2)}.`,
+    formatHeading({ ...group[0], range: undefined }, style),
+    `  This holds for ${plural(group.length, "call")} in ${describeFolders(group)}.`,
     "  What those modules need is missing from this answer.",
-    `  Run "tftree get" (with -r for many roots), or pass --fetch to read them and write nothing here.`,
+    `  Pass --fetch to read them and write nothing here, or run "tftree get" (with -r for many roots).`,
   ];
   return `${lines.join("\n")}\n`;
 }
 
-function formatRepeated(first: Diagnostic, others: readonly Diagnostic[], style: Style): string {
+function formatFailedDownloads(group: Group, style: Style): string {
+  const firstByDetail = new Map<string, Diagnostic>();
+  for (const item of group) if (!firstByDetail.has(item.detail)) firstByDetail.set(item.detail, item);
+  const shown = [...firstByDetail.values()].slice(0, MAX_DOWNLOAD_EXAMPLES);
+  const others = group.filter((item) => !shown.includes(item));
+  const examples = shown.map((item) => formatDiagnostic(item, style)).join("\n");
+  if (others.length === 0) return examples;
+  const places = others.some(({ range }) => range) ? `, in ${describeFolders(others)}` : "";
+  return `${examples}  And ${others.length} more with this code${places}. --json lists them all.\n`;
+}
+
+function formatRepeated([first, ...others]: Group, style: Style): string {
   const shown = first.severity === "error" ? others : others.slice(0, MAX_WARNING_PLACES);
   const lines = [
     `  The same in ${plural(others.length, "more place")}:`,
@@ -53,11 +75,15 @@ export function formatDiagnostics(diagnostics: Iterable<Diagnostic>, style: Styl
   const paragraphs: string[] = [];
   const missingModules: string[] = [];
   for (const item of all) {
-    const group = byCause.get(causeOf(item)) ?? [];
-    if (group.length <= MAX_UNGROUPED) paragraphs.push(formatDiagnostic(item, style));
-    else if (item !== group[0]) continue;
-    else if (MISSING_MODULE_CODES.includes(item.code)) missingModules.push(formatMissingModules(item, group, style));
-    else paragraphs.push(formatRepeated(item, group.slice(1), style));
+    const sameCause = byCause.get(causeOf(item)) ?? [];
+    if (sameCause.length <= MAX_UNGROUPED) {
+      paragraphs.push(formatDiagnostic(item, style));
+    } else if (item === sameCause[0]) {
+      const group: Group = [item, ...sameCause.slice(1)];
+      if (MISSING_MODULE_CODES.includes(item.code)) missingModules.push(formatMissingModules(group, style));
+      else if (DOWNLOAD_CODES.includes(item.code)) paragraphs.push(formatFailedDownloads(group, style));
+      else paragraphs.push(formatRepeated(group, style));
+    }
   }
   return [...paragraphs, ...missingModules].map((paragraph) => `${paragraph}\n`).join("");
 }

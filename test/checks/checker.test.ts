@@ -85,3 +85,41 @@ test("runRule refuses files that do not load", () => {
 test.each(BUILT_IN_RULES)("$code has its entry in the docs", ({ code }) => {
   expect(page("rules.md")).toContain(`### \`${code}\``);
 });
+
+const ownerTag = {
+  code: "bucket-without-owner",
+  severity: "warning",
+  summary: "Bucket has no Owner tag",
+  resource(bucket, report) {
+    if (!bucket.value("tags", "Owner")) report(bucket.range, bucket.address);
+  },
+};
+
+test("a rule runs for each instance, with values that come through calls, also in a downloaded module", () => {
+  const tagsByName = '{ a = { Owner = "x" }, b = {} }';
+  const files = {
+    "main.tf": calls("far", REMOTE, `buckets = ${tagsByName}`),
+    ...installed(
+      "far",
+      'variable "buckets" {}\nresource "aws_s3_bucket" "all" {\n  for_each = var.buckets\n  tags = each.value\n}',
+    ),
+  };
+  expect(runRule(ownerTag, files).map(({ detail }) => detail)).toEqual(['module.far.aws_s3_bucket.all["b"]']);
+});
+
+test("a rule sees a resource with an unknown count once, and an unknown tag is not a missing one", () => {
+  const text = `data "a_b" "c" { tags = { Owner = 1 } }
+resource "a_b" "counted" { count = data.a_b.c.size }
+resource "a_b" "computed" { tags = data.a_b.c.more }`;
+  expect(runRule(ownerTag, { "main.tf": text }).map(lineOf)).toEqual(["main.tf:2"]);
+});
+
+test("a finding in generated text is reported once for all units, where it is written", () => {
+  const unit = 'include "root" { path = find_in_parent_folders("root.hcl") }';
+  const files = {
+    "root.hcl": 'generate "p" {\n  path = "p.tf"\n  if_exists = "overwrite"\n  contents = <<E\nprovider "aws" {}\nE\n}',
+    "a/terragrunt.hcl": unit,
+    "b/terragrunt.hcl": unit,
+  };
+  expect(places("undeclared-provider", files, { roots: ["a", "b"] })).toEqual(["root.hcl:5"]);
+});

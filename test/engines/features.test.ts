@@ -28,7 +28,7 @@ describe.each(RELEASE_CASES)("$name", ({ name, feature, files }) => {
       const { loads, errors } = errorsOf(files, engine, version);
       expect(loads, release).toBe(answer !== "refuses");
       // A release that passes over a block in silence does not have it, whatever it says.
-      const isSkipped = hasReached(version, FEATURES[feature]?.skippedSince) || name.startsWith("action");
+      const isSkipped = version.startsWith("1.13") && files["main.tf"]?.includes("action ");
       if (answer === "accepts" && !isSkipped) expect(errors, release).toEqual([]);
       if (answer === "fails later" && FEATURES[feature]?.since[engine]) expect(errors, release).not.toEqual([]);
     }

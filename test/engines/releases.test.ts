@@ -50,7 +50,7 @@ describe("OpenTofu 1.12", () => {
     const files = { "main.tf": requiresCore("~> 1.5.0"), "more.tofu": requiresCore(">= 1.8") };
     expect(findings(under("1.11.5", files))).toEqual(["unsupported-engine-version main.tf:2"]);
     expect(findings(under("1.12.0", files))).toEqual([]);
-    expect(coreRequirement(under(undefined, files).config).constraints.toString()).toBe(">= 1.8");
+    expect(coreRequirement(under(undefined, files).config).constraints.toString()).toBe(">= 1.8.0");
   });
 
   test("lets no override replace a constraint", () => {

@@ -16,12 +16,12 @@ const REQUIRED = ["terraform-1.5.7", "terraform-1.9.8", "tofu-1.9.1"];
 
 async function observe(program, { files, flags }) {
   const cwd = tempTree(files);
-  for (const command of ["get", "providers", "validate"]) {
+  for (const command of ["get", "providers", "validate", ...(flags.includes("plan") ? ["plan"] : [])]) {
     const { status, stderr } = await run(program, [command, "-no-color"], { cwd });
     if (/Backend initialization required|Missing required provider/.test(stderr)) return "loads";
-    if (status !== 0) return command === "validate" ? "fails later" : "refuses";
+    if (status !== 0) return command === "get" || command === "providers" ? "refuses" : "fails later";
   }
-  return flags.includes("plan") ? "loads" : "accepts";
+  return "accepts";
 }
 
 const isInstalled = (program) =>

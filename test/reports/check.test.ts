@@ -2,7 +2,8 @@ import { createRequire } from "node:module";
 import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
-import { check } from "../../src/index.js";
+import { diagnostic } from "../../src/diagnostics/diagnostic.js";
+import { check, formatDiagnostics } from "../../src/index.js";
 import { formatCheck } from "../../src/reports/check.js";
 import { calls, inMemory, requires } from "../checks/support.js";
 
@@ -63,7 +64,7 @@ const repeated = (count, make) => Array.from({ length: count }, (_, index) => ma
 test("a SARIF result with no range gets a file of its root, or else the root's folder", () => {
   const places = (found) =>
     sarifOf(found).results.map(({ locations }) => locations[0].physicalLocation.artifactLocation.uri);
-  expect(places(checkFiles({ "main.tf": "" }, { variables: [{ file: "gone.tfvars" }] }))).toEqual(["main.tf"]);
+  expect(places(checkFiles({ "main.tf": "" }, { engineVersion: "9.0.0" }))).toEqual(["main.tf"]);
   expect(places(result)[0]).toBe("absent");
 });
 
@@ -89,7 +90,39 @@ test("SARIF stays within GitHub's limits, keeps the errors, and says what it lef
 
 test("text groups what repeats, sums up missing modules, and ends with the errors and the counts", () => {
   const found = checkFiles({ "main.tf": calls("gone") + repeated(11, (name) => calls(name, "acme/net/aws")) });
-  expect(formatCheck(found)).toMatchInlineSnapshot();
+  expect(formatCheck(found)).toMatchInlineSnapshot(`
+    "main.tf:5:12: warning: Module has no version [unpinned-module]
+      5 |   source = "acme/net/aws"
+        |            ^^^^^^^^^^^^^^
+      Each new install takes the newest release of "registry.terraform.io/acme/net/aws". Add a "version".
+      The same in 10 more places:
+        main.tf:8:12
+        main.tf:11:12
+        main.tf:14:12
+        and 7 more
+
+    warning: Module is not installed [module-not-installed]
+      This holds for 11 calls in 1 folder: ..
+      What those modules need is missing from this answer.
+      Run "tftree get" (with -r for many roots), or pass --fetch to read them and write nothing here.
+
+    main.tf:2:12: error: Module's folder cannot be read [unreadable-module]
+      2 |   source = "./gone"
+        |            ^^^^^^^^
+      gone does not exist. The source is relative to the folder of this file.
+
+       1  error    unreadable-module
+      11  warning  module-not-installed
+      11  warning  unpinned-module
+
+      --fetch         reads the missing modules (or run: tftree get -r)
+      --since REF     shows only the findings that a branch adds
+      --format line   lists every finding, one a line
+      --disable CODE  turns a code off, as does a rule block in .tftree.hcl
+
+    1 error, 22 warnings. The check is incomplete: some of the configuration could not be read.
+    "
+  `);
   expect(formatCheck(found, "line").trimEnd().split("\n")).toHaveLength(found.diagnostics.length + 1);
   expect(JSON.parse(formatCheck(found, "json")).diagnostics).toHaveLength(23);
 });
@@ -97,4 +130,14 @@ test("text groups what repeats, sums up missing modules, and ends with the error
 test("every place of a repeated error is listed", () => {
   const text = formatCheck(checkFiles({ "main.tf": repeated(9, (name) => calls(name, "./gone")) }));
   expect(text.match(/main\.tf:\d+/g)).toHaveLength(9);
+});
+
+test("many failed downloads are shown by a few examples", () => {
+  const [{ range }] = checkFiles({ "main.tf": calls("gone") }).diagnostics;
+  const failures = Array.from({ length: 9 }, (_, index) =>
+    diagnostic("download-failed", range, `Source ${index} failed.`),
+  );
+  const text = formatDiagnostics(failures);
+  expect(text.match(/Source \d failed/g)).toHaveLength(3);
+  expect(text).toContain("And 6 more with this code, in 1 folder");
 });

@@ -1,6 +1,7 @@
 import { Checker, type CheckOptions, type CheckResult } from "../../checks/checker.js";
 import { formerRoots, onlyNewFindings } from "../../checks/new-findings.js";
 import { CODES } from "../../diagnostics/codes/index.js";
+import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { changeSince, type GitChange } from "../../load/git-change.js";
 import { Loader } from "../../load/loader.js";
 import type { LoadedRoot } from "../../load/root.js";
@@ -56,10 +57,17 @@ async function checkRoots(
   return checker.result();
 }
 
+/** A report for a program must also hold what went wrong in the search for folders. A person has that on stderr. */
+function withSearch(result: CheckResult, { search }: Verdict, format: CheckFormat): CheckResult {
+  const isOnScreen = (format === "text" || format === "line") && !hasErrors(search.diagnostics);
+  const diagnostics = isOnScreen ? result.diagnostics : tidyDiagnostics([...result.diagnostics, ...search.diagnostics]);
+  return { ...result, diagnostics, valid: !hasErrors(diagnostics), complete: result.complete && search.complete };
+}
+
 export const command: Command = {
   usage: "[DIR...]",
   description:
-    "Reports what is wrong with a tree: its syntax, versions, provider wiring, module calls, lock file and state.",
+    "Reports what is wrong with a tree: its syntax, names, values, versions, provider wiring, lock file and state.",
   options: {
     format: {
       value: "NAME",
@@ -105,7 +113,7 @@ export const command: Command = {
       result = onlyNewFindings(result, await checkRoots(former, loader, options, invocation), change);
     }
     const channel = dryRun ? stderr : stdout;
-    const report = formatCheck(result, format, channel.style);
+    const report = formatCheck(withSearch(result, roots.verdict, format), format, channel.style);
     if (format === "github") channel.writeVerbatim(report);
     else channel.write(report);
     roots.verdict.note({ ...result, failed: invocation.has("strict") && result.diagnostics.length > 0 });

@@ -2,7 +2,7 @@ import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
 import type { Engine } from "../../engines/engines.js";
 import { ALWAYS, FEATURES, type FeatureName } from "../../engines/features.js";
-import { hasFeature, hasReached } from "../../engines/releases.js";
+import { compareReleases, hasFeature } from "../../engines/releases.js";
 
 /** One place where a configuration uses something that not every release has. */
 export interface FeatureUse {
@@ -24,8 +24,9 @@ export function isLacking({ feature }: FeatureUse, engine: Engine, release: stri
 
 /** Whether a release that lacks what is used refuses even to load the configuration. */
 export function stopsLoading(use: FeatureUse, release: string): boolean {
-  const { failsLate, skippedSince } = FEATURES[use.feature];
-  return !use.failsLate && !failsLate && !hasReached(release, skippedSince);
+  const { failsLate, skippedIn } = FEATURES[use.feature];
+  const isSkipped = skippedIn !== undefined && compareReleases(release, skippedIn) === 0;
+  return !use.failsLate && !failsLate && !isSkipped;
 }
 
 /** The first release that can run what is used. Undefined if every release can, or none. */
