@@ -120,11 +120,14 @@ const TABLE = {
     syntax: ["lifecycle.destroy"],
   },
   "computed-prevent-destroy": { title: 'a computed "prevent_destroy"', since: { opentofu: "1.12" } },
-  "destroy-events": { title: 'the action events "before_destroy" and "after_destroy"', since: { terraform: "1.16" } },
+  "destroy-events": {
+    title: 'the action events "before_destroy" and "after_destroy"',
+    since: { terraform: "1.16" },
+    skippedIn: "1.13",
+  },
   "action-on-failure": {
     title: '"on_failure" in an "action_trigger"',
     since: { terraform: "1.16" },
-    skippedIn: "1.13",
     skippedIn: "1.13",
     syntax: ["actionTrigger.on_failure"],
   },

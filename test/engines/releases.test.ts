@@ -62,7 +62,7 @@ describe("OpenTofu 1.12", () => {
   test.each([
     [compatibleWith(">= 1.13"), ["unsupported-engine-version main.tf:2"]],
     [compatibleWith(">= 1.9"), ["ineffective-version-constraint main.tf:2"]],
-    [compatibleWith("1.12.3-rc1"), ["invalid-version-constraint main.tf:2", "unsupported-engine-version main.tf:2"]],
+    [compatibleWith("1.12.3-rc1"), ["invalid-version-constraint main.tf:2"]],
     ['language {\n  edition = tofu2024\n  experiments = []\n  compatible_with { other = ["any"] }\n}', []],
     ["language { edition = TF2021 }", ["invalid-language main.tf:1"]],
     ["language { experiments = [new] }", ["experiments-unavailable main.tf:1"]],

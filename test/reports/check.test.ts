@@ -102,9 +102,9 @@ test("text groups what repeats, sums up missing modules, and ends with the error
         and 7 more
 
     warning: Module is not installed [module-not-installed]
-      This holds for 11 calls in 1 folder: ..
+      This holds for 11 calls in 1 folder: ".".
       What those modules need is missing from this answer.
-      Run "tftree get" (with -r for many roots), or pass --fetch to read them and write nothing here.
+      Pass --fetch to read them and write nothing here, or run "tftree get" (with -r for many roots).
 
     main.tf:2:12: error: Module's folder cannot be read [unreadable-module]
       2 |   source = "./gone"

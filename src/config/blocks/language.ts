@@ -52,10 +52,7 @@ export function decodeLanguage(block: Block, decoder: Decoder): Language | undef
 }
 
 function checkCompatibility({ constraints, range }: WrittenConstraints, decoder: Decoder): void {
-  if (constraints.terms.some(({ version }) => version.prerelease !== "")) {
-    const detail = "Leave out the prerelease. A prerelease of the engine counts as the release that it leads to.";
-    decoder.report("invalid-version-constraint", range, detail);
-  } else if (constraints.allows(LAST_RELEASE_WITHOUT_THE_BLOCK)) {
+  if (constraints.allows(LAST_RELEASE_WITHOUT_THE_BLOCK)) {
     const detail = 'Releases before 1.12 cannot read a "language" block. Add ">= 1.12" to the constraint.';
     decoder.report("ineffective-version-constraint", range, detail);
   }
