@@ -7,7 +7,7 @@ import { lockSummary, lockToJson, lockToText } from "../../reports/lock.js";
 import { quote } from "../../util/wording.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
-import { printSummary, wantsSummary } from "../print-summary.js";
+import { obstaclesOf, printSummary, wantsSummary } from "../print-summary.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
 import { whileFetching } from "../waiting.js";
 
@@ -62,8 +62,11 @@ export const command: Command = {
     const results = await whileFetching((onProgress) => lockProviders(roots, { ...options, onProgress }));
     for (const result of results) roots.verdict.note(result);
     if (wantsSummary(invocation, roots)) {
-      const diagnostics = results.flatMap(diagnosticsOf).filter(({ code }) => code !== "lock-refused");
-      printSummary(lockSummary(results, stdout), diagnostics);
+      const diagnostics = results.flatMap((result) => [...obstaclesOf(result.root), ...result.diagnostics]);
+      printSummary(
+        lockSummary(results, stdout),
+        diagnostics.filter(({ code }) => code !== "lock-refused"),
+      );
     } else if (invocation.has("json")) {
       for (const result of results) stdout.json(lockToJson(result));
     } else {

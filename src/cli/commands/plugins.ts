@@ -1,16 +1,17 @@
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { findPackages } from "../../remote/providers/packages/discovery.js";
 import { pluginsSummary, pluginsToJson, pluginsToText, type RootPackages } from "../../reports/plugins.js";
 import { withFindings } from "../../reports/with-findings.js";
 import type { Command } from "../command.js";
 import { stdout } from "../output.js";
 import { printRoots } from "../print-roots.js";
-import { printSummary, wantsSummary } from "../print-summary.js";
+import { obstaclesOf, printSummary, wantsSummary } from "../print-summary.js";
 import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
 
-function* withPackages(roots: Roots): Generator<RootPackages> {
+function* withPackages(roots: Roots): Generator<RootPackages & { readonly ownDiagnostics: readonly Diagnostic[] }> {
   for (const root of roots) {
     const { diagnostics, ...found } = findPackages(root);
-    yield { ...withFindings(root, diagnostics), ...found };
+    yield { ...withFindings(root, diagnostics), ...found, ownDiagnostics: diagnostics };
   }
 }
 
@@ -28,7 +29,7 @@ export const command: Command = {
     for (const result of results) roots.verdict.note(result);
     printSummary(
       pluginsSummary(results, stdout),
-      results.flatMap(({ diagnostics }) => diagnostics),
+      results.flatMap((result) => [...obstaclesOf(result), ...result.ownDiagnostics]),
     );
     return roots.verdict.status;
   },

@@ -1,4 +1,4 @@
-import { dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
 import type { Root } from "../../load/root.js";
@@ -9,6 +9,7 @@ import { requireDisk } from "../disk.js";
 import { failureDiagnostic, InstallError } from "../failure.js";
 import { withEnvironment } from "../registry/options.js";
 import { sideBySide } from "../side-by-side.js";
+import { WrittenPaths } from "../written.js";
 import { Downloads } from "./downloads.js";
 import { ModulesFolder } from "./modules-folder.js";
 import type { RootOptions } from "./options.js";
@@ -61,10 +62,6 @@ function takenFolder({ key, request }: RemoteStep, folder: ModulesFolder): Diagn
   return [diagnostic("module-folder-taken", request.range, detail)];
 }
 
-function commonFolder(a: string, b: string): string {
-  return isWithin(b, a) || dirname(a) === a ? a : commonFolder(dirname(a), b);
-}
-
 /** Records of local calls alone serve only an engine that runs in the root's own folder, and can load the tree. */
 function isWorthWriting({ root, steps, remoteSteps }: Resolution): boolean {
   const isUseful = remoteSteps.length > 0 || (root.complete && root.kind === "folder");
@@ -74,9 +71,7 @@ function isWorthWriting({ root, steps, remoteSteps }: Resolution): boolean {
 class Installer {
   /** The root that installs into each folder. */
   private readonly owners = new Map<string, string>();
-
-  /** A folder that holds all that has changed. */
-  written: string | undefined;
+  readonly written = new WrittenPaths();
 
   constructor(
     private readonly downloads: Downloads,
@@ -99,7 +94,7 @@ class Installer {
           const detail = `TF_DATA_DIR makes this root share its modules with ${displayPath(owner)}. Give it a relative path, or install one root at a time.`;
           throw new InstallError("install-failed", detail);
         }
-        this.written = commonFolder(this.written ?? folder.path, folder.path);
+        this.written.add(root, folder.path);
         const done = await folder.install(resolution.steps, manifest);
         if (done) return this.summarise(resolution, folder);
         root.loader.invalidate(folder.path);
@@ -143,15 +138,12 @@ class Installer {
 
 /** Installs the remote modules of each root where the engines do. Failures are diagnostics; only a cancellation rejects. */
 export async function installModules(roots: RootsOrPaths, options: InstallOptions = {}): Promise<InstalledRoot[]> {
-  const opened = [...rootsOf(roots, options)];
   const downloads = new Downloads(withEnvironment(options));
   const installer = new Installer(downloads, options);
   try {
-    return await sideBySide(opened, (root) => installer.install(root));
+    return await sideBySide(rootsOf(roots, options), (root) => installer.install(root));
   } finally {
     downloads.packages.close();
-    // Once for each loader, since each call looks at all that it holds.
-    if (installer.written)
-      for (const used of new Set(opened.map((root) => root.loader))) used.invalidate(installer.written);
+    installer.written.tellLoaders();
   }
 }

@@ -32,6 +32,9 @@ export class ModuleCache implements RemoteModules {
   readonly #downloads: Downloads;
   readonly #answers = new Map<string, RemoteFolder | RemoteMissing>();
   readonly #packageFolders = new Set<string>();
+  /** How often `find` has had no module to give, and what that count was when each loader last forgot such answers. */
+  #misses = 0;
+  readonly #missesForgotten = new WeakMap<Loader, number>();
 
   constructor(options: ModuleCacheOptions = {}) {
     this.#downloads = new Downloads({ ...options, trustsPins: true });
@@ -59,14 +62,17 @@ export class ModuleCache implements RemoteModules {
     const { root, answers, warnings } = await resolveRoot(this.#downloads, given, { manifest, upgrade, onPackage });
     if (!upgrade) {
       for (const [id, answer] of answers) this.#answers.set(id, answer);
-      loader.forgetMissingModules();
+      if (this.#missesForgotten.get(loader) !== this.#misses) loader.forgetMissingModules();
+      this.#missesForgotten.set(loader, this.#misses);
     }
     return { ...root, diagnostics: tidyDiagnostics([...root.diagnostics, ...warnings]) };
   }
 
   /** For the loader. It knows only the roots that `load` has been given. */
   find(request: RemoteRequest, installed: FindRemote): RemoteFolder | RemoteMissing {
-    return this.#answers.get(requestId(request)) ?? installed(request);
+    const answer = this.#answers.get(requestId(request)) ?? installed(request);
+    if ("status" in answer) this.#misses++;
+    return answer;
   }
 
   /** For the loader: whether a path lies in a package that this cache has given out. */

@@ -1,2 +1,0 @@
-// Moved. This goes when export/plan imports from there.
-export type * from "../../config/schemas/schema-types.js";
