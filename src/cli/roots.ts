@@ -7,6 +7,7 @@ import type { VariableOption } from "../load/variable-inputs.js";
 import { displayPath } from "../util/paths.js";
 import { Problem } from "../util/problem.js";
 import { parseVersion } from "../versions/version.js";
+import { Workspace } from "../workspace/workspace.js";
 import { type Invocation, type Options, UsageError } from "./command.js";
 import { fetchFirst, installFirst, moduleCacheFor } from "./install-first.js";
 import { clearProgress, showProgress } from "./progress.js";
@@ -78,7 +79,13 @@ export class Roots {
     readonly verdict: Verdict,
     /** Whether the command line could name several roots, so that the form of the output does not depend on the count. */
     readonly mayBeMany = directories.length > 1,
+    private readonly searched?: Workspace,
   ) {}
+
+  /** What `-r` has searched, or else the named folders. */
+  get workspace(): Workspace {
+    return this.searched ?? new Workspace(this.directories, { loader: this.loader });
+  }
 
   /** The roots without their trees. */
   get unloaded(): Root[] {
@@ -106,11 +113,17 @@ export async function openRoots(
     patterns.length > 1 || invocation.has("recursive") || patterns.some((pattern) => isGlob(new Loader(), pattern));
   const loader = createLoader(invocation, mayBeMany);
   const verdict = new Verdict(invocation);
-  const folders = selectFolders(loader, patterns.length > 0 ? patterns : ["."], invocation, verdict, reach);
+  const { folders, workspace } = selectFolders(
+    loader,
+    patterns.length > 0 ? patterns : ["."],
+    invocation,
+    verdict,
+    reach,
+  );
   const directories = folders.map((path) => resolve(path));
   if (invocation.has("get")) {
     verdict.note(await installFirst(loader, directories));
   }
   if (invocation.has("fetch")) verdict.note(await fetchFirst(loader, directories));
-  return new Roots(loader, directories, verdict, mayBeMany);
+  return new Roots(loader, directories, verdict, mayBeMany, workspace);
 }

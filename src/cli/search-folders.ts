@@ -7,7 +7,7 @@ import { hasConfiguration, matchFolders } from "../workspace/search.js";
 import { Workspace } from "../workspace/workspace.js";
 import { type Invocation, UsageError } from "./command.js";
 import { clearProgress, showProgress } from "./progress.js";
-import { isGlob, type Reach } from "./select-folders.js";
+import { isGlob, type Reach, type Selection } from "./select-folders.js";
 import type { Verdict } from "./verdict.js";
 
 /** Expands globs. Unless the folders are to be searched further, a glob gives only those that have a configuration. */
@@ -78,8 +78,8 @@ export function searchFolders(
   invocation: Invocation,
   verdict: Verdict,
   reach: Reach,
-): readonly string[] {
-  if (!invocation.has("recursive")) return expand(loader, patterns, invocation, verdict, false);
+): Selection {
+  if (!invocation.has("recursive")) return { folders: expand(loader, patterns, invocation, verdict, false) };
   const workspace = searchWorkspace(loader, patterns, invocation, verdict);
   const folders =
     reach === "roots"
@@ -93,7 +93,7 @@ export function searchFolders(
     workspace.diagnostics.filter((item) => !withRoots.has(item)),
     workspace.complete,
   );
-  if (folders.length > 0 || !workspace.complete) return folders;
+  if (folders.length > 0 || !workspace.complete) return { folders, workspace };
   const what =
     workspace.folders().length > 0 ? "is a root. To take a library module, name it without -r" : "has .tf files";
   throw new UsageError(`No folder in or below ${listOf(patterns)} ${what}.`);

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
 import { isPattern } from "../load/project/globs.js";
+import type { Workspace } from "../workspace/workspace.js";
 import type { Invocation } from "./command.js";
 import { searchFolders } from "./search-folders.js";
 import type { Verdict } from "./verdict.js";
@@ -13,6 +14,13 @@ import type { Verdict } from "./verdict.js";
  * - `every-folder`: also the called modules that have test files, so that no file is left out
  */
 export type Reach = "roots" | "every-module" | "every-folder";
+
+/** The folders that a command is to take. */
+export interface Selection {
+  readonly folders: readonly string[];
+  /** Only if they come from `-r`. */
+  readonly workspace?: Workspace;
+}
 
 /** A folder's own name wins over what it would mean as a glob. */
 export function isGlob({ files }: Loader, pattern: string): boolean {
@@ -26,8 +34,8 @@ export function selectFolders(
   invocation: Invocation,
   verdict: Verdict,
   reach: Reach,
-): readonly string[] {
+): Selection {
   const searches =
     invocation.has("recursive") || invocation.has("exclude") || patterns.some((pattern) => isGlob(loader, pattern));
-  return searches ? searchFolders(loader, patterns, invocation, verdict, reach) : patterns;
+  return searches ? searchFolders(loader, patterns, invocation, verdict, reach) : { folders: patterns };
 }

@@ -2,6 +2,7 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import type { FileAccess, Refusal } from "../hcl/functions/index.js";
 import { isWithin } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
+import { isEncrypted } from "./git-crypt.js";
 import { enclosingRepository } from "./repository.js";
 import type { Root } from "./root.js";
 import type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";
@@ -21,17 +22,18 @@ export function fileAccessOf({ files, directory, loader }: Root, folder: Working
 
 function withOverlay(access: FileAccess, start: string, overlay: Overlay): FileAccess {
   const locate = (path: string): LaidFile => (path.startsWith("~") ? path : overlay.locate(resolve(start, path)));
+  const missing = overlay.mayGainFiles ? { refused: "a hook may make the file" } : undefined;
   return {
     absolute: access.absolute,
     kind(path) {
       const file = locate(path);
-      return typeof file === "string" ? access.kind(file) : file && "file";
+      return (typeof file === "string" ? access.kind(file) : file && "file") ?? missing;
     },
     read(path) {
       const file = locate(path);
-      if (typeof file === "string") return access.read(file);
+      if (typeof file === "string") return access.read(file) ?? missing;
       if (file?.pieces?.some(({ kind }) => kind === "unknown")) return { refused: "a part of its text is unknown" };
-      return file && new TextEncoder().encode(file.text);
+      return file ? new TextEncoder().encode(file.text) : missing;
     },
     list(folder, depth) {
       const own = access.list(folder, depth);
@@ -89,7 +91,8 @@ export function confinedFiles(
       if (typeof real !== "string") return real;
       if (files.kind(real) !== "file") return undefined;
       const bytes = files.bytes(real, real);
-      return bytes instanceof FileProblem ? { refused: bytes.message.slice(0, -1) } : bytes;
+      if (bytes instanceof FileProblem) return { refused: bytes.message.slice(0, -1) };
+      return isEncrypted(bytes) ? { refused: "git-crypt has encrypted the file" } : bytes;
     },
     list(folder, depth) {
       const found: string[] = [];

@@ -10,6 +10,11 @@ export function isStackFile(name: string): boolean {
   return isComponentFile(name) || (/\.tfdeploy\.(?:hcl|json)$/.test(name) && !isHidden(name));
 }
 
+/** A file that makes its folder a module or a Stack. */
+export function isModuleFile(name: string): boolean {
+  return isConfigurationFile(name) || isComponentFile(name);
+}
+
 /** Whether the files of a folder make it a Terraform Stack. With `.tf` files it is read as a module. */
 export function isStack(names: readonly string[]): boolean {
   return names.some(isComponentFile) && !names.some(isConfigurationFile);

@@ -1,5 +1,5 @@
 import { basename, resolve } from "node:path";
-import { parseFile } from "../config/file.js";
+import { type File, parseFile } from "../config/file.js";
 import { configurationFiles, testFiles } from "../config/file-names.js";
 import { buildModule, type Module } from "../config/module.js";
 import { parseTestFile, type TestFile } from "../config/test-files/test-file.js";
@@ -11,6 +11,7 @@ import { compareText } from "../util/order.js";
 import { childPath } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
 import { isComponentFile, isStack } from "./folder-kinds.js";
+import { encryptedFile, isEncrypted } from "./git-crypt.js";
 import type { Root } from "./root.js";
 import { parseComponentFile } from "./stack.js";
 import type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";
@@ -53,28 +54,34 @@ export class Listing {
     return this.laid?.has(name) ? this.laid.get(name) : childPath(this.folder, name);
   }
 
-  parseAll<T>(names: readonly string[], engine: EngineName, parse: Parse<T>, unreadable: Diagnostic[]): T[] {
+  parseAll<T extends File | TestFile>(
+    names: readonly string[],
+    engine: EngineName,
+    parse: Parse<T>,
+    unreadable: Diagnostic[],
+  ): T[] {
     const parsed: T[] = [];
     for (const name of names) {
       const file = this.parseOnce(name, engine, parse);
-      if (file instanceof FileProblem) unreadable.push(file.toDiagnostic());
+      if ("severity" in file) unreadable.push(file);
       else parsed.push(file);
     }
     return parsed;
   }
 
-  private parseOnce<T>(name: string, engine: EngineName, parse: Parse<T>): T | FileProblem {
+  private parseOnce<T>(name: string, engine: EngineName, parse: Parse<T>): T | Diagnostic {
     const { files } = this;
     const path = this.locate(name) ?? childPath(this.folder, name);
     if (typeof path !== "string") return parseGenerated(path, engine, parse);
     const real = this.links.has(name) || this.laid?.has(name) ? files.realPath(path) : path;
-    if (real instanceof FileProblem) return real;
+    if (real instanceof FileProblem) return real.toDiagnostic();
     const key = `file:${engine}:${path}:${real === path ? "" : real}`;
     return files.remember(key, () => {
       // A link with a configuration file's name may lead to any file on the machine.
       const isDisguised = real !== path && !/\.(?:tf|tofu)(?:test\.hcl|test\.json|\.json)?$/.test(basename(real));
       const source = files.source(path, isDisguised, real);
-      return source instanceof FileProblem ? source : files.parsed(key, source, () => parse(source, engine));
+      if (source instanceof FileProblem) return source.toDiagnostic();
+      return isEncrypted(source) ? encryptedFile(path) : files.parsed(key, source, () => parse(source, engine));
     });
   }
 }

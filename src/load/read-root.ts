@@ -10,6 +10,7 @@ import { fileAccessOf } from "./confined-files.js";
 import { FileProblem, type Files } from "./files.js";
 import { readModule, readTests } from "./folder-reader.js";
 import { checkMockData } from "./mock-data.js";
+import { withReleaseOrigin } from "./release-origin.js";
 import { type FindRemote, findInstalled, type RemoteModules } from "./remote-modules.js";
 import { roleOf } from "./role.js";
 import type { LoadedRoot, Root } from "./root.js";
@@ -60,7 +61,7 @@ export function loadRoot(given: Root, remoteModules?: RemoteModules, walker?: Mo
   const wantsTests = loader.options.tests !== false && hasFeature(ENGINES[engine], "test-files", root.engineVersion);
   const tests = wantsTests ? readTests(root, workingFolder, unreadableTests) : [];
   diagnostics.push(...unreadableTests);
-  for (const test of tests) checkMockData(files, directory, test, engine, diagnostics);
+  for (const test of tests) checkMockData(files, directory, test, engine, diagnostics, root.engineVersion);
   const isAssembled = workingFolder.complete ?? true;
   const hasOnlyTests = tests.length > 0 && ENGINES[engine].testsAloneAreConfiguration;
   if (module.files.length === 0 && module.complete && isAssembled && !hasOnlyTests) {
@@ -79,7 +80,14 @@ export function loadRoot(given: Root, remoteModules?: RemoteModules, walker?: Mo
     diagnostics,
   });
   const complete = loaded.complete && root.complete && isAssembled && unreadableTests.length === 0;
-  return { ...root, role: roleOf(root, module), workingFolder, ...loaded, complete };
+  return {
+    ...root,
+    role: roleOf(root, module),
+    workingFolder,
+    ...loaded,
+    diagnostics: withReleaseOrigin(loaded.diagnostics, root),
+    complete,
+  };
 }
 
 export function notAFolder(problem: FileProblem): Diagnostic {

@@ -9,6 +9,7 @@ import type { Environment } from "../util/environment.js";
 import { compareText } from "../util/order.js";
 import { childPath, displayPath } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
+import { encryptedFile, isEncrypted } from "./git-crypt.js";
 import type { Root } from "./root.js";
 import type { WorkingFolder } from "./working-folder.js";
 
@@ -16,8 +17,6 @@ import type { WorkingFolder } from "./working-folder.js";
 export type VariableOption = { readonly name: string; readonly value: string } | { readonly file: string };
 
 const ENVIRONMENT_PREFIX = "TF_VAR_";
-/** How a file starts in a checkout that git-crypt has not unlocked. */
-const GIT_CRYPT_HEADER = "\0GITCRYPT\0";
 
 export function environmentVariables(env: Environment): ReadonlyMap<string, VariableInput> {
   const inputs = new Map<string, VariableInput>();
@@ -61,10 +60,8 @@ export function applyVariables(
     const source = option instanceof Source ? option : files.source(resolve(option.file), true);
     if (source instanceof FileProblem) {
       diagnostics.push(source.toDiagnostic());
-    } else if (source.text.startsWith(GIT_CRYPT_HEADER)) {
-      const detail =
-        'git-crypt has encrypted it, so the values that it sets are unknown. Run "git-crypt unlock" if they matter.';
-      report("encrypted-file", { source, start: 0, end: 0 }, detail);
+    } else if (isEncrypted(source)) {
+      diagnostics.push(encryptedFile(source.filename));
       // It may replace any value that came before it.
       values.clear();
       hasUnknownInputs = true;

@@ -11,6 +11,8 @@ export type LaidFile = string | Source | undefined;
 export interface Overlay {
   /** What is laid into a folder, by file name. Undefined if the folder is as it is on disk. */
   laidOver(folder: string): ReadonlyMap<string, LaidFile> | undefined;
+  /** True if a hook runs first, which may make a file that does not exist yet. */
+  readonly mayGainFiles?: boolean | undefined;
   /** What stands at a path, which may be that path itself. */
   locate(path: string): LaidFile;
   /** Why the module in a folder may hold more than its files show. With any of them, that module is incomplete. */

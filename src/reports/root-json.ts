@@ -1,5 +1,8 @@
 import type { Evidence, LoadedRoot, Root } from "../load/root.js";
+import { compareText } from "../util/order.js";
 import { displayPath } from "../util/paths.js";
+import type { RootDependencies } from "../workspace/order/root-order.js";
+import type { WorkspaceRoot } from "../workspace/survey.js";
 import { diagnosticToJson } from "./diagnostics-json.js";
 
 export const FORMAT_VERSION = "1.0";
@@ -34,6 +37,21 @@ export function rootToJson(root: RootOutcome, own: object): object {
     valid,
     complete,
     ...own,
+    diagnostics: diagnostics.map(diagnosticToJson),
+  };
+}
+
+/** A line of `roots --json`. */
+export function workspaceRootToJson(root: WorkspaceRoot, { after, complete, diagnostics }: RootDependencies): object {
+  return {
+    format_version: FORMAT_VERSION,
+    root: displayPath(root.directory),
+    reason: root.reason,
+    kind: root.kind,
+    ...engineToJson(root),
+    workspaces: root.workspaces,
+    after: after.map(({ directory }) => displayPath(directory)).sort(compareText),
+    complete,
     diagnostics: diagnostics.map(diagnosticToJson),
   };
 }

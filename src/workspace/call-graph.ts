@@ -74,8 +74,9 @@ export class CallGraph {
     return this.callers.get(folder) ?? [];
   }
 
-  calleesOf(folder: string): Iterable<string> {
-    return this.callees.get(folder) ?? [];
+  /** All that were read, also those outside the search. */
+  folders(): string[] {
+    return [...this.outlines.keys()];
   }
 
   hasTests(folder: string): boolean {

@@ -1,11 +1,11 @@
 import { basename, dirname, join, resolve } from "node:path";
 import fastGlob from "fast-glob";
-import { configurationFiles, isConfigurationFile } from "../config/file-names.js";
+import { configurationFiles } from "../config/file-names.js";
 import { type Diagnostic, diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { ENGINES } from "../engines/engines.js";
 import type { DirectoryEntry } from "../load/file-system.js";
 import { FileProblem } from "../load/files.js";
-import { isComponentFile, isVariableFile } from "../load/folder-kinds.js";
+import { isComponentFile, isModuleFile } from "../load/folder-kinds.js";
 import { checkoutGaps } from "../load/git-checkout.js";
 import type { Loader } from "../load/loader.js";
 import { PROJECT_FILE_NAME, type Project } from "../load/project/project.js";
@@ -26,6 +26,14 @@ export const SKIPPED_FOLDERS: readonly string[] = [
   "node_modules",
 ];
 
+/** What a search leaves out. */
+export interface SearchOptions {
+  /** Globs for folders to skip, from the searched folder or the working directory. A bare name fits at any depth. */
+  readonly exclude?: readonly string[] | undefined;
+  /** `false` also searches what `exclude` in `.tftree.hcl` leaves out. */
+  readonly projectExcludes?: boolean | undefined;
+}
+
 /** What a search finds. Paths are real, and sorted. */
 export interface Found {
   /** Where it started. */
@@ -34,7 +42,6 @@ export interface Found {
   readonly folders: readonly string[];
   /** The folders with a file of Terragrunt's. */
   readonly terragruntFolders: readonly string[];
-  readonly variableFiles: readonly string[];
   /** The project files that apply to any of these. */
   readonly projects: readonly Project[];
   /** Any of them means that folders may be missing. */
@@ -42,7 +49,8 @@ export interface Found {
 }
 
 /** Searches some folders and all below them. */
-export function searchBelow(loader: Loader, directories: readonly string[], exclude: readonly string[]): Found {
+export function searchBelow(loader: Loader, directories: readonly string[], options: SearchOptions): Found {
+  const { exclude = [], projectExcludes = true } = options;
   const starts: string[] = [];
   const paths: string[] = [];
   const projects = new Set<Project>();
@@ -53,7 +61,7 @@ export function searchBelow(loader: Loader, directories: readonly string[], excl
       diagnostics.push(unsearched(start));
       continue;
     }
-    const search = new Search(loader, exclusions(exclude, [resolve(), start]), start);
+    const search = new Search(loader, exclusions(exclude, [resolve(), start]), start, projectExcludes);
     for (const path of search.run("**", { cwd: start, dot: true })) paths.push(path);
     starts.push(start);
     for (const project of search.projects) projects.add(project);
@@ -61,14 +69,10 @@ export function searchBelow(loader: Loader, directories: readonly string[], excl
   }
   const foldersWith = (isWanted: (name: string) => boolean): string[] =>
     realFolders(loader, paths.filter((path) => isWanted(basename(path))).map(dirname));
-  const variableFiles = paths
-    .filter(isVariableFile)
-    .map((path) => childPath(loader.files.physicalPath(dirname(path)), basename(path)));
   return {
     starts,
     folders: foldersWith(isModuleFile),
     terragruntFolders: foldersWith(isTerragruntFile),
-    variableFiles: [...new Set(variableFiles)].sort(compareText),
     projects: [...projects],
     diagnostics: tidyDiagnostics(diagnostics),
   };
@@ -77,10 +81,6 @@ export function searchBelow(loader: Loader, directories: readonly string[], excl
 function realFolders({ files }: Loader, paths: readonly string[]): string[] {
   const real = Array.from(new Set(paths), (path) => files.realPath(path));
   return [...new Set(real)].filter((path) => typeof path === "string").sort(compareText);
-}
-
-function isModuleFile(name: string): boolean {
-  return isConfigurationFile(name) || isComponentFile(name);
 }
 
 /** The folders that a glob fits, from the working directory. */
@@ -145,6 +145,7 @@ class Search {
     private readonly loader: Loader,
     readonly excluded: readonly PathRules[],
     private readonly start: string | undefined,
+    private readonly projectExcludes = true,
   ) {}
 
   run(pattern: string, options: fastGlob.Options & { cwd: string }): string[] {
@@ -186,7 +187,7 @@ class Search {
         // One file is enough to show that the folder is a module.
         shown.push(entry(name, false));
         wantsModuleFile = false;
-      } else if (this.start !== undefined && (isVariableFile(name) || this.isUnitFile(ignored, child))) {
+      } else if (this.start !== undefined && isTerragruntFile(name) && !this.isIgnored(ignored, child, false)) {
         shown.push(entry(name, false));
       }
     }
@@ -199,16 +200,12 @@ class Search {
     const mayHaveProject = !outer || entries.some(({ name }) => name === PROJECT_FILE_NAME);
     const project = mayHaveProject ? this.loader.project(folder) : undefined;
     if (project) this.projects.add(project);
-    const own = project ? exclusions(project.exclude, [project.directory]) : [];
+    const own = project && this.projectExcludes ? exclusions(project.exclude, [project.directory]) : [];
     const added = [...(outer ? [] : this.excluded), ...own].filter((rules) => !rules.verdict(folder, true));
     const ignored = (outer?.ignored ?? GitIgnore.above(this.loader.files, folder)).enter(folder, entries);
     const place = { ignored, excluded: [...(outer?.excluded ?? []), ...added] };
     this.places.set(folder, place);
     return place;
-  }
-
-  private isUnitFile(rules: GitIgnore, path: string): boolean {
-    return isTerragruntFile(basename(path)) && !this.isIgnored(rules, path, false);
   }
 
   private isIgnored(rules: GitIgnore, path: string, isFolder: boolean): boolean {

@@ -1,13 +1,14 @@
 import { isConfigurationFile } from "../config/file-names.js";
+import type { Module } from "../config/module.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Loader } from "../load/loader.js";
-import { loadRoot } from "../load/read-root.js";
+import { assemble, loadRoot } from "../load/read-root.js";
 import { projectRole, roleOf } from "../load/role.js";
 import type { Role, Root, RootSign } from "../load/root.js";
 import { LOCK_FILE_NAME } from "../load/root-folder.js";
 import { discoverUnits, type FoundUnits } from "../load/terragrunt/discovery.js";
 import { compareText } from "../util/order.js";
-import { CallGraph, type Progress } from "./call-graph.js";
+import { CallGraph, type Progress, reach } from "./call-graph.js";
 import { foldersOfLinkedFiles } from "./linked-folders.js";
 import { type Outline, outlineOf } from "./outline.js";
 import type { Found } from "./search.js";
@@ -87,6 +88,20 @@ export class Survey {
       if (!cover.loaded.has(folder)) cover.enter(folder);
     }
     return this.folders.filter((folder) => cover.entries.has(folder));
+  }
+
+  /** The roots that may have such a module in their tree. It may list too many, since it builds no tree. */
+  rootsThatMayLoad(isWanted: (module: Module) => boolean): Set<string> {
+    const { graph } = this;
+    const wanted = graph
+      .folders()
+      .filter((folder) => graph.outlinesOf(folder).some(({ module }) => module && isWanted(module)));
+    const callers = reach(wanted, (folder) => graph.callersOf(folder));
+    const sources = new Set(this.unitParts.filter((folder) => callers.has(folder)));
+    const mayLoad = (root: Root): boolean =>
+      callers.has(root.directory) ||
+      (root.kind === "unit" && sources.size > 0 && sources.has(assemble(root).directory));
+    return new Set(this.roots.filter(mayLoad).map(({ directory }) => directory));
   }
 
   private tops(): string[] {

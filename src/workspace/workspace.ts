@@ -5,14 +5,15 @@ import type { Project } from "../load/project/project.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import { isWithin } from "../util/paths.js";
 import { type Affected, type AffectedOptions, findAffected } from "./affected/affected.js";
+import { SharedFacts } from "./affected/shared-facts.js";
 import type { Progress } from "./call-graph.js";
-import { type Found, searchBelow } from "./search.js";
+import { findDependencies } from "./order/dependencies.js";
+import { RootOrder } from "./order/root-order.js";
+import { type Found, type SearchOptions, searchBelow } from "./search.js";
 import { Survey, type WorkspaceRoot } from "./survey.js";
 
 /** How to search and load a repository. */
-export interface WorkspaceOptions extends LoadOptions {
-  /** Globs for folders to skip, from the searched folder or the working directory. A bare name fits at any depth. */
-  readonly exclude?: readonly string[] | undefined;
+export interface WorkspaceOptions extends LoadOptions, SearchOptions {
   /** For a progress display. */
   readonly onProgress?: Progress | undefined;
   /** A loader to share with other work. Its own options then decide how folders are loaded. */
@@ -58,11 +59,6 @@ export class Workspace {
     return this.search().folders;
   }
 
-  /** Every `.tfvars` and `.tfvars.json` file in the folders that are searched. */
-  variableFiles(): readonly string[] {
-    return this.search().variableFiles;
-  }
-
   /** What is deployed, and what shows that, in path order. */
   roots(): readonly WorkspaceRoot[] {
     return this.survey().roots;
@@ -85,6 +81,11 @@ export class Workspace {
   /** The roots, and enough further folders that loading them all leaves out no module and, by default, no test file. */
   entryPoints({ testFiles = true }: { readonly testFiles?: boolean } = {}): readonly string[] {
     return this.remember(`entries:${testFiles}`, () => this.survey().entryPoints(testFiles));
+  }
+
+  /** Which roots come after which: by the states that they read, the project file, and Terragrunt's dependencies. */
+  order(): RootOrder {
+    return this.remember("order", () => new RootOrder(findDependencies(this.survey(), () => new SharedFacts(this))));
   }
 
   /** The tree of each root. One that no change has reached is the same object as before. */
@@ -113,7 +114,7 @@ export class Workspace {
   }
 
   private search(): Found {
-    return this.remember("folders", () => searchBelow(this.loader, this.directories, this.options.exclude ?? []));
+    return this.remember("folders", () => searchBelow(this.loader, this.directories, this.options));
   }
 
   private survey(): Survey {

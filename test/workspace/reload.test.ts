@@ -48,7 +48,12 @@ test.each([
     "app/.terraform/modules/modules.json",
     manifest("../two"),
   ],
-  ["a file that shadows another", { "app/main.tf": call("../one") }, "app/main.tofu", call("../two")],
+  [
+    "a file that shadows another",
+    { "app/main.tf": call("../one"), ".opentofu-version": "" },
+    "app/main.tofu",
+    call("../two"),
+  ],
 ])("a loader follows a change to %s", (_, files, path, content) => {
   const top = tempTree({ ...TARGETS, ...files });
   const loader = new Loader({ env: {} });

@@ -1,6 +1,9 @@
-import { tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { Config } from "../../config/config.js";
+import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import type { Root } from "../../load/root.js";
 import { diagnosticToJson } from "../../reports/diagnostics-json.js";
 import { drawGraph } from "../../reports/graph/draw-graph.js";
+import type { GraphRoot } from "../../reports/graph/folders.js";
 import { buildGraph, DEFAULT_MAX_NODES } from "../../reports/graph/graph.js";
 import { FORMAT_VERSION } from "../../reports/root-json.js";
 import { printable } from "../../reports/terminal.js";
@@ -19,12 +22,16 @@ function note(text: string): void {
   stderr.write(`${printable(text)}\n`);
 }
 
+function withoutTree(root: Root): Root & GraphRoot {
+  return { ...root, config: Config.empty(root.engine) };
+}
+
 export const command: Command = {
   usage: "[DIR...]",
-  description:
-    "Draws modules, calls and providers with their constraints, one node for each folder. Conflicts are red.",
+  description: "Draws roots in their order, modules, calls and providers with their constraints. Conflicts are red.",
   options: {
     format: { value: "NAME", choices: ["mermaid", "dot"], description: "The language to write (default: mermaid)" },
+    roots: { description: "Draw only the roots, and which comes after which" },
     depth: { value: "N", description: "Follow only this many calls from a root" },
     provider: { value: "NAME", description: "Only this provider and the modules that lead to it; may be repeated" },
     "max-nodes": {
@@ -33,34 +40,38 @@ export const command: Command = {
     },
     ...ROOT_OPTIONS,
   },
-  examples: ["tftree graph infra/prod", "tftree graph --format dot --provider aws --depth 2 | dot -Tsvg > tree.svg"],
+  examples: [
+    "tftree graph infra/prod",
+    "tftree graph -r --roots",
+    "tftree graph --format dot --provider aws --depth 2 | dot -Tsvg > tree.svg",
+  ],
   async run(invocation) {
     const providers = invocation.values("provider");
-    const options = {
+    const limits = {
       depth: wholeNumber(invocation, "depth"),
       maxNodes: wholeNumber(invocation, "max-nodes"),
-      providers,
     };
-    const roots = await openRoots(invocation);
-    const loaded = [...roots];
-    const diagnostics = tidyDiagnostics(loaded.flatMap((root) => root.diagnostics));
-    const configs = loaded.map(({ config }) => config).filter(({ module }) => module.directory !== "");
+    const onlyRoots = invocation.has("roots");
+    const roots = await openRoots(invocation, invocation.positionals, onlyRoots ? "roots" : "every-module");
+    const loaded = onlyRoots ? roots.unloaded.map(withoutTree) : [...roots];
+    const order = loaded.length > 1 ? roots.workspace.order() : undefined;
+    const outcomes = [...loaded, ...loaded.flatMap(({ directory }) => order?.of(directory) ?? [])];
+    for (const outcome of outcomes) roots.verdict.note(outcome);
+    const diagnostics = tidyDiagnostics(outcomes.flatMap((outcome) => outcome.diagnostics));
+    const drawn = loaded.filter((root) => !root.diagnostics.some(({ code }) => code === "not-a-folder"));
+    const options = { ...limits, providers, order };
     if (invocation.has("json")) {
       stdout.json({
         format_version: FORMAT_VERSION,
-        valid: loaded.every(({ valid }) => valid),
-        complete: loaded.every(({ complete }) => complete),
-        ...buildGraph(configs, { ...options, maxNodes: options.maxNodes ?? Number.POSITIVE_INFINITY }),
+        valid: !hasErrors(diagnostics),
+        complete: roots.verdict.search.complete && outcomes.every(({ complete }) => complete),
+        ...buildGraph(drawn, { ...options, maxNodes: options.maxNodes ?? Number.POSITIVE_INFINITY }),
         diagnostics: diagnostics.map(diagnosticToJson),
       });
       return roots.verdict.status;
     }
-    if (configs.length > 0) {
-      const { text, graph, fits } = drawGraph(
-        configs,
-        invocation.value("format") === "dot" ? "dot" : "mermaid",
-        options,
-      );
+    if (drawn.length > 0) {
+      const { text, graph, fits } = drawGraph(drawn, invocation.value("format") === "dot" ? "dot" : "mermaid", options);
       stdout.write(text);
       const folders = graph.modules.reduce((sum, node) => sum + node.folders, 0);
       if (folders > graph.modules.length) {

@@ -24,8 +24,7 @@ function nearestProject(files: Files, start: string): Project | undefined {
 
 /** The project file at or above the working directory or, for a folder that lies outside of that, the folder's own. */
 export function projectOf(files: Files, folder: string): Project {
-  const current = files.remember("working-directory", () => files.physicalPath(resolve()));
-  const project = nearestProject(files, current);
+  const project = nearestProject(files, files.physicalPath(resolve()));
   if (project && isWithin(folder, project.directory)) return project;
   return nearestProject(files, folder) ?? NO_PROJECT;
 }

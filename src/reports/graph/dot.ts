@@ -2,6 +2,7 @@ import { COLOURS, type Drawing, TEXT_COLOUR } from "./drawing.js";
 
 const EDGES = {
   call: `color="${COLOURS.module[1]}"`,
+  after: `color="${COLOURS.root[1]}", fontcolor="${COLOURS.root[1]}", penwidth=1.5`,
   need: `color="${COLOURS.provider[1]}", style=dashed`,
   conflict: `color="${COLOURS.conflict[1]}", fontcolor="${COLOURS.conflict[1]}", penwidth=2.5`,
 };

@@ -1,7 +1,6 @@
-import type { Config } from "../../config/config.js";
 import { toDot } from "./dot.js";
 import { draw } from "./drawing.js";
-import { buildGraph, type Graph, type GraphOptions } from "./graph.js";
+import { buildGraph, type Graph, type GraphInput, type GraphOptions } from "./graph.js";
 import { MERMAID_LIMITS, toMermaid } from "./mermaid.js";
 
 /** A graph as the source text of a picture. */
@@ -13,11 +12,7 @@ export interface DrawnGraph {
 }
 
 /** Draws some roots for Mermaid or Graphviz. Unless `maxNodes` is given, folders are joined until Mermaid accepts it. */
-export function drawGraph(
-  roots: Config | readonly Config[],
-  format: "mermaid" | "dot",
-  options: GraphOptions = {},
-): DrawnGraph {
+export function drawGraph(roots: GraphInput, format: "mermaid" | "dot", options: GraphOptions = {}): DrawnGraph {
   for (let { maxNodes } = options; ; ) {
     const graph = buildGraph(roots, { ...options, maxNodes });
     const drawing = draw(graph);

@@ -17,26 +17,30 @@ export const TEXT_COLOUR = "#111827";
 
 export interface Drawing {
   readonly nodes: readonly { id: string; lines: readonly string[]; look: Look; isProvider: boolean }[];
-  readonly edges: readonly { from: string; to: string; lines: readonly string[]; look: "call" | "need" | "conflict" }[];
+  readonly edges: readonly {
+    from: string;
+    to: string;
+    lines: readonly string[];
+    look: "call" | "after" | "need" | "conflict";
+  }[];
 }
 
 /** More edges to providers than this hide the calls, so modules then list the much-used providers themselves. */
-const MOST_NEED_EDGES = 30;
-const MOST_ITEMS = 3;
-const LONGEST_LINE = 160;
+const MAX_NEED_EDGES = 30;
+const MAX_ITEMS = 3;
+const MAX_LINE_LENGTH = 160;
 
 function tidy(lines: readonly string[]): string[] {
   return lines.filter(Boolean).map((line) => {
     const characters = [...printable(line)];
-    if (characters.length > LONGEST_LINE) characters.splice(LONGEST_LINE / 2, characters.length - LONGEST_LINE, "…");
+    if (characters.length > MAX_LINE_LENGTH)
+      characters.splice(MAX_LINE_LENGTH / 2, characters.length - MAX_LINE_LENGTH, "…");
     return characters.join("");
   });
 }
 
 function firstFew(items: readonly string[]): readonly string[] {
-  return items.length > MOST_ITEMS
-    ? [...items.slice(0, MOST_ITEMS - 1), `+${items.length - MOST_ITEMS + 1} more`]
-    : items;
+  return items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS - 1), `+${items.length - MAX_ITEMS + 1} more`] : items;
 }
 
 function moduleLines({ path, folders, hidden, root, status }: ModuleNode): string[] {
@@ -73,12 +77,12 @@ function shortNames(providers: readonly ProviderNode[]): Map<string, string> {
   return new Map(providers.map((node) => [node.id, counts.get(typeOf(node)) === 1 ? typeOf(node) : node.name]));
 }
 
-export function draw({ modules, providers, calls, needs }: Graph): Drawing {
+export function draw({ modules, providers, calls, needs, after }: Graph): Drawing {
   const roots = modules.filter(({ root }) => root);
   const loneRoot = roots.length === 1 && roots[0]?.folders === 1 ? roots[0].id : undefined;
   const users = countBy(needs, ({ to }) => to);
   const isEdge = ({ from, to, conflict }: NeedEdge): boolean =>
-    needs.length <= MOST_NEED_EDGES || conflict || from === loneRoot || (users.get(to) ?? 0) <= MOST_ITEMS;
+    needs.length <= MAX_NEED_EDGES || conflict || from === loneRoot || (users.get(to) ?? 0) <= MAX_ITEMS;
   const types = shortNames(providers);
   const needLines = ({ to, constraints }: NeedEdge): string[] =>
     firstFew(constraints).map((text) => `${types.get(to)} ${text}`);
@@ -109,9 +113,10 @@ export function draw({ modules, providers, calls, needs }: Graph): Drawing {
       ...calls.map(({ from, to, names }) => ({
         from,
         to,
-        lines: tidy([names.length > MOST_ITEMS ? `${names.length} calls` : names.join(", ")]),
+        lines: tidy([names.length > MAX_ITEMS ? `${names.length} calls` : names.join(", ")]),
         look: "call" as const,
       })),
+      ...after.map(({ from, to }) => ({ from, to, lines: ["after"], look: "after" as const })),
       ...needs.filter(isEdge).map((need) => ({
         from: need.from,
         to: need.to,

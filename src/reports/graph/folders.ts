@@ -32,15 +32,21 @@ function packageName({ source, version, versionConstraints }: Config): string {
   return [maskSource(address ?? ""), version ?? versionConstraints?.text].filter(Boolean).join(" ");
 }
 
+/** A tree, and the folder that names it. For a Terragrunt unit, that is not the folder of its module. */
+export interface GraphRoot {
+  readonly config: Config;
+  readonly directory: string;
+}
+
 /** The folder of each module of some trees. */
-export function foldersOf(roots: readonly Config[]): Map<Config, Folder> {
+export function foldersOf(roots: readonly GraphRoot[]): Map<Config, Folder> {
   const byPath = new Map<string, Folder>();
   const folders = new Map<Config, Folder>();
   const pathIn = (base: Base | undefined, directory: string): readonly string[] =>
     base
       ? [...base.path, ...relative(base.directory, directory).split(sep).filter(Boolean)]
       : displayPath(directory).split("/");
-  for (const root of roots) {
+  for (const { config: root, directory } of roots) {
     const places = new Map<Config | undefined, { base: Base | undefined; depth: number }>();
     for (const config of root.withTests()) {
       const { source, module, call, status } = config;
@@ -52,7 +58,8 @@ export function foldersOf(roots: readonly Config[]): Map<Config, Folder> {
       places.set(config, { base, depth });
 
       let path: readonly string[];
-      if (status === "loaded" || isPackage || !caller) path = pathIn(base, module.directory);
+      if (!caller) path = pathIn(undefined, directory);
+      else if (status === "loaded" || isPackage) path = pathIn(base, module.directory);
       else if (source) path = pathIn(base, resolve(caller.module.directory, source.normalized));
       else path = [`module.${call?.name} in ${pathIn(base, caller.module.directory).join("/")}`];
       const identity = `${status}\0${path.join("\0")}`;

@@ -4,8 +4,9 @@ import { type Origin, type ProviderRequirement, providerRequirements } from "../
 import { compareText, sortedBy } from "../../util/order.js";
 import { conflictingItems } from "../../versions/conflict.js";
 import { Constraints } from "../../versions/constraints.js";
+import type { RootOrder } from "../../workspace/order/root-order.js";
 import { foldFolders } from "./fold.js";
-import { callerOf, type Folder, foldersOf } from "./folders.js";
+import { callerOf, type Folder, foldersOf, type GraphRoot } from "./folders.js";
 
 /** How much of some trees to draw. */
 export interface GraphOptions {
@@ -15,6 +16,8 @@ export interface GraphOptions {
   readonly providers?: readonly string[] | undefined;
   /** Past this many folders, neighbours are joined into one node. 100 by default. */
   readonly maxNodes?: number | undefined;
+  /** With `workspace.order()`, an edge leads from each root to those that it comes after. */
+  readonly order?: Pick<RootOrder, "after"> | undefined;
 }
 
 /** A folder, or several that were joined. */
@@ -58,12 +61,22 @@ export interface NeedEdge {
   readonly conflict: boolean;
 }
 
+/** A root, and one that must be applied before it. */
+export interface OrderEdge {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** What to draw: trees, or loaded roots. */
+export type GraphInput = Config | GraphRoot | readonly (Config | GraphRoot)[];
+
 /** Modules, calls and providers. */
 export interface Graph {
   readonly modules: readonly ModuleNode[];
   readonly providers: readonly ProviderNode[];
   readonly calls: readonly CallEdge[];
   readonly needs: readonly NeedEdge[];
+  readonly after: readonly OrderEdge[];
 }
 
 interface Tree {
@@ -110,10 +123,13 @@ class Edges<T> {
 }
 
 /** The picture of some roots, with one node for each folder and each provider. */
-export function buildGraph(roots: Config | readonly Config[], options: GraphOptions = {}): Graph {
+export function buildGraph(input: GraphInput, options: GraphOptions = {}): Graph {
   const { depth = Number.POSITIVE_INFINITY, providers = [], maxNodes = DEFAULT_MAX_NODES } = options;
-  const trees = [roots].flat().map((root) => selectTree(root, providers));
-  const folders = foldersOf(trees.map(({ root }) => root));
+  const roots = [input]
+    .flat()
+    .map((root) => ("config" in root ? root : { config: root, directory: root.module.directory }));
+  const trees = roots.map(({ config }) => selectTree(config, providers));
+  const folders = foldersOf(roots);
   const folderOf = (config: Config): Folder => folders.get(config) as Folder;
   const culprits = new Set(trees.flatMap(({ requirements }) => requirements.flatMap(culpritsOf)));
 
@@ -167,7 +183,28 @@ export function buildGraph(roots: Config | readonly Config[], options: GraphOpti
         conflict: guilty.length > 0,
       };
     }),
+    after: orderEdges(
+      roots.filter(({ config }) => drawnAs.has(config)),
+      options.order,
+      idOf,
+    ),
   };
+}
+
+function orderEdges(
+  roots: readonly GraphRoot[],
+  order: GraphOptions["order"],
+  idOf: (root: Config) => string,
+): OrderEdge[] {
+  const ids = new Map(roots.map(({ directory, config }) => [directory, idOf(config)]));
+  const edges = new Edges<string>();
+  for (const [directory, from] of ids) {
+    for (const earlier of order?.after(directory) ?? []) {
+      const to = ids.get(earlier.directory);
+      if (to !== undefined && to !== from) edges.add(from, to, directory);
+    }
+  }
+  return edges.values().map(({ from, to }) => ({ from, to }));
 }
 
 function callName({ parent, call, address }: Config): string {

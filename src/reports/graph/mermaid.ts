@@ -3,7 +3,7 @@ import { COLOURS, type Drawing, TEXT_COLOUR } from "./drawing.js";
 /** Mermaid draws nothing past these, and a diagram cannot raise them itself. */
 export const MERMAID_LIMITS = { characters: 50_000, edges: 500 };
 
-const ARROWS = { call: "-->", need: "-.->", conflict: "==>" };
+const ARROWS = { call: "-->", after: "-->", need: "-.->", conflict: "==>" };
 
 /**
  * A label passes through Mermaid's directives and grammar, then Markdown, HTML, KaTeX and icon names. These stay as
@@ -29,7 +29,10 @@ function label(lines: readonly string[]): string {
 
 export function toMermaid({ nodes, edges }: Drawing): string {
   const looks = new Set(nodes.map(({ look }) => look));
-  const conflicts = edges.flatMap(({ look }, index) => (look === "conflict" ? index : []));
+  const linkStyle = (wanted: string, colour: string): string[] => {
+    const indexes = edges.flatMap(({ look }, index) => (look === wanted ? index : []));
+    return indexes.length > 0 ? [`linkStyle ${indexes.join()} stroke:${colour}`] : [];
+  };
   return `${[
     "flowchart LR",
     ...nodes.map(
@@ -42,6 +45,7 @@ export function toMermaid({ nodes, edges }: Drawing): string {
       const [fill, line] = COLOURS[look];
       return `classDef ${look} fill:${fill},stroke:${line},color:${TEXT_COLOUR}${look === "missing" ? ",stroke-dasharray:4" : ""}`;
     }),
-    ...(conflicts.length > 0 ? [`linkStyle ${conflicts.join()} stroke:${COLOURS.conflict[1]}`] : []),
+    ...linkStyle("after", COLOURS.root[1]),
+    ...linkStyle("conflict", COLOURS.conflict[1]),
   ].join("\n  ")}\n`;
 }

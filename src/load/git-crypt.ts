@@ -1,0 +1,17 @@
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { Source } from "../diagnostics/source.js";
+
+/** How a file starts in a checkout that git-crypt has not unlocked. */
+const HEADER = "\0GITCRYPT\0";
+
+export function isEncrypted(content: Source | Uint8Array): boolean {
+  const text = "text" in content ? content.text : String.fromCharCode(...content.subarray(0, HEADER.length));
+  return text.startsWith(HEADER);
+}
+
+/** Such a file is normal where the keys are not needed, so this is only a warning. */
+export function encryptedFile(filename: string): Diagnostic {
+  const range = { source: new Source(filename, "", { confidential: true }), start: 0, end: 0 };
+  const detail = 'git-crypt has encrypted it, so what it holds is unknown. If that matters, run "git-crypt unlock".';
+  return diagnostic("encrypted-file", range, detail);
+}

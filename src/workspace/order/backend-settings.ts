@@ -1,0 +1,62 @@
+import { ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { evaluate } from "../../hcl/evaluation/evaluate.js";
+import { parseBody } from "../../hcl/parse-body.js";
+import type { Block, Body, Expression } from "../../hcl/syntax.js";
+import { isKnown } from "../../hcl/values/value.js";
+import { FileProblem } from "../../load/files.js";
+import type { Root } from "../../load/root.js";
+import { childPath } from "../../util/paths.js";
+import { isBackendFile, mayBeBackendFile } from "../affected/backend-files.js";
+import { select, splatItems } from "../guesses/collections.js";
+import { type Guess, textsOf } from "../guesses/guess.js";
+import type { GuessScope } from "../guesses/scope.js";
+import { hasConfiguration } from "../search.js";
+import type { BackendSettings } from "./state-places.js";
+
+/** The settings in a body. The first name of a path is an argument or a nested block, and further names are keys. */
+export function settingsIn(body: Body, guess: (expression: Expression) => Guess): BackendSettings {
+  return (name, ...keys) => {
+    const attribute = body.attributes.find((item) => item.name === name);
+    if (attribute) {
+      // A nested block is passed to a data source as an object, or as a list of one.
+      const inner = (value: Guess, key: string): Guess => select(splatItems(value), [key]);
+      return textsOf(keys.reduce(inner, guess(attribute.expression))).filter((text) => text !== "");
+    }
+    const [key, ...rest] = keys;
+    const block = body.blocks.find(({ type }) => type === name);
+    return block && key !== undefined ? settingsIn(block.body, guess)(key, ...rest) : [];
+  };
+}
+
+/** The files for `-backend-config` that are kept with a root: in its folder, or in one directly below that is no module. */
+function backendFiles({ files, loader, directory }: Root): Body[] {
+  const below = files
+    .listOrEmpty(directory)
+    .filter(({ name, kind }) => kind === "directory" && !name.startsWith("."))
+    .map(({ name }) => childPath(directory, name))
+    .filter((folder) => !hasConfiguration(loader, folder));
+  const paths = [directory, ...below].flatMap((folder) => files.namesIn(folder).map((name) => childPath(folder, name)));
+  return paths.filter(mayBeBackendFile).flatMap((path) => {
+    const source = files.source(path, true);
+    if (source instanceof FileProblem) return [];
+    const body = parseBody(source, ignoreProblems);
+    const names = body.attributes.map(({ name }) => name);
+    return isBackendFile(path, names) ? body : [];
+  });
+}
+
+/** The settings of a root's `backend` or `cloud` block, with those that its backend files add. */
+export function backendSettings(
+  root: Root,
+  block: Block | undefined,
+  scope: () => GuessScope | undefined,
+): BackendSettings {
+  if (!block) return () => [];
+  // Only OpenTofu allows references here, and few roots use them.
+  const guess = (expression: Expression): Guess => {
+    const constant = evaluate(expression, undefined, ignoreProblems);
+    return isKnown(constant) ? [constant] : (scope()?.evaluate(expression) ?? [constant]);
+  };
+  const all = [block.body, ...backendFiles(root)].map((body) => settingsIn(body, guess));
+  return (...path) => all.flatMap((settings) => settings(...path));
+}

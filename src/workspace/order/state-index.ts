@@ -1,0 +1,117 @@
+import { addToGroup } from "../../util/groups.js";
+import { ANY_NAME, isPartial, knownEnd, knownPart, knownStart, MARK_CLASS } from "../guesses/texts.js";
+import type { StatePlace } from "./state-places.js";
+
+/** One name under which a root may keep its state. */
+interface Kept {
+  readonly directory: string;
+  readonly place: StatePlace;
+  readonly name: string;
+}
+
+/** The roots whose state a place may be. */
+export interface Keepers {
+  readonly directories: readonly string[];
+  /** True if too little is known of the place, or of a root's own, to tell whether the list is whole. */
+  readonly isUncertain: boolean;
+}
+
+const MARKS = new RegExp(MARK_CLASS);
+
+/** Whether a text that is known only in part may be a given text. */
+function mayBe(partial: string, text: string): boolean {
+  const pieces = partial.split(MARKS);
+  const start = pieces.shift() ?? "";
+  const end = pieces.pop() ?? "";
+  if (!text.startsWith(start) || !text.endsWith(end) || text.length < start.length + end.length) return false;
+  let rest = text.slice(start.length, text.length - end.length);
+  for (const piece of pieces) {
+    if (!rest.includes(piece)) return false;
+    rest = rest.slice(rest.indexOf(piece) + piece.length);
+  }
+  return hasOnlyNames(partial) ? slashesIn(partial) === slashesIn(text) : true;
+}
+
+function hasOnlyNames(text: string): boolean {
+  return !isPartial(text.replaceAll(ANY_NAME, ""));
+}
+
+function slashesIn(text: string): number {
+  return text.split("/").length;
+}
+
+function mayBeEqual(a: string, b: string): boolean {
+  if (!isPartial(a)) return isPartial(b) ? mayBe(b, a) : a === b;
+  if (!isPartial(b)) return mayBe(a, b);
+  if (hasOnlyNames(a) && hasOnlyNames(b) && (a.includes("/") || b.includes("/"))) {
+    const others = b.split("/");
+    return slashesIn(a) === others.length && a.split("/").every((name, index) => mayBeEqual(name, others[index] ?? ""));
+  }
+  const [startA, startB, endA, endB] = [knownStart(a), knownStart(b), knownEnd(a), knownEnd(b)];
+  return (startA.startsWith(startB) || startB.startsWith(startA)) && (endA.endsWith(endB) || endB.endsWith(endA));
+}
+
+function sharesStore(a: StatePlace, b: StatePlace): boolean {
+  return (
+    a.backend === b.backend &&
+    a.store.every((texts, index) => texts.some((text) => b.store[index]?.some((other) => mayBeEqual(text, other))))
+  );
+}
+
+/** Whether a name is known well enough to tell one root's state from another's. */
+function isTelling(name: string): boolean {
+  return !isPartial(name) || /[\p{L}\p{N}]/u.test(knownPart(name).replace(/env:|terraform|default|\.tfstate/g, ""));
+}
+
+/** Finds the roots that keep their state at a place. */
+export class StateIndex {
+  private readonly all: Kept[] = [];
+  /** By the known start and end of the name, so that a look-up need not try each root. */
+  private readonly byEnds = new Map<string, Kept[]>();
+  /** The lengths of those two, each pair once. */
+  private readonly lengths = new Map<string, readonly [start: number, end: number]>();
+  /** The roots whose backend does not say what their state is named. */
+  private readonly unnamed: Omit<Kept, "name">[] = [];
+
+  add(directory: string, place: StatePlace): void {
+    const names = place.names.filter(isTelling);
+    if (names.length === 0) this.unnamed.push({ directory, place });
+    for (const name of names) {
+      const kept = { directory, place, name };
+      const [start, end] = isPartial(name) ? [knownStart(name), knownEnd(name)] : [name, ""];
+      this.all.push(kept);
+      addToGroup(this.byEnds, `${start}\0${end}`, kept);
+      this.lengths.set(`${start.length} ${end.length}`, [start.length, end.length]);
+    }
+  }
+
+  /** `reader` is the root that asks. It is never among the answers. */
+  keepersOf(place: StatePlace, reader: string): Keepers {
+    const directories = new Set<string>();
+    let isUncertain = false;
+    for (const name of place.names) {
+      const found = this.find(name, place);
+      const others = found.filter(({ directory }) => directory !== reader);
+      // A name such as `*/state` that fits the reader's own state and many others says nothing of which is meant.
+      const isVague = !isTelling(name) || (others.length > 1 && others.length < found.length);
+      if (isVague) isUncertain ||= others.length > 0;
+      else for (const { directory } of others) directories.add(directory);
+      if (found.length === 0 || isVague) {
+        isUncertain ||= this.unnamed.some((root) => root.directory !== reader && sharesStore(root.place, place));
+      }
+    }
+    return { directories: [...directories], isUncertain };
+  }
+
+  private find(name: string, place: StatePlace): Kept[] {
+    const fits = (kept: Kept): boolean => mayBeEqual(name, kept.name) && sharesStore(place, kept.place);
+    if (isPartial(name)) return this.all.filter(fits);
+    const found = [...this.lengths.values()]
+      .filter(([start, end]) => start + end <= name.length)
+      .flatMap(([start, end]) => this.byEnds.get(`${name.slice(0, start)}\0${name.slice(name.length - end)}`) ?? [])
+      .filter(fits);
+    // The workspace `app-db-prod` belongs to the prefix `app-db-`, though `app-` fits it too.
+    const longest = found.reduce((most, kept) => Math.max(most, knownPart(kept.name).length), 0);
+    return found.filter((kept) => knownPart(kept.name).length === longest);
+  }
+}

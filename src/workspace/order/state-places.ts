@@ -1,0 +1,140 @@
+import { posix, resolve, sep } from "node:path";
+import type { Resource } from "../../config/blocks/resource.js";
+import { ANY_INPUT, concatenate } from "../guesses/texts.js";
+
+/** All the texts that a setting of a backend may be, some known only in part. None if it is not set. */
+export type BackendSettings = (name: string, ...keys: string[]) => readonly string[];
+
+/** Where a state is kept. Each part lists all that it may be. */
+export interface StatePlace {
+  /** The backend's type. A `cloud` block and `tfe_outputs` count as `remote`. */
+  readonly backend: string;
+  /** The bucket, account or the like: one list for each setting that names it. A setting that is left out fits any. */
+  readonly store: readonly (readonly string[])[];
+  /** The state's name in the store, with its workspace worked in. */
+  readonly names: readonly string[];
+}
+
+/** Whether a block reads the state of another root. */
+export function readsState({ mode, type }: Resource): boolean {
+  return mode !== "managed" && (type === "terraform_remote_state" || type === "tfe_outputs");
+}
+
+type Texts = readonly string[];
+
+interface Layout {
+  /** The settings that say which store is meant. */
+  readonly store: readonly string[];
+  /** `setting` gives `fallback` for what is not set, and an unknown text if there is no fallback. */
+  names(setting: (name: string, fallback?: string) => Texts, workspace: string, directory: string): Texts;
+}
+
+function joined(...parts: readonly (Texts | string)[]): string[] {
+  return concatenate(parts.map((part) => (typeof part === "string" ? [part] : part)));
+}
+
+/** As the backends join the parts of an object's key: an empty part adds no slash. */
+function objectKeys(...parts: readonly (Texts | string)[]): string[] {
+  const texts = joined(...parts.flatMap((part) => [part, "/"]));
+  return texts.map((text) => posix.normalize(text).replace(/^\/|\/$/g, ""));
+}
+
+const DEFAULT_WORKSPACE = "default";
+const DEFAULT_STATE = "terraform.tfstate";
+
+function keyBelowPrefix(prefixSetting: string, prefix: string, defaultKey?: string): Layout["names"] {
+  return (setting, workspace) => {
+    const key = setting("key", defaultKey);
+    return workspace === DEFAULT_WORKSPACE
+      ? objectKeys(key)
+      : objectKeys(setting(prefixSetting, prefix), workspace, key);
+  };
+}
+
+function keyAlwaysBelowPrefix(prefix: string): Layout["names"] {
+  return (setting, workspace) =>
+    objectKeys(
+      setting("prefix", prefix),
+      workspace === DEFAULT_WORKSPACE ? "" : workspace,
+      setting("key", DEFAULT_STATE),
+    );
+}
+
+function withSuffix(name: string, separator: string): Layout["names"] {
+  return (setting, workspace) => joined(setting(name), workspace === DEFAULT_WORKSPACE ? "" : separator + workspace);
+}
+
+const localNames: Layout["names"] = (setting, workspace, directory) => {
+  const paths =
+    workspace === DEFAULT_WORKSPACE
+      ? setting("path", DEFAULT_STATE)
+      : joined(setting("workspace_dir", `${DEFAULT_STATE}.d`), `/${workspace}/${DEFAULT_STATE}`);
+  return paths.map((path) => (path.startsWith(ANY_INPUT) ? path : resolve(directory, path).replaceAll(sep, "/")));
+};
+
+const LAYOUTS: ReadonlyMap<string, Layout> = new Map(
+  Object.entries<Layout>({
+    azurerm: { store: ["storage_account_name", "container_name"], names: withSuffix("key", "env:") },
+    consul: { store: ["address", "datacenter"], names: withSuffix("path", "-env:") },
+    cos: { store: ["bucket"], names: keyAlwaysBelowPrefix("") },
+    gcs: {
+      store: ["bucket"],
+      names: (setting, workspace) => objectKeys(setting("prefix", ""), `${workspace}.tfstate`),
+    },
+    http: { store: [], names: (setting) => setting("address") },
+    kubernetes: {
+      store: ["namespace"],
+      names: (setting, workspace) => joined(`${workspace}/`, setting("secret_suffix")),
+    },
+    local: { store: [], names: localNames },
+    oci: {
+      store: ["namespace", "bucket"],
+      names: keyBelowPrefix("workspace_key_prefix", "tf-state-env", DEFAULT_STATE),
+    },
+    oss: { store: ["bucket"], names: keyAlwaysBelowPrefix("env:") },
+    pg: {
+      store: ["conn_str"],
+      names: (setting, workspace) => joined(setting("schema_name", "terraform_remote_state"), `/${workspace}`),
+    },
+    s3: { store: ["bucket"], names: keyBelowPrefix("workspace_key_prefix", "env:") },
+  }),
+);
+
+function orUnknown(texts: Texts): Texts {
+  return texts.length > 0 ? texts : [ANY_INPUT];
+}
+
+/** The place of some workspaces of HCP Terraform or Terraform Enterprise. */
+export function hostedPlace(settings: BackendSettings, names: Texts): StatePlace {
+  const store = [orUnknown(settings("hostname")), orUnknown(settings("organization"))];
+  return { backend: "remote", store, names: orUnknown(names) };
+}
+
+/** A `cloud` block that selects workspaces by their tags uses their names as they are. */
+function hostedNames(settings: BackendSettings, workspaces: Texts): Texts {
+  const names = settings("workspaces", "name");
+  if (names.length > 0) return names;
+  const prefixes = settings("workspaces", "prefix");
+  return prefixes.length > 0 ? joined(prefixes, workspaces) : workspaces;
+}
+
+/** Where a backend keeps the states of some workspaces. `directory` is where the engine runs. */
+export function statePlace(
+  backend: string,
+  settings: BackendSettings,
+  workspaces: Texts,
+  directory: string,
+): StatePlace | undefined {
+  if (backend === "remote" || backend === "cloud") return hostedPlace(settings, hostedNames(settings, workspaces));
+  const layout = LAYOUTS.get(backend);
+  if (!layout) return undefined;
+  const setting = (name: string, fallback = ANY_INPUT): Texts => {
+    const texts = settings(name);
+    return texts.length > 0 ? texts : [fallback];
+  };
+  return {
+    backend,
+    store: layout.store.map((name) => setting(name)),
+    names: workspaces.flatMap((workspace) => layout.names(setting, workspace, directory)),
+  };
+}
