@@ -1,4 +1,4 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Source } from "../diagnostics/source.js";
 import { compareText } from "../util/order.js";
@@ -100,7 +100,7 @@ export class Files {
    * `isOutdatedBy` is for a result that also read something in another way.
    */
   remember<T>(key: string, compute: () => T, isOutdatedBy?: (changedPath: string, value: T) => boolean): T {
-    return this.#memo.get(key, compute, isOutdatedBy);
+    return this.#memo.get(key, compute, isOutdatedBy && { path: undefined, isOutdatedBy });
   }
 
   /** Drops a remembered result, and all that were made from it. */
@@ -164,9 +164,15 @@ export class Files {
 
   /** The entries of a folder, given by its real path, in name order. */
   list(folder: string): readonly DirectoryEntry[] | FileProblem {
-    return this.watched("list", folder, () =>
-      this.fileSystem.readDirectory(folder).toSorted((a, b) => compareText(a.name, b.name)),
-    );
+    const read = (): readonly DirectoryEntry[] =>
+      this.fileSystem.readDirectory(folder).toSorted((a, b) => compareText(a.name, b.name));
+    // Reading a large folder again for each change far below it would make many changes take quadratic time.
+    const isUntouchedBy = (changed: string, entries: readonly DirectoryEntry[]): boolean => {
+      const [child = "", ...deeper] = isWithin(changed, folder) ? relative(folder, changed).split(sep) : [];
+      const wasFolder = deeper.length > 0 && entries.some(({ name, kind }) => name === child && kind === "directory");
+      return wasFolder && attempt(folder, () => this.fileSystem.kind(join(folder, child))) === "directory";
+    };
+    return this.watched("list", folder, read, isUntouchedBy);
   }
 
   /** Like `list`, where a folder that cannot be listed may count as empty. */
@@ -177,22 +183,21 @@ export class Files {
 
   realPath(path: string): string | FileProblem {
     const read = (): string | FileProblem => attempt(path, () => this.fileSystem.realPath(path));
-    let hasLink = false;
-    return this.#memo.get(
-      `real:${path}`,
-      () => {
-        const real = read();
-        hasLink = real instanceof FileProblem ? this.endsAtLink(path) : real !== path;
-        return real;
-      },
-      (changed, real) => {
+    const watch = {
+      path: path as string | undefined,
+      isOutdatedBy(changed: string, real: string | FileProblem): boolean {
         const isNear = isWithin(changed, path) || isWithin(path, changed);
         // What is missing may have become a link that leads nowhere yet.
-        if (isNear && real instanceof FileProblem) return true;
-        // A link can lead anywhere, so its answer is checked again after every change.
-        return (isNear || hasLink) && !isSame(read(), real);
+        return (isNear && real instanceof FileProblem) || !isSame(read(), real);
       },
-    );
+    };
+    const resolveLinks = (): string | FileProblem => {
+      const real = read();
+      // A link can lead anywhere, so its answer is checked again after every change.
+      if (real instanceof FileProblem ? this.endsAtLink(path) : real !== path) watch.path = undefined;
+      return real;
+    };
+    return this.#memo.get(`real:${path}`, resolveLinks, watch);
   }
 
   /** For a path that cannot be resolved. If its folder cannot be either, the folder's own answer is what changes first. */
@@ -218,7 +223,10 @@ export class Files {
   /** Pass `realPath` only if it is known. Content is not kept: remember what is made from it. */
   bytes(path: string, realPath = this.realPath(path), maxBytes = MAX_FILE_BYTES): Uint8Array | FileProblem {
     if (realPath instanceof FileProblem) return realPath;
-    this.#memo.get(`bytes:${realPath}`, nothing, (changed) => isWithin(realPath, changed));
+    this.#memo.get(`bytes:${realPath}`, nothing, {
+      path: realPath,
+      isOutdatedBy: (changed) => isWithin(realPath, changed),
+    });
     return attempt(path, () => this.fileSystem.readFile(realPath, maxBytes));
   }
 
@@ -232,12 +240,17 @@ export class Files {
   }
 
   /** Remembers an answer until a change at, above or below its path makes it come out differently. */
-  private watched<T>(operation: string, path: string, read: () => T): T | FileProblem {
-    return this.#memo.get(
-      `${operation}:${path}`,
-      () => attempt(path, read),
-      (changed, value) => (isWithin(changed, path) || isWithin(path, changed)) && !isSame(attempt(path, read), value),
-    );
+  private watched<T>(
+    operation: string,
+    path: string,
+    read: () => T,
+    isUntouchedBy?: (changedPath: string, value: T) => boolean,
+  ): T | FileProblem {
+    const isOutdatedBy = (changed: string, value: T | FileProblem): boolean => {
+      if (!(value instanceof FileProblem) && isUntouchedBy?.(changed, value)) return false;
+      return !isSame(attempt(path, read), value);
+    };
+    return this.#memo.get(`${operation}:${path}`, () => attempt(path, read), { path, isOutdatedBy });
   }
 }
 

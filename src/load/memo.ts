@@ -1,24 +1,71 @@
-interface Entry {
-  value: unknown;
-  readonly uses: Entry[];
-  readonly isOutdatedBy: ((changedPath: string, value: never) => boolean) | undefined;
-  dropped: boolean;
+import { dirname } from "node:path";
+import { upwards } from "../util/paths.js";
+
+/** For a result that reads the file system itself: which changes can outdate it. */
+export interface Watch<T> {
+  /** Only a change at, above or below this path can. Undefined if any change can, as for a link. */
+  readonly path: string | undefined;
+  isOutdatedBy(changedPath: string, value: T): boolean;
 }
 
-const isDropped = ({ dropped }: Entry): boolean => dropped;
+interface Entry {
+  readonly key: string;
+  value: unknown;
+  readonly uses: Entry[];
+  readonly watch: Watch<never> | undefined;
+}
+
+function addTo<Key, Item>(sets: Map<Key, Set<Item>>, key: Key, item: Item): void {
+  sets.set(key, (sets.get(key) ?? new Set<Item>()).add(item));
+}
+
+/** Finds the entries that a change may outdate, so that its cost does not grow with all that is remembered. */
+class ChangeIndex {
+  private readonly users = new Map<Entry, Set<Entry>>();
+  private readonly watchers = new Map<string | undefined, Set<Entry>>();
+  /** By folder: the paths directly in it at or below which something is watched. */
+  private readonly children = new Map<string, Set<string>>();
+
+  add(entry: Entry): void {
+    for (const used of entry.uses) addTo(this.users, used, entry);
+    if (!entry.watch) return;
+    const watched = entry.watch.path;
+    addTo(this.watchers, watched, entry);
+    for (const path of watched === undefined ? [] : upwards(watched)) {
+      if (dirname(path) === path || this.children.get(dirname(path))?.has(path)) break;
+      addTo(this.children, dirname(path), path);
+    }
+  }
+
+  /** Gives the entries that were made from this one. */
+  remove(entry: Entry): Iterable<Entry> {
+    for (const used of entry.uses) this.users.get(used)?.delete(entry);
+    if (entry.watch) this.watchers.get(entry.watch.path)?.delete(entry);
+    const users = this.users.get(entry) ?? [];
+    this.users.delete(entry);
+    return users;
+  }
+
+  watchersOf(changedPath: string): Entry[] {
+    const below = new Set([changedPath]);
+    for (const path of below) for (const child of this.children.get(path) ?? []) below.add(child);
+    const paths = new Set([undefined, ...upwards(changedPath), ...below]);
+    return [...paths].flatMap((path) => [...(this.watchers.get(path) ?? [])]);
+  }
+}
 
 /** Remembers results and which other results each was made from, so that a change drops only what depends on it. */
 export class Memo {
-  /** In the order in which they were finished, which puts each after all that it uses. */
   private readonly entries = new Map<string, Entry>();
   private current: Entry | undefined;
+  /** Made at the first change. Most runs see none. */
+  private index: ChangeIndex | undefined;
 
-  /** `isOutdatedBy` is for a result that reads the file system itself. */
-  get<T>(key: string, compute: () => T, isOutdatedBy?: (changedPath: string, value: T) => boolean): T {
+  get<T>(key: string, compute: () => T, watch?: Watch<T>): T {
     const user = this.current;
     let entry = this.entries.get(key);
     if (!entry) {
-      entry = { value: undefined, uses: [], isOutdatedBy, dropped: false };
+      entry = { key, value: undefined, uses: [], watch };
       this.current = entry;
       try {
         entry.value = compute();
@@ -26,27 +73,37 @@ export class Memo {
         this.current = user;
       }
       this.entries.set(key, entry);
+      this.index?.add(entry);
     }
     user?.uses.push(entry);
     return entry.value as T;
   }
 
   invalidate(changedPath: string): void {
-    this.drop((entry) => entry.isOutdatedBy?.(changedPath, entry.value as never) ?? false);
+    const watchers = this.changeIndex().watchersOf(changedPath);
+    this.drop(watchers.filter(({ watch, value }) => watch?.isOutdatedBy(changedPath, value as never)));
   }
 
   /** Drops one result, and all that were made from it. */
   forget(key: string): void {
-    const outdated = this.entries.get(key);
-    if (outdated) this.drop((entry) => entry === outdated);
+    const entry = this.entries.get(key);
+    if (entry) this.drop([entry]);
   }
 
-  private drop(isOutdated: (entry: Entry) => boolean): void {
-    let hasDropped = false;
-    this.entries.forEach((entry, key) => {
-      entry.dropped = (hasDropped && entry.uses.some(isDropped)) || isOutdated(entry);
-      if (entry.dropped) this.entries.delete(key);
-      hasDropped ||= entry.dropped;
-    });
+  private drop(entries: readonly Entry[]): void {
+    const index = this.changeIndex();
+    const outdated = new Set(entries);
+    for (const entry of outdated) {
+      this.entries.delete(entry.key);
+      for (const user of index.remove(entry)) outdated.add(user);
+    }
+  }
+
+  private changeIndex(): ChangeIndex {
+    if (!this.index) {
+      this.index = new ChangeIndex();
+      for (const entry of this.entries.values()) this.index.add(entry);
+    }
+    return this.index;
   }
 }

@@ -2,6 +2,7 @@ import { isAbsolute, parse, resolve, sep } from "node:path";
 import fastGlob from "fast-glob";
 import createMatcher, { type Ignore } from "ignore";
 import { childPath, isWithin } from "../util/paths.js";
+import { PatternIndex } from "./pattern-index.js";
 
 function escapePattern(path: string): string {
   return path.replace(/[\\*?[\] !#]/g, "\\$&");
@@ -9,21 +10,29 @@ function escapePattern(path: string): string {
 
 /** Patterns in the syntax of `.gitignore`, for the paths below one folder. */
 export class PathRules {
-  private readonly matcher: Ignore;
   private readonly prefix: string;
+  private readonly index: PatternIndex;
+  /** By the patterns that each holds. Most paths can fit only a few patterns, and mostly the same few. */
+  private readonly matchers = new Map<string, Ignore>();
 
   constructor(
     private readonly folder: string,
     private readonly patterns: string,
   ) {
-    this.matcher = createMatcher({ ignoreCase: false, allowRelativePaths: true }).add(patterns);
     this.prefix = childPath(folder, "");
+    this.index = new PatternIndex(patterns.split(/\r?\n/));
   }
 
   /** True if the last pattern that fits skips the path or a folder above it, false if it takes it back. */
   verdict(path: string, isFolder: boolean): boolean | undefined {
     if (path === this.folder || !isWithin(path, this.folder)) return undefined;
-    const { ignored, unignored } = this.matcher.test(this.relative(path) + (isFolder ? "/" : ""));
+    const name = this.relative(path);
+    const patterns = this.index.thatMayFit(name).join("\n");
+    if (patterns === "") return undefined;
+    const matcher =
+      this.matchers.get(patterns) ?? createMatcher({ ignoreCase: false, allowRelativePaths: true }).add(patterns);
+    this.matchers.set(patterns, matcher);
+    const { ignored, unignored } = matcher.test(isFolder ? `${name}/` : name);
     return ignored || unignored ? ignored : undefined;
   }
 
