@@ -20,8 +20,11 @@ import {
   type Value,
 } from "../values/value.js";
 import { BY_CHARACTER, type Definitions, define, onText } from "./define.js";
+import { Recent } from "./recent.js";
 
 const MAX_UNZIPPED_BYTES = 64 << 20;
+
+const decodedJson = new Recent<Value>();
 
 export function utf8Text(bytes: Buffer): string {
   return isUtf8(bytes) ? bytes.toString() : fail("the bytes are not UTF-8 text");
@@ -151,7 +154,7 @@ export function encodingFunctions(): Definitions {
     base64encode: onText((text) => Buffer.from(text).toString("base64")),
     base64gunzip: onText(gunzip),
     csvdecode: onText(decodeCsv, ANY, BY_CHARACTER),
-    jsondecode: onText(decodeJson, ANY, BY_CHARACTER),
+    jsondecode: onText((text) => decodedJson.get(text, () => decodeJson(text)), ANY, BY_CHARACTER),
     jsonencode: define([ANY], STRING, ([value]: [Value]) => stringValue(encodeJson(value)), { nullableFrom: 0 }),
     textdecodebase64: onText(decodeText),
     textencodebase64: onText(encodeText),

@@ -6,27 +6,22 @@ import type { Budget } from "../values/budget.js";
 import { ANY, STRING } from "../values/type.js";
 import { listValue, nullValue, objectValue, stringValue, tupleValue, typeOf, type Value } from "../values/value.js";
 import { type Definitions, listOfType, onTextWithBudget } from "./define.js";
+import { Recent } from "./recent.js";
 
-/** Loops use the same few patterns again and again. */
-const compiled = new Map<string, RE2JS>();
-const MAX_REMEMBERED = 32;
+const compiled = new Recent<RE2JS>();
 const UNITS_PER_MILLISECOND = 2500;
 
 export function compile(pattern: string, budget: Budget): RE2JS {
-  let regex = compiled.get(pattern);
-  if (regex) return regex;
-  // A counted repeat is compiled as that many copies, and a Unicode class as a large table.
-  budget.spend(50 + pattern.length * (/\{\d{2}|\\[pP]|\(\?\w*i/.test(pattern) ? 1000 : 20));
-  const { RE2JS, RE2JSException } = re2;
-  try {
-    regex = RE2JS.compile(pattern);
-  } catch (thrown) {
-    if (!(thrown instanceof RE2JSException)) throw thrown;
-    fail(`the pattern is not a valid RE2 regular expression (${quote(thrown.message)})`);
-  }
-  if (compiled.size >= MAX_REMEMBERED) compiled.clear();
-  compiled.set(pattern, regex);
-  return regex;
+  return compiled.get(pattern, () => {
+    // A counted repeat is compiled as that many copies, and a Unicode class as a large table.
+    budget.spend(50 + pattern.length * (/\{\d{2}|\\[pP]|\(\?\w*i/.test(pattern) ? 1000 : 20));
+    try {
+      return re2.RE2JS.compile(pattern);
+    } catch (thrown) {
+      if (!(thrown instanceof re2.RE2JSException)) throw thrown;
+      return fail(`the pattern is not a valid RE2 regular expression (${quote(thrown.message)})`);
+    }
+  });
 }
 
 interface Match {

@@ -15,25 +15,46 @@ import { type Definitions, define } from "./define.js";
 import { utf8Text } from "./encoding.js";
 import { converted } from "./lists.js";
 import { mapping } from "./maps.js";
+import { Recent } from "./recent.js";
 
 const MAX_CAUSE_LENGTH = 300;
 
-function render(source: Source, variables: Value, functions: FunctionTable, budget: Budget): Value {
-  budget.spend(20 + source.text.length / 8);
+/** A template that is ready to render, or what is wrong with it. */
+interface Template {
+  readonly source: Source;
+  readonly expression: Expression | undefined;
+  readonly names: readonly string[];
+  readonly problems: readonly Problem[];
+}
+
+const templates = new Recent<Template>();
+
+function readTemplate(text: string, budget: Budget): Template {
+  budget.spend(text.length / 8);
+  const source = new Source("template", text);
+  const problems: Problem[] = [];
+  const expression = parseTemplate(source, (code, range, detail) => void problems.push([code, range, detail]));
+  const names = expression ? [...new Set(referencesIn(expression).map(({ root }) => root))] : [];
+  return { source, expression, names, problems };
+}
+
+function render(label: string, text: string, variables: Value, functions: FunctionTable, budget: Budget): Value {
+  budget.spend(20);
   const { entries } = mapping(variables);
   for (const name of entries.keys()) {
     if (!isIdentifier(name)) fail(`${quote(name)} cannot name a variable`, 1);
   }
-  const problems: Problem[] = [];
-  const template = parseTemplate(source, (code, range, detail) => void problems.push([code, range, detail]));
-  const missing = template && referencesIn(template).find(({ root }) => !entries.has(root));
-  if (missing) fail(`the template uses ${quote(missing.root)}, which is not among its variables`, 1);
+  const template = templates.get(text, () => readTemplate(text, budget));
+  const { source, expression, names } = template;
+  const problems = [...template.problems];
+  const missing = names.find((name) => !entries.has(name));
+  if (missing) fail(`the template uses ${quote(missing)}, which is not among its variables`, 1);
   const scope: Scope = { variable: (name) => entries.get(name), functions };
-  const value = template ? evaluateNode(template, { scope, problems, budget, bindings: undefined }) : UNKNOWN;
+  const value = expression ? evaluateNode(expression, { scope, problems, budget, bindings: undefined }) : UNKNOWN;
   const first = problems.find(isError) ?? problems[0];
   if (!first) return value;
   const line = source.position(first[1]?.start ?? 0).line;
-  const cause = `line ${line} of ${quote(source.filename)}: ${first[2].slice(0, MAX_CAUSE_LENGTH).replace(/\.$/, "")}`;
+  const cause = `line ${line} of ${label}: ${first[2].slice(0, MAX_CAUSE_LENGTH).replace(/\.$/, "")}`;
   return (isError(first) ? fail : giveUp)(cause);
 }
 
@@ -54,19 +75,19 @@ export function templateFunctions(
   strict: boolean,
 ): Definitions {
   const refused = define([], ANY, () => fail("this template cannot call it"), { rest: ANY, unknowns: "anywhere" });
-  const renderWithout = (banned: RegExp, source: Source, variables: Value, budget: Budget): Value => {
+  const renderWithout = (banned: RegExp, label: string, text: string, variables: Value, budget: Budget): Value => {
     const get: FunctionTable["get"] = (name) => (strict && banned.test(name) ? refused : all.get(name));
-    const value = render(source, variables, { get, keys: () => all.keys() }, budget);
+    const value = render(label, text, variables, { get, keys: () => all.keys() }, budget);
     return strict && value.kind === "null" ? fail("the template gives null") : value;
   };
   const fromFile = ([path, variables]: [StringValue, Value], { budget }: CallSite): Value =>
-    renderWithout(RENDERS, new Source(path.value, utf8Text(read(path.value, budget))), variables, budget);
+    renderWithout(RENDERS, quote(path.value), utf8Text(read(path.value, budget)), variables, budget);
   const fromString = ([given, variables]: [Value, Value], { node, budget }: CallSite): Value => {
     if (strict && (given.kind !== "string" || (node && !isReference(node.arguments[0])))) {
       fail("the template must be a reference to a string, such as local.template", 0);
     }
     const text = converted(given, STRING, budget) as StringValue;
-    const value = renderWithout(READS, new Source("the template", text.value), variables, budget);
+    const value = renderWithout(READS, "the template", text.value, variables, budget);
     return strict ? converted(value, STRING, budget) : value;
   };
   return {

@@ -8,6 +8,10 @@ import { ANY, STRING, sortedEntries } from "../values/type.js";
 import { boolValue, NULL, objectValue, stringValue, toJsonText, tupleValue, type Value } from "../values/value.js";
 import { type Definitions, define, onTextWithBudget } from "./define.js";
 import { converted } from "./lists.js";
+import { Recent } from "./recent.js";
+
+const decodedWithLists = new Recent<Value>();
+const decodedWithoutLists = new Recent<Value>();
 
 /** The engines follow neither YAML 1.1 nor 1.2 in what a bare word means. */
 function resolvePlain(text: string): Value {
@@ -129,12 +133,13 @@ function encodeYaml(value: Value, indent: string, column: number, budget: Budget
 }
 
 export function yamlFunctions(mergesLists: boolean): Definitions {
+  const decoded = mergesLists ? decodedWithLists : decodedWithoutLists;
   const encode = ([value]: [Value], { budget }: CallSite): Value => {
     const text = encodeYaml(value, "", 0, budget);
     return stringValue(text + (["number", "bool", "null"].includes(value.kind) ? "\n...\n" : "\n"));
   };
   return {
-    yamldecode: onTextWithBudget((budget, text) => decodeYaml(budget, text, mergesLists), ANY),
+    yamldecode: onTextWithBudget((budget, text) => decoded.get(text, () => decodeYaml(budget, text, mergesLists)), ANY),
     yamlencode: define([ANY], STRING, encode, { nullableFrom: 0 }),
   };
 }

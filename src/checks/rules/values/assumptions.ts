@@ -10,6 +10,9 @@ export interface Assumptions {
   readonly options: PlanOptions;
 }
 
+/** A check must stay quick, and it only warns of what it leaves out. */
+const MAX_WORK_OF_CHECK = 30_000_000;
+
 const IS_TFVARS = /\.tfvars(?:\.json)?$/;
 
 /** A tfvars file in the root or in a folder just below it, which some plan must be given by hand. */
@@ -45,6 +48,7 @@ export function assumptionsFor(root: LoadedRoot): Assumptions {
     inputs: { ...inputs, unknownInputs: inputs.unknownInputs || !usesDefaults(root) },
     options: {
       unknownWorkspace: root.workspaces.length !== 1 && (inputs.workspace?.() ?? "default") === "default",
+      maxWork: MAX_WORK_OF_CHECK,
       unknownRootFolder: root.role.kind === "library",
     },
   };

@@ -2,6 +2,7 @@ import { withoutRepeats } from "../../../config/scope/tree.js";
 import { type Diagnostic, type Report, reportTo } from "../../../diagnostics/diagnostic.js";
 import { planErrors, validationErrors } from "../../../instances/errors.js";
 import type { RootContext } from "../../root-context.js";
+import { touchesNameMistake } from "../names/findings.js";
 import { assumptionsFor } from "./assumptions.js";
 
 /** The rules for values share one evaluation of each root. */
@@ -22,7 +23,7 @@ function evaluateRoot(root: RootContext): Diagnostic[] {
   planErrors(root.config, inputs, options, report);
   const isNew = ({ range }: Diagnostic): boolean =>
     !root.diagnostics.some((old) => old.range?.source === range?.source && old.range?.start === range?.start);
-  return found.filter(isNew);
+  return found.filter((item) => isNew(item) && !(item.range && touchesNameMistake(root, item.range)));
 }
 
 /** All that evaluating a root finds, and loading it has not found already. */

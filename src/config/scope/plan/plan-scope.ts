@@ -71,6 +71,7 @@ export class PlanScope extends ModuleScope<Value> {
     const config = this.config?.children.get(call.name);
     if (turns?.length === 0) return [];
     if (!turns || config?.status !== "loaded") return undefined;
+    this.tree.admitModules(turns.length);
     const scopes = turns.map((turn) => new PlanScope(this.tree, config.module, this.callerOf(call, turn), config));
     this.children ??= new Map();
     this.children.set(call, scopes);

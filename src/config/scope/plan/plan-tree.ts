@@ -12,7 +12,10 @@ import type { Layout } from "./layout.js";
 
 export const MAX_INSTANCES = 500_000;
 const MAX_WORK_OF_TREE = 10_000_000;
-const MAX_WORK_OF_INSTANCE = 2_000;
+const MAX_WORK_OF_RESOURCE = 5_000;
+const MAX_WORK_OF_MODULE = 200_000;
+/** However many instances there are. */
+const MAX_WORK_IN_ALL = 1_000_000_000;
 
 /** How much a plan without providers may take for granted. */
 export interface PlanOptions {
@@ -26,6 +29,8 @@ export interface PlanOptions {
   readonly unknownWorkspace?: boolean | undefined;
   /** True if the root's folder may be called from elsewhere, so that `path.root` and `path.cwd` are not known. */
   readonly unknownRootFolder?: boolean | undefined;
+  /** A lower limit on all the work. */
+  readonly maxWork?: number | undefined;
 }
 
 /** What the scopes of one plan share. */
@@ -34,6 +39,7 @@ export class PlanTree extends ScopeTree {
   /** True once the blocks together have asked for more instances than the limit. */
   isFull = false;
   private instances = 0;
+  private granted = MAX_WORK_OF_TREE;
   private builtIn: ProviderSchema | undefined;
 
   constructor(
@@ -54,8 +60,19 @@ export class PlanTree extends ScopeTree {
       return false;
     }
     this.instances += count;
-    if (this.budget.remaining > 0) this.budget.remaining += count * MAX_WORK_OF_INSTANCE;
+    this.grant(count * MAX_WORK_OF_RESOURCE);
     return true;
+  }
+
+  admitModules(count: number): void {
+    this.grant(count * MAX_WORK_OF_MODULE);
+  }
+
+  /** Once the budget has run out it stays empty, so that a runaway expression is not tried for each instance. */
+  private grant(work: number): void {
+    const granted = Math.min(work, (this.options.maxWork ?? MAX_WORK_IN_ALL) - this.granted);
+    this.granted += granted;
+    if (this.budget.remaining > 0) this.budget.remaining += granted;
   }
 
   schemaOf(provider: Provider): ProviderSchema | undefined {

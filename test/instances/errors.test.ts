@@ -1,0 +1,103 @@
+import { describe, expect, test } from "vitest";
+import { check, MemoryFileSystem } from "../../src/index.js";
+import { findings, ROOT } from "../support/memory.js";
+
+function errorsIn(files, options = {}) {
+  const entries = Object.entries(typeof files === "string" ? { "main.tf": files } : files);
+  const fileSystem = new MemoryFileSystem(Object.fromEntries(entries.map(([name, text]) => [`${ROOT}/${name}`, text])));
+  const { diagnostics } = check(ROOT, { env: {}, fileSystem, ...options });
+  return diagnostics.filter(({ severity, code }) => severity === "error" || code === "values-not-checked");
+}
+const found = (files, options?) => findings({ diagnostics: errorsIn(files, options) });
+
+const BACKEND = { "backend.tf": 'terraform {\n  backend "local" {}\n}' };
+const rule = (type, condition) => `${type} {\ncondition = ${condition}\nerror_message = "Too small."\n}`;
+const SIZE = `variable "size" {\ntype = number\n${rule("validation", "var.size > 0")}\n}`;
+const calling = (lines, child) => ({ "main.tf": `module "m" {\nsource = "./m"\n${lines}\n}`, "m/main.tf": child });
+const PICKS = 'variable "key" { default = "b" }\nlocals { picked = { a = 1 }[var.key] }';
+
+describe("an error that the engine certainly meets", () => {
+  test.each([
+    ["invalid-function-call main.tf:1", 'locals { key = file("missing.pub") }'],
+    ["invalid-index main.tf:1", "locals { a = [1][3] }"],
+    ["invalid-operand main.tf:1", 'output "a" { value = "a" + 1 }'],
+    ["invalid-repetition main.tf:1", 'resource "a_b" "c" { count = -1 }'],
+    ["invalid-repetition main.tf:1", 'resource "a_b" "c" { for_each = ["a"] }'],
+    ["invalid-repetition main.tf:1", 'resource "a_b" "c" { for_each = sensitive({ a = 1 }) }'],
+    ["invalid-index main.tf:3", 'resource "a_b" "c" {\ncount = 3\nx = ["a", "b"][count.index]\n}'],
+    ["invalid-function-call main.tf:3", 'resource "a_b" "c" {\ncount = 0\nx = file("missing")\n}'],
+    ["invalid-index main.tf:2", 'resource "a_b" "c" { count = 0 }\nlocals { a = a_b.c[0].id }'],
+    [
+      "failed-precondition main.tf:5",
+      `resource "a_b" "c" {\ncount = 2\nlifecycle {\n${rule("precondition", "count.index > 0")}\n}\n}`,
+    ],
+    ["invalid-variable-value main.tf:3", calling('size = "large"', SIZE)],
+    ["invalid-variable-value main.tf:3", calling("size = 0\ncount = 0", SIZE)],
+    ["invalid-variable-value main.tf:3", calling("size = each.value\nfor_each = { a = 1, b = 0 }", SIZE)],
+    ["invalid-index m/main.tf:2", calling("", PICKS)],
+    ["invalid-index main.tf:2", { "main.tf": PICKS, ...BACKEND }],
+    ["invalid-variable-value terraform.tfvars:1", { "main.tf": SIZE, "terraform.tfvars": "size = 0" }],
+  ])("%s in %j", (expected, files) => expect(found(files)).toEqual([expected]));
+});
+
+describe("no error where the engine may not meet one", () => {
+  const DATA = 'data "a_b" "d" {}\n';
+  test.each([
+    ["a module alone has no defaults", PICKS],
+    ["a root that lacks a value gets more of them", { "main.tf": `${PICKS}\nvariable "other" {}`, ...BACKEND }],
+    ["a tfvars file that is given by hand", { "main.tf": PICKS, "envs/prod.tfvars": 'key = "a"', ...BACKEND }],
+    ["any workspace may be in use", { "main.tf": "locals { a = { prod = 1 }[terraform.workspace] }", ...BACKEND }],
+    ["a call with no instances", calling("count = 0", PICKS)],
+    ["a call that may have none", { ...calling("count = data.a_b.d.n", PICKS), "data.tf": DATA }],
+    ["a branch that may not be taken", `${DATA}locals { a = data.a_b.d.on ? [1][3] : 0 }`],
+    ["an operand that may not count", `${DATA}locals { a = [for n in [null] : n.x && data.a_b.d.on] }`],
+    ["try", 'locals { a = try(file("missing"), "") }'],
+    ["an empty dynamic block", 'resource "a_b" "c" {\ndynamic "d" {\nfor_each = []\ncontent { x = [1][3] }\n}\n}'],
+    [
+      "a type that only the provider knows",
+      'resource "a_b" "c" { ids = ["a"] }\nresource "a_b" "d" { for_each = a_b.c.ids }',
+    ],
+    ["elements whose type is not known", `${DATA}locals { a = tolist([data.a_b.d.one, { b = 1 }]) }`],
+    ["a file outside the repository", 'locals { a = file("/etc/missing") }'],
+    [
+      "a file that the plan writes",
+      'data "archive_file" "z" {}\nresource "a_b" "c" {\nfor_each = toset(["a.zip"])\nx = filemd5(each.key)\n}',
+    ],
+    ["a check block only warns", `locals { no = false }\ncheck "c" {\n${rule("assert", "local.no")}\n}`],
+  ])("%s", (_, files) => expect(found(files)).toEqual([]));
+});
+
+test("a limit is a warning", () => {
+  const diagnostics = errorsIn('resource "a_b" "c" { count = 1e9 }');
+  expect(diagnostics).toMatchObject([{ code: "values-not-checked", severity: "warning" }]);
+});
+
+test("no message quotes a tfvars file or a sensitive value", () => {
+  const main = `
+    variable "word" {
+      validation {
+        condition     = var.word == ""
+        error_message = "Not \${lower(var.word)}."
+      }
+      ${rule("validation", 'var.word == ""')}
+    }
+    variable "map" { type = map(number) }
+    variable "keys" {}
+    variable "hidden" {
+      default   = "SEKRET"
+      sensitive = true
+    }
+    locals {
+      a = { a = 1 }[lower(var.word)]
+      b = file(var.word)
+      c = var.keys.SEKRE
+      d = regex("(\${var.word}", "")
+      e = file(var.hidden)
+      f = { a = 1 }["plain"]
+    }`;
+  const tfvars = 'word = "SEKRET"\nmap = { SEKRET = "x" }\nkeys = { SEKRET = 1 }';
+  const details = errorsIn({ "main.tf": main, "terraform.tfvars": tfvars }).map(({ detail }) => detail);
+  expect(details).toHaveLength(9);
+  expect(details.join()).not.toMatch(/sekret/i);
+  expect(details.join()).toMatch(/"plain".*"Too small."/);
+});
