@@ -14,9 +14,9 @@ import { PlanScope } from "../config/scope/plan/plan-scope.js";
 import { type PlanOptions, PlanTree } from "../config/scope/plan/plan-tree.js";
 import type { RootInputs } from "../config/scope/variables.js";
 import type { Report } from "../diagnostics/diagnostic.js";
-import type { FileAccess } from "../hcl/functions/files.js";
 import type { Body } from "../hcl/syntax.js";
 import { UNKNOWN, type Value } from "../hcl/values/value.js";
+import { withLateFiles } from "./late-files.js";
 import { withoutTfvarsText } from "./tfvars-text.js";
 
 /** A module as validation sees it: nothing is known of its variables, resources and calls. */
@@ -50,7 +50,7 @@ function checkPreconditions(conditions: readonly Condition[], subject: string, n
   for (const rule of conditions) {
     const message = failureOf(rule, (argument) => names.evaluateArgument(argument), report);
     if (message === undefined) continue;
-    report("failed-precondition", rule.condition.expression, `A precondition of ${subject} fails${message}.`);
+    report("failed-precondition", rule.condition.expression, `A precondition of ${subject} fails${message}`);
     holds = false;
   }
   return holds;
@@ -89,12 +89,8 @@ function writesFiles(config: Config): boolean {
   return [...config].some(({ module }) => [...module.resources.values()].some(isWriter));
 }
 
-function withoutMissingFiles(files: FileAccess): FileAccess {
-  return { ...files, read: (path) => files.read(path) ?? { refused: "a data source may write the file" } };
-}
-
 function walkPlan(config: Config, inputs: RootInputs, options: PlanOptions, report: Report): void {
-  const files = inputs.files && writesFiles(config) ? withoutMissingFiles(inputs.files) : inputs.files;
+  const files = inputs.files && writesFiles(config) ? withLateFiles(inputs.files, () => true) : inputs.files;
   const tree = new PlanTree(config.module, { ...inputs, files }, report, {
     ...options,
     schemas: undefined,

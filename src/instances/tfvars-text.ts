@@ -6,13 +6,6 @@ import { UNKNOWN } from "../hcl/values/value.js";
 
 type Problem = Parameters<Report>;
 
-/** Whether the message is that of a condition, and stands in its file word for word. */
-function isAuthorsMessage([code, range, detail, related]: Problem): boolean {
-  const rule = code === "failed-precondition" ? range : related?.[0]?.range;
-  const quoted = /: (".*")\.$/.exec(detail)?.[1];
-  return rule !== undefined && quoted !== undefined && rule.source.text.includes(quoted);
-}
-
 /**
  * Runs a search for problems so that no message quotes a tfvars file, whatever functions its text went through.
  * A message is kept whole only if the search also finds it without those files.
@@ -34,9 +27,8 @@ export function withoutTfvarsText(
     const blinded = mapValues(variables, (input) => (isFromTfvars(input) ? { value: UNKNOWN, range: input } : input));
     search({ ...inputs, variables: blinded }, (_code, _range, detail) => harmless.add(detail));
   }
-  for (const problem of found) {
-    const [code, range, detail, related] = problem;
-    const isHarmless = !mayLeak || harmless.has(detail) || isAuthorsMessage(problem);
+  for (const [code, range, detail, related] of found) {
+    const isHarmless = !mayLeak || harmless.has(detail);
     report(code, range, isHarmless ? detail : withoutQuotedText(detail), related);
   }
 }

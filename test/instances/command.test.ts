@@ -49,7 +49,35 @@ test("JSON has each value, with masks for what is unknown or sensitive", async (
 });
 
 test("the table goes by module, and ends with totals", async () => {
-  expect((await resources(["--values"])).stdout).toMatchInlineSnapshot();
+  expect((await resources(["--values"])).stdout).toMatchInlineSnapshot(`
+    "Root module
+      aws_db.main         aws  "db"
+          big       = 12345678901234567890123
+          disk      = [{ size = 10 }]
+          name      = "db"
+          password  = (sensitive)
+          zones     = ["a", (unknown)]
+      data.aws_zones.all  aws
+
+    module.net["a"]
+      aws_vpc.main  aws
+
+    module.net["b"]
+      aws_vpc.main  aws
+
+    Outputs
+      name  = "db"
+
+    Not expanded
+      aws_subnet.all  its count is not known  main.tf:6:1
+
+    By type
+      2  aws_vpc
+      1  aws_db
+
+    At least 3 resources and 1 data source in 3 module instances.
+    "
+  `);
 });
 
 test.each([

@@ -63,6 +63,14 @@ describe("no error where the engine may not meet one", () => {
       "a file that the plan writes",
       'data "archive_file" "z" {}\nresource "a_b" "c" {\nfor_each = toset(["a.zip"])\nx = filemd5(each.key)\n}',
     ],
+    [
+      "a result that the other one may make a set",
+      `${DATA}resource "a_b" "c" { for_each = false ? data.a_b.d.ids : [] }`,
+    ],
+    [
+      "a file that Git ignores",
+      { "main.tf": 'locals { a = file("build/a.zip") }', ".gitignore": "build/", ".git/HEAD": "" },
+    ],
     ["a check block only warns", `locals { no = false }\ncheck "c" {\n${rule("assert", "local.no")}\n}`],
   ])("%s", (_, files) => expect(found(files)).toEqual([]));
 });
@@ -99,5 +107,5 @@ test("no message quotes a tfvars file or a sensitive value", () => {
   const details = errorsIn({ "main.tf": main, "terraform.tfvars": tfvars }).map(({ detail }) => detail);
   expect(details).toHaveLength(9);
   expect(details.join()).not.toMatch(/sekret/i);
-  expect(details.join()).toMatch(/"plain".*"Too small."/);
+  expect(details.join()).toMatch(/"plain".*: Too small\./);
 });

@@ -1,12 +1,15 @@
+import { referencesIn } from "../../hcl/references.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { BOOL } from "../../hcl/values/type.js";
-import { isSensitive, type Value } from "../../hcl/values/value.js";
+import { type Value } from "../../hcl/values/value.js";
 import { quote } from "../../util/wording.js";
 import type { Condition } from "../blocks/condition.js";
 import type { Variable } from "../blocks/variable.js";
 import type { ModuleScope } from "./scope.js";
+
+const MAX_MESSAGE_LENGTH = 1000;
 
 type Evaluate = (argument: Attribute) => Value;
 
@@ -23,7 +26,11 @@ export function failureOf(
   }
   if (verdict.value.kind !== "bool" || verdict.value.value) return undefined;
   const message = evaluate(errorMessage);
-  return message.kind === "string" && !isSensitive(message) ? `: ${quote(message.value.trim())}` : "";
+  if (message.kind !== "string" || message.sensitive) return ".";
+  const text = message.value.trim().replace(/\s+/g, " ");
+  // Quotes mark what may have come from a tfvars file, and is then hidden. The author's own words need not be.
+  const isWritten = referencesIn(errorMessage.expression).length === 0 && text.length <= MAX_MESSAGE_LENGTH;
+  return isWritten ? `: ${text.replaceAll('"', "'")}` : `: ${quote(text)}.`;
 }
 
 export function checkValidations(variable: Variable, scope: ModuleScope<object>, evaluate: Evaluate): void {
@@ -31,7 +38,7 @@ export function checkValidations(variable: Variable, scope: ModuleScope<object>,
   for (const rule of variable.validations) {
     const message = failureOf(rule, evaluate, report);
     if (message === undefined) continue;
-    const detail = `The value of var.${variable.name} fails its validation${message}.`;
+    const detail = `The value of var.${variable.name} fails its validation${message}`;
     const related = [{ message: "This is the rule", range: rule.range }];
     report("invalid-variable-value", scope.givenAt(variable) ?? variable.range, detail, related);
   }

@@ -16,6 +16,7 @@ import {
   boolValue,
   describe,
   isPresent,
+  loosely,
   markIf,
   type NumberValue,
   presentValue,
@@ -24,7 +25,7 @@ import {
   unknownValue,
   type Value,
 } from "../values/value.js";
-import { type Context, isError, problem, required } from "./context.js";
+import { type Context, isError, type Problem, problem, required } from "./context.js";
 import { evaluateNode } from "./node.js";
 
 export function evaluateUnary(node: UnaryExpression, context: Context): Value {
@@ -45,13 +46,16 @@ function applyLogic(node: BinaryExpression, givenLeft: Value, start: number, con
   const decisive = node.operator === "||";
   const decides = (side: typeof left): boolean =>
     side.kind === "bool" ? side.value === decisive : side.kind === "null" && !decisive;
+  const mayDecide = (side: typeof left, found: readonly Problem[]): boolean =>
+    side.kind === "unknown" && !found.some(isError);
+  const mayKnowMore = context.scope?.engineMayKnowMore;
   let kept = leftProblems.concat(rightProblems);
   let result = unknownValue(BOOL);
   const fits = left.kind !== "mismatch" && right.kind !== "mismatch";
   if (fits && (decides(left) || decides(right))) {
     kept = decides(left) ? leftProblems : rightProblems;
     result = boolValue(decisive);
-  } else if (fits && left.kind === "unknown" && !leftProblems.some(isError)) {
+  } else if (fits && (mayDecide(left, leftProblems) || (mayKnowMore && mayDecide(right, rightProblems)))) {
     kept = kept.filter((found) => !isError(found));
   } else {
     required(context, givenLeft, BOOL, node.left, "an operand");
@@ -136,18 +140,22 @@ export function evaluateConditional(node: ConditionalExpression, context: Contex
   const { problems } = context;
   const condition = required(context, evaluateNode(node.condition, context), BOOL, node.condition, "a condition");
   const choice = condition.kind === "bool" ? condition.value : undefined;
-  let kept = problems.length;
+  const start = problems.length;
   const whenTrue = evaluateNode(node.whenTrue, context);
-  if (choice === true) kept = problems.length;
-  else problems.length = kept;
+  const trueProblems = problems.splice(start);
   const whenFalse = evaluateNode(node.whenFalse, context);
-  if (choice !== false) problems.length = kept;
+  const falseProblems = problems.splice(start);
+  if (choice !== undefined) for (const found of choice ? trueProblems : falseProblems) problems.push(found);
   const type = commonType(whenTrue, whenFalse, context.budget);
   const chosen = choice === undefined ? undefined : choice ? whenTrue : whenFalse;
   const either = isPresent(whenTrue) && isPresent(whenFalse) ? presentValue : unknownValue;
   const result = type && (chosen ? coerce(chosen, type, context.budget) : either(type));
   const sensitive = condition.sensitive || whenTrue.sensitive || whenFalse.sensitive;
-  if (result && result.kind !== "mismatch") return markIf(sensitive, result);
+  if (result && result.kind !== "mismatch") {
+    const hidesType =
+      context.scope?.engineMayKnowMore && type === ANY && !(choice ? falseProblems : trueProblems).some(isError);
+    return markIf(sensitive, hidesType ? loosely(result) : result);
+  }
   // The engine may know the types of unknown elements, and find that they fit.
   const areAlike = "items" in whenTrue === "items" in whenFalse && "entries" in whenTrue === "entries" in whenFalse;
   if (areAlike && (measure(whenTrue).untyped || measure(whenFalse).untyped))

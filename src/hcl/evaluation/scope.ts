@@ -15,6 +15,8 @@ export interface Scope {
   readonly functions?: FunctionTable | undefined;
   /** Without one, each evaluation has a new one. */
   readonly budget?: Budget | undefined;
+  /** @internal True if the engine may know a value that is unknown here, as it knows a data source's. */
+  readonly engineMayKnowMore?: boolean | undefined;
   /** @internal */
   readonly invariants?: Invariants | undefined;
 }

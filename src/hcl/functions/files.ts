@@ -88,9 +88,11 @@ function fileSet(files: FileAccess | undefined, base: string, glob: string, budg
   const wild = segments.findIndex((segment) => /[*?[{]/.test(segment));
   const fixed = segments.splice(0, wild < 0 ? segments.length - 1 : wild).join("/");
   const folder = posix.join(base, fixed);
-  const regex = compile(globPattern(segments.join("/")), budget);
+  const pattern = globPattern(segments.join("/"));
   const depth = glob.includes("**") ? Infinity : segments.length;
-  const matched = ask(files, folder, (access) => access.list(folder, depth), budget).filter((name) => {
+  const names = ask(files, folder, (access) => access.list(folder, depth), budget);
+  const matched = names.filter((name) => {
+    const regex = compile(pattern, budget);
     budget.spend(20 + (name.length * regex.programSize()) / 8);
     return regex.matches(name);
   });

@@ -3,7 +3,7 @@ import { TypedSequence } from "./make.js";
 import { measure } from "./measure.js";
 import { compareNumbers, numberText } from "./number.js";
 import { hasAny, sameType, sortedEntries, type Type } from "./type.js";
-import { isPresent, markIf, typeOf, type Value } from "./value.js";
+import { isLoose, isPresent, markIf, typeOf, type Value } from "./value.js";
 
 /** A text that equal values of one type share. The engines order the structures in a set by it. */
 export function identity(value: Value): string {
@@ -32,6 +32,7 @@ export function equals(a: Value, b: Value): boolean | undefined {
     return a.kind === b.kind || (isPresent(a) || isPresent(b) ? false : undefined);
   }
   if (startsOtherwise(a, b) || startsOtherwise(b, a)) return false;
+  if ((isLoose(a) || isLoose(b)) && "items" in a && "items" in b) return undefined;
   const [left, right] = [typeOf(a), typeOf(b)];
   const same = sameType(left, right);
   if (measure(a).known && measure(b).known) return same && identity(a) === identity(b);

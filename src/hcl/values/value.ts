@@ -60,7 +60,11 @@ export interface KnownParts {
 
 /** A tuple, a list or a set. A set's items are in the order in which the language visits them. */
 export type SequenceValue = Markable & { readonly items: readonly Value[] } & (
-    | { readonly kind: "tuple" }
+    | {
+        readonly kind: "tuple";
+        /** @internal True if the engine may have made a list or a set of it, by a type that tftree does not know. */
+        readonly isLoose?: true;
+      }
     | { readonly kind: "list" | "set"; readonly element: Type }
   );
 
@@ -121,6 +125,15 @@ export function isPresent(value: Value): boolean {
 /** A tuple value. */
 export function tupleValue(items: readonly Value[]): Value {
   return new Sequence("tuple", items);
+}
+
+/** Notes of a tuple that the engine may have made a list or a set of it. Any other value stays. */
+export function loosely(value: Value): Value {
+  return value.kind === "tuple" ? Object.assign(withMark(value, value.sensitive), { isLoose: true as const }) : value;
+}
+
+export function isLoose(value: Value): boolean {
+  return value.kind === "tuple" && value.isLoose === true;
 }
 
 /** A list of items that all have the type `element`. */

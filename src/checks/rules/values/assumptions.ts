@@ -1,8 +1,10 @@
 import type { PlanOptions } from "../../../config/scope/plan/plan-tree.js";
 import type { RootInputs } from "../../../config/scope/variables.js";
+import { withLateFiles } from "../../../instances/late-files.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { automaticVariableFiles } from "../../../load/variable-inputs.js";
 import { childPath } from "../../../util/paths.js";
+import { isIgnoredByGit } from "../../../workspace/git-ignore.js";
 
 /** What a check may take for granted about the plans that will be made of a root. */
 export interface Assumptions {
@@ -44,8 +46,11 @@ function usesDefaults(root: LoadedRoot): boolean {
 
 export function assumptionsFor(root: LoadedRoot): Assumptions {
   const { inputs } = root.config;
+  // What Git ignores is built or fetched by the pipeline.
+  const files =
+    inputs.files && withLateFiles(inputs.files, (path) => isIgnoredByGit(root.files, root.files.physicalPath(path)));
   return {
-    inputs: { ...inputs, unknownInputs: inputs.unknownInputs || !usesDefaults(root) },
+    inputs: { ...inputs, files, unknownInputs: inputs.unknownInputs || !usesDefaults(root) },
     options: {
       unknownWorkspace: root.workspaces.length !== 1 && (inputs.workspace?.() ?? "default") === "default",
       maxWork: MAX_WORK_OF_CHECK,

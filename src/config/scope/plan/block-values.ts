@@ -5,6 +5,7 @@ import { countValue } from "../../../hcl/values/number.js";
 import { ANY, sortedEntries } from "../../../hcl/values/type.js";
 import {
   describe,
+  loosely,
   markIf,
   objectValue,
   partialObject,
@@ -99,7 +100,7 @@ export class BlockValues {
   private exported(name: string, remember: Remember): Value {
     const attribute = this.attribute(name);
     const value = attribute && this.argumentValue(attribute);
-    if (value && value.kind !== "null") return value;
+    if (value && value.kind !== "null") return this.schema ? value : loosely(value);
     const blocks = attribute ? undefined : this.blocks(name);
     if (!blocks?.length) return unknownOf(this.schema && shapeOf(this.schema).attributes.get(name));
 

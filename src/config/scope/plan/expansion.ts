@@ -3,10 +3,11 @@ import type { Range } from "../../../diagnostics/source.js";
 import type { Attribute } from "../../../hcl/syntax.js";
 import { convert } from "../../../hcl/values/convert.js";
 import { countValue } from "../../../hcl/values/number.js";
-import { BOOL, NUMBER, STRING, sortedEntries, type Type } from "../../../hcl/values/type.js";
+import { BOOL, collectionType, NUMBER, STRING, sortedEntries, type Type } from "../../../hcl/values/type.js";
 import {
   describe,
   isKnown,
+  isLoose,
   NULL,
   objectValue,
   presentValue,
@@ -77,7 +78,10 @@ function byCount(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
 }
 
 function byKeys(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
-  const collection = scope.evaluate(scope.tree.expressionOf(attribute));
+  const given = scope.evaluate(scope.tree.expressionOf(attribute));
+  // Only as a set can it be valid here.
+  const asSet = isLoose(given) ? convert(given, collectionType("set", STRING), scope.tree.budget) : undefined;
+  const collection = asSet && "value" in asSet ? asSet.value : given;
   if (collection.kind === "unknown") return undefined;
   if (collection.sensitive) return refuse(attribute, "cannot be sensitive, since its keys are shown", scope);
   let entries: (readonly [string, Value])[] = [];

@@ -22,11 +22,21 @@ export interface Layout {
 const DYNAMIC_SCHEMA: Schema = { blocks: { content: [] }, open: true };
 
 /** Without a schema, a nested block in JSON mostly looks like an argument, and is read as one. */
-function labelsOfJsonBlock({ name, expression }: Attribute, schema: BlockSchema | undefined): string[] | undefined {
+function labelsOfJsonBlock(
+  { name, expression }: Attribute,
+  schema: BlockSchema | undefined,
+  dynamicTypes: readonly string[],
+): string[] | undefined {
   if (isJsonDynamic(name, expression)) return ["type"];
-  if (!schema) return looksLikeJsonBlock(expression) ? [] : undefined;
+  if (!schema) return dynamicTypes.includes(name) || looksLikeJsonBlock(expression) ? [] : undefined;
   if (!schema.block_types || !Object.hasOwn(schema.block_types, name)) return undefined;
   return schema.block_types[name]?.nesting_mode === "map" ? ["key"] : [];
+}
+
+function jsonDynamicTypes({ attributes }: Body): string[] {
+  return attributes
+    .filter((attribute) => attribute.syntax === "json" && isJsonDynamic(attribute.name, attribute.expression))
+    .flatMap((attribute) => jsonBlocks(attribute, ["type"], ignoreProblems).flatMap(({ labels }) => labels));
 }
 
 export function layOut(body: Body, schema: BlockSchema | undefined): Layout {
@@ -42,8 +52,9 @@ export function layOut(body: Body, schema: BlockSchema | undefined): Layout {
     const dynamic = { iterator, forEach: content && collection };
     addToGroup(blocks, block.labels[0] ?? "", { body: (content ?? block).body, dynamic });
   };
+  const dynamicTypes = jsonDynamicTypes(body);
   for (const attribute of body.attributes) {
-    const labels = attribute.syntax === "json" && labelsOfJsonBlock(attribute, schema);
+    const labels = attribute.syntax === "json" && labelsOfJsonBlock(attribute, schema, dynamicTypes);
     if (labels) jsonBlocks(attribute, labels, ignoreProblems).forEach(addBlock);
     else attributes.push(attribute);
   }

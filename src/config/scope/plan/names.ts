@@ -21,6 +21,7 @@ interface BoundIterator {
 export class Names implements Scope {
   readonly functions: FunctionTable;
   readonly budget: Budget;
+  readonly engineMayKnowMore = true;
   readonly invariants: Invariants | undefined;
 
   constructor(
