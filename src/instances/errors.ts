@@ -57,8 +57,9 @@ function checkPreconditions(conditions: readonly Condition[], subject: string, n
 }
 
 function checkVariable(variable: Variable, scope: PlanScope): void {
-  scope.variable(variable.name);
-  checkValidations(variable, scope, (argument) => new Names(scope).evaluateArgument(argument));
+  const value = scope.variable(variable.name);
+  if (value.kind === "unknown") return;
+  checkValidations(variable, scope, (argument) => scope.evaluate(scope.tree.expressionOf(argument)));
 }
 
 function checkInstance(resource: Resource, turn: Turn, scope: PlanScope): void {
@@ -74,6 +75,15 @@ function checkNamedValues(scope: PlanScope): void {
   for (const name of locals.keys()) scope.local(name);
   for (const { name, preconditions } of outputs.values()) {
     if (checkPreconditions(preconditions, `the output "${name}"`, new Names(scope))) scope.output(name);
+  }
+}
+
+function checkModuleInstance(scope: PlanScope): void {
+  const { variables, resources } = scope.module;
+  for (const variable of variables.values()) checkVariable(variable, scope);
+  checkNamedValues(scope);
+  for (const resource of resources.values()) {
+    for (const turn of scope.turnsOf(resource) ?? []) checkInstance(resource, turn, scope);
   }
 }
 
@@ -99,11 +109,8 @@ function walkPlan(config: Config, inputs: RootInputs, options: PlanOptions, repo
   const waiting = [new PlanScope(tree, config.module, "root", config)];
   for (let scope = waiting.pop(); scope && !tree.isFull; scope = waiting.pop()) {
     const { module } = scope;
-    for (const variable of module.variables.values()) checkVariable(variable, scope);
-    checkNamedValues(scope);
-    for (const resource of module.resources.values()) {
-      for (const turn of scope.turnsOf(resource) ?? []) checkInstance(resource, turn, scope);
-    }
+    // With no inputs, a library module's own blocks show little that validation has not.
+    if (scope.caller !== "root" || !options.unknownRootFolder || inputs.variables?.size) checkModuleInstance(scope);
     for (const call of module.calls.values()) for (const child of scope.childrenOf(call) ?? []) waiting.push(child);
   }
 }
@@ -119,7 +126,7 @@ function validateCall(call: ModuleCall, scope: PlanScope): void {
   scope.turnsOf(call);
   const child = scope.config?.children.get(call.name)?.module;
   for (const given of call.body.attributes) {
-    const value = new Names(scope, ANY_TURN).evaluateArgument(given);
+    const value = scope.evaluate(scope.tree.expressionOf(given), ANY_TURN);
     const variable = child?.variables.get(given.name);
     if (!child || !variable || (value.kind === "unknown" && value.type.kind === "any")) continue;
     const argument = (wanted: Variable): Value => (wanted === variable ? value : UNKNOWN);

@@ -6,7 +6,6 @@ import type { Config } from "../config/config.js";
 import type { ProviderSchemas } from "../config/schemas/schema-types.js";
 import { PlanScope } from "../config/scope/plan/plan-scope.js";
 import { type PlanOptions, PlanTree } from "../config/scope/plan/plan-tree.js";
-import { withoutRepeats } from "../config/scope/tree.js";
 import type { RootInputs } from "../config/scope/variables.js";
 import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
@@ -48,11 +47,9 @@ export class Instances {
 
   /** @internal */
   constructor(config: Config, inputs: RootInputs, options: PlanOptions) {
-    const keep = withoutRepeats(reportTo(this.#limits));
+    const keep = reportTo(this.#limits);
     const report: Report = (code, range, detail) => {
-      const isAnotherRefusal = code === "too-many-instances" && this.#tree.isFull && this.#limits.length > 0;
-      if ((code === "too-many-instances" || code === "evaluation-limit") && !isAnotherRefusal)
-        keep(code, range, detail);
+      if (code === "too-many-instances" || code === "evaluation-limit") keep(code, range, detail);
     };
     this.#tree = new PlanTree(config.module, inputs, report, options);
     this.root = new ModuleInstance(config, new PlanScope(this.#tree, config.module, "root", config));
@@ -81,9 +78,7 @@ export class Instances {
   resource(address: string): ResourceInstance | undefined {
     const target = parseAddress(address);
     if (target instanceof Problem || !target.resource) return undefined;
-    const { key } = target.resource;
-    const instances = this.moduleAt(target)?.instancesOf(formatResourceAddress(target.resource));
-    return instances?.find((instance) => instance.isExpanded && instance.key === key);
+    return this.moduleAt(target)?.instanceAt(formatResourceAddress(target.resource), target.resource.key);
   }
 
   /** The module instance with an address such as `module.net["a"]`, if it is known to exist. */
@@ -141,7 +136,7 @@ export class Instances {
   private moduleAt({ modules }: Target): ModuleInstance | undefined {
     let module: ModuleInstance | undefined = this.root;
     for (const { name, key } of modules) {
-      module = module?.children(name).find((child) => child.isExpanded && child.key === key);
+      module = module?.childAt(name, key);
     }
     return module;
   }

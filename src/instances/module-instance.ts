@@ -1,7 +1,7 @@
 import { formatInstanceKey } from "../addresses/resource.js";
 import type { InstanceKey } from "../addresses/target.js";
 import type { Config } from "../config/config.js";
-import { ANY_TURN, type Turn } from "../config/scope/plan/expansion.js";
+import { ANY_TURN, positionOf, type Turn } from "../config/scope/plan/expansion.js";
 import { Names } from "../config/scope/plan/names.js";
 import type { PlanScope } from "../config/scope/plan/plan-scope.js";
 import type { Scope } from "../hcl/evaluation/scope.js";
@@ -97,6 +97,22 @@ export class ModuleInstance {
     const children = this.#calls.get(name) ?? this.expandCall(name);
     this.#calls.set(name, children);
     return children;
+  }
+
+  /** @internal */
+  instanceAt(address: string, key: InstanceKey | undefined): ResourceInstance | undefined {
+    const resource = this.#config.module.resources.get(address);
+    const turns = resource && this.#scope.turnsOf(resource);
+    const turn = turns?.[positionOf(turns, key)];
+    return resource && turn && new ResourceInstance(this, resource, turn);
+  }
+
+  /** @internal */
+  childAt(name: string, key: InstanceKey | undefined): ModuleInstance | undefined {
+    const call = this.#config.module.calls.get(name);
+    const turns = call && this.#scope.turnsOf(call);
+    const child = turns && this.children(name)[positionOf(turns, key)];
+    return child?.isExpanded ? child : undefined;
   }
 
   /** @internal The full address of something in this instance. */

@@ -3,7 +3,7 @@ import { formatAbsoluteProvider, formatLocalProvider } from "../addresses/provid
 import { formatInstanceKey } from "../addresses/resource.js";
 import type { ProviderConfiguration } from "../config/module.js";
 import { BlockValues } from "../config/scope/plan/block-values.js";
-import { ANY_TURN } from "../config/scope/plan/expansion.js";
+import { ANY_TURN, positionOf } from "../config/scope/plan/expansion.js";
 import { Names } from "../config/scope/plan/names.js";
 import { withItems } from "../hcl/schema.js";
 import { convert } from "../hcl/values/convert.js";
@@ -67,7 +67,8 @@ export function providerOf(instance: ResourceInstance): ProviderInstance {
   while (holder.config !== resolved.config && holder.parent) holder = holder.parent;
   const scope = holder.planScope;
   const key = block?.forEach ? keyOf(instance) : undefined;
-  const turn = block?.forEach && scope.turnsOf(block)?.find(({ instanceKey }) => instanceKey === key);
+  const turns = block?.forEach && scope.turnsOf(block);
+  const turn = turns?.[positionOf(turns, key)];
   const body = block?.body ?? withItems(instance.resource.body, [], []);
   const schema = scope.tree.schemaOf(resolved.provider)?.provider?.block;
   return new ProviderInstance(resolved, key, new BlockValues(new Names(scope, turn ?? ANY_TURN), body, schema));

@@ -1,9 +1,9 @@
-import { referencesIn } from "../../hcl/references.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
+import { referencesIn } from "../../hcl/references.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { BOOL } from "../../hcl/values/type.js";
-import { type Value } from "../../hcl/values/value.js";
+import type { Value } from "../../hcl/values/value.js";
 import { quote } from "../../util/wording.js";
 import type { Condition } from "../blocks/condition.js";
 import type { Variable } from "../blocks/variable.js";

@@ -1,6 +1,6 @@
 export type { FileAccess, Refusal } from "../functions/files.js";
 export { type Budget, createBudget } from "../values/budget.js";
-export { convert } from "../values/convert.js";
+export { type Conversion, convert } from "../values/convert.js";
 export { type CollectionType, formatType, type ObjectType, type TupleType, type Type } from "../values/type.js";
 export {
   type BoolValue,

@@ -3,7 +3,7 @@ import { type Budget, createBudget, limitBehind } from "./budget.js";
 import { hasUnknownLength, setValue } from "./equality.js";
 import { measure, sizeOfNumber } from "./measure.js";
 import { numberText, parseNumber } from "./number.js";
-import { type CollectionType, hasAny, mapValues, type ObjectType, sameType, type Type } from "./type.js";
+import { type CollectionType, hasAny, innerTypes, mapValues, type ObjectType, sameType, type Type } from "./type.js";
 import { convertType, SOURCES, unify } from "./unify.js";
 import {
   boolValue,
@@ -27,6 +27,9 @@ import {
   unknownValue,
   type Value,
 } from "./value.js";
+
+/** A converted value, or why there is none. */
+export type Conversion = { value: Value } | { problem: string; isPastLimit?: true };
 
 /** Why a value does not convert. */
 export class Mismatch {
@@ -76,7 +79,17 @@ function coerceItems(
   return result;
 }
 
+/** Whether every value of one type stays as it is when it is converted to the other. */
+function isSettled(have: Type, wanted: Type): boolean {
+  const fillsIn = (type: Type): boolean =>
+    (type.kind === "object" && Boolean(type.optional?.size)) || innerTypes(type).some(fillsIn);
+  return sameType(have, wanted) && !hasAny(wanted) && !fillsIn(wanted);
+}
+
 function toCollection(value: SequenceValue | MappingValue, type: CollectionType, budget: Budget): Value | Mismatch {
+  // A variable's value is often handed on to another variable of the same type.
+  if ("element" in value && value.kind === type.kind && isSettled(value.element, type.element)) return value;
+  budget.spend("items" in value ? value.items.length : value.entries.size);
   let items = coerceItems(value, innerValues(value), type.element, budget);
   if (items instanceof Mismatch) return items;
   let { element } = type;
@@ -173,11 +186,7 @@ export function coerce(value: Value, type: Type, budget: Budget): Value | Mismat
  * Converts a value to a type as the engines do: optional attributes get their defaults, other attributes are dropped,
  * and `any` becomes the one type that fits. A problem names the path to the part that does not fit, never its value.
  */
-export function convert(
-  value: Value,
-  type: Type,
-  budget = createBudget(),
-): { value: Value } | { problem: string; isPastLimit?: true } {
+export function convert(value: Value, type: Type, budget = createBudget()): Conversion {
   try {
     const result = coerce(value, type, budget);
     return result.kind === "mismatch" ? { problem: result.problem } : { value: result };

@@ -43,6 +43,15 @@ export function expand({ count, forEach, enabled, range }: Repeatable, scope: Pl
   return scope.tree.admit(1, range) ? ONCE : undefined;
 }
 
+const positions = new WeakMap<readonly Turn[], ReadonlyMap<InstanceKey | undefined, number>>();
+
+/** The index of the turn with a key, or -1. */
+export function positionOf(turns: readonly Turn[], key: InstanceKey | undefined): number {
+  const byKey = positions.get(turns) ?? new Map(turns.map(({ instanceKey }, index) => [instanceKey, index]));
+  positions.set(turns, byKey);
+  return byKey.get(key) ?? -1;
+}
+
 /** What a reference to the whole block gives: its one instance or null, a tuple of them, or an object by key. */
 export function gather(
   block: Repeatable,

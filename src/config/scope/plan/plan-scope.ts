@@ -2,7 +2,6 @@ import type { Code } from "../../../diagnostics/codes/index.js";
 import type { Range } from "../../../diagnostics/source.js";
 import type { Invariants } from "../../../hcl/evaluation/scope.js";
 import type { Expression } from "../../../hcl/syntax.js";
-import { convert } from "../../../hcl/values/convert.js";
 import { LazyMap } from "../../../hcl/values/lazy-map.js";
 import { STRING, type Type } from "../../../hcl/values/type.js";
 import {
@@ -49,7 +48,14 @@ export class PlanScope extends ModuleScope<Value> {
   }
 
   evaluate(expression: Expression, iteration?: Iteration<Value>): Value {
-    return new Names(this, iteration).evaluate(expression);
+    // Its value is kept, or handed on, and not printed. So it is charged as a part of some evaluation, and not for its size.
+    const { budget } = this.tree;
+    budget.depth++;
+    try {
+      return new Names(this, iteration).evaluate(expression);
+    } finally {
+      budget.depth--;
+    }
   }
 
   /** The instances of one of this module's blocks, or nothing if they cannot be known. */
@@ -105,10 +111,12 @@ export class PlanScope extends ModuleScope<Value> {
   }
 
   protected convert(value: Value, type: Type, refuse: (problem: string) => Value): Value {
-    const converted = convert(value, type, this.tree.budget);
+    const converted = this.tree.convert(value, type);
     if ("value" in converted) return converted.value;
     const detail = `This value was not converted: ${converted.problem}.`;
-    return converted.isPastLimit ? this.fail("evaluation-limit", undefined, detail) : refuse(converted.problem);
+    return converted.isPastLimit
+      ? this.fail("evaluation-limit", this.config?.callRange, detail)
+      : refuse(converted.problem);
   }
 
   protected override conceal(value: Value, isEphemeral: boolean): Value {

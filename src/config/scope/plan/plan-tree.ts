@@ -3,6 +3,9 @@ import type { Report } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
 import type { Body } from "../../../hcl/syntax.js";
 import { createBudget } from "../../../hcl/values/budget.js";
+import { type Conversion, convert } from "../../../hcl/values/convert.js";
+import type { Type } from "../../../hcl/values/type.js";
+import type { Value } from "../../../hcl/values/value.js";
 import type { Module } from "../../module.js";
 import { builtInSchema } from "../../schemas/built-in.js";
 import type { ProviderSchema, ProviderSchemas } from "../../schemas/schema-types.js";
@@ -15,7 +18,7 @@ const MAX_WORK_OF_TREE = 10_000_000;
 const MAX_WORK_OF_RESOURCE = 5_000;
 const MAX_WORK_OF_MODULE = 200_000;
 /** However many instances there are. */
-const MAX_WORK_IN_ALL = 1_000_000_000;
+const MAX_WORK_IN_ALL = 100_000_000;
 
 /** How much a plan without providers may take for granted. */
 export interface PlanOptions {
@@ -33,11 +36,21 @@ export interface PlanOptions {
   readonly maxWork?: number | undefined;
 }
 
+/** After one limit, much else reaches it too. */
+function withOneLimit(report: Report): Report {
+  const reached = new Set<string>();
+  return (code, ...rest) => {
+    if (!reached.has(code)) report(code, ...rest);
+    if (code === "evaluation-limit" || code === "too-many-instances") reached.add(code);
+  };
+}
+
 /** What the scopes of one plan share. */
 export class PlanTree extends ScopeTree {
   readonly layouts = new Map<Body, Layout>();
   /** True once the blocks together have asked for more instances than the limit. */
   isFull = false;
+  private readonly lastConversions = new Map<Type, { value: Value; result: Conversion }>();
   private instances = 0;
   private granted = MAX_WORK_OF_TREE;
   private builtIn: ProviderSchema | undefined;
@@ -48,7 +61,17 @@ export class PlanTree extends ScopeTree {
     report: Report,
     readonly options: PlanOptions = {},
   ) {
-    super(rootModule, inputs, report, createBudget(MAX_WORK_OF_TREE));
+    super(rootModule, inputs, withOneLimit(report), createBudget(MAX_WORK_OF_TREE));
+  }
+
+  /** Many instances are often given the same large value, which is then converted once. */
+  convert(value: Value, type: Type): Conversion {
+    if (!("items" in value || "entries" in value)) return convert(value, type, this.budget);
+    const last = this.lastConversions.get(type);
+    if (last?.value === value) return last.result;
+    const result = convert(value, type, this.budget);
+    this.lastConversions.set(type, { value, result });
+    return result;
   }
 
   /** Makes room for instances, or reports that there is none. */
