@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { changeSince, type GitChange } from "../load/git-change.js";
-import { changesToJson, formatRequirementChanges } from "../reports/providers-changes.js";
+import { changesToJson, changesToText, formatRequirementChanges } from "../reports/providers-changes.js";
 import { compareText } from "../util/order.js";
 import { Problem } from "../util/problem.js";
 import { requirementChanges } from "../workspace/requirement-changes.js";
@@ -45,7 +45,9 @@ export async function printChanges(roots: Roots, ref: string, invocation: Invoca
     for (const root of changes) stdout.json(changesToJson(root));
     return verdict.status;
   }
-  stdout.write(formatRequirementChanges(changes, ref, format === "markdown" ? format : "text", stdout));
+  stdout.write(
+    format === "markdown" ? formatRequirementChanges(changes, ref, format) : changesToText(changes, ref, stdout),
+  );
   const diagnostics = changes.flatMap((root) => root.diagnostics);
   if (diagnostics.length > 0) stderr.write("\n");
   stderr.diagnostics(diagnostics);

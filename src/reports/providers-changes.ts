@@ -100,7 +100,7 @@ function headline(roots: readonly RootChanges[], ref: string): string {
   return `${counted} ${plural(roots.length, "root")} since ${ref}.${doubt}`;
 }
 
-function changesToText(roots: readonly RootChanges[], ref: string, screen: Screen): string {
+export function changesToText(roots: readonly RootChanges[], ref: string, screen: Screen): string {
   const { style } = screen;
   const width = widthOf(screen);
   const rowLines = ({ subject, name, before, after }: Row): string[] => {
@@ -158,12 +158,12 @@ function changesToMarkdown(roots: readonly RootChanges[], ref: string): string {
   return paragraphs(...parts);
 }
 
-/** What a change does to each root, as text for a terminal or as Markdown for a comment on a pull request. */
+/** What a change does to each root, as plain text or as Markdown for a comment on a pull request. */
 export function formatRequirementChanges(
   roots: Iterable<RootChanges>,
   ref: string,
   format: "text" | "markdown" = "text",
-  screen: Screen = { style: PLAIN, columns: undefined },
 ): string {
+  const screen = { style: PLAIN, columns: undefined };
   return format === "markdown" ? changesToMarkdown([...roots], ref) : changesToText([...roots], ref, screen);
 }

@@ -53,9 +53,10 @@ function match(node: StringExpression, quoting: Quoting, isWhole: boolean): Segm
   const { source, value } = node;
   const opening = quoting === IN_QUOTES ? node.start : source.text.indexOf("\n", node.start);
   const contentStart = isWhole ? opening + 1 : node.start;
+  const contentEnd = isWhole && quoting === IN_QUOTES ? node.end - 1 : node.end;
   const segments: Segment[] = [];
   let done = 0;
-  for (const { 0: token, index } of source.text.slice(contentStart, node.end).matchAll(quoting.tokens)) {
+  for (const { 0: token, index } of source.text.slice(contentStart, contentEnd).matchAll(quoting.tokens)) {
     if (done === value.length) break;
     const end = contentStart + index + token.length;
     const isEscape = token === "$${" || token === "%%{" || (quoting === IN_QUOTES && token.startsWith("\\"));

@@ -12,8 +12,6 @@ import { at, flagIn, textIn } from "./settings.js";
 import { isLocalPath } from "./source.js";
 import { STACK_FILE, STACK_FOLDER, UNIT_FILES } from "./unit-folder.js";
 
-/** A stack that holds itself would never end. */
-const MAX_STACK_DEPTH = 16;
 const MAX_COMPONENTS = 20_000;
 
 /** A unit or a further stack that a stack generates. */
@@ -145,8 +143,9 @@ function componentIn({ directory, components }: Stack, path: string): Component 
   return undefined;
 }
 
-function depthOf(parent: Component | undefined): number {
-  return parent ? 1 + depthOf(parent.stack.parent) : 0;
+/** Whether a folder is that of a stack on the way down to this one. */
+function isAbove(stored: string, { directory, parent }: Pick<Stack, "directory" | "parent">): boolean {
+  return parent ? parent.stored === stored || isAbove(stored, parent.stack) : directory === stored;
 }
 
 function readStack(evaluation: Evaluation, parent: Component | undefined): Stack {
@@ -164,9 +163,8 @@ function readStack(evaluation: Evaluation, parent: Component | undefined): Stack
       const range = rangeOf(at(block, "path"));
       if (components.has(place.directory)) {
         evaluation.report("terragrunt-invalid", range, "Another unit or stack has the same path.");
-      } else if (place.isStack && depthOf(parent) >= MAX_STACK_DEPTH) {
-        const detail = `Stacks are nested more than ${MAX_STACK_DEPTH} deep here. Does one hold itself?`;
-        evaluation.report("terragrunt-invalid", range, detail);
+      } else if (place.isStack && isAbove(place.stored, stack)) {
+        evaluation.report("terragrunt-invalid", range, "This stack would hold itself, without end.");
       } else {
         const values = at(block, "values");
         components.set(place.directory, { ...place, values: values && asObject(values), stack });
