@@ -14,14 +14,18 @@ export function seeded(seed) {
   };
 }
 
-function variable(name, pick) {
+/** `input_0` is a network. So many after it are maps that resources loop over. */
+const LOOPED_INPUTS = 3;
+
+function variable(index, pick) {
+  const name = `input_${index}`;
   const fields = WORDS.slice(pick(8), 10 + pick(6)).map(
     (word) => `    ${word} = optional(${["string", "number, 3", "list(string), []", "map(bool), {}"][pick(4)]})`,
   );
   const type =
-    pick(3) === 0
+    index > 0 && (index <= LOOPED_INPUTS || pick(8) === 0)
       ? `map(object({\n${fields.join("\n")}\n  }))\n  default = {}`
-      : `string\n  default = "${WORDS[pick(16)]}"`;
+      : `string\n  default = "${index === 0 ? "10.0.0.0/8" : WORDS[pick(16)]}"`;
   return `variable "${name}" {\n  description = "The ${name} of this deployment, as the platform team names it."\n  type = ${type}\n}\n`;
 }
 
@@ -29,13 +33,13 @@ export function resource(provider, name, pick) {
   const word = WORDS[pick(16)];
   return `# Keeps the ${word} of ${name} in step with its inputs.
 resource "${provider}_${word}" "${name}" {
-  for_each = { for key, item in var.input_${pick(4)} : key => item if try(item.enabled, true) }
-  name     = "\${var.input_${pick(4)}}-\${each.key}-${name}"
-  size     = coalesce(each.value.size, ${pick(100)}) * 2 > 16 ? "large" : "small"
+  for_each = { for key, item in var.input_${1 + pick(LOOPED_INPUTS)} : key => item if try(item.enabled, true) }
+  name     = "\${var.input_0}-\${each.key}-${name}"
+  size     = try(each.value.size, ${pick(100)}) * 2 > 16 ? "large" : "small"
   tags     = merge(local.tags, { Name = upper(each.key), "cost-centre" = ${pick(1000)} })
 
   dynamic "${word}" {
-    for_each = flatten([for rule in each.value.rules : rule.ports[*].number])
+    for_each = flatten([for rule in try(each.value.rules, []) : rule.ports[*].number])
     content {
       from = ${word}.value
       cidr = ["10.${pick(256)}.0.0/16", cidrsubnet(var.input_0, 8, ${pick(200)})]
@@ -55,12 +59,12 @@ export function moduleFiles(pick, calls = []) {
   );
   return {
     "versions.tf": `terraform {\n  required_version = ">= 1.5"\n  required_providers {\n    ${provider} = {\n      source  = "hashicorp/${provider}"\n      version = ">= ${1 + pick(3)}.${pick(20)}, < 7.0"\n    }\n  }\n}\n`,
-    "variables.tf": times(12, (index) => variable(`input_${index}`, pick)),
+    "variables.tf": times(12, (index) => variable(index, pick)),
     "main.tf": `locals {\n  tags = { Team = "platform" }\n}\n\n${times(12, (index) => resource(provider, `item_${index}`, pick))}\n${callBlocks.join("\n")}`,
     "outputs.tf": times(
       4,
       (index) =>
-        `output "id_${index}" {\n  description = "An identifier for other modules."\n  value       = [for item in values(local.tags) : lower(item)]\n}\n`,
+        `output "id_${index}" {\n  description = "An identifier for other modules."\n  value       = ${index === 0 ? "var.input_0" : "[for item in values(local.tags) : lower(item)]"}\n}\n`,
     ),
   };
 }
@@ -79,5 +83,6 @@ export function* repository(folders, seed = 1) {
     );
     const folder = isRoot ? `roots/r${index - modules}` : `modules/m${index}`;
     for (const [name, text] of Object.entries(moduleFiles(pick, calls))) yield [`${folder}/${name}`, text];
+    if (isRoot) yield [`${folder}/backend.tf`, 'terraform {\n  backend "local" {}\n}\n'];
   }
 }

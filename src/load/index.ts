@@ -8,5 +8,6 @@ export type { Project, RootsBlock, RuleSetting } from "./project/project.js";
 export type { FindRemote, RemoteFolder, RemoteMissing, RemoteModules, RemoteRequest } from "./remote-modules.js";
 export type { Dependency, Evidence, LoadedRoot, Role, Root, RootSign, VariableFile } from "./root.js";
 export type { RootOptions, RootOrPath, RootsOrPaths } from "./root-inputs.js";
+export { type LockedVersions, lockedVersions, type ModuleRelease, moduleReleases } from "./root-versions.js";
 export type { VariableOption } from "./variable-inputs.js";
-export type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";
+export type { LaidFile, Overlay, RemoteRootSource, WorkingFolder } from "./working-folder.js";

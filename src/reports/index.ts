@@ -5,3 +5,4 @@ export { formatFloor } from "./floor.js";
 export { type DrawnGraph, drawGraph } from "./graph/draw-graph.js";
 export { buildGraph, type Graph, type GraphOptions } from "./graph/graph.js";
 export { formatDiagnostics } from "./grouped-diagnostics.js";
+export { formatRequirementChanges } from "./providers-changes.js";
