@@ -13,8 +13,11 @@ export function childrenOf(node: Expression): readonly Expression[] {
       return [node.collection, ...node.parts];
     case "tuple":
       return node.items;
-    case "object":
-      return node.items.flatMap((item) => [item.key, item.value]);
+    case "object": {
+      const children: Expression[] = [];
+      for (const { key, value } of node.items) children.push(key, value);
+      return children;
+    }
     case "get-attribute":
       return [node.target];
     case "index":

@@ -2,14 +2,16 @@ import type { Report } from "../diagnostics/diagnostic.js";
 import { type Range, Source, textOf } from "../diagnostics/source.js";
 import { childrenOf } from "./children.js";
 import { parseExpression, parseTemplate } from "./parse.js";
-import type { Expression, JsonStringExpression } from "./syntax.js";
+import type { Expression, JsonStringExpression, StringExpression } from "./syntax.js";
+
+type Quoted = JsonStringExpression | StringExpression;
 
 /** What a string has been read as, so that the nodes inside it keep their identity. */
 const templates = new WeakMap<JsonStringExpression, Expression>();
-const expressions = new WeakMap<JsonStringExpression, Expression>();
+const expressions = new WeakMap<Quoted, Expression>();
 
 /** Turns an offset into a string's value into one into its file, where each escape takes more room. */
-function offsetsInFile(node: JsonStringExpression): (offset: number) => number {
+function offsetsInFile(node: Quoted): (offset: number) => number {
   const written = textOf(node);
   if (!written.includes("\\")) return (offset) => node.start + 1 + offset;
   const offsets: number[] = [];
@@ -21,7 +23,7 @@ function offsetsInFile(node: JsonStringExpression): (offset: number) => number {
 }
 
 /** Parses the string's value, then moves the ranges into the file. */
-function parseInside(node: JsonStringExpression, report: Report, parse: typeof parseTemplate): Expression | undefined {
+function parseInside(node: Quoted, report: Report, parse: typeof parseTemplate): Expression | undefined {
   const { source } = node;
   const inFile = offsetsInFile(node);
   const moved = ({ start, end }: Range): Range => ({ source, start: inFile(start), end: inFile(end) });
@@ -51,7 +53,12 @@ export function jsonTemplate(node: JsonStringExpression, report: Report): Expres
 
 /** Reads a JSON string as native syntax, as where a reference, a keyword or a type is expected. Any other node stays. */
 export function jsonExpression(node: Expression, report: Report): Expression | undefined {
-  if (node.kind !== "json-string") return node;
+  return node.kind === "json-string" ? quotedExpression(node, report) : node;
+}
+
+/** The same for a string of either syntax, since Terraform 0.11 wanted quotes around references and keywords. */
+export function quotedExpression(node: Expression, report: Report): Expression | undefined {
+  if (node.kind !== "json-string" && node.kind !== "string") return node;
   const expression = expressions.get(node) ?? parseInside(node, report, parseExpression);
   if (expression) expressions.set(node, expression);
   return expression;

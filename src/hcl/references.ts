@@ -2,7 +2,7 @@ import { ignoreProblems } from "../diagnostics/diagnostic.js";
 import type { Range, Source } from "../diagnostics/source.js";
 import { jsonExpression } from "./json-string.js";
 import type { CallExpression, Expression, GetAttributeExpression, IndexExpression } from "./syntax.js";
-import { type Binding, findBinding, walkExpression } from "./walk.js";
+import { type Binding, type ExpressionVisitor, findBinding, walkExpression } from "./walk.js";
 
 /** One step of a reference: `.name`, or a constant index such as `[0]` or `["a"]`. */
 export type Step =
@@ -63,36 +63,68 @@ export function formatReference({ root, steps }: Pick<Reference, "root" | "steps
   );
 }
 
+/** What an expression refers to and what it calls, each in source order. */
+export interface Names {
+  readonly references: Reference[];
+  readonly calls: CallExpression[];
+}
+
+/** The second argument of `convert` is a type, so `list(string)` there neither calls nor refers to anything. */
+function typeArgumentOf({ name, arguments: given }: CallExpression): Expression | undefined {
+  return name === "convert" || name === "core::convert" ? given[1] : undefined;
+}
+
+class NameCollector implements ExpressionVisitor, Names {
+  readonly references: { root: string; steps: Step[]; source: Source; start: number; end: number }[] = [];
+  readonly calls: CallExpression[] = [];
+  /** The outermost node that the last reference has reached. Steps are met from the inside out. */
+  private reached: Expression | undefined;
+  /** The type arguments that are still to come, the nearest last. */
+  private readonly types: Expression[] = [];
+
+  enter(node: Expression, bindings: Binding | undefined): boolean {
+    if (this.types.length > 0 && node === this.types.at(-1)) {
+      this.types.pop();
+      return false;
+    }
+    if (node.kind === "call") {
+      this.calls.push(node);
+      const type = typeArgumentOf(node);
+      if (type) this.types.push(type);
+    } else if (node.kind === "variable" && !findBinding(node.name, bindings)) {
+      this.references.push({ root: node.name, steps: [], source: node.source, start: node.start, end: node.end });
+      this.reached = node;
+    }
+    return true;
+  }
+
+  exit(node: Expression): void {
+    if ((node.kind !== "get-attribute" && node.kind !== "index") || node.target !== this.reached) return;
+    const step = stepOf(node);
+    const reference = this.references.at(-1);
+    if (!step || !reference) return;
+    reference.steps.push(step);
+    reference.end = node.end;
+    this.reached = node;
+  }
+}
+
+/** The references and calls of some expressions, in one walk. */
+export function namesIn(expressions: readonly Expression[], bindings?: Binding): Names {
+  const collector = new NameCollector();
+  for (const expression of expressions) walkExpression(expression, collector, bindings);
+  return collector;
+}
+
 /**
  * Everything that an expression refers to, in source order. A reference ends before its first computed key or splat.
  * Names that a `for` binds are left out, as are those of `bindings`.
  */
 export function referencesIn(expression: Expression, bindings?: Binding): Reference[] {
-  const found: { root: string; steps: Step[]; source: Source; start: number; end: number }[] = [];
-  /** The outermost node that the last reference has reached. Steps are met from the inside out. */
-  let reached: Expression | undefined;
-  const exit = (node: Expression, bound: Binding | undefined): void => {
-    if (node.kind === "variable" && !findBinding(node.name, bound)) {
-      found.push({ root: node.name, steps: [], source: node.source, start: node.start, end: node.end });
-      reached = node;
-    } else if ((node.kind === "get-attribute" || node.kind === "index") && node.target === reached) {
-      const step = stepOf(node);
-      const reference = found.at(-1);
-      if (!step || !reference) return;
-      reference.steps.push(step);
-      reference.end = node.end;
-      reached = node;
-    }
-  };
-  walkExpression(expression, { exit }, bindings);
-  return found;
+  return namesIn([expression], bindings).references;
 }
 
 /** Every function call in an expression, outer calls first. */
 export function callsIn(expression: Expression): CallExpression[] {
-  const found: CallExpression[] = [];
-  walkExpression(expression, (node) => {
-    if (node.kind === "call") found.push(node);
-  });
-  return found;
+  return namesIn([expression]).calls;
 }

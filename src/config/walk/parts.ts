@@ -44,8 +44,8 @@ export type ModulePart = {
   };
 }[keyof PartModels];
 
-/** All that a module declares, with override files applied. */
-export const partsOf = /* @__PURE__ */ perModule((module: Module): readonly ModulePart[] => {
+/** All that a module declares, with override files applied. Unlike `partsOf`, it leaves nothing behind in memory. */
+export function listParts(module: Module): readonly ModulePart[] {
   const parts: ModulePart[] = [];
   const checksByData = new Map<string, Block>();
   for (const { data, block } of module.checks.values()) if (data) checksByData.set(data.address, block);
@@ -74,11 +74,18 @@ export const partsOf = /* @__PURE__ */ perModule((module: Module): readonly Modu
   for (const [name, declaration] of module.checks) parts.push({ kind: "check", address: `check.${name}`, declaration });
   for (const [name, declaration] of module.locals) parts.push({ kind: "local", address: `local.${name}`, declaration });
   return parts;
-});
+}
 
-const partsByAddress = /* @__PURE__ */ perModule(
-  (module: Module) => new Map(partsOf(module).map((part) => [part.address, part])),
-);
+/** The parts of a module, which are the same objects each time. */
+export const partsOf = /* @__PURE__ */ perModule(listParts);
+
+export function byAddress(parts: readonly ModulePart[]): ReadonlyMap<string, ModulePart> {
+  const found = new Map<string, ModulePart>();
+  for (const part of parts) found.set(part.address, part);
+  return found;
+}
+
+export const partsByAddress = /* @__PURE__ */ perModule((module) => byAddress(partsOf(module)));
 
 /** The part with an address such as `var.region` or `data.aws_ami.base`. */
 export function partNamed(module: Module, address: string): ModulePart | undefined {

@@ -2,9 +2,9 @@ import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { NOTHING } from "../../hcl/compact.js";
 import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../hcl/dynamic.js";
 import { jsonBlocks } from "../../hcl/json-body.js";
-import { jsonExpression } from "../../hcl/json-string.js";
+import { quotedExpression } from "../../hcl/json-string.js";
 import { peekExpression } from "../../hcl/native/nodes.js";
-import { type Reference, referencesIn } from "../../hcl/references.js";
+import { type Names, namesIn, type Reference } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import type { Binding } from "../../hcl/walk.js";
 import type { ModulePart } from "./parts.js";
@@ -86,21 +86,22 @@ function referringParts(expression: Expression, role: Exclude<ArgumentRole, "sta
     case "value":
       return [expression];
     case "references":
-      return expression.kind === "tuple" ? expression.items.flatMap((item) => unquoted(item) ?? []) : NOTHING;
+      return expression.kind === "tuple"
+        ? expression.items.flatMap((item) => quotedExpression(item, ignoreProblems) ?? [])
+        : NOTHING;
     case "address":
       return expression.kind === "object" ? expression.items.flatMap(({ value }) => keysIn(value)) : keysIn(expression);
   }
 }
 
-/** A reference is in quotes in JSON, and in code that was written for Terraform 0.11. */
-function unquoted(item: Expression): Expression | undefined {
-  return jsonExpression(item.kind === "string" ? { ...item, kind: "json-string" } : item, ignoreProblems);
-}
-
 /** The instance keys of an address, from left to right. */
 function keysIn(address: Expression): Expression[] {
   const keys: Expression[] = [];
-  for (let node = unquoted(address); node?.kind === "index" || node?.kind === "get-attribute"; node = node.target) {
+  for (
+    let node = quotedExpression(address, ignoreProblems);
+    node?.kind === "index" || node?.kind === "get-attribute";
+    node = node.target
+  ) {
     if (node.kind === "index") keys.push(node.key);
   }
   return keys.reverse();
@@ -109,10 +110,14 @@ function keysIn(address: Expression): Expression[] {
 /** Inside an `encryption` block these name its own blocks, and not resources. */
 const ENCRYPTION_ROOTS = ["key_provider", "method"];
 
+/** What an argument refers to in its module, and what it calls. `expressions` are those at the site. */
+export function namesAt(site: Site, expressions: readonly Expression[]): Names {
+  const names = namesIn(expressions, site.bindings);
+  if (site.part.kind !== "terraform") return names;
+  return { references: names.references.filter(({ root }) => !ENCRYPTION_ROOTS.includes(root)), calls: names.calls };
+}
+
 /** What an argument refers to in its module. */
-export function referencesAt(site: Site, expressions = peekExpressionsAt(site)): Reference[] {
-  const references = expressions.flatMap((expression) => referencesIn(expression, site.bindings));
-  return site.part.kind === "terraform"
-    ? references.filter(({ root }) => !ENCRYPTION_ROOTS.includes(root))
-    : references;
+export function referencesAt(site: Site): Reference[] {
+  return namesAt(site, peekExpressionsAt(site)).references;
 }

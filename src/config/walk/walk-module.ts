@@ -1,10 +1,10 @@
 import { textOf } from "../../diagnostics/source.js";
-import { callsIn, type Reference } from "../../hcl/references.js";
+import type { Reference } from "../../hcl/references.js";
 import type { Attribute, Block, CallExpression, Expression } from "../../hcl/syntax.js";
 import { walkExpression } from "../../hcl/walk.js";
 import type { Module } from "../module.js";
 import { type ModulePart, partsOf } from "./parts.js";
-import { expressionsAt, referencesAt, type Site, walkPart } from "./sites.js";
+import { expressionsAt, namesAt, peekExpressionsAt, type Site, walkPart } from "./sites.js";
 
 /** What to call for the contents of a module. `blocks` are those around each, outermost first. */
 export interface Visitor {
@@ -49,6 +49,9 @@ function visitSite(site: Site, visitor: Visitor): void {
     };
     walkExpression(attribute.expression, { enter });
   }
-  if (visitor.reference) for (const reference of referencesAt(site)) visitor.reference(reference, blocks, site);
-  if (visitor.call) for (const call of expressionsAt(site).flatMap(callsIn)) visitor.call(call, blocks, site);
+  if (!visitor.reference && !visitor.call) return;
+  // A call is a node, which must keep its identity. A reference is not.
+  const { references, calls } = namesAt(site, visitor.call ? expressionsAt(site) : peekExpressionsAt(site));
+  for (const reference of references) visitor.reference?.(reference, blocks, site);
+  for (const call of calls) visitor.call?.(call, blocks, site);
 }

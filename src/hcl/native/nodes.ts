@@ -10,7 +10,10 @@ import { label } from "./structure.js";
  */
 export class NativeAttribute implements Attribute {
   #tree: Expression | undefined;
+  /** False until `expression` has handed the tree out. */
+  #isKept = false;
 
+  /** `tree` is for an argument that is about to be read. It spares the first reader a parse. */
   constructor(
     readonly name: string,
     readonly source: Source,
@@ -30,19 +33,25 @@ export class NativeAttribute implements Attribute {
   }
 
   get expression(): Expression {
-    this.#tree ??= this.peek();
+    this.#tree ??= this.#parse();
+    this.#isKept = true;
     return this.#tree;
   }
 
   peek(): Expression {
-    if (this.#tree) return this.#tree;
+    const tree = this.#tree ?? this.#parse();
+    if (!this.#isKept) this.#tree = undefined;
+    return tree;
+  }
+
+  #parse(): Expression {
     const scanner = new Scanner(this.source, this.start + this.name.length);
     scanner.acceptEquals();
     return expression(scanner);
   }
 
   toJSON(): object {
-    return { name: this.name, expression: this.peek(), range: new Span(this.source, this.start, this.end) };
+    return { name: this.name, expression: this.expression, range: new Span(this.source, this.start, this.end) };
   }
 
   [INSPECT](): string {
@@ -105,6 +114,3 @@ export class NativeBlock implements Block {
     return `Block(${[this.type, ...this.labels].join(" ")} at ${formatRange(this)})`;
   }
 }
-
-/** To be deleted with its last use. */
-export function forgetContents(_block: Block): void {}

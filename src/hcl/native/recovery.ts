@@ -1,5 +1,5 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
-import type { Source } from "../../diagnostics/source.js";
+import { type Source, Span } from "../../diagnostics/source.js";
 import { compact } from "../compact.js";
 import { reportDuplicateAttributes } from "../duplicates.js";
 import { skipFiller } from "../filler.js";
@@ -7,7 +7,7 @@ import { MAX_NESTING, MAX_WEIGHT } from "../limits.js";
 import type { Attribute, Block, Body, ErrorExpression } from "../syntax.js";
 import { endOfName } from "./characters.js";
 import { extentOf } from "./extent.js";
-import { NativeAttribute, NativeBlock } from "./nodes.js";
+import { NativeBlock } from "./nodes.js";
 import { Scanner, SyntaxFailure } from "./scanner.js";
 import { item, labels } from "./structure.js";
 
@@ -89,7 +89,8 @@ export class Recovery {
       const name = scanner.name("an argument or a block");
       if (scanner.acceptEquals()) {
         const error = this.errorNode(scanner.offset, end);
-        into.attributes.push(new NativeAttribute(name, source, start, error.end, error));
+        const nameRange = new Span(source, start, start + name.length);
+        into.attributes.push({ syntax: "native", name, nameRange, expression: error, source, start, end: error.end });
         return;
       }
       const found = labels(scanner);

@@ -1,7 +1,8 @@
 import type { Config } from "../../config/config.js";
-import { type ModulePart, partNamed, partsOf } from "../../config/walk/parts.js";
-import { peekExpressionsAt, type Site, walkPart } from "../../config/walk/sites.js";
+import { type ModulePart, partNamed, partsByAddress, partsOf } from "../../config/walk/parts.js";
+import { type Site, walkPart } from "../../config/walk/sites.js";
 import { INSPECT, type Range, span } from "../../diagnostics/source.js";
+import { ENGINES } from "../../engines/engines.js";
 import type { Reference } from "../../hcl/references.js";
 import { addToGroup } from "../../util/groups.js";
 import { strongComponents } from "../../util/strong-components.js";
@@ -91,9 +92,11 @@ export class ReferenceGraph {
     if (!from) return [];
     const known = this.#references.get(from);
     if (known) return known;
+    const { module } = from.config;
     const found: ResolvedReference[] = [];
     const site = (at: Site): void => {
-      for (const use of usesAt(from.config.module, at, peekExpressionsAt(at))) found.push(this.#resolve(from, use));
+      for (const use of usesAt(at, partsByAddress(module), ENGINES[module.engine]).uses)
+        found.push(this.#resolve(from, use));
     };
     walkPart(from.part, { site });
     // The walk takes a body's arguments before its blocks.

@@ -1,13 +1,12 @@
 import type { ModuleCall } from "../../config/blocks/module-call.js";
 import { type Subject, subjectOf } from "../../config/blocks/subject.js";
-import type { Module } from "../../config/module.js";
-import { type ModulePart, partNamed } from "../../config/walk/parts.js";
-import { referencesAt, type Site } from "../../config/walk/sites.js";
+import type { ModulePart } from "../../config/walk/parts.js";
+import { namesAt, peekExpressionsAt, type Site } from "../../config/walk/sites.js";
 import { type Range, Span } from "../../diagnostics/source.js";
-import { ENGINES } from "../../engines/engines.js";
+import type { Engine } from "../../engines/engines.js";
 import { type Placed, placeNames } from "../../hcl/ancestry.js";
 import { type Reference, stepName, stepOf } from "../../hcl/references.js";
-import type { Expression } from "../../hcl/syntax.js";
+import type { CallExpression, Expression } from "../../hcl/syntax.js";
 
 /** A reference, and what it means within its own module. */
 export interface Use {
@@ -35,20 +34,30 @@ const KINDS_OF_SUBJECTS: Readonly<Partial<Record<ModulePart["kind"], Subject["ki
   action: "action",
 };
 
-/** What the references of one argument mean. `expressions` are those at the site. */
-export function usesAt(module: Module, site: Site, expressions: readonly Expression[]): Use[] {
-  const engine = ENGINES[module.engine];
+/** What one argument refers to and calls. `parts` are those of its module, by address. */
+export function usesAt(
+  site: Site,
+  parts: ReadonlyMap<string, ModulePart>,
+  engine: Engine,
+): { uses: Use[]; calls: CallExpression[] } {
+  const expressions = peekExpressionsAt(site);
+  const { references, calls } = namesAt(site, expressions);
+  const uses: Use[] = [];
   let placed: Map<number, Placed> | undefined;
-  return referencesAt(site, expressions).map((reference): Use => {
+  for (const reference of references) {
     const subject = subjectOf(reference, { engine });
-    const named = subject && partNamed(module, subject.address);
+    const named = subject && parts.get(subject.address);
     // No reference can name an output, a check or a provider block: `output.a` is a resource of the type "output".
     const target = named && KINDS_OF_SUBJECTS[named.kind] === subject.kind ? named : undefined;
-    if (target?.kind !== "module") return { reference, site, subject, target, output: undefined };
-    placed ??= placeNames(expressions, site.bindings);
-    const call = placed.get(reference.start)?.parent;
-    return { reference, site, subject, target, output: call && selectedOutput(call, target.declaration, reference) };
-  });
+    let output: SelectedOutput | undefined;
+    if (target?.kind === "module") {
+      placed ??= placeNames(expressions, site.bindings);
+      const call = placed.get(reference.start)?.parent;
+      output = call && selectedOutput(call, target.declaration, reference);
+    }
+    uses.push({ reference, site, subject, target, output });
+  }
+  return { uses, calls };
 }
 
 /** The node that takes a step or a splat from this one, past any parentheses. */

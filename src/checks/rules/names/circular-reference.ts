@@ -14,7 +14,8 @@ export const circularReference = builtInRule("circular-reference", {
     for (const { node, mayCycle } of surveyedIn(root)) {
       if (mayCycle.length === 0 || !root.isNew(node.module, "circular-reference")) continue;
       const graph = new ReferenceGraph(node);
-      for (const group of graph.cycles(mayCycle.map((part) => graph.declared(node, part)))) {
+      const suspected = new Set(mayCycle);
+      for (const group of graph.cycles(graph.declarations(node).filter(({ part }) => suspected.has(part.address)))) {
         const members = new Set(group);
         const edges = group.flatMap((from) => edgesWithin(graph, from, members));
         if (edges.some(({ reference }) => reference && isReportedByLoading(root, reference.range))) continue;

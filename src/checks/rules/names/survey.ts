@@ -1,9 +1,9 @@
 import type { Module } from "../../../config/module.js";
 import { perModule } from "../../../config/per-module.js";
-import { type ModulePart, partsOf } from "../../../config/walk/parts.js";
-import { peekExpressionsAt, type Site, walkPart } from "../../../config/walk/sites.js";
+import { byAddress, listParts, type ModulePart } from "../../../config/walk/parts.js";
+import { type Site, walkPart } from "../../../config/walk/sites.js";
 import { hasErrors } from "../../../diagnostics/diagnostic.js";
-import { callsIn } from "../../../hcl/references.js";
+import { ENGINES } from "../../../engines/engines.js";
 import { ordersWork } from "../../../instances/references/dependencies.js";
 import { type SelectedOutput, type Use, usesAt } from "../../../instances/references/uses.js";
 import { addToGroup } from "../../../util/groups.js";
@@ -20,8 +20,8 @@ export interface Survey {
   readonly outputUses: ReadonlyMap<string, readonly OutputUse[]>;
   /** The variables, locals and data sources that nothing else refers to. */
   readonly unused: readonly ModulePart[];
-  /** The parts that would be in a cycle if every output of a call needed every argument and provider. */
-  readonly mayCycle: readonly ModulePart[];
+  /** The addresses of the parts that would be in a cycle if every output of a call needed every argument and provider. */
+  readonly mayCycle: readonly string[];
 }
 
 export interface OutputUse extends SelectedOutput {
@@ -34,7 +34,9 @@ const NOTHING_FOUND: Survey = { suspects: [], outputUses: new Map(), unused: [],
 export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
   // The engine would stop before this, and what seems undeclared may be in a block that could not be read.
   if (!module.complete || hasErrors(module.diagnostics)) return NOTHING_FOUND;
-  const parts = partsOf(module);
+  const parts = listParts(module);
+  const named = byAddress(parts);
+  const engine = ENGINES[module.engine];
   const suspects: Suspect[] = [];
   const outputUses = new Map<string, OutputUse[]>();
   const used = new Set<ModulePart>();
@@ -49,14 +51,15 @@ export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
     }
   };
   const site = (at: Site): void => {
-    const expressions = peekExpressionsAt(at);
-    for (const use of usesAt(module, at, expressions)) {
+    if (at.role === "static") return;
+    const { uses, calls } = usesAt(at, named, engine);
+    for (const use of uses) {
       note(use);
       const suspect = suspectReference(module, use);
       if (suspect) suspects.push(suspect);
     }
     for (const suspect of suspectTemplates(at)) suspects.push(suspect);
-    for (const call of expressions.flatMap(callsIn)) {
+    for (const call of calls) {
       const suspect = suspectCall(module, at, call);
       if (suspect) suspects.push(suspect);
     }
@@ -64,7 +67,7 @@ export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
   for (const part of parts) walkPart(part, { site });
 
   const unused = parts.filter((part) => !used.has(part) && isOnlyForReading(part));
-  return { suspects, outputUses, unused, mayCycle: partsInCycles(needs) };
+  return { suspects, outputUses, unused, mayCycle: partsInCycles(needs).map(({ address }) => address) };
 });
 
 /** A data source with a condition is there to check something. */

@@ -48,6 +48,11 @@ test("a JSON string is a template only where it is evaluated", () => {
   expect(errorsIn(output({ value: "$${var.x}", description: "${var." }))).toEqual([]);
 });
 
+test("the type in a call of convert refers to nothing", () => {
+  const text = "locals { l = convert(convert(var.x, number), list(object({ a = optional(string) }))) }";
+  expect(errorsIn({ "main.tf": text })).toEqual(["undeclared-reference"]);
+});
+
 test("each engine has its own names", () => {
   const files = { "main.tf": 'locals { l = [tofu.workspace, urldecode("a")] }' };
   expect(errorsIn(files, { engine: "opentofu" })).toEqual([]);
