@@ -40,8 +40,10 @@ function findIgnored(source: Source): Ignored {
   const lineOf = (offset: number): number => source.position(offset).line;
   const lastLines = new Map<number, number>();
   const inString = new Uint8Array(source.text.length);
+  // A string in one of Terragrunt's files may be generated code, whose comments count.
+  const stringsAreCode = source.filename.endsWith(".hcl");
   const markString = ({ kind, start, end }: Expression): void => {
-    if (kind === "string" || kind === "json-string") inString.fill(1, start, end);
+    if (!stringsAreCode && (kind === "string" || kind === "json-string")) inString.fill(1, start, end);
   };
   const visit = ({ attributes, blocks }: Body): void => {
     for (const { body } of blocks) visit(body);

@@ -122,4 +122,9 @@ test("a finding in generated text is reported once for all units, where it is wr
     "b/terragrunt.hcl": unit,
   };
   expect(places("undeclared-provider", files, { roots: ["a", "b"] })).toEqual(["root.hcl:5"]);
+  const ignoring = {
+    ...files,
+    "root.hcl": files["root.hcl"].replace("provider", "# tftree-ignore: undeclared-provider\n$&"),
+  };
+  expect(places("undeclared-provider", ignoring, { roots: ["a", "b"] })).toEqual([]);
 });

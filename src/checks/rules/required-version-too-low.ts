@@ -45,7 +45,7 @@ export const requiredVersionTooLow = builtInRule("required-version-too-low", {
     for (const [module, { use, since }] of newestUses) {
       const written = lowerBoundOf(module);
       if (!written) continue;
-      const detail = `${quote(written.constraints.text)} admits releases that do not have ${FEATURES[use.feature].title}, which came in ${engine.title} ${since}. Require ">= ${since}".`;
+      const detail = `${quote(written.constraints.text)} admits releases that do not have ${FEATURES[use.feature].title}, which came in ${engine.title} ${since}. Raise its lower bound to ${since}.`;
       report(written.range, detail, [{ message: "It is used here", range: use.range }]);
     }
   },

@@ -22,7 +22,7 @@ test("names the newest feature and its line, once", () => {
   const files = { "main.tf": `${requiresCore(">= 1.0")}${REMOVED}locals { a = templatestring(local.b, {}) }` };
   expect(findings(CODE, files)).toMatchObject([
     {
-      detail: expect.stringContaining('templatestring(), which came in Terraform 1.9. Require ">= 1.9"'),
+      detail: expect.stringContaining("templatestring(), which came in Terraform 1.9. Raise its lower bound to 1.9"),
       related: [{}],
     },
   ]);
