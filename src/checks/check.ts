@@ -4,7 +4,7 @@ import { Loader } from "../load/loader.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
 import { Problem } from "../util/problem.js";
 import { Checker, type CheckOptions, type CheckResult } from "./checker.js";
-import { formerRoots, onlyNewFindings } from "./new-findings.js";
+import { formerOptions, formerRoots, onlyNewFindings } from "./new-findings.js";
 
 /** What `check` takes besides the roots. */
 export interface CheckRunOptions extends CheckOptions, RootOptions {
@@ -16,12 +16,12 @@ export interface CheckRunOptions extends CheckOptions, RootOptions {
 export function check(inputs: RootsOrPaths, options: CheckRunOptions = {}): CheckResult {
   const loader = options.loader ?? new Loader(options);
   const roots = [...rootsOf(inputs, { loader })];
-  const checkAll = (some: RootsOrPaths): CheckResult => {
-    const checker = new Checker(loader, options);
+  const checkAll = (some: RootsOrPaths, settings: CheckOptions): CheckResult => {
+    const checker = new Checker(loader, settings);
     checker.add(some);
     return checker.result();
   };
-  const result = checkAll(roots);
+  const result = checkAll(roots, options);
   if (options.since === undefined || !roots[0]) return result;
 
   const change = changeSince(options.since, roots[0].directory);
@@ -29,5 +29,6 @@ export function check(inputs: RootsOrPaths, options: CheckRunOptions = {}): Chec
     const diagnostics = [diagnostic("no-baseline", undefined, change.message), ...result.diagnostics];
     return { diagnostics, valid: false, complete: false };
   }
-  return onlyNewFindings(result, checkAll(formerRoots(roots, result, change)), change);
+  const former = checkAll(formerRoots(roots, result, change), formerOptions(options, result));
+  return onlyNewFindings(result, former, change);
 }

@@ -6,8 +6,9 @@ import type { Loader } from "../load/loader.js";
 import type { Root } from "../load/root.js";
 import { addToGroup } from "../util/groups.js";
 import { displayPath } from "../util/paths.js";
-import type { CheckResult } from "./checker.js";
+import type { CheckOptions, CheckResult } from "./checker.js";
 import { contextOf, gistOf } from "./finding-context.js";
+import { BUILT_IN_RULES } from "./rules/index.js";
 
 /**
  * The roots to check at the merge base, to learn which of the present findings it had. The folder of each finding is
@@ -31,6 +32,13 @@ export function formerRoots(roots: readonly Root[], present: CheckResult, change
   for (const root of roots) add(root.directory, root);
   for (const { range } of present.diagnostics) if (range) add(dirname(range.source.filename), first);
   return [...former.values()];
+}
+
+/** A rule that finds nothing now need not run at the merge base. */
+export function formerOptions(options: CheckOptions, present: CheckResult): CheckOptions {
+  const found = new Set(present.diagnostics.map(({ code }) => code));
+  const codes = [...BUILT_IN_RULES, ...(options.rules ?? [])].map(({ code }) => code);
+  return { ...options, disable: codes.filter((code) => !found.has(code)) };
 }
 
 /** A finding in terms that can be compared across a change. */

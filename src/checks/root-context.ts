@@ -30,7 +30,7 @@ export interface RootContext extends RootFacts {
   isOff(code: Code, range: Range): boolean;
 }
 
-export function factsOf(root: LoadedRoot, _loader?: unknown): RootFacts {
+export function factsOf(root: LoadedRoot): RootFacts {
   const { config, loader, workingFolder } = root;
   const nodes = config.withTests();
   const downloaded = new Set<Config | undefined>();

@@ -45,8 +45,6 @@ export interface Rule {
 
 /** Looking for a near name is slow, so a rule does it only for the first findings in one module. */
 export const MAX_SUGGESTIONS = 100;
-/** @deprecated Use `MAX_SUGGESTIONS`. */
-export const MOST_SUGGESTIONS = MAX_SUGGESTIONS;
 
 /** A rule of tftree's own, whose severity and summary are in the table of codes. */
 export function builtInRule(code: Code, methods: Omit<Rule, "code" | "severity" | "summary">): Rule {

@@ -61,7 +61,10 @@ export interface ModuleOptions {
   readonly unreadable?: readonly Diagnostic[];
 }
 
-/** Merges files, in the order given, as the engine merges a folder. Override files apply last. All must be parsed for one engine. */
+/**
+ * Merges files, in the order given, as the engine merges a folder. Override files apply last. It throws if the files
+ * were not all parsed for the module's engine.
+ */
 export function buildModule(files: readonly File[], options: ModuleOptions = {}): Module {
   const { directory = "", engine = files[0]?.engine ?? DEFAULT_ENGINE, unreadable = [] } = options;
   const stranger = files.find((file) => file.engine !== engine);
@@ -82,7 +85,7 @@ export function buildModule(files: readonly File[], options: ModuleOptions = {})
     settings.requiredProviders.get(name)?.provider ?? impliedProvider(name, engine);
   const withProvider = <T extends UsesProvider>(item: T): T => {
     const provider = providerFor(item.providerName);
-    return provider.equals(item.provider) ? item : Object.assign({ provider }, item, { provider });
+    return provider.equals(item.provider) ? item : { ...item, provider };
   };
   const module: Module = {
     directory,

@@ -7,9 +7,9 @@ import { displayWidth, PLAIN, printable, type Style } from "./terminal.js";
 export { formatRange };
 
 /** How much of a long line is shown on each side of where a range starts. */
-const CONTEXT = 120;
+const MAX_CONTEXT = 120;
 /** How far around that a string is searched for secrets. */
-const MASK_CONTEXT = 10_000;
+const MAX_MASKED_CONTEXT = 10_000;
 
 function forTerminal(text: string): string {
   return printable(text.replaceAll("\t", "  ").replaceAll("\ufeff", ""));
@@ -17,9 +17,9 @@ function forTerminal(text: string): string {
 
 /** The line on which a range starts, as the text before, in and after it. */
 function excerpt({ source: { text }, start, end }: Range): [string, string, string] {
-  const before = text.slice(Math.max(0, start - MASK_CONTEXT), start);
+  const before = text.slice(Math.max(0, start - MAX_MASKED_CONTEXT), start);
   const head = before.slice(before.lastIndexOf("\n") + 1);
-  const [tail = ""] = text.slice(start, start + MASK_CONTEXT).split(/\r?\n/, 1);
+  const [tail = ""] = text.slice(start, start + MAX_MASKED_CONTEXT).split(/\r?\n/, 1);
   const line = head + tail;
   const masked = /[@?&]/.test(line) ? line.replace(/(?<=")[^"\s]+/g, maskSource) : line;
   let common = 0;
@@ -28,11 +28,11 @@ function excerpt({ source: { text }, start, end }: Range): [string, string, stri
   const move = (offset: number): number =>
     masked === line || offset <= common ? offset : Math.max(common, offset + masked.length - line.length);
   const from = move(head.length);
-  const to = Math.min(move(head.length + Math.min(end - start, tail.length)), from + CONTEXT);
+  const to = Math.min(move(head.length + Math.min(end - start, tail.length)), from + MAX_CONTEXT);
   return [
-    from > CONTEXT ? `…${masked.slice(from - CONTEXT, from)}` : masked.slice(0, from),
+    from > MAX_CONTEXT ? `…${masked.slice(from - MAX_CONTEXT, from)}` : masked.slice(0, from),
     masked.slice(from, to),
-    masked.length > from + CONTEXT ? `${masked.slice(to, from + CONTEXT)}…` : masked.slice(to),
+    masked.length > from + MAX_CONTEXT ? `${masked.slice(to, from + MAX_CONTEXT)}…` : masked.slice(to),
   ];
 }
 

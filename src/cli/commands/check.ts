@@ -1,18 +1,17 @@
 import { Checker, type CheckOptions, type CheckResult } from "../../checks/checker.js";
-import { formerRoots, onlyNewFindings } from "../../checks/new-findings.js";
+import { formerOptions, formerRoots, onlyNewFindings } from "../../checks/new-findings.js";
 import { CODES } from "../../diagnostics/codes/index.js";
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { changeSince, type GitChange } from "../../load/git-change.js";
-import { Loader } from "../../load/loader.js";
+import type { Loader } from "../../load/loader.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { loadedRootsOf } from "../../load/root-inputs.js";
 import { type CheckFormat, formatCheck } from "../../reports/check.js";
-import { printable } from "../../reports/terminal.js";
-import { displayPath } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { didYouMean, quote } from "../../util/wording.js";
 import { checkPlugins, PLUGIN_CHECK_OPTIONS } from "../check-plugins.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
+import { fixRoots } from "../fix.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS, Roots } from "../roots.js";
 import { givenState, STATE_OPTIONS } from "../state-option.js";
@@ -25,18 +24,6 @@ function codesOf(invocation: Invocation, option: string): string[] {
       throw new UsageError(`There is no code ${quote(code)}.${didYouMean(code, Object.keys(CODES))}`);
   }
   return codes;
-}
-
-/** Writes the fixes, or prints them. Gives a loader that sees the files as they now are. */
-async function fix({ loader, directories }: Roots, disable: readonly string[], dryRun: boolean): Promise<Loader> {
-  const { applyFix, formatFix, planFixes } = await import("../../checks/fix/index.js");
-  for (const change of planFixes(directories, { ...loader.options, disable })) {
-    const name = printable(displayPath(change.path));
-    if (!dryRun) stderr.write(applyFix(change) ? `Fixed ${name}\n` : `Left ${name} alone: it has just changed.\n`);
-    else
-      stdout.write(stdout.isTerminal ? formatFix(change).split(/\r?\n/).map(printable).join("\n") : formatFix(change));
-  }
-  return dryRun ? loader : new Loader(loader.options);
 }
 
 function changeToCompare(invocation: Invocation, { directories }: Roots): GitChange | undefined {
@@ -81,7 +68,7 @@ export const command: Command = {
     disable: { value: "CODE", description: "Do not report this code; may be repeated, or a list with commas" },
     enable: { value: "CODE", description: "Run a rule that is off by default; may be repeated, or a list with commas" },
     strict: { description: "Exit with 1 for warnings too" },
-    fix: { description: "Add missing required_providers entries where the source is clear" },
+    fix: { description: "Make the edits that are safe for every root, such as missing required_providers entries" },
     "dry-run": { description: "Print the diff of --fix, with the findings on stderr, and change nothing" },
     ...STATE_OPTIONS,
     ...PLUGIN_CHECK_OPTIONS,
@@ -102,7 +89,7 @@ export const command: Command = {
     const roots = await openRoots(invocation, invocation.positionals, "every-folder");
     const change = changeToCompare(invocation, roots);
     const state = await givenState(invocation, roots);
-    const loader = dryRun || invocation.has("fix") ? await fix(roots, disable, dryRun) : roots.loader;
+    const loader = dryRun || invocation.has("fix") ? fixRoots(invocation, roots, { disable, enable }) : roots.loader;
 
     const options = { disable, enable, state };
     // These roots get a verdict of their own, since what is disabled or ignored must not count.
@@ -110,7 +97,11 @@ export const command: Command = {
     let result = await checkRoots(current, loader, options, invocation);
     if (change) {
       const former = loadedRootsOf(formerRoots(current.unloaded, result, change));
-      result = onlyNewFindings(result, await checkRoots(former, loader, options, invocation), change);
+      result = onlyNewFindings(
+        result,
+        await checkRoots(former, loader, formerOptions(options, result), invocation),
+        change,
+      );
     }
     const channel = dryRun ? stderr : stdout;
     const report = formatCheck(withSearch(result, roots.verdict, format), format, channel.style);

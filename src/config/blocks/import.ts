@@ -2,10 +2,12 @@ import type { ResourceAddress } from "../../addresses/resource.js";
 import type { Target } from "../../addresses/target.js";
 import { type Range, span } from "../../diagnostics/source.js";
 import { jsonExpression } from "../../hcl/json-string.js";
+import { type Reference, type Step, stepOf } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
 import { isComputed } from "./computed.js";
-import { decodeTarget } from "./moved.js";
+import { decodeStaticReference } from "./meta-arguments.js";
+import { targetOf } from "./moved.js";
 import { decodeProviderUse, type UsesProvider } from "./provider-reference.js";
 
 /** An `import` block. */
@@ -38,11 +40,11 @@ export function decodeImport(block: Block, decoder: Decoder): Import | undefined
 
   const written = content.get("to")?.expression;
   const address = written && jsonExpression(written, decoder.report);
-  const constantPart = address && withoutComputedKeys(address);
-  const to = decodeTarget(constantPart, decoder.engine.targetWords, decoder);
+  const { reference, hasComputedKeys } = decodeAddress(address, decoder);
+  const to = reference && targetOf(reference, decoder.engine.targetWords, decoder);
   const use = decodeProviderUse(content, to?.resource?.type ?? "", decoder);
   if (!address || !to) return undefined;
-  if (constantPart !== address) decoder.note("computed-import-key", address);
+  if (hasComputedKeys) decoder.note("computed-import-key", address);
   const { modules, resource } = to;
   if (!resource || (resource.mode !== "managed" && decoder.engine.importsOnlyManagedResources)) {
     decoder.report("invalid-address", address, "Only a managed resource can be imported.");
@@ -56,7 +58,7 @@ export function decodeImport(block: Block, decoder: Decoder): Import | undefined
   return {
     to: { modules, resource },
     toRange: span(address),
-    hasComputedKeys: constantPart !== address,
+    hasComputedKeys,
     id,
     identity,
     forEach: content.get("for_each"),
@@ -66,10 +68,21 @@ export function decodeImport(block: Block, decoder: Decoder): Import | undefined
   };
 }
 
-/** Gives the same node if it has no computed key. */
-function withoutComputedKeys(node: Expression): Expression {
-  if (node.kind !== "get-attribute" && node.kind !== "index") return node;
-  const target = withoutComputedKeys(node.target);
-  if (node.kind === "index" && !["string", "number", "literal"].includes(node.key.kind)) return target;
-  return target === node.target ? node : { ...node, target };
+/** Reads an address whose keys may be computed. Those are left out of the reference. */
+function decodeAddress(
+  address: Expression | undefined,
+  decoder: Decoder,
+): { reference: Reference | undefined; hasComputedKeys: boolean } {
+  const steps: Step[] = [];
+  let hasComputedKeys = false;
+  let node = address;
+  for (; node?.kind === "get-attribute" || node?.kind === "index"; node = node.target) {
+    const step = stepOf(node);
+    if (step) steps.push(step);
+    else hasComputedKeys = true;
+  }
+  const root = node && decodeStaticReference(node, decoder)?.root;
+  if (!address || root === undefined) return { reference: undefined, hasComputedKeys };
+  const { source, start, end } = address;
+  return { reference: { root, steps: steps.reverse(), source, start, end }, hasComputedKeys };
 }

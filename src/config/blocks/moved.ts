@@ -1,5 +1,6 @@
 import { parseTarget, type Target } from "../../addresses/target.js";
 import type { TargetWords } from "../../engines/engine.js";
+import type { Reference } from "../../hcl/references.js";
 import type { Block, Expression } from "../../hcl/syntax.js";
 import { Problem } from "../../util/problem.js";
 import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
@@ -19,11 +20,15 @@ export function decodeTarget(
   decoder: Decoder,
 ): Target | undefined {
   const reference = expression && decodeStaticReference(expression, decoder);
-  if (reference?.root === "resource" && words.prefixes.includes(reference.root))
+  return reference && targetOf(reference, words, decoder);
+}
+
+export function targetOf(reference: Reference, words: TargetWords, decoder: Decoder): Target | undefined {
+  if (reference.root === "resource" && words.prefixes.includes(reference.root))
     decoder.note("resource-prefix", reference);
-  const target = reference && parseTarget(reference, words);
+  const target = parseTarget(reference, words);
   if (!(target instanceof Problem)) return target;
-  decoder.report("invalid-address", expression, target.message);
+  decoder.report("invalid-address", reference, target.message);
   return undefined;
 }
 
