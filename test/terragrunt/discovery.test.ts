@@ -34,6 +34,16 @@ test("a module that a unit may use is no root", () => {
   expect(roots).toEqual(["live/app"]);
 });
 
+test("a module that only a unit's own or generated files call is no root", () => {
+  const { roots } = rootsIn({
+    "live/app/terragrunt.hcl": `terraform { source = "../..//aws/app" }\n${generates('module "a" { source = "../a" }')}`,
+    "live/app/own/main.tf": "",
+    "aws/app/main.tf": 'module "own" { source = "./own" }',
+    "aws/a/main.tf": "",
+  });
+  expect(roots).toEqual(["live/app"]);
+});
+
 describe("stacks", () => {
   const component = (type, name, source, more = "") =>
     `${type} "${name}" {\n source = "${source}"\n path = "${name}"\n ${more}\n}\n`;

@@ -256,3 +256,9 @@ test("files that each read the next twice are read once each", () => {
   );
   expect(resultOf('read_terragrunt_config("0.hcl").locals.n', files)).toBe(2 ** 39);
 });
+
+test("a file that git-crypt has encrypted is unknown", () => {
+  const files = { "live/app/a.hcl": "\0GITCRYPT\0{", "live/app/a.tfvars": "\0GITCRYPT\0{" };
+  const reads = '[read_terragrunt_config("a.hcl"), read_tfvars_file("a.tfvars")]';
+  expect(resultOf(reads, files)).toEqual([undefined, undefined]);
+});

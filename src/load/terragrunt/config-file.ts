@@ -129,6 +129,8 @@ export interface ConfigFile {
   readonly top: Section;
   readonly includes: readonly Section[];
   readonly locals: ReadonlyMap<string, Attribute>;
+  /** Whether it sets nothing but locals, as when all of it is commented out. */
+  readonly isEmpty: boolean;
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -149,6 +151,7 @@ export function parseConfigFile(source: Source, isStack: boolean): ConfigFile {
     top: readSection({ type: "", labels: [], header: start, body: others }, isStack ? STACK : UNIT, report),
     includes: includes.map((block) => readSection(block, INCLUDE, report)),
     locals: new Map(locals.map((local) => [local.name, local])),
+    isEmpty: rest.attributes.length + rest.blocks.length + diagnostics.length === 0,
     diagnostics,
   };
 }

@@ -3,11 +3,11 @@ import { isConfigurationFile } from "../../config/file-names.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../loader.js";
 import { Catalog, type Result } from "./catalog.js";
-import { type Reader, readerOf } from "./reader.js";
+import { readerOf } from "./reader.js";
 import type { Stack } from "./stacks.js";
 import { Unit } from "./unit.js";
 import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
-import { unusedModules } from "./unused-modules.js";
+import { modulesOfUnits } from "./unit-modules.js";
 
 /** What Terragrunt's files say about the folders of a repository. */
 export interface FoundUnits {
@@ -51,13 +51,15 @@ export function discoverUnits(loader: Loader, folders: readonly string[]): Found
   const units = candidates.filter((unit) => !isParent(unit));
   const textFolders = [...new Set([...readAsText].map(dirname))].filter((folder) => !hasModule(folder));
   const directories = units.map(({ evaluation }) => evaluation.directory);
-  const sources = sourcesOf(reader, units);
-  const parts = new Set([...folders, ...sources.keys(), ...unusedModules(reader, sources), ...textFolders]);
+  const parts = new Set([...folders, ...modulesOfUnits(reader, units), ...textFolders]);
   for (const directory of directories) parts.delete(directory);
   return { units: directories, parts, diagnostics: deployed.flatMap(({ diagnostics }) => diagnostics) };
 }
 
-/** A `terragrunt.hcl` with no module beside it is no unit if it is empty, if units include it, or if they lie below it and it has no source. */
+/**
+ * A `terragrunt.hcl` with no module beside it is no unit if it is empty, if units include it, or if they lie below it
+ * and it has no source.
+ */
 function parentTest(candidates: readonly Unit[], hasModule: (folder: string) => boolean): (unit: Unit) => boolean {
   const included = new Set(candidates.flatMap(({ evaluation }) => evaluation.included));
   const neededFirst = new Set(candidates.flatMap(({ after }) => after.map(({ directory }) => directory)));
@@ -71,16 +73,4 @@ function parentTest(candidates: readonly Unit[], hasModule: (folder: string) => 
       isEmpty || included.has(file) || (aboveUnits.has(directory) && !configuration.setting("terraform", "source"))
     );
   };
-}
-
-/** The real folders that units may take their modules from, each with one of those units. */
-function sourcesOf({ files }: Reader, units: readonly Unit[]): Map<string, Unit> {
-  const sources = new Map<string, Unit>();
-  for (const unit of units) {
-    for (const folder of unit.possibleSources) {
-      const real = files.realPath(folder);
-      if (typeof real === "string") sources.set(real, unit);
-    }
-  }
-  return sources;
 }

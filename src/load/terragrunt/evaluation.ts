@@ -24,7 +24,7 @@ export const origins = new WeakMap<Value, Origin>();
 export const reasons = new WeakMap<Value, string>();
 
 /** The values that stand for a whole file that was not read, with the place that names it. */
-export const unreadIncludes = new WeakMap<Value, Range>();
+export const unreadFiles = new WeakMap<Value, Range>();
 
 /** The evaluation of one unit or stack, with all files that it includes and reads. */
 export class Evaluation {

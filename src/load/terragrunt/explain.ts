@@ -5,7 +5,7 @@ import { jsonTemplate } from "../../hcl/json-string.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { isKnown, type Value } from "../../hcl/values/value.js";
 import { childrenOf } from "../../hcl/walk.js";
-import { type Origin, origins, reasons, unreadIncludes } from "./evaluation.js";
+import { type Origin, origins, reasons, unreadFiles } from "./evaluation.js";
 
 interface Cause {
   readonly reason: string;
@@ -56,7 +56,7 @@ function findCause(start: Origin): Cause | undefined {
 /** The warning that an answer needs a value which is unknown. `consequence` says what is missing from the answer. */
 export function unknownWarning(consequence: string, value: Value, fallback?: Range): Diagnostic {
   // All that is asked of one unread file gives the same warning, so that it is shown once.
-  const file = unreadIncludes.get(value);
+  const file = unreadFiles.get(value);
   const lead = file ? "All that this file sets is missing from this answer." : consequence;
   const origin = origins.get(value);
   const reason = value.sensitive ? "It is sensitive." : reasons.get(value);

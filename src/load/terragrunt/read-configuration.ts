@@ -6,7 +6,7 @@ import { listOf, quote } from "../../util/wording.js";
 import { FileProblem } from "../files.js";
 import type { ConfigFile, Section } from "./config-file.js";
 import { Configuration, type Layer } from "./configuration.js";
-import { type Evaluation, origins, unreadIncludes } from "./evaluation.js";
+import { type Evaluation, origins, unreadFiles } from "./evaluation.js";
 import { FileScope, type Include, unknownBecause } from "./file-scope.js";
 import { at, flagIn, textIn } from "./settings.js";
 import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
@@ -21,10 +21,9 @@ export function unitFileIn(evaluation: Evaluation, folder: string): string | und
 /** Evaluates a file that exists, and those that it includes. */
 export function readConfiguration(evaluation: Evaluation, path: string): Configuration {
   const config = parsed(evaluation, path);
-  if (!config) {
-    const value = unreadable(path);
-    unreadIncludes.set(value, { source: new Source(evaluation.locate(path), ""), start: 0, end: 0 });
-    return new Configuration([{ value, isDeep: false }]);
+  if ("kind" in config) {
+    unreadFiles.set(config, { source: new Source(evaluation.locate(path), ""), start: 0, end: 0 });
+    return new Configuration([{ value: config, isDeep: false }]);
   }
   const scope = new FileScope(evaluation, config, dirname(path));
   const includes: Include[] = [];
@@ -35,7 +34,7 @@ export function readConfiguration(evaluation: Evaluation, path: string): Configu
     const include = readInclude(scope, section, settings);
     includes.push(include);
     if (include.value.kind === "unknown")
-      unreadIncludes.set(include.value, rangeOf(at(settings, "path")) ?? section.header);
+      unreadFiles.set(include.value, rangeOf(at(settings, "path")) ?? section.header);
     if (!MERGE_STRATEGIES.includes(strategy)) {
       const detail = `The merge_strategy must be ${listOf(MERGE_STRATEGIES)}.`;
       evaluation.report("terragrunt-invalid", section.header, detail);
@@ -48,16 +47,16 @@ export function readConfiguration(evaluation: Evaluation, path: string): Configu
   return new Configuration(layers);
 }
 
-function parsed(evaluation: Evaluation, path: string): ConfigFile | undefined {
-  const config = evaluation.reader.configFile(evaluation.locate(path), basename(path) === STACK_FILE);
+/** The file, or the unknown value that stands for it. */
+function parsed(evaluation: Evaluation, path: string): ConfigFile | Value {
+  const stored = evaluation.locate(path);
+  const config = evaluation.reader.configFile(stored, basename(path) === STACK_FILE);
+  if (config === "encrypted") return unknownBecause(`git-crypt has encrypted ${displayPath(stored)}.`);
   const diagnostics = config instanceof FileProblem ? [config.toDiagnostic()] : config.diagnostics;
   for (const found of diagnostics) evaluation.diagnostics.push(found);
   // What is left of a file with a syntax error would only give further errors.
-  return config instanceof FileProblem || diagnostics.some(({ code }) => code === "syntax-error") ? undefined : config;
-}
-
-function unreadable(path: string): Value {
-  return unknownBecause(`${displayPath(path)} could not be read.`);
+  const isBroken = config instanceof FileProblem || diagnostics.some(({ code }) => code === "syntax-error");
+  return isBroken ? unknownBecause(`${displayPath(stored)} could not be read.`) : config;
 }
 
 function readInclude(unit: FileScope, { label, header }: Section, settings: Value): Include {
@@ -80,9 +79,12 @@ function includedValue(unit: FileScope, path: string, range: Range): Value {
   const { evaluation } = unit;
   const kind = evaluation.kind(path);
   if (typeof kind === "object") return unknownBecause(`An included file was not read: ${kind.refused}.`);
-  if (kind !== "file") evaluation.report("terragrunt-invalid", range, `There is no file ${displayPath(path)}.`);
-  const config = kind === "file" ? parsed(evaluation, path) : undefined;
-  if (!config) return unreadable(path);
+  if (kind !== "file") {
+    evaluation.report("terragrunt-invalid", range, `There is no file ${displayPath(path)}.`);
+    return unknownBecause("It does not exist.");
+  }
+  const config = parsed(evaluation, path);
+  if ("kind" in config) return config;
   for (const { header } of config.includes)
     evaluation.report(
       "terragrunt-invalid",

@@ -4,6 +4,7 @@ import type { FileAccess } from "../../hcl/functions/files.js";
 import { isWithin } from "../../util/paths.js";
 import { confinedFiles } from "../confined-files.js";
 import { FileProblem, type Files } from "../files.js";
+import { isEncrypted } from "../git-crypt.js";
 import type { Loader } from "../loader.js";
 import { enclosingRepository } from "../repository.js";
 import { type ConfigFile, parseConfigFile } from "./config-file.js";
@@ -29,13 +30,14 @@ export class Reader {
     this.stacks = new Stacks(this);
   }
 
-  configFile(path: string, isStack: boolean): ConfigFile | FileProblem {
+  configFile(path: string, isStack: boolean): ConfigFile | FileProblem | "encrypted" {
     return this.files.remember(`terragrunt-file:${isStack}:${path}`, () => {
       const real = this.files.realPath(path);
       // An include may name any file, and a syntax error would print its lines.
       const isDisguised = typeof real === "string" && !/\.hcl(\.json)?$/.test(real);
       const source = this.files.source(path, isDisguised, real);
-      return source instanceof FileProblem ? source : parseConfigFile(source, isStack);
+      if (source instanceof FileProblem) return source;
+      return isEncrypted(source) ? "encrypted" : parseConfigFile(source, isStack);
     });
   }
 

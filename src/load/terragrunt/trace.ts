@@ -9,6 +9,7 @@ import { numberValue } from "../../hcl/values/number.js";
 import { stringValue, type Value } from "../../hcl/values/value.js";
 import { compareText } from "../../util/order.js";
 import { FileProblem } from "../files.js";
+import { isEncrypted } from "../git-crypt.js";
 import { type Origin, origins } from "./evaluation.js";
 import { probe } from "./explain.js";
 import { AS_LINES, literalSegments, type Quoting, quotingOf } from "./literal-text.js";
@@ -66,7 +67,7 @@ function sourceAt({ file }: Origin, path: Value): Source | undefined {
   const stored = evaluation.locate(resolve(file.folder, written));
   const { files } = evaluation.reader;
   const source = files.remember(`terragrunt-text:${stored}`, () => files.source(stored, /\.tfvars\b/.test(stored)));
-  return source instanceof FileProblem ? undefined : source;
+  return source instanceof FileProblem || isEncrypted(source) ? undefined : source;
 }
 
 const templates = new WeakMap<Source, Expression | undefined>();

@@ -27,7 +27,6 @@ export class Unit {
   readonly file: string;
   readonly configuration: Configuration;
   readonly after: Dependency[] = [];
-  /** Whether its file says nothing, as when all of it is commented out. */
   readonly isEmpty: boolean;
   /** The start of its file, for problems that have no better place. */
   readonly place: Range;
@@ -40,12 +39,10 @@ export class Unit {
     this.stored = evaluation.locate(directory);
     this.file = evaluation.locate(path);
     this.configuration = readConfiguration(evaluation, path);
-    const config = reader.configFile(this.file, false);
-    this.place = "top" in config ? config.top.header : { source: new Source(this.file, ""), start: 0, end: 0 };
-    this.isEmpty =
-      "top" in config &&
-      config.diagnostics.length + config.includes.length + config.top.attributes.length + config.top.sections.length ===
-        0;
+    const parsed = reader.configFile(this.file, false);
+    const config = typeof parsed === "object" && "top" in parsed ? parsed : undefined;
+    this.place = config?.top.header ?? { source: new Source(this.file, ""), start: 0, end: 0 };
+    this.isEmpty = config?.isEmpty ?? false;
     for (let part = reader.stacks.componentAround(directory); part; part = part.stack.parent) {
       for (const read of part.stack.reads) evaluation.reads.add(read);
       evaluation.readsUnknown ||= part.stack.readsUnknown;

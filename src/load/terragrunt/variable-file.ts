@@ -4,6 +4,7 @@ import { parseBody } from "../../hcl/parse-body.js";
 import { readAttributes } from "../../hcl/schema.js";
 import { objectValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { FileProblem } from "../files.js";
+import { isEncrypted } from "../git-crypt.js";
 import type { Evaluation } from "./evaluation.js";
 
 /** A file of constants, such as a tfvars file, as an object. Nothing if there is no such file. */
@@ -15,6 +16,7 @@ export function readVariableFile(evaluation: Evaluation, path: string): Value | 
   const { value, diagnostics } = files.remember(`terragrunt-variables:${stored}`, () => {
     const source = files.source(stored, true);
     if (source instanceof FileProblem) return { value: UNKNOWN, diagnostics: [source.toDiagnostic()] };
+    if (isEncrypted(source)) return { value: UNKNOWN, diagnostics: [] };
     const found: Diagnostic[] = [];
     const report = reportTo(found);
     const entries = readAttributes(parseBody(source, report), report).map(
