@@ -92,6 +92,27 @@ describe.each(ENGINES)("$program", ({ engine, program }) => {
     expect([read(b, "modules.json"), registry.requests]).toEqual([manifest, []]);
   });
 
+  test("both read an ambiguous ref, a stray link and unusual archives alike", async () => {
+    const { registry, theirs, ours } = await tools();
+    const { source, git, commit } = gitRepository();
+    commit({ "main.tf": "# tag", stray: { link: "/nowhere" } });
+    for (const name of ["both", "main"]) git("tag", name);
+    const head = commit({ "main.tf": "# branch" });
+    git("update-ref", "refs/heads/both", head);
+    const zip = await zipOf({ "main.tf": "# zip" });
+    const sources = {
+      deep: `${source}?ref=both`,
+      shallow: `${source}?ref=both&depth=1`,
+      default: `${source}?ref=main`,
+      padded: registry.addFile("/padded.zip", Buffer.concat([Buffer.alloc(99), zip, Buffer.alloc(99)])),
+      slash: registry.addFile("/slash.tgz", tarballOf({ "/main.tf": "# tar" })),
+    };
+    const [a, b] = [1, 2].map(() => rootWith(...Object.entries(sources).map(([name, text]) => call(name, text))));
+    await Promise.all([theirs(a, "get"), ours(b, "get")]);
+    const texts = (root) => Object.keys(sources).map((name) => read(root, `${name}/main.tf`));
+    expect(texts(b)).toEqual(texts(a));
+  });
+
   test("both keep, replace and upgrade the same modules", async () => {
     const { registry, theirs, ours } = await tools();
     const child = { "main.tf": call("leaf", "acme/leaf/aws") };

@@ -72,6 +72,18 @@ describe.each(ENGINES)("$engine", ({ engine, program }) => {
     await step({ "main.tf": requiring({ "acme/a": "< 3" }) + call }, [PLATFORM]);
   });
 
+  test("locks a provider that only the state needs, which needs no provider block", async () => {
+    const { env } = await registryWithNull();
+    const resource = { mode: "managed", type: "null_resource", name: "a", provider: `provider["${HASHICORP}/null"]` };
+    const resources = [{ ...resource, instances: [{ schema_version: 0, attributes: { id: "1" } }] }];
+    const state = { version: 4, terraform_version: "1.5.0", serial: 1, lineage: "x", outputs: {}, resources };
+    const where = { cwd: tempTree({ "main.tf": "", "terraform.tfstate": JSON.stringify(state) }), env };
+    await succeed(ours(["lock"], where));
+    await succeed(run(program, ["init", "-lockfile=readonly"], where));
+    await succeed(run(program, ["plan"], where));
+    await succeed(ours(["check", "--strict"], where));
+  });
+
   test("locks from a network mirror what init accepts", async () => {
     const { env, mirrorUrl } = await registryWithNull({ tls: true });
     appendFileSync(env.TF_CLI_CONFIG_FILE, `provider_installation {\nnetwork_mirror { url = "${mirrorUrl}" }\n}\n`);

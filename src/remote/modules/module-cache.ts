@@ -59,9 +59,14 @@ export class ModuleCache implements RemoteModules {
     const given = loader.root(directory);
     const manifest = currentManifest(given);
     const onPackage = (folder: string): void => void this.#packageFolders.add(folder);
-    const { root, answers, warnings } = await resolveRoot(this.#downloads, given, { manifest, upgrade, onPackage });
+    const { root, remoteSteps, answers, warnings } = await resolveRoot(this.#downloads, given, {
+      manifest,
+      upgrade,
+      onPackage,
+    });
     if (!upgrade) {
-      for (const [id, answer] of answers) this.#answers.set(id, answer);
+      const kept = new Set(remoteSteps.filter((step) => step.kept).map(({ request }) => requestId(request)));
+      for (const [id, answer] of answers) if (!kept.has(id)) this.#answers.set(id, answer);
       if (this.#missesForgotten.get(loader) !== this.#misses) loader.forgetMissingModules();
       this.#missesForgotten.set(loader, this.#misses);
     }
@@ -70,7 +75,10 @@ export class ModuleCache implements RemoteModules {
 
   /** For the loader. It knows only the roots that `load` has been given. */
   find(request: RemoteRequest, installed: FindRemote): RemoteFolder | RemoteMissing {
-    const answer = this.#answers.get(requestId(request)) ?? installed(request);
+    const own = installed(request);
+    // A call in a package from the cache is new, whatever is installed under its key.
+    if ("directory" in own && !this.holds(request.range.source.filename)) return own;
+    const answer = this.#answers.get(requestId(request)) ?? own;
     if ("status" in answer) this.#misses++;
     return answer;
   }

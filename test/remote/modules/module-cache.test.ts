@@ -74,6 +74,31 @@ test("keeps what is installed and fits, as init does, unless it is to upgrade", 
   expect(versionsOf(await fetched(env, root))).toEqual(["net 2.0.0", "net.tag 2.0.0"]);
 });
 
+test("loaders that share it each get their own tree", async () => {
+  const { registry, env, get } = await setUp();
+  registry.addModule("acme/net/aws", "1.0.0", { "main.tf": "" });
+  const root = rootWith(call("net", "acme/net/aws"));
+  await get(root);
+  registry.addModule("acme/net/aws", "2.0.0", { "main.tf": "" });
+  const { cache, loader } = open(env);
+  const fileSystem = new MemoryFileSystem({ [join(root, "main.tf")]: call("net", "acme/net/aws") });
+  const loaders = [loader, loader.with({ fileSystem })];
+  for (const each of [...loaders, loader]) await cache.load(each, root);
+  expect(loaders.map((each) => versionsOf(each.loadConfig(root)))).toEqual([["net 1.0.0"], ["net 2.0.0"]]);
+});
+
+test("a Terragrunt unit's remote source is fetched, and is found again once it is installed", async () => {
+  const { registry, env, get } = await setUp();
+  const files = { "app/main.tf": call("lib", "../lib"), "lib/main.tf": call("tag", "acme/tag/aws") };
+  registry.addModule("acme/net/aws", "1.0.0", files).addModule("acme/tag/aws", "2.0.0", { "main.tf": "" });
+  const source = "tfr://registry.test/acme/net/aws//app?version=1.0.0";
+  const unit = tempTree({ "terragrunt.hcl": `terraform { source = "${source}" }` });
+  const tree = ["lib undefined", "lib.tag 2.0.0"];
+  expect([versionsOf(await fetched(env, unit)), readdirSync(unit)]).toEqual([tree, ["terragrunt.hcl"]]);
+  expect(codes(await get(unit))).toEqual([]);
+  expect(versionsOf(new Loader({ env }).loadConfig(unit))).toEqual(tree);
+});
+
 test("serves a root in memory, also with the files that a package reads, where installing is refused", async () => {
   const { registry, env } = await setUp();
   const computed = 'module "in" { source = "./${file("${path.module}/name.txt")}" }';
