@@ -56,6 +56,10 @@ export async function run() {
     return {
       cold: { prepare: clearAll, run: get },
       warm: { prepare: clear, run: get },
+      fetch: {
+        prepare: clear,
+        run: shell(`${TFTREE} modules --fetch ${tree.names.join(" ")}`, { cwd: tree.cwd, env }),
+      },
       peers: [engineLoop(tree, clear)],
     };
   };
@@ -74,6 +78,7 @@ export async function run() {
       ours: many.warm,
       peers: many.peers,
     });
+    await compare({ name: "modules --fetch, the same roots, warm cache", ours: many.fetch, peers: many.peers });
     const one = job(roots(1, 15));
     await compare({ name: "get, one root with 15 modules, empty cache", target: 3, ours: one.cold, peers: one.peers });
   } finally {

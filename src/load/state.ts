@@ -10,6 +10,7 @@ import type { Block } from "../hcl/syntax.js";
 import { sortedBy } from "../util/order.js";
 import { Problem } from "../util/problem.js";
 import { FileProblem } from "./files.js";
+import { encryptedFile, isEncrypted } from "./git-crypt.js";
 import { pickJson, type Shape } from "./json-pick.js";
 import type { Loader } from "./loader.js";
 import type { LoadedRoot } from "./root.js";
@@ -117,6 +118,7 @@ function unusable(filename: string, code: "invalid-state" | "encrypted-state", d
 export function parseState(content: Uint8Array | string, filename: string, engine: EngineName = DEFAULT_ENGINE): State {
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
   if (bytes.every((byte) => byte <= 0x20)) return { range: stateRange(filename), providers: [], diagnostics: [] };
+  if (isEncrypted(bytes)) return { range: stateRange(filename), providers: [], diagnostics: [encryptedFile(filename)] };
   const { command } = ENGINES[engine];
   const refuse = (reason: string): State =>
     unusable(

@@ -96,14 +96,13 @@ describe.each(ENGINES)("$program", ({ engine, program }) => {
     const { registry, theirs, ours } = await tools();
     const { source, git, commit } = gitRepository();
     commit({ "main.tf": "# tag", stray: { link: "/nowhere" } });
-    for (const name of ["both", "main"]) git("tag", name);
-    const head = commit({ "main.tf": "# branch" });
-    git("update-ref", "refs/heads/both", head);
+    git("tag", "both");
+    commit({ "main.tf": "# branch" });
+    git("branch", "both");
     const zip = await zipOf({ "main.tf": "# zip" });
     const sources = {
       deep: `${source}?ref=both`,
       shallow: `${source}?ref=both&depth=1`,
-      default: `${source}?ref=main`,
       padded: registry.addFile("/padded.zip", Buffer.concat([Buffer.alloc(99), zip, Buffer.alloc(99)])),
       slash: registry.addFile("/slash.tgz", tarballOf({ "/main.tf": "# tar" })),
     };

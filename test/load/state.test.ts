@@ -102,3 +102,8 @@ test("merges with the configuration's requirements", () => {
     ["", "state"],
   ]);
 });
+
+test("a state that git-crypt has encrypted is a warning, not a mistake", () => {
+  const { providers, diagnostics } = parseState("\0GITCRYPT\0junk", "/terraform.tfstate");
+  expect([providers, diagnostics.map(({ severity }) => severity)]).toEqual([[], ["warning"]]);
+});

@@ -9,7 +9,6 @@ import { requireDisk } from "../disk.js";
 import { failureDiagnostic, InstallError } from "../failure.js";
 import { withEnvironment } from "../registry/options.js";
 import { sideBySide } from "../side-by-side.js";
-import { WrittenPaths } from "../written.js";
 import { Downloads } from "./downloads.js";
 import { ModulesFolder } from "./modules-folder.js";
 import type { RootOptions } from "./options.js";
@@ -71,7 +70,6 @@ function isWorthWriting({ root, steps, remoteSteps }: Resolution): boolean {
 class Installer {
   /** The root that installs into each folder. */
   private readonly owners = new Map<string, string>();
-  readonly written = new WrittenPaths();
 
   constructor(
     private readonly downloads: Downloads,
@@ -94,13 +92,13 @@ class Installer {
           const detail = `TF_DATA_DIR makes this root share its modules with ${displayPath(owner)}. Give it a relative path, or install one root at a time.`;
           throw new InstallError("install-failed", detail);
         }
-        this.written.add(root, folder.path);
         const done = await folder.install(resolution.steps, manifest);
         if (done) return this.summarise(resolution, folder);
-        root.loader.invalidate(folder.path);
         if (tries >= MAX_TRIES) throw new InstallError("install-failed", "Other runs keep changing modules.json.");
       } catch (thrown) {
         return this.summarise(resolution, folder, failureDiagnostic(thrown, undefined));
+      } finally {
+        root.loader.invalidate(folder.path);
       }
     }
   }
@@ -144,6 +142,5 @@ export async function installModules(roots: RootsOrPaths, options: InstallOption
     return await sideBySide(rootsOf(roots, options), (root) => installer.install(root));
   } finally {
     downloads.packages.close();
-    installer.written.tellLoaders();
   }
 }

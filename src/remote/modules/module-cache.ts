@@ -32,9 +32,6 @@ export class ModuleCache implements RemoteModules {
   readonly #downloads: Downloads;
   readonly #answers = new Map<string, RemoteFolder | RemoteMissing>();
   readonly #packageFolders = new Set<string>();
-  /** How often `find` has had no module to give, and what that count was when each loader last forgot such answers. */
-  #misses = 0;
-  readonly #missesForgotten = new WeakMap<Loader, number>();
 
   constructor(options: ModuleCacheOptions = {}) {
     this.#downloads = new Downloads({ ...options, trustsPins: true });
@@ -67,8 +64,7 @@ export class ModuleCache implements RemoteModules {
     if (!upgrade) {
       const kept = new Set(remoteSteps.filter((step) => step.kept).map(({ request }) => requestId(request)));
       for (const [id, answer] of answers) if (!kept.has(id)) this.#answers.set(id, answer);
-      if (this.#missesForgotten.get(loader) !== this.#misses) loader.forgetMissingModules();
-      this.#missesForgotten.set(loader, this.#misses);
+      loader.forgetMissingModules();
     }
     return { ...root, diagnostics: tidyDiagnostics([...root.diagnostics, ...warnings]) };
   }
@@ -78,9 +74,7 @@ export class ModuleCache implements RemoteModules {
     const own = installed(request);
     // A call in a package from the cache is new, whatever is installed under its key.
     if ("directory" in own && !this.holds(request.range.source.filename)) return own;
-    const answer = this.#answers.get(requestId(request)) ?? own;
-    if ("status" in answer) this.#misses++;
-    return answer;
+    return this.#answers.get(requestId(request)) ?? own;
   }
 
   /** For the loader: whether a path lies in a package that this cache has given out. */

@@ -42,7 +42,7 @@ export class GitCommand {
   }
 
   async listRefs(): Promise<Refs> {
-    return new Refs(await this.run(this.folder, "ls-remote", "--symref", "--", this.remote.url));
+    return new Refs(await this.run(this.folder, "ls-remote", "--", this.remote.url));
   }
 
   /**

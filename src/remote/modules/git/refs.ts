@@ -7,14 +7,12 @@ export interface GitRef {
   readonly commit: string;
 }
 
-/** What `git ls-remote --symref` says of a repository. */
+/** What `git ls-remote` says of a repository. */
 export class Refs {
   /** By full name. */
   private readonly commits = new Map<string, string>();
-  private readonly defaultBranch: string | undefined;
 
   constructor(listing: string) {
-    this.defaultBranch = /^ref: (.+)\tHEAD$/m.exec(listing)?.[1];
     // An annotated tag is listed twice. The second line ends in "^{}" and has its commit.
     for (const [, commit = "", name = ""] of listing.matchAll(/^([\da-f]+)\t(.+?)(?:\^\{\})?$/gm))
       this.commits.set(name, commit);
@@ -32,11 +30,10 @@ export class Refs {
     return this.commits.has(`refs/heads/${ref}`);
   }
 
-  /** The ref that the engines would check out. With `depth` they clone a branch; otherwise they clone and then check out. */
+  /** As with the engines, a name of both a branch and a tag means the branch if the source has a `depth`. */
   find({ ref, isShallow }: Pick<GitSource, "ref" | "isShallow">): { fullName: string; commit: string } | undefined {
     const [tag, branch] = [`refs/tags/${ref}`, `refs/heads/${ref}`];
-    const prefersBranch = isShallow || branch === this.defaultBranch;
-    for (const fullName of [ref, `refs/${ref}`, ...(prefersBranch ? [branch, tag] : [tag, branch])]) {
+    for (const fullName of [ref, `refs/${ref}`, ...(isShallow ? [branch, tag] : [tag, branch])]) {
       const commit = this.commits.get(fullName);
       if (commit) return { fullName, commit };
     }

@@ -11,7 +11,6 @@ import { currentPlatform } from "../../platform.js";
 import { RegistryClients } from "../../registry/client.js";
 import { withEnvironment } from "../../registry/options.js";
 import { sideBySide } from "../../side-by-side.js";
-import { WrittenPaths } from "../../written.js";
 import { changedLockText } from "../lock/lock-text.js";
 import { type LockChange, updateLockFile } from "../lock/write.js";
 import { Fetcher, type FetchOptions, failureOf } from "../packages/fetcher.js";
@@ -59,7 +58,6 @@ function withHashesOf(steps: readonly Step[], root: LoadedRoot): LockChange {
 
 class Installer {
   readonly fetcher: Fetcher;
-  readonly written = new WrittenPaths();
   private readonly sources: ProviderSources;
   private readonly hasher = new Hasher();
   private readonly cached = new Once<void>();
@@ -101,12 +99,12 @@ class Installer {
     const verified = steps.filter((step) => step !== undefined);
     try {
       requireDisk(root);
-      this.written.add(root, root.dataDirectory);
       for (const { place, h1, ...installed } of verified) {
         place();
         providers.push(installed);
       }
-      const { text } = await updateLockFile(root, this.written, () => withHashesOf(verified, root));
+      root.loader.invalidate(root.dataDirectory);
+      const { text } = await updateLockFile(root, () => withHashesOf(verified, root));
       return result(text !== undefined);
     } catch (thrown) {
       diagnostics.push(failureDiagnostic(thrown, undefined));
@@ -167,6 +165,5 @@ export async function installProviders(
     return await sideBySide(loadedRootsOf(roots, options), (root) => installer.install(root));
   } finally {
     await installer.fetcher.close();
-    installer.written.tellLoaders();
   }
 }

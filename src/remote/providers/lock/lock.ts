@@ -7,7 +7,6 @@ import { failureDiagnostic } from "../../failure.js";
 import { RegistryClients } from "../../registry/client.js";
 import { withEnvironment } from "../../registry/options.js";
 import { sideBySide } from "../../side-by-side.js";
-import { WrittenPaths } from "../../written.js";
 import { Fetcher } from "../packages/fetcher.js";
 import { ProviderSources } from "../sources/sources.js";
 import { LockPlanner } from "./planner.js";
@@ -41,10 +40,9 @@ export function planLocks(roots: RootsOrPaths, options: LockOptions = {}): Promi
 
 /** Writes each root's `.terraform.lock.hcl`, in the root's own file system. */
 export function lockProviders(roots: RootsOrPaths, options: LockOptions = {}): Promise<LockResult[]> {
-  const written = new WrittenPaths();
-  const lock = async (root: LoadedRoot, plan: () => Promise<LockPlan>): Promise<LockResult> => {
+  return forEachRoot(roots, options, async (root, plan): Promise<LockResult> => {
     try {
-      const planned = await updateLockFile(root, written, plan);
+      const planned = await updateLockFile(root, plan);
       if (hasErrors(planned.diagnostics)) return { ...planned, status: "failed" };
       return { ...planned, status: planned.text === undefined ? "unchanged" : "written" };
     } catch (thrown) {
@@ -52,6 +50,5 @@ export function lockProviders(roots: RootsOrPaths, options: LockOptions = {}): P
       const nothing = { before: undefined, text: undefined, providers: [], removed: [] };
       return { ...nothing, root, path: root.lockFilePath, diagnostics, status: "failed" };
     }
-  };
-  return forEachRoot(roots, options, lock).finally(() => written.tellLoaders());
+  });
 }

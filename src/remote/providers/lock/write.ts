@@ -1,11 +1,8 @@
-import { diskFileSystem } from "../../../load/file-system.js";
-import { Files } from "../../../load/files.js";
 import { currentLockFile } from "../../../load/lock-file.js";
 import type { Root } from "../../../load/root.js";
 import { displayPath } from "../../../util/paths.js";
 import { InstallError } from "../../failure.js";
 import { whileLocked } from "../../mutex.js";
-import type { WrittenPaths } from "../../written.js";
 
 const MAX_TRIES = 20;
 
@@ -21,21 +18,14 @@ export interface LockChange {
  * Works out a change and writes it, through the root's own file system. If another run has written the file meanwhile,
  * the change is worked out again, so that neither loses its hashes.
  */
-export async function updateLockFile<T extends LockChange>(
-  root: Root,
-  written: WrittenPaths,
-  plan: () => T | Promise<T>,
-): Promise<T> {
-  const { lockFilePath } = root;
-  // The root's own `files` would tell its loader after each write.
-  const files = new Files(root.loader.options.fileSystem ?? diskFileSystem);
+export async function updateLockFile<T extends LockChange>(root: Root, plan: () => T | Promise<T>): Promise<T> {
+  const { files, lockFilePath } = root;
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const change = await plan();
     if (change.text === undefined) return change;
     const write = (): boolean => {
       if (currentLockFile(root)?.source.text !== change.before) return false;
       const problem = files.write(lockFilePath, change.text);
-      written.add(root, lockFilePath);
       if (!problem) return true;
       throw new InstallError("install-failed", `${displayPath(lockFilePath)} cannot be written (${problem.code}).`);
     };
