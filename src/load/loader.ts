@@ -1,13 +1,10 @@
 import { resolve } from "node:path";
-import type { ModuleWalker } from "../config/build-config.js";
 import { buildModule, type Module } from "../config/module.js";
-import type { TestFile } from "../config/test-files/test-file.js";
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { EngineName } from "../engines/engines.js";
 import type { Environment } from "../util/environment.js";
 import { diskFileSystem, type FileSystem, partlyOnDisk } from "./file-system.js";
 import { FileProblem, Files } from "./files.js";
-import { readModule, readTests } from "./folder-reader.js";
+import { readModule } from "./folder-reader.js";
 import { openRoot } from "./open-root.js";
 import { projectOf } from "./project/find.js";
 import type { Project } from "./project/project.js";
@@ -121,37 +118,6 @@ export class Loader {
   /** Says that `remoteModules` may now have modules that it lacked. */
   forgetMissingModules(): void {
     forgetMissingModules(this.files);
-  }
-
-  /** @deprecated Use `files.remember`. */
-  get memo(): { get: Files["remember"] } {
-    return { get: (...args) => this.files.remember(...args) };
-  }
-
-  /** @deprecated Use `files.namesIn`. */
-  get folders(): Files {
-    return this.files;
-  }
-
-  /** @deprecated Use `root(directory).engine`. */
-  engineOf(directory: string): EngineName {
-    return this.root(directory).engine;
-  }
-
-  /** @deprecated Use `readModule` of folder-reader.ts. */
-  readModule(directory: string, engine: EngineName): Module | FileProblem {
-    return readModule(this.files, directory, engine);
-  }
-
-  /** @deprecated Use `readTests` of folder-reader.ts. */
-  readTests(directory: string, engine: EngineName, unreadable: Diagnostic[]): TestFile[] {
-    return readTests({ files: this.files, loader: this, engine }, { directory }, unreadable);
-  }
-
-  /** @deprecated Use `loadRoot` of read-root.ts. */
-  readConfig(path: string, walkerFor?: (root: string) => ModuleWalker): LoadedRoot {
-    const root = this.root(path);
-    return loadRoot(root, undefined, walkerFor?.(root.directory));
   }
 }
 

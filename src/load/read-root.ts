@@ -1,4 +1,4 @@
-import { buildConfig, type ModuleWalker } from "../config/build-config.js";
+import { buildConfig } from "../config/build-config.js";
 import { Config } from "../config/config.js";
 import { configurationFiles } from "../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
@@ -42,7 +42,7 @@ export function assemble(root: Root): WorkingFolder {
 }
 
 /** Builds the tree of a root, and does not keep it. `remoteModules` stands in for the loader's option. */
-export function loadRoot(given: Root, remoteModules?: RemoteModules, walker?: ModuleWalker): LoadedRoot {
+export function loadRoot(given: Root, remoteModules?: RemoteModules): LoadedRoot {
   // The root may be an earlier result, with the diagnostics of its old tree.
   const root = given.loader.root(given.directory);
   const { files, engine, loader } = root;
@@ -69,7 +69,7 @@ export function loadRoot(given: Root, remoteModules?: RemoteModules, walker?: Mo
   }
 
   const variables = rootVariables(root, workingFolder, module, diagnostics);
-  const loaded = buildConfig(module, walker ?? defaultWalker(root, workingFolder, find), {
+  const loaded = buildConfig(module, defaultWalker(root, workingFolder, find), {
     engineVersion: root.engineVersion,
     externalEncryption: Boolean(loader.env.TF_ENCRYPTION),
     tests,

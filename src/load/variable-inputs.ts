@@ -72,11 +72,6 @@ export function applyVariables(
   return { values, hasUnknownInputs };
 }
 
-/** @deprecated Use `applyVariables`. */
-export function gatherVariables(...args: Parameters<typeof applyVariables>): ReadonlyMap<string, VariableInput> {
-  return applyVariables(...args).values;
-}
-
 function automaticFiles(files: Files, { directory, overlay }: WorkingFolder): (VariableOption | Source)[] {
   const laid = overlay?.laidOver(directory);
   // The engines try to read even a folder that is named like a tfvars file.

@@ -61,5 +61,3 @@ export function exclusions(globs: readonly string[], folders: readonly string[])
     return Array.from(bases, (base) => new PathRules(base, patterns));
   });
 }
-
-export { upwards } from "../util/paths.js";

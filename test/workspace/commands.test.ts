@@ -20,10 +20,33 @@ const objects = (result) => lines(result).map((line) => JSON.parse(line));
 test("roots prints one path a line, and the reasons as JSON", async () => {
   const cwd = tempTree(FILES);
   expect(await tftree(["roots"], { cwd })).toEqual({ status: 0, stdout: "envs/dev\nenvs/prod\n", stderr: "" });
-  expect(objects(await tftree(["roots", "..", "--json"], { cwd: join(cwd, "envs") }))).toEqual([
-    { format_version: "1.0", root: "dev", reason: "not-called" },
-    { format_version: "1.0", root: "prod", reason: "backend" },
+  expect(objects(await tftree(["roots", "..", "--json"], { cwd: join(cwd, "envs") }))).toMatchObject([
+    { format_version: "1.0", root: "dev", reason: "not-called", after: [] },
+    { root: "prod", reason: "backend", engine: "terraform", engine_evidence: { kind: "default", file: null } },
   ]);
+});
+
+test("roots --order and graph --roots show the order, and a cycle fails the first", async () => {
+  const cwd = tempTree({ ...FILES, ".tftree.hcl": 'roots "envs/dev" { after = ["envs/prod"] }' });
+  expect(lines(await tftree(["roots", "--order"], { cwd }))).toEqual(["envs/prod", "envs/dev"]);
+  const [graph] = objects(await tftree(["graph", "-r", "--roots", "--json"], { cwd }));
+  expect(graph).toMatchObject({
+    modules: [{ path: "envs/dev" }, { path: "envs/prod" }],
+    after: [{ from: "m0", to: "m1" }],
+  });
+  writeTree(cwd, { ".tftree.hcl": 'roots "envs/*" { after = ["envs/*"] }' });
+  expect(await tftree(["roots", "--order"], { cwd })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("envs/dev -> envs/prod -> envs/dev"),
+  });
+});
+
+test("a mistake in the project file is printed once, from any folder below it", async () => {
+  const cwd = join(tempTree({ ...FILES, ".tftree.hcl": "exlcude = []" }), "envs");
+  for (const args of [["roots"], ["check", "-r"], ["providers", "-r"]]) {
+    const { status, stdout, stderr } = await tftree(args, { cwd });
+    expect([status, (stdout + stderr).match(/Did you mean "exclude"/g).length]).toEqual([1, 1]);
+  }
 });
 
 describe("DIR arguments", () => {
@@ -73,7 +96,7 @@ describe("affected --files", () => {
     expect(await tftree(args, { cwd })).toEqual({
       status: 0,
       stdout: "broken\nenvs/prod\n",
-      stderr: expect.stringContaining("every change lists broken"),
+      stderr: expect.stringContaining("broken cannot be read in full"),
     });
     const chain = [
       { path: "modules/db", relation: "contains" },
@@ -112,7 +135,7 @@ describe("affected --since", () => {
     expect(await tftree(["affected", "--since", "HEAD"], { cwd: top })).toEqual({
       status: 0,
       stdout: "envs/dev\nenvs/prod\n",
-      stderr: expect.stringContaining("envs/old has no .tf files now"),
+      stderr: expect.stringContaining("envs/old was a root"),
     });
   });
 

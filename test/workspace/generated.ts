@@ -10,8 +10,7 @@ import {
 } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import fc from "fast-check";
-import { isWithin } from "../../src/util/paths.js";
-import { upwards } from "../../src/workspace/path-rules.js";
+import { isWithin, upwards } from "../../src/util/paths.js";
 import { writeTree } from "../support/folders.js";
 import { BACKEND, call, EMPTY, testRun } from "./support.js";
 

@@ -1,8 +1,9 @@
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MemoryFileSystem, Workspace } from "../../src/index.js";
 import { diskFileSystem } from "../../src/load/file-system.js";
-import { tempTree } from "../support/folders.js";
+import { tempTree, writeTree } from "../support/folders.js";
 import { BACKEND, call, commitAll, EMPTY, git, names, testRun } from "./support.js";
 
 const modules = (...folders) => Object.fromEntries(folders.map((folder) => [`${folder}/main.tf`, EMPTY]));
@@ -60,6 +61,33 @@ describe("the search", () => {
     expect(expected).toEqual(["Tmp", "b/build/deep", "c/keep", "d", "e/forced", "sub/top-only"]);
     expect(names(top, new Workspace(top).folders())).toEqual(expected);
     expect(names(top, new Workspace(join(top, "c")).folders())).toEqual(["c/keep"]);
+  });
+
+  test("agrees with Git on random rules", () => {
+    const words = ["a", "ab", "b", "b c"];
+    const folders = words.flatMap((first) => [first, ...words.map((second) => `${first}/${second}`)]);
+    const top = tempTree(modules(...folders));
+    git(top, "init", "-q");
+    const part = fc.constantFrom(...words, "*", "**", "a*", "?b", "[ab]", "\\a", "*.tf");
+    const rule = fc
+      .tuple(
+        fc.constantFrom("", "", "!", "/", "#"),
+        fc.array(part, { minLength: 1, maxLength: 3 }),
+        fc.constantFrom("", "/", " "),
+      )
+      .map(([start, parts, end]) => start + parts.join("/") + end);
+    const property = fc.property(fc.array(rule, { maxLength: 5 }), (rules) => {
+      writeTree(top, { ".gitignore": rules.join("\n") });
+      const byGit = git(top, "ls-files", "-o", "--exclude-standard", "*.tf").split("\n").filter(Boolean);
+      expect(names(top, new Workspace(top).folders())).toEqual(byGit.map(dirname).sort());
+    });
+    fc.assert(property, { seed: 1, numRuns: 60 });
+  });
+
+  test("is incomplete if Git cannot say whether an ignored folder is tracked", () => {
+    const top = commitAll(tempTree({ ...modules("a", "env/b") }));
+    writeTree(top, { ".gitignore": "env/", ".git/index": "damaged" });
+    expect(new Workspace(top)).toMatchObject({ complete: false, diagnostics: [{ code: "unsearched-folder" }] });
   });
 
   test("searches an ignored folder that is asked for, and a nested repository by its own rules", () => {
@@ -143,6 +171,65 @@ describe("roots", () => {
       ...modules("locked", "plain", "stray"),
     });
     expect(roots).toEqual(["app not-called", "backend backend", "cloud cloud", "locked lock-file"]);
+  });
+
+  const PROVIDER = 'provider "aws" { region = "a" }\n';
+  const ALIASES = "terraform {\n  required_providers {\n    aws = { configuration_aliases = [aws.b] }\n  }\n}\n";
+
+  test.each([
+    ["a provider and automatic variables", { "main.tf": PROVIDER, "a.auto.tfvars": "" }, "provider-and-variables"],
+    ["a provider and a state", { "main.tf": PROVIDER, "terraform.tfstate": "" }, "provider-and-state"],
+    ["a provider alone", { "main.tf": PROVIDER, "example.tfvars": "" }, undefined],
+    ["an empty provider block", { "main.tf": 'provider "aws" {}', "terraform.tfvars": "" }, undefined],
+    ["a lock file", { "main.tf": EMPTY, ".terraform.lock.hcl": "" }, undefined],
+  ])("a folder that is called, or lies under modules, with %s", (_, files, reason) => {
+    const at = (folder) => Object.fromEntries(Object.entries(files).map(([name, text]) => [`${folder}/${name}`, text]));
+    const { roots } = survey({ ...at("lib"), ...at("x/modules/deep/m"), "example/main.tf": call("../lib") });
+    const deployed = reason ? [`lib ${reason}`, `x/modules/deep/m ${reason}`] : [];
+    expect(roots).toEqual(["example not-called", ...deployed]);
+  });
+
+  test("leave out a module that needs a configuration from its caller, which is still loaded for a linter", () => {
+    const own = `${ALIASES}provider "aws" { alias = "b" }`;
+    expect(survey({ "lib/main.tf": ALIASES, "own/main.tf": own, ...modules("modules/spare") })).toEqual({
+      roots: ["own not-called"],
+      entries: ["lib", "modules/spare", "own"],
+    });
+  });
+
+  test("do not depend on the folders above the repository", () => {
+    const top = tempTree({ "modules/repo/.git/HEAD": "", ...modules("modules/repo/a") });
+    expect(names(top, new Workspace(join(top, "modules/repo")).roots())).toEqual(["modules/repo/a"]);
+  });
+
+  test.each([
+    ["are all linked", { "base/a.tf": BACKEND }, false],
+    [
+      "are linked with their variables",
+      { "base/a.tf": EMPTY, "base/v.tfvars": "", "prod/v.tfvars": { link: "../base/v.tfvars" } },
+      false,
+    ],
+    [
+      "have calls that work only where they are linked",
+      { "base/a.tf": call("./inner"), "base/spare.tf": EMPTY },
+      false,
+    ],
+    ["have variables of their own", { "base/a.tf": BACKEND, "base/terraform.tfvars": "" }, true],
+    ["are shared only in part", { "base/a.tf": EMPTY, "base/own.tf": EMPTY }, true],
+  ])("with a folder whose files %s", (_, files, isRoot) => {
+    const { roots, entries } = survey({ ...files, "prod/a.tf": { link: "../base/a.tf" }, "prod/main.tf": EMPTY });
+    expect(roots.some((root) => root.startsWith("base "))).toBe(isRoot);
+    expect(entries).toEqual(isRoot ? ["base", "prod"] : ["prod"]);
+  });
+
+  test("take in Stacks and units, but not what those are made of", () => {
+    const found = survey({
+      "stack/a.tfcomponent.hcl": 'component "a" { source = "../component" }',
+      "live/terragrunt.hcl": 'terraform { source = "..//source" }',
+      "source/main.tf": BACKEND + call("../inner"),
+      ...modules("component", "inner"),
+    });
+    expect(found).toEqual({ roots: ["live terragrunt", "stack stack"], entries: ["live", "stack"] });
   });
 
   test("leave out modules that are called through a link, JSON, an override or a computed source", () => {

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { relative } from "node:path";
+import { MemoryFileSystem, Workspace } from "../../src/index.js";
 
 export const EMPTY = "locals {}\n";
 export const BACKEND = 'terraform {\n  backend "local" {}\n}\n';
@@ -30,4 +31,18 @@ export function commitAll(folder) {
   git(folder, "add", "-A");
   git(folder, "commit", "-q", "--allow-empty", "-m", "change");
   return folder;
+}
+
+/** A repository at `/repo` that exists only in memory. */
+export function workspaceOf(files, options = {}) {
+  const entries = Object.entries<string>({ ".git/HEAD": "", ...files }).map(([name, text]) => [`/repo/${name}`, text]);
+  return new Workspace("/repo", { env: {}, fileSystem: new MemoryFileSystem(Object.fromEntries(entries)), ...options });
+}
+
+export function backend(type, settings = "") {
+  return `terraform {\n  backend "${type}" {\n${settings}\n  }\n}\n`;
+}
+
+export function remoteState(type, config, more = "") {
+  return `data "terraform_remote_state" "other" {\n  backend = "${type}"\n  config = {\n${config}\n  }\n${more}\n}\n`;
 }

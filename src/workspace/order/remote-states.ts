@@ -1,12 +1,14 @@
 import type { Resource } from "../../config/blocks/resource.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Dependency, Root } from "../../load/root.js";
+import { displayPath } from "../../util/paths.js";
+import { someOf } from "../../util/some-of.js";
 import { RootTree } from "../affected/root-tree.js";
 import type { SharedFacts } from "../affected/shared-facts.js";
 import type { GuessScope } from "../guesses/scope.js";
 import { ANY_NAME, isPartial } from "../guesses/texts.js";
 import { backendSettings, settingsIn } from "./backend-settings.js";
-import { StateIndex } from "./state-index.js";
+import { type Keepers, StateIndex } from "./state-index.js";
 import { hostedPlace, readsState, type StatePlace, statePlace } from "./state-places.js";
 
 /** What a root's data sources say about its place in the order. */
@@ -16,8 +18,16 @@ interface StatesRead {
   readonly doubts: readonly Diagnostic[];
 }
 
-const DOUBT =
-  'tftree cannot work out which root keeps this state: too little is known of its name, or of that root\'s backend. Name the root with "after" in .tftree.hcl.';
+const VAGUE =
+  'Too little is known of which state this reads. Give the root its values with "var_files" in .tftree.hcl, or name what it comes after with "after".';
+
+function doubtAbout(found: readonly Keepers[] | undefined): string | undefined {
+  if (!found || found.some(({ isVague }) => isVague)) return VAGUE;
+  const unnamed = found.flatMap((keepers) => keepers.unnamed);
+  if (unnamed.length === 0) return undefined;
+  const names = someOf(unnamed, (directory) => displayPath(directory));
+  return `No root is known to keep this state, but the backend of ${names} does not name its own. In .tftree.hcl, give such a root its "workspaces", or name what this one comes after with "after".`;
+}
 
 /** Matches the states that roots read with the states that they keep. */
 export class RemoteStates {
@@ -44,9 +54,8 @@ export class RemoteStates {
         const found = places?.map((place) => this.index.keepersOf(place, root.directory));
         for (const directory of found?.flatMap(({ directories }) => directories) ?? [])
           after.push({ directory, range });
-        if (!found || found.some(({ isUncertain }) => isUncertain)) {
-          doubts.push(diagnostic("unknown-remote-state", range, DOUBT));
-        }
+        const doubt = doubtAbout(found);
+        if (doubt) doubts.push(diagnostic("unknown-remote-state", range, doubt));
       }
     }
     return { after, doubts };

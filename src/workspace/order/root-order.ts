@@ -3,6 +3,7 @@ import type { Dependency } from "../../load/root.js";
 import { addToGroup } from "../../util/groups.js";
 import { compareText, sortedBy } from "../../util/order.js";
 import { displayPath } from "../../util/paths.js";
+import { someOf } from "../../util/some-of.js";
 import { connectedSets } from "./cycles.js";
 
 /** What one root comes after. */
@@ -14,6 +15,7 @@ export interface RootDependencies {
   readonly complete: boolean;
 }
 
+const MAX_NAMED_ROOTS = 20;
 const INDEPENDENT: RootDependencies = { after: [], diagnostics: [], complete: true };
 
 /** Which roots must be applied before which. Roots are named by their `directory`. */
@@ -113,7 +115,8 @@ export class RootOrder {
     const names = [...loop.map(({ from }) => from), ...cycle.slice(0, 1)].map((directory) => displayPath(directory));
     const inLoop = new Set(loop.map(({ from }) => from));
     const others = cycle.filter((directory) => !inLoop.has(directory)).map((directory) => displayPath(directory));
-    const more = others.length > 0 ? ` The same cycle takes in ${others.join(", ")}.` : "";
+    const more =
+      others.length > 0 ? ` The same cycle takes in ${someOf(others, (name) => name, MAX_NAMED_ROOTS)}.` : "";
     const related = loop.slice(1).map(({ from, dependency }) => ({
       message: `${displayPath(from)} comes after ${displayPath(dependency.directory)} here`,
       range: dependency.range,

@@ -12,8 +12,10 @@ interface Kept {
 /** The roots whose state a place may be. */
 export interface Keepers {
   readonly directories: readonly string[];
-  /** True if too little is known of the place, or of a root's own, to tell whether the list is whole. */
-  readonly isUncertain: boolean;
+  /** True if too little is known of the state's name to tell which root is meant. */
+  readonly isVague: boolean;
+  /** If no root is known to keep it, those that may, since their backend does not name their state. */
+  readonly unnamed: readonly string[];
 }
 
 const MARKS = new RegExp(MARK_CLASS);
@@ -88,19 +90,23 @@ export class StateIndex {
   /** `reader` is the root that asks. It is never among the answers. */
   keepersOf(place: StatePlace, reader: string): Keepers {
     const directories = new Set<string>();
-    let isUncertain = false;
+    let isVague = false;
+    let isUnmatched = false;
     for (const name of place.names) {
       const found = this.find(name, place);
       const others = found.filter(({ directory }) => directory !== reader);
-      // A name such as `*/state` that fits the reader's own state and many others says nothing of which is meant.
-      const isVague = !isTelling(name) || (others.length > 1 && others.length < found.length);
-      if (isVague) isUncertain ||= others.length > 0;
+      // A name that fits the reader's own state and several others says nothing of which is meant.
+      const fitsTooMany = others.length > 1 && others.length < found.length;
+      if (!isTelling(name) || fitsTooMany) isVague ||= others.length > 0;
       else for (const { directory } of others) directories.add(directory);
-      if (found.length === 0 || isVague) {
-        isUncertain ||= this.unnamed.some((root) => root.directory !== reader && sharesStore(root.place, place));
-      }
+      isUnmatched ||= found.length === 0 || !isTelling(name);
     }
-    return { directories: [...directories], isUncertain };
+    const unnamed = isUnmatched ? this.unnamed.filter((root) => sharesStore(root.place, place)) : [];
+    return {
+      directories: [...directories],
+      isVague,
+      unnamed: unnamed.map(({ directory }) => directory).filter((directory) => directory !== reader),
+    };
   }
 
   private find(name: string, place: StatePlace): Kept[] {

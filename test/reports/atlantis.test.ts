@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { formatAtlantis } from "../../src/reports/atlantis.js";
+import { backend, call, remoteState, workspaceOf } from "../workspace/support.js";
+
+function atlantis(files) {
+  const { text, diagnostics } = formatAtlantis(workspaceOf(files));
+  return { ...parse(text, { version: "1.1" }), warnings: diagnostics.map(({ code }) => code) };
+}
+
+test("has a project for each root and workspace, with what it reads and its place in the order", () => {
+  const file = atlantis({
+    ".tftree.hcl": 'roots "app" {\n  workspaces = ["dev", "no"]\n  ignores = ["**/*.{md,png}"]\n}',
+    "app/main.tf": call("../modules/web") + remoteState("s3", 'key = "net"'),
+    "modules/web/main.tf": 'output "a" { value = file("${path.module}/../../policy.json") }',
+    "net/main.tf": backend("s3", 'key = "net"'),
+    "net/.opentofu-version": "1.9.1",
+    "policy.json": "{}",
+  });
+  expect(file).toMatchObject({ version: 3, warnings: [] });
+  expect(file.projects).toMatchObject([
+    { name: "app-dev", dir: "app", workspace: "dev", execution_order_group: 1 },
+    { name: "app-no", dir: "app", workspace: "no", execution_order_group: 1 },
+    { dir: "net", execution_order_group: 0, terraform_distribution: "opentofu", terraform_version: "v1.9.1" },
+  ]);
+  const globs = file.projects[0].autoplan.when_modified;
+  expect(globs).toEqual(expect.arrayContaining(["**/*", "../modules/web/**/*", "../policy.json"]));
+  expect(globs.slice(-2)).toEqual(["!../**/*.md", "!../**/*.png"]);
+  expect(file.projects[2].autoplan.when_modified.join()).not.toContain("modules");
+});
+
+test("names are unique and safe in a URL, and a folder's name is never read as a glob", () => {
+  const folders = [".", "a b", "a+b", "a-c", "a/c", "on", "x[1]"];
+  const { projects } = atlantis(Object.fromEntries(folders.map((folder) => [`${folder}/main.tf`, ""])));
+  expect(projects.map(({ dir }) => dir)).toEqual([".", "a b", "a+b", "a-c", "a/c", "on", "x\\[1]"]);
+  expect(projects.map(({ name }) => name)).toEqual(["root", "a_b", "a_b~2", "a-c", "a/c~2", "on", undefined]);
+});
+
+test("leaves out what Atlantis would refuse, and says so", () => {
+  const { projects, warnings } = atlantis({
+    ".tftree.hcl": 'roots "app" { workspaces = ["a/b", "prod"] }',
+    "app/main.tf": "",
+    "a..b/main.tf": "",
+    "stack/a.tfcomponent.hcl": "",
+  });
+  expect(projects).toMatchObject([{ dir: "app", workspace: "prod" }]);
+  expect(warnings).toEqual(["not-for-atlantis", "not-for-atlantis", "not-for-atlantis"]);
+});
