@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import type { LoadedRoot, Loader } from "../load/loader.js";
+import type { Loader } from "../load/loader.js";
+import type { LoadedRoot } from "../load/root.js";
 import type { PackageVerifier } from "../remote/providers/packages/verify.js";
 import type { Invocation, Options } from "./command.js";
 import { SCHEMAS_OPTIONS, schemasFor } from "./load-schemas.js";

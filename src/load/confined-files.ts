@@ -7,8 +7,6 @@ import { enclosingRepository } from "./repository.js";
 import type { Root } from "./root.js";
 import type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";
 
-export { enclosingRepository };
-
 const MAX_LISTED_ENTRIES = 200_000;
 
 /** File access for a root's functions. It stays inside the root's repository, its source and the modules that it fetched. */

@@ -80,7 +80,7 @@ export class Files {
   readonly #withUnsaved: MemoryFileSystem;
   #parsed = new Map<string, { readonly source: Source; readonly result: unknown }>();
 
-  constructor(fileSystem: FileSystem, _deprecated?: Memo) {
+  constructor(fileSystem: FileSystem) {
     this.#saved = fileSystem;
     this.#withUnsaved = new MemoryFileSystem({}, fileSystem);
   }

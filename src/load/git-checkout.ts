@@ -4,8 +4,8 @@ import { git, records } from "../util/git.js";
 import { displayPath, isWithin } from "../util/paths.js";
 import { Problem } from "../util/problem.js";
 import { someOf } from "../util/some-of.js";
-import { enclosingRepository } from "./confined-files.js";
 import { FileProblem, type Files } from "./files.js";
+import { enclosingRepository } from "./repository.js";
 
 const CONFIGURATION_NAME = /\.(?:tf|tofu|tfvars|hcl)(?:\.json)?$/;
 

@@ -13,8 +13,6 @@ import type { RemoteModules } from "./remote-modules.js";
 import type { LoadedRoot, Root } from "./root.js";
 import type { VariableOption } from "./variable-inputs.js";
 
-export type { LoadedRoot } from "./root.js";
-
 /** How to load. The defaults are those of the command. */
 export interface LoadOptions {
   /** By default the project file, the version files and each root's own files decide. */

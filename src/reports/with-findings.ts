@@ -1,5 +1,5 @@
 import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
-import type { LoadedRoot } from "../load/loader.js";
+import type { LoadedRoot } from "../load/root.js";
 
 /** A root with more to say about it. */
 export function withFindings(root: LoadedRoot, diagnostics: readonly Diagnostic[], complete = true): LoadedRoot {

@@ -2,8 +2,9 @@ import { resolve } from "node:path";
 import { Checker } from "../checks/checker.js";
 import type { Rule } from "../checks/rule.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { type LoadedRoot, Loader, type LoadOptions } from "../load/loader.js";
+import { Loader, type LoadOptions } from "../load/loader.js";
 import { MemoryFileSystem } from "../load/memory-file-system.js";
+import type { LoadedRoot } from "../load/root.js";
 import { formatDiagnostic } from "../reports/diagnostics-text.js";
 
 /** File names, relative to the root module, and their texts. */

@@ -5,7 +5,6 @@ import { diskFileSystem } from "../../src/load/file-system.js";
 import { Files } from "../../src/load/files.js";
 import { changeSince, type GitChange } from "../../src/load/git-change.js";
 import { checkoutGaps } from "../../src/load/git-checkout.js";
-import { Memo } from "../../src/load/memo.js";
 import { writeTree } from "../support/folders.js";
 import { commit, git, repository } from "./repository.js";
 
@@ -88,7 +87,7 @@ test("renames are found, whether or not Git was told", () => {
 
 describe("a partial checkout", () => {
   const gaps = (folder, isExcluded?) =>
-    checkoutGaps(new Files(diskFileSystem, new Memo()), folder, isExcluded).map(({ detail }) => detail);
+    checkoutGaps(new Files(diskFileSystem), folder, isExcluded).map(({ detail }) => detail);
 
   test("is one with an empty submodule", () => {
     const top = repository({ "app/main.tf": "" });

@@ -99,7 +99,10 @@ test("a state that is kept elsewhere, or by the root itself, orders nothing", ()
 });
 
 describe("giving up is said", () => {
-  const unknownKey = { "net/main.tf": s3("net.tfstate"), "app/main.tf": `variable "k" {}\n${readsS3("${var.k}.tfstate")}` };
+  const unknownKey = {
+    "net/main.tf": s3("net.tfstate"),
+    "app/main.tf": `variable "k" {}\n${readsS3("${var.k}.tfstate")}`,
+  };
   const tagged = { "net/main.tf": cloud('tags = ["net"]'), "app/main.tf": tfeOutputs("net-prod") };
 
   test.each([
