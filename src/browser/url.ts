@@ -8,3 +8,7 @@ export function domainToASCII(domain: string): string {
 export function domainToUnicode(domain: string): string {
   return toUnicode(domainToASCII(domain));
 }
+
+export function pathToFileURL(path: string): URL {
+  return new URL(`file://${path.split("/").map(encodeURIComponent).join("/")}`);
+}
