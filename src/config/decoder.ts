@@ -1,10 +1,12 @@
-import type { Report } from "../diagnostics/diagnostic.js";
+import { ignoreProblems, type Report } from "../diagnostics/diagnostic.js";
 import { type Range, span } from "../diagnostics/source.js";
 import { type Engine, otherEngineAdvice } from "../engines/engines.js";
 import { FEATURES, type FeatureName } from "../engines/features.js";
 import { hasFeature } from "../engines/releases.js";
 import { evaluate } from "../hcl/evaluation/evaluate.js";
+import { quotedExpression } from "../hcl/json-string.js";
 import { isIdentifier } from "../hcl/native/characters.js";
+import { peekExpression } from "../hcl/native/nodes.js";
 import { asKeyword } from "../hcl/references.js";
 import { type Content, readBody } from "../hcl/schema.js";
 import type { Attribute, Block, Body, Expression, ObjectItem } from "../hcl/syntax.js";
@@ -127,14 +129,14 @@ export class Decoder {
 
   string(attribute: Attribute | undefined): string | undefined {
     if (!attribute) return undefined;
-    const { expression } = attribute;
+    const expression = peekExpression(attribute);
     const value = this.primitive(attribute.name, expression, this.constant(expression), "string");
     return value?.kind === "string" ? value.value : undefined;
   }
 
   bool(attribute: Attribute | undefined): boolean | undefined {
     if (!attribute) return undefined;
-    const { expression } = attribute;
+    const expression = peekExpression(attribute);
     const value = this.primitive(attribute.name, expression, this.constant(expression), "bool");
     return value?.kind === "bool" ? value.value : undefined;
   }
@@ -189,10 +191,10 @@ export class Decoder {
     return [];
   }
 
-  /** Accepts the quotes that Terraform 0.11 wanted around references and keywords. They then mean what they do in JSON. */
+  /** Accepts the quotes that Terraform 0.11 wanted around references and keywords, and gives what is inside them. */
   unquoted(expression: Expression, code: "quoted-reference" | "quoted-keyword" = "quoted-reference"): Expression {
     if (expression.kind !== "string") return expression;
     this.report(code, expression, "Remove the quotes.");
-    return { ...expression, kind: "json-string" };
+    return quotedExpression(expression, ignoreProblems) ?? expression;
   }
 }

@@ -1,4 +1,5 @@
 import { compact } from "../../hcl/compact.js";
+import { peekExpression } from "../../hcl/native/nodes.js";
 import { type Reference, referencesIn } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block } from "../../hcl/syntax.js";
@@ -42,7 +43,7 @@ export function decodeCondition(block: Block, decoder: Decoder, check?: Conditio
   const content = decoder.read(block.body, SCHEMA);
   const condition = content.get("condition");
   const errorMessage = content.get("error_message");
-  const references = condition ? referencesIn(condition.expression) : [];
+  const references = condition ? referencesIn(peekExpression(condition)) : [];
   if (condition && references.length === 0) {
     decoder.report(
       "constant-condition",

@@ -1,5 +1,6 @@
 import type { ResourceMode } from "../../addresses/resource.js";
 import { jsonExpression } from "../../hcl/json-string.js";
+import { peekExpression } from "../../hcl/native/nodes.js";
 import { asKeyword, type Reference, referencesIn } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import { quote } from "../../util/wording.js";
@@ -53,7 +54,7 @@ export function decodeLifecycle(block: Block, mode: ResourceMode, address: strin
     }
   }
   const refuseOwnAddress = ({ errorMessage }: Condition, references: readonly Reference[]): void => {
-    for (const reference of [...references, ...referencesIn(errorMessage.expression)]) {
+    for (const reference of [...references, ...referencesIn(peekExpression(errorMessage))]) {
       if (subjectOf(reference, decoder)?.address !== address) continue;
       decoder.report(
         "invalid-reference",

@@ -1,5 +1,6 @@
 import type { Range } from "../../diagnostics/source.js";
 import { readTypeConstraint } from "../../hcl/evaluation/type-constraint.js";
+import { peekExpression } from "../../hcl/native/nodes.js";
 import { asKeyword, type Reference, referencesIn } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
@@ -46,14 +47,14 @@ export function decodeVariable(block: Block, decoder: Decoder): Variable {
   const content = decoder.read(block.body, SCHEMA);
   const typeAttribute = content.get("type");
   const defaultAttribute = content.get("default");
-  const type = typeAttribute && decodeType(typeAttribute.expression, decoder);
+  const type = typeAttribute && decodeType(peekExpression(typeAttribute), decoder);
   const nullable = decoder.bool(content.get("nullable")) ?? true;
   const constant = decoder.bool(content.get("const"));
   const variable: Variable = {
     name,
     description: decoder.string(content.get("description")),
     type,
-    default: defaultAttribute && decodeDefault(defaultAttribute.expression, type, nullable, decoder),
+    default: defaultAttribute && decodeDefault(peekExpression(defaultAttribute), type, nullable, decoder),
     sensitive: decoder.bool(content.get("sensitive")) ?? false,
     ephemeral: decoder.bool(content.get("ephemeral")) ?? false,
     nullable,
@@ -95,7 +96,7 @@ function checkValidation(
       `The condition must refer to var.${name}, which it validates.`,
     );
   }
-  for (const inOneArgument of [references, referencesIn(errorMessage.expression)]) {
+  for (const inOneArgument of [references, referencesIn(peekExpression(errorMessage))]) {
     const other = inOneArgument.find((reference) => !isOwn(reference));
     if (other) decoder.note("wide-validation", other);
   }

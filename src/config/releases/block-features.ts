@@ -3,6 +3,7 @@ import { type Range, span } from "../../diagnostics/source.js";
 import { ENGINES, type Engine } from "../../engines/engines.js";
 import type { FeatureName } from "../../engines/features.js";
 import { hasFeature } from "../../engines/releases.js";
+import { peekExpression } from "../../hcl/native/nodes.js";
 import { callsIn } from "../../hcl/references.js";
 import { readBody } from "../../hcl/schema.js";
 import type { Attribute, Body } from "../../hcl/syntax.js";
@@ -33,7 +34,7 @@ const FINDERS: Partial<Record<FeatureName, (module: Module) => Iterable<Range | 
   "optional-attributes": ({ variables }) =>
     Array.from(variables.values(), ({ block }) => {
       const type = argument(block.body, "type");
-      return type && callsIn(type.expression).find(({ name }) => name === "optional");
+      return type && callsIn(peekExpression(type)).find(({ name }) => name === "optional");
     }),
   "terraform-data": (module) => builtInResources(module).map(({ range }) => range),
   "terraform-data-store": (module) =>

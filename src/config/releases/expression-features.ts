@@ -4,9 +4,8 @@ import { FEATURE_NAMES, FEATURES, type FeatureName } from "../../engines/feature
 import { hasFeature } from "../../engines/releases.js";
 import { callsIn, type Reference, stepName } from "../../hcl/references.js";
 import type { CallExpression, Expression } from "../../hcl/syntax.js";
-import { walkExpression } from "../../hcl/walk.js";
 import type { Module } from "../module.js";
-import { expressionsAt, referencesAt, type Site } from "../walk/sites.js";
+import { namesAt, peekExpressionsAt, type Site } from "../walk/sites.js";
 import { walkModule } from "../walk/walk-module.js";
 import type { FeatureUse } from "./feature-use.js";
 
@@ -71,46 +70,44 @@ const FINDERS: readonly Finder[] = [
   }),
 ];
 
-/** The calls in an argument, less those inside `try` and `can`, whose failure does no harm. */
-function unguardedCalls(expression: Expression): Set<CallExpression> {
-  const calls = new Set<CallExpression>();
-  walkExpression(expression, {
-    enter(node) {
-      if (node.kind !== "call") return true;
-      calls.add(node);
-      return plainName(node) !== "try" && plainName(node) !== "can";
-    },
-  });
-  return calls;
+/** The calls inside `try` and `can`, whose failure does no harm. */
+function guardedCalls(calls: readonly CallExpression[]): Set<CallExpression> {
+  const guards = calls.filter((call) => plainName(call) === "try" || plainName(call) === "can");
+  return new Set(guards.flatMap((guard) => guard.arguments.flatMap(callsIn)));
+}
+
+function usesAt(site: Site, finders: readonly Finder[], module: Module): FeatureUse[] {
+  const { calls, references } = namesAt(site, peekExpressionsAt(site));
+  const uses: FeatureUse[] = [];
+  let guarded: Set<CallExpression> | undefined;
+  for (const finder of finders) {
+    const { feature } = finder;
+    for (const call of calls) {
+      if (!finder.call?.(call, module)) continue;
+      guarded ??= guardedCalls(calls);
+      // No `try` excuses a matter of syntax, such as "::". The engines parse a JSON string only when they need it.
+      if (FEATURES[feature].failsLate && guarded.has(call)) continue;
+      uses.push({ feature, range: span(call), failsLate: call.source.isJson });
+    }
+    for (const reference of references) {
+      if (finder.reference?.(reference, site)) uses.push({ feature, range: span(reference) });
+    }
+  }
+  return uses;
 }
 
 /** Where the expressions of a module use what a release lacks. */
 export function expressionFeatures(module: Module, engine: Engine, release: string): FeatureUse[] {
   const finders = FINDERS.filter(({ feature }) => !hasFeature(engine, feature, release));
   if (finders.length === 0) return [];
-  const mentioning = new RegExp(finders.map(({ mention }) => mention).join("|"));
+  const mentioning = new RegExp([...new Set(finders.map(({ mention }) => mention))].join("|"));
   if (!module.files.some(({ source }) => source.isJson || mentioning.test(source.text))) return [];
 
   const uses: FeatureUse[] = [];
-  const visitCalls = (expression: Expression): void => {
-    const unguarded = unguardedCalls(expression);
-    for (const call of callsIn(expression)) {
-      for (const { feature } of finders.filter((finder) => finder.call?.(call, module))) {
-        // A name with "::" is a matter of syntax, which no `try` excuses. JSON strings are parsed only when needed.
-        const isSyntax = !FEATURES[feature].failsLate;
-        if (isSyntax || unguarded.has(call)) uses.push({ feature, range: span(call), failsLate: call.source.isJson });
-      }
-    }
-  };
   walkModule(module, {
     mentioning,
     attribute(_attribute, _blocks, site) {
-      expressionsAt(site).forEach(visitCalls);
-      for (const reference of referencesAt(site)) {
-        for (const { feature } of finders.filter((finder) => finder.reference?.(reference, site))) {
-          uses.push({ feature, range: span(reference) });
-        }
-      }
+      for (const use of usesAt(site, finders, module)) uses.push(use);
     },
   });
   return uses;
