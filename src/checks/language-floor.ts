@@ -1,13 +1,11 @@
-import { dirname } from "node:path";
 import type { Config } from "../config/config.js";
-import { withoutExtension } from "../config/file-names.js";
-import { describeLack, type FeatureUse, firstReleaseFor } from "../config/releases/feature-use.js";
+import { describeLack, firstReleaseFor } from "../config/releases/feature-use.js";
 import { lackingFeatures } from "../config/releases/lacking-features.js";
 import { type Diagnostic, diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
-import type { Range, Source } from "../diagnostics/source.js";
+import type { Range } from "../diagnostics/source.js";
 import { ENGINES, type EngineName, otherEngine } from "../engines/engines.js";
 import { ALWAYS, FEATURES } from "../engines/features.js";
-import { compareReleases, hasFeature } from "../engines/releases.js";
+import { compareReleases } from "../engines/releases.js";
 import { loadRoot } from "../load/read-root.js";
 import type { RemoteModules } from "../load/remote-modules.js";
 import type { LoadedRoot } from "../load/root.js";
@@ -87,22 +85,6 @@ function isLanguageError({ severity, code }: Diagnostic): boolean {
   return severity === "error" && code !== "unsupported-engine-version";
 }
 
-/** The files that the other engine would pass over, where it has no namesake to read instead. */
-function unreadFiles(own: Config, other: Config): Diagnostic[] {
-  const stemsIn = (root: Config): [string, Source][] =>
-    [...root].flatMap(({ module }) =>
-      module.files.map(({ source }): [string, Source] => [withoutExtension(source.filename), source]),
-    );
-  const read = new Map(stemsIn(other));
-  const folders = new Set(Array.from(other, ({ module }) => module.directory));
-  const { title } = ENGINES[other.module.engine];
-  return stemsIn(own)
-    .filter(([stem]) => !read.has(stem) && folders.has(dirname(stem)))
-    .map(([, source]) =>
-      diagnostic("unsupported-feature", { source, start: 0, end: 0 }, `${title} does not read this file.`),
-    );
-}
-
 function underOtherEngine(root: LoadedRoot): OtherEngineFloor {
   const engine = otherEngine(ENGINES[root.engine]);
   const { newest } = engine.releases;
@@ -111,13 +93,18 @@ function underOtherEngine(root: LoadedRoot): OtherEngineFloor {
 
   const known = new Set(root.diagnostics.map(placeOf));
   const errors = other.diagnostics.filter(isLanguageError);
-  const failsLater = (use: FeatureUse): boolean =>
-    Boolean(FEATURES[use.feature].failsLate) && !hasFeature(engine, use.feature);
-  const lateErrors = [...other.config]
-    .flatMap((node) => lackingFeatures(node, newest).filter(failsLater))
-    .map((use) => diagnostic("unsupported-feature", use.range, describeLack(use, engine, newest)));
+  // Loading under the other engine shows neither a file that it passes over, nor what it would notice only later.
+  const unread = [...root.config]
+    .flatMap((node) => lackingFeatures(node, ALWAYS))
+    .filter(({ feature }) => feature === "tofu-files");
+  const late = [...other.config]
+    .flatMap((node) => lackingFeatures(node, newest))
+    .filter(({ feature }) => FEATURES[feature].failsLate);
+  const unnoticed = [...unread, ...late].map((use) =>
+    diagnostic("unsupported-feature", use.range, describeLack(use, engine, newest)),
+  );
   const newErrors = errors.filter((item) => !known.has(placeOf(item)));
-  const obstacles = tidyDiagnostics([...newErrors, ...lateErrors, ...unreadFiles(root.config, other.config)]);
+  const obstacles = tidyDiagnostics([...newErrors, ...unnoticed]);
   const loads = errors.length > 0 || obstacles.length > 0 ? false : other.complete || undefined;
   return { ...floorOf(other.config), loads, obstacles };
 }

@@ -28,6 +28,13 @@ export function configurationFiles(names: readonly string[], engine: Engine): st
   return select(names, engine, ["", ".json"]);
 }
 
+/** Which of a folder's files would be part of its module, if a namesake did not hide them. */
+export function hiddenNamesakes(names: readonly string[], engine: Engine): string[] {
+  if (engine.extensions.length === 1) return [];
+  const chosen = new Set(configurationFiles(names, engine));
+  return names.filter((name) => isConfigurationFile(name) && !chosen.has(name));
+}
+
 /** Which of a folder's files are tests. The order is kept. */
 export function testFiles(names: readonly string[], engine: Engine): string[] {
   return select(names, engine, ["test.hcl", "test.json"]);

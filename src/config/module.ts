@@ -30,6 +30,8 @@ export interface Module extends ModuleSettings {
   readonly directory: string;
   readonly engine: EngineName;
   readonly files: readonly File[];
+  /** The paths of the `.tf` files that a `.tofu` file of the same name hides. */
+  readonly hiddenFiles: readonly string[];
   /** By address: `aws`, `aws.west` */
   readonly providerConfigurations: ReadonlyMap<string, ProviderConfiguration>;
   readonly variables: ReadonlyMap<string, Variable>;
@@ -57,6 +59,7 @@ export interface ModuleOptions {
   readonly directory?: string;
   /** By default, the engine that the files were parsed for. */
   readonly engine?: EngineName;
+  readonly hiddenFiles?: readonly string[];
   /** Errors about files that could not be read at all. They make the module incomplete. */
   readonly unreadable?: readonly Diagnostic[];
 }
@@ -66,7 +69,7 @@ export interface ModuleOptions {
  * were not all parsed for the module's engine.
  */
 export function buildModule(files: readonly File[], options: ModuleOptions = {}): Module {
-  const { directory = "", engine = files[0]?.engine ?? DEFAULT_ENGINE, unreadable = [] } = options;
+  const { directory = "", engine = files[0]?.engine ?? DEFAULT_ENGINE, hiddenFiles = [], unreadable = [] } = options;
   const stranger = files.find((file) => file.engine !== engine);
   if (stranger) {
     throw new TypeError(
@@ -91,6 +94,7 @@ export function buildModule(files: readonly File[], options: ModuleOptions = {})
     directory,
     engine,
     files,
+    hiddenFiles,
     ...settings,
     providerConfigurations: mapValues(declared.providers, (item) => ({ ...item, provider: providerFor(item.name) })),
     variables: declared.variables,

@@ -6,9 +6,10 @@ import { hasFeature } from "../../engines/releases.js";
 import { peekExpression } from "../../hcl/native/nodes.js";
 import { callsIn } from "../../hcl/references.js";
 import { readBody } from "../../hcl/schema.js";
-import type { Attribute, Body } from "../../hcl/syntax.js";
+import type { Attribute, Block, Body } from "../../hcl/syntax.js";
 import { isComputed } from "../blocks/computed.js";
-import { isEngineOwnFile } from "../file-names.js";
+import type { Resource } from "../blocks/resource.js";
+import { isEngineOwnFile, withoutExtension } from "../file-names.js";
 import type { Module } from "../module.js";
 import { referencesInBody } from "../rules/encryption.js";
 import type { FeatureUse } from "./feature-use.js";
@@ -17,20 +18,26 @@ function argument({ attributes }: Body, name: string): Attribute | undefined {
   return attributes.find((attribute) => attribute.name === name);
 }
 
-function builtInResources({ resources }: Module) {
+function builtInResources({ resources }: Module): Resource[] {
   return [...resources.values()].filter(({ type, provider }) => type === "terraform_data" && provider.isBuiltIn);
 }
 
-function encryptionParts({ encryption }: Module) {
+function encryptionParts({ encryption }: Module): Block[] {
   return [...(encryption?.parts.values() ?? [])];
+}
+
+/** A release that does not read an engine's own file reads its namesake instead, if there is one. */
+function filesWithoutNamesake({ files, hiddenFiles, engine }: Module): Range[] {
+  const hidden = new Set(hiddenFiles.map(withoutExtension));
+  return files
+    .map(({ source }) => source)
+    .filter(({ filename }) => isEngineOwnFile(filename, ENGINES[engine]) && !hidden.has(withoutExtension(filename)))
+    .map((source) => ({ source, start: source.contentStart, end: source.contentStart }));
 }
 
 /** The features that a decoder would pay for in every run if it looked for them, each with the way to find its uses. */
 const FINDERS: Partial<Record<FeatureName, (module: Module) => Iterable<Range | undefined>>> = {
-  "tofu-files": ({ files, engine }) =>
-    files
-      .filter(({ source }) => isEngineOwnFile(source.filename, ENGINES[engine]))
-      .map(({ source }) => ({ source, start: source.contentStart, end: source.contentStart })),
+  "tofu-files": filesWithoutNamesake,
   "optional-attributes": ({ variables }) =>
     Array.from(variables.values(), ({ block }) => {
       const type = argument(block.body, "type");

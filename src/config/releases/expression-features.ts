@@ -46,7 +46,7 @@ const FINDERS: readonly Finder[] = [
   },
   {
     feature: "contains-null",
-    mention: String.raw`contains\s*\([^)]{0,200}null`,
+    mention: String.raw`contains\s*\([^=]{0,200}null`,
     call: (call) => plainName(call) === "contains" && isNull(call.arguments[1]),
   },
   {

@@ -11,6 +11,8 @@ export interface TestRun extends Declaration {
   readonly name: string;
   readonly command: "apply" | "plan";
   readonly providers: readonly PassedProvider[];
+  /** The arguments of its `variables` block. */
+  readonly variables: readonly Attribute[];
   /** Its `module` block, read as a call with the run's name. Without one, the run tests the root module. */
   readonly call: ModuleCall | undefined;
 }
@@ -30,7 +32,6 @@ export function decodeRun(block: Block, decoder: Decoder): TestRun {
   decoder.bool(content.get("parallel"));
   checkReferenceList(content.get("expect_failures"), decoder);
   checkPlanOptions(decoder.single(content, "plan_options"), decoder);
-  checkVariablesBlock(content, decoder);
   checkOverrides(content, decoder);
   decodeConditions(content, "assert", decoder);
   const module = decoder.single(content, "module");
@@ -38,15 +39,16 @@ export function decodeRun(block: Block, decoder: Decoder): TestRun {
     name,
     command: decoder.choice(content.get("command"), ["apply", "plan"]),
     providers: decodePassedProviders(content.get("providers"), decoder),
+    variables: decodeVariablesBlock(content, decoder),
     call: module && decodeRunModule(name, module, decoder),
     block,
     range: block.header,
   };
 }
 
-export function checkVariablesBlock(content: Content, decoder: Decoder): void {
+export function decodeVariablesBlock(content: Content, decoder: Decoder): readonly Attribute[] {
   const block = decoder.single(content, "variables");
-  if (block) readAttributes(block.body, decoder.report);
+  return block ? readAttributes(block.body, decoder.report) : [];
 }
 
 function checkReferenceList(attribute: Attribute | undefined, decoder: Decoder): void {

@@ -11,7 +11,7 @@ import { declare } from "../declarations.js";
 import { type BlockSchema, type Declaration, Decoder } from "../decoder.js";
 import type { FeatureUse } from "../releases/feature-use.js";
 import { checkOverrides, decodeMockProvider, type MockProvider, OVERRIDE_BLOCKS } from "./mocks.js";
-import { checkVariablesBlock, decodeRun, type TestRun } from "./run.js";
+import { decodeRun, decodeVariablesBlock, type TestRun } from "./run.js";
 
 /** A `.tftest.hcl` file or one of its kin. */
 export interface TestFile {
@@ -47,7 +47,7 @@ export function parseTestFile(source: Source, engine: EngineName = DEFAULT_ENGIN
   const content = decoder.read(body, SCHEMA);
   const settings = decoder.single(content, "test");
   if (settings) decoder.bool(decoder.read(settings.body, SETTINGS_SCHEMA).get("parallel"));
-  checkVariablesBlock(content, decoder);
+  decodeVariablesBlock(content, decoder);
   checkOverrides(content, decoder);
 
   const runs = content.blocksOf("run").map((block) => decodeRun(block, decoder));
