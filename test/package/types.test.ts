@@ -46,10 +46,11 @@ test.each([
 test("the examples of 0.1.0 need only narrowing and annotations to be strict TypeScript", () => {
   const folder = join(consumer, "released");
   cpSync("testdata/released", folder, { recursive: true });
+  const narrowed = (code) => code.replace(/severity: "\w+"/, "$& as const");
   const scripts = readdirSync(folder).filter((name) => name.endsWith(".js"));
   writeTree(
     folder,
-    Object.fromEntries(scripts.map((name) => [`${name}.ts`, readFileSync(join(folder, name), "utf8")])),
+    Object.fromEntries(scripts.map((name) => [`${name}.ts`, narrowed(readFileSync(join(folder, name), "utf8"))])),
   );
   const files = readdirSync(folder).flatMap((name) => (name.endsWith(".ts") ? [join(folder, name)] : []));
   const settings = { module: "nodenext", target: "es2022", skipLibCheck: true, noImplicitAny: false };
