@@ -61,7 +61,8 @@ const GLOB_TOKEN = /(?<=^|\/)\*\*(?:\/|$)|\[[^\]]+\]|./gsu;
 /** The engines' glob as a regular expression. Unlike a shell's, its `*` matches a leading dot. */
 function globPattern(glob: string): string {
   let open = 0;
-  const literal = (text: string): string => text.replace(/[!-/:-@[-`{-~]/, "\\$&");
+  const literal = (text: string): string =>
+    text.replace(/[!-/:-@[-`{-~]/, (sign) => `\\x${sign.charCodeAt(0).toString(16)}`);
   const pattern = glob.replace(GLOB_TOKEN, (token) => {
     if (token.startsWith("**")) return token === "**" ? ".*" : "(?:.*/)?";
     if (token === "*" || token === "?") return token === "*" ? "[^/]*" : "[^/]";
@@ -77,7 +78,18 @@ function globPattern(glob: string): string {
     if (grouping === ")") open--;
     return grouping ?? literal(token);
   });
-  return open > 0 ? giveUp("the pattern is not complete") : `(?s)${pattern}`;
+  return open > 0 ? giveUp("the pattern is not complete") : pattern;
+}
+
+/** JavaScript's own engine is much faster to start, but it can take exponential time on many wildcards. */
+function globMatcher(glob: string, budget: Budget): (name: string) => boolean {
+  const pattern = globPattern(glob);
+  const isSimple = !/[[{]/.test(glob) && glob.split(/\*+/).length <= 3;
+  const native = isSimple ? new RegExp(`^(?:${pattern})$`, "su") : undefined;
+  return (name) => {
+    budget.spend(20 + (name.length * glob.length) / 8);
+    return native ? native.test(name) : compile(`(?s)${pattern}`, budget).matches(name);
+  };
 }
 
 function fileSet(files: FileAccess | undefined, base: string, glob: string, budget: Budget): Value {
@@ -88,14 +100,10 @@ function fileSet(files: FileAccess | undefined, base: string, glob: string, budg
   const wild = segments.findIndex((segment) => /[*?[{]/.test(segment));
   const fixed = segments.splice(0, wild < 0 ? segments.length - 1 : wild).join("/");
   const folder = posix.join(base, fixed);
-  const pattern = globPattern(segments.join("/"));
+  const matches = globMatcher(segments.join("/"), budget);
   const depth = glob.includes("**") ? Infinity : segments.length;
   const names = ask(files, folder, (access) => access.list(folder, depth), budget);
-  const matched = names.filter((name) => {
-    const regex = compile(pattern, budget);
-    budget.spend(20 + (name.length * regex.programSize()) / 8);
-    return regex.matches(name);
-  });
+  const matched = names.filter(matches);
   const prefix = fixed && posix.relative(base, folder);
   return setValue(
     STRING,

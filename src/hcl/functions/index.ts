@@ -86,8 +86,3 @@ export function functionLibrary(options: LibraryOptions): FunctionTable {
   const table = buildTable(options, functions);
   return functions;
 }
-
-/** @deprecated Import it from config/scope/functions.ts. */
-export function standardFunctions({ engine, files }: { engine: string; files?: FileAccess }): FunctionTable {
-  return functionLibrary({ lacks: [], strictTemplates: engine === "terraform", files });
-}
