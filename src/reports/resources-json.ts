@@ -7,9 +7,14 @@ import { type RootOutcome, rootToJson } from "./root-json.js";
 
 // The line is put together as text, since a JavaScript number cannot hold every digit of a value.
 
-function objectText(members: Readonly<Record<string, string>>): string {
-  const texts = Object.entries(members).map(([name, text]) => `${JSON.stringify(name)}:${text}`);
-  return `{${texts.join()}}`;
+function membersText(members: Readonly<Record<string, string>>): string {
+  return Object.entries(members)
+    .map(([name, text]) => `${JSON.stringify(name)}:${text}`)
+    .join();
+}
+
+function plainMembersText(members: object): string {
+  return membersText(Object.fromEntries(Object.entries(members).map(([name, value]) => [name, JSON.stringify(value)])));
 }
 
 function withoutSecrets(value: Value): Value {
@@ -41,42 +46,34 @@ function maskOf(value: Value, mask: Mask): unknown {
   return Object.fromEntries(reached.map(([key, item]) => [key, maskOf(item, mask)]));
 }
 
-function valueMembers(name: string, value: Value): Record<string, string> {
-  return {
-    [name]: toJsonText(withoutSecrets(value)),
-    unknown: JSON.stringify(maskOf(value, UNKNOWN_PARTS)),
-    sensitive: JSON.stringify(maskOf(value, SENSITIVE_PARTS)),
-  };
+function valueMembersText(name: "value" | "values", value: Value): string {
+  const unknown = JSON.stringify(maskOf(value, UNKNOWN_PARTS));
+  const sensitive = JSON.stringify(maskOf(value, SENSITIVE_PARTS));
+  return `"${name}":${toJsonText(withoutSecrets(value))},"unknown":${unknown},"sensitive":${sensitive}`;
 }
 
-/** The JSON text of the members that only this command has. */
-export function listingToJson({ resources, unexpanded, outputs }: Listing): Record<string, string> {
+function resourceText(instance: ResourceInstance, ranges: Map<Range, string>): string {
+  const { address, mode, type, name, provider, range } = instance;
+  const rangeText = ranges.get(range) ?? JSON.stringify(rangeToJson(range));
+  ranges.set(range, rangeText);
+  const facts = `"address":${JSON.stringify(address)},"mode":"${mode}","type":${JSON.stringify(type)},"name":${JSON.stringify(name)}`;
+  const values = valueMembersText("values", instance.values());
+  return `{${facts},"provider":${JSON.stringify(provider.address)},${values},"range":${rangeText}}`;
+}
+
+/**
+ * One root's line, piece by piece, so that it is never in memory whole. `outcome` is asked for last, since reading the
+ * values may reach a limit.
+ */
+export function* resourcesToJson(
+  { resources, unexpanded, outputs }: Listing,
+  outcome: () => RootOutcome,
+): Generator<string> {
   const ranges = new Map<Range, string>();
-  const rangeText = (range: Range): string => {
-    const text = ranges.get(range) ?? JSON.stringify(rangeToJson(range));
-    ranges.set(range, text);
-    return text;
-  };
-  const resourceText = (instance: ResourceInstance): string =>
-    objectText({
-      address: JSON.stringify(instance.address),
-      mode: JSON.stringify(instance.mode),
-      type: JSON.stringify(instance.type),
-      name: JSON.stringify(instance.name),
-      provider: JSON.stringify(instance.provider.address),
-      ...valueMembers("values", instance.values()),
-      range: rangeText(instance.range),
-    });
-  return {
-    resources: `[${resources.map(resourceText).join()}]`,
-    unexpanded: JSON.stringify(unexpanded.map(({ address, range }) => ({ address, range: rangeToJson(range) }))),
-    outputs: objectText(Object.fromEntries(mapValues(outputs, (value) => objectText(valueMembers("value", value))))),
-  };
-}
-
-/** One root's line. */
-export function resourcesToJson(root: RootOutcome, own: Record<string, string>): string {
-  const shared = Object.entries(rootToJson(root, {})).map(([name, value]) => [name, JSON.stringify(value)]);
-  const { diagnostics = "[]", ...facts } = Object.fromEntries(shared);
-  return objectText({ ...facts, ...own, diagnostics });
+  yield '{"resources":[';
+  for (const [index, instance] of resources.entries()) yield (index > 0 ? "," : "") + resourceText(instance, ranges);
+  const outputTexts = mapValues(outputs, (value) => `{${valueMembersText("value", value)}}`);
+  yield `],"outputs":{${membersText(Object.fromEntries(outputTexts))}},`;
+  const blocks = unexpanded.map(({ address, range }) => ({ address, range: rangeToJson(range) }));
+  yield `${plainMembersText(rootToJson(outcome(), { unexpanded: blocks }))}}\n`;
 }

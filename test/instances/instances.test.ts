@@ -221,6 +221,14 @@ describe("never a guess", () => {
     ['lookup(a_b.c, "name", "default")', "n"],
     ["[a_b.c.disk[0].size, a_b.c.disk.size, a_b.c.disk[*].size, a_b.c[*].name]", [1, 1, [1], ["n"]]],
     ['[a_b.c != null, "x${a_b.c.id}" != null, "arn:${a_b.c.id}" != ""]', [true, true, true]],
+    [
+      "[for index, zone in slice(data.a_zones.all.names, 0, 2) : [index, zone]]",
+      [
+        [0, "(unknown)"],
+        [1, "(unknown)"],
+      ],
+    ],
+    ["try(slice(data.a_zones.all.names, 0, 2), [])", "(unknown)"],
     ["length([a_b.c.id, a_b.c.arn])", 2],
   ])("%s", (text, expected) => expect(valueIn(root, text)).toEqual(expected));
 

@@ -7,7 +7,7 @@ import { type Listing, type ListingFilter, listInstances } from "../../instances
 import type { LoadedRoot } from "../../load/root.js";
 import type { SchemasResult } from "../../remote/schemas/reader.js";
 import { resourcesToText } from "../../reports/resources.js";
-import { listingToJson, resourcesToJson } from "../../reports/resources-json.js";
+import { resourcesToJson } from "../../reports/resources-json.js";
 import type { RootOutcome } from "../../reports/root-json.js";
 import { Problem } from "../../util/problem.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
@@ -64,14 +64,16 @@ export const command: Command = {
     for (const root of roots) {
       const schemas = await schemasFor(invocation, roots.loader, root);
       const listing = listInstances(instancesOf(root, schemas), filter);
+      const outcome = (): RootOutcome => {
+        const found = outcomeOf(root, listing, schemas);
+        roots.verdict.note(found);
+        return found;
+      };
       if (invocation.has("json")) {
-        const members = listingToJson(listing);
-        const outcome = outcomeOf(root, listing, schemas);
-        roots.verdict.note(outcome);
-        stdout.write(`${resourcesToJson(outcome, members)}\n`);
+        for (const piece of resourcesToJson(listing, outcome)) stdout.write(piece);
       } else {
         const text = resourcesToText(listing, invocation.has("values"), stdout.style);
-        tables.push({ ...outcomeOf(root, listing, schemas), text });
+        tables.push({ ...outcome(), text });
       }
     }
     return printRoots(tables, roots, invocation, { json: (table) => table, text: ({ text }) => text });

@@ -14,6 +14,7 @@ import {
   innerValues,
   isKnown,
   listValue,
+  loosely,
   markIf,
   type NumberValue,
   nullValue,
@@ -208,7 +209,18 @@ function one([list]: [Value]): Value {
   return items[0] ?? nullValue("element" in list ? list.element : ANY);
 }
 
-function slice([list, from, to]: [Value, NumberValue, NumberValue]): Value {
+/** A plan knows the list of a data source. Whatever it holds, the slice has this many elements. */
+function sliceOfUnknown(from: Value, to: Value, { context }: CallSite): Value {
+  if (!context?.scope?.engineMayKnowMore || from.kind !== "number" || to.kind !== "number") return UNKNOWN;
+  const length = integer(to) - integer(from);
+  if (length < 1) return UNKNOWN;
+  context.budget.spend(length);
+  return loosely(tupleValue(Array(length).fill(UNKNOWN)));
+}
+
+function slice([list, from, to]: [Value, Value, Value], site: CallSite): Value {
+  if (list.kind === "unknown") return sliceOfUnknown(from, to, site);
+  if (from.kind !== "number" || to.kind !== "number") return UNKNOWN;
   const [whole, start, end] = [ordered(list), integer(from), integer(to)];
   if (start < 0 || start > end || end > whole.items.length) fail("the indexes must be in order and inside the list");
   return withItems(whole, whole.items.slice(start, end));
@@ -255,7 +267,7 @@ export function listFunctions(containsTakesNull: boolean): Definitions {
     setproduct: define([ANY, ANY], ANY, setProduct, { rest: ANY, ...STRUCTURAL }),
     setsubtract: define([SET, SET], SET, difference),
     setunion: define([SET], SET, union, { rest: SET, ...partial }),
-    slice: define([ANY, NUMBER, NUMBER], ANY, slice, STRUCTURAL),
+    slice: define([ANY, NUMBER, NUMBER], ANY, slice, { unknowns: "anywhere", marks: "outer" }),
     sort: define(
       [STRINGS],
       STRINGS,

@@ -1,14 +1,14 @@
-import type { ParsedNode } from "yaml";
-import * as yaml from "yaml";
+import { FAILSAFE_SCHEMA, loadAll, type State, Type, YAMLException } from "js-yaml";
 import { fail, giveUp } from "../evaluation/call.js";
 import type { CallSite } from "../evaluation/scope.js";
 import type { Budget } from "../values/budget.js";
-import { integerValue, numberText, numberValue, parseNumber } from "../values/number.js";
-import { ANY, STRING, sortedEntries } from "../values/type.js";
-import { boolValue, NULL, objectValue, stringValue, toJsonText, tupleValue, type Value } from "../values/value.js";
+import { integerValue, numberValue, parseNumber } from "../values/number.js";
+import { ANY, STRING } from "../values/type.js";
+import { boolValue, NULL, objectValue, stringValue, tupleValue, type Value } from "../values/value.js";
 import { type Definitions, define, onTextWithBudget } from "./define.js";
 import { converted } from "./lists.js";
 import { Recent } from "./recent.js";
+import { encodeYaml } from "./yaml-encode.js";
 
 const decodedWithLists = new Recent<Value>();
 const decodedWithoutLists = new Recent<Value>();
@@ -31,105 +31,78 @@ function resolvePlain(text: string): Value {
   return /^0[xo][\da-fA-F]+$/.test(text) ? giveUp("a number has a rare form") : stringValue(text);
 }
 
-function decodeYaml(budget: Budget, text: string, mergesLists: boolean): Value {
-  budget.spend(20 + text.length * 3);
-  const { parseAllDocuments, isAlias, isScalar, isSeq } = yaml;
-  const [document, second] = parseAllDocuments(text, { schema: "failsafe", uniqueKeys: false, prettyErrors: false });
-  if (!document) fail("there is no YAML document", 0);
-  // The engines' parser accepts some texts that YAML 1.2 does not, and takes more characters for line breaks.
-  if (document.errors.length > 0 || /[^\t\n\r -~\xa0-\u2027\u202a-\ufffd]|^[ -]*\t/m.test(text)) {
-    giveUp("the text is not plain YAML 1.2");
+const NOT_PLAIN = "the text is not plain YAML 1.2";
+const KEY_IS_COLLECTION = "a key is a list or a mapping";
+
+/** No YAML text that is read here holds this character. */
+const BARE = "\uffff";
+
+/**
+ * Parses YAML into strings, arrays and objects. Each bare word becomes `BARE` and its index in `words`, so that it can be
+ * told from quoted text, and so that repeated keys stay apart and in order.
+ */
+function parseYaml(text: string, words: string[]): unknown[] {
+  const bare = new Type("bare", { kind: "scalar", construct: (word) => BARE + (words.push(word ?? "") - 1) });
+  // The library would join its items into one text.
+  const refuseListAsKey = (event: string, { kind, input, position }: State): void => {
+    const isFlow = event === "close" && kind === "sequence" && input[position - 1] === "]";
+    if (isFlow && /^ *:/.test(input.slice(position, position + 80))) fail(KEY_IS_COLLECTION, 0);
+  };
+  try {
+    return loadAll(text, null, {
+      schema: FAILSAFE_SCHEMA.extend({ implicit: [bare] }),
+      listener: refuseListAsKey,
+    });
+  } catch (thrown) {
+    if (!(thrown instanceof YAMLException)) throw thrown;
+    return thrown.reason.startsWith("unidentified alias")
+      ? fail("an alias has no anchor before it", 0)
+      : giveUp(NOT_PLAIN);
   }
-  if (second) fail("there is more than one YAML document", 0);
-  const anchors = new Map<string, Value | undefined>();
-  const read = (node: ParsedNode | null): Value => {
-    if (!node) return NULL;
-    if (isAlias(node)) return anchors.get(node.source) ?? fail("an alias has no anchor before it, or is inside it", 0);
-    if (node.tag && node.tag !== "tag:yaml.org,2002:str") giveUp("tftree does not read YAML tags");
-    if (node.anchor) anchors.delete(node.anchor);
-    let value: Value;
-    if (isScalar(node)) value = (node.type === "PLAIN" && !node.tag ? resolvePlain : stringValue)(node.source);
-    else if (isSeq(node)) value = tupleValue(node.items.map(read));
-    else {
-      const entries = new Map<string, Value>();
-      for (const pair of node.items) {
-        const [key, item] = [converted(read(pair.key), STRING, budget), read(pair.value)];
-        if (key.kind !== "string") fail("a key is null", 0);
-        if (key.value !== "<<") entries.set(key.value, item);
-        else {
-          for (const merged of mergesLists && "items" in item ? item.items : [item]) {
-            if (!("entries" in merged)) fail("only a mapping can be merged with <<", 0);
-            budget.spend(merged.entries.size);
-            for (const [name, member] of merged.entries) entries.set(name, member);
-          }
-        }
-      }
-      value = objectValue(entries);
-    }
-    if (node.anchor) anchors.set(node.anchor, value);
+}
+
+function decodeYaml(budget: Budget, text: string, mergesLists: boolean): Value {
+  budget.spend(20 + text.length);
+  // The engines' parser accepts some texts that YAML 1.2 does not, and takes more characters for line breaks.
+  if (/[^\t\n\r -~\xa0-\u2027\u202a-\ufffd]|^[ -]*\t|\\(?:u|U0000)ffff/im.test(text)) giveUp(NOT_PLAIN);
+  const words: string[] = [];
+  const documents = parseYaml(text, words);
+  if (documents.length > 1) fail("there is more than one YAML document", 0);
+  if (!/^[ \ufeff]*[^#\s]/m.test(text)) fail("there is no YAML document", 0);
+
+  /** An alias gives the same array or object again. Undefined while it is being read. */
+  const collections = new Map<object, Value | undefined>();
+  const read = (node: unknown): Value => {
+    if (typeof node === "string")
+      return node.startsWith(BARE) ? resolvePlain(words[Number(node.slice(1))] ?? "") : stringValue(node);
+    if (typeof node !== "object" || node === null) return NULL;
+    if (collections.has(node)) return collections.get(node) ?? fail("an alias is inside its own anchor", 0);
+    collections.set(node, undefined);
+    const value = Array.isArray(node) ? tupleValue(node.map(read)) : readMapping(node);
+    collections.set(node, value);
     return value;
   };
-  return read(document.contents);
-}
-
-const LINE_WIDTH = 80;
-const MAX_KEY_BYTES = 128;
-const UNPRINTABLE = /[^\n -~\xa0-\u2027\u202a-\ud7ff\ue000-\ufefe\uff00-\ufffd]/u;
-const ESCAPED = new RegExp(`["\\\\\\n]|${UNPRINTABLE.source}`, "gu");
-
-function escapeCharacter(character: string): string {
-  const short = '0abtnvfre"\\NLP'['\0\x07\b\t\n\v\f\r\x1b"\\\x85\u2028\u2029'.indexOf(character)];
-  const hex = (character.codePointAt(0) as number).toString(16).toUpperCase();
-  const long =
-    hex.length > 4
-      ? `U${hex.padStart(8, "0")}`
-      : hex.length > 2
-        ? `u${hex.padStart(4, "0")}`
-        : `x${hex.padStart(2, "0")}`;
-  return `\\${short ?? long}`;
-}
-
-/** A text with lines is a block where it can be. Any other is quoted, and folded at a space once past the width. */
-function yamlString(text: string, indent: string, column: number, budget: Budget): string {
-  budget.spend(text.length / 4);
-  if (/^\ufeff|[\u2028\u2029]/.test(text)) giveUp("a string has a byte order mark or a rare line break");
-  if (text.includes("\n") && !UNPRINTABLE.test(text) && !/ \n| $/.test(text)) {
-    const chomping = !text.endsWith("\n") ? "-" : /(^|\n)\n$/.test(text) ? "+" : "";
-    const lines = text.replace(/\n$/, "").split("\n");
-    budget.spendOnText(lines.length * indent.length);
-    return `|${/^[ \n]/.test(text) ? "2" : ""}${chomping}\n${lines.map((line) => line && indent + line).join("\n")}`;
-  }
-  const escaped = text.replace(ESCAPED, escapeCharacter);
-  let lineStart = -column - 1;
-  const fold = (spaces: string, offset: number): string => {
-    if (offset - lineStart <= LINE_WIDTH || offset === 0 || offset === escaped.length - 1) return spaces;
-    budget.spendOnText(indent.length);
-    lineStart = offset + 1 - indent.length - Number(spaces.length > 1);
-    return `\n${indent}${spaces.length > 1 ? "\\" : ""}${spaces.slice(1)}`;
+  const readMapping = (node: object): Value => {
+    const entries = new Map<string, Value>();
+    for (const [name, inner] of Object.entries(node)) {
+      if (name === "[object Object]") fail(KEY_IS_COLLECTION, 0);
+      const [key, item] = [converted(read(name), STRING, budget), read(inner)];
+      if (key.kind !== "string") fail("a key is null", 0);
+      if (key.value !== "<<") {
+        entries.set(key.value, item);
+        continue;
+      }
+      // JavaScript moves such a key to the front, and the order decides which value wins.
+      if (/^\d+$/.test(Object.keys(node)[0] ?? "")) giveUp("a mapping has both << and a quoted number as a key");
+      for (const merged of mergesLists && "items" in item ? item.items : [item]) {
+        if (!("entries" in merged)) fail("only a mapping can be merged with <<", 0);
+        budget.spend(merged.entries.size);
+        for (const [mergedKey, member] of merged.entries) entries.set(mergedKey, member);
+      }
+    }
+    return objectValue(entries);
   };
-  return `"${escaped.replace(/ +/g, fold)}"`;
-}
-
-/** `indent` is that of the value's own lines, and `column` where it starts. */
-function encodeYaml(value: Value, indent: string, column: number, budget: Budget): string {
-  const inner = `${indent}  `;
-  budget.spendOnText(indent.length);
-  if (value.kind === "string") return yamlString(value.value, indent || inner, column, budget);
-  if (value.kind === "number") return numberText(value);
-  if ("items" in value && value.items.length > 0) {
-    return value.items.map((item) => `- ${encodeYaml(item, inner, inner.length, budget)}`).join(`\n${indent}`);
-  }
-  if (!("entries" in value) || value.entries.size === 0) return toJsonText(value);
-  const members = sortedEntries(value.entries).map(([name, item]) => {
-    if (Buffer.byteLength(name) > MAX_KEY_BYTES || /[\n\r\x85\u2028\u2029\ufeff]/.test(name))
-      giveUp("a key is long or has lines");
-    const key = `"${name.replace(ESCAPED, escapeCharacter)}":`;
-    const nested =
-      "items" in item ? item.items.length > 0 && indent : "entries" in item && item.entries.size > 0 && inner;
-    if (nested === false) return `${key} ${encodeYaml(item, inner, indent.length + key.length + 1, budget)}`;
-    return `${key}\n${nested}${encodeYaml(item, nested, nested.length, budget)}`;
-  });
-  return members.join(`\n${indent}`);
+  return read(documents[0]);
 }
 
 export function yamlFunctions(mergesLists: boolean): Definitions {

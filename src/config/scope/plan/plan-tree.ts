@@ -13,7 +13,7 @@ import { ScopeTree } from "../tree.js";
 import type { RootInputs } from "../variables.js";
 import type { Layout } from "./layout.js";
 
-export const MAX_INSTANCES = 500_000;
+export const MAX_INSTANCES = 250_000;
 const MAX_WORK_OF_TREE = 10_000_000;
 const MAX_WORK_OF_RESOURCE = 5_000;
 const MAX_WORK_OF_MODULE = 200_000;
