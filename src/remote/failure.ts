@@ -18,7 +18,7 @@ export class InstallError extends Error {
 }
 
 /** Whether the operating system refused, as with a full disk. */
-export function isSystemError(thrown: unknown): thrown is NodeJS.ErrnoException {
+export function isSystemError(thrown: unknown): thrown is Error & { syscall: string; code: string } {
   return thrown instanceof Error && "syscall" in thrown;
 }
 

@@ -4,7 +4,11 @@ import type { NetworkOptions } from "../registry/options.js";
 import type { RemoteModule } from "./remote-module.js";
 
 /** Fetches a package into an empty folder. `url` has no `getter::` and no subdirectory, and may hold secrets. */
-export type Fetcher = (request: { url: string; directory: string; signal: AbortSignal | undefined }) => Promise<void>;
+export type Fetcher = (request: {
+  url: string;
+  directory: string;
+  signal: AbortSignal | undefined;
+}) => Promise<unknown>;
 
 /** How to fetch module packages. */
 export interface FetchOptions extends NetworkOptions {

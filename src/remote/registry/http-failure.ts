@@ -41,7 +41,7 @@ export function explainFailure(thrown: unknown, url: URL): unknown {
   if (!(thrown instanceof Error) || thrown instanceof InstallError) return thrown;
   const { code = "", message } = thrown as NodeJS.ErrnoException;
   const mayPass = PASSING_CODES.includes(code);
-  if (!mayPass && isSystemError(thrown) && ["open", "write"].includes(thrown.syscall ?? "")) return thrown;
+  if (!mayPass && isSystemError(thrown) && ["open", "write"].includes(thrown.syscall)) return thrown;
   const cause = message === "aborted" ? "the connection was cut off" : message.trim() || code;
   const advice = /SELF_SIGNED|UNABLE_TO_/.test(code)
     ? " If its authority is your own, name its certificate in SSL_CERT_FILE."

@@ -1,6 +1,6 @@
 import { Once } from "../../util/once.js";
 import { type PackageFiles, tarballOf } from "./archives.js";
-import { buildRelease, type ProviderRelease, packagesOf } from "./provider-release.js";
+import { type BuiltRelease, buildRelease, type ProviderRelease, packagesOf } from "./provider-release.js";
 
 /** An answer of the registry. The status is 200 by default. */
 export interface Reply {
@@ -28,7 +28,7 @@ export class Catalogue {
   private readonly modules = new Map<string, Map<string, string>>();
   private readonly providers = new Map<string, Map<string, ProviderRelease>>();
   private readonly files = new Map<string, Reply>();
-  private readonly built = new Once<ReturnType<typeof buildRelease>>();
+  private readonly built = new Once<Promise<BuiltRelease>>();
 
   addFile(path: string, reply: Reply): void {
     this.files.set(path, reply);

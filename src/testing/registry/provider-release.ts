@@ -44,7 +44,14 @@ export function packagesOf(
 }
 
 /** The zips of a release, its SHA256SUMS and their signature. */
-export async function buildRelease(type: string, version: string, release: ProviderRelease) {
+export interface BuiltRelease {
+  readonly zips: readonly { platform: string; bytes: Uint8Array; shasum: string; filename: string }[];
+  readonly sums: string;
+  readonly signature: Uint8Array;
+  readonly key: { key_id: string; ascii_armor: string };
+}
+
+export async function buildRelease(type: string, version: string, release: ProviderRelease): Promise<BuiltRelease> {
   const zips = await Promise.all(
     packagesOf(type, version, release).map(async ([platform, content]) => {
       const bytes = content instanceof Uint8Array ? content : await zipOf(content);
