@@ -15,6 +15,6 @@ export type { LocalPackage } from "./providers/sources/layout.js";
 export { type AskOptions, askForSchema } from "./schemas/ask.js";
 export { checkSchemas } from "./schemas/check/check-schemas.js";
 export { formatSchemas, type SchemaFormat } from "./schemas/document.js";
-export { PluginError, type PluginInfo, type ProviderPlugin } from "./schemas/plugin.js";
+export { PluginError, type PluginInfo, type Protocol, type ProviderPlugin } from "./schemas/plugin.js";
 export { readSchemas, type SchemaOptions, SchemaReader, type SchemasResult } from "./schemas/reader.js";
 export { parseSchemas } from "./schemas/saved.js";

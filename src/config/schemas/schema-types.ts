@@ -79,7 +79,8 @@ export interface IdentitySchema {
   >;
 }
 
-type ByName<T> = Readonly<Record<string, T>>;
+/** Schemas by the name of what they describe. */
+export type ByName<T> = Readonly<Record<string, T>>;
 
 /** All that one provider says about itself. */
 export interface ProviderSchema {

@@ -1,8 +1,8 @@
 import type { ProviderSchema } from "../../config/schemas/schema-types.js";
 
-/** The major versions of the plugin protocol that today's engines speak. */
-export const PROTOCOLS = [5, 6] as const;
-export type Protocol = (typeof PROTOCOLS)[number];
+/** A major version of the plugin protocol that today's engines speak. */
+export type Protocol = 5 | 6;
+export const PROTOCOLS: readonly Protocol[] = [5, 6];
 
 /** What a running provider said about itself on starting. */
 export interface PluginInfo {

@@ -5,6 +5,7 @@ import type { ProviderSchema, ProviderSchemas } from "../../config/schemas/schem
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { currentLockFile, type LockEntry } from "../../load/lock-file.js";
 import type { LoadedRoot } from "../../load/root.js";
+import { loadedRootsOf, type RootOptions, type RootOrPath } from "../../load/root-inputs.js";
 import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
 import { Once } from "../../util/once.js";
 import { cacheDirectory } from "../cache.js";
@@ -17,7 +18,7 @@ import { executableIn } from "../providers/sources/layout.js";
 import type { Installation } from "../providers/sources/methods.js";
 import { ProviderSources } from "../providers/sources/sources.js";
 import { RegistryClients } from "../registry/client.js";
-import type { NetworkOptions } from "../registry/options.js";
+import { type NetworkOptions, withEnvironment } from "../registry/options.js";
 import { type AskOptions, askForSchema } from "./ask.js";
 import { PluginClient } from "./client/client.js";
 import { PluginError, type ProviderPlugin } from "./plugin.js";
@@ -130,6 +131,7 @@ export class SchemaReader {
 }
 
 /** The schema of each provider that a root requires, used or not. This starts other people's programs. */
-export function readSchemas(root: LoadedRoot, options?: SchemaOptions): Promise<SchemasResult> {
-  return new SchemaReader(options).read(root);
+export function readSchemas(given: RootOrPath, options: SchemaOptions & RootOptions = {}): Promise<SchemasResult> {
+  const [root] = [...loadedRootsOf(given, options)] as [LoadedRoot];
+  return new SchemaReader(withEnvironment(options)).read(root);
 }

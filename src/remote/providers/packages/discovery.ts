@@ -3,10 +3,11 @@ import type { Provider } from "../../../addresses/provider.js";
 import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
 import { currentLockFile } from "../../../load/lock-file.js";
 import type { LoadedRoot } from "../../../load/root.js";
+import { loadedRootsOf, type RootOptions, type RootOrPath } from "../../../load/root-inputs.js";
 import { providerRequirements } from "../../../requirements/requirements.js";
 import { currentPlatform } from "../../platform.js";
 import { RegistryClients } from "../../registry/client.js";
-import type { NetworkOptions } from "../../registry/options.js";
+import { withEnvironment } from "../../registry/options.js";
 import { allPackages, executableIn, type LocalPackage, legacyPackages, packagesOf } from "../sources/layout.js";
 import type { Installation } from "../sources/methods.js";
 import { ProviderSources } from "../sources/sources.js";
@@ -59,8 +60,9 @@ export interface FoundPackages {
 }
 
 /** Lists the provider packages that a root can see, and which the engine would use. It hashes and starts nothing. */
-export function findPackages(root: LoadedRoot, options: Pick<NetworkOptions, "env"> = {}): FoundPackages {
-  const sources = new ProviderSources(new RegistryClients(options));
+export function findPackages(given: RootOrPath, options: RootOptions = {}): FoundPackages {
+  const [root] = [...loadedRootsOf(given, options)] as [LoadedRoot];
+  const sources = new ProviderSources(new RegistryClients(withEnvironment(options)));
   const installation = sources.installation(root);
   const packages = packagesIn(installation);
   const lock = currentLockFile(root);
