@@ -1,20 +1,20 @@
-import { ignoreProblems } from "../diagnostics/diagnostic.js";
+import { peekExpression } from "./native/nodes.js";
 import { asKeyword } from "./references.js";
-import { readBody, type Schema } from "./schema.js";
 import type { Block, Expression } from "./syntax.js";
 import type { Binding } from "./walk.js";
 
-const SCHEMA: Schema = { attributes: ["for_each", "iterator"], open: true };
-
 /** The name that a `dynamic` block binds for its `labels` and `content`: its `iterator`, or else its label. */
 export function bindIterator(block: Block, outer: Binding | undefined): Binding {
-  const content = readBody(block.body, SCHEMA, ignoreProblems);
-  const iterator = content.get("iterator");
-  const forEach = content.get("for_each");
+  const { attributes } = block.body;
+  const iterator = attributes.find(({ name }) => name === "iterator");
+  const forEach = attributes.find(({ name }) => name === "for_each");
   return {
-    name: (iterator && asKeyword(iterator.expression)) ?? block.labels[0] ?? "",
+    name: (iterator && asKeyword(peekExpression(iterator))) ?? block.labels[0] ?? "",
     holds: "iterator",
-    collection: forEach?.expression,
+    // Few walks ask for it, and its tree would stay in memory.
+    get collection() {
+      return forEach?.expression;
+    },
     binder: block,
     outer,
   };

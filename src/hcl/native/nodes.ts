@@ -4,24 +4,32 @@ import { expression } from "./expression.js";
 import { Scanner } from "./scanner.js";
 import { label } from "./structure.js";
 
+class Draft {
+  constructor(readonly tree: Expression) {}
+}
+
+function parseValue({ source, start, name }: Attribute): Expression {
+  const scanner = new Scanner(source, start + name.length);
+  scanner.acceptEquals();
+  return expression(scanner);
+}
+
 /**
  * An expression's tree takes ten times the room of its text, and most are never looked at. So the parser only checks
  * the syntax, and the attribute builds the tree when it is first asked for. From then on it is the same tree.
  */
 export class NativeAttribute implements Attribute {
-  #tree: Expression | undefined;
-  /** False until `expression` has handed the tree out. */
-  #isKept = false;
+  /** A draft is the parser's own tree of an argument that is about to be read. It spares the first reader a parse. */
+  #tree: Expression | Draft | undefined;
 
-  /** `tree` is for an argument that is about to be read. It spares the first reader a parse. */
   constructor(
     readonly name: string,
     readonly source: Source,
     readonly start: number,
     readonly end: number,
-    tree: Expression | undefined,
+    draft: Expression | undefined,
   ) {
-    this.#tree = tree;
+    this.#tree = draft && new Draft(draft);
   }
 
   get syntax(): "native" {
@@ -33,21 +41,16 @@ export class NativeAttribute implements Attribute {
   }
 
   get expression(): Expression {
-    this.#tree ??= this.#parse();
-    this.#isKept = true;
-    return this.#tree;
-  }
-
-  peek(): Expression {
-    const tree = this.#tree ?? this.#parse();
-    if (!this.#isKept) this.#tree = undefined;
+    const tree = this.peek();
+    this.#tree = tree;
     return tree;
   }
 
-  #parse(): Expression {
-    const scanner = new Scanner(this.source, this.start + this.name.length);
-    scanner.acceptEquals();
-    return expression(scanner);
+  peek(): Expression {
+    const known = this.#tree;
+    if (!(known instanceof Draft)) return known ?? parseValue(this);
+    this.#tree = undefined;
+    return known.tree;
   }
 
   toJSON(): object {
