@@ -34,7 +34,7 @@ export declare abstract class Block implements Range {
   readonly end: number;
   readonly type: string;
   readonly labels: readonly string[];
-  readonly body: Body;
+  get body(): Body;
   get typeRange(): Range;
   get labelRanges(): readonly Range[];
   /** The type and labels; in JSON, the opening bracket. */

@@ -3,7 +3,7 @@ import { NOTHING } from "../../hcl/compact.js";
 import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../hcl/dynamic.js";
 import { jsonBlocks } from "../../hcl/json-body.js";
 import { quotedExpression } from "../../hcl/json-string.js";
-import { peekExpression } from "../../hcl/native/nodes.js";
+import { peekBlock, peekExpression } from "../../hcl/native/nodes.js";
 import { type Names, namesIn, type Reference } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import type { Binding } from "../../hcl/walk.js";
@@ -25,6 +25,8 @@ export interface Site {
 export interface PartVisitor {
   block?(block: Block, blocks: readonly Block[]): void;
   site(site: Site): void;
+  /** If true, the walk leaves nothing in memory, and its nodes need not be those that other walks meet. */
+  readonly peeks?: boolean;
 }
 
 /** Visits the arguments and blocks of one part of a module, in either syntax. */
@@ -50,7 +52,9 @@ export function walkPart(part: ModulePart, visitor: PartVisitor): void {
         visitor.site({ attribute, role, part, blocks, bindings });
       }
     }
-    for (const child of block.body.blocks) visitBlock(child, blockPlace(child.type, place), blocks, inner);
+    for (const child of block.body.blocks) {
+      visitBlock(visitor.peeks ? peekBlock(child) : child, blockPlace(child.type, place), blocks, inner);
+    }
   };
   const { block } = part.declaration;
   visitBlock(block, TOP_LEVEL.get(block.type) ?? STATIC, part.within ? [part.within] : NOTHING, undefined);

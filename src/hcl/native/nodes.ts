@@ -2,7 +2,7 @@ import { formatRange, INSPECT, type Range, type Source, Span } from "../../diagn
 import type { Attribute, Block, Body, Expression } from "../syntax.js";
 import { expression } from "./expression.js";
 import { Scanner } from "./scanner.js";
-import { label } from "./structure.js";
+import { blockAt, label } from "./structure.js";
 
 class Draft {
   constructor(readonly tree: Expression) {}
@@ -70,20 +70,31 @@ export function peekExpression(attribute: Attribute): Expression {
   return attribute instanceof NativeAttribute ? attribute.peek() : attribute.expression;
 }
 
-/** The ranges of a block's header are seldom needed, and so are found again in the text. */
+/** The ranges of a block's header are seldom needed, and so are found again in the text. So is a body that is left out. */
 export class NativeBlock implements Block {
   readonly #headerEnd: number;
+  #body: Body | undefined;
 
   constructor(
     readonly type: string,
     readonly labels: readonly string[],
-    readonly body: Body,
+    body: Body | undefined,
     readonly source: Source,
     readonly start: number,
     headerEnd: number,
     readonly end: number,
   ) {
     this.#headerEnd = headerEnd;
+    this.#body = body;
+  }
+
+  get body(): Body {
+    this.#body ??= blockAt(this.source, this.start, "bodies").body;
+    return this.#body;
+  }
+
+  peek(): Block {
+    return this.#body ? this : blockAt(this.source, this.start, "trees");
   }
 
   get typeRange(): Range {
@@ -116,4 +127,9 @@ export class NativeBlock implements Block {
   [INSPECT](): string {
     return `Block(${[this.type, ...this.labels].join(" ")} at ${formatRange(this)})`;
   }
+}
+
+/** A block for one look, as `peekExpression` gives an expression. */
+export function peekBlock(block: Block): Block {
+  return block instanceof NativeBlock ? block.peek() : block;
 }

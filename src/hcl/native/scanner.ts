@@ -21,6 +21,14 @@ export class SyntaxFailure {
   ) {}
 }
 
+/**
+ * How much the parser builds of what it reads:
+ * - `outline`: attributes and blocks, but not the bodies of `dynamic` blocks, which loading never looks into
+ * - `bodies`: those too
+ * - `trees`: also the tree of every expression
+ */
+export type Detail = "outline" | "bodies" | "trees";
+
 /** A cursor over native syntax. There is no token list: the parser reads characters where it stands. */
 export class Scanner {
   readonly text: string;
@@ -34,6 +42,7 @@ export class Scanner {
   tokenEnd = 0;
   /** False while an expression is only checked. Its nodes then get no texts and no lists of children. */
   builds = true;
+  detail: Detail = "outline";
   /** The height of the nodes above the cursor. */
   depth = 0;
   /** The greatest height reached inside the current expression. */

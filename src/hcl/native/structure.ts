@@ -1,4 +1,5 @@
-import type { Report } from "../../diagnostics/diagnostic.js";
+import { ignoreProblems, type Report } from "../../diagnostics/diagnostic.js";
+import type { Source } from "../../diagnostics/source.js";
 import { compact, shared } from "../compact.js";
 import { reportDuplicateAttributes } from "../duplicates.js";
 import { WEIGHT_OF_ARGUMENT, WEIGHT_OF_BLOCK } from "../limits.js";
@@ -6,7 +7,7 @@ import type { Attribute, Block, Body } from "../syntax.js";
 import { Char } from "./characters.js";
 import { expression } from "./expression.js";
 import { NativeAttribute, NativeBlock } from "./nodes.js";
-import { BRACKET_HEIGHT, type Scanner } from "./scanner.js";
+import { BRACKET_HEIGHT, type Detail, Scanner } from "./scanner.js";
 import { quotedTemplate } from "./template.js";
 
 /** Item = (Attribute | Block) Newline. The cursor stands on its first character. */
@@ -37,7 +38,7 @@ function isAlwaysRead(name: string): boolean {
 /** Attribute = Identifier "=" Expression. The cursor stands after the "=". */
 function attribute(scanner: Scanner, name: string, start: number): Attribute {
   scanner.weigh(WEIGHT_OF_ARGUMENT);
-  const builds = isAlwaysRead(name);
+  const builds = scanner.detail === "trees" || isAlwaysRead(name);
   scanner.builds = builds;
   const tree = expression(scanner);
   scanner.builds = true;
@@ -50,7 +51,15 @@ function block(scanner: Scanner, type: string, start: number, report: Report): B
   const found = labels(scanner);
   const headerEnd = scanner.tokenEnd;
   const body = blockBody(scanner, report);
-  return new NativeBlock(type, found, body, scanner.source, start, headerEnd, body.end);
+  const isLeftOut = type === "dynamic" && scanner.detail === "outline";
+  return new NativeBlock(type, found, isLeftOut ? undefined : body, scanner.source, start, headerEnd, body.end);
+}
+
+/** Parses anew a block that is known to be well formed. */
+export function blockAt(source: Source, start: number, detail: Detail): Block {
+  const scanner = new Scanner(source, start);
+  scanner.detail = detail;
+  return block(scanner, scanner.name("a block"), start, ignoreProblems);
 }
 
 /** Labels = (String | Identifier)*. The cursor stops on the "{" that follows them. */

@@ -64,7 +64,7 @@ export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
       if (suspect) suspects.push(suspect);
     }
   };
-  for (const part of parts) walkPart(part, { site });
+  for (const part of parts) walkPart(part, { site, peeks: true });
 
   const unused = parts.filter((part) => !used.has(part) && isOnlyForReading(part));
   return { suspects, outputUses, unused, mayCycle: partsInCycles(needs).map(({ address }) => address) };
