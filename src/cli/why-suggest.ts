@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { suggestUpgrades } from "../remote/upgrades/suggest.js";
-import { suggestionToJson, suggestionToText } from "../reports/suggestions.js";
+import { suggestionsToText, suggestionToJson } from "../reports/suggestions.js";
 import { withModuleProgress } from "./module-progress.js";
 import { stdout } from "./output.js";
 import type { Roots } from "./roots.js";
@@ -15,18 +15,14 @@ export interface Suggested {
 }
 
 /** For `--suggest`. It prints nothing, and notes its problems in the verdict. */
-export async function suggestForRoots(
-  { loader, directories, verdict }: Roots,
-  provider: string,
-  version: string,
-): Promise<Suggested> {
+export async function suggestForRoots(roots: Roots, provider: string, version: string): Promise<Suggested> {
   const suggestions = await withModuleProgress((onProgress) =>
-    suggestUpgrades(directories, provider, version, { loader, onProgress }),
+    suggestUpgrades(roots.unloaded, provider, version, { onProgress }),
   );
-  for (const suggestion of suggestions) verdict.note(suggestion);
+  for (const suggestion of suggestions) roots.verdict.note(suggestion);
   return {
     json: suggestions.map(suggestionToJson),
-    text: suggestions.map((suggestion) => `\n${suggestionToText(suggestion, stdout.style)}`).join(""),
+    text: suggestionsToText(suggestions, stdout.style),
     diagnostics: suggestions.flatMap(({ diagnostics }) => diagnostics),
   };
 }

@@ -7,6 +7,4 @@ export { type GitRefs, ModuleCache } from "./modules/module-cache.js";
 export type { Fetcher, FetchOptions, ModuleCacheOptions, RootOptions } from "./modules/options.js";
 export type { RemoteModule } from "./modules/remote-module.js";
 export type { NetworkOptions } from "./registry/options.js";
-export type { Edit, ModuleSuggestion } from "./upgrades/module-moves.js";
-export { findOutdated, type Hold, type OutdatedRoot, type Versions } from "./upgrades/outdated.js";
-export { type Suggestion, suggestUpgrades } from "./upgrades/suggest.js";
+export * from "./upgrades/index.js";

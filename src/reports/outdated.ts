@@ -1,8 +1,9 @@
+import { formatRange, rangeToJson } from "../diagnostics/source.js";
 import type { Hold, OutdatedRoot, Versions } from "../remote/upgrades/outdated.js";
-import { rangeToJson } from "./diagnostics-json.js";
-import { formatRange } from "./diagnostics-text.js";
 import { rootToJson } from "./root-json.js";
 import { printable, type Style, table } from "./terminal.js";
+
+type Row = readonly [name: string, versions: Versions & { readonly note?: string | undefined }];
 
 function versionsToJson({ allowed, latest, heldBy }: Versions): object {
   const holds = heldBy.map((hold) => ({ ...hold, range: rangeToJson(hold.range) }));
@@ -16,22 +17,24 @@ export function outdatedToJson(root: OutdatedRoot): object {
       locked: row.current ?? null,
       ...versionsToJson(row),
     })),
-    modules: root.modules.map(({ address, source, ...row }) => ({
+    modules: root.modules.map(({ address, source, note, ...row }) => ({
       address,
       source,
       installed: row.current ?? null,
       ...versionsToJson(row),
+      not_judged: note ?? null,
     })),
   });
 }
 
 function holdToText({ constraints, module, range, remote }: Hold): string {
-  return `${constraints} (${remote ? module : formatRange(range)})`;
+  // A commit is long, and its tag is in the same row.
+  return `${constraints.replace(/^ref=.*/s, "its ref")} (${remote ? module : formatRange(range)})`;
 }
 
-function section(headings: readonly string[], rows: readonly (readonly [string, Versions])[], style: Style): string[] {
-  const cells = rows.flatMap(([name, { current = "-", allowed = "-", latest = "-", heldBy }]) => {
-    const [first = "", ...others] = heldBy.map(holdToText);
+function section(headings: readonly string[], rows: readonly Row[], style: Style): string[] {
+  const cells = rows.flatMap(([name, { current = "-", allowed = "-", latest = "-", heldBy, note }]) => {
+    const [first = "", ...others] = note ? [`not judged: ${note}`] : heldBy.map(holdToText);
     return [[name, current, allowed, latest, first], ...others.map((hold) => ["", "", "", "", hold])];
   });
   const [heading = "", ...lines] = table([
@@ -41,18 +44,13 @@ function section(headings: readonly string[], rows: readonly (readonly [string, 
   return rows.length > 0 ? [`${[style.bold(heading), ...lines].join("\n")}\n`] : [];
 }
 
+/** All that one root needs. */
 export function outdatedToText({ providers, modules, engine, complete }: OutdatedRoot, style: Style): string {
+  const providerRows = providers.map((row): Row => [row.provider.display(engine), row]);
+  const moduleRows = modules.map((row): Row => [row.address, row]);
   const sections = [
-    ...section(
-      ["Provider", "Locked"],
-      providers.map((row) => [row.provider.display(engine), row]),
-      style,
-    ),
-    ...section(
-      ["Module", "Installed"],
-      modules.map((row) => [row.address, row]),
-      style,
-    ),
+    ...section(["Provider", "Locked"], providerRows, style),
+    ...section(["Module", "Installed"], moduleRows, style),
   ];
-  return sections.join("\n") || (complete ? "No providers or registry modules.\n" : "");
+  return sections.join("\n") || (complete ? "No providers or remote modules.\n" : "");
 }

@@ -1,10 +1,13 @@
+import type { LanguageFloor } from "../checks/language-floor.js";
 import { hasErrors } from "../diagnostics/diagnostic.js";
 import type { Explanation } from "../requirements/explain.js";
 import type { WhyAnswer } from "../requirements/why.js";
 import { displayPath } from "../util/paths.js";
 import type { Bound } from "../versions/version-set.js";
 import { diagnosticToJson, rangeToJson } from "./diagnostics-json.js";
+import { floorToJson } from "./floor.js";
 import { FORMAT_VERSION } from "./root-json.js";
+import type { Floors } from "./why-floors.js";
 
 function boundToJson(bound: Bound | undefined): object | null {
   return bound ? { version: bound.version.toString(), inclusive: bound.inclusive } : null;
@@ -35,7 +38,11 @@ function explanationToJson({ provider, lines, versions, allowed, alreadyNewer }:
   };
 }
 
-export function whyToJson(answer: WhyAnswer): object {
+function optionalFloor(floor: LanguageFloor | undefined): object | undefined {
+  return floor && floorToJson(floor);
+}
+
+export function whyToJson(answer: WhyAnswer, floors: Floors = new Map()): object {
   const { provider, version, roots, blockers, allowed, heldBack, complete, diagnostics } = answer;
   return {
     format_version: FORMAT_VERSION,
@@ -51,6 +58,7 @@ export function whyToJson(answer: WhyAnswer): object {
       held_back: root.heldBack,
       complete: root.complete,
       requirements: root.explanations.map(explanationToJson),
+      floor: optionalFloor(floors.get(root.directory)),
     })),
     blockers: blockers.map(({ constraints, range, call, roots: folders }) => ({
       constraints: constraints.text,

@@ -114,7 +114,7 @@ function barsOf(explanations: readonly Explanation[], style: Style): Bar[] {
 }
 
 /** For many roots: how many stand where, the roots grouped by their answer, and the lines that hold roots back. */
-export function summaryText(answer: WhyAnswer, screen: Screen): string {
+export function summaryText(answer: WhyAnswer, floorLines: readonly string[], screen: Screen): string {
   const { roots, blockers } = answer;
   const { style } = screen;
   const width = widthOf(screen);
@@ -131,6 +131,7 @@ export function summaryText(answer: WhyAnswer, screen: Screen): string {
   const blockersTitle = style.red(target ? "Lines that hold roots back:" : "Lines that clash:");
   return paragraphs(
     [...wrap(subjects.join(", "), width).map(style.bold), ...countLines(standings, others)],
+    floorLines,
     [...adviceLines(answer, width), ...names.note],
     barLines(
       barsOf(

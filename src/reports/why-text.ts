@@ -3,9 +3,11 @@ import type { WhyAnswer } from "../requirements/why.js";
 import { someOf } from "../util/some-of.js";
 import { plural } from "../util/wording.js";
 import { type Bound, VersionSet } from "../versions/version-set.js";
+import { formatFloor } from "./floor.js";
 import { indent, paragraphs, placeText, type Screen } from "./screen.js";
 import { printable, table } from "./terminal.js";
 import { type Bar, barLines } from "./version-bars.js";
+import { type Floors, floorSummary } from "./why-floors.js";
 import { summaryText } from "./why-summary.js";
 import { constraintText, PRERELEASE_NOTE, subjectText, type Target, targetOf } from "./why-words.js";
 
@@ -89,8 +91,11 @@ function explanationText(explanation: Explanation, complete: boolean, target: Ta
 }
 
 /** Every line of one root or, for several, a summary and the lines that hold roots back. */
-export function whyToText(answer: WhyAnswer, screen: Screen): string {
+export function whyToText(answer: WhyAnswer, screen: Screen, floors: Floors = new Map()): string {
   const [only, ...others] = answer.roots;
-  if (!only || others.length > 0) return summaryText(answer, screen);
-  return only.explanations.map((one) => explanationText(one, only.complete, targetOf(answer), screen)).join("\n");
+  const target = targetOf(answer);
+  if (!only || others.length > 0) return summaryText(answer, floorSummary(floors, screen), screen);
+  const texts = only.explanations.map((one) => explanationText(one, only.complete, target, screen));
+  const floor = floors.get(only.directory);
+  return [...texts, ...(floor ? [formatFloor(floor, screen.style)] : [])].join("\n");
 }

@@ -36,7 +36,7 @@ describe("other roots", () => {
     ]);
   });
 
-  test.skip("a root counts that the project file excludes from searches", () => {
+  test("a root counts that the project file excludes from searches", () => {
     expect(inRepository({ ...shared, ".tftree.hcl": 'exclude = ["b"]\n' }, ["a"], { within: "." }).changed).toEqual({});
   });
 

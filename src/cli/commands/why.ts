@@ -1,4 +1,6 @@
+import { type LanguageFloor, languageFloor } from "../../checks/language-floor.js";
 import { tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import type { LoadedRoot } from "../../load/root.js";
 import { whyToJson } from "../../reports/why-json.js";
 import { whyToText } from "../../reports/why-text.js";
 import { type WhyQuestion, why } from "../../requirements/why.js";
@@ -21,12 +23,24 @@ function parseQuestion(invocation: Invocation): { question: WhyQuestion; folders
   return { question: parseProviderAt(first), folders: rest };
 }
 
+/** Passes the roots on one at a time, so that no tree is kept. */
+function* notingFloors(roots: Iterable<LoadedRoot>, floors: Map<string, LanguageFloor>): Generator<LoadedRoot> {
+  for (const root of roots) {
+    if (root.config.module.files.length > 0) floors.set(root.directory, languageFloor(root));
+    yield root;
+  }
+}
+
 export const command: Command = {
   usage: "PROVIDER[@VERSION] [DIR...]",
   description:
     "Lists who asks for a provider and which versions are left. With @VERSION it names the constraints that block that version.\nPROVIDER is a local name, namespace/type or a full address.\nA VERSION such as 6 or 6.2 means any release of that line.",
   options: {
-    core: { value: "VERSION", optionalValue: true, description: "Explain required_version in place of a PROVIDER" },
+    core: {
+      value: "VERSION",
+      optionalValue: true,
+      description: "Explain required_version, and what the code itself needs, in place of a PROVIDER",
+    },
     suggest: { description: "Ask the registries which module upgrades unblock @VERSION" },
     ...ROOT_OPTIONS,
   },
@@ -36,7 +50,8 @@ export const command: Command = {
     const { provider, version } = question;
     if (invocation.has("suggest") && !(provider && version)) throw new UsageError("--suggest needs PROVIDER@VERSION.");
     const roots = await openRoots(invocation, folders);
-    const answer = why(roots, question);
+    const floors = new Map<string, LanguageFloor>();
+    const answer = why(provider === undefined ? notingFloors(roots, floors) : roots, question);
     const isNeeded = answer.roots.some(({ explanations }) => explanations.length > 0);
     const missing = `No module ${answer.complete ? "" : "that could be read "}needs ${quote(provider ?? "")}.`;
     // A misspelt name must not pass for a version that nothing blocks.
@@ -50,9 +65,9 @@ export const command: Command = {
         : undefined;
     const diagnostics = tidyDiagnostics([...answer.diagnostics, ...(suggested?.diagnostics ?? [])]);
     if (invocation.has("json")) {
-      stdout.json({ ...whyToJson({ ...answer, diagnostics }), suggestions: suggested?.json });
+      stdout.json({ ...whyToJson({ ...answer, diagnostics }, floors), suggestions: suggested?.json });
     } else {
-      stdout.write((isNeeded ? whyToText(answer, stdout) : `${missing}\n`) + (suggested?.text ?? ""));
+      stdout.write((isNeeded ? whyToText(answer, stdout, floors) : `${missing}\n`) + (suggested?.text ?? ""));
       if (diagnostics.length > 0) stderr.write("\n");
       stderr.diagnostics(diagnostics);
     }

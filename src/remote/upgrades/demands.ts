@@ -1,25 +1,58 @@
-import type { ModuleCall } from "../../config/blocks/module-call.js";
-import type { Config } from "../../config/config.js";
-import { coreRequirement, type Origin, providerRequirements } from "../../requirements/requirements.js";
+import type { Range } from "../../diagnostics/source.js";
+import type { LoadedRoot } from "../../load/root.js";
+import { coreRequirement, providerRequirements } from "../../requirements/requirements.js";
 import { Constraints } from "../../versions/constraints.js";
-import type { Term } from "../../versions/term.js";
+import type { VersionTarget } from "../../versions/target.js";
 import type { Version } from "../../versions/version.js";
 import { VersionSet } from "../../versions/version-set.js";
-import { outermostRemote } from "./trees.js";
+import { type RemoteCall, RemoteCalls } from "./calls.js";
 
 /** One constraint of a tree. */
-export interface Demand extends Origin {
+export interface Demand {
   /** A provider's FQN, or `required_version`. */
   readonly subject: string;
+  readonly constraints: Constraints;
+  readonly range: Range;
+  /** The address of the module that it is written in. */
+  readonly module: string;
   /** The user's own call of the remote module that it lies in, if it lies in one. */
-  readonly through: ModuleCall | undefined;
+  readonly through: RemoteCall | undefined;
 }
 
-export function demandsOf(root: Config): Demand[] {
-  const requirements = [...providerRequirements(root), ["required_version", coreRequirement(root)] as const];
+/** What a tree is to admit: any one of some releases of a provider. */
+export interface Goal {
+  readonly subject: string;
+  readonly target: VersionTarget;
+  /** Newest first. */
+  readonly releases: readonly Version[];
+}
+
+export function demandsOf(root: LoadedRoot, calls = new RemoteCalls(root)): Demand[] {
+  const requirements = [
+    ...providerRequirements(root.config),
+    ["required_version", coreRequirement(root.config)] as const,
+  ];
   return requirements.flatMap(([subject, { origins }]) =>
-    origins.map((origin) => ({ ...origin, subject, through: outermostRemote(origin.config)?.call })),
+    origins
+      .filter(({ constraints }) => !constraints.isEmpty)
+      .map(({ constraints, range, module, config }) => ({
+        subject,
+        constraints,
+        range,
+        module,
+        through: calls.through(config, range.source),
+      })),
   );
+}
+
+/** The releases of a goal that some demands leave. */
+export function releasesLeft(demands: readonly Demand[], { subject, releases }: Goal): Version[] {
+  const relevant = demands.filter((demand) => demand.subject === subject);
+  return releases.filter((release) => relevant.every(({ constraints }) => constraints.keeps(release)));
+}
+
+export function blocks(demand: Demand, goal: Goal): boolean {
+  return demand.subject === goal.subject && !goal.releases.some((release) => demand.constraints.keeps(release));
 }
 
 function isUnmeetable(demands: readonly Demand[], subject: string): boolean {
@@ -27,29 +60,17 @@ function isUnmeetable(demands: readonly Demand[], subject: string): boolean {
   return constraints.length > 0 && new VersionSet(Constraints.merge(constraints)).isEmpty;
 }
 
-/** A subject, other than `except`, of which no version is left once `added` joins `rest`, though one was before. */
-export function findClash(added: readonly Demand[], rest: readonly Demand[], except: string): string | undefined {
+/** A subject of which no version is left once `added` joins `rest`. The user's own demands on the goal can still be changed. */
+export function findClash(added: readonly Demand[], rest: readonly Demand[], goal: Goal): string | undefined {
   const all = [...rest, ...added];
+  if (
+    releasesLeft(
+      all.filter(({ through }) => through),
+      goal,
+    ).length === 0
+  )
+    return goal.subject;
   return [...new Set(added.map(({ subject }) => subject))].find(
-    (subject) => subject !== except && isUnmeetable(all, subject) && !isUnmeetable(rest, subject),
+    (subject) => subject !== goal.subject && isUnmeetable(all, subject) && !isUnmeetable(rest, subject),
   );
-}
-
-function movedTerm({ operator, version }: Term, wanted: Version): string[] {
-  if (operator === "!=") return [];
-  if (operator === "=") return [`${wanted}`];
-  if (operator === "~>") return [`~> ${wanted.numbers.slice(0, Math.max(2, version.precision)).join(".")}`];
-  return [operator.startsWith(">") ? `>= ${wanted}` : `< ${wanted.next("major")}`];
-}
-
-/** A constraint in the same style that admits `wanted`. Terms that already do stay as they are written. */
-export function admitting(constraints: Constraints, wanted: Version): string {
-  const written = constraints.text.split(",");
-  const terms = constraints.terms.flatMap((term, index) =>
-    (Constraints.parse(term.text, "provider") as Constraints).keeps(wanted)
-      ? [written[index]?.trim() ?? term.text]
-      : movedTerm(term, wanted),
-  );
-  // Only an exact term selects a prerelease.
-  return wanted.prerelease || terms.length === 0 ? `${wanted}` : terms.join(", ");
 }

@@ -1,20 +1,24 @@
 import { maskSource } from "../../addresses/module-source.js";
-import type { ModuleCall } from "../../config/blocks/module-call.js";
-import type { Config } from "../../config/config.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, span, textOf } from "../../diagnostics/source.js";
-import { compareVersions, parseVersion, type Version } from "../../versions/version.js";
+import type { LoadedRoot } from "../../load/root.js";
+import { Problem } from "../../util/problem.js";
+import { raisedConstraint } from "../../versions/rewrite.js";
+import { compareVersions, type Version } from "../../versions/version.js";
 import { failureDiagnostic } from "../failure.js";
-import type { Packages } from "../modules/packages.js";
-import { allSettled } from "../modules/resolve.js";
-import { type Demand, demandsOf } from "./demands.js";
-import { blocks, Candidates, chooseTogether, type Goal } from "./releases.js";
-import { outermostRemote, type Trees } from "./trees.js";
+import { allSettled } from "../side-by-side.js";
+import { type CallChange, changeVersion } from "./call-edits.js";
+import { type RemoteCall, RemoteCalls } from "./calls.js";
+import { Candidates, type Choice, chooseTogether, type Setting } from "./candidates.js";
+import { blocks, type Demand, demandsOf, type Goal } from "./demands.js";
+import type { InterfaceChange } from "./interface.js";
+import { listReleases, type Offer, type ReleaseList } from "./release-list.js";
 
-/** A change to one of the user's files. Both texts are HCL, with their quotes. */
-export interface Edit {
+/** A change to one of the user's files, for people to read. */
+export interface SuggestedEdit {
   /** What `old` covers or, with no `old`, the header of the module block that needs a `version` argument. */
   readonly range: Range;
+  /** HCL, with its quotes. For a part of a `source`, such as its `ref`, the bare text of that part. */
   readonly old: string | undefined;
   readonly new: string;
 }
@@ -24,93 +28,136 @@ export interface ModuleSuggestion {
   readonly address: string;
   /** With secrets masked. */
   readonly source: string;
+  /** Where the call's source is written. */
+  readonly range: Range;
+  /** A registry's version, or the name of a Git tag. So are the other versions here. */
   readonly current: string | undefined;
   /**
    * - `edit`: `version` is the oldest release that will do, and `edit` selects it
    * - `upgrade`: `init -upgrade` is enough
    * - `no-release`: no newer release will do, alone or with those of the other modules
-   * - `not-registry`: it has no list of releases
+   * - `not-registry`: it has no releases to try, and `note` says why
    */
   readonly outcome: "edit" | "upgrade" | "no-release" | "not-registry";
   readonly version: string | undefined;
-  readonly edit: Edit | undefined;
+  readonly edit: SuggestedEdit | undefined;
   /** Older releases that admit the provider version, and why each still will not do. */
   readonly rejected: readonly { readonly version: string; readonly reason: string }[];
+  /** If no release will do as the call stands: the oldest that would after these changes. */
+  readonly needed: { readonly version: string; readonly changes: readonly InterfaceChange[] } | undefined;
+  readonly note: string | undefined;
 }
 
-/** By call: each outermost remote module with a constraint that blocks the goal. */
-function blockingModules(demands: readonly Demand[], goal: Goal): Map<ModuleCall, Config> {
-  const blocking = demands.filter((demand) => blocks(demand, goal));
+/** A suggestion, and what an upgrade writes for it. */
+export interface Move {
+  readonly call: RemoteCall;
+  readonly suggestion: ModuleSuggestion;
+  readonly offer: Offer | undefined;
+  readonly change: CallChange | undefined;
+}
+
+/** What `moveModules` is asked. */
+export interface Question extends Omit<Setting, "rest"> {
+  /** The tree that `init -upgrade` would give. */
+  readonly fresh: LoadedRoot;
+  /** By the place of a call, the release that another root needs there. */
+  readonly floors: ReadonlyMap<string, Version>;
+}
+
+/** How the search for one call went. */
+interface Search {
+  readonly call: RemoteCall;
+  readonly list?: ReleaseList | Problem;
+  readonly candidates?: Candidates;
+  readonly isHopeful?: boolean;
+}
+
+/** By place. */
+function blockingCalls(demands: readonly Demand[], goal: Goal): Map<string, RemoteCall> {
   return new Map(
-    blocking.flatMap(({ through, config }) => (through ? [[through, outermostRemote(config) as Config]] : [])),
+    demands.flatMap((demand) =>
+      demand.through && blocks(demand, goal) ? [[demand.through.place, demand.through]] : [],
+    ),
   );
 }
 
-function nodeOf(root: Config, call: ModuleCall): Config | undefined {
-  return root.withTests().find((node) => node.call === call);
+export function suggestedEdit({ block }: RemoteCall, { edits: [edit], text }: CallChange): SuggestedEdit {
+  if (block && edit.start === edit.end) return { range: span(block.range), old: undefined, new: text };
+  const masked = (written: string): string => written.replace(/[^"]+/g, maskSource);
+  return { range: span(edit), old: masked(textOf(edit)), new: masked(text) };
 }
 
-/** The installed release comes first: it may do once the modules below it have moved on. */
-function releasesFrom(versions: readonly string[], current: string): string[] {
-  const floor = parseVersion(current, "module") as Version;
-  return versions.filter((text) => {
-    const version = parseVersion(text, "module") as Version;
-    const order = compareVersions(version, floor);
-    return order === 0 || (order > 0 && !version.prerelease);
-  });
+/** If `init -upgrade` would take the release anyway, a higher floor makes a plain `init` take it too. */
+function changeFor(call: RemoteCall, offer: Offer, freshVersion: string | undefined): CallChange | undefined {
+  if (offer.name !== freshVersion) return offer.change();
+  if (offer.name === call.version) return undefined;
+  return changeVersion(
+    call,
+    call.constraints ? raisedConstraint(call.constraints, offer.version) : `>= ${offer.version}`,
+  );
 }
 
-/** An exact version, since a range would let `init` take a release that was not checked. */
-function pinEdit({ version: attribute, range }: ModuleCall, version: string): Edit {
-  const old = attribute?.expression;
-  return { range: span(old ?? range), old: old && textOf(old), new: JSON.stringify(version) };
+function moveOf(
+  { call, list, candidates }: Search,
+  choice: Choice | undefined,
+  freshVersion: string | undefined,
+): Move {
+  const offer = choice?.offer;
+  const change = offer && changeFor(call, offer, freshVersion);
+  const edit = change && offer.name !== freshVersion ? suggestedEdit(call, change) : undefined;
+  const lacking = list instanceof Problem ? "not-registry" : list ? "no-release" : "upgrade";
+  const suggestion: ModuleSuggestion = {
+    address: call.address,
+    source: maskSource(call.source.normalized),
+    range: span(call.sourceRange),
+    current: list instanceof Problem ? undefined : list?.current,
+    outcome: edit ? "edit" : offer ? "upgrade" : lacking,
+    version: offer?.name,
+    edit,
+    rejected: candidates?.rejected ?? [],
+    needed: offer ? undefined : candidates?.needed,
+    note: list instanceof Problem ? list.message : undefined,
+  };
+  return { call, suggestion, offer, change };
 }
 
 /** What to do about each module that blocks the goal now, or would after `init -upgrade`, and the tree's demands once that is done. */
 export async function moveModules(
-  trees: Trees,
-  packages: Packages,
-  goal: Goal,
-): Promise<{ modules: ModuleSuggestion[]; demands: Demand[]; failures: Diagnostic[] }> {
-  const { config: upgraded, engine } = trees.upgraded.root;
-  const current = trees.current.root.config;
-  const demands = demandsOf(upgraded);
-  const stillBlocking = blockingModules(demands, goal);
-  const inTheWay = new Map([...blockingModules(demandsOf(current), goal), ...stillBlocking]);
-  const rest = demands.filter(({ through }) => !through || inTheWay.get(through)?.source?.kind !== "registry");
+  question: Question,
+): Promise<{ moves: Move[]; demands: Demand[]; failures: Diagnostic[] }> {
+  const { session, root, fresh, goal, floors } = question;
+  const [calls, freshCalls] = [new RemoteCalls(root), new RemoteCalls(fresh)];
+  const freshDemands = demandsOf(fresh, freshCalls);
+  const stillBlocking = blockingCalls(freshDemands, goal);
+  const inTheWay = new Map([...blockingCalls(demandsOf(root, calls), goal), ...stillBlocking]);
+  const isOnlyStale = ({ source, place }: RemoteCall): boolean =>
+    source.kind !== "registry" && !stillBlocking.has(place);
+  const rest = freshDemands.filter(({ through }) => !through || !inTheWay.has(through.place) || isOnlyStale(through));
+  const setting = { ...question, rest };
   const failures: Diagnostic[] = [];
 
-  const calls = await allSettled(
-    Array.from(inTheWay, async ([call, blocking]) => {
-      const node = nodeOf(current, call) ?? blocking;
-      if (node.source?.kind !== "registry") return { call, node };
-      const versions = await packages.versions(node.source, engine).catch((thrown) => {
-        failures.push(failureDiagnostic(thrown, call.source?.expression));
-        return [];
-      });
-      const search = new Candidates(call, releasesFrom(versions, node.version ?? "0"), { trees, goal, rest });
-      return { call, node, search, oldest: await search.at(0) };
-    }),
+  const search = async (found: RemoteCall): Promise<Search> => {
+    const call = calls.at(found.address) ?? found;
+    if (isOnlyStale(call)) return { call };
+    const list = await listReleases(call, root, session.cache).catch((thrown) => {
+      failures.push(failureDiagnostic(thrown, call.sourceRange));
+      return { current: call.version, offers: [] };
+    });
+    if (list instanceof Problem) return { call, list };
+    const floor = floors.get(call.place);
+    const candidates = new Candidates(
+      call,
+      list.offers.filter(({ version }) => !floor || compareVersions(version, floor) >= 0),
+      setting,
+    );
+    return { call, list, candidates, isHopeful: (await candidates.at(0)) !== undefined };
+  };
+  const searches = await allSettled([...inTheWay.values()].map(search));
+  const hopeful = searches.flatMap(({ candidates, isHopeful }) => (candidates && isHopeful ? candidates : []));
+  const choices = (await chooseTogether(hopeful, setting)) ?? [];
+  const moves = searches.map((one) =>
+    moveOf(one, one.candidates && choices[hopeful.indexOf(one.candidates)], freshCalls.at(one.call.address)?.version),
   );
-  const hopeful = calls.flatMap(({ search, oldest }) => (search && oldest ? [search] : []));
-  const releases = (await chooseTogether(hopeful, rest, goal)) ?? [];
-
-  const modules = calls.map(({ call, node, search }): ModuleSuggestion => {
-    failures.push(...(search?.failures ?? []));
-    const version = search && releases[hopeful.indexOf(search)]?.version;
-    const edit = version && version !== nodeOf(upgraded, call)?.version ? pinEdit(call, version) : undefined;
-    const lacking = search ? "no-release" : stillBlocking.has(call) ? "not-registry" : "upgrade";
-    const outcome = edit ? "edit" : version ? "upgrade" : lacking;
-    const source = maskSource(node.source?.normalized ?? "");
-    return {
-      address: node.address,
-      source,
-      current: node.version,
-      outcome,
-      version,
-      edit,
-      rejected: search?.rejected ?? [],
-    };
-  });
-  return { modules, demands: [...rest, ...releases.flatMap((release) => release.demands)], failures };
+  failures.push(...searches.flatMap(({ candidates }) => candidates?.failures ?? []));
+  return { moves, demands: [...rest, ...choices.flatMap(({ demands }) => demands)], failures };
 }

@@ -1,24 +1,28 @@
-import type { EngineName } from "../../addresses/host.js";
+import { maskSource, type RegistrySource } from "../../addresses/module-source.js";
 import type { Provider } from "../../addresses/provider.js";
-import type { Config } from "../../config/config.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
-import type { Range } from "../../diagnostics/source.js";
-import { span } from "../../diagnostics/source.js";
-import { readLockFile } from "../../load/lock-file.js";
-import { staleness } from "../../load/manifest.js";
+import { type Range, span } from "../../diagnostics/source.js";
+import type { EngineName } from "../../engines/engines.js";
+import { currentManifest, staleness } from "../../load/manifest.js";
+import { ROOT_SOURCE_KEY } from "../../load/remote-modules.js";
+import type { LoadedRoot, Root } from "../../load/root.js";
+import type { RootsOrPaths } from "../../load/root-inputs.js";
 import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
+import { Problem } from "../../util/problem.js";
 import { Constraints } from "../../versions/constraints.js";
 import { failureDiagnostic } from "../failure.js";
-import { forEachRoot, type RootOptions, withRun } from "../modules/each-root.js";
-import { ModulesFolder } from "../modules/modules-folder.js";
-import { allSettled, type Run, resolveTree } from "../modules/resolve.js";
-import { ProviderSources } from "../providers/sources/sources.js";
-import { outermostRemote } from "./trees.js";
+import type { RootOptions } from "../modules/options.js";
+import { allSettled, sideBySide } from "../side-by-side.js";
+import { type RemoteCall, RemoteCalls } from "./calls.js";
+import { tagLineOf } from "./release-list.js";
+import { lockedVersion } from "./root-plan.js";
+import { loadProblems, type Session, withSession } from "./session.js";
 
 /** A constraint that rules out the latest release. */
 export interface Hold {
   /** The address of the module that it is written in. */
   readonly module: string;
+  /** For a Git source, its `ref`. */
   readonly constraints: string;
   /** In a module that is not installed, it names a file of the cache. */
   readonly range: Range;
@@ -26,9 +30,9 @@ export interface Hold {
   readonly remote: boolean;
 }
 
-/** Three versions of a provider or a module. Each is undefined if there is none. */
+/** Three versions of a provider or a module. Each is undefined if there is none. For a Git source they are tags. */
 export interface Versions {
-  /** The locked provider, or the installed module. */
+  /** The locked provider, the installed registry module, or the tag that a `ref` names. */
   readonly current: string | undefined;
   /** What `init -upgrade` would choose. */
   readonly allowed: string | undefined;
@@ -37,91 +41,148 @@ export interface Versions {
   readonly heldBy: readonly Hold[];
 }
 
+/** The versions of one call of a remote module. */
+export interface ModuleVersions extends Versions {
+  readonly address: string;
+  /** With secrets masked. */
+  readonly source: string;
+  /** Whether the call lies in a remote module, and so is not the user's to edit. */
+  readonly isNested: boolean;
+  /** Why its versions cannot be judged, as for a branch. */
+  readonly note: string | undefined;
+}
+
 /** The versions of all that a root needs, up to date or not. */
-export interface OutdatedRoot {
+export interface OutdatedRoot extends Pick<Root, "engineEvidence" | "engineVersion" | "engineVersionEvidence"> {
   readonly directory: string;
   readonly engine: EngineName;
   readonly providers: readonly (Versions & { readonly provider: Provider })[];
-  /** The calls of registry modules, in tree order. */
-  readonly modules: readonly (Versions & { readonly address: string; readonly source: string })[];
+  /** The calls of remote modules, in tree order. */
+  readonly modules: readonly ModuleVersions[];
   readonly diagnostics: readonly Diagnostic[];
   readonly valid: boolean;
   readonly complete: boolean;
 }
 
-function holdsOf(
-  places: readonly { config: Config; constraints: Constraints; range: Range }[],
-  latest: string | undefined,
-): Hold[] {
-  const holds = new Map<string, Hold>();
-  for (const { config, constraints, range } of places) {
-    const place = `${range.source.filename}:${range.start}`;
-    if (latest === undefined || constraints.keeps(latest) || holds.has(place)) continue;
-    const remote = outermostRemote(config) !== undefined;
-    holds.set(place, { module: config.address, constraints: constraints.text, range: span(range), remote });
+const NO_VERSIONS: Versions = { current: undefined, allowed: undefined, latest: undefined, heldBy: [] };
+
+/** Looks up the releases of all that one root needs. */
+class VersionSurvey {
+  /** Why something could not be listed. */
+  readonly failures: Diagnostic[] = [];
+  readonly notices: Diagnostic[] = [];
+  readonly calls: RemoteCalls;
+
+  constructor(
+    private readonly session: Session,
+    private readonly root: LoadedRoot,
+  ) {
+    this.calls = new RemoteCalls(root);
   }
-  return [...holds.values()];
-}
 
-async function outdatedRoot(run: Run, sources: ProviderSources, directory: string): Promise<OutdatedRoot> {
-  const { loader, packages } = run;
-  const manifest = new ModulesFolder(directory, loader.env).readManifest();
-  // `init -upgrade` moves modules on first, and they bring their own constraints.
-  const { root, warnings } = await resolveTree(run, directory, { manifest, upgrade: true });
-  const { engine, config } = root;
-  const lock = readLockFile(loader.files, directory, engine);
-  const diagnostics = [
-    ...root.diagnostics.filter(({ severity }) => severity === "error"),
-    ...warnings,
-    ...(lock?.diagnostics ?? []),
-  ];
-  let complete = root.complete;
-  const orNothing = (listing: Promise<string[]>, range: Range | undefined): Promise<string[]> =>
-    listing.catch((thrown) => {
-      diagnostics.push(failureDiagnostic(thrown, range));
-      complete = false;
-      return [];
-    });
-
-  const providerRow = async (requirement: ProviderRequirement): Promise<OutdatedRoot["providers"][number]> => {
+  async provider(requirement: ProviderRequirement): Promise<OutdatedRoot["providers"][number]> {
     const { provider, origins } = requirement;
     const range = origins[0]?.range;
-    const listing = sources.versions(root, provider).then((answer) => {
-      for (const warning of answer.warnings) diagnostics.push(diagnostic("provider-notice", range, warning));
-      return answer.versions;
-    });
-    const versions = await orNothing(listing, range);
+    const { versions = [], warnings = [] } =
+      (await this.orNothing(this.session.providers.versions(this.root, provider), range)) ?? {};
+    for (const warning of warnings) this.notices.push(diagnostic("provider-notice", range, warning));
     const latest = Constraints.none("provider").newest(versions);
-    const current = lock?.entries.get(provider.toString())?.version;
-    return { provider, current, allowed: requirement.newest(versions), latest, heldBy: holdsOf(origins, latest) };
-  };
+    const holds = new Map<Range, Hold>();
+    for (const { config, module, constraints, range } of origins) {
+      if (latest === undefined || constraints.keeps(latest) || holds.has(range)) continue;
+      const remote = this.calls.through(config, range.source) !== undefined;
+      holds.set(range, { module, constraints: constraints.text, range: span(range), remote });
+    }
+    const current = lockedVersion(this.root, provider)?.toString();
+    return { provider, current, allowed: requirement.newest(versions), latest, heldBy: [...holds.values()] };
+  }
 
-  const moduleRow = async (node: Config): Promise<OutdatedRoot["modules"]> => {
-    const { source, call, address, key, versionConstraints: constraints = Constraints.none("module") } = node;
-    if (source?.kind !== "registry" || !call) return [];
-    const versions = await orNothing(packages.versions(source, engine), call.source?.expression);
+  async module(call: RemoteCall): Promise<ModuleVersions> {
+    const { address, source } = call;
+    const versions =
+      source.kind === "registry" ? await this.registryVersions(call, source) : await this.gitVersions(call, source.ref);
+    const row = { address, source: maskSource(source.normalized), isNested: this.isNested(call) };
+    return versions instanceof Problem
+      ? { ...row, ...NO_VERSIONS, note: versions.message }
+      : { ...row, ...versions, note: undefined };
+  }
+
+  private async registryVersions(call: RemoteCall, source: RegistrySource): Promise<Versions> {
+    const { root } = this;
+    const { block, node, sourceRange, constraints = Constraints.none("module") } = call;
+    const versions = (await this.orNothing(this.session.cache.versions(source, root), sourceRange)) ?? [];
     const latest = Constraints.none("module").newest(versions);
-    const record = manifest.get(key);
-    const current = record && staleness(record, source, undefined, engine) === undefined ? record.Version : undefined;
-    const heldBy = holdsOf(
-      [{ config: node.parent ?? config, constraints, range: call.version?.expression ?? call.range }],
+    const record = currentManifest(root).get(block ? node.key : ROOT_SOURCE_KEY);
+    const current =
+      record && staleness(record, source, undefined, root.engine) === undefined ? record.Version : undefined;
+    const isHeld = latest !== undefined && !constraints.keeps(latest);
+    return {
+      current,
+      allowed: constraints.newest(versions),
       latest,
-    );
-    return [{ address, source: source.normalized, current, allowed: constraints.newest(versions), latest, heldBy }];
-  };
+      heldBy: isHeld ? [this.hold(call, constraints.text)] : [],
+    };
+  }
 
-  const needed = [...providerRequirements(config).values()].filter(({ provider }) => !provider.isBuiltIn);
-  const providerRows = allSettled(needed.map(providerRow));
-  const moduleRows = allSettled(config.withTests().map(moduleRow));
-  const [providers, modules] = await Promise.all([providerRows, moduleRows]);
-  const all = tidyDiagnostics([...diagnostics, ...packages.clients.diagnostics]);
-  return { directory, engine, providers, modules: modules.flat(), diagnostics: all, valid: !hasErrors(all), complete };
+  private async gitVersions(call: RemoteCall, ref: string | undefined): Promise<Versions | Problem> {
+    const line = await this.orNothing(tagLineOf(call, this.root, this.session.cache), call.sourceRange);
+    if (!line) return new Problem("its tags cannot be listed");
+    if (line instanceof Problem) return line;
+    const { name } = line.current;
+    const latest = line.newer.at(-1)?.name;
+    return {
+      current: name,
+      allowed: name,
+      latest: latest ?? name,
+      heldBy: latest ? [this.hold(call, `ref=${ref}`)] : [],
+    };
+  }
+
+  private isNested({ node: { parent }, sourceRange }: RemoteCall): boolean {
+    return parent !== undefined && this.calls.through(parent, sourceRange.source) !== undefined;
+  }
+
+  private hold(call: RemoteCall, constraints: string): Hold {
+    const range = span(call.block?.version?.expression ?? call.sourceRange);
+    return { module: call.node.parent?.address ?? "", constraints, range, remote: this.isNested(call) };
+  }
+
+  private orNothing<T>(listing: Promise<T>, range: Range | undefined): Promise<T | undefined> {
+    return listing.catch((thrown) => void this.failures.push(failureDiagnostic(thrown, range)));
+  }
 }
 
-/** For each root, the current, allowed and latest versions of its providers and registry modules. It writes only to the cache. */
-export function findOutdated(directories: readonly string[], options: RootOptions = {}): Promise<OutdatedRoot[]> {
-  return withRun(options, (run) => {
-    const sources = new ProviderSources(run.packages.clients);
-    return forEachRoot(run, directories, (root) => outdatedRoot(run, sources, root));
-  });
+async function outdatedRoot(session: Session, given: Root): Promise<OutdatedRoot> {
+  // `init -upgrade` moves modules on first, and they bring their own constraints.
+  const root = await session.loadFresh(given);
+  const survey = new VersionSurvey(session, root);
+  const needed = [...providerRequirements(root.config).values()].filter(({ provider }) => !provider.isBuiltIn);
+  const providerRows = allSettled(needed.map((requirement) => survey.provider(requirement)));
+  const moduleRows = allSettled(survey.calls.all.map((call) => survey.module(call)));
+  const [providers, modules] = await Promise.all([providerRows, moduleRows]);
+  const diagnostics = tidyDiagnostics([
+    ...loadProblems(root),
+    ...survey.failures,
+    ...survey.notices,
+    ...session.cache.diagnostics,
+  ]);
+  const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
+  const complete = root.complete && survey.failures.length === 0;
+  return {
+    directory,
+    engine,
+    engineEvidence,
+    engineVersion,
+    engineVersionEvidence,
+    providers,
+    modules,
+    diagnostics,
+    valid: !hasErrors(diagnostics),
+    complete,
+  };
+}
+
+/** For each root, the current, allowed and latest versions of its providers and remote modules. It writes only to the cache. */
+export function findOutdated(roots: RootsOrPaths, options: RootOptions = {}): Promise<OutdatedRoot[]> {
+  return withSession(roots, options, (session, opened) => sideBySide(opened, (root) => outdatedRoot(session, root)));
 }

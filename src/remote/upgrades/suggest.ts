@@ -1,28 +1,33 @@
 import type { Provider } from "../../addresses/provider.js";
-import { type Diagnostic, diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
-import { type Range, textOf } from "../../diagnostics/source.js";
+import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { textOf } from "../../diagnostics/source.js";
+import { stringLiteral } from "../../hcl/edits/new-text.js";
+import type { RootsOrPaths } from "../../load/root-inputs.js";
 import { findProviders } from "../../requirements/explain.js";
 import { Problem } from "../../util/problem.js";
 import { Constraints } from "../../versions/constraints.js";
-import { parseVersion, type Version } from "../../versions/version.js";
+import { movedConstraint, widenedConstraint } from "../../versions/rewrite.js";
+import { VersionTarget } from "../../versions/target.js";
+import { VersionSet } from "../../versions/version-set.js";
 import { asInstallError } from "../failure.js";
-import { forEachRoot, type RootOptions, withRun } from "../modules/each-root.js";
-import type { Packages } from "../modules/packages.js";
-import { allSettled } from "../modules/resolve.js";
-import { ProviderSources } from "../providers/sources/sources.js";
-import { admitting, type Demand } from "./demands.js";
-import { type Edit, type ModuleSuggestion, moveModules } from "./module-moves.js";
-import { blocks, type Goal } from "./releases.js";
-import { loadTrees, type Trees } from "./trees.js";
+import type { RootOptions } from "../modules/options.js";
+import { allSettled, sideBySide } from "../side-by-side.js";
+import { isRootsOwn } from "./constraint-edits.js";
+import type { ModuleSuggestion, SuggestedEdit } from "./module-moves.js";
+import { goalOf, isAlreadyNewer, noRelease, planRoot, type Task } from "./root-plan.js";
+import { loadProblems, withSession } from "./session.js";
 
 /** How one root can come to use a version of a provider. */
 export interface Suggestion {
   readonly directory: string;
   readonly provider: Provider;
+  /** One release, or a line such as `6.x`. */
   readonly version: string;
+  /** Whether the root's constraints or its lock file are past that version. Nothing is suggested then. */
+  readonly alreadyNewer: boolean;
   readonly modules: readonly ModuleSuggestion[];
   /** To the user's own constraints on the provider. */
-  readonly constraintEdits: readonly Edit[];
+  readonly constraintEdits: readonly SuggestedEdit[];
   /** Whether all the edits, and then `init -upgrade`, leave nothing in the way. */
   readonly unblocks: boolean;
   /** What `init -upgrade` then selects. A newer release than the one asked for may fit too. */
@@ -32,85 +37,79 @@ export interface Suggestion {
   readonly complete: boolean;
 }
 
-interface Context {
-  readonly trees: Trees;
-  readonly packages: Packages;
-  readonly sources: ProviderSources;
+export function parseTarget(version: string): VersionTarget {
+  const target = VersionTarget.parse(version, "provider");
+  if (target instanceof Problem) throw new RangeError(target.message);
+  return target;
 }
 
-/** Edits the user's own constraints that block the goal. Gives the edits, and all constraints as they are afterwards. */
-function editConstraints(demands: readonly Demand[], goal: Goal): { edits: Edit[]; after: Constraints } {
-  const edits = new Map<Range, Edit>();
-  const after = demands
-    .filter(({ subject }) => subject === goal.subject)
-    .map((demand) => {
-      if (demand.through || !blocks(demand, goal)) return demand.constraints;
-      const text = admitting(demand.constraints, goal.version);
-      edits.set(demand.range, { range: demand.range, old: textOf(demand.range), new: JSON.stringify(text) });
-      return Constraints.parse(text, "provider") as Constraints;
-    });
-  return { edits: [...edits.values()], after: Constraints.merge(after) };
-}
-
-async function suggestFor(
-  provider: Provider,
-  version: Version,
-  { trees, packages, sources }: Context,
-): Promise<Suggestion> {
-  const { root, warnings } = trees.upgraded;
-  const goal = { subject: provider.toString(), version };
+async function suggestFor(task: Task): Promise<Suggestion> {
+  const { session, fresh, need, target } = task;
+  const { directory, complete } = fresh;
+  const problems = (...more: Diagnostic[]): Diagnostic[] =>
+    tidyDiagnostics([...loadProblems(fresh), ...session.cache.diagnostics, ...more]);
+  const nothing = {
+    directory,
+    provider: need.provider,
+    version: `${target}`,
+    alreadyNewer: false,
+    modules: [],
+    constraintEdits: [],
+    unblocks: false,
+    selects: undefined,
+    complete,
+  };
+  if (isAlreadyNewer(task)) return { ...nothing, alreadyNewer: true, diagnostics: problems() };
   // The edits hold whether or not the provider's registry answers.
-  const published = await sources.versions(root, provider).then(
+  const published = await session.providers.versions(fresh, need.provider).then(
     ({ versions }) => versions,
     (thrown) => void asInstallError(thrown),
   );
-  const isUnknown = published && !published.includes(version.toString());
-  const { modules, demands, failures } = isUnknown
-    ? { modules: [], demands: [], failures: [] }
-    : await moveModules(trees, packages, goal);
-  const { edits, after } = editConstraints(demands, goal);
-  const unblocks =
-    !isUnknown && after.allows(version) && modules.every(({ outcome }) => outcome === "edit" || outcome === "upgrade");
+  const known = published ?? [`${target.first}`, `${new VersionSet(need.constraints).floor?.version}`];
+  const goal = goalOf(task, known);
+  if (goal.releases.length === 0) return { ...nothing, diagnostics: problems(noRelease(task, known)) };
+
+  const { moves, release, isFree, outdated, kept, failures } = await planRoot(task, goal, new Map(), new Map());
+  const texts = new Map(
+    release
+      ? outdated.map((demand) => [
+          demand.range,
+          (isRootsOwn(demand, fresh) ? movedConstraint : widenedConstraint)(demand.constraints, release, target),
+        ])
+      : [],
+  );
+  const edited = Array.from(texts.values(), (text) => Constraints.parse(text, "provider") as Constraints);
+  const after = Constraints.merge([...kept.map(({ constraints }) => constraints), ...edited]);
+  const unblocks = isFree && target.isAllowedBy(after);
   return {
-    directory: root.directory,
-    provider,
-    version: version.toString(),
-    modules,
-    constraintEdits: edits,
+    ...nothing,
+    modules: moves.map(({ suggestion }) => suggestion),
+    constraintEdits: Array.from(texts, ([range, text]) => ({ range, old: textOf(range), new: stringLiteral(text) })),
     unblocks,
     selects: unblocks ? after.newest(published ?? []) : undefined,
-    diagnostics: tidyDiagnostics([
-      ...root.diagnostics.filter(({ severity }) => severity === "error"),
-      ...warnings,
-      ...failures,
-      ...(isUnknown ? [diagnostic("not-in-registry", undefined, `${provider} has no release ${version}.`)] : []),
-      ...packages.clients.diagnostics,
-    ]),
-    complete: root.complete && failures.length === 0,
+    diagnostics: problems(...failures),
+    complete: complete && failures.length === 0,
   };
 }
 
 /**
  * The edits that let roots use a version of a provider, given as a local name, `namespace/type` or an FQN. There is one
- * answer for each root that needs it. It writes only to the cache.
+ * answer for each root that needs it, as if that root shared nothing with others. It writes only to the cache.
  */
 export async function suggestUpgrades(
-  directories: readonly string[],
+  roots: RootsOrPaths,
   provider: string,
   version: string,
   options: RootOptions = {},
 ): Promise<Suggestion[]> {
-  const wanted = parseVersion(version, "provider");
-  if (wanted instanceof Problem) throw new RangeError(wanted.message);
-  return withRun(options, async (run) => {
-    const sources = new ProviderSources(run.packages.clients);
-    const found = await forEachRoot(run, directories, async (root) => {
-      const trees = await loadTrees(run, root);
-      const meant = findProviders(trees.current.root.config, provider);
+  const target = parseTarget(version);
+  const found = await withSession(roots, options, (session, opened) =>
+    sideBySide(opened, async (root) => {
+      const trees = await session.loadBoth(root);
       return allSettled(
-        meant.map((need) => suggestFor(need.provider, wanted, { trees, packages: run.packages, sources })),
+        findProviders(trees.current.config, provider).map((need) => suggestFor({ session, ...trees, need, target })),
       );
-    });
-    return found.flat();
-  });
+    }),
+  );
+  return found.flat();
 }

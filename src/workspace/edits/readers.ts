@@ -29,7 +29,7 @@ export class Readers {
         (folder) => enclosingRepository(files, folder) ?? (loader.project(folder).directory || folder),
       ),
     );
-    const workspace = new Workspace([...tops], { loader });
+    const workspace = new Workspace([...tops], { loader, projectExcludes: false });
     const roots = new Map(workspace.entryPoints().map((directory) => [directory, loader.root(directory)]));
     for (const root of given) roots.set(root.directory, root);
     for (const root of roots.values()) {

@@ -1,9 +1,6 @@
 import { expect, test } from "vitest";
-import { Constraints } from "../../src/index.js";
 import { findOutdated, suggestUpgrades } from "../../src/remote/install.js";
-import { admitting } from "../../src/remote/upgrades/demands.js";
 import { tarballOf } from "../../src/testing/index.js";
-import { parseVersion } from "../../src/versions/version.js";
 import { call, codes, needs, rootWith, setUp, snapshot } from "../remote/modules/support.js";
 import { tempTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";
@@ -141,7 +138,7 @@ test("gives one edit for a call in a local module that is used twice", async () 
   });
   const { modules, constraintEdits, unblocks } = await suggest(root);
   expect([modules.map(({ edit }) => edit.range.source.filename), unblocks]).toEqual([[`${root}/own/main.tf`], true]);
-  expect(constraintEdits).toMatchObject([{ old: '"< 6.0"', new: '"< 7.0.0"' }]);
+  expect(constraintEdits).toMatchObject([{ old: '"< 6.0"', new: '"< 7.0"' }]);
 });
 
 test("says when upgrading is enough, and when it would get in the way", async () => {
@@ -180,14 +177,4 @@ test("no edit is suggested for a version that was never released", async () => {
     constraintEdits: [],
     diagnostics: [{ code: "not-in-registry" }],
   });
-});
-
-test.each([
-  ["~> 5.7", "~> 6.1"],
-  ["~> 5.7.1", "~> 6.1.2"],
-  ["5.0.0", "6.1.2"],
-  [">=4, < 6, != 6.1.2", ">=4, < 7.0.0"],
-  [">= 7", ">= 6.1.2"],
-])("%s becomes %s", (before, after) => {
-  expect(admitting(Constraints.parse(before, "provider"), parseVersion("6.1.2", "provider"))).toBe(after);
 });

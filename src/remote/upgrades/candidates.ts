@@ -1,0 +1,117 @@
+import { INSTALL_CODES } from "../../diagnostics/codes/install.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { LoadedRoot } from "../../load/root.js";
+import { allSettled } from "../side-by-side.js";
+import type { RemoteCall } from "./calls.js";
+import { type Demand, findClash, type Goal, releasesLeft } from "./demands.js";
+import { describeChange, type InterfaceChange, interfaceChanges } from "./interface.js";
+import { loadRelease, type Release, releaseIn } from "./release.js";
+import type { Offer } from "./release-list.js";
+import type { Session } from "./session.js";
+
+/** How many releases of one module are fetched at once. The first often does, so the search starts with one. */
+const MAX_LOOK_AHEAD = 8;
+/** Bounds the search for releases that fit each other, which could take exponential time. */
+const MAX_COMBINATIONS = 10_000;
+
+/** What a release has to fit. */
+export interface Setting {
+  readonly session: Session;
+  readonly root: LoadedRoot;
+  readonly goal: Goal;
+  /** The demands of the parts of the tree that stay. */
+  readonly rest: readonly Demand[];
+  /** By FQN, the locked versions that must stay too. */
+  readonly pins: ReadonlyMap<string, string>;
+}
+
+/** A release that will do. */
+export interface Choice {
+  readonly offer: Offer;
+  readonly demands: readonly Demand[];
+}
+
+/** The releases that one call could move to, tried oldest first and only as far as needed. */
+export class Candidates {
+  /** Releases that admit the goal and still will not do. */
+  readonly rejected: { readonly version: string; readonly reason: string }[] = [];
+  /** The oldest release that would do, if the call were changed. */
+  needed: { readonly version: string; readonly changes: readonly InterfaceChange[] } | undefined;
+  /** Why some releases could not be looked at. */
+  readonly failures: Diagnostic[] = [];
+  private readonly fitting: Choice[] = [];
+  /** Errors that the module has today are no reason against a release. */
+  private readonly knownErrors: ReadonlySet<string>;
+  private tried = 0;
+
+  constructor(
+    private readonly call: RemoteCall,
+    private readonly offers: readonly Offer[],
+    private readonly setting: Setting,
+  ) {
+    this.knownErrors = new Set(releaseIn(setting.root, call.address).errors.map(({ detail }) => detail));
+  }
+
+  /** One of the releases that admit the goal and fit the parts of the tree that stay. */
+  async at(index: number): Promise<Choice | undefined> {
+    const { session, root } = this.setting;
+    while (index >= this.fitting.length && this.tried < this.offers.length) {
+      const batch = this.offers.slice(this.tried, this.tried + Math.min(this.tried + 1, MAX_LOOK_AHEAD));
+      const releases = await allSettled(batch.map((offer) => loadRelease(session, root, this.call, offer)));
+      for (const release of releases) {
+        if (index < this.fitting.length) break;
+        this.judge(this.offers[this.tried++] as Offer, release);
+      }
+    }
+    return this.fitting[index];
+  }
+
+  private judge(offer: Offer, release: Release): void {
+    const { root, goal } = this.setting;
+    const { module, demands } = release;
+    if (releasesLeft(demands, goal).length === 0) return;
+    const errors = release.errors.filter(({ detail }) => !this.knownErrors.has(detail));
+    this.failures.push(...errors.filter(({ code }) => code in INSTALL_CODES));
+    const fault = errors[0]?.detail ?? (module ? this.clashOf(demands) : "It cannot be read in full.");
+    const changes = module && !fault ? interfaceChanges(this.call, root, module) : [];
+    if (changes.length > 0) this.needed ??= { version: offer.name, changes };
+    const reason = fault ?? (changes.length > 0 ? changes.map(describeChange).join(" ") : this.pinOutgrown(demands));
+    if (reason) this.rejected.push({ version: offer.name, reason });
+    else this.fitting.push({ offer, demands });
+  }
+
+  private clashOf(demands: readonly Demand[]): string | undefined {
+    const subject = findClash(demands, this.setting.rest, this.setting.goal);
+    return subject && `It leaves no version of ${subject} that the rest of the tree allows.`;
+  }
+
+  private pinOutgrown(demands: readonly Demand[]): string | undefined {
+    for (const { subject, constraints } of demands) {
+      const locked = this.setting.pins.get(subject);
+      if (locked === undefined || constraints.keeps(locked)) continue;
+      return `It needs ${subject} ${constraints.text}, and ${locked} is locked. Move that first: tftree lock --upgrade=${subject.split("/").at(-1)}`;
+    }
+    return undefined;
+  }
+}
+
+/** The oldest releases, one for each call, that also fit each other. An earlier call keeps its older release if it can. */
+export async function chooseTogether(
+  all: readonly Candidates[],
+  { rest, goal }: Setting,
+): Promise<Choice[] | undefined> {
+  let budget = MAX_COMBINATIONS;
+  const extend = async (chosen: readonly Choice[]): Promise<Choice[] | undefined> => {
+    const next = all[chosen.length];
+    if (!next) return [...chosen];
+    const fixed = [...rest, ...chosen.flatMap(({ demands }) => demands)];
+    for (let index = 0; budget-- > 0; index++) {
+      const choice = await next.at(index);
+      if (!choice) break;
+      const found = findClash(choice.demands, fixed, goal) ? undefined : await extend([...chosen, choice]);
+      if (found) return found;
+    }
+    return undefined;
+  };
+  return extend([]);
+}

@@ -1,0 +1,6 @@
+export type { InterfaceChange } from "./interface.js";
+export type { ModuleSuggestion, SuggestedEdit, SuggestedEdit as Edit } from "./module-moves.js";
+export { findOutdated, type Hold, type ModuleVersions, type OutdatedRoot, type Versions } from "./outdated.js";
+export { type Suggestion, suggestUpgrades } from "./suggest.js";
+export type { RootUpgrade, UpgradeObstacle, UpgradeOptions, UpgradePlan } from "./types.js";
+export { applyUpgrade, planUpgrade } from "./upgrade.js";

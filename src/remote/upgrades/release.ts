@@ -1,0 +1,63 @@
+import type { Module } from "../../config/module.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { applyEdits } from "../../hcl/edits/apply.js";
+import type { LoadedRoot } from "../../load/root.js";
+import { Draft } from "../../workspace/edits/draft.js";
+import { writtenEdit } from "../../workspace/edits/written-edit.js";
+import { type RemoteCall, RemoteCalls } from "./calls.js";
+import { type Demand, demandsOf } from "./demands.js";
+import type { Offer } from "./release-list.js";
+import type { Session } from "./session.js";
+
+/** One release of a module, with all that it calls. */
+export interface Release {
+  /** Undefined if it cannot be read in full. */
+  readonly module: Module | undefined;
+  readonly demands: readonly Demand[];
+  /** The errors in its files or, if it cannot be read, those that say why. */
+  readonly errors: readonly Diagnostic[];
+}
+
+const UNREAD: Release = { module: undefined, demands: [], errors: [] };
+
+/** What a call leads to in a tree. */
+export function releaseIn(tree: LoadedRoot, address: string): Release {
+  const calls = new RemoteCalls(tree);
+  const call = calls.at(address);
+  if (!call) return UNREAD;
+  const nodes = [...call.node];
+  const isRead =
+    nodes.every(({ status, module }) => status === "loaded" && module.complete) &&
+    call.node.module.files.some(({ source }) => calls.isDownloaded(source));
+  const files = new Set(
+    nodes
+      .flatMap(({ module }) => module.files.map(({ source }) => source))
+      .filter((source) => calls.isDownloaded(source)),
+  );
+  const written = call.block?.block ?? call.sourceRange;
+  const isAbout = ({ range }: Diagnostic): boolean =>
+    range !== undefined &&
+    (files.has(range.source) ||
+      (!isRead && range.source === written.source && range.start >= written.start && range.end <= written.end));
+  return {
+    module: isRead ? call.node.module : undefined,
+    demands: demandsOf(tree, calls).filter(({ through }) => through === call),
+    errors: tree.diagnostics.filter((item) => item.severity === "error" && isAbout(item)),
+  };
+}
+
+async function tryOffer(session: Session, root: LoadedRoot, call: RemoteCall, offer: Offer): Promise<Release> {
+  const edit = writtenEdit(offer.change().edits[0]);
+  if ("reason" in edit) return UNREAD;
+  const draft = new Draft(new Map([[root.files.physicalPath(edit.source.filename), applyEdits(edit.source, [edit])]]));
+  return releaseIn(await session.loadFresh(draft.open(root)), call.address);
+}
+
+/** Loads a release through the first call that asks for it. All other calls of that module get the same answer. */
+export function loadRelease(session: Session, root: LoadedRoot, call: RemoteCall, offer: Offer): Promise<Release> {
+  const module = call.source.normalized.replace(/(?<=[?&]ref=)[^&]*/, "");
+  const key = [root.engine, root.engineVersion, module, call.subdirectory, call.block === undefined, offer.name].join(
+    "\0",
+  );
+  return session.releases.get(key, () => tryOffer(session, root, call, offer));
+}

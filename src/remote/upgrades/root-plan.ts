@@ -1,0 +1,127 @@
+import type { Provider } from "../../addresses/provider.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { lockFileOf } from "../../load/lock-file.js";
+import { pinOf } from "../../load/pins.js";
+import type { LoadedRoot } from "../../load/root.js";
+import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
+import { Problem } from "../../util/problem.js";
+import { Constraints } from "../../versions/constraints.js";
+import type { VersionTarget } from "../../versions/target.js";
+import { compareVersions, parseVersion, type Version } from "../../versions/version.js";
+import { VersionSet } from "../../versions/version-set.js";
+import { type Demand, type Goal, releasesLeft } from "./demands.js";
+import { type Move, moveModules } from "./module-moves.js";
+import type { Session } from "./session.js";
+
+/** What one root would have to change, as if it shared nothing with others. */
+export interface RootPlan {
+  readonly moves: readonly Move[];
+  /** The release of the provider to move to. Undefined if the remote modules that stay agree on none. */
+  readonly release: Version | undefined;
+  /** Whether there is one, and each module in its way can be moved. */
+  readonly isFree: boolean;
+  /** The user's own constraints that rule it out. */
+  readonly outdated: readonly Demand[];
+  /** The constraints on the provider that stay as they are. */
+  readonly kept: readonly Demand[];
+  /** Why some releases could not be looked at. */
+  readonly failures: readonly Diagnostic[];
+}
+
+/** One root, one of its providers, and the version to move to. */
+export interface Task {
+  readonly session: Session;
+  readonly current: LoadedRoot;
+  readonly fresh: LoadedRoot;
+  readonly need: ProviderRequirement;
+  readonly target: VersionTarget;
+}
+
+export function lockedVersion(root: LoadedRoot, provider: Provider): Version | undefined {
+  const entry = pinOf(lockFileOf(root), provider, root.engine);
+  const version = entry && parseVersion(entry.version, "provider");
+  return version instanceof Problem ? undefined : version;
+}
+
+/** Whether the root's constraints or its lock file are past the target, so that moving there would lower it. */
+export function isAlreadyNewer({ current, need, target }: Task): boolean {
+  const locked = lockedVersion(current, need.provider);
+  return target.isPassedBy(need.constraints) || (locked !== undefined && target.isBefore(locked));
+}
+
+/** The published releases of the target, newest first, that are no older than the locked one or any constraint's floor. */
+export function goalOf({ current, need, target }: Task, published: readonly string[]): Goal {
+  const locked = lockedVersion(current, need.provider);
+  const floor = new VersionSet(need.constraints).floor;
+  const isHighEnough = (release: Version): boolean =>
+    (!locked || compareVersions(release, locked) >= 0) &&
+    (!floor || compareVersions(release, floor.version) >= (floor.inclusive ? 0 : 1));
+  const releases = published
+    .filter((text) => target.constraints.allows(text))
+    .map((text) => parseVersion(text, "provider") as Version)
+    .filter(isHighEnough)
+    .sort((a, b) => compareVersions(b, a));
+  return { subject: need.provider.toString(), target, releases };
+}
+
+/** For a goal with no releases. */
+export function noRelease({ need, target }: Task, published: readonly string[]): Diagnostic {
+  const latest = Constraints.none("provider").newest(published);
+  const detail = published.some((text) => target.constraints.allows(text))
+    ? `The constraints or the lock file ask for a newer release of ${need.provider} than any of ${target}.`
+    : `${need.provider} has no release ${target}.${latest ? ` The latest is ${latest}.` : ""}`;
+  return diagnostic("not-in-registry", undefined, detail);
+}
+
+/** The locked versions of a root's other providers. */
+export function otherPins({ current, need }: Task): Map<string, string> {
+  const others = [...providerRequirements(current.config)].filter(
+    ([, { provider }]) => !provider.equals(need.provider),
+  );
+  return new Map(
+    others.flatMap(([fqn, { provider }]) => {
+      const locked = lockedVersion(current, provider);
+      return locked ? [[fqn, `${locked}`]] : [];
+    }),
+  );
+}
+
+/** The newest release that needs the fewest of the user's constraints changed. A release that is excluded by name stays so if it can. */
+function bestRelease(releases: readonly Version[], own: readonly Demand[]): Version | undefined {
+  const cost = (release: Version): number =>
+    own.filter(({ constraints }) => !constraints.keeps(release)).length +
+    (own.some(({ constraints }) =>
+      constraints.terms.some(({ operator, version }) => operator === "!=" && compareVersions(version, release) === 0),
+    )
+      ? own.length
+      : 0);
+  const costs = releases.map(cost);
+  return releases[costs.indexOf(Math.min(...costs))];
+}
+
+/** `pins` are the locked versions that may not move, and `floors` the module releases that other roots need. */
+export async function planRoot(
+  task: Task,
+  goal: Goal,
+  pins: ReadonlyMap<string, string>,
+  floors: ReadonlyMap<string, Version>,
+): Promise<RootPlan> {
+  const { session, current: root, fresh } = task;
+  const { moves, demands, failures } = await moveModules({ session, root, fresh, goal, pins, floors });
+  const relevant = demands.filter(({ subject }) => subject === goal.subject);
+  const own = relevant.filter(({ through }) => !through);
+  const remote = relevant.filter(({ through }) => through);
+  const release = bestRelease(releasesLeft(remote, goal), own);
+  // Only an exact constraint selects a prerelease, and the root is the place for one.
+  const admits = ({ constraints, module }: Demand): boolean =>
+    !release || (module === "" ? constraints.allows(release) : constraints.keeps(release));
+  const canMove = moves.every(({ suggestion: { outcome } }) => outcome === "edit" || outcome === "upgrade");
+  return {
+    moves,
+    release,
+    isFree: release !== undefined && canMove,
+    outdated: own.filter((demand) => !admits(demand)),
+    kept: [...remote, ...own.filter(admits)],
+    failures,
+  };
+}

@@ -1,0 +1,183 @@
+import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
+import { span, textOf } from "../../diagnostics/source.js";
+import type { Edit } from "../../hcl/edits/edit.js";
+import type { LoadedRoot, Root } from "../../load/root.js";
+import { findProviders } from "../../requirements/explain.js";
+import { listOf } from "../../util/wording.js";
+import type { VersionTarget } from "../../versions/target.js";
+import { compareVersions, type Version } from "../../versions/version.js";
+import { Draft, hasEngineFiles, underOtherEngine } from "../../workspace/edits/draft.js";
+import { withoutPersonalOverrides } from "../../workspace/edits/personal-overrides.js";
+import { failureDiagnostic } from "../failure.js";
+import { placeOf } from "./calls.js";
+import type { Outdated } from "./constraint-edits.js";
+import { demandsOf, type Goal } from "./demands.js";
+import { suggestedEdit } from "./module-moves.js";
+import { obstaclesOf } from "./obstacles.js";
+import {
+  goalOf,
+  isAlreadyNewer,
+  lockedVersion,
+  noRelease,
+  otherPins,
+  planRoot,
+  type RootPlan,
+  type Task,
+} from "./root-plan.js";
+import { loadProblems, type Session } from "./session.js";
+import type { RootUpgrade, UpgradeObstacle } from "./types.js";
+
+/** The upgrade of one root, while it is being worked out. */
+export class RootUpgrader {
+  status: RootUpgrade["status"] = "not-needed";
+  readonly diagnostics: Diagnostic[];
+  /** The edits of the user's constraints, as last agreed with the other roots. */
+  constraintEdits: Edit[] = [];
+  lockedAfter: string | undefined;
+  private task: Task | undefined;
+  private goal: Goal | undefined;
+  private plan: RootPlan | undefined;
+  private obstacles: readonly UpgradeObstacle[] = [];
+  /** Other people and the other engine may read files that this tree hides. */
+  private otherViews: LoadedRoot[] = [];
+
+  private constructor(
+    readonly root: Root,
+    private readonly tree: LoadedRoot,
+  ) {
+    this.diagnostics = loadProblems(tree);
+  }
+
+  /** Finds out what the root needs, as if it shared nothing with others. */
+  static async start(session: Session, root: Root, provider: string, target: VersionTarget): Promise<RootUpgrader> {
+    const { current, fresh } = await session.loadBoth(root);
+    const upgrader = new RootUpgrader(root, current);
+    const [need, ...others] = findProviders(current.config, provider);
+    if (need && others.length > 0) {
+      const meanings = listOf(
+        [need, ...others].map((one) => `${one.provider}`),
+        "and",
+      );
+      upgrader.block([
+        { reason: "version", message: `The name stands for ${meanings} here. Give the full address of one.` },
+      ]);
+    } else if (need) {
+      await upgrader.begin({ session, current, fresh, need, target });
+    }
+    return upgrader;
+  }
+
+  get isMoving(): boolean {
+    return this.status === "upgraded";
+  }
+
+  get subject(): string | undefined {
+    return this.goal?.subject;
+  }
+
+  get lockedBefore(): Version | undefined {
+    return this.task && lockedVersion(this.tree, this.task.need.provider);
+  }
+
+  /** By the place of each call that moves, its new release. */
+  get moduleReleases(): [string, Version][] {
+    return (this.plan?.moves ?? []).flatMap(({ call, offer }) => (offer ? [[call.place, offer.version]] : []));
+  }
+
+  get callEdits(): Edit[] {
+    return (this.plan?.moves ?? []).flatMap(({ change }) => change?.edits ?? []);
+  }
+
+  /** The user's constraints that rule out the release, each once. */
+  get outdated(): Outdated[] {
+    const { plan, task, tree } = this;
+    const release = plan?.release;
+    if (!release || !task) return [];
+    const hidden = this.otherViews.flatMap((view) => {
+      const subject = task.need.provider.display(tree.engine);
+      const subjects = findProviders(view.config, subject).map(({ provider }) => `${provider}`);
+      return demandsOf(view).filter(
+        (demand) =>
+          subjects.includes(demand.subject) &&
+          !demand.through &&
+          task.target.isBlockedBy(demand.constraints) &&
+          !task.target.isPassedBy(demand.constraints),
+      );
+    });
+    const byPlace = new Map([...hidden, ...plan.outdated].map((demand) => [placeOf(demand.range, tree.files), demand]));
+    return Array.from(byPlace.values(), (demand) => ({ demand, root: tree, release }));
+  }
+
+  block(obstacles: readonly UpgradeObstacle[]): void {
+    this.status = "blocked";
+    this.obstacles = obstacles;
+  }
+
+  /** Plans the root, with no call older than `floors` has it. */
+  async replan(floors: ReadonlyMap<string, Version>): Promise<void> {
+    const { task, goal, lockedBefore } = this;
+    if (!task || !goal) return;
+    const plan = await planRoot(task, goal, otherPins(task), floors);
+    this.plan = plan;
+    this.diagnostics.push(...plan.failures);
+    const obstacles = obstaclesOf(plan, `${task.need.provider.type} ${task.target}`);
+    if (obstacles.length > 0) return this.block(obstacles);
+    const movesLock =
+      lockedBefore !== undefined && plan.release !== undefined && compareVersions(plan.release, lockedBefore) > 0;
+    this.status = movesLock || plan.moves.length > 0 || this.outdated.length > 0 ? "upgraded" : "unchanged";
+    if (this.isMoving && !isWhole(this.tree)) {
+      const message = hasErrors(this.tree.diagnostics)
+        ? "It has errors, so nothing can be proved of an edit."
+        : "It cannot be read in full, so nothing can be proved of an edit.";
+      this.block([{ reason: "unreadable", message }]);
+    }
+  }
+
+  result(): RootUpgrade {
+    const { root, status, obstacles, isMoving, tree } = this;
+    const moves = this.plan?.moves ?? [];
+    const lockedBefore = this.lockedBefore?.toString();
+    const edits = [
+      ...this.constraintEdits.map((edit) => ({ range: span(edit), old: textOf(edit), new: edit.text })),
+      ...moves.flatMap(({ call, change }) => (change ? suggestedEdit(call, change) : [])),
+    ];
+    return {
+      directory: root.directory,
+      provider: this.task?.need.provider,
+      status,
+      lockedBefore,
+      lockedAfter: (isMoving ? this.lockedAfter : undefined) ?? lockedBefore,
+      edits: isMoving ? edits : [],
+      modules: moves.map(({ suggestion }) => suggestion),
+      obstacles,
+      complete: tree.complete && !obstacles.some(({ reason }) => reason === "unreadable"),
+    };
+  }
+
+  private async begin(task: Task): Promise<void> {
+    const { session, current, need } = task;
+    this.task = task;
+    if (isAlreadyNewer(task)) {
+      this.status = "already-newer";
+      return;
+    }
+    const listing = await session.providers.versions(current, need.provider).catch((thrown) => {
+      this.diagnostics.push(failureDiagnostic(thrown, need.origins[0]?.range));
+    });
+    if (!listing)
+      return this.block([{ reason: "unreadable", message: `The releases of ${need.provider} cannot be listed.` }]);
+    // A mirror may no longer have what is locked.
+    const published = [...listing.versions, `${this.lockedBefore}`];
+    this.goal = goalOf(task, published);
+    if (this.goal.releases.length === 0)
+      return this.block([{ reason: "version", message: noRelease(task, published).detail }]);
+    const other = hasEngineFiles(current) ? underOtherEngine(current, new Draft()) : undefined;
+    const views = (other ? [current, other] : [current]).flatMap((view) => [view, withoutPersonalOverrides(view)]);
+    this.otherViews = [...new Set(views)].slice(1);
+    await this.replan(new Map());
+  }
+}
+
+function isWhole({ valid, complete }: LoadedRoot): boolean {
+  return valid && complete;
+}

@@ -1,0 +1,142 @@
+import type { InterfaceChange } from "../remote/upgrades/interface.js";
+import type { RootUpgrade, UpgradeObstacle, UpgradePlan } from "../remote/upgrades/types.js";
+import { addToGroup } from "../util/groups.js";
+import { plural } from "../util/wording.js";
+import {
+  indent,
+  labelledList,
+  MAX_NAMED_ROOTS,
+  pathText,
+  placeText,
+  RootNames,
+  type Screen,
+  widthOf,
+  wrap,
+} from "./screen.js";
+import { changeText } from "./suggestions.js";
+import { printable, table } from "./terminal.js";
+
+/** How many places of one edit or obstacle are listed. The diff and JSON have them all. */
+const MAX_PLACES = 5;
+
+/** One obstacle, and all that it stands in the way of. */
+interface Blockage {
+  readonly roots: Set<string>;
+  readonly places: Set<string>;
+  readonly changes: Map<string, InterfaceChange>;
+}
+
+function placeLines(places: Iterable<string>, most = MAX_PLACES): string[] {
+  const all = [...places];
+  return all.length > most + 1 ? [...all.slice(0, most), `and ${all.length - most} more`] : all;
+}
+
+/** Each edit once, and equal ones together. */
+function editLines(roots: readonly RootUpgrade[]): string[] {
+  const byChange = new Map<string, Set<string>>();
+  for (const { edits, modules } of roots) {
+    for (const edit of edits) {
+      const module = modules.find(
+        (one) => one.edit?.range.start === edit.range.start && one.edit.range.source === edit.range.source,
+      );
+      const text = printable(
+        module ? `${module.source.replace(/\?.*/, "")}: ${module.current} -> ${module.version}` : changeText(edit),
+      );
+      byChange.set(text, (byChange.get(text) ?? new Set()).add(placeText(edit.range)));
+    }
+  }
+  return [...byChange].flatMap(([text, places]) => [text, ...indent(placeLines(places))]);
+}
+
+function lockLines(roots: readonly RootUpgrade[], names: RootNames, width: number): string[] {
+  const byRelease = new Map<string, RootUpgrade[]>();
+  for (const root of roots)
+    if (root.lockedAfter !== root.lockedBefore) addToGroup(byRelease, `${root.lockedAfter}`, root);
+  return [...byRelease].flatMap(([release, group]) => {
+    const [before, ...others] = new Set(group.map(({ lockedBefore }) => lockedBefore));
+    const label = before && others.length === 0 ? `Locked ${before} -> ${release}:` : `Locked at ${release}:`;
+    return labelledList(label, names.of(group.map(({ directory }) => directory)), width, MAX_NAMED_ROOTS);
+  });
+}
+
+/** A table of what calls must change. Each has the first place where it matters. */
+export function interfaceLines(changes: Iterable<InterfaceChange>): string[] {
+  return table(
+    Array.from(changes, ({ kind, name, likelyName }) => {
+      const subject = `${kind === "output-removed" ? "output" : "argument"} ${printable(name)}`;
+      if (kind === "argument-required") return [subject, "is required now"];
+      return [subject, likelyName === undefined ? "is gone" : `is probably ${printable(likelyName)} now`];
+    }),
+  );
+}
+
+function blockagesOf(roots: readonly RootUpgrade[]): Map<string, Blockage> {
+  const blockages = new Map<string, Blockage>();
+  const add = ({ message, range }: UpgradeObstacle, { directory, modules }: RootUpgrade): void => {
+    const blockage = blockages.get(message) ?? { roots: new Set(), places: new Set(), changes: new Map() };
+    blockages.set(message, blockage);
+    blockage.roots.add(directory);
+    if (range) blockage.places.add(placeText(range));
+    const changes = modules.find((module) => module.range === range)?.needed?.changes ?? [];
+    for (const change of changes) blockage.changes.set(`${change.kind} ${change.name}`, change);
+  };
+  for (const root of roots) for (const obstacle of root.obstacles) add(obstacle, root);
+  return blockages;
+}
+
+function blockageLines(
+  message: string,
+  { roots, places, changes }: Blockage,
+  names: RootNames,
+  width: number,
+): string[] {
+  return [
+    ...wrap(printable(message), width),
+    ...indent(interfaceLines(changes.values())),
+    ...indent(places.size > 0 ? labelledList("Called at:", [...places], width - 2, MAX_PLACES) : []),
+    ...indent(labelledList(`Holds back ${plural(roots.size, "root")}:`, names.of(roots), width - 2, MAX_NAMED_ROOTS)),
+  ];
+}
+
+/** The edits, and why roots are left alone, as paragraphs. Roots with nothing to do are not named. */
+export function upgradeDetails({ roots }: UpgradePlan, screen: Screen): string[][] {
+  const { style } = screen;
+  const width = widthOf(screen) - 2;
+  const upgraded = roots.filter(({ status }) => status === "upgraded");
+  const blocked = roots.filter(({ status }) => status === "blocked");
+  const names = new RootNames([...upgraded, ...blocked].map(({ directory }) => directory));
+  const blockages = [...blockagesOf(blocked)].sort(([, a], [, b]) => b.roots.size - a.roots.size);
+  return [
+    names.note,
+    upgraded.length > 0
+      ? [style.green("Edits:"), ...indent([...editLines(upgraded), ...lockLines(upgraded, names, width)])]
+      : [],
+    ...blockages.map(([message, blockage], index) => [
+      ...(index === 0 ? [style.red("Left alone:")] : []),
+      ...indent(blockageLines(message, blockage, names, width)),
+    ]),
+  ];
+}
+
+/** How many roots stand where. `isWritten` says whether the changes have been made. */
+export function upgradeCounts(
+  { provider, version, roots, changes }: UpgradePlan,
+  isWritten: boolean,
+  { style }: Screen,
+): string[] {
+  const titles: Record<RootUpgrade["status"], string> = {
+    upgraded: isWritten ? "Upgraded" : "To upgrade",
+    blocked: "Left alone",
+    unchanged: "Nothing to do",
+    "already-newer": "Already newer",
+    "not-needed": "Not needed",
+  };
+  const rows = Object.entries(titles).flatMap(([wanted, title]) => {
+    const members = roots.filter(({ status }) => status === wanted);
+    const unsure = wanted === "blocked" ? 0 : members.filter(({ complete }) => !complete).length;
+    const files = wanted === "upgraded" ? `, by changing ${plural(changes.length, "file")}` : "";
+    const count = roots.length === 1 && members[0] ? pathText(members[0].directory) : plural(members.length, "root");
+    return members.length > 0 ? [[title, `${count}${files}${unsure > 0 ? ` (${unsure} not read in full)` : ""}`]] : [];
+  });
+  return [style.bold(printable(`${provider} ${version}`)), ...indent(table(rows))];
+}
