@@ -6,8 +6,9 @@ import type { Refusal } from "../../hcl/functions/files.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { createBudget } from "../../hcl/values/budget.js";
 import type { Value } from "../../hcl/values/value.js";
+import { Confinement } from "./confinement.js";
 import type { FileScope } from "./file-scope.js";
-import type { Confinement, Reader } from "./reader.js";
+import type { Reader } from "./reader.js";
 
 /** The expression that gave a value, and what its names meant. */
 export interface Origin {
@@ -31,13 +32,13 @@ export class Evaluation {
   readonly diagnostics: Diagnostic[] = [];
   /** The real paths that the result depends on, also those where nothing was found. */
   readonly reads = new Set<string>();
-  /** The configuration files that were included or read, by the path that named them. */
-  readonly configurations = new Map<string, Value | undefined>();
+  /** What `read_terragrunt_config` has given, by path. */
+  readonly configurations = new Map<string, Value>();
+  /** The real paths of the files that it includes. */
   readonly included: string[] = [];
   readonly budget = createBudget();
-  readonly confinement: Confinement;
-  /** How many calls of `read_terragrunt_config` are under way. */
-  depth = 0;
+  /** Set if it has asked for the folder of the unit, so that no other unit can share the result. */
+  usesUnit = false;
   /** Set if a file was read whose path is not known. */
   readsUnknown = false;
   /** Set if it uses `values` and has none, as a unit in a catalog does. */
@@ -51,8 +52,14 @@ export class Evaluation {
     readonly reader: Reader,
     /** The folder of the unit or stack. A stack's unit is not on the disk there. */
     readonly directory: string,
-  ) {
-    this.confinement = reader.confinement(directory);
+    readonly confinement = Confinement.of(reader.files, directory),
+  ) {}
+
+  /** Takes on what another evaluation has read and found, whose result this one uses. */
+  absorb(other: Evaluation): void {
+    for (const path of other.reads) this.reads.add(path);
+    for (const found of other.diagnostics) if (!this.diagnostics.includes(found)) this.diagnostics.push(found);
+    this.readsUnknown ||= other.readsUnknown;
   }
 
   readonly report: Report = (code, range, detail) => {
@@ -92,7 +99,7 @@ export class Evaluation {
   /** What is at a path. Whether a file is there counts as read. */
   kind(path: string): "file" | "other" | undefined | Refusal {
     const stored = this.locate(path);
-    const kind = this.confinement.access.kind(stored);
+    const kind = this.confinement.kind(stored);
     if (kind === "file" || kind === undefined) this.markRead(stored);
     return kind ?? (this.reader.stacks.leadsToComponent(path) ? "other" : undefined);
   }
@@ -109,7 +116,7 @@ export class Evaluation {
       if (word.kind !== "string") continue;
       for (const part of word.value.split(/[\s=;"']+/)) {
         const stored = this.locate(resolve(folder, part));
-        if (this.confinement.access.kind(stored) === "file") this.markRead(stored);
+        if (this.confinement.kind(stored) === "file") this.markRead(stored);
       }
     }
   }

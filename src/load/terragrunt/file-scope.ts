@@ -5,11 +5,11 @@ import type { FunctionTable, Scope } from "../../hcl/evaluation/scope.js";
 import type { Expression } from "../../hcl/syntax.js";
 import type { Budget } from "../../hcl/values/budget.js";
 import { ANY } from "../../hcl/values/type.js";
-import { NULL, objectValue, stringValue, UNKNOWN, unknownValue, type Value } from "../../hcl/values/value.js";
+import { markIf, NULL, objectValue, stringValue, UNKNOWN, unknownValue, type Value } from "../../hcl/values/value.js";
 import { quote } from "../../util/wording.js";
 import type { ConfigFile, Section } from "./config-file.js";
 import { type Evaluation, origins, reasons } from "./evaluation.js";
-import { functionsFor } from "./functions.js";
+import { Functions } from "./functions.js";
 import { at } from "./settings.js";
 import { readVariableFile } from "./variable-file.js";
 
@@ -33,8 +33,9 @@ export function unknownBecause(reason: string): Value {
 /** Every dependency is the same here, since none is asked for its outputs. */
 const DEPENDENCY = unknownBecause("It uses the outputs of a dependency, which are in that unit's state.");
 
-/** Many expressions give one of these two, so neither can lead back to a place. */
+/** A value that other expressions or units may give too cannot lead back to a place, so it is copied. */
 function withIdentity(value: Value): Value {
+  if (value.kind === "string" && !origins.has(value)) return markIf(value.sensitive, stringValue(value.value));
   return value === UNKNOWN || value === DEPENDENCY ? unknownValue(ANY) : value;
 }
 
@@ -55,7 +56,7 @@ export class FileScope implements Scope {
     /** For an included file, the folder of the file that includes it. Terragrunt's own functions start there. */
     readonly includedFrom?: string,
   ) {
-    this.functions = functionsFor(this);
+    this.functions = new Functions(this);
     this.budget = evaluation.budget;
   }
 

@@ -8,6 +8,7 @@ import { ANY, STRING, type Type } from "../../hcl/values/type.js";
 import { type StringValue, stringValue, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
+import { Evaluation } from "./evaluation.js";
 import type { FileScope } from "./file-scope.js";
 import { VALUES_FILE } from "./file-scope.js";
 import type { Definitions } from "./functions.js";
@@ -65,7 +66,8 @@ function missing({ evaluation }: FileScope, node: Range | undefined, detail: str
 }
 
 function repository({ evaluation }: FileScope): string {
-  return evaluation.confinement.repository ?? giveUp("this folder is in no Git repository");
+  const { top, isRepository } = evaluation.confinement;
+  return isRepository ? top : giveUp("this folder is in no Git repository");
 }
 
 /** The folder of the included file that a function means. With several includes, it must name one. */
@@ -107,15 +109,29 @@ function readTerragruntConfig(
   const path = kind === "other" ? unitFileIn(evaluation, named) : kind && named;
   if (!path) return fallback ?? missing(file, node, `There is no file ${displayPath(evaluation.locate(named))}.`);
   if (path.endsWith(VALUES_FILE)) return readVariableFile(evaluation, path) ?? UNKNOWN;
-  const { configurations } = evaluation;
-  if (configurations.has(path)) return configurations.get(path) ?? fail("the file reads itself");
-  if (evaluation.depth >= MAX_NESTED_READS) giveUp(`more than ${MAX_NESTED_READS} files read one another`);
-  configurations.set(path, undefined);
-  evaluation.depth++;
-  const value = readConfiguration(evaluation, path).toValue();
-  evaluation.depth--;
-  configurations.set(path, value);
+  const value = evaluation.configurations.get(path) ?? evaluateOnce(evaluation, path);
+  evaluation.configurations.set(path, value);
   return value;
+}
+
+/** Most such files give the same to every unit, and are evaluated for the first alone. */
+function evaluateOnce(evaluation: Evaluation, path: string): Value {
+  const { reader, confinement } = evaluation;
+  const { readsUnderWay } = reader;
+  if (readsUnderWay.has(path)) fail("the file reads itself");
+  if (readsUnderWay.size >= MAX_NESTED_READS) giveUp(`more than ${MAX_NESTED_READS} files read one another`);
+  readsUnderWay.add(path);
+  try {
+    const shared = reader.files.remember(`terragrunt-read:${confinement.top}:${path}`, () => {
+      const own = new Evaluation(reader, dirname(path), confinement);
+      return { own, value: readConfiguration(own, path).toValue() };
+    });
+    if (shared.own.usesUnit) return readConfiguration(evaluation, path).toValue();
+    evaluation.absorb(shared.own);
+    return shared.value;
+  } finally {
+    readsUnderWay.delete(path);
+  }
 }
 
 function markGlobAsRead(file: FileScope, glob: string): Value {
@@ -123,7 +139,7 @@ function markGlobAsRead(file: FileScope, glob: string): Value {
   const pattern = picomatch.scan(file.resolve(glob).replaceAll(sep, "/"));
   const stored = evaluation.locate(pattern.base);
   if (!pattern.isGlob) return stringList(evaluation.kind(pattern.base) === "file" ? [pattern.base] : []);
-  const names = evaluation.confinement.access.list(stored, Infinity);
+  const names = evaluation.confinement.list(stored, Infinity);
   if ("refused" in names) giveUp(names.refused);
   evaluation.markRead(stored);
   const matches = picomatch(pattern.glob, { dot: true });
@@ -133,7 +149,10 @@ function markGlobAsRead(file: FileScope, glob: string): Value {
 /** Terragrunt's functions that give a path or read one. */
 export const PATH_FUNCTIONS: Definitions = {
   get_terragrunt_dir: givesPath(({ base }) => base),
-  get_original_terragrunt_dir: givesPath(({ evaluation }) => evaluation.directory),
+  get_original_terragrunt_dir: givesPath(({ evaluation }) => {
+    evaluation.usesUnit = true;
+    return evaluation.directory;
+  }),
   get_parent_terragrunt_dir: givesPath(includedFolder),
   path_relative_to_include: givesPath((file, args) => way(includedFolder(file, args), file.base)),
   path_relative_from_include: givesPath((file, args) => way(file.base, includedFolder(file, args))),

@@ -1,7 +1,7 @@
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { type Range, Source } from "../../diagnostics/source.js";
 import { objectValue, type Value } from "../../hcl/values/value.js";
-import { displayPath } from "../../util/paths.js";
+import { childPath, displayPath } from "../../util/paths.js";
 import { listOf, quote } from "../../util/wording.js";
 import { FileProblem } from "../files.js";
 import type { ConfigFile, Section } from "./config-file.js";
@@ -15,7 +15,7 @@ const MERGE_STRATEGIES = ["shallow", "deep", "no_merge"];
 
 /** The unit's file in a folder, if it has one. */
 export function unitFileIn(evaluation: Evaluation, folder: string): string | undefined {
-  return UNIT_FILES.map((name) => join(folder, name)).find((path) => evaluation.kind(path) === "file");
+  return UNIT_FILES.map((name) => childPath(folder, name)).find((path) => evaluation.kind(path) === "file");
 }
 
 /** Evaluates a file that exists, and those that it includes. */

@@ -95,7 +95,7 @@ export class UnitVariables {
       else this.forgetValues();
       return;
     }
-    const kind = evaluation.confinement.access.kind(file);
+    const kind = evaluation.confinement.kind(file);
     if (typeof kind !== "object") this.reads.push(file);
     if (kind === "file") this.variables.push({ file });
     // A required file that is missing is often a secret that the pipeline supplies.

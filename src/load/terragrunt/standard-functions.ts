@@ -1,0 +1,101 @@
+import { resolve, sep } from "node:path";
+import { giveUp } from "../../hcl/evaluation/call.js";
+import type { FunctionDefinition, FunctionTable } from "../../hcl/evaluation/scope.js";
+import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
+import { functionLibrary } from "../../hcl/functions/index.js";
+import type { CallExpression } from "../../hcl/syntax.js";
+import { isKnown, type Value } from "../../hcl/values/value.js";
+import { Once } from "../../util/once.js";
+import { displayPath } from "../../util/paths.js";
+import type { FileScope } from "./file-scope.js";
+
+/** Terragrunt has the standard functions of Terraform 0.15.3. These came later. */
+const TOO_NEW = [
+  "base64gunzip",
+  "cidrcontains",
+  "convert",
+  "ephemeralasnull",
+  "issensitive",
+  "plantimestamp",
+  "templatestring",
+  "urldecode",
+];
+const READS_FILES = /^(file|templatefile$|abspath$)/;
+const DECODES = ["jsondecode", "yamldecode"];
+
+/** The engine's functions. All files of a loader share them, since building them takes longer than reading a unit. */
+export class StandardFunctions implements FileAccess {
+  private readonly library: FunctionTable = functionLibrary({ lacks: TOO_NEW, strictTemplates: true, files: this });
+  /** Units decode the same few files again and again. */
+  private readonly decoded = new Once<Value>();
+  /** The call of a file function that is under way. */
+  private call: { readonly file: FileScope; readonly node: CallExpression | undefined } | undefined;
+
+  keys(): Iterable<string> {
+    return this.library.keys();
+  }
+
+  /** The function as one file sees it. */
+  get(name: string, file: FileScope): FunctionDefinition | undefined {
+    const definition = name.includes("::") ? undefined : this.library.get(name);
+    if (!definition) return undefined;
+    if (READS_FILES.test(name)) return this.readingFiles(name, definition, file);
+    if (name === "try" || name === "can")
+      return { ...definition, call: (args, site) => file.evaluation.trying(true, () => definition.call(args, site)) };
+    if (!DECODES.includes(name)) return definition;
+    const keyOf = ([text]: readonly Value[]): string => `${name}:${text?.kind === "string" ? text.value : ""}`;
+    return { ...definition, call: (args, site) => this.decoded.get(keyOf(args), () => definition.call(args, site)) };
+  }
+
+  private readingFiles(name: string, definition: FunctionDefinition, file: FileScope): FunctionDefinition {
+    const { evaluation, folder } = file;
+    return {
+      ...definition,
+      unknowns: "anywhere",
+      call: (args, site) => {
+        const [path, variables] = args;
+        const paths = name === "templatefile" ? args.slice(0, 1) : args;
+        if (!paths.every(isKnown)) evaluation.readsUnknown ||= name !== "abspath";
+        // A template is read even if its variables are unknown.
+        else if (variables?.kind === "unknown" && path?.kind === "string") evaluation.kind(resolve(folder, path.value));
+        if (args.some(({ kind }) => kind === "unknown")) giveUp("an argument is unknown");
+        // Finding a path may expand a stack, which makes calls of its own.
+        const outer = this.call;
+        this.call = { file, node: site.node };
+        try {
+          return definition.call(args, site);
+        } finally {
+          this.call = outer;
+        }
+      },
+    };
+  }
+
+  private get file(): FileScope {
+    return this.call?.file ?? giveUp("files are not read here");
+  }
+
+  absolute(path: string): string {
+    return resolve(this.file.folder, path).replaceAll(sep, "/");
+  }
+
+  kind(path: string): ReturnType<FileAccess["kind"]> {
+    return this.file.evaluation.kind(resolve(this.file.folder, path));
+  }
+
+  read(path: string): Uint8Array | undefined | Refusal {
+    const { evaluation, folder } = this.file;
+    const stored = evaluation.locate(resolve(folder, path));
+    if (this.kind(path) !== undefined || evaluation.isTrying) return evaluation.confinement.read(stored);
+    evaluation.reportMissing(this.call?.node, `There is no file ${displayPath(stored)}.`);
+    return { refused: "the file is missing" };
+  }
+
+  list(path: string, depth: number): readonly string[] | Refusal {
+    const { evaluation, folder } = this.file;
+    const stored = evaluation.locate(resolve(folder, path));
+    const found = evaluation.confinement.list(stored, depth);
+    if (!("refused" in found)) evaluation.markRead(stored);
+    return found;
+  }
+}
