@@ -2,7 +2,7 @@ import { type Diagnostic, type Report, reportTo } from "../../diagnostics/diagno
 import type { Range, Source } from "../../diagnostics/source.js";
 import { jsonBlocks } from "../../hcl/json-body.js";
 import { parseBody } from "../../hcl/parse-body.js";
-import { readAttributes, readBody, withItems } from "../../hcl/schema.js";
+import { readAttributes, readBody, type Schema, withItems } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
 import { quote } from "../../util/wording.js";
 
@@ -179,17 +179,25 @@ function readSection(
   shape: Shape,
   report: Report,
 ): Section {
-  const place = { type, label: labels[0] ?? "", header, shape };
-  if (!shape.attributes) return { ...place, attributes: [], sections: [] };
+  const label = labels[0] ?? "";
+  if (!shape.attributes) return { type, label, header, shape, attributes: [], sections: [] };
   const shapes = shape.blocks ?? {};
-  const blocks = Object.fromEntries(
-    Object.entries(shapes).map(([name, inner]) => [name, inner.labelled ? ["name"] : []]),
-  );
-  const content = readBody(body, { attributes: shape.attributes, blocks, open: true }, report);
+  const content = readBody(body, schemaOf(shape), report);
   const refuse = (what: string, range: Range): void =>
     report("terragrunt-unsupported", range, `What the ${what} does is missing from this answer.`);
   for (const { name, nameRange } of content.rest.attributes) refuse(`argument ${quote(name)}`, nameRange);
   for (const block of content.rest.blocks) refuse(`block ${quote(block.type)}`, block.typeRange);
   const sections = content.blocks.map((block) => readSection(block, shapes[block.type] ?? {}, report));
-  return { ...place, attributes: content.attributes, sections };
+  return { type, label, header, shape, attributes: content.attributes, sections };
+}
+
+const schemas = new Map<Shape, Schema>();
+
+function schemaOf(shape: Shape): Schema {
+  const known = schemas.get(shape);
+  if (known) return known;
+  const labels = Object.entries(shape.blocks ?? {}).map(([type, inner]) => [type, inner.labelled ? ["name"] : []]);
+  const schema = { attributes: shape.attributes ?? [], blocks: Object.fromEntries(labels), open: true };
+  schemas.set(shape, schema);
+  return schema;
 }

@@ -9,6 +9,7 @@ import type { Value } from "../../hcl/values/value.js";
 import { Confinement } from "./confinement.js";
 import type { FileScope } from "./file-scope.js";
 import type { Reader } from "./reader.js";
+import { STACK_FOLDER } from "./unit-folder.js";
 
 /** The expression that gave a value, and what its names meant. */
 export interface Origin {
@@ -47,13 +48,16 @@ export class Evaluation {
   isTrying = false;
   /** Set while expressions are evaluated a second time, to trace or explain them. */
   private isQuiet = false;
+  private readonly isInStack: boolean;
 
   constructor(
     readonly reader: Reader,
     /** The folder of the unit or stack. A stack's unit is not on the disk there. */
     readonly directory: string,
     readonly confinement = Confinement.of(reader.files, directory),
-  ) {}
+  ) {
+    this.isInStack = reader.stacks.mayHold(directory);
+  }
 
   /** Takes on what another evaluation has read and found, whose result this one uses. */
   absorb(other: Evaluation): void {
@@ -93,18 +97,25 @@ export class Evaluation {
 
   /** Where a path's content is stored: itself, unless a stack would copy something there. */
   locate(path: string): string {
-    return this.reader.stacks.locate(path);
+    return this.mayBeGenerated(path) ? this.reader.stacks.locate(path) : path;
+  }
+
+  private mayBeGenerated(path: string): boolean {
+    return this.isInStack || path.includes(STACK_FOLDER);
   }
 
   /** What is at a path. Whether a file is there counts as read. */
   kind(path: string): "file" | "other" | undefined | Refusal {
     const stored = this.locate(path);
     const kind = this.confinement.kind(stored);
-    if (kind === "file" || kind === undefined) this.markRead(stored);
-    return kind ?? (this.reader.stacks.leadsToComponent(path) ? "other" : undefined);
+    if (kind === "file") this.markRead(stored);
+    if (kind) return kind;
+    this.reads.add(stored);
+    return this.mayBeGenerated(path) && this.reader.stacks.leadsToComponent(path) ? "other" : undefined;
   }
 
   markRead(stored: string): void {
+    if (this.reads.has(stored)) return;
     this.reads.add(stored);
     const real = this.reader.files.realPath(stored);
     if (typeof real === "string") this.reads.add(real);

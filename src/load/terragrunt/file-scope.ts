@@ -44,6 +44,8 @@ export class FileScope implements Scope {
   readonly functions: FunctionTable;
   readonly budget: Budget;
   includes: readonly Include[] = [];
+  /** Set if expressions get the whole file as a value. An argument that is not set is then null, not missing. */
+  isVisible = false;
   private readonly locals = new Map<string, Value>();
   private readonly localsUnderWay = new Set<string>();
   private features: Value | undefined;
@@ -113,7 +115,7 @@ export class FileScope implements Scope {
   }
 
   entriesOf({ type, label, shape, attributes, sections }: Section): Map<string, Value> {
-    const entries = new Map<string, Value>(shape.attributes?.map((name) => [name, NULL]));
+    const entries = new Map<string, Value>(this.isVisible ? shape.attributes?.map((name) => [name, NULL]) : []);
     for (const { name, expression } of attributes) entries.set(name, this.evaluate(expression));
     if (type === "dependency") entries.set("outputs", DEPENDENCY).set("inputs", DEPENDENCY);
     if (type === "feature") entries.set("value", entries.get("default") ?? NULL);

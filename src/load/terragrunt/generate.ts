@@ -107,7 +107,7 @@ export class Generator {
   private shared(path: string, segments: readonly Segment[]): Source {
     const places = segments.map(({ origin, text }) => `${origin.source.filename}:${origin.start}:${text.length}`);
     const { generated } = this.reader;
-    const key = JSON.stringify([path, places, joinedText(segments)]);
+    const key = `${path}\0${places.join("\0")}\0${joinedText(segments)}`;
     const known = generated.get(key)?.deref();
     // A file that was read again is another Source, with other text around the same offsets.
     const sources = new Set(segments.map(({ origin }) => origin.source));

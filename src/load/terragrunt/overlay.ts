@@ -1,9 +1,9 @@
-import { basename, dirname, join, relative, sep } from "node:path";
+import { basename, dirname, sep } from "node:path";
 import { isHidden } from "../../config/file-names.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
 import { addToGroup } from "../../util/groups.js";
-import { isWithin } from "../../util/paths.js";
+import { childPath, isWithin } from "../../util/paths.js";
 import type { Files } from "../files.js";
 import { Globs } from "../project/globs.js";
 import type { LaidFile, Overlay } from "../working-folder.js";
@@ -19,6 +19,7 @@ export class UnitOverlay implements Overlay {
   /** Set if a hook runs before the engine does. */
   mayGainFiles = false;
   private readonly generated = new Map<string, Source | undefined>();
+  private readonly laid = new Map<string, ReadonlyMap<string, LaidFile> | undefined>();
   private readonly gaps = new Map<string, Diagnostic[]>();
   private readonly included: Globs;
   private readonly excluded: Globs;
@@ -42,6 +43,7 @@ export class UnitOverlay implements Overlay {
   /** Generates a file or, given nothing, removes it. */
   write(path: string, source: Source | undefined): void {
     this.generated.set(path, source);
+    this.laid.delete(dirname(path));
   }
 
   /** Says why the module in a folder may hold more than its files show. */
@@ -66,13 +68,20 @@ export class UnitOverlay implements Overlay {
   }
 
   laidOver(folder: string): ReadonlyMap<string, LaidFile> | undefined {
+    if (!this.laid.has(folder)) this.laid.set(folder, this.layOver(folder));
+    return this.laid.get(folder);
+  }
+
+  private layOver(folder: string): ReadonlyMap<string, LaidFile> | undefined {
     const laid = new Map<string, LaidFile>();
     if (this.excludedFromSource.patterns.length > 0) {
-      for (const name of this.files.namesIn(folder)) if (this.isLeftOut(join(folder, name))) laid.set(name, undefined);
+      for (const name of this.files.namesIn(folder))
+        if (this.isLeftOut(childPath(folder, name))) laid.set(name, undefined);
     }
     const own = this.ownPath(folder);
-    if (own !== undefined) {
-      for (const name of this.files.namesIn(own)) if (this.isCopied(join(own, name))) laid.set(name, join(own, name));
+    if (own !== undefined && (own === this.unit || this.files.kind(own) === "directory")) {
+      for (const name of this.files.namesIn(own))
+        if (this.isCopied(childPath(own, name))) laid.set(name, childPath(own, name));
     }
     for (const [path, source] of this.generated) if (dirname(path) === folder) laid.set(basename(path), source);
     return laid.size > 0 ? laid : undefined;
@@ -81,12 +90,12 @@ export class UnitOverlay implements Overlay {
   /** The unit's own path for one in the working folder. A unit that is its own source has nothing to lay over it. */
   private ownPath(path: string): string | undefined {
     if (this.unit === this.directory || !isWithin(path, this.directory)) return undefined;
-    return join(this.unit, relative(this.directory, path));
+    return this.unit + path.slice(this.directory.length);
   }
 
   private isCopied(own: string): boolean {
     if (this.excluded.covers(own)) return false;
-    return !relative(this.unit, own).split(sep).some(isHidden) || this.included.covers(own);
+    return !own.slice(this.unit.length).split(sep).some(isHidden) || this.included.covers(own);
   }
 
   private isLeftOut(path: string): boolean {

@@ -124,9 +124,9 @@ function evaluateOnce(evaluation: Evaluation, path: string): Value {
   try {
     const shared = reader.files.remember(`terragrunt-read:${confinement.top}:${path}`, () => {
       const own = new Evaluation(reader, dirname(path), confinement);
-      return { own, value: readConfiguration(own, path).toValue() };
+      return { own, value: readConfiguration(own, path, true).toValue() };
     });
-    if (shared.own.usesUnit) return readConfiguration(evaluation, path).toValue();
+    if (shared.own.usesUnit) return readConfiguration(evaluation, path, true).toValue();
     evaluation.absorb(shared.own);
     return shared.value;
   } finally {

@@ -19,13 +19,14 @@ export function unitFileIn(evaluation: Evaluation, folder: string): string | und
 }
 
 /** Evaluates a file that exists, and those that it includes. */
-export function readConfiguration(evaluation: Evaluation, path: string): Configuration {
+export function readConfiguration(evaluation: Evaluation, path: string, isVisible = false): Configuration {
   const config = parsed(evaluation, path);
   if ("kind" in config) {
     unreadFiles.set(config, { source: new Source(evaluation.locate(path), ""), start: 0, end: 0 });
     return new Configuration([{ value: config, isDeep: false }]);
   }
   const scope = new FileScope(evaluation, config, dirname(path));
+  scope.isVisible = isVisible;
   const includes: Include[] = [];
   const layers: Layer[] = [];
   for (const section of config.includes) {
@@ -72,10 +73,10 @@ function readInclude(unit: FileScope, { label, header }: Section, settings: Valu
   }
   const path = unit.resolve(text);
   evaluation.included.push(evaluation.locate(path));
-  return { label, isExposed, path, value: includedValue(unit, path, rangeOf(written) ?? header) };
+  return { label, isExposed, path, value: includedValue(unit, path, rangeOf(written) ?? header, isExposed) };
 }
 
-function includedValue(unit: FileScope, path: string, range: Range): Value {
+function includedValue(unit: FileScope, path: string, range: Range, isExposed: boolean): Value {
   const { evaluation } = unit;
   const kind = evaluation.kind(path);
   if (typeof kind === "object") return unknownBecause(`An included file was not read: ${kind.refused}.`);
@@ -91,7 +92,9 @@ function includedValue(unit: FileScope, path: string, range: Range): Value {
       header,
       "An included file cannot include another. Include both in the unit.",
     );
-  return new FileScope(evaluation, config, dirname(path), unit.folder).toValue();
+  const scope = new FileScope(evaluation, config, dirname(path), unit.folder);
+  scope.isVisible = isExposed || unit.isVisible;
+  return scope.toValue();
 }
 
 function checkGeneratedNames(evaluation: Evaluation, layers: readonly Layer[]): void {

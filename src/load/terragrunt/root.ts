@@ -40,7 +40,11 @@ function engineOf(folder: Root, unit: Unit): Pick<Root, "engine" | "engineEviden
   const others = engineEvidence.kind === "default" ? [unit.stored, unit.localSource ?? unit.stored] : [];
   const choices = others
     .filter((other) => other !== folder.directory)
-    .map((other) => chooseEngine(files, other, project, loader.options));
+    .map((other) =>
+      files.remember(`terragrunt-engine:${project.directory}:${other}`, () =>
+        chooseEngine(files, other, project, loader.options),
+      ),
+    );
   return choices.find((choice) => choice.engineEvidence.kind !== "default") ?? { engine, engineEvidence };
 }
 

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { EngineName } from "../../addresses/host.js";
 import { maskSource, parseRegistrySource } from "../../addresses/module-source.js";
@@ -29,7 +29,7 @@ export function localFolders(evaluation: Evaluation, text: string): { top: strin
   const [path] = splitQuery(text.replace(/^file:(?:\/\/|:)/, ""));
   const [copied, inner] = splitSubdirectory(path);
   const top = evaluation.locate(resolve(evaluation.directory, copied));
-  return { top, directory: join(top, inner, ".").replace(/(?<=.)[\\/]$/, "") };
+  return { top, directory: resolve(top, `./${inner}`) };
 }
 
 /** The package of a remote source, and the module's folder in it. */

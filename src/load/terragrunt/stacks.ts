@@ -47,6 +47,11 @@ export class Stacks {
 
   constructor(private readonly reader: Reader) {}
 
+  /** Whether a stack file lies in or above a folder. */
+  mayHold(folder: string): boolean {
+    return this.stackFoldersAt(folder).length > 0;
+  }
+
   /** Where the content of a path is stored. */
   locate(path: string): string {
     const component = this.componentAround(path);
@@ -109,7 +114,7 @@ export class Stacks {
   private search(path: string): { component: Component | undefined; stacks: Stack[] } {
     const stacks: Stack[] = [];
     let component: Component | undefined;
-    for (const top of this.stackFoldersAbove(path)) {
+    for (const top of this.stackFoldersAt(dirname(path))) {
       for (let next: string | undefined = top; next !== undefined && !this.underWay.has(next); ) {
         const stack = this.expand(next, component);
         stacks.push(stack);
@@ -123,14 +128,12 @@ export class Stacks {
     return { component, stacks };
   }
 
-  /** The folders above a path that have a stack file on the disk, the highest first. */
-  private stackFoldersAbove(path: string): readonly string[] {
-    const folder = dirname(path);
-    if (folder === path) return [];
+  /** The folders from the top down to this one that have a stack file on the disk. */
+  private stackFoldersAt(folder: string): readonly string[] {
     const { files } = this.reader;
     return files.remember(`terragrunt-stacks-at:${folder}`, () => {
-      const above = this.stackFoldersAbove(folder);
-      return files.namesIn(folder).includes(STACK_FILE) ? [...above, folder] : above;
+      const above = dirname(folder) === folder ? [] : this.stackFoldersAt(dirname(folder));
+      return files.listOrEmpty(folder).some(({ name }) => name === STACK_FILE) ? [...above, folder] : above;
     });
   }
 }

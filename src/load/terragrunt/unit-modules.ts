@@ -27,7 +27,8 @@ export function modulesOfUnits(reader: Reader, units: readonly Unit[]): string[]
 }
 
 /** Whether the unit's tree may have calls that its source's files alone do not show. */
-function mayAddCalls({ files }: Reader, { stored, configuration, localSource }: Unit): boolean {
+function mayAddCalls({ files }: Reader, unit: Unit): boolean {
+  const { stored, configuration } = unit;
   const isModulePart = ({ name, kind }: DirectoryEntry): boolean =>
     kind === "directory" ? !isHidden(name) : isConfigurationFile(name);
   const generatesCall = (block: Value): boolean => {
@@ -36,7 +37,7 @@ function mayAddCalls({ files }: Reader, { stored, configuration, localSource }: 
     return /\bmodule\b/.test(textIn(contents) ?? (written ? textOf(written) : ""));
   };
   return (
-    (localSource !== undefined && files.listOrEmpty(stored).some(isModulePart)) ||
+    (files.listOrEmpty(stored).some(isModulePart) && unit.localSource !== undefined) ||
     [...configuration.blocks("generate").entries.values()].some(generatesCall)
   );
 }
