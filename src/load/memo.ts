@@ -61,6 +61,11 @@ export class Memo {
   /** Made at the first change. Most runs see none. */
   private index: ChangeIndex | undefined;
 
+  /** A result that is there already. Whoever asks does not come to depend on it. */
+  peek(key: string): unknown {
+    return this.entries.get(key)?.value;
+  }
+
   get<T>(key: string, compute: () => T, watch?: Watch<T>): T {
     const user = this.current;
     let entry = this.entries.get(key);
