@@ -4,12 +4,16 @@ import { assemble } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
 import type { WorkingFolder } from "../../load/working-folder.js";
 import type { Workspace } from "../workspace.js";
+import { PathSigns } from "./path-signs.js";
+import { MAY_READ } from "./read-calls.js";
 import { Repository } from "./repository.js";
 import { type FindHolder, VariableFiles } from "./variable-files.js";
 
 /** What the work on all roots of a workspace shares. It keeps what it reads, so make a new one after a change. */
 export class SharedFacts {
   readonly repository: Repository;
+  /** The signs of a text that reads files if it is rendered as a template. */
+  readonly callsInText: PathSigns;
   private readonly rootFolders: ReadonlySet<string>;
   private readonly searchedFolders: ReadonlySet<string>;
   private allVariableFiles: VariableFiles | undefined;
@@ -27,6 +31,7 @@ export class SharedFacts {
     this.rootFolders = new Set(workspace.roots().flatMap((root) => [root.directory, ownFolder(root)]));
     this.searchedFolders = new Set(workspace.folders());
     this.repository = new Repository(files, searched, new Set([...this.rootFolders, ...formerModules]));
+    this.callsInText = new PathSigns(this.repository, MAY_READ);
   }
 
   /** Whether the search has found a module here that is no root. */

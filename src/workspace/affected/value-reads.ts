@@ -7,6 +7,7 @@ import type { Attribute, Body } from "../../hcl/syntax.js";
 import { FileProblem } from "../../load/files.js";
 import { isStackFile } from "../../load/folder-kinds.js";
 import { childPath } from "../../util/paths.js";
+import { functionName } from "../guesses/calls.js";
 import { Context } from "../guesses/context.js";
 import { textsWithin } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
@@ -21,11 +22,10 @@ import { sitesMatching } from "./sites.js";
 import { testArguments } from "./test-scope.js";
 import { TextReads } from "./text-reads.js";
 
-const readingSites = /* @__PURE__ */ perModule((module: Module): { site: Site; calls: ReadCall[] }[] =>
-  sitesMatching(module, MAY_READ).map((site) => ({
-    site,
-    calls: readCallsIn(site.attribute.expression, site.bindings),
-  })),
+const readingSites = /* @__PURE__ */ perModule((module: Module): { site: Site; read: ReadCall }[] =>
+  sitesMatching(module, MAY_READ).flatMap((site) =>
+    readCallsIn(site.attribute.expression, site.bindings).map((read) => ({ site, read })),
+  ),
 );
 
 /** Adds the files that a root's expressions name to its inputs. A text without any of the `signs` is passed over. */
@@ -40,14 +40,12 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
     tree.inputs.giveUp("unknown-variables", fault.range, detail);
   }
 
-  const fromFiles: { node: TreeModule; site: Site }[] = [];
+  const fromFiles = followCalls(tree, functions).filter(({ files }) =>
+    signs.some((sign) => files.some((file) => sign.isInFile(file))),
+  );
   for (const node of tree.tree.modules.values()) {
-    for (const { site, calls } of readingSites(node.module)) {
-      const files = calls.flatMap((call) => functions.follow(call, node.contextAt(site), node.chain));
-      if (signs.some((sign) => files.some((file) => sign.isInFile(file)))) fromFiles.push({ node, site });
-    }
     for (const site of signs.flatMap((sign) => sign.sitesIn(node.module))) flow.addSite(node, site);
-    for (const name of variablesWithPaths(tree, node, signs)) flow.addVariable(node, name);
+    for (const name of variablesWith(signs, tree, node)) flow.addVariable(node, name);
   }
   for (const { node, site } of flow.run()) texts.readArgument(node, site, false);
   for (const { node, site } of fromFiles) flow.addSite(node, site);
@@ -72,8 +70,27 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
   }
 }
 
-/** The variables of a root module, or of a test's, that may be given a path from outside the module. */
-function variablesWithPaths(tree: RootTree, { module, ownScopes }: TreeModule, signs: readonly PathSigns[]): string[] {
+/** Follows each call that reads files, and gives the files whose text goes into each argument. */
+function followCalls(tree: RootTree, functions: FunctionReads): { node: TreeModule; site: Site; files: string[] }[] {
+  const nodes = [...tree.tree.modules.values()];
+  const reads = nodes.flatMap((node) => readingSites(node.module).map((read) => ({ node, ...read })));
+  const follow = ({ node, site, read }: (typeof reads)[number]) => {
+    return { node, site, files: functions.follow(read, node.contextAt(site), node.chain) };
+  };
+  const rendersText = ({ read }: (typeof reads)[number]): boolean => functionName(read.call) === "templatestring";
+  const followed = reads.filter((read) => !rendersText(read)).map(follow);
+
+  // `templatestring` is mostly given data, which is slow to work out. It reads nothing unless some text has a call in it.
+  const rendering = reads.filter(rendersText);
+  const { callsInText } = tree.shared;
+  const mayRead = (): boolean =>
+    followed.some(({ files }) => files.some((file) => callsInText.isInFile(file))) ||
+    nodes.some((node) => callsInText.sitesIn(node.module).length + variablesWith([callsInText], tree, node).length > 0);
+  return rendering.length > 0 && mayRead() ? [...followed, ...rendering.map(follow)] : followed;
+}
+
+/** The variables of a root module, or of a test's, that may be given a text with one of these signs. */
+function variablesWith(signs: readonly PathSigns[], tree: RootTree, { module, ownScopes }: TreeModule): string[] {
   if (ownScopes.length === 0) return [];
   const tested = new Set(tree.tests.flatMap(testArguments).map(({ name }) => name));
   return [...module.variables.keys()].filter(
