@@ -1,0 +1,174 @@
+import { rmSync } from "node:fs";
+import { join, relative } from "node:path";
+import { describe, expect, test } from "vitest";
+import { changeSince, type GitChange, Workspace } from "../../src/index.js";
+import { writeTree } from "../support/folders.js";
+import { repository } from "./repository.js";
+import { BACKEND, call, EMPTY, inMemory, local, resource, variable } from "./support.js";
+
+const backend = (type) => `terraform {\n  backend "${type}" {}\n}\n`;
+
+/** Commits some files, changes them, and gives what that affects. Undefined removes a file or a folder. */
+function afterChange(files, changes) {
+  const top = repository(files);
+  for (const [name, text] of Object.entries(changes)) {
+    if (text === undefined) rmSync(join(top, name), { recursive: true });
+    else writeTree(top, { [name]: text });
+  }
+  const { paths, before } = changeSince("HEAD", top) as GitChange;
+  const { roots, deleted } = new Workspace(top, { env: {} }).affected(paths, { before });
+  const names = (folders) => folders.map((folder) => relative(top, folder)).join(" ");
+  return { roots: names(roots.map(({ directory }) => directory)), deleted: names(deleted) };
+}
+
+describe("a tfvars file", () => {
+  const roots = { "net/main.tf": variable("size"), "db/main.tf": variable("tier") };
+
+  test.each([
+    ["env/a.tfvars", "size = 1", "net"],
+    ["env/a.tfvars.json", '{"size": 1, "tier": 2}', "db net"],
+    ["terraform.tfvars", "tier = 1", "db"],
+    ["env/a.tfvars", "unknown = 1", ""],
+    ["env/a.tfvars", "size = <YOUR SIZE>", "net"],
+    ["env/a.tfvars", "\0GITCRYPT\0", "db net"],
+    ["db/env/a.tfvars", "size = 1\ntier = 1", "db"],
+  ])("%s with %j reaches %j", (path, text, expected) => {
+    expect(inMemory({ ...roots, [path]: text })(path)).toBe(expected);
+  });
+
+  test("that is gone reaches each root with variables, if nothing says what it set", () => {
+    expect(inMemory(roots)("env/gone.tfvars")).toBe("db net");
+  });
+
+  test("reaches the roots that declare what it set before", () => {
+    const files = { ...roots, "env/a.tfvars": "size = 1" };
+    expect(afterChange(files, { "env/a.tfvars": "" }).roots).toBe("net");
+    expect(afterChange(files, { "env/a.tfvars": "tier = 1" }).roots).toBe("db net");
+    expect(afterChange(files, { env: undefined }).roots).toBe("net");
+  });
+
+  test("of a root reaches the roots below it, if it sets what only they declare", () => {
+    const files = { ...roots, "main.tf": variable("top"), "env/top.tfvars": "top = 1", "env/net.tfvars": "size = 1" };
+    expect(["env/top.tfvars", "env/net.tfvars"].map((path) => inMemory(files)(path))).toEqual([".", ". net"]);
+  });
+
+  test("that the project file gives to one root reaches no other", () => {
+    const project = 'roots "net" { var_files = ["env/a.tfvars"] }';
+    const affected = inMemory({ ...roots, ".tftree.hcl": project, "env/a.tfvars": "size = 1\ntier = 1" });
+    expect(affected("env/a.tfvars")).toBe("net");
+  });
+});
+
+describe("a backend file", () => {
+  const roots = { "aws/main.tf": backend("s3"), "az/main.tf": backend("azurerm"), "local/main.tf": BACKEND };
+
+  test.each([
+    ["config/prod.tfbackend", 'bucket = "b"', "aws"],
+    ["config/prod.tfbackend", 'key = "k"', "aws az"],
+    ["config/prod.azurerm.tfbackend", 'key = "k"', "az"],
+    ["backend.hcl", 'storage_account_name = "s"', "az"],
+    ["backends/prod.conf", 'bucket = "b"', "aws"],
+    ["env/prod.backend.tfvars", 'bucket = "b"', "aws"],
+    ["env/prod.hcl", 'bucket = "b"\nkey = "k"', "aws"],
+    ["az/prod.tfbackend", 'key = "k"', "az"],
+    ["env/prod.tfvars", 'bucket = "b"\nkey = "k"', ""],
+    ["backend/nginx.conf", "server { listen 80; }", ""],
+  ])("%s with %j reaches %j", (path, text, expected) => {
+    expect(inMemory({ ...roots, [path]: text })(path)).toBe(expected);
+  });
+});
+
+describe("a version file", () => {
+  const files = { "envs/a/main.tf": EMPTY, "envs/b/main.tf": EMPTY, "envs/b/.terraform-version": "1.9.8" };
+
+  test.each([
+    ["envs/.terraform-version", "1.15.5", "envs/a"],
+    [".opentofu-version", "1.11.5", "envs/a other"],
+    [".tool-versions", "terraform 1.15.5", "envs/a other"],
+    [".config/mise.toml", '[tools]\nterraform = "1.15.5"', "envs/a other"],
+    [".tool-versions", "nodejs 22.0.0", ""],
+    ["docs/.terraform-version", "1.15.5", ""],
+  ])("%s with %j reaches %j", (path, text, expected) => {
+    expect(inMemory({ ...files, [path]: text })(path)).toBe(expected);
+  });
+
+  test("that is shared with other tools matters only for the engines' lines", () => {
+    const all = { ...files, ".tool-versions": "nodejs 20.0.0\nterraform 1.15.5\n" };
+    expect(afterChange(all, { ".tool-versions": "nodejs 22.0.0\nterraform 1.15.5\n" }).roots).toBe("");
+    expect(afterChange(all, { ".tool-versions": "nodejs 20.0.0\n" }).roots).toBe("envs/a");
+  });
+});
+
+describe("the project file", () => {
+  test("adds reads, and takes out changes unless a function reads just that file", () => {
+    const affected = inMemory({
+      ".tftree.hcl": 'roots "{a,b}" {\n reads = ["ci/**", "*.mk"]\n ignores = ["**/*.txt"]\n}',
+      "a/main.tf": local('file("banner.txt")'),
+      "b/main.tf": variable("v") + local("file(var.v)"),
+    });
+    expect(["ci/deep/plan.sh", "all.mk", "a/banner.txt"].map((path) => affected(path))).toEqual(["a b", "a b", "a"]);
+    expect(affected("a/notes.txt", "ci/notes.txt")).toBe("");
+  });
+
+  test("reaches the roots whose settings it changes", () => {
+    const files = { "a/main.tf": EMPTY, "b/main.tf": EMPTY, ".tftree.hcl": "" };
+    expect(afterChange(files, { ".tftree.hcl": 'roots "a" { workspaces = ["x"] }' }).roots).toBe("a");
+    expect(afterChange(files, { ".tftree.hcl": 'rule "unpinned-module" { severity = "off" }' }).roots).toBe("");
+    expect(inMemory(files)(".tftree.hcl")).toBe("a b other");
+  });
+});
+
+test("a deleted root is told from a deleted module", () => {
+  const files = { "a/main.tf": call("../m"), "b/main.tf": call("../n"), "m/main.tf": EMPTY, "n/main.tf": EMPTY };
+  expect(afterChange(files, { a: undefined, m: undefined, n: undefined })).toEqual({ roots: "b", deleted: "a" });
+});
+
+describe("a Terragrunt unit", () => {
+  const unit = (body) => `include "root" { path = find_in_parent_folders("root.hcl") }\n${body}`;
+  const source = (more = "") => `terraform {\n source = "../../modules//app"\n${more}\n}\n`;
+  const varFile =
+    'extra_arguments "v" {\n commands = ["plan"]\n required_var_files = ["${get_repo_root()}/a.tfvars"]\n}';
+  const files = {
+    "root.hcl": "",
+    "a.tfvars": 'name = "a"',
+    "sizes.yaml": "a: 1",
+    "live/a/terragrunt.hcl": unit(`${source(varFile)}inputs = { size = file("../../sizes.yaml") }`),
+    "live/a/extra.tf": call("./own", "own"),
+    "live/a/own/main.tf": EMPTY,
+    "live/b/terragrunt.hcl": unit(`${source()}inputs = { name = "b", code = "\${get_repo_root()}/src" }`),
+    "live/b/inner/terragrunt.hcl": "",
+    "live/b/inner/main.tf": EMPTY,
+    "live/remote/terragrunt.hcl": unit(
+      'terraform { source = "tfr:///acme/f/aws?version=1.0.0" }\ninputs = { code = "${get_repo_root()}/lambda" }',
+    ),
+    "modules/app/main.tf":
+      variable("name") +
+      variable("code", 'default = ""') +
+      call("../inner") +
+      resource('x = var.code\n y = file("${path.module}/../data/${var.name}.json")'),
+    "modules/inner/main.tf": EMPTY,
+  };
+
+  test.each([
+    ["root.hcl", "live/a live/b live/remote"],
+    ["modules/app/main.tf", "live/a live/b"],
+    ["modules/inner/main.tf", "live/a live/b"],
+    ["modules/data/b.json", "live/b"],
+    ["a.tfvars", "live/a"],
+    ["sizes.yaml", "live/a"],
+    ["live/a/own/main.tf", "live/a"],
+    ["live/b/inner/terragrunt.hcl", "live/b/inner"],
+    ["src/x", "live/b"],
+    ["lambda/x", "live/remote"],
+    [".terragrunt-version", "live/a live/b live/b/inner live/remote"],
+    ["modules/unused/main.tf", ""],
+    ["live/a/README.md", ""],
+    ["README.md", ""],
+  ])("%s reaches %j", (path, expected) => {
+    expect(inMemory(files)(path)).toBe(expected);
+  });
+
+  test("that is deleted is reported", () => {
+    expect(afterChange(files, { "live/remote": undefined })).toEqual({ roots: "", deleted: "live/remote" });
+  });
+});
