@@ -24,7 +24,7 @@ describe("files that functions read", () => {
     [local('file("../d/${trimprefix(terraform.workspace, "app-")}.txt")'), "d/prod.txt", "e/prod.txt"],
     [local('file("../d/${lower(replace(terraform.workspace, "-", "_"))}.txt")'), "d/a_b.txt", "d/e/a_b.txt"],
     [local('file("../d/${split("-", terraform.workspace)[1]}.txt")'), "d/prod.txt", "e/prod.txt"],
-    [local(`file("\${dirname("../d/\${terraform.workspace}/x")}/y.txt")`), "d/prod/y.txt", "d/prod/x"],
+    [local(`file("\${dirname("../d/\${terraform.workspace}/x")}/y.txt")`), "d/prod/y.txt", "d/prod/x.txt"],
     [local('false ? file("../d/x.txt") : file("../d/y.txt")'), "d/y.txt", "d/x.txt"],
     [local('[for k, on in { x = false, y = true } : file("../d/${k}.txt") if on]'), "d/y.txt", "d/z.txt"],
     [local('templatestring("$${file(\\"../e/$${n}.txt\\")}", { n = "x" })'), "e/x.txt", "e/y.txt"],
@@ -96,7 +96,7 @@ describe("files that functions read", () => {
         call("../m", "second", 'name = "${module.first.name}y"') +
         call("../m", "unused", 'name = "z"') +
         local('file("../d/${module.second.name}")'),
-      "m/main.tf": variable("name") + 'output "name" { value = var.name }',
+      "m/main.tf": `${variable("name")}output "name" { value = var.name }`,
     });
     expect(["d/xy", "d/x", "d/z"].map((path) => affected(path))).toEqual(["a", "", ""]);
   });

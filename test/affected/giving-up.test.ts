@@ -12,7 +12,7 @@ test.each([
   ["an invalid source", call("modules"), "unknown-calls"],
   ["no source", 'module "m" {}', "unknown-calls"],
   ["a syntax error", 'module "m" {\n  source = = "../m"\n}', "unknown-calls"],
-  ["a list that doubles 60 times", chainOf(60, (last) => `concat(${last}, ${last})`), "unknown-path"],
+  ["a list that doubles 60 times", chainOf(60, (last) => `concat(${last}, ${last}, a.b.c)`), "unknown-path"],
   ["a chain of 5,000 locals", chainOf(5000, (last) => last), "unknown-path"],
   ["an unknown path", variable("v") + local("file(var.v)"), "unknown-path"],
   ["a path that may lead up from anywhere", variable("v") + local('file("${var.v}/x/..")'), "unknown-path"],

@@ -157,7 +157,7 @@ describe("links", () => {
   test("lead from each hop of a chain, and from nothing beside it", () => {
     expect(affected()("shared/current.tf")).toBe("a shared");
     expect(affected()("shared/v2.txt")).toBe("a shared");
-    expect(affected()("data/y", "modules/unused/main.tf")).toBe("modules/unused");
+    expect(affected()("data/y", "modules/unused/main.tf")).toBe("");
   });
 });
 

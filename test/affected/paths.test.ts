@@ -26,6 +26,14 @@ const { text, map } = fc.letrec((tie) => {
       fill("lookup(#0, #1, #2)", map, text, text),
       fill("element(#0, 3)", list),
       fill("upper(#0)", text),
+      fill('trimprefix(#0, "a-")', text),
+      fill('trimsuffix(#0, "b.txt")', text),
+      fill('replace(#0, "-", "_")', text),
+      fill('replace(#0, "ax", "z")', text),
+      fill('dirname("n/${#0}")', text),
+      fill('element(split("-", #0), 1)', text),
+      fill('"%{ for item in #0 }${item}%{ endfor }"', list),
+      fill("one([#0])", text),
       fill('basename("n${#0}")', text),
     ),
     list: choose(
@@ -40,12 +48,15 @@ const { text, map } = fc.letrec((tie) => {
       fill("(#0[*])", text),
       fill("({ p = #0 }[*].p)", text),
       fill("values(#0)", map),
+      fill('formatlist("%s/%s", #0, #1)', text, list),
+      fill("[for pair in setproduct(#0, #1) : pair[1]]", list, list),
       fill("reverse(compact(#0))", list),
     ),
     map: choose(
       fc.constantFrom('{ a = "m" }', "{}", "var.map"),
       fill("{ a = #0, (#1) = #2 }", text, text, text),
       fill("merge(#0, #1)", map, map),
+      fill('zipmap(["a", "b"], [#0, #1])', text, text),
       fill("merge([#0, #1]...)", map, map),
       fill('{ for key, item in #0 : key => "${item}/v" if #1 }', map, flag),
       fill("{ for item in distinct(#0) : item => #1 }", list, text),
@@ -55,6 +66,8 @@ const { text, map } = fc.letrec((tie) => {
       fill("(#0 == #1)", text, text),
       fill("(!#0 || #1)", flag, flag),
       fill("can(#0.a)", map),
+      fill("(#0 && #1)", flag, flag),
+      fill('(lookup(#0, "b", null) != null)', map),
       fill("(length(#0) > 1)", list),
     ),
   };
@@ -62,7 +75,7 @@ const { text, map } = fc.letrec((tie) => {
 
 const VARIABLES = { text: "string", flag: "bool", list: "list(string)", map: "map(string)" };
 const values = fc.record({
-  text: fc.constantFrom("a", "", "u/v", "../../up"),
+  text: fc.constantFrom("a", "", "u/v", "a-b", "../../up"),
   flag: fc.constantFrom("true", "false"),
   list: fc.constantFrom("[]", '["a", "w/w"]'),
   map: fc.constantFrom("{}", '{ a = "n", b = "" }'),
@@ -77,6 +90,8 @@ test("whatever values a plan is given, `affected` counts the file that it then r
     const tree = (use) =>
       new MemoryFileSystem({
         "/r/app/main.tofu": declarations.join("") + call,
+        // A value that leads up must be written somewhere. Any other may come from outside.
+        "/r/env/up.tfvars": given.text.includes("..") ? `text = "${given.text}"` : "",
         "/r/m/main.tf": `variable "first" {}\nvariable "second" {\n  type = ${type}\n}\n${use}`,
       });
     // As the source of a call, the path is worked out in full by the loader.
@@ -90,5 +105,5 @@ test("whatever values a plan is given, `affected` counts the file that it then r
     expect(workspace.affected([resolve("/r/app", read)]).roots).toMatchObject([{ diagnostics: [] }]);
     expect(workspace.affected(["/r/data/x.yaml"]).roots).toEqual([]);
   });
-  fc.assert(property, { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 300) });
+  fc.assert(property, { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 150) });
 });

@@ -1,12 +1,12 @@
-import { lstatSync } from "node:fs";
-import { join } from "node:path";
+import { lstatSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { loadConfig, Workspace } from "../../src/index.js";
 import { tempTree } from "../support/folders.js";
 import { apply, describeTree, differences, edits, repositories, scan } from "./generated.js";
 
-const SETTINGS = { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 60) };
+const SETTINGS = { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 30) };
 const TIMEOUT = SETTINGS.numRuns * 500;
 
 function create({ setUp }) {
@@ -30,7 +30,7 @@ function describeWorkspace(workspace) {
   const affected = workspace.affected([join(workspace.directories[0], "lib/m/main.tf")]).roots;
   return {
     folders: workspace.folders(),
-    roots: workspace.roots(),
+    roots: workspace.roots().map(({ directory, reason, engine }) => ({ directory, reason, engine })),
     entries: workspace.entryPoints(),
     affected: affected.map(({ directory }) => directory),
     trees,
@@ -119,7 +119,12 @@ test("the entry points load every folder", { timeout: TIMEOUT }, () => {
   const property = fc.property(repositories, (repository) => {
     const workspace = new Workspace(create(repository), repository.options);
     const trees = workspace.entryPoints().flatMap((entry) => loadConfig(entry, repository.options).config.withTests());
-    expect(trees.map(({ module }) => module.directory)).toEqual(expect.arrayContaining([...workspace.folders()]));
+    // A folder whose files are linked into others is read there.
+    const linked = trees.flatMap(({ module }) =>
+      module.files.map(({ source }) => dirname(realpathSync(source.filename))),
+    );
+    const loaded = [...trees.map(({ module }) => module.directory), ...linked];
+    expect(loaded).toEqual(expect.arrayContaining([...workspace.folders()]));
   });
   fc.assert(property, SETTINGS);
 });

@@ -3,11 +3,18 @@ import type { FileSystem } from "../../load/file-system.js";
 import { FileProblem, type Files } from "../../load/files.js";
 import { changeSince } from "../../load/git-change.js";
 import { enclosingRepository } from "../../load/repository.js";
-import { affectedToJson } from "../../reports/affected.js";
-import { printable } from "../../reports/terminal.js";
-import { displayPath } from "../../util/paths.js";
+import {
+  affectedToJson,
+  deletedToJson,
+  formatAffected,
+  formatAffectedPaths,
+  reasonToList,
+  summarizeAffected,
+} from "../../reports/affected.js";
 import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
+import type { AffectedRoot } from "../../workspace/affected/affected.js";
+import type { RootOrder } from "../../workspace/order/root-order.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
 import { clearProgress } from "../progress.js";
@@ -47,31 +54,58 @@ function changeOf(invocation: Invocation, directory: string, files: Files): { pa
 
 export const command: Command = {
   usage: "[DIR] --since REF | --files FILE...",
-  description:
-    "Lists the roots below DIR that need a new plan. A root whose calls cannot be worked out is listed, with the reason.",
+  description: "Lists the roots below DIR that need a new plan. Where it cannot tell, it lists the root and says why.",
   options: {
     since: { value: "REF", description: "Compare the working tree with its merge base with REF" },
     files: { value: "FILE...", many: true, description: "The paths that changed, from the working directory" },
+    dependents: { description: "Also list the roots that come after an affected one" },
+    modules: { description: "Also list the library modules that the change reaches" },
+    order: { description: "List each root after those that it depends on, not by path" },
     ...LOAD_OPTIONS,
   },
-  examples: ["tftree affected --since origin/main", "tftree affected infra --json --files modules/net/main.tf"],
+  examples: [
+    "tftree affected --since origin/main",
+    "tftree affected --since origin/main --dependents --order",
+    "tftree affected infra --json --files modules/net/main.tf",
+  ],
   run(invocation) {
     const [directory = ".", ...more] = invocation.positionals;
     if (more.length > 0) throw new UsageError("Name one folder to search. Changed files go after --files.");
     const loader = createLoader(invocation);
     const verdict = new Verdict(invocation);
     const { paths, before } = changeOf(invocation, resolve(isGlob(loader, directory) ? "." : directory), loader.files);
-    const { roots, diagnostics, complete } = openWorkspace(loader, [directory], invocation, verdict).affected(paths, {
+    const workspace = openWorkspace(loader, [directory], invocation, verdict);
+    const affected = workspace.affected(paths, {
       before,
+      dependents: invocation.has("dependents"),
+      modules: invocation.has("modules"),
     });
-    verdict.note({ complete });
+    verdict.note(affected);
     clearProgress();
-    for (const root of roots) {
-      if (invocation.has("json")) stdout.json(affectedToJson(root));
-      else stdout.write(`${printable(displayPath(root.directory))}\n`);
+
+    const isOrdered = invocation.has("order") && affected.roots.length > 1;
+    const roots = isOrdered ? inOrder(affected.roots, workspace.order(), verdict) : affected.roots;
+    const diagnostics = [...affected.diagnostics, ...(isOrdered ? workspace.order().diagnostics : [])];
+    if (invocation.has("json")) {
+      for (const root of roots) stdout.json(affectedToJson(root, workspace.order().after(root.directory)));
+      for (const folder of affected.deleted) stdout.json(deletedToJson(folder));
+      stderr.diagnostics(diagnostics);
+      return verdict.status;
     }
-    const doubtful = invocation.has("json") ? [] : roots.filter(({ changes }) => changes.length === 0);
-    stderr.diagnostics([...doubtful.flatMap((root) => root.diagnostics.slice(0, 1)), ...diagnostics]);
+    stdout.write(stdout.columns ? formatAffected(roots, stdout.columns, stdout.style) : formatAffectedPaths(roots));
+    const doubtful = roots.filter(({ changes }) => changes.length === 0);
+    stderr.diagnostics([...doubtful.flatMap(reasonToList), ...diagnostics]);
+    if (stdout.isTerminal) stderr.write(summarizeAffected(affected, workspace.roots().length, paths.length));
     return verdict.status;
   },
 };
+
+/** A cycle among other roots does not keep these from having a valid order. */
+function inOrder(roots: readonly AffectedRoot[], order: RootOrder, verdict: Verdict): AffectedRoot[] {
+  const listed = new Set(roots.map(({ directory }) => directory));
+  verdict.note({
+    complete: [...listed].every((directory) => order.of(directory).complete),
+    failed: order.cycles.some((cycle) => cycle.filter((directory) => listed.has(directory)).length > 1),
+  });
+  return roots.toSorted((a, b) => order.stageOf(a.directory) - order.stageOf(b.directory));
+}

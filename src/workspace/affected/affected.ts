@@ -2,6 +2,7 @@ import { basename, dirname, resolve } from "node:path";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { FileSystem } from "../../load/file-system.js";
 import { checkoutGaps } from "../../load/git-checkout.js";
+import type { Dependency } from "../../load/root.js";
 import { sortedBy } from "../../util/order.js";
 import { childPath } from "../../util/paths.js";
 import type { Progress } from "../call-graph.js";
@@ -9,7 +10,7 @@ import type { Workspace } from "../workspace.js";
 import { ChangeSet } from "./change-set.js";
 import { findDeleted } from "./deleted.js";
 import { LooseFiles } from "./loose-files.js";
-import { isModuleFile } from "./repository.js";
+import { makesModule } from "./repository.js";
 import { routeOf } from "./routes.js";
 import { SharedFacts } from "./shared-facts.js";
 import { type ReachingChange, Tracer } from "./trace.js";
@@ -18,6 +19,8 @@ import { type ReachingChange, Tracer } from "./trace.js";
 export interface AffectedOptions {
   /** The files as they were before the change, as `changeSince` gives them. Without it, deleted roots are only warned of. */
   readonly before?: FileSystem | undefined;
+  /** Whether to list the roots that come after an affected or a deleted one too. */
+  readonly dependents?: boolean | undefined;
   /** Whether to list the library modules that the change reaches too. */
   readonly modules?: boolean | undefined;
 }
@@ -30,6 +33,8 @@ export interface AffectedRoot {
   readonly isLibrary: boolean;
   /** Each changed path that reaches it. */
   readonly changes: readonly ReachingChange[];
+  /** For a root that is listed only as a dependent: the listed or deleted root that it comes after. */
+  readonly follows?: Dependency | undefined;
   /** Why it cannot be ruled out that other changes reach it too. */
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -39,7 +44,7 @@ export interface Affected {
   readonly roots: readonly AffectedRoot[];
   /** The folders that were roots before the change, and whose configuration is gone. They cannot be planned. */
   readonly deleted: readonly string[];
-  /** A warning for each of those, and for each module that a root calls and that is not checked out. */
+  /** A warning for each of those, and for whatever the workspace does not tell of and may hide a root. */
   readonly diagnostics: readonly Diagnostic[];
   /** False if roots may be missing. This `diagnostics` or the workspace's then says why. */
   readonly complete: boolean;
@@ -57,10 +62,10 @@ export function findAffected(
   if (paths.size === 0) return { roots: [], deleted: [], diagnostics: [], complete: workspace.complete };
 
   const before = options.before && workspace.with({ fileSystem: options.before });
-  const edited = new Set([...paths].filter((path) => isModuleFile(basename(path))).map((path) => dirname(path)));
+  const edited = new Set([...paths].filter((path) => makesModule(basename(path))).map((path) => dirname(path)));
   const shared = new SharedFacts(workspace, edited);
   const loose = new LooseFiles(shared, paths, before?.loader);
-  const tracer = new Tracer(shared, new ChangeSet(shared.repository, paths), loose);
+  const tracer = new Tracer(shared, new ChangeSet(shared.repository, paths, before?.loader.files), loose);
 
   const others = options.modules ? workspace.libraries() : workspace.uncalledCycles();
   const candidates = sortedBy([...workspace.roots(), ...others], ({ directory }) => directory);
@@ -77,10 +82,30 @@ export function findAffected(
   // The search has told of what is not checked out inside its own folders.
   const gaps = workspace.complete ? [...absent].flatMap((folder) => checkoutGaps(files, folder)) : [];
   const deleted = findDeleted(workspace, before, paths, edited);
+  const hasAny = roots.length + deleted.roots.length > 0;
+  const later = options.dependents && hasAny ? findDependents(workspace, before, roots, deleted.roots) : undefined;
+  const orderGaps = later && !workspace.order().complete ? workspace.order().diagnostics : [];
   return {
-    roots,
+    roots: sortedBy([...roots, ...(later ?? [])], ({ directory }) => directory),
     deleted: deleted.roots,
-    diagnostics: tidyDiagnostics([...gaps, ...deleted.diagnostics]),
-    complete: workspace.complete && gaps.length === 0,
+    diagnostics: tidyDiagnostics([...gaps, ...orderGaps, ...deleted.diagnostics]),
+    complete: workspace.complete && gaps.length === 0 && orderGaps.length === 0,
   };
+}
+
+/** The further roots that come after one that is listed. Only the old side knows which came after a deleted one. */
+function findDependents(
+  workspace: Workspace,
+  before: Workspace | undefined,
+  listed: readonly AffectedRoot[],
+  deleted: readonly string[],
+): AffectedRoot[] {
+  const first = new Set(listed.map(({ directory }) => directory));
+  const present = new Set(workspace.roots().map(({ directory }) => directory));
+  const formerly = before && deleted.length > 0 ? before.order().dependents(deleted) : [];
+  const orphans = [...formerly].filter(([directory]) => present.has(directory) && !first.has(directory));
+  const others = workspace.order().dependents([...first, ...orphans.map(([directory]) => directory)]);
+  return [...orphans, ...others].map(([directory, follows]) => {
+    return { directory, isLibrary: false, changes: [], follows, diagnostics: [] };
+  });
 }

@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { FileProblem } from "../../load/files.js";
+import { FileProblem, type Files } from "../../load/files.js";
 import { addToGroup } from "../../util/groups.js";
 import { upwards } from "../../util/paths.js";
 import { PathIndex } from "./path-index.js";
@@ -21,6 +21,7 @@ export class ChangeSet {
   constructor(
     private readonly repository: Repository,
     readonly paths: ReadonlySet<string>,
+    private readonly before?: Files,
   ) {
     this.index = new PathIndex(paths);
     this.folders = new PathIndex([...paths].filter((path) => this.mayBeFolder(path)));
@@ -69,9 +70,10 @@ export class ChangeSet {
     return [...found];
   }
 
-  /** Of something that is gone, only the name tells. */
+  /** Of something that neither side is known to have, only the name tells. */
   private mayBeFolder(path: string): boolean {
-    const kind = this.repository.files.kind(path);
+    const now = this.repository.files.kind(path);
+    const kind = now instanceof FileProblem ? (this.before?.kind(path) ?? now) : now;
     return kind instanceof FileProblem ? !/\.[a-z]\w*$/i.test(basename(path)) : kind === "directory";
   }
 }

@@ -3,7 +3,7 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { STACK_FILE } from "../../load/terragrunt/unit-folder.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import type { Workspace } from "../workspace.js";
-import { isModuleFile } from "./repository.js";
+import { makesModule } from "./repository.js";
 import { routeOf } from "./routes.js";
 
 /** The roots that a change has removed. Without the workspace `before` it, a folder that is gone may or may not be one. */
@@ -14,7 +14,7 @@ export function findDeleted(
   editedModules: ReadonlySet<string>,
 ): { roots: string[]; diagnostics: Diagnostic[] } {
   const { files } = workspace.loader;
-  const hasNoModule = (folder: string): boolean => !files.namesIn(folder).some(isModuleFile);
+  const hasNoModule = (folder: string): boolean => !files.namesIn(folder).some(makesModule);
   const searched = workspace.directories.map((directory) => routeOf(files, directory).end);
   const emptied = [...editedModules].filter(
     (folder) => hasNoModule(folder) && searched.some((start) => isWithin(folder, start)),

@@ -13,8 +13,7 @@ export interface ChainStep {
     | "calls"
     | "tests-with"
     | "takes-variables-from"
-    | "takes-settings-from"
-    | "comes-after";
+    | "takes-settings-from";
   /** The call, or the expression that names the file. */
   readonly range?: Range | undefined;
 }

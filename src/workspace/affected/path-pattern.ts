@@ -1,6 +1,7 @@
 import { posix, resolve, sep } from "node:path";
 import {
   ANY_BELOW,
+  ANY_INPUT,
   ANY_NAME,
   ANY_TEXT,
   knownEnd,
@@ -21,6 +22,8 @@ export interface PathPattern {
 const GAPS = new RegExp(`(${MARK_CLASS}+)`);
 /** A name that is wholly unknown may be empty or a dot, and then takes its slash with it. */
 const NAMES_AND_GAPS = new RegExp(`(?<=^|/)${GAPS.source}/|${GAPS.source}`, "g");
+/** Beside an unknown part, two dots may be a whole name too. */
+const UPS = new RegExp(`(?<=^|/|${MARK_CLASS})\\.\\.(?=$|/|${MARK_CLASS})`, "g");
 /** Each further gap multiplies the time that a regular expression may take. */
 const MAX_GAPS = 3;
 
@@ -50,13 +53,12 @@ export function pathPattern(text: string, start: string): PathPattern | undefine
   if (known === text) return { base: resolve(start, text) };
   const folder = known.slice(0, known.lastIndexOf("/") + 1);
   const tail = text.slice(folder.length);
-  const ups = tail.split("/").filter((name) => name === "..").length;
+  const ups = tail.match(UPS)?.length ?? 0;
   const base = resolve(start, folder, "../".repeat(ups));
   if (ups > 0) return { base, rest: ANY_BELOW + posix.normalize(`/${afterLastUp(tail)}`).slice(1) };
   // In `${path.module}${var.name}` the start is a whole folder, and "." is no part of a name.
-  const dots = /^\.\.?$/.test(known.slice(folder.length)) && tail[known.length - folder.length] !== ANY_NAME;
-  const rest = dots ? text.slice(known.length) : tail;
-  return { base: dots ? resolve(start, known) : base, rest: posix.normalize(rest).replace(/\/$/, "") };
+  const rest = tail.startsWith(`.${ANY_BELOW}`) || tail.startsWith(`.${ANY_INPUT}`) ? tail.slice(1) : tail;
+  return { base, rest: posix.normalize(rest).replace(/\/$/, "") };
 }
 
 /** Only the end of such a text tells anything. */
@@ -67,7 +69,7 @@ function anywherePattern(text: string): PathPattern | undefined {
 }
 
 export function afterLastUp(text: string): string {
-  return text.replace(/^(?:.*\/)?\.\.(?=\/|$)/s, "");
+  return text.split(UPS).at(-1) ?? "";
 }
 
 /** A pattern for the files below each folder that another pattern fits. One without a rest covers those already. */

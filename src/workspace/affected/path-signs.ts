@@ -5,7 +5,7 @@ import type { Module } from "../../config/module.js";
 import type { Site } from "../../config/walk/sites.js";
 import { Once } from "../../util/once.js";
 import { textsOf } from "../guesses/guess.js";
-import { LEADS_UP } from "../guesses/texts.js";
+import { LEADS_UP, MARK_CLASS } from "../guesses/texts.js";
 import { sitesHolding } from "./path-flow.js";
 import type { Repository } from "./repository.js";
 
@@ -17,7 +17,7 @@ const LAST_UP = new RegExp(
   "g",
 );
 const PATH_FROM_MODULE = String.raw`\bpath\s*\.\s*(?:module|root|cwd)\b|\babspath\b`;
-const DOT_OR_GLOB = String.raw`(?<![^\s"'])\.(?![^\s"'/])|\*[./]\w|\*\*|/\*`;
+const DOT_OR_GLOB = String.raw`(?<![^\s"'])\.(?![^\s"'/])|\*[./]\w|\*\*|/\*|${MARK_CLASS}[./]\w`;
 
 function anyOf(names: readonly string[], anyName: string): string {
   const literals = [...new Set(names)].map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));

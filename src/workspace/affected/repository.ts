@@ -1,12 +1,12 @@
 import { basename, dirname, relative, sep } from "node:path";
-import { isConfigurationFile } from "../../config/file-names.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { Source } from "../../diagnostics/source.js";
 import { parseTemplate } from "../../hcl/parse.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { stringValue } from "../../hcl/values/value.js";
 import { FileProblem, type Files } from "../../load/files.js";
-import { isComponentFile } from "../../load/folder-kinds.js";
+import { isModuleFile } from "../../load/folder-kinds.js";
+import { isEncrypted } from "../../load/git-crypt.js";
 import { enclosingRepository } from "../../load/repository.js";
 import { UNIT_FILES } from "../../load/terragrunt/unit-folder.js";
 import { Once } from "../../util/once.js";
@@ -19,8 +19,8 @@ import type { PathPattern } from "./path-pattern.js";
 import { type Route, routeOf } from "./routes.js";
 
 /** Whether a file of this name makes its folder a module, a Stack or a unit. */
-export function isModuleFile(name: string): boolean {
-  return isConfigurationFile(name) || isComponentFile(name) || UNIT_FILES.includes(name);
+export function makesModule(name: string): boolean {
+  return isModuleFile(name) || UNIT_FILES.includes(name);
 }
 
 /** The files and the links in and below a folder. Links are not followed. */
@@ -75,7 +75,7 @@ export class Repository {
   }
 
   isModule(folder: string): boolean {
-    const hasConfiguration = (): boolean => this.files.namesIn(folder).some(isModuleFile);
+    const hasConfiguration = (): boolean => this.files.namesIn(folder).some(makesModule);
     return this.moduleFolders.has(folder) || this.modules.get(folder, hasConfiguration);
   }
 
@@ -115,7 +115,7 @@ export class Repository {
       const source = this.files.source(end, true);
       if (source instanceof FileProblem) return LOST;
       // An encrypted file says nothing of the text that a plan will see.
-      return source.text.includes("\0") ? OUTSIDE : [stringValue(source.text)];
+      return isEncrypted(source) ? OUTSIDE : [stringValue(source.text)];
     });
   }
 

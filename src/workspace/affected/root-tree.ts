@@ -26,6 +26,11 @@ import { RootVariables } from "./root-variables.js";
 import { ownFolder, type SharedFacts } from "./shared-facts.js";
 import { TestScope } from "./test-scope.js";
 
+/** A unit's remote source need not be installed, since it cannot call into the repository. */
+function hidesLocalCalls({ code }: Diagnostic): boolean {
+  return code !== "module-not-installed" && code !== "module-stale";
+}
+
 /** The modules of one root, found without installing or reading any remote one, and the values in them. */
 export class RootTree {
   readonly inputs: Inputs;
@@ -169,9 +174,10 @@ export class RootTree {
     inputs.module(module.directory, chain);
     // A folder without configuration files may be there only because of a module further down.
     if (module.files.length === 0 && module !== this.module) inputs.files({ base: module.directory }, chain);
-    if (module.complete) return;
-    const cause = module.diagnostics.find(({ severity }) => severity === "error");
-    const detail = `${displayPath(module.directory)} cannot be read in full, which may hide a call. Mend this error.`;
+    const gaps = this.folder.overlay?.gapsIn(module.directory) ?? [];
+    const cause = module.diagnostics.find(({ severity }) => severity === "error") ?? gaps.find(hidesLocalCalls);
+    if (module.complete || (!cause && gaps.length > 0)) return;
+    const detail = `${displayPath(module.directory)} cannot be read in full, which may hide a call. ${cause?.summary ?? "It is cut short"}.`;
     inputs.giveUp("unknown-calls", cause?.range, detail);
   }
 

@@ -12,7 +12,7 @@ import {
 const MAX_PATH_LENGTH = 4096;
 const WORKING_FOLDER = /\$\(pwd\)|`pwd`|\$\{PWD\}|\$PWD\b/g;
 const SHELL_VALUE = /\$\([^()]*\)|\$\{[^{}]*\}|\$\w+/g;
-const QUOTED = /(?<=")[^"\n]*(?=")|(?<=')[^'\n]*(?=')/g;
+const QUOTED = [/(?<=")[^"\n]*(?=")/g, /(?<=')[^'\n]*(?=')/g];
 const SEPARATORS = /[\s"'`=,;|&()<>:@[\]]+/;
 
 /** The parts of a text that may be paths or globs: all of it, and each word if it is a command line or a document. */
@@ -20,7 +20,11 @@ export function pathsIn(text: string): string[] {
   const plain = text.replace(WORKING_FOLDER, ".").replace(/\bfileb?:\/\//g, " ");
   const lines = [plain, plain.replace(SHELL_VALUE, ANY_INPUT), plain.replace(/\\+/g, "/")];
   const words = [...new Set(lines)]
-    .flatMap((line) => [...line.split(SEPARATORS), ...line.split(/\s+/), ...(line.match(QUOTED) ?? [])])
+    .flatMap((line) => [
+      ...line.split(SEPARATORS),
+      ...line.split(/\s+/),
+      ...QUOTED.flatMap((quoted) => line.match(quoted) ?? []),
+    ])
     .map((word) => word.replace(/^-\w(?=\.\.?\/)/, ""));
   // A plain word of a sentence is no path, though a folder may have its name.
   const candidates = new Set([text.trim(), ...words.filter((word) => /[./]/.test(word))]);

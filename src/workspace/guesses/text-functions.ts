@@ -103,7 +103,8 @@ function join(separator: Guess = [], ...lists: Guess[]): Guess {
 function basename(text: string): string {
   const name = text.replace(/\/+$/, "").replace(/^.*\//s, "");
   if (!isPartial(name)) return name;
-  return name.includes(ANY_TEXT) && /^\.*$/.test(knownEnd(name)) ? ANY_TEXT : ANY_NAME;
+  const mayBeUp = /\.\.\/*$/.test(knownPart(text)) || (name.includes(ANY_TEXT) && /^\.*$/.test(knownEnd(name)));
+  return mayBeUp ? ANY_TEXT : ANY_NAME;
 }
 
 function dirname(text: string): string | string[] {

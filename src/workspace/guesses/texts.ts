@@ -18,8 +18,8 @@ export const MARK_CLASS = `[${MARKS.join("")}]`;
 const MARK = new RegExp(MARK_CLASS);
 const MARK_RUNS = new RegExp(`${MARK_CLASS}+`, "g");
 
-/** Two dots that stand alone, as they do in a path that leads up. */
-export const LEADS_UP = /(?<![.\w])\.\.(?![.\w])/;
+/** Two dots that stand alone, as they do in a path that leads up, or after a short option, as in `-I../src`. */
+export const LEADS_UP = /(?<!\.|(?<!-)\w)\.\.(?![.\w])/;
 
 /** Past this many, the options of a value are folded into one that stands for them all. */
 export const MAX_OPTIONS = 1000;
