@@ -13,6 +13,6 @@ export {
   languageFloor,
   type OtherEngineFloor,
 } from "./language-floor.js";
-export type { RootContext } from "./root-context.js";
+export type { RootContext, RootFacts } from "./root-context.js";
 export type { FindingExtras, Rule, RuleReport } from "./rule.js";
 export type { RuleSwitches } from "./severities.js";

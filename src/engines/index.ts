@@ -1,1 +1,1 @@
-export {};
+export type { EngineName } from "./engine.js";

@@ -1,4 +1,5 @@
 export { type ResolvedProvider, resolveProvider } from "./inheritance.js";
+export type { Need } from "./needs.js";
 export {
   coreRequirement,
   mergeRequirements,
@@ -7,6 +8,7 @@ export {
   type ProviderRequirement,
   providerRequirements,
   providerTypes,
+  type RequirementOptions,
   type Requirements,
   requirementsByModule,
   type VersionRequirement,

@@ -17,7 +17,6 @@ import { unconstrainedProvider } from "./unconstrained-provider.js";
 import { undeclaredProvider } from "./undeclared-provider.js";
 import { undefinedProviderConfiguration } from "./undefined-provider-configuration.js";
 import { unknownModuleArgument } from "./unknown-module-argument.js";
-import { unknownModuleOutput } from "./unknown-module-output.js";
 import { unpinnedModule } from "./unpinned-module.js";
 import { unsupportedFeature } from "./unsupported-feature.js";
 import { unusedProvider } from "./unused-provider.js";
@@ -33,7 +32,6 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   undefinedProviderConfiguration,
   unknownModuleArgument,
   missingModuleArgument,
-  unknownModuleOutput,
   invalidBackendType,
   lockInvalid,
   lockMissingProvider,
