@@ -1,8 +1,11 @@
 import { maskSource, type RegistrySource, type RemoteSource } from "../addresses/module-source.js";
 import { joinSubdirectory, splitQuery } from "../addresses/subdirectory.js";
+import type { Config } from "../config/config.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { writtenRange } from "../diagnostics/source.js";
 import { outermostRemote } from "../requirements/remote-calls.js";
 import { sortedBy } from "../util/order.js";
+import { isWithin } from "../util/paths.js";
 import type { Constraints } from "../versions/constraints.js";
 import { lockFileOf } from "./lock-file.js";
 import type { LoadedRoot, Root } from "./root.js";
@@ -55,12 +58,14 @@ function releaseOf(
  * inside remote modules are left out, so the answer is the same whatever is installed.
  */
 export function moduleReleases({ config, workingFolder }: LoadedRoot): ReadonlyMap<string, ModuleRelease> {
-  const { source } = workingFolder;
-  if (source)
-    return new Map([["", releaseOf(source.request.source, source.request.versionConstraints, source.subdirectory)]]);
+  const { source, top } = workingFolder;
   const releases = new Map<string, ModuleRelease>();
+  if (source)
+    releases.set("", releaseOf(source.request.source, source.request.versionConstraints, source.subdirectory));
+  const isInSource = ({ call }: Config): boolean =>
+    Boolean(source && top && call && isWithin(writtenRange(call.range).source.filename, top));
   for (const node of config.withTests()) {
-    if (node.source && node.source.kind !== "local" && outermostRemote(node) === node)
+    if (node.source && node.source.kind !== "local" && outermostRemote(node) === node && !isInSource(node))
       releases.set(node.address, releaseOf(node.source, node.versionConstraints));
   }
   return releases;

@@ -119,18 +119,18 @@ export function changesToText(roots: readonly RootChanges[], ref: string, screen
   );
 }
 
-/** Users' text as Markdown that shows just that text, also in a table, and mentions nobody. */
+/** Users' text as Markdown that shows just that text, and mentions nobody. */
 function code(text: string): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
   const [fence, space] = ["`".repeat(longestRun + 1), longestRun > 0 ? " " : ""];
-  return `${fence}${space}${printable(text).replaceAll("|", "\\|")}${space}${fence}`;
+  return `${fence}${space}${printable(text)}${space}${fence}`;
 }
 
 function groupToMarkdown({ roots, note, rows, complete }: Group): string[] {
   const subjects = { provider: "Provider", locked: "Locked", module: "Module", engine: "Engine" };
-  const cell = (text: string | undefined): string => (text === undefined ? "none" : code(text));
+  const cell = (text: string | undefined): string => (text === undefined ? "none" : code(text).replaceAll("|", "\\|"));
   const table = rows.map(
-    (row) => `| ${subjects[row.subject]} | ${code(row.name)} | ${cell(row.before)} | ${cell(row.after)} |`,
+    (row) => `| ${subjects[row.subject]} | ${cell(row.name)} | ${cell(row.before)} | ${cell(row.after)} |`,
   );
   return [
     `#### ${wrapList(roots.map(code), Infinity, MAX_NAMED_ROOTS).join("")}${note}`,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { moduleReleases } from "../../src/load/root-versions.js";
+import { instancesOf, moduleReleases, toPlain } from "../../src/index.js";
 import {
   findings,
   generates,
@@ -170,6 +170,19 @@ test.each([
     false,
     { made: "" },
   ]);
+});
+
+test("inputs reach variables as the engine reads them from the environment, and a null beats the default", () => {
+  const root = unit({
+    "modules/app/main.tf": `variable "typed" { type = list(string) }
+      variable "untyped" {}
+      variable "nothing" { default = 1 }
+      variable "unknown" { default = 1 }
+      resource "terraform_data" "a" { input = [var.typed, var.untyped, var.nothing, var.unknown] }`,
+    [APP]: `${SOURCE}inputs = { typed = ["a"], untyped = ["a"], nothing = null, unknown = run_cmd("a"), undeclared = 1 }`,
+  });
+  const [resource] = instancesOf(root).resources();
+  expect(toPlain(resource.value("input"))).toEqual([["a"], '["a"]', null, undefined]);
 });
 
 test("terraform_binary chooses the engine", () => {

@@ -1,15 +1,18 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import type { VariableInput } from "../../config/scope/variables.js";
 import type { Range, Source } from "../../diagnostics/source.js";
-import type { Value } from "../../hcl/values/value.js";
+import { objectValue, toJsonText, type Value } from "../../hcl/values/value.js";
 import type { VariableOption } from "../variable-inputs.js";
 import type { Configuration } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
 import type { UnitOverlay } from "./overlay.js";
 import { rangeOf } from "./read-configuration.js";
+import { computed, toSource } from "./segments.js";
 import { at, itemsIn, textIn } from "./settings.js";
 
 const PREFIX = "TF_VAR_";
+/** The environment cannot hold a null, so Terragrunt passes those in a file. */
+const NULLS_FILE = ".terragrunt-null-vars.auto.tfvars.json";
 
 /** A string travels as it is, so that the engine parses it for a variable of a complex type. */
 function asInput(value: Value, range: Range): VariableInput {
@@ -36,10 +39,14 @@ export class UnitVariables {
   gather(configuration: Configuration): void {
     const { entries, unknown } = configuration.inputs;
     this.hasUnknownInputs = unknown !== undefined;
+    const place = rangeOf(configuration.setting("inputs")) ?? this.place;
     for (const [name, value] of entries) {
-      // Terragrunt passes a null in a tfvars file, since the environment cannot hold one.
-      const level = value.kind === "null" ? this.environment : this.defaults;
-      level.set(name, asInput(value, rangeOf(value) ?? rangeOf(configuration.setting("inputs")) ?? this.place));
+      if (value.kind !== "null") this.defaults.set(name, asInput(value, rangeOf(value) ?? place));
+    }
+    const nulls = [...entries].filter(([, value]) => value.kind === "null");
+    if (nulls.length > 0) {
+      const path = join(this.overlay.directory, NULLS_FILE);
+      this.overlay.write(path, toSource(path, [computed(toJsonText(objectValue(nulls)), place)]));
     }
     const extra = configuration.blocks("terraform", "extra_arguments");
     if (extra.unknown) this.forgetValues();
