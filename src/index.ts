@@ -14,6 +14,7 @@ export * from "./instances/references/index.js";
 export * from "./load/index.js";
 export * from "./reports/index.js";
 export * from "./requirements/index.js";
+export type { Environment } from "./util/environment.js";
 export { Problem } from "./util/problem.js";
 export { Constraints } from "./versions/constraints.js";
 export * from "./workspace/edits/index.js";

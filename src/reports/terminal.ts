@@ -1,12 +1,10 @@
 import picocolors from "picocolors";
 import stringWidth from "string-width";
 
-type Paint = (text: string) => string;
-
 /** The ways in which reports mark text. */
-export type Style = Readonly<Record<"bold" | "dim" | "red" | "yellow" | "green" | "cyan", Paint>>;
+export type Style = Readonly<Record<"bold" | "dim" | "red" | "yellow" | "green" | "cyan", (text: string) => string>>;
 
-const unchanged: Paint = (text) => text;
+const unchanged = (text: string): string => text;
 export const PLAIN: Style = {
   bold: unchanged,
   dim: unchanged,
