@@ -3,6 +3,7 @@ import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
 import { CODES } from "../diagnostics/codes/index.js";
 import { type Diagnostic, diagnostic, diagnosticOf, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
+import { isGap } from "../diagnostics/gaps.js";
 import type { Edit } from "../hcl/edits/index.js";
 import type { Loader } from "../load/loader.js";
 import type { LoadedRoot } from "../load/root.js";
@@ -42,9 +43,6 @@ export interface FindingEdits {
   readonly finding: Diagnostic;
   readonly edits: readonly Edit[];
 }
-
-/** Warnings that say why an answer is incomplete, which matters wherever they arise. */
-const GAPS = ["module-not-installed", "module-stale", "unevaluated-function", "values-not-checked"];
 
 /** Adds a value to the set under a key, and says whether it was new. */
 function addNew<Key, Value>(sets: Map<Key, Set<Value>>, key: Key, value: Value): boolean {
@@ -99,7 +97,7 @@ export class Checker {
     };
     const isDownloadedFile = downloadedFiles(context);
     const isOthersStyle = ({ severity, code, range }: Diagnostic): boolean =>
-      severity === "warning" && !GAPS.includes(code) && range !== undefined && isDownloadedFile(range.source);
+      severity === "warning" && !isGap({ code }) && range !== undefined && isDownloadedFile(range.source);
 
     this.complete &&= root.complete && further?.complete !== false;
     const given = [root, context.state, further].flatMap((part) => part?.diagnostics ?? []);
@@ -122,12 +120,8 @@ export class Checker {
       if (rule.call) for (const child of calls) rule.call(child, report);
       rule.root?.(context, report);
       // An instance is the user's concern, whoever wrote the module that it is in.
-      if (rule.resource)
-        for (const instance of instances)
-          rule.resource(
-            instance,
-            reporter(rule, () => true),
-          );
+      const reportAnywhere = reporter(rule, () => true);
+      if (rule.resource) for (const instance of instances) rule.resource(instance, reportAnywhere);
     }
   }
 
@@ -150,7 +144,8 @@ export class Checker {
     if (!severity || !addNew(this.foundInFile, range?.source.filename, `${range?.start} ${code} ${detail}`)) return;
     const finding = { ...item, severity };
     this.found.push(finding);
-    if (GAPS.includes(code)) this.complete = false;
+    // The root was read in full, but a rule has given up on it.
+    if (rule && isGap(item)) this.complete = false;
     if (edits.length > 0) this.offered.push({ finding, edits });
     if (!range) {
       const file = root.config.module.files.find(({ source }) => !source.pieces);

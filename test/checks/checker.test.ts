@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { BUILT_IN_RULES } from "../../src/checks/rules/index.js";
-import { check, textOf, walkModule } from "../../src/index.js";
+import { check, planFixes, setAttribute, textOf, walkModule } from "../../src/index.js";
 import { loadFiles, runRule } from "../../src/testing/config.js";
 import { calls, inMemory, installed, lineOf, places, REMOTE, uses } from "./support.js";
 
@@ -127,4 +127,19 @@ test("a finding in generated text is reported once for all units, where it is wr
     "root.hcl": files["root.hcl"].replace("provider", "# tftree-ignore: undeclared-provider\n$&"),
   };
   expect(places("undeclared-provider", ignoring, { roots: ["a", "b"] })).toEqual([]);
+});
+
+test("an edit that a rule offers for many instances is made once, and not where it is ignored", () => {
+  const addsOwner = {
+    ...ownerTag,
+    resource(bucket, report) {
+      const edit = setAttribute(bucket.resource.block, "tags", '{ Owner = "x" }');
+      if (!bucket.value("tags", "Owner")) report(bucket.range, bucket.address, { edit });
+    },
+  };
+  const ignored = `# tftree-ignore: ${ownerTag.code}\nresource "terraform_data" "b" {}\n`;
+  const files = { "main.tf": `resource "terraform_data" "a" {\n  count = 3\n}\n${ignored}` };
+  expect(planFixes(".", inMemory(files, { rules: [addsOwner] })).map(({ after }) => after)).toEqual([
+    `resource "terraform_data" "a" {\n  count = 3\n  tags  = { Owner = "x" }\n}\n${ignored}`,
+  ]);
 });

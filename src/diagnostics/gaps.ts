@@ -1,0 +1,22 @@
+import type { Code } from "./codes/index.js";
+import type { Diagnostic } from "./diagnostic.js";
+
+const GAP_CODES: ReadonlySet<string> = new Set<Code>([
+  "module-not-installed",
+  "module-stale",
+  "partial-checkout",
+  "stack-partly-read",
+  "terragrunt-missing-input",
+  "terragrunt-stack-not-generated",
+  "terragrunt-unknown-value",
+  "terragrunt-unsupported",
+  "unevaluated-function",
+  "unknown-input",
+  "unsearched-folder",
+  "values-not-checked",
+]);
+
+/** Whether a warning says why an answer may be incomplete. Unlike one about style, it matters wherever it arises. */
+export function isGap({ code }: Pick<Diagnostic, "code">): boolean {
+  return GAP_CODES.has(code);
+}
