@@ -66,7 +66,7 @@ export class TreeBuilder {
     const scope = new EarlyScope(this.early, this.rootModule, "root", this.decoder);
     checkInputs(scope);
     this.enter({ config: root, scope, depth: 0 });
-    for (const file of this.options.tests ?? []) (root.tests as TestConfig[]).push(this.loadTest(file, root));
+    for (const file of this.options.tests ?? []) (root.tests as TestConfig[]).push(this.loadTest(file, root, scope));
 
     let size = 0;
     let addressLength = 0;
@@ -140,12 +140,12 @@ export class TreeBuilder {
     return scope ? scope.required(argument) : this.decoder.constant(argument.expression);
   }
 
-  private loadTest(file: TestFile, root: Config): TestConfig {
+  private loadTest(file: TestFile, root: Config, rootScope: EarlyScope): TestConfig {
     // The engines drop only this one of the extensions that a test file can have.
     const path = relative(this.rootModule.directory, file.source.filename).replace(/\.tftest\.hcl$/, "");
     const address = `test.${path.replace(/[\\/]/g, ".")}`;
     const runs = new Map<string, Config>();
-    for (const { name, call } of file.runs) {
+    for (const { name, call, variables } of file.runs) {
       if (!call) continue;
       const config = this.load(root, undefined, {
         parent: undefined,
@@ -153,9 +153,7 @@ export class TreeBuilder {
         address: `${address}.run.${name}`,
         key: `${address}.${name}`,
       });
-      const scope = this.decoder.engine.freeTestSources
-        ? new EarlyScope(this.early, config.module, { argument: () => undefined }, this.decoder)
-        : undefined;
+      const scope = this.decoder.engine.freeTestSources ? rootScope.ofTestRun(variables, config.module) : undefined;
       runs.set(name, config);
       this.enter({ config, scope, depth: 0 });
     }

@@ -3,6 +3,7 @@ import { formatResourceAddress } from "../addresses/resource.js";
 import type { Target } from "../addresses/target.js";
 import type { LoadedConfig } from "../config/build-config.js";
 import type { Config } from "../config/config.js";
+import type { Module } from "../config/module.js";
 import type { ProviderSchemas } from "../config/schemas/schema-types.js";
 import { PlanScope } from "../config/scope/plan/plan-scope.js";
 import { type PlanOptions, PlanTree } from "../config/scope/plan/plan-tree.js";
@@ -11,7 +12,7 @@ import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../diag
 import type { Range } from "../diagnostics/source.js";
 import { sortedBy } from "../util/order.js";
 import { Problem } from "../util/problem.js";
-import { planErrors, validationErrors } from "./errors.js";
+import { valueErrors } from "./errors/errors.js";
 import { ModuleInstance } from "./module-instance.js";
 import type { ResourceInstance } from "./resource-instance.js";
 
@@ -42,11 +43,13 @@ export interface Unexpanded {
 export class Instances {
   readonly root: ModuleInstance;
   readonly #tree: PlanTree;
+  readonly #ofLoading: readonly Diagnostic[];
   /** The limits that were reached. Errors are left to a more cautious look. */
   readonly #limits: Diagnostic[] = [];
 
   /** @internal */
-  constructor(config: Config, inputs: RootInputs, options: PlanOptions) {
+  constructor(config: Config, inputs: RootInputs, options: PlanOptions, ofLoading: readonly Diagnostic[] = []) {
+    this.#ofLoading = ofLoading;
     const keep = reportTo(this.#limits);
     const report: Report = (code, range, detail) => {
       if (code === "too-many-instances" || code === "evaluation-limit") keep(code, range, detail);
@@ -110,16 +113,12 @@ export class Instances {
 
   /** The errors in values that a plan would certainly meet, and the limits that were reached so far. */
   diagnostics(): Diagnostic[] {
-    const found = [...this.#limits];
-    const { inputs, options, isFull } = this.#tree;
-    const { config } = this.root;
-    const keep = reportTo(found);
-    // A function that tftree cannot evaluate only makes a value unknown.
-    const report: Report = (code, ...rest) => code !== "unevaluated-function" && keep(code, ...rest);
-    const nodes = new Map(Array.from(config, (node) => [node.module, node]));
-    for (const node of nodes.values()) validationErrors(node, inputs, options, report);
-    if (!isFull) planErrors(config, inputs, options, report);
-    return tidyDiagnostics(found);
+    if (this.#tree.isFull) return [...this.#limits];
+    const validated = new Set<Module>();
+    const isNew = (module: Module): boolean => !validated.has(module) && Boolean(validated.add(module));
+    const errors = valueErrors(this.root.config, this.#tree, this.#ofLoading, isNew);
+    const isNews = ({ code }: Diagnostic): boolean => code !== "values-not-checked" || this.#limits.length === 0;
+    return tidyDiagnostics([...this.#limits, ...errors.filter(isNews)]);
   }
 
   /** @internal True if the blocks together have more instances than the limit. */
@@ -158,5 +157,5 @@ export class Instances {
 /** The instances of a loaded root, as a plan would have them, with no provider and no state. */
 export function instancesOf(root: LoadedConfig | Config, { schemas }: InstanceOptions = {}): Instances {
   const config = "config" in root ? root.config : root.root;
-  return new Instances(config, config.inputs, { schemas });
+  return new Instances(config, config.inputs, { schemas }, "config" in root ? root.diagnostics : []);
 }

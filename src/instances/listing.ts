@@ -20,6 +20,8 @@ export interface Listing {
   readonly resources: readonly ResourceInstance[];
   readonly unexpanded: readonly { readonly address: string; readonly range: Range; readonly reason: string }[];
   readonly outputs: ReadonlyMap<string, Value>;
+  /** The required variables of the root that nothing sets. */
+  readonly unsetVariables: readonly string[];
   /** Ask for them after the values have been read, since that may reach a limit. */
   diagnostics(): Diagnostic[];
 }
@@ -68,7 +70,13 @@ function refusal(instances: Instances): Listing {
     ...Array.from(calls.values(), ({ name, range }) => ({ address: `module.${name}`, range })),
   ];
   const unexpanded = blocks.map(({ address, range }) => ({ address, range, reason: TOO_MANY }));
-  return { resources: [], unexpanded, outputs: new Map(), diagnostics: () => instances.diagnostics() };
+  return {
+    resources: [],
+    unexpanded,
+    outputs: new Map(),
+    unsetVariables: [],
+    diagnostics: () => instances.diagnostics(),
+  };
 }
 
 export function listInstances(instances: Instances, { hasType, addresses }: ListingFilter): Listing {
@@ -86,6 +94,9 @@ export function listInstances(instances: Instances, { hasType, addresses }: List
       .filter(({ instance }) => isWanted(instance))
       .map(({ address, range, instance }) => ({ address, range, reason: reasonFor(instance) })),
     outputs: new Map(outputNames.map((name) => [name, root.planScope.output(name)])),
+    unsetVariables: [...root.config.module.variables.values()]
+      .filter((variable) => !variable.default && !root.config.inputs.variables?.has(variable.name))
+      .map(({ name }) => name),
     diagnostics: () => instances.diagnostics(),
   };
 }

@@ -1,6 +1,7 @@
 import type { Provider } from "../addresses/provider.js";
 import { formatAbsoluteProvider, formatLocalProvider } from "../addresses/provider-configuration.js";
 import { formatInstanceKey } from "../addresses/resource.js";
+import type { Config } from "../config/config.js";
 import type { ProviderConfiguration } from "../config/module.js";
 import { BlockValues } from "../config/scope/plan/block-values.js";
 import { ANY_TURN, positionOf } from "../config/scope/plan/expansion.js";
@@ -72,4 +73,14 @@ export function providerOf(instance: ResourceInstance): ProviderInstance {
   const body = block?.body ?? withItems(instance.resource.body, [], []);
   const schema = scope.tree.schemaOf(resolved.provider)?.provider?.block;
   return new ProviderInstance(resolved, key, new BlockValues(new Names(scope, turn ?? ANY_TURN), body, schema));
+}
+
+/** The engines leave out a provider block that no resource uses. `holder` is the module that has the block. */
+export function isProviderUsed(block: ProviderConfiguration, holder: Config): boolean {
+  for (const node of holder) {
+    for (const resource of node.module.resources.values()) {
+      if (resource.provider.equals(block.provider) && resolveProvider(node, resource).block === block) return true;
+    }
+  }
+  return false;
 }

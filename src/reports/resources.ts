@@ -10,6 +10,7 @@ import { compareText } from "../util/order.js";
 import { plural } from "../util/wording.js";
 import { printable, type Style, table } from "./terminal.js";
 
+const MAX_VARIABLES_NAMED = 5;
 const MAX_NAME_LENGTH = 50;
 
 /** A value on one line, in the language's own syntax. */
@@ -78,7 +79,7 @@ function totals(resources: readonly ResourceInstance[], modules: number, isWhole
 
 /** A table of the instances of each module, then what could not be expanded, then totals. */
 export function resourcesToText(
-  { resources, unexpanded, outputs }: Listing,
+  { resources, unexpanded, outputs, unsetVariables }: Listing,
   withValues: boolean,
   style: Style,
 ): string {
@@ -93,6 +94,12 @@ export function resourcesToText(
       printable(formatRange(range)),
     ]);
     sections.push([style.yellow("Not expanded"), ...table(rows)]);
+  }
+  if (unsetVariables.length > 0) {
+    const shown = unsetVariables.slice(0, MAX_VARIABLES_NAMED).map((name) => printable(`var.${name}`));
+    const more = unsetVariables.length - shown.length;
+    const names = shown.join(", ") + (more > 0 ? ` and ${more} more` : "");
+    sections.push([`Not set, and so unknown: ${names}. Pass --var-file or --var.`]);
   }
   sections.push(totals(resources, byModule.size, unexpanded.length === 0, style));
   return `${sections.map((lines) => lines.join("\n")).join("\n\n")}\n`;

@@ -104,3 +104,26 @@ test.each([
   const loaded = loadConfig(join(folder, "repo/root"));
   expect([sourceOf(loaded), loaded.complete, loaded.valid]).toEqual([expected, expected !== undefined, true]);
 });
+
+test("the module of a test run gets its variables from the run", () => {
+  const run = (name, variables) => `run "${name}" {\n${variables}\nmodule { source = "./setup" }\n}\n`;
+  const loaded = load(
+    {
+      "main.tf": "",
+      "a.tftest.hcl": run("given", 'variables { v = "c" }') + run("unset", ""),
+      "setup/main.tf": `variable "v" {}\n${CALL}`,
+      "setup/c/main.tf": "",
+    },
+    { engine: "opentofu" },
+  );
+  expect([...loaded.config.tests[0].runs.values()].map((config) => sourceOf({ config }))).toEqual(["./c", undefined]);
+  expect(findings(loaded)).toEqual(["unknown-input setup/main.tf:2"]);
+});
+
+test("a variable with const = false cannot be used while OpenTofu loads", () => {
+  const loaded = load(
+    { "main.tf": `variable "v" {\nconst = false\ndefault = "c"\n}\n${CALL}` },
+    { engine: "opentofu" },
+  );
+  expect(findings(loaded)).toContain("not-known-early main.tf:5");
+});

@@ -68,3 +68,29 @@ test("a mistake in a loop is reported once, with a suggestion", () => {
   expect(found(diagnostics)).toEqual(["unknown-function uper(a)", "invalid-index .nane"]);
   expect(diagnostics[0].detail).toContain('Did you mean "upper"?');
 });
+
+test("JSON.stringify shows a value's content, and never a secret", () => {
+  const { value } = run(
+    "{ list = tolist([1 / 3 > 0]), third = 1 / 4, secret = [local.secret], later = local.unknown }",
+  );
+  const expected = { list: [true], third: 0.25, secret: ["(sensitive)"], later: "(unknown)" };
+  expect(JSON.parse(JSON.stringify(value))).toEqual(expected);
+});
+
+test("fromPlain takes a Set and a Date, and refuses what has no value", () => {
+  expect(toPlain(fromPlain([new Set(["a"]), new Date(0)]))).toEqual([["a"], "1970-01-01T00:00:00Z"]);
+  for (const data of [() => 1, /a/, new Uint8Array(1)]) expect(() => fromPlain(data)).toThrow(TypeError);
+});
+
+test("report may be left out", () => {
+  expect(evaluate(parse("[1][3]")).kind).toBe("unknown");
+  expect(readTypeConstraint(parse("strin"))).toBeUndefined();
+});
+
+test.each([
+  ['contains(["a"], null)', "terraform", "1.15.5", false],
+  ['yamldecode("<<: [{a: 1}, {b: 2}]")', "opentofu", "1.11.5", { a: 1, b: 2 }],
+])("%s works from a later release of %s than %s", (text, engine, engineVersion, expected) => {
+  expect(toPlain(run(text, engine, { functions: standardFunctions({ engine }) }).value)).toEqual(expected);
+  expect(run(text, engine, { functions: standardFunctions({ engine, engineVersion }) }).diagnostics).toHaveLength(1);
+});

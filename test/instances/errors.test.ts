@@ -11,6 +11,9 @@ function errorsIn(files, options = {}) {
 const found = (files, options?) => findings({ diagnostics: errorsIn(files, options) });
 
 const BACKEND = { "backend.tf": 'terraform {\n  backend "local" {}\n}' };
+const LIBRARY = {
+  "versions.tf": "terraform {\nrequired_providers {\na = { configuration_aliases = [a.b] }\n}\n}",
+};
 const rule = (type, condition) => `${type} {\ncondition = ${condition}\nerror_message = "Too small."\n}`;
 const SIZE = `variable "size" {\ntype = number\n${rule("validation", "var.size > 0")}\n}`;
 const calling = (lines, child) => ({ "main.tf": `module "m" {\nsource = "./m"\n${lines}\n}`, "m/main.tf": child });
@@ -35,6 +38,9 @@ describe("an error that the engine certainly meets", () => {
     ["invalid-variable-value main.tf:3", calling("size = 0\ncount = 0", SIZE)],
     ["invalid-variable-value main.tf:3", calling("size = each.value\nfor_each = { a = 1, b = 0 }", SIZE)],
     ["invalid-index m/main.tf:2", calling("", PICKS)],
+    ["invalid-variable-value main.tf:3", calling("size = 0", `${SIZE}\nlocals { last = [1][var.size - 1] }`)],
+    ["invalid-index main.tf:1", 'provider "a" { region = [1][3] }\nresource "a_b" "c" {}'],
+    ["invalid-function-call main.tf:1", { "main.tf": 'locals { a = file("${path.module}/missing") }', ...LIBRARY }],
     ["invalid-index main.tf:2", { "main.tf": PICKS, ...BACKEND }],
     ["invalid-variable-value terraform.tfvars:1", { "main.tf": SIZE, "terraform.tfvars": "size = 0" }],
   ])("%s in %j", (expected, files) => expect(found(files)).toEqual([expected]));
@@ -71,6 +77,11 @@ describe("no error where the engine may not meet one", () => {
       "a file that Git ignores",
       { "main.tf": 'locals { a = file("build/a.zip") }', ".gitignore": "build/", ".git/HEAD": "" },
     ],
+    ["a provider block that nothing uses", 'provider "a" { region = [1][3] }'],
+    [
+      "a library's path that starts at its caller",
+      { "main.tf": 'locals { a = [file("a"), file("${path.root}/a")] }', ...LIBRARY },
+    ],
     ["a check block only warns", `locals { no = false }\ncheck "c" {\n${rule("assert", "local.no")}\n}`],
   ])("%s", (_, files) => expect(found(files)).toEqual([]));
 });
@@ -82,12 +93,13 @@ test("a limit is a warning", () => {
 
 test("no message quotes a tfvars file or a sensitive value", () => {
   const main = `
-    variable "word" {
+    variable "word" {}
+    variable "checked" {
       validation {
-        condition     = var.word == ""
-        error_message = "Not \${lower(var.word)}."
+        condition     = var.checked == ""
+        error_message = "Not \${lower(var.checked)}."
       }
-      ${rule("validation", 'var.word == ""')}
+      ${rule("validation", 'var.checked == ""')}
     }
     variable "map" { type = map(number) }
     variable "keys" {}
@@ -103,7 +115,7 @@ test("no message quotes a tfvars file or a sensitive value", () => {
       e = file(var.hidden)
       f = { a = 1 }["plain"]
     }`;
-  const tfvars = 'word = "SEKRET"\nmap = { SEKRET = "x" }\nkeys = { SEKRET = 1 }';
+  const tfvars = 'checked = "SEKRET"\nword = "SEKRET"\nmap = { SEKRET = "x" }\nkeys = { SEKRET = 1 }';
   const details = errorsIn({ "main.tf": main, "terraform.tfvars": tfvars }).map(({ detail }) => detail);
   expect(details).toHaveLength(9);
   expect(details.join()).not.toMatch(/sekret/i);

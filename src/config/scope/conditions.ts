@@ -33,13 +33,17 @@ export function failureOf(
   return isWritten ? `: ${text.replaceAll('"', "'")}` : `: ${quote(text)}.`;
 }
 
-export function checkValidations(variable: Variable, scope: ModuleScope<object>, evaluate: Evaluate): void {
+/** False if a rule fails. */
+export function checkValidations(variable: Variable, scope: ModuleScope<object>, evaluate: Evaluate): boolean {
   const { report } = scope.tree;
+  let holds = true;
   for (const rule of variable.validations) {
     const message = failureOf(rule, evaluate, report);
     if (message === undefined) continue;
     const detail = `The value of var.${variable.name} fails its validation${message}`;
     const related = [{ message: "This is the rule", range: rule.range }];
     report("invalid-variable-value", scope.givenAt(variable) ?? variable.range, detail, related);
+    holds = false;
   }
+  return holds;
 }

@@ -9,6 +9,7 @@ export {
   isSensitive,
   type KnownParts,
   type MappingValue,
+  type Markable,
   type NullValue,
   type NumberValue,
   type SequenceValue,

@@ -1,4 +1,5 @@
-import { posix } from "node:path";
+import { isAbsolute, posix } from "node:path";
+import { displayPath } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
 import type { Budget } from "../values/budget.js";
@@ -44,8 +45,11 @@ function refuseHome(path: string): string {
   return path.startsWith("~") ? giveUp("the home folder depends on who runs the engine") : path;
 }
 
+/** @internal */
 export function readBytes(files: FileAccess | undefined, path: string, budget: Budget): Buffer {
-  const bytes = ask(files, path, (access) => access.read(path), budget) ?? fail(`there is no file ${quote(path)}`, 0);
+  const bytes =
+    ask(files, path, (access) => access.read(path), budget) ??
+    fail(`there is no file ${quote(isAbsolute(path) ? displayPath(path) : path)}`, 0);
   budget.spendOnText(bytes.length / 4);
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }

@@ -4,7 +4,8 @@ import { ANY, BOOL, mapValues, NUMBER, STRING, type Type } from "./type.js";
 /** Any value of the language. `kind` tells them apart. */
 export type Value = StringValue | NumberValue | BoolValue | NullValue | UnknownValue | SequenceValue | MappingValue;
 
-interface Markable {
+/** What every value has. */
+export interface Markable {
   /** Set if this value, with all that it holds, must not be shown. */
   readonly sensitive?: true | undefined;
 }
@@ -141,14 +142,21 @@ export function listValue(element: Type, items: readonly Value[]): Value {
   return new TypedSequence("list", element, items);
 }
 
+const NO_ENTRIES: ReadonlyMap<string, Value> = new Map();
+
+/** A large repository has very many defaults that are `{}`, and even an empty Map takes room. */
+function sharedIfEmpty(entries: ReadonlyMap<string, Value>): ReadonlyMap<string, Value> {
+  return entries.size === 0 ? NO_ENTRIES : entries;
+}
+
 /** An object value. */
 export function objectValue(entries: ReadonlyMap<string, Value> | readonly (readonly [string, Value])[]): Value {
-  return new Mapping("object", "get" in entries ? entries : new Map(entries));
+  return new Mapping("object", "get" in entries ? sharedIfEmpty(entries) : new Map(entries));
 }
 
 /** A map of values that all have the type `element`. */
 export function mapValue(element: Type, entries: ReadonlyMap<string, Value>): Value {
-  return new TypedMapping(element, entries);
+  return new TypedMapping(element, sharedIfEmpty(entries));
 }
 
 /** The same value, marked as sensitive. What is computed from it is sensitive too. */

@@ -1,16 +1,11 @@
-import type { PlanOptions } from "../../../config/scope/plan/plan-tree.js";
-import type { RootInputs } from "../../../config/scope/variables.js";
-import { withLateFiles } from "../../../instances/late-files.js";
+import { isAbsolute } from "node:path";
+import type { FileAccess } from "../../../hcl/functions/files.js";
+import type { Assumptions } from "../../../instances/errors/errors.js";
+import { withLateFiles } from "../../../instances/errors/late-files.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { automaticVariableFiles } from "../../../load/variable-inputs.js";
 import { childPath } from "../../../util/paths.js";
 import { isIgnoredByGit } from "../../../workspace/git-ignore.js";
-
-/** What a check may take for granted about the plans that will be made of a root. */
-export interface Assumptions {
-  readonly inputs: RootInputs;
-  readonly options: PlanOptions;
-}
 
 /** A check must stay quick, and it only warns of what it leaves out. */
 const MAX_WORK_OF_CHECK = 30_000_000;
@@ -44,17 +39,34 @@ function usesDefaults(root: LoadedRoot): boolean {
   );
 }
 
+/** A relative path starts at the root that calls the module, which may be anywhere. */
+function withAbsolutePathsOnly(files: FileAccess): FileAccess {
+  const unknown = { refused: "the path starts at a root that is not known" };
+  return {
+    read: (path) => (isAbsolute(path) ? files.read(path) : unknown),
+    kind: (path) => (isAbsolute(path) ? files.kind(path) : unknown),
+    list: (path, depth) => (isAbsolute(path) ? files.list(path, depth) : unknown),
+    absolute: (path) => (isAbsolute(path) ? files.absolute(path) : unknown),
+  };
+}
+
+/** What a check may take for granted about a root. */
 export function assumptionsFor(root: LoadedRoot): Assumptions {
   const { inputs } = root.config;
   // What Git ignores is built or fetched by the pipeline.
   const files =
     inputs.files && withLateFiles(inputs.files, (path) => isIgnoredByGit(root.files, root.files.physicalPath(path)));
+  const isLibrary = root.role.kind === "library";
   return {
-    inputs: { ...inputs, files, unknownInputs: inputs.unknownInputs || !usesDefaults(root) },
+    inputs: {
+      ...inputs,
+      files: files && isLibrary ? withAbsolutePathsOnly(files) : files,
+      unknownInputs: inputs.unknownInputs || !usesDefaults(root),
+    },
     options: {
       unknownWorkspace: root.workspaces.length !== 1 && (inputs.workspace?.() ?? "default") === "default",
       maxWork: MAX_WORK_OF_CHECK,
-      unknownRootFolder: root.role.kind === "library",
+      unknownRootFolder: isLibrary,
     },
   };
 }

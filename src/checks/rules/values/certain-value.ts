@@ -4,7 +4,7 @@ import { PlanTree } from "../../../config/scope/plan/plan-tree.js";
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import type { Expression } from "../../../hcl/syntax.js";
 import type { Value } from "../../../hcl/values/value.js";
-import { validationScope } from "../../../instances/errors.js";
+import { validationScope } from "../../../instances/errors/validation.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { assumptionsFor } from "./assumptions.js";
 

@@ -47,6 +47,16 @@ export class EarlyScope extends ModuleScope<Outcome> {
     return new EarlyScope(this.tree, module, this.callerOf(call), this.decoder);
   }
 
+  /** The scope of the module that a test run of this root loads. What the run does not set may come from elsewhere. */
+  ofTestRun(given: readonly Attribute[], module: Module): EarlyScope {
+    const argument = (variable: Variable): Outcome | undefined => {
+      const attribute = given.find(({ name }) => name === variable.name);
+      if (attribute) return this.evaluate(attribute.expression);
+      return variable.default ? undefined : { value: UNKNOWN, trouble: "input" };
+    };
+    return new EarlyScope(this.tree, module, { argument }, this.decoder);
+  }
+
   /** The value of an argument that loading cannot do without. If it is unknown, the reason has been reported. */
   required({ name, expression }: Attribute): Value {
     if (expression.kind === "string") return stringValue(expression.value);
@@ -56,7 +66,7 @@ export class EarlyScope extends ModuleScope<Outcome> {
       return UNKNOWN;
     }
     if (value.kind === "unknown" && trouble === "input") {
-      const detail = `${quote(name)} depends on a variable whose value cannot be known here. Set it with --var.`;
+      const detail = `${quote(name)} depends on a variable whose value cannot be known here.`;
       this.tree.report("unknown-input", expression, detail);
     } else if (value.kind === "unknown" && !trouble) {
       const advice = ["Use only constants, locals, and variables that have const = true."];

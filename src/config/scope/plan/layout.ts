@@ -1,6 +1,7 @@
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../../hcl/dynamic.js";
 import { jsonBlocks } from "../../../hcl/json-body.js";
+import { peekBlock } from "../../../hcl/native/nodes.js";
 import { readBody, type Schema } from "../../../hcl/schema.js";
 import type { Attribute, Block, Body, Expression } from "../../../hcl/syntax.js";
 import { addToGroup } from "../../../util/groups.js";
@@ -58,6 +59,6 @@ export function layOut(body: Body, schema: BlockSchema | undefined): Layout {
     if (labels) jsonBlocks(attribute, labels, ignoreProblems).forEach(addBlock);
     else attributes.push(attribute);
   }
-  body.blocks.forEach(addBlock);
+  body.blocks.map(peekBlock).forEach(addBlock);
   return { arguments: attributes, blocks };
 }

@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import type { Code } from "../../../diagnostics/codes/index.js";
 import type { Range } from "../../../diagnostics/source.js";
 import type { Invariants } from "../../../hcl/evaluation/scope.js";
@@ -9,6 +10,7 @@ import {
   objectValue,
   partialObject,
   presentValue,
+  stringValue,
   UNKNOWN,
   type Value,
 } from "../../../hcl/values/value.js";
@@ -17,6 +19,7 @@ import type { Resource } from "../../blocks/resource.js";
 import type { Config } from "../../config.js";
 import type { Module } from "../../module.js";
 import type { BlockSchema } from "../../schemas/schema-types.js";
+import { checkValidations } from "../conditions.js";
 import { type Caller, type Iteration, ModuleScope } from "../scope.js";
 import { BlockValues } from "./block-values.js";
 import { ANY_TURN, expand, gather, type Repeatable, type Turn } from "./expansion.js";
@@ -35,6 +38,8 @@ export class PlanScope extends ModuleScope<Value> {
   declare readonly tree: PlanTree;
   invariants: Invariants | undefined;
   private readonly expansions = new Map<Repeatable, readonly Turn[] | undefined>();
+  /** By variable: whether its validations hold. */
+  private verdicts: Map<string, boolean> | undefined;
   private children: Map<ModuleCall, readonly PlanScope[]> | undefined;
 
   /** Without `config`, nothing is known of the modules that it calls. */
@@ -56,6 +61,23 @@ export class PlanScope extends ModuleScope<Value> {
     } finally {
       budget.depth--;
     }
+  }
+
+  /** Where errors are looked for, a value that fails its validation goes no further, as in the engines. */
+  override variable(name: string, at?: Range): Value {
+    const value = super.variable(name, at);
+    const variable = this.tree.options.isCautious && value.kind !== "unknown" && this.module.variables.get(name);
+    if (!variable || variable.validations.length === 0) return value;
+    this.verdicts ??= new Map();
+    if (!this.verdicts.has(name)) {
+      // The rules themselves see the value.
+      this.verdicts.set(name, true);
+      this.verdicts.set(
+        name,
+        checkValidations(variable, this, (argument) => this.evaluate(this.tree.expressionOf(argument))),
+      );
+    }
+    return this.verdicts.get(name) ? value : UNKNOWN;
   }
 
   /** The instances of one of this module's blocks, or nothing if they cannot be known. */
@@ -102,7 +124,8 @@ export class PlanScope extends ModuleScope<Value> {
   }
 
   protected fail(code: Code, range: Range | undefined, detail: string): Value {
-    this.tree.report(code, range, detail);
+    // What is missing may be in a part of the module that could not be read.
+    if (this.module.complete || code !== "undeclared-reference") this.tree.report(code, range, detail);
     return UNKNOWN;
   }
 
@@ -128,8 +151,8 @@ export class PlanScope extends ModuleScope<Value> {
   }
 
   protected override path(name: string, at: Range): Value {
-    const isUnknown = this.tree.options.unknownRootFolder && (name === "root" || name === "cwd");
-    return isUnknown ? presentValue(STRING) : super.path(name, at);
+    if (!this.tree.options.unknownRootFolder) return super.path(name, at);
+    return name === "module" ? stringValue(this.module.directory.replaceAll(sep, "/")) : presentValue(STRING);
   }
 
   protected resource(resource: Resource, at: Range): Value {

@@ -1,8 +1,8 @@
-import { withoutRepeats } from "../config/scope/tree.js";
-import { isFromTfvars, type RootInputs, withoutQuotedText } from "../config/scope/variables.js";
-import type { Report } from "../diagnostics/diagnostic.js";
-import { mapValues } from "../hcl/values/type.js";
-import { UNKNOWN } from "../hcl/values/value.js";
+import { withoutRepeats } from "../../config/scope/tree.js";
+import { isFromTfvars, type RootInputs, withoutQuotedText } from "../../config/scope/variables.js";
+import type { Report } from "../../diagnostics/diagnostic.js";
+import { mapValues } from "../../hcl/values/type.js";
+import { UNKNOWN } from "../../hcl/values/value.js";
 
 type Problem = Parameters<Report>;
 

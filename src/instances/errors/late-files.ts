@@ -1,4 +1,4 @@
-import type { FileAccess, Refusal } from "../hcl/functions/files.js";
+import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 
 const LATE: Refusal = { refused: "the file may be there by the time of the plan" };
 
