@@ -1,3 +1,4 @@
+import { moduleName } from "../remote/upgrades/calls.js";
 import type { OutdatedRoot, Versions } from "../remote/upgrades/outdated.js";
 import { addToGroup } from "../util/groups.js";
 import { compareText } from "../util/order.js";
@@ -64,7 +65,7 @@ export function outdatedSummary(roots: readonly OutdatedRoot[], screen: Screen):
     }
     // What a remote module calls in turn is not the user's to change.
     for (const row of root.modules.filter(({ isNested }) => !isNested)) {
-      const name = row.source.replace(/^git::(?:https:\/\/)?|\.git(?=$|\?|\/\/)|\?.*/g, "");
+      const name = moduleName(row.source);
       const standing = standingOf(row);
       if (row.note) addToGroup(unjudged, name, { directory, standing: row.note });
       else if (standing) addToGroup(modules, `${name}, latest ${row.latest}`, { directory, standing });

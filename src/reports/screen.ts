@@ -29,12 +29,12 @@ export function pathText(path: string): string {
   return printable(displayPath(path));
 }
 
-/** Names the roots of a report. If there are many, the folder that holds them all is said once. */
+/** Names the roots and files of a report. If there are many, the folder that holds them all is said once. */
 export class RootNames {
   private readonly prefix: string;
 
-  constructor(directories: readonly string[]) {
-    const paths = directories.map(pathText);
+  constructor(directories: readonly string[], places: readonly Range[] = []) {
+    const paths = [...new Set([...directories.map(pathText), ...places.map(placeText)])];
     let prefix = paths.length > MAX_FULL_NAMES ? (paths[0] ?? "").replace(/[^/]*$/, "") : "";
     for (const path of paths) while (!path.startsWith(prefix)) prefix = prefix.replace(/[^/]*\/$/, "");
     this.prefix = prefix.length > MAX_REPEATED_PREFIX ? prefix : "";
@@ -42,7 +42,12 @@ export class RootNames {
 
   /** The line that says which folder is left out, if one is. */
   get note(): string[] {
-    return this.prefix ? [`Roots are named from ${this.prefix} on.`] : [];
+    return this.prefix ? [`Paths start at ${this.prefix}.`] : [];
+  }
+
+  /** `file:line`, for one of the places that were given. */
+  place(range: Range): string {
+    return placeText(range).slice(this.prefix.length);
   }
 
   of(directories: Iterable<string>): string[] {

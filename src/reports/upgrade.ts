@@ -1,51 +1,52 @@
+import type { Range } from "../diagnostics/source.js";
+import { moduleName } from "../remote/upgrades/calls.js";
 import type { InterfaceChange } from "../remote/upgrades/interface.js";
 import type { RootUpgrade, UpgradeObstacle, UpgradePlan } from "../remote/upgrades/types.js";
+import { comparePlaces } from "../requirements/why.js";
 import { addToGroup } from "../util/groups.js";
 import { plural } from "../util/wording.js";
-import {
-  indent,
-  labelledList,
-  MAX_NAMED_ROOTS,
-  pathText,
-  placeText,
-  RootNames,
-  type Screen,
-  widthOf,
-  wrap,
-} from "./screen.js";
+import { indent, labelledList, MAX_NAMED_ROOTS, pathText, RootNames, type Screen, widthOf, wrap } from "./screen.js";
 import { changeText } from "./suggestions.js";
 import { printable, table } from "./terminal.js";
 
 /** How many places of one edit or obstacle are listed. The diff and JSON have them all. */
 const MAX_PLACES = 5;
 
+const CHANGE_WORDS: Readonly<Record<InterfaceChange["kind"], readonly [subject: string, fate: string]>> = {
+  "argument-removed": ["argument", "is gone"],
+  "argument-required": ["argument", "is required now"],
+  "argument-retyped": ["argument", "has a type that its value does not fit"],
+  "provider-required": ["provider", "must be passed now"],
+  "output-removed": ["output", "is gone"],
+};
+
 /** One obstacle, and all that it stands in the way of. */
 interface Blockage {
   readonly roots: Set<string>;
-  readonly places: Set<string>;
+  readonly places: Range[];
   readonly changes: Map<string, InterfaceChange>;
 }
 
-function placeLines(places: Iterable<string>, most = MAX_PLACES): string[] {
-  const all = [...places];
-  return all.length > most + 1 ? [...all.slice(0, most), `and ${all.length - most} more`] : all;
+function placeNames(places: readonly Range[], names: RootNames): string[] {
+  return [...new Set(places.toSorted(comparePlaces).map((place) => names.place(place)))];
 }
 
 /** Each edit once, and equal ones together. */
-function editLines(roots: readonly RootUpgrade[]): string[] {
-  const byChange = new Map<string, Set<string>>();
+function editLines(roots: readonly RootUpgrade[], names: RootNames, width: number): string[] {
+  const byChange = new Map<string, Range[]>();
   for (const { edits, modules } of roots) {
     for (const edit of edits) {
-      const module = modules.find(
-        (one) => one.edit?.range.start === edit.range.start && one.edit.range.source === edit.range.source,
+      const module = modules.find((one) => one.edit && comparePlaces(one.edit.range, edit.range) === 0);
+      addToGroup(
+        byChange,
+        printable(module ? `${moduleName(module.source)} ${module.current} -> ${module.version}` : changeText(edit)),
+        edit.range,
       );
-      const text = printable(
-        module ? `${module.source.replace(/\?.*/, "")}: ${module.current} -> ${module.version}` : changeText(edit),
-      );
-      byChange.set(text, (byChange.get(text) ?? new Set()).add(placeText(edit.range)));
     }
   }
-  return [...byChange].flatMap(([text, places]) => [text, ...indent(placeLines(places))]);
+  return [...byChange].flatMap(([text, places]) =>
+    labelledList(`${text}:`, placeNames(places, names), width, MAX_PLACES),
+  );
 }
 
 function lockLines(roots: readonly RootUpgrade[], names: RootNames, width: number): string[] {
@@ -59,13 +60,14 @@ function lockLines(roots: readonly RootUpgrade[], names: RootNames, width: numbe
   });
 }
 
-/** A table of what calls must change. Each has the first place where it matters. */
-export function interfaceLines(changes: Iterable<InterfaceChange>): string[] {
+function interfaceLines(changes: Iterable<InterfaceChange>): string[] {
   return table(
     Array.from(changes, ({ kind, name, likelyName }) => {
-      const subject = `${kind === "output-removed" ? "output" : "argument"} ${printable(name)}`;
-      if (kind === "argument-required") return [subject, "is required now"];
-      return [subject, likelyName === undefined ? "is gone" : `is probably ${printable(likelyName)} now`];
+      const [subject, fate] = CHANGE_WORDS[kind];
+      return [
+        `${subject} ${printable(name)}`,
+        likelyName === undefined ? fate : `is probably ${printable(likelyName)} now`,
+      ];
     }),
   );
 }
@@ -73,10 +75,10 @@ export function interfaceLines(changes: Iterable<InterfaceChange>): string[] {
 function blockagesOf(roots: readonly RootUpgrade[]): Map<string, Blockage> {
   const blockages = new Map<string, Blockage>();
   const add = ({ message, range }: UpgradeObstacle, { directory, modules }: RootUpgrade): void => {
-    const blockage = blockages.get(message) ?? { roots: new Set(), places: new Set(), changes: new Map() };
+    const blockage = blockages.get(message) ?? { roots: new Set(), places: [] as Range[], changes: new Map() };
     blockages.set(message, blockage);
     blockage.roots.add(directory);
-    if (range) blockage.places.add(placeText(range));
+    if (range) blockage.places.push(range);
     const changes = modules.find((module) => module.range === range)?.needed?.changes ?? [];
     for (const change of changes) blockage.changes.set(`${change.kind} ${change.name}`, change);
   };
@@ -93,7 +95,7 @@ function blockageLines(
   return [
     ...wrap(printable(message), width),
     ...indent(interfaceLines(changes.values())),
-    ...indent(places.size > 0 ? labelledList("Called at:", [...places], width - 2, MAX_PLACES) : []),
+    ...indent(places.length > 0 ? labelledList("Called at:", placeNames(places, names), width - 2, MAX_PLACES) : []),
     ...indent(labelledList(`Holds back ${plural(roots.size, "root")}:`, names.of(roots), width - 2, MAX_NAMED_ROOTS)),
   ];
 }
@@ -104,12 +106,17 @@ export function upgradeDetails({ roots }: UpgradePlan, screen: Screen): string[]
   const width = widthOf(screen) - 2;
   const upgraded = roots.filter(({ status }) => status === "upgraded");
   const blocked = roots.filter(({ status }) => status === "blocked");
-  const names = new RootNames([...upgraded, ...blocked].map(({ directory }) => directory));
+  const named = [...upgraded, ...blocked];
+  const places = named.flatMap(({ edits, obstacles }) => [...edits, ...obstacles].flatMap(({ range }) => range ?? []));
+  const names = new RootNames(
+    named.map(({ directory }) => directory),
+    places,
+  );
   const blockages = [...blockagesOf(blocked)].sort(([, a], [, b]) => b.roots.size - a.roots.size);
   return [
     names.note,
     upgraded.length > 0
-      ? [style.green("Edits:"), ...indent([...editLines(upgraded), ...lockLines(upgraded, names, width)])]
+      ? [style.green("Edits:"), ...indent([...editLines(upgraded, names, width), ...lockLines(upgraded, names, width)])]
       : [],
     ...blockages.map(([message, blockage], index) => [
       ...(index === 0 ? [style.red("Left alone:")] : []),

@@ -16,8 +16,10 @@ function releaseLines(floors: Floors, width: number): string[] {
   }
   return [...byRelease].flatMap(([release, group]) => {
     const need = group[0]?.needs[0];
-    const reason = need ? `; ${placeText(need.range)} uses ${printable(need.title)}` : ", which need nothing newer";
-    return wrap(`${release}: ${plural(group.length, "root")}${reason}`, width);
+    return [
+      `${release}: ${plural(group.length, "root")}`,
+      ...indent(need ? wrap(`${placeText(need.range)} uses ${printable(need.title)}.`, width - 2) : []),
+    ];
   });
 }
 

@@ -2,17 +2,7 @@ import type { Explanation } from "../requirements/explain.js";
 import type { Blocker, RootAnswer, WhyAnswer } from "../requirements/why.js";
 import { addToGroup } from "../util/groups.js";
 import { plural } from "../util/wording.js";
-import {
-  indent,
-  labelledList,
-  MAX_NAMED_ROOTS,
-  paragraphs,
-  placeText,
-  RootNames,
-  type Screen,
-  widthOf,
-  wrap,
-} from "./screen.js";
+import { indent, labelledList, MAX_NAMED_ROOTS, paragraphs, RootNames, type Screen, widthOf, wrap } from "./screen.js";
 import { printable, type Style, table } from "./terminal.js";
 import { type Bar, barLines } from "./version-bars.js";
 import { constraintText, PRERELEASE_NOTE, subjectText, type Target, targetOf } from "./why-words.js";
@@ -91,14 +81,14 @@ function rangeLines(
 }
 
 /** By constraint, with a row for each place that has it. */
-function blockerLines(blockers: readonly Blocker[]): string[] {
+function blockerLines(blockers: readonly Blocker[], names: RootNames): string[] {
   const byText = new Map<string, Blocker[]>();
   for (const blocker of blockers) {
     const inside = blocker.call ? ", inside the remote module that is called at" : "";
     addToGroup(byText, `${constraintText(blocker.constraints)}${inside}`, blocker);
   }
   const rowOf = ({ call, range, roots }: Blocker): string =>
-    placeText(call ?? range) + (roots.length > 1 ? ` (${roots.length} roots)` : "");
+    names.place(call ?? range) + (roots.length > 1 ? ` (${roots.length} roots)` : "");
   return [...byText].flatMap(([text, group]) => [text, ...indent(group.map(rowOf))]);
 }
 
@@ -126,7 +116,10 @@ export function summaryText(answer: WhyAnswer, floorLines: readonly string[], sc
   // Many roots with nothing to do are only counted.
   const listed = standings.filter(({ roots }) => !target || roots[0]?.heldBack || roots.length <= MAX_NAMED_ROOTS);
   const listedRoots = listed.flatMap((standing) => standing.roots);
-  const names = new RootNames(listedRoots.map(({ directory }) => directory));
+  const names = new RootNames(
+    listedRoots.map(({ directory }) => directory),
+    blockers.map(({ call, range }) => call ?? range),
+  );
   const describe = (explanation: Explanation): string => rangeText(explanation, target, subjects.length > 1);
   const blockersTitle = style.red(target ? "Lines that hold roots back:" : "Lines that clash:");
   return paragraphs(
@@ -145,6 +138,6 @@ export function summaryText(answer: WhyAnswer, floorLines: readonly string[], sc
       paint(`${title}:`),
       ...indent(rangeLines(roots, describe, names, width - 2)),
     ]),
-    blockers.length > 0 ? [blockersTitle, ...indent(blockerLines(blockers))] : [],
+    blockers.length > 0 ? [blockersTitle, ...indent(blockerLines(blockers, names))] : [],
   );
 }

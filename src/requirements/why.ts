@@ -1,6 +1,6 @@
 import type { LoadedConfig } from "../config/build-config.js";
 import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
-import type { Range } from "../diagnostics/source.js";
+import { type Range, writtenRange } from "../diagnostics/source.js";
 import { compareText } from "../util/order.js";
 import type { Constraints } from "../versions/constraints.js";
 import { type ConstraintLine, type Explanation, explain, findProviders } from "./explain.js";
@@ -78,17 +78,13 @@ export function why(
     version,
     roots: answers,
     blockers: [...blockers.values()].sort(
-      (a, b) => b.roots.length - a.roots.length || compareText(fileOf(a), fileOf(b)),
+      (a, b) => b.roots.length - a.roots.length || comparePlaces(a.call ?? a.range, b.call ?? b.range),
     ),
     allowed: answers.every(({ allowed }) => allowed),
     heldBack: answers.some(({ heldBack }) => heldBack),
     complete: answers.every(({ complete }) => complete),
     diagnostics: tidyDiagnostics(diagnostics),
   };
-}
-
-function fileOf({ call, range }: Blocker): string {
-  return (call ?? range).source.filename;
 }
 
 /** The copies of one remote module that several roots have installed are one blocker, since one call leads to them. */
@@ -101,4 +97,10 @@ function addBlocker(blockers: Map<string, Blocker & { roots: string[] }>, line: 
     blockers.set(key, blocker);
     if (blocker.roots.at(-1) !== root) blocker.roots.push(root);
   }
+}
+
+/** By file, and then by place in the file. */
+export function comparePlaces(a: Range, b: Range): number {
+  const [first, second] = [writtenRange(a), writtenRange(b)];
+  return compareText(first.source.filename, second.source.filename) || first.start - second.start;
 }

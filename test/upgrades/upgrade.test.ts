@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { MemoryFileSystem } from "../../src/index.js";
 import { applyUpgrade, findOutdated, planUpgrade } from "../../src/remote/install.js";
 import { lockProviders } from "../../src/remote/plugins.js";
+import { calls, requires } from "../checks/support.js";
 import { call, gitRepository, needs, setUp, snapshot } from "../remote/modules/support.js";
 import { tempTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";
@@ -224,6 +225,26 @@ describe("registry modules", () => {
     expect((await upgrade(files, ["a", "b"])).changed).toEqual({ "m/main.tf": call("net", "acme/net/aws", "3.0.0") });
   });
 
+  test("a value that no longer fits, and a provider that must be passed, are changes of the interface", async () => {
+    const typed = (type) => `variable "size" {\n  type = ${type}\n}\n`;
+    const aliased = requires({ aws: { configuration_aliases: ["aws.dns"] } });
+    const { upgrade, registry } = await world({
+      net: {
+        "1.0.0": OLD + typed("any"),
+        ...Object.fromEntries([0, 1, 2, 3].map((minor) => [`2.${minor}.0`, aliased + typed("list(string)")])),
+      },
+    });
+    const { plan } = await upgrade({ "main.tf": calls("net", "acme/net/aws", 'version = "1.0.0"\n  size = "big"') });
+    expect(plan.roots[0].modules[0].needed).toMatchObject({
+      version: "2.0.0",
+      changes: [
+        { kind: "argument-retyped", name: "size" },
+        { kind: "provider-required", name: "aws.dns" },
+      ],
+    });
+    expect(registry.requests.filter(({ path }) => path.includes("2.2.0"))).toEqual([]);
+  });
+
   test("a version that is computed is left to the user", async () => {
     const { upgrade } = await world({ net: NET });
     const main = `locals {\n  net = "1.0.0"\n}\n${call("net", "acme/net/aws", "${local.net}")}`;
@@ -257,12 +278,13 @@ describe("Git modules", () => {
     const { source, commits } = releases({
       "v1.0.0": OLD,
       "other/v1.5.0": NEW,
-      "v1.9.0": OLD,
+      "V1.9.0": OLD,
       "v1.10.0-rc1": NEW,
       "v1.10.0": NEW,
       "v2.0.0": NEW,
     });
     const cases = [
+      [from(source, "V1.9.0"), from(source, "v1.10.0")],
       [from(source, "v1.0.0"), from(source, "v1.10.0")],
       [from(source, "tags/v1.0.0", " # see issue 1.2"), from(source, "tags/v1.10.0", " # see issue 1.2")],
       [from(source, commits[0], " # v1.0.0"), from(source, commits[4], " # v1.10.0")],
@@ -308,6 +330,21 @@ describe("Git modules", () => {
     const [{ modules }] = await findOutdated(join(tempTree(files), "a"), { env });
     expect(modules).toMatchObject([{ address: "source", current: "v1.0.0", latest: "v2.0.0" }]);
   });
+});
+
+test("a unit keeps its release while it sets an input, or another unit takes an output, that the next one lacks", async () => {
+  const declared =
+    'variable "cidr" {\n  default = ""\n}\noutput "vpc_id" {\n  value = 1\n}\noutput "spare" {\n  value = 1\n}\n';
+  const { upgrade } = await world({ net: { "1.0.0": OLD + declared, "2.0.0": NEW } });
+  const files = {
+    "net/terragrunt.hcl":
+      'terraform {\n  source = "tfr:///acme/net/aws?version=1.0.0"\n}\ninputs = { cidr = "a", other = 1 }\n',
+    "app/terragrunt.hcl":
+      'dependency "n" {\n  config_path = "../net"\n}\ninputs = { id = dependency.n.outputs.vpc_id }\n',
+    "app/main.tf": "",
+  };
+  const { changed, plan } = await upgrade(files, ["net"]);
+  expect([changed, plan.roots[0].modules[0].needed.changes.map(({ name }) => name)]).toEqual([{}, ["cidr", "vpc_id"]]);
 });
 
 describe("the command", () => {

@@ -82,7 +82,7 @@ export function commentsBeside({ source, start, end }: Range): Range[] {
 
 /** Comments that name the old release get the new one. So does one that gives a commit another version, and is out of date. */
 function commentEdits(sourceRange: Range, { current, isCommit }: TagLine, tag: VersionTag): Edit[] {
-  const numbersOf = ({ name, family }: VersionTag): string => name.slice(family.length).replace(/^v/, "");
+  const numbersOf = ({ name, family }: VersionTag): string => name.slice(family.length).replace(/^v/i, "");
   return commentsBeside(sourceRange).flatMap((comment, index) => {
     const text = textOf(comment);
     const mentions = [...text.matchAll(VERSION_IN_COMMENT)];

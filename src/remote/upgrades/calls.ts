@@ -2,6 +2,7 @@ import type { RegistrySource, RemoteSource } from "../../addresses/module-source
 import type { ModuleCall } from "../../config/blocks/module-call.js";
 import type { Config } from "../../config/config.js";
 import { type Range, type Source, writtenRange } from "../../diagnostics/source.js";
+import { ENGINE_NAMES, ENGINES } from "../../engines/engines.js";
 import type { Files } from "../../load/files.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { outermostRemote } from "../../requirements/remote-calls.js";
@@ -30,6 +31,18 @@ export interface RemoteCall {
 export function placeOf(range: Range, files: Files): string {
   const { source, start } = writtenRange(range);
   return `${files.physicalPath(source.filename)}:${start}`;
+}
+
+/** Whether a file came in a package. */
+export function isDownloaded({ dataDirectory, loader }: LoadedRoot, { filename, pieces }: Source): boolean {
+  return !pieces && (isWithin(filename, dataDirectory) || Boolean(loader.options.remoteModules?.holds(filename)));
+}
+
+/** A short name for a module, whatever its release. `source` is normalised, and has its secrets masked. */
+export function moduleName(source: string): string {
+  const host =
+    ENGINE_NAMES.map((name) => `${ENGINES[name].defaultHost}/`).find((prefix) => source.startsWith(prefix)) ?? "";
+  return source.slice(host.length).replace(/^git::(?:https:\/\/)?|\.git(?=$|\?|\/\/)|\?.*/g, "");
 }
 
 /** The remote calls of one tree. */
@@ -81,13 +94,8 @@ export class RemoteCalls {
   through(node: Config, file: Source): RemoteCall | undefined {
     const outermost = outermostRemote(node);
     const own = this.root.workingFolder.source && this.byNode.get(this.root.config);
-    if (own && this.isDownloaded(outermost?.call?.source?.source ?? file)) return own;
+    if (own && isDownloaded(this.root, outermost?.call?.source?.source ?? file)) return own;
     return outermost && this.byNode.get(outermost);
-  }
-
-  isDownloaded({ filename, pieces }: Source): boolean {
-    const { dataDirectory, loader } = this.root;
-    return !pieces && (isWithin(filename, dataDirectory) || Boolean(loader.options.remoteModules?.holds(filename)));
   }
 
   private add(call: Omit<RemoteCall, "place">): void {

@@ -58,18 +58,33 @@ export class Candidates {
     while (index >= this.fitting.length && this.tried < this.offers.length) {
       const batch = this.offers.slice(this.tried, this.tried + Math.min(this.tried + 1, MAX_LOOK_AHEAD));
       const releases = await allSettled(batch.map((offer) => loadRelease(session, root, this.call, offer)));
-      for (const release of releases) {
-        if (index < this.fitting.length) break;
-        this.judge(this.offers[this.tried++] as Offer, release);
+      for (const [position, offer] of batch.entries()) {
+        if (index < this.fitting.length || offer !== this.offers[this.tried]) break;
+        this.tried++;
+        const changes = this.judge(offer, releases[position] as Release);
+        if (changes.length > 0) await this.skipMajorVersion(offer, changes);
       }
     }
     return this.fitting[index];
   }
 
-  private judge(offer: Offer, release: Release): void {
+  /** If the last release of a major version still asks for one of the changes, those between are passed over. */
+  private async skipMajorVersion(offer: Offer, changes: readonly InterfaceChange[]): Promise<void> {
+    const { session, root } = this.setting;
+    const lastIndex = this.offers.findLastIndex(({ version }) => version.numbers[0] === offer.version.numbers[0]);
+    const last = this.offers[lastIndex];
+    if (!last || lastIndex < this.tried) return;
+    const { module } = await loadRelease(session, root, this.call, last);
+    const lasting = module ? interfaceChanges(this.call, root, module) : [];
+    if (lasting.some(({ kind, name }) => changes.some((one) => one.kind === kind && one.name === name)))
+      this.tried = lastIndex + 1;
+  }
+
+  /** Gives what the call would have to change, if nothing else is in the way. */
+  private judge(offer: Offer, release: Release): InterfaceChange[] {
     const { root, goal } = this.setting;
     const { module, demands } = release;
-    if (releasesLeft(demands, goal).length === 0) return;
+    if (releasesLeft(demands, goal).length === 0) return [];
     const errors = release.errors.filter(({ detail }) => !this.knownErrors.has(detail));
     this.failures.push(...errors.filter(({ code }) => code in INSTALL_CODES));
     const fault = errors[0]?.detail ?? (module ? this.clashOf(demands) : "It cannot be read in full.");
@@ -78,6 +93,7 @@ export class Candidates {
     const reason = fault ?? (changes.length > 0 ? changes.map(describeChange).join(" ") : this.pinOutgrown(demands));
     if (reason) this.rejected.push({ version: offer.name, reason });
     else this.fitting.push({ offer, demands });
+    return changes;
   }
 
   private clashOf(demands: readonly Demand[]): string | undefined {

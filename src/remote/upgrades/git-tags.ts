@@ -19,7 +19,7 @@ export interface TagLine {
   readonly isCommit: boolean;
 }
 
-const VERSION_TAG = /^(|.*?[/_@-])v?(\d+|\d+(?:\.\d+)+(?:-[\w.-]+)?(?:\+[\w.-]+)?)$/;
+const VERSION_TAG = /^(|.*?[/_@-])[vV]?(\d+|\d+(?:\.\d+)+(?:-[\w.-]+)?(?:\+[\w.-]+)?)$/;
 const COMMIT = /^[\da-f]{7,64}$/i;
 
 function versionTag(tag: GitRef): VersionTag | undefined {

@@ -1,88 +1,142 @@
+import { formatLocalProvider } from "../../addresses/provider-configuration.js";
 import { surveyOf } from "../../checks/rules/names/survey.js";
+import { certainValue } from "../../checks/rules/values/certain-value.js";
+import type { Variable } from "../../config/blocks/variable.js";
 import type { Module } from "../../config/module.js";
+import { inputRange } from "../../config/scope/variables.js";
 import { type Range, span } from "../../diagnostics/source.js";
+import { convert } from "../../hcl/values/convert.js";
+import { sameType } from "../../hcl/values/type.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { quote } from "../../util/wording.js";
-import type { RemoteCall } from "./calls.js";
+import { isDownloaded, type RemoteCall } from "./calls.js";
 import { likelyNames, type Named } from "./likely-names.js";
+import { outputsUsedByUnits } from "./unit-outputs.js";
 
 /** Something that a call must change before it can take a release. */
 export interface InterfaceChange {
   /**
    * - `argument-removed`: the call sets a variable that the release no longer has
    * - `argument-required`: the release has a variable with no default that the call does not set
+   * - `argument-retyped`: the call's value no longer fits the variable's type
+   * - `provider-required`: the release wants a provider configuration that the call does not pass
    * - `output-removed`: the caller uses an output that the release no longer has
    */
-  readonly kind: "argument-removed" | "argument-required" | "output-removed";
+  readonly kind: "argument-removed" | "argument-required" | "argument-retyped" | "provider-required" | "output-removed";
   readonly name: string;
-  /** A guess at its new name. */
+  /** A guess at the new name of what was removed. */
   readonly likelyName: string | undefined;
   /** Where it is set or first used, or else the call. */
   readonly range: Range;
 }
 
-type Declarations = ReadonlyMap<string, Named>;
+/** A call, the module that it has now, and the release that it is to take. */
+interface Comparison {
+  readonly call: RemoteCall;
+  readonly root: LoadedRoot;
+  readonly present: Module;
+  readonly next: Module;
+}
 
-const knownRenames = new WeakMap<Declarations, WeakMap<Declarations, Map<string, string>>>();
+type Declarations = ReadonlyMap<string, Named & { readonly range: Range }>;
 
-function renames(before: Declarations, after: Declarations): ReadonlyMap<string, string> {
-  const byRelease = knownRenames.get(before) ?? new WeakMap<Declarations, Map<string, string>>();
-  const onlyIn = (one: Declarations, other: Declarations): Named[] =>
-    [...one.values()].filter(({ name }) => !other.has(name));
-  const names = byRelease.get(after) ?? likelyNames(onlyIn(before, after), onlyIn(after, before));
-  knownRenames.set(before, byRelease.set(after, names));
-  return names;
+function change(kind: InterfaceChange["kind"], name: string, range: Range, likelyName?: string): InterfaceChange {
+  return { kind, name, likelyName, range: span(range) };
+}
+
+/** A unit's own and generated files may declare things too, which are no part of the release. */
+function onlyIn<T extends Named & { readonly range: Range }>(
+  one: ReadonlyMap<string, T>,
+  other: Declarations,
+  root: LoadedRoot,
+): T[] {
+  return [...one.values()].filter(({ name, range }) => !other.has(name) && isDownloaded(root, range.source));
+}
+
+/** `findUses` is called only if the release has dropped something. */
+function removals(
+  kind: InterfaceChange["kind"],
+  before: Declarations,
+  after: Declarations,
+  root: LoadedRoot,
+  findUses: () => ReadonlyMap<string, Range>,
+): InterfaceChange[] {
+  const dropped = onlyIn(before, after, root);
+  const uses = dropped.length > 0 ? [...findUses()].filter(([name]) => dropped.some((one) => one.name === name)) : [];
+  if (uses.length === 0) return [];
+  const guesses = likelyNames(dropped, onlyIn(after, before, root));
+  return uses.map(([name, range]) => change(kind, name, range, guesses.get(name)));
 }
 
 /** A unit's inputs reach the engine as environment variables, so it would drop one without a word. */
-function argumentsOf({ block, sourceRange }: RemoteCall, { workingFolder }: LoadedRoot): Map<string, Range> {
+function argumentsOf({ call: { block, sourceRange }, root: { workingFolder } }: Comparison): Map<string, Range> {
   if (block) return new Map(block.body.attributes.map(({ name, nameRange }) => [name, nameRange]));
   const inputs = [...(workingFolder.defaults ?? []), ...(workingFolder.environment ?? [])];
-  return new Map(inputs.map(([name, input]) => [name, ("range" in input && input.range) || sourceRange]));
+  return new Map(inputs.map(([name, input]) => [name, inputRange(input) ?? sourceRange]));
 }
 
-function outputsUsed({ block, node }: RemoteCall): Map<string, Range> {
-  const uses = block && node.parent ? surveyOf(node.parent.module).outputUses.get(block.name) : undefined;
-  return new Map(uses?.toReversed().map(({ name, range }) => [name, range]));
+function outputsUsed({ call: { block, node }, root }: Comparison): Map<string, Range> {
+  if (!block || !node.parent) return outputsUsedByUnits(root);
+  const uses = new Map<string, Range>();
+  for (const { name, range } of surveyOf(node.parent.module).outputUses.get(block.name) ?? [])
+    if (!uses.has(name)) uses.set(name, range);
+  return uses;
+}
+
+function newlyRequired({ root, present, next }: Comparison): Variable[] {
+  const isRequired = (variable: Variable | undefined): boolean =>
+    variable !== undefined && variable.default === undefined;
+  return [...next.variables.values()].filter(
+    (variable) =>
+      isRequired(variable) &&
+      !isRequired(present.variables.get(variable.name)) &&
+      isDownloaded(root, variable.range.source),
+  );
+}
+
+function retyped({ call: { block, node }, root, present, next }: Comparison): InterfaceChange[] {
+  return (block?.body.attributes ?? []).flatMap((attribute) => {
+    const [before, after] = [present, next].map(({ variables }) => variables.get(attribute.name)?.type);
+    if (!after || !node.parent || (before && sameType(before, after))) return [];
+    const value = certainValue(attribute.expression, node.parent, root);
+    const isRefused = "problem" in convert(value, after) && !(before && "problem" in convert(value, before));
+    return isRefused ? change("argument-retyped", attribute.name, attribute.nameRange) : [];
+  });
+}
+
+function missingProviders({ call: { block }, present, next }: Comparison): InterfaceChange[] {
+  if (!block) return [];
+  const aliasesOf = ({ requiredProviders }: Module): string[] =>
+    [...requiredProviders.values()].flatMap(({ aliases }) =>
+      aliases.filter(({ alias }) => alias).map(formatLocalProvider),
+    );
+  const known = [...aliasesOf(present), ...block.providers.map(({ inChild }) => formatLocalProvider(inChild))];
+  return aliasesOf(next)
+    .filter((alias) => !known.includes(alias))
+    .map((alias) => change("provider-required", alias, block.range));
 }
 
 /** Each change once. What is wrong with the call today is not the release's doing. */
 export function interfaceChanges(call: RemoteCall, root: LoadedRoot, next: Module): InterfaceChange[] {
   const present = call.node.module;
-  const given = argumentsOf(call, root);
-  const removed = (
-    kind: InterfaceChange["kind"],
-    uses: Map<string, Range>,
-    before: Declarations,
-    after: Declarations,
-  ): InterfaceChange[] =>
-    [...uses]
-      .filter(([name]) => before.has(name) && !after.has(name))
-      .map(([name, range]) => ({ kind, name, likelyName: renames(before, after).get(name), range: span(range) }));
-  const removedArguments = removed("argument-removed", given, present.variables, next.variables);
-  const isNewlyRequired = (name: string): boolean =>
-    !present.variables.has(name) || present.variables.get(name)?.default !== undefined;
-  const required = [...next.variables.values()]
-    .filter(({ name, default: value }) => value === undefined && !given.has(name) && isNewlyRequired(name))
-    .filter(({ name }) => !removedArguments.some(({ likelyName }) => likelyName === name))
-    .map(
-      ({ name }): InterfaceChange => ({
-        kind: "argument-required",
-        name,
-        likelyName: undefined,
-        range: span(call.block?.range ?? call.sourceRange),
-      }),
-    );
-  return [
-    ...removedArguments,
-    ...required,
-    ...removed("output-removed", outputsUsed(call), present.outputs, next.outputs).reverse(),
-  ];
+  const comparison = { call, root, present, next };
+  const given = argumentsOf(comparison);
+  const removed = removals("argument-removed", present.variables, next.variables, root, () => given);
+  const required = newlyRequired(comparison)
+    .filter(({ name }) => !given.has(name) && !removed.some(({ likelyName }) => likelyName === name))
+    .map(({ name }) => change("argument-required", name, call.block?.range ?? call.sourceRange));
+  const outputs = removals("output-removed", present.outputs, next.outputs, root, () => outputsUsed(comparison));
+  return [...removed, ...required, ...retyped(comparison), ...missingProviders(comparison), ...outputs];
 }
 
-/** One sentence. */
+/** One or two sentences. */
 export function describeChange({ kind, name, likelyName }: InterfaceChange): string {
-  if (kind === "argument-required") return `Set ${quote(name)}, which has no default.`;
   const guess = likelyName === undefined ? "" : ` It is probably ${quote(likelyName)} now.`;
-  return `The ${kind === "output-removed" ? "output" : "argument"} ${quote(name)} is gone.${guess}`;
+  return {
+    "argument-removed": `The argument ${quote(name)} is gone.${guess}`,
+    "argument-required": `Set ${quote(name)}, which has no default.`,
+    "argument-retyped": `The value of ${quote(name)} no longer fits its type.`,
+    "provider-required": `Pass ${name} in "providers".`,
+    "output-removed": `The output ${quote(name)} is gone.${guess}`,
+  }[kind];
 }

@@ -1,4 +1,5 @@
 import { formatRange } from "../../diagnostics/source.js";
+import { moduleName } from "./calls.js";
 import type { Move } from "./module-moves.js";
 import type { RootPlan } from "./root-plan.js";
 import type { UpgradeObstacle } from "./types.js";
@@ -15,7 +16,7 @@ function moveObstacle({ call, suggestion, change }: Move, goal: string): Upgrade
     rejected: [rejection],
   } = suggestion;
   const because = (reason: UpgradeObstacle["reason"], message: string): UpgradeObstacle => ({ reason, message, range });
-  const module = source.replace(/\?.*/, "");
+  const module = moduleName(source);
   if (needed)
     return because("interface", `${module} admits ${goal} from ${needed.version} on, which has another interface.`);
   if (outcome === "not-registry")

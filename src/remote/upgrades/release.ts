@@ -4,7 +4,7 @@ import { applyEdits } from "../../hcl/edits/apply.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { Draft } from "../../workspace/edits/draft.js";
 import { writtenEdit } from "../../workspace/edits/written-edit.js";
-import { type RemoteCall, RemoteCalls } from "./calls.js";
+import { isDownloaded, type RemoteCall, RemoteCalls } from "./calls.js";
 import { type Demand, demandsOf } from "./demands.js";
 import type { Offer } from "./release-list.js";
 import type { Session } from "./session.js";
@@ -28,11 +28,11 @@ export function releaseIn(tree: LoadedRoot, address: string): Release {
   const nodes = [...call.node];
   const isRead =
     nodes.every(({ status, module }) => status === "loaded" && module.complete) &&
-    call.node.module.files.some(({ source }) => calls.isDownloaded(source));
+    call.node.module.files.some(({ source }) => isDownloaded(tree, source));
   const files = new Set(
     nodes
       .flatMap(({ module }) => module.files.map(({ source }) => source))
-      .filter((source) => calls.isDownloaded(source)),
+      .filter((source) => isDownloaded(tree, source)),
   );
   const written = call.block?.block ?? call.sourceRange;
   const isAbout = ({ range }: Diagnostic): boolean =>

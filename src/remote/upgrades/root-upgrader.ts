@@ -1,4 +1,5 @@
-import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
+import { INSTALL_CODES } from "../../diagnostics/codes/install.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { span, textOf } from "../../diagnostics/source.js";
 import type { Edit } from "../../hcl/edits/edit.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
@@ -125,12 +126,8 @@ export class RootUpgrader {
     const movesLock =
       lockedBefore !== undefined && plan.release !== undefined && compareVersions(plan.release, lockedBefore) > 0;
     this.status = movesLock || plan.moves.length > 0 || this.outdated.length > 0 ? "upgraded" : "unchanged";
-    if (this.isMoving && !isWhole(this.tree)) {
-      const message = hasErrors(this.tree.diagnostics)
-        ? "It has errors, so nothing can be proved of an edit."
-        : "It cannot be read in full, so nothing can be proved of an edit.";
-      this.block([{ reason: "unreadable", message }]);
-    }
+    const doubt = this.isMoving ? whyUnproved(this.tree) : undefined;
+    if (doubt) this.block([{ reason: "unreadable", message: `${doubt}, so an edit cannot be checked.` }]);
   }
 
   result(): RootUpgrade {
@@ -178,6 +175,9 @@ export class RootUpgrader {
   }
 }
 
-function isWhole({ valid, complete }: LoadedRoot): boolean {
-  return valid && complete;
+function whyUnproved({ valid, complete, diagnostics }: LoadedRoot): string | undefined {
+  if (diagnostics.some(({ severity, code }) => severity === "error" && code in INSTALL_CODES))
+    return "Some of its remote modules cannot be fetched";
+  if (!valid) return "It has errors";
+  return complete ? undefined : "It cannot be read in full";
 }

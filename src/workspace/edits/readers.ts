@@ -1,12 +1,25 @@
 import { dirname } from "node:path";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
+import type { Loader } from "../../load/loader.js";
 import { loadRoot } from "../../load/read-root.js";
 import { enclosingRepository } from "../../load/repository.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { addToGroup } from "../../util/groups.js";
 import { Workspace } from "../workspace.js";
 import { type Draft, hasEngineFiles, underOtherEngine } from "./draft.js";
+
+/** The whole repositories of some folders, with what their project files exclude. With no repository, the project or else the folder. */
+export function repositoryAround(loader: Loader, folders: Iterable<string>): Workspace {
+  const { files } = loader;
+  const topOf = (folder: string): string =>
+    enclosingRepository(files, folder) ?? (loader.project(folder).directory || folder);
+  const tops = [...new Set(Array.from(folders, topOf))];
+  return files.remember(
+    `repository-around:${tops.join("\0")}`,
+    () => new Workspace(tops, { loader, projectExcludes: false }),
+  );
+}
 
 /** Which roots of the repository read which files, under any engine that they support. */
 export class Readers {
@@ -16,20 +29,13 @@ export class Readers {
   private readonly byPath = new Map<string, Set<Root>>();
   private namesByLinkId: Map<string, string[]> | undefined;
 
-  /** `folders` are searched where there is no repository. */
   constructor(
     private readonly given: readonly [Root, ...Root[]],
     folders: Iterable<string>,
     unchanged: Draft,
   ) {
-    const [{ loader, files }] = given;
-    const tops = new Set(
-      Array.from(
-        folders,
-        (folder) => enclosingRepository(files, folder) ?? (loader.project(folder).directory || folder),
-      ),
-    );
-    const workspace = new Workspace([...tops], { loader, projectExcludes: false });
+    const [{ loader }] = given;
+    const workspace = repositoryAround(loader, folders);
     const roots = new Map(workspace.entryPoints().map((directory) => [directory, loader.root(directory)]));
     for (const root of given) roots.set(root.directory, root);
     for (const root of roots.values()) {
