@@ -32,7 +32,7 @@ function barsOf({ lines, versions }: Explanation, { style }: Screen): Bar[] {
 function citedRows({ constraints, range, editableCalls, modules }: ConstraintLine): string[][] {
   const text = constraintText(constraints);
   if (editableCalls.length === 0) return [[text, placeText(range)]];
-  const inside = editableCalls.length === 1 && modules[0] ? printable(modules[0]) : "the module that is called there";
+  const inside = editableCalls.length === 1 && modules[0] ? printable(modules[0]) : "the remote module";
   return editableCalls.map((call) => [text, placeText(call), `inside ${inside}`]);
 }
 

@@ -2,6 +2,7 @@ import type { LoadedConfig } from "../config/build-config.js";
 import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { type Range, writtenRange } from "../diagnostics/source.js";
 import { compareText } from "../util/order.js";
+import { isWithin } from "../util/paths.js";
 import type { Constraints } from "../versions/constraints.js";
 import { type ConstraintLine, type Explanation, explain, findProviders } from "./explain.js";
 import { coreRequirement } from "./requirements.js";
@@ -12,6 +13,13 @@ export interface WhyQuestion {
   readonly provider?: string | undefined;
   /** One release, or any of a line such as `6` or `6.2`. */
   readonly version?: string | undefined;
+}
+
+/** A tree to ask about. A `LoadedRoot` is one. */
+export interface WhyRoot extends LoadedConfig {
+  readonly directory?: string;
+  readonly dataDirectory?: string;
+  readonly workingFolder?: { readonly source?: { readonly request: { readonly sourceRange: Range } } | undefined };
 }
 
 /** The answer for one root. */
@@ -53,10 +61,7 @@ export interface WhyAnswer extends WhyQuestion {
 const LOSES_A_CONSTRAINT = ["invalid-version-constraint", "invalid-required-provider", "invalid-provider-source"];
 
 /** Which roots can use a version, and which lines hold back the others. It keeps none of the trees. */
-export function why(
-  roots: Iterable<LoadedConfig & { readonly directory?: string }>,
-  { provider, version }: WhyQuestion,
-): WhyAnswer {
+export function why(roots: Iterable<WhyRoot>, { provider, version }: WhyQuestion): WhyAnswer {
   const answers: RootAnswer[] = [];
   const blockers = new Map<string, Blocker & { roots: string[] }>();
   const diagnostics = new Set<Diagnostic>();
@@ -65,7 +70,7 @@ export function why(
     const complete = loaded.complete && !loaded.diagnostics.some(({ code }) => LOSES_A_CONSTRAINT.includes(code));
     for (const item of loaded.diagnostics) diagnostics.add(item);
     const requirements = provider === undefined ? [coreRequirement(config)] : findProviders(config, provider);
-    const explanations = requirements.map((requirement) => explain(requirement, version));
+    const explanations = requirements.map((requirement) => atUnitSource(explain(requirement, version), loaded));
     const held = explanations.filter(({ allowed, alreadyNewer }) => !allowed && !alreadyNewer);
     const allowed = explanations.every((explanation) => explanation.allowed);
     answers.push({ directory, complete, explanations, allowed, heldBack: held.length > 0 });
@@ -85,6 +90,19 @@ export function why(
     complete: answers.every(({ complete }) => complete),
     diagnostics: tidyDiagnostics(diagnostics),
   };
+}
+
+/** All that a Terragrunt unit takes from its remote source is changed through that source. */
+function atUnitSource(explanation: Explanation, { directory, dataDirectory, workingFolder }: WhyRoot): Explanation {
+  const sourceRange = workingFolder?.source?.request.sourceRange;
+  if (!sourceRange || !directory || !dataDirectory) return explanation;
+  const isOwn = ({ source: { filename, pieces } }: Range): boolean =>
+    pieces !== undefined || (isWithin(filename, directory) && !isWithin(filename, dataDirectory));
+  const lines = explanation.lines.map((line) => {
+    const places = line.editableCalls.length > 0 ? line.editableCalls : [line.range];
+    return places.every(isOwn) ? line : { ...line, editableCalls: [...line.editableCalls.filter(isOwn), sourceRange] };
+  });
+  return { ...explanation, lines };
 }
 
 /** The copies of one remote module that several roots have installed are one blocker, since one call leads to them. */

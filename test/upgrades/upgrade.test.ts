@@ -328,6 +328,8 @@ describe("Git modules", () => {
     expect((await upgrade(files, ["a", "b"])).changed).toEqual(Object.fromEntries(expected));
     expect((await upgrade(files, ["a"])).changed["root.hcl"]).toContain('">= 5.0, < 7.0"');
     const [{ modules }] = await findOutdated(join(tempTree(files), "a"), { env });
+    const { stdout } = await tftree(["why", "aws@6", "a", "--fetch"], { cwd: tempTree(files), env });
+    expect(stdout).toMatch(/< 6.0 +a\/terragrunt.hcl:5 +inside the remote module/);
     expect(modules).toMatchObject([{ address: "source", current: "v1.0.0", latest: "v2.0.0" }]);
   });
 });
@@ -375,11 +377,10 @@ describe("the command", () => {
     expect([status, stderr, readFileSync(join(cwd, "a/main.tf"), "utf8")]).toEqual([1, "", root(eks, OLD)]);
     expect(stdout).toMatchInlineSnapshot(`
       "Edits:
-        "< 6.0" -> "< 7.0"
-          c/main.tf:6
+        "< 6.0" -> "< 7.0": c/main.tf:6
 
       Left alone:
-        registry.terraform.io/acme/eks/aws admits aws 6.x from 21.0.0 on, which has another interface.
+        acme/eks/aws admits aws 6.x from 21.0.0 on, which has another interface.
           argument cluster_name     is probably name now
           argument cluster_version  is probably kubernetes_version now
           argument gpu              is gone

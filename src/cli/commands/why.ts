@@ -1,5 +1,6 @@
 import { type LanguageFloor, languageFloor } from "../../checks/language-floor.js";
 import { tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { isGap } from "../../diagnostics/gaps.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { whyToJson } from "../../reports/why-json.js";
 import { whyToText } from "../../reports/why-text.js";
@@ -68,8 +69,10 @@ export const command: Command = {
       stdout.json({ ...whyToJson({ ...answer, diagnostics }, floors), suggestions: suggested?.json });
     } else {
       stdout.write((isNeeded ? whyToText(answer, stdout, floors) : `${missing}\n`) + (suggested?.text ?? ""));
-      if (diagnostics.length > 0) stderr.write("\n");
-      stderr.diagnostics(diagnostics);
+      // Among many roots, warnings that do not bear on the answer would bury it.
+      const shown = diagnostics.filter((item) => answer.roots.length === 1 || item.severity === "error" || isGap(item));
+      if (shown.length > 0) stderr.write("\n");
+      stderr.diagnostics(shown);
     }
     return roots.verdict.status;
   },

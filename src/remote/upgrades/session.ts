@@ -1,5 +1,6 @@
 import { INSTALL_CODES } from "../../diagnostics/codes/install.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { isGap } from "../../diagnostics/gaps.js";
 import type { Loader } from "../../load/loader.js";
 import { currentManifest } from "../../load/manifest.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
@@ -64,7 +65,7 @@ function withModules(loader: Loader, remoteModules: ModuleCache): Loader {
   return loader.options.remoteModules === remoteModules ? loader : loader.with({ remoteModules });
 }
 
-/** What went wrong with loading and fetching a tree. Other warnings are for `check`, unless they say why it is incomplete. */
-export function loadProblems({ diagnostics, complete }: LoadedRoot): Diagnostic[] {
-  return diagnostics.filter(({ severity, code }) => severity === "error" || code in INSTALL_CODES || !complete);
+/** What went wrong with loading and fetching a tree. Other warnings are for `check`. */
+export function loadProblems({ diagnostics }: LoadedRoot): Diagnostic[] {
+  return diagnostics.filter((item) => item.severity === "error" || item.code in INSTALL_CODES || isGap(item));
 }
