@@ -16,6 +16,6 @@ export * from "./reports/index.js";
 export * from "./requirements/index.js";
 export type { Environment } from "./util/environment.js";
 export { Problem } from "./util/problem.js";
-export { Constraints } from "./versions/constraints.js";
+export * from "./versions/index.js";
 export * from "./workspace/edits/index.js";
 export * from "./workspace/index.js";

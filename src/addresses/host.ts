@@ -1,15 +1,5 @@
 import { domainToASCII, domainToUnicode } from "node:url";
-import type { EngineName } from "../engines/engines.js";
 import { Problem } from "../util/problem.js";
-
-/** @deprecated Import it from engines/engines.ts. */
-export type { EngineName };
-
-/** @deprecated Use `ENGINES[engine].defaultHost`. */
-export const DEFAULT_HOSTS: Readonly<Record<EngineName, string>> = {
-  terraform: "registry.terraform.io",
-  opentofu: "registry.opentofu.org",
-};
 
 const PLAIN = /^[a-zA-Z\d.-]*$/;
 const FORBIDDEN_ASCII = /[^a-zA-Z\d.\u0080-\uffff-]/;

@@ -1,4 +1,3 @@
-export type { EngineName } from "./host.js";
 export type { LocalSource } from "./local-source.js";
 export { parseAddress } from "./module-path.js";
 export { type ModuleSource, parseModuleSource } from "./module-source.js";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { EngineName } from "../addresses/host.js";
+import type { EngineName } from "../engines/engines.js";
 import { Loader } from "../load/loader.js";
 import { loadRoot } from "../load/read-root.js";
 import type { LoadedRoot, Root } from "../load/root.js";

@@ -1,7 +1,7 @@
-import type { EngineName } from "../addresses/host.js";
 import { parseModulePath } from "../addresses/module-path.js";
 import type { ModuleSource } from "../addresses/module-source.js";
 import type { Range } from "../diagnostics/source.js";
+import type { EngineName } from "../engines/engines.js";
 import type { Scope } from "../hcl/evaluation/scope.js";
 import type { Constraints } from "../versions/constraints.js";
 import type { ModuleCall } from "./blocks/module-call.js";

@@ -1,7 +1,7 @@
-import type { EngineName } from "../addresses/host.js";
 import { maskSource, type RegistrySource, type RemoteSource } from "../addresses/module-source.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
+import type { EngineName } from "../engines/engines.js";
 import type { Environment } from "../util/environment.js";
 import { quote } from "../util/wording.js";
 import type { Constraints } from "../versions/constraints.js";

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import type { EngineName } from "../../addresses/host.js";
 import { isConfigurationFile } from "../../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { EngineName } from "../../engines/engines.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { type FindRemote, type RemoteRequest, ROOT_SOURCE_KEY } from "../remote-modules.js";

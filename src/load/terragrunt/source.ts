@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import type { EngineName } from "../../addresses/host.js";
 import { maskSource, parseRegistrySource } from "../../addresses/module-source.js";
 import { parseRemoteSource } from "../../addresses/remote-source.js";
 import { checkSubdirectory, joinSubdirectory, splitQuery, splitSubdirectory } from "../../addresses/subdirectory.js";
+import type { EngineName } from "../../engines/engines.js";
 import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";

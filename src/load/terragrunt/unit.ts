@@ -1,8 +1,8 @@
 import { basename, dirname, join, resolve } from "node:path";
-import type { EngineName } from "../../addresses/host.js";
 import { splitSubdirectory } from "../../addresses/subdirectory.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
+import type { EngineName } from "../../engines/engines.js";
 import { ENGINE_NAMES, ENGINES } from "../../engines/engines.js";
 import type { Value } from "../../hcl/values/value.js";
 import { displayPath, isWithin } from "../../util/paths.js";
