@@ -7,7 +7,7 @@ import { type Binding, type ExpressionVisitor, findBinding, walkExpression } fro
 /** One step of a reference: `.name`, or a constant index such as `[0]` or `["a"]`. */
 export type Step =
   | { readonly kind: "attribute"; readonly name: string }
-  | { readonly kind: "index"; readonly key: string | number | boolean | null };
+  | { readonly kind: "index"; readonly key: string | number | boolean | null; readonly name?: undefined };
 
 /** A variable and the constant steps after it: `module.net[0].id` has the root `module` and three steps. */
 export interface Reference extends Range {

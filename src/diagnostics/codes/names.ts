@@ -5,6 +5,7 @@ export const NAME_CODES = {
   "wrong-instance-key": ["error", "Instance key is missing or not wanted"],
   "wrong-argument-count": ["error", "Wrong number of arguments"],
   "invalid-template": ["error", "JSON string is not a valid template"],
+  "names-not-checked": ["warning", "Too many doubtful names to check them all"],
   "latent-error": ["warning", "This fails if it is ever reached"],
   "unused-variable": ["warning", "Variable is not used"],
   "unused-local": ["warning", "Local value is not used"],

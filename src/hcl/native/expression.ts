@@ -1,3 +1,4 @@
+import { WEIGHT_OF_NAME } from "../limits.js";
 import type { BinaryOperator, Expression, NumberExpression } from "../syntax.js";
 import { Char, isDigit } from "./characters.js";
 import { objectOrFor, tupleOrFor } from "./collection.js";
@@ -198,6 +199,8 @@ function term(scanner: Scanner): Expression {
 function named(scanner: Scanner): Expression {
   const { source, offset: start } = scanner;
   const name = scanner.name("an expression");
+  // `term` has counted one.
+  scanner.weigh(WEIGHT_OF_NAME - 1);
   const end = scanner.offset;
   const next = scanner.peek();
   if (next === Char.OpenParen || (next === Char.Colon && scanner.at(scanner.offset + 1) === Char.Colon)) {

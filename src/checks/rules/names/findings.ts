@@ -1,19 +1,18 @@
 import type { Config } from "../../../config/config.js";
 import type { Code } from "../../../diagnostics/codes/index.js";
-import { formatRange, type Range } from "../../../diagnostics/source.js";
+import { formatRange, type Range, type Source } from "../../../diagnostics/source.js";
 import { didYouMean, quote } from "../../../util/wording.js";
 import type { RootContext } from "../../root-context.js";
 import { MAX_SUGGESTIONS, type RuleReport } from "../../rule.js";
+import { perRoot } from "./per-root.js";
 import { type Reach, reachOf } from "./reach.js";
 import type { OutputUse } from "./survey.js";
 import { surveyedIn } from "./surveyed.js";
 import type { Suspect } from "./suspect.js";
 
-const byRoot = new WeakMap<RootContext, readonly (readonly [Config, readonly Suspect[]])[]>();
-
 /** Reports the mistakes in a root's modules that have this reach and, if one is given, this code. */
 export function reportSuspects(root: RootContext, reach: Reach, code: Code | undefined, report: RuleReport): void {
-  for (const [node, suspects] of suspectsIn(root)) {
+  for (const { node, suspects } of suspectsIn(root)) {
     for (const [index, suspect] of suspects.entries()) {
       if ((code && suspect.code !== code) || reachOf(suspect, node, root) !== reach) continue;
       if (isReportedByLoading(root, suspect.range)) continue;
@@ -23,34 +22,36 @@ export function reportSuspects(root: RootContext, reach: Reach, code: Code | und
   }
 }
 
-const placesByRoot = new WeakMap<RootContext, ReadonlySet<string>>();
+const placesOfErrors = perRoot(({ diagnostics }) => {
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  return new Set(errors.flatMap(({ range }) => (range ? formatRange(range) : [])));
+});
 
 /** Loading evaluates what the sources of modules need, and reports the mistakes that it meets there. */
 export function isReportedByLoading(root: RootContext, range: Range): boolean {
-  const places =
-    placesByRoot.get(root) ??
-    new Set(
-      root.diagnostics.flatMap(({ severity, range }) => (severity === "error" && range ? formatRange(range) : [])),
-    );
-  placesByRoot.set(root, places);
+  const places = placesOfErrors(root);
   return places.size > 0 && places.has(formatRange(range));
 }
 
+const suspectsIn = perRoot((root) =>
+  surveyedIn(root)
+    .map(({ node, suspects, outputUses }) => ({ node, suspects: [...suspects, ...unknownOutputs(node, outputUses)] }))
+    .filter(({ suspects }) => suspects.length > 0),
+);
+
+/** For each file, a 1 at each offset that lies in a suspect. */
+const suspectOffsets = perRoot((root) => {
+  const marks = new Map<Source, Uint8Array>();
+  for (const { range } of suspectsIn(root).flatMap(({ suspects }) => suspects)) {
+    const inFile = marks.get(range.source) ?? new Uint8Array(range.source.text.length);
+    marks.set(range.source, inFile.fill(1, range.start, range.end));
+  }
+  return marks;
+});
+
 /** Whether a range touches a mistake in a name. What evaluation says there only follows from that. */
 export function touchesNameMistake(root: RootContext, { source, start, end }: Range): boolean {
-  return suspectsIn(root).some(([, suspects]) =>
-    suspects.some(({ range }) => range.source === source && range.start < end && start < range.end),
-  );
-}
-
-function suspectsIn(root: RootContext): readonly (readonly [Config, readonly Suspect[]])[] {
-  const found =
-    byRoot.get(root) ??
-    surveyedIn(root)
-      .map(({ node, suspects, outputUses }) => [node, [...suspects, ...unknownOutputs(node, outputUses)]] as const)
-      .filter(([, suspects]) => suspects.length > 0);
-  byRoot.set(root, found);
-  return found;
+  return suspectOffsets(root).get(source)?.subarray(start, end).includes(1) ?? false;
 }
 
 function unknownOutputs(node: Config, outputUses: ReadonlyMap<string, readonly OutputUse[]>): Suspect[] {

@@ -20,6 +20,7 @@ export const NAME_RULES: readonly Rule[] = [
   certainRule("unknown-function"),
   certainRule("wrong-argument-count"),
   certainRule("invalid-template"),
+  certainRule("names-not-checked"),
   circularReference,
   builtInRule("latent-error", {
     offByDefault: true,

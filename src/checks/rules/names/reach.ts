@@ -31,6 +31,7 @@ export function reachOf(
   node: Config,
   root: RootContext,
 ): Reach {
+  if (metWhile === "always") return "certain";
   const evaluate: Evaluate = (expression, bindings) => {
     const usesLoop = referencesIn(expression, bindings).length < referencesIn(expression).length;
     return usesLoop ? UNKNOWN : certainValue(expression, node, root);

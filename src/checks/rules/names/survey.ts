@@ -28,6 +28,8 @@ export interface OutputUse extends SelectedOutput {
   readonly site: Site;
 }
 
+const MAX_SUSPECTS = 20_000;
+
 const NOTHING_FOUND: Survey = { suspects: [], outputUses: new Map(), unused: [], mayCycle: [] };
 
 /** Reads each argument of a module once, for all the rules. */
@@ -42,6 +44,10 @@ export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
   const used = new Set<ModulePart>();
   const needs = new Map<ModulePart, ModulePart[]>();
 
+  const add = (suspect: Suspect | undefined): void => {
+    if (!suspect || suspects.length > MAX_SUSPECTS) return;
+    suspects.push(suspects.length < MAX_SUSPECTS ? suspect : lastSuspect(suspect));
+  };
   const note = ({ site, target, output }: Use): void => {
     if (!target) return;
     if (target !== site.part) used.add(target);
@@ -55,20 +61,21 @@ export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
     const { uses, calls } = usesAt(at, named, engine);
     for (const use of uses) {
       note(use);
-      const suspect = suspectReference(module, use);
-      if (suspect) suspects.push(suspect);
+      add(suspectReference(module, use));
     }
-    for (const suspect of suspectTemplates(at)) suspects.push(suspect);
-    for (const call of calls) {
-      const suspect = suspectCall(module, at, call);
-      if (suspect) suspects.push(suspect);
-    }
+    for (const suspect of suspectTemplates(at)) add(suspect);
+    for (const call of calls) add(suspectCall(module, at, call));
   };
   for (const part of parts) walkPart(part, { site, peeks: true });
 
   const unused = parts.filter((part) => !used.has(part) && isOnlyForReading(part));
   return { suspects, outputUses, unused, mayCycle: partsInCycles(needs).map(({ address }) => address) };
 });
+
+function lastSuspect({ site, range }: Suspect): Suspect {
+  const detail = `tftree looks at up to ${MAX_SUSPECTS} doubtful names in one module, and stopped here.`;
+  return { code: "names-not-checked", site, range, detail, metWhile: "always" };
+}
 
 /** A data source with a condition is there to check something. */
 function isOnlyForReading(part: ModulePart): boolean {

@@ -1,6 +1,6 @@
 import type { Config } from "../../../config/config.js";
 import type { Module } from "../../../config/module.js";
-import type { RootContext } from "../../root-context.js";
+import { perRoot } from "./per-root.js";
 import { type Survey, surveyOf } from "./survey.js";
 
 /** One of a root's own modules, at the first place where the root uses it. */
@@ -8,19 +8,13 @@ export interface Surveyed extends Survey {
   readonly node: Config;
 }
 
-const byRoot = new WeakMap<RootContext, readonly Surveyed[]>();
-
 /** The modules of a root that are the user's to edit. A Stack's own files have names of another kind. */
-export function surveyedIn(root: RootContext): readonly Surveyed[] {
-  const known = byRoot.get(root);
-  if (known) return known;
+export const surveyedIn = perRoot((root): readonly Surveyed[] => {
   const found = new Map<Module, Surveyed>();
   for (const node of root.nodes) {
     const isStack = root.kind === "stack" && node === root.config;
     if (node.status !== "loaded" || isStack || found.has(node.module) || root.isDownloaded(node)) continue;
     found.set(node.module, { node, ...surveyOf(node.module) });
   }
-  const surveyed = [...found.values()];
-  byRoot.set(root, surveyed);
-  return surveyed;
-}
+  return [...found.values()];
+});
