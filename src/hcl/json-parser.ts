@@ -3,7 +3,7 @@ import type { Report } from "../diagnostics/diagnostic.js";
 import type { Range, Source } from "../diagnostics/source.js";
 import { jsonBody } from "./json-body.js";
 import { isTemplateText } from "./json-string.js";
-import { MAX_NESTING, MAX_WEIGHT, TOO_HEAVY, WEIGHT_OF_BLOCK } from "./limits.js";
+import { MAX_NESTING, MAX_WEIGHT, TOO_HEAVY, WEIGHT_OF_BLOCK, WEIGHT_OF_NAME } from "./limits.js";
 import { SyntaxFailure } from "./native/scanner.js";
 import { ENCODING_ADVICE } from "./native/unexpected.js";
 import type { Body, Expression, ObjectItem } from "./syntax.js";
@@ -78,7 +78,7 @@ function parseValue(source: Source): Expression {
   const scalar = (value: string | number | boolean | null, start: number, length: number): void => {
     const end = start + length;
     // A template is parsed only later, so its weight is guessed from its length.
-    weigh(typeof value === "string" && isTemplateText(value) ? length / 4 : 1, start);
+    weigh(typeof value === "string" && isTemplateText(value) ? WEIGHT_OF_NAME + length / 3 : 1, start);
     if (typeof value === "string") current.children.push({ kind: "json-string", source, start, end, value });
     else if (typeof value !== "number") current.children.push({ kind: "literal", source, start, end, value });
     else current.children.push({ kind: "number", source, start, end, text: source.text.slice(start, end) });

@@ -141,7 +141,7 @@ test("a position counts what a reader sees, and bytes as they are in the file", 
 
 test.each([
   ["a.tf", () => `a = [${"1,".repeat(3e6)}]\n`],
-  ["a.tf", () => "a {}\n".repeat(4e5)],
+  ["a.tf", () => "a {}\n".repeat(5e5)],
   ["a.tf", () => `a = <<E\n${"\n".repeat(3e6)}E\n`],
   ["a.tf.json", () => `{"a": "\${[${"1,".repeat(6e6)}]}"}`],
 ])("a file with too much syntax is refused whole (%#)", (name, make) => {

@@ -69,7 +69,8 @@ export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
   for (const part of parts) walkPart(part, { site, peeks: true });
 
   const unused = parts.filter((part) => !used.has(part) && isOnlyForReading(part));
-  return { suspects, outputUses, unused, mayCycle: partsInCycles(needs).map(({ address }) => address) };
+  const mayCycle = partsInCycles(needs).map(({ address }) => address);
+  return { suspects, outputUses, unused, mayCycle };
 });
 
 function lastSuspect({ site, range }: Suspect): Suspect {
