@@ -18,3 +18,14 @@ export function shared(name: string): string {
   if (known === undefined && names.size < MAX_SHARED_NAMES) names.set(name, name);
   return known ?? name;
 }
+
+const lists = new Map<string, readonly string[]>();
+
+/** The same for a list of one name, such as the labels of most blocks. */
+export function sharedList(items: readonly string[]): readonly string[] {
+  const [name] = items;
+  if (name === undefined || items.length > 1 || name.length > MAX_COPIED_SLICE) return compact(items);
+  const list = lists.get(name) ?? [name];
+  if (lists.size < MAX_SHARED_NAMES) lists.set(name, list);
+  return list;
+}

@@ -1,6 +1,6 @@
 import { ignoreProblems, type Report } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
-import { compact, shared } from "../compact.js";
+import { compact, shared, sharedList } from "../compact.js";
 import { reportDuplicateAttributes } from "../duplicates.js";
 import { WEIGHT_OF_ARGUMENT, WEIGHT_OF_BLOCK } from "../limits.js";
 import type { Attribute, Block, Body } from "../syntax.js";
@@ -70,7 +70,7 @@ export function labels(scanner: Scanner): readonly string[] {
     scanner.weigh(1);
     found.push(shared(label(scanner, expectation)));
   }
-  return compact(found);
+  return sharedList(found);
 }
 
 export function label(scanner: Scanner, expectation: string): string {

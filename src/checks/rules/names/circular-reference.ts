@@ -1,7 +1,9 @@
+import type { Related } from "../../../diagnostics/diagnostic.js";
 import { type DependencyEdge, isCertain } from "../../../instances/references/dependencies.js";
 import { type Declared, ReferenceGraph } from "../../../instances/references/graph.js";
 import { compareText } from "../../../util/order.js";
-import { builtInRule } from "../../rule.js";
+import type { RootContext } from "../../root-context.js";
+import { builtInRule, type RuleReport } from "../../rule.js";
 import { isReportedByLoading, reportSuspects } from "./findings.js";
 import { surveyedIn } from "./surveyed.js";
 
@@ -15,28 +17,32 @@ export const circularReference = builtInRule("circular-reference", {
       if (mayCycle.length === 0 || !root.isNew(node.module, "circular-reference")) continue;
       const graph = new ReferenceGraph(node);
       const suspected = new Set(mayCycle);
-      for (const group of graph.cycles(graph.declarations(node).filter(({ part }) => suspected.has(part.address)))) {
-        const members = new Set(group);
-        const edges = group.flatMap((from) => edgesWithin(graph, from, members));
-        if (edges.some(({ reference }) => reference && isReportedByLoading(root, reference.range))) continue;
-        // A cycle that lies wholly in a called module is reported there.
-        const first = earliest(edges.filter(({ reference }) => reference?.from.config === node));
-        if (!first?.reference) continue;
-        const loop = [first, ...shortestPath(graph, first.to, first.from, members)];
-        const name = ({ address }: Declared): string => address.slice(node.address.length).replace(/^\./, "");
-        const shown = loop.slice(0, MAX_SHOWN_STEPS);
-        const chain = shown.map(({ to }) => name(to)).join(", which needs ");
-        const rest = loop.length > shown.length ? `, and so on for ${loop.length} steps` : "";
-        const related = shown
-          .slice(1)
-          .flatMap(({ from, to, reference }) =>
-            reference ? { message: `${name(from)} needs ${name(to)}`, range: reference.range } : [],
-          );
-        report(first.reference.range, `${name(first.from)} needs ${chain}${rest}. Break the loop.`, related);
-      }
+      const starts = graph.declarations(node).filter(({ part }) => suspected.has(part.address));
+      for (const group of graph.cycles(starts)) reportCycle(graph, group, root, report);
     }
   },
 });
+
+function reportCycle(graph: ReferenceGraph, group: readonly Declared[], root: RootContext, report: RuleReport): void {
+  const members = new Set(group);
+  const edges = group.flatMap((from) => edgesWithin(graph, from, members));
+  if (edges.some(({ reference }) => reference && isReportedByLoading(root, reference.range))) return;
+  // A cycle that lies wholly in a called module is reported there.
+  const first = earliest(edges.filter(({ reference }) => reference?.from.config === graph.config));
+  if (!first?.reference) return;
+
+  const prefix = graph.config.address === "" ? "" : `${graph.config.address}.`;
+  const name = ({ address }: Declared): string => address.slice(prefix.length);
+  const loop = [first, ...shortestPath(graph, first.to, first.from, members)];
+  const shown = loop.slice(0, MAX_SHOWN_STEPS);
+  const chain = shown.map(({ to }) => name(to)).join(", which needs ");
+  const rest = loop.length > shown.length ? `, and so on for ${loop.length} steps` : "";
+  const related: Related[] = [];
+  for (const { from, to, reference } of shown.slice(1)) {
+    if (reference) related.push({ message: `${name(from)} needs ${name(to)}`, range: reference.range });
+  }
+  report(first.reference.range, `${name(first.from)} needs ${chain}${rest}. Break the loop.`, related);
+}
 
 function edgesWithin(graph: ReferenceGraph, from: Declared, members: ReadonlySet<Declared>): DependencyEdge[] {
   return graph.dependenciesOf(from).filter((edge) => members.has(edge.to) && isCertain(edge));

@@ -31,7 +31,6 @@ export function reachOf(
   node: Config,
   root: RootContext,
 ): Reach {
-  if (metWhile === "always") return "certain";
   const evaluate: Evaluate = (expression, bindings) => {
     const usesLoop = referencesIn(expression, bindings).length < referencesIn(expression).length;
     return usesLoop ? UNKNOWN : certainValue(expression, node, root);

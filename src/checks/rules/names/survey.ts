@@ -3,6 +3,7 @@ import { perModule } from "../../../config/per-module.js";
 import { byAddress, listParts, type ModulePart } from "../../../config/walk/parts.js";
 import { type Site, walkPart } from "../../../config/walk/sites.js";
 import { hasErrors } from "../../../diagnostics/diagnostic.js";
+import type { Range } from "../../../diagnostics/source.js";
 import { ENGINES } from "../../../engines/engines.js";
 import { ordersWork } from "../../../instances/references/dependencies.js";
 import { type SelectedOutput, type Use, usesAt } from "../../../instances/references/uses.js";
@@ -22,13 +23,15 @@ export interface Survey {
   readonly unused: readonly ModulePart[];
   /** The addresses of the parts that would be in a cycle if every output of a call needed every argument and provider. */
   readonly mayCycle: readonly string[];
+  /** Set if there are too many suspects or possible cycles to look into. */
+  readonly stoppedAt?: Range | undefined;
 }
 
 export interface OutputUse extends SelectedOutput {
   readonly site: Site;
 }
 
-const MAX_SUSPECTS = 20_000;
+export const MAX_DOUBTFUL_NAMES = 50_000;
 
 const NOTHING_FOUND: Survey = { suspects: [], outputUses: new Map(), unused: [], mayCycle: [] };
 
@@ -44,9 +47,11 @@ export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
   const used = new Set<ModulePart>();
   const needs = new Map<ModulePart, ModulePart[]>();
 
+  let stoppedAt: Range | undefined;
+
   const add = (suspect: Suspect | undefined): void => {
-    if (!suspect || suspects.length > MAX_SUSPECTS) return;
-    suspects.push(suspects.length < MAX_SUSPECTS ? suspect : lastSuspect(suspect));
+    if (suspect && suspects.length < MAX_DOUBTFUL_NAMES) suspects.push(suspect);
+    else stoppedAt ??= suspect?.range;
   };
   const note = ({ site, target, output }: Use): void => {
     if (!target) return;
@@ -69,14 +74,11 @@ export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
   for (const part of parts) walkPart(part, { site, peeks: true });
 
   const unused = parts.filter((part) => !used.has(part) && isOnlyForReading(part));
-  const mayCycle = partsInCycles(needs).map(({ address }) => address);
-  return { suspects, outputUses, unused, mayCycle };
+  const inCycles = partsInCycles(needs);
+  const pastLimit = inCycles[MAX_DOUBTFUL_NAMES]?.declaration.range;
+  const mayCycle = pastLimit ? [] : inCycles.map(({ address }) => address);
+  return { suspects, outputUses, unused, mayCycle, stoppedAt: stoppedAt ?? pastLimit };
 });
-
-function lastSuspect({ site, range }: Suspect): Suspect {
-  const detail = `tftree looks at up to ${MAX_SUSPECTS} doubtful names in one module, and stopped here.`;
-  return { code: "names-not-checked", site, range, detail, metWhile: "always" };
-}
 
 /** A data source with a condition is there to check something. */
 function isOnlyForReading(part: ModulePart): boolean {

@@ -13,10 +13,9 @@ export interface Suspect {
   readonly suggest?: () => string;
   /**
    * When the engine meets it:
-   * - `always`: wherever it is
    * - `validating`: before it evaluates the argument, so neither `try` nor a condition hides it
    * - `planning`: likewise, but only for an instance of the block
    * - `evaluating`: only if it evaluates this very part of the expression
    */
-  readonly metWhile: "always" | "validating" | "planning" | "evaluating";
+  readonly metWhile: "validating" | "planning" | "evaluating";
 }

@@ -130,3 +130,8 @@ describe("unused declarations", () => {
     expect(enable.flatMap((code) => places(code, files))).toEqual([]);
   });
 });
+
+test("a module with too many doubtful names says that it was not checked in full", () => {
+  const files = { "main.tf": `variable "v" {}\nlocals { l = var.v ? [${"f(),".repeat(50_001)}] : [] }` };
+  expect(places("names-not-checked", files)).toEqual(["main.tf:2"]);
+});

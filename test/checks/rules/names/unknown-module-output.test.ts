@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { calls, findings, places, REMOTE, uses } from "../support.js";
+import { calls, findings, places, REMOTE, uses } from "../../support.js";
 
 const CODE = "unknown-module-output";
 

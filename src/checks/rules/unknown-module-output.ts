@@ -1,1 +1,0 @@
-export { unknownModuleOutput } from "./names/index.js";
