@@ -4,7 +4,8 @@ import { Loader } from "../load/loader.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
 import { Problem } from "../util/problem.js";
 import { Checker, type CheckOptions, type CheckResult } from "./checker.js";
-import { formerOptions, formerRoots, onlyNewFindings } from "./new-findings.js";
+import { formerOptions, formerRoots } from "./former-roots.js";
+import { onlyNewFindings } from "./new-findings.js";
 
 /** What `check` takes besides the roots. */
 export interface CheckRunOptions extends CheckOptions, RootOptions {

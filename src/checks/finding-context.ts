@@ -11,7 +11,7 @@ function squeezed(text: string): string {
 }
 
 /** For each line, the nearest line at or above it that starts a top-level block. */
-function headersOf(source: Source): readonly string[] {
+export function headersOf(source: Source): readonly string[] {
   let headers = headersBySource.get(source);
   if (!headers) {
     let header = "";
@@ -24,15 +24,20 @@ function headersOf(source: Source): readonly string[] {
   return headers;
 }
 
-/**
- * Where a finding is, in words that stay the same when lines move or are laid out anew: the header of its block, and
- * the first line of what it points at. The text of a file that may hold secrets is left out.
- */
-export function contextOf({ range }: Diagnostic): string {
-  if (!range || range.source.confidential) return "";
+/** Where a finding is, in words that stay the same when lines move or are laid out anew. */
+export interface FindingContext {
+  /** The header of the top-level block that it is in. */
+  readonly header: string;
+  /** The first line of what it points at. */
+  readonly marked: string;
+}
+
+/** The text of a file that may hold secrets is left out. */
+export function contextOf({ range }: Diagnostic): FindingContext {
+  if (!range || range.source.confidential) return { header: "", marked: "" };
   const { source, start, end } = range;
   const [marked = ""] = source.text.slice(start, Math.min(end, start + MAX_CONTEXT_LENGTH)).split("\n", 1);
-  return `${headersOf(source)[source.editorPosition(start).line] ?? ""} ${squeezed(marked)}`;
+  return { header: headersOf(source)[source.editorPosition(start).line] ?? "", marked: squeezed(marked) };
 }
 
 /** What a finding says, less the parts that change with unrelated edits: line numbers, and a suggested name. */

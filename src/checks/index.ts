@@ -2,7 +2,14 @@ export { type LockEntry, type LockFile, parseLockFile } from "../load/lock-file.
 export { loadState, parseState, type State } from "../load/state.js";
 export { type ConstraintLine, type Explanation, explain, findProviders } from "../requirements/explain.js";
 export { stateRequirements } from "../requirements/requirements.js";
-export { type Blocker, type RootAnswer, type WhyAnswer, type WhyQuestion, why } from "../requirements/why.js";
+export {
+  type Blocker,
+  type RootAnswer,
+  type WhyAnswer,
+  type WhyQuestion,
+  type WhyRoot,
+  why,
+} from "../requirements/why.js";
 export { type CheckRunOptions, check } from "./check.js";
 export { Checker, type CheckOptions, type CheckResult, type FindingEdits } from "./checker.js";
 export * from "./fix/index.js";

@@ -58,8 +58,9 @@ function fingerprintsOf(diagnostics: readonly Diagnostic[]): Map<Diagnostic, str
   const fingerprints = new Map<Diagnostic, string>();
   for (const item of diagnostics) {
     const file = item.range ? displayPath(item.range.source.filename) : "";
+    const { header, marked } = contextOf(item);
     const hash = createHash("sha256")
-      .update(`${file}\n${gistOf(item)}\n${contextOf(item)}`)
+      .update(`${file}\n${gistOf(item)}\n${header}\n${marked}`)
       .digest("hex")
       .slice(0, 16);
     const occurrence = (counts.get(hash) ?? 0) + 1;

@@ -47,6 +47,7 @@ test.each([
   ["moved lines", { "main.tf": VPC }, { "main.tf": `# New.\n\n${VPC}` }],
   ["a renamed file", { "main.tf": VPC }, { "main.tf": null, "network.tf": VPC }],
   ["a block that moved to another file", { "main.tf": gone("a") + VPC }, { "main.tf": VPC, "calls.tf": gone("a") }],
+  ["a renamed block", { "main.tf": gone("a") }, { "main.tf": gone("b") }],
   ["an earlier use of an undeclared provider", { "main.tf": VPC }, { "a.tf": uses("aws_subnet") }],
   ["a module that was not called before", { "main.tf": "", "a/main.tf": VPC }, { "main.tf": calls("a") }],
   [
@@ -71,6 +72,15 @@ test("a renamed root keeps its older findings", () => {
 test("one more of the same finding is new, and is reported where it was added", () => {
   expect(newFindings({ "main.tf": gone("a") }, { "main.tf": gone("b") + gone("a") })).toEqual([
     "unreadable-module main.tf:2",
+  ]);
+});
+
+test("mending a finding does not excuse the same one in another block, or in another root", () => {
+  const mended = { "main.tf": calls("a") + gone("b"), "a/main.tf": "" };
+  expect(newFindings({ "main.tf": gone("a") }, mended)).toEqual(["unreadable-module main.tf:5"]);
+  const swapped = { "a/main.tf": "locals {}", "b/main.tf": `locals {}\n${VPC}` };
+  expect(newFindings({ "a/main.tf": VPC, "b/main.tf": "locals {}" }, swapped, ["a", "b"])).toEqual([
+    "undeclared-provider b/main.tf:2",
   ]);
 });
 

@@ -1,5 +1,6 @@
 import { Checker, type CheckOptions, type CheckResult } from "../../checks/checker.js";
-import { formerOptions, formerRoots, onlyNewFindings } from "../../checks/new-findings.js";
+import { formerOptions, formerRoots } from "../../checks/former-roots.js";
+import { onlyNewFindings } from "../../checks/new-findings.js";
 import { CODES } from "../../diagnostics/codes/index.js";
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { changeSince, type GitChange } from "../../load/git-change.js";
