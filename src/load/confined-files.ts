@@ -1,9 +1,9 @@
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, parse, resolve, sep } from "node:path";
 import type { FileAccess, Refusal } from "../hcl/functions/index.js";
-import { isWithin } from "../util/paths.js";
+import { childPath } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
 import { isEncrypted } from "./git-crypt.js";
-import { enclosingRepository } from "./repository.js";
+import { enclosingRepository, isRepositoryFile } from "./repository.js";
 import type { Root } from "./root.js";
 import type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";
 
@@ -13,7 +13,8 @@ const MAX_LISTED_ENTRIES = 200_000;
 export function fileAccessOf({ files, directory, loader }: Root, folder: WorkingFolder): FileAccess {
   const { top, overlay } = folder;
   const isElsewhereAllowed = (path: string): boolean =>
-    (top !== undefined && isWithin(path, top)) || (loader.options.remoteModules?.holds(path) ?? false);
+    (top !== undefined && isRepositoryFile(path, top)) ||
+    (loader.options.remoteModules?.holds(path) === true && isRepositoryFile(path, parse(path).root));
   const access = confinedFiles(files, folder.directory, directory, isElsewhereAllowed);
   return overlay ? withOverlay(access, folder.directory, overlay) : access;
 }
@@ -46,7 +47,7 @@ function withOverlay(access: FileAccess, start: string, overlay: Overlay): FileA
   };
 }
 
-/** Paths start at `root`. They stay inside the repository of `home`, and out of `.git`, which holds credentials in CI. */
+/** Paths start at `root`. They stay inside the repository of `home`, unless they are allowed elsewhere. */
 export function confinedFiles(
   files: Files,
   root: string,
@@ -56,8 +57,7 @@ export function confinedFiles(
   let boundary: string | undefined;
   const isAllowed = (path: string): boolean => {
     boundary ??= enclosingRepository(files, home) ?? home;
-    const isInGitFolder = relative(boundary, path).toLowerCase().split(sep).includes(".git");
-    return !isInGitFolder && (isWithin(path, boundary) || isElsewhereAllowed(path));
+    return isRepositoryFile(path, boundary) || isElsewhereAllowed(path);
   };
   const outside: Refusal = { refused: "tftree reads only files inside the repository" };
   /** The real path, or nothing if the file is missing. Whether something exists outside is not given away. */
@@ -94,20 +94,23 @@ export function confinedFiles(
     },
     list(folder, depth) {
       const found: string[] = [];
-      const waiting = [{ prefix: "", levels: depth }];
+      const start = locate(folder);
+      if (typeof start !== "string") return start ?? found;
+      const waiting = [{ real: start, prefix: "", levels: depth }];
       let seen = 0;
-      for (const { prefix, levels } of waiting) {
-        const real = locate(join(folder, prefix));
-        if (typeof real === "object") return real;
-        const entries = real === undefined ? [] : files.listOrEmpty(real);
-        for (const { name, kind } of entries) {
+      for (const { real, prefix, levels } of waiting) {
+        for (const { name, kind } of files.listOrEmpty(real)) {
           if (++seen > MAX_LISTED_ENTRIES) return { refused: "the folder holds too many files" };
-          const target = kind === "link" ? locate(join(folder, prefix, name)) : undefined;
+          // Only a link or Git's own folder can lead out of a folder that is allowed.
+          const mayLeadOut = kind === "link" || (kind === "directory" && levels > 1 && name.toLowerCase() === ".git");
+          const target = mayLeadOut ? locate(childPath(real, name)) : childPath(real, name);
           if (typeof target === "object") return target;
-          const realKind = target === undefined ? kind : files.kind(target);
+          if (target === undefined) continue;
+          const realKind = kind === "link" ? files.kind(target) : kind;
           if (realKind === "file") found.push(prefix + name);
-          else if (realKind === "directory" && levels > 1)
-            waiting.push({ prefix: `${prefix}${name}/`, levels: levels - 1 });
+          else if (realKind === "directory" && levels > 1) {
+            waiting.push({ real: target, prefix: `${prefix}${name}/`, levels: levels - 1 });
+          }
         }
       }
       return found;

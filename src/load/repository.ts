@@ -1,4 +1,5 @@
-import { dirname } from "node:path";
+import { dirname, sep } from "node:path";
+import { isWithin } from "../util/paths.js";
 import type { Files } from "./files.js";
 
 /**
@@ -23,4 +24,9 @@ export function enclosingRepository(files: Files, folder: string): string | unde
   return lookUpwards(files, "repository", folder, (candidate, names) =>
     names.includes(".git") ? candidate : undefined,
   );
+}
+
+/** Whether a path lies below `top` and outside `.git`, which holds credentials in CI. */
+export function isRepositoryFile(path: string, top: string): boolean {
+  return isWithin(path, top) && !path.slice(top.length).toLowerCase().split(sep).includes(".git");
 }

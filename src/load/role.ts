@@ -2,6 +2,7 @@ import { resolve, sep } from "node:path";
 import { isEmptyProviderBlock } from "../config/blocks/provider.js";
 import type { Module } from "../config/module.js";
 import { isWithin } from "../util/paths.js";
+import { rootsBlocksFor } from "./project/project.js";
 import { enclosingRepository } from "./repository.js";
 import type { Role, Root, RootSign } from "./root.js";
 import { automaticVariableFiles } from "./variable-inputs.js";
@@ -40,7 +41,7 @@ function liesInModulesFolder({ files, directory, project }: Root, searched: read
 
 /** What the project file says of a folder. `modules` carves exceptions out of a `roots` glob, unless that is a name. */
 export function projectRole({ directory, project }: Root): Role | undefined {
-  const blocks = project.roots.filter(({ folders }) => folders.fits(directory));
+  const blocks = rootsBlocksFor(project, directory);
   const isException = project.modules.fits(directory) && !blocks.some(({ folders }) => folders.names(directory));
   if (blocks.length > 0 && !isException) return { kind: "root", sign: "project-file" };
   return project.modules.covers(directory) ? { kind: "library", sign: "project-file" } : undefined;

@@ -10,10 +10,10 @@ import { parseBody } from "../hcl/parse-body.js";
 import { readBody, type Schema, withItems } from "../hcl/schema.js";
 import type { Block } from "../hcl/syntax.js";
 
-const FILE_SCHEMA: Schema = { blocks: { component: ["name"], required_providers: [] }, open: true };
+const FILE_SCHEMA: Schema = { blocks: { component: ["name"], stack: ["name"], required_providers: [] }, open: true };
 const COMPONENT_SCHEMA: Schema = { attributes: ["source", "version"], required: ["source"], open: true };
 
-/** A file of a Terraform Stack, as a file of a module: its components are calls, and its `required_providers` count. */
+/** A file of a Terraform Stack, as a file of a module: its components and the Stacks in it are calls, and its `required_providers` count. */
 export function parseComponentFile(source: Source, engine: EngineName): File {
   const diagnostics: Diagnostic[] = [];
   const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics));
@@ -23,7 +23,9 @@ export function parseComponentFile(source: Source, engine: EngineName): File {
     ...parseFile(new Source(source.filename, source.isJson ? "{}" : ""), engine),
     source,
     body,
-    calls: content.blocksOf("component").map((block) => decodeComponent(block, decoder)),
+    calls: [...content.blocksOf("component"), ...content.blocksOf("stack")].map((block) =>
+      decodeComponent(block, decoder),
+    ),
     settings: content.blocksOf("required_providers").map((block) => decodeProviders(block, decoder)),
     diagnostics,
   };

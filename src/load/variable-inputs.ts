@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Module } from "../config/module.js";
-import type { VariableInput } from "../config/scope/tree.js";
+import type { VariableInput } from "../config/scope/variables.js";
 import { type Diagnostic, diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import { Source } from "../diagnostics/source.js";
 import { parseBody } from "../hcl/parse-body.js";
@@ -10,6 +10,7 @@ import { compareText } from "../util/order.js";
 import { childPath, displayPath } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
 import { encryptedFile, isEncrypted } from "./git-crypt.js";
+import { enclosingRepository, isRepositoryFile } from "./repository.js";
 import type { Root } from "./root.js";
 import type { WorkingFolder } from "./working-folder.js";
 
@@ -84,8 +85,16 @@ function automaticFiles(files: Files, { directory, overlay }: WorkingFolder): (V
 }
 
 /** One `roots` block serves many roots, and not each needs a file of its own. */
-function projectFiles({ files, variableFiles }: Root, diagnostics: Diagnostic[]): VariableOption[] {
+function projectFiles({ files, variableFiles, project }: Root, diagnostics: Diagnostic[]): VariableOption[] {
   return variableFiles.filter(({ file, range }) => {
+    // A pull request can change the project file, and must not get at the credentials of the machine that checks it.
+    if (
+      !isRepositoryFile(files.physicalPath(file), enclosingRepository(files, project.directory) ?? project.directory)
+    ) {
+      const detail = "This path leads out of the repository. Pass such a file with --var-file.";
+      diagnostics.push(diagnostic("invalid-project-setting", range, detail));
+      return false;
+    }
     const kind = files.kind(file);
     if (!(kind instanceof FileProblem && kind.isMissing)) return true;
     const detail = `${displayPath(file)} does not exist, so it sets no variables. Add it, or mend this path.`;

@@ -1,4 +1,4 @@
-import type { VariableInput } from "../config/scope/tree.js";
+import type { VariableInput } from "../config/scope/variables.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import type { RemoteRequest } from "./remote-modules.js";

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import fastGlob from "fast-glob";
-import * as yaml from "yaml";
+import * as yaml from "js-yaml";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { DEFAULT_ENGINE } from "../engines/engines.js";
 import { enclosingRepository } from "../load/repository.js";
@@ -91,10 +91,7 @@ export function formatAtlantis(workspace: Workspace): AtlantisFile {
       };
     });
   });
-  // Go's YAML reader takes words such as `on` and `no` for booleans, as version 1.1 does.
-  const body = yaml.stringify(
-    { version: 3, projects },
-    { compat: "yaml-1.1", lineWidth: 0, aliasDuplicateObjects: false },
-  );
+  // This also quotes words such as `on` and `no`, which Go's YAML reader takes for booleans.
+  const body = yaml.dump({ version: 3, projects }, { lineWidth: -1, noRefs: true, quotingType: '"' });
   return { text: HEADER + (roots.some(({ kind }) => kind === "unit") ? UNITS_NOTE : "") + body, diagnostics };
 }

@@ -1,4 +1,4 @@
-import { dirname, relative, sep } from "node:path";
+import { dirname, isAbsolute, relative, sep } from "node:path";
 
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
 export function isWithin(path: string, folder: string): boolean {
@@ -14,7 +14,9 @@ export function childPath(folder: string, name: string): string {
 
 /** A path as tftree prints it: relative to the working directory, with `/`. */
 export function displayPath(path: string, from = process.cwd()): string {
-  return relative(from, path).replaceAll(sep, "/") || ".";
+  // `relative` normalises both paths, which is slow, and needless for a clean path that lies below the other.
+  const isPlainlyBelow = isAbsolute(from) && isWithin(path, from) && !/[/\\]\.{0,2}(?:[/\\]|$)/.test(path);
+  return (isPlainlyBelow ? path.slice(childPath(from, "").length) : relative(from, path)).replaceAll(sep, "/") || ".";
 }
 
 /** A path and the folders above it, nearest first. */

@@ -1,6 +1,7 @@
 import { isAbsolute, parse, resolve, sep } from "node:path";
 import fastGlob from "fast-glob";
 import createMatcher, { type Ignore } from "ignore";
+import { Once } from "../util/once.js";
 import { childPath, isWithin } from "../util/paths.js";
 import { PatternIndex } from "./pattern-index.js";
 
@@ -14,6 +15,7 @@ export class PathRules {
   private readonly index: PatternIndex;
   /** By the patterns that each holds. Most paths can fit only a few patterns, and mostly the same few. */
   private readonly matchers = new Map<string, Ignore>();
+  private readonly folderVerdicts = new Once<boolean | undefined>();
 
   constructor(
     private readonly folder: string,
@@ -25,6 +27,12 @@ export class PathRules {
 
   /** True if the last pattern that fits skips the path or a folder above it, false if it takes it back. */
   verdict(path: string, isFolder: boolean): boolean | undefined {
+    if (!isFolder) return this.test(path, false);
+    // A search asks about a folder when it meets it, and again when it enters it.
+    return this.folderVerdicts.get(path, () => this.test(path, true));
+  }
+
+  private test(path: string, isFolder: boolean): boolean | undefined {
     if (path === this.folder || !isWithin(path, this.folder)) return undefined;
     const name = this.relative(path);
     const patterns = this.index.thatMayFit(name).join("\n");

@@ -1,4 +1,13 @@
-import { addToGroup } from "../util/groups.js";
+/** A node in a tree of texts, which has a level for each character. */
+interface Branch {
+  /** The patterns whose text ends here. */
+  readonly positions: number[];
+  readonly next: Map<string, Branch>;
+}
+
+function newBranch(): Branch {
+  return { positions: [], next: new Map() };
+}
 
 /** The runs of plain text in a pattern. Any path that it fits has each of them. */
 function plainParts(pattern: string): string[] {
@@ -9,9 +18,8 @@ function plainParts(pattern: string): string[] {
 /** Finds the `.gitignore` patterns that may fit a path, without trying each. */
 export class PatternIndex {
   private readonly patterns: readonly string[];
-  /** The positions of the patterns, by the rarest plain part of each. Those with no such part are under "". */
-  private readonly byPart = new Map<string, number[]>();
-  private readonly partLengths = new Set<number>();
+  /** Each pattern is kept under the rarest of its plain parts. Those with no such part are at the top. */
+  private readonly tree = newBranch();
 
   constructor(lines: readonly string[]) {
     this.patterns = lines.filter((line) => line.trim() !== "" && !line.startsWith("#"));
@@ -20,17 +28,23 @@ export class PatternIndex {
     for (const part of parts.flat()) counts.set(part, (counts.get(part) ?? 0) + 1);
     for (const [position, own] of parts.entries()) {
       const [rarest = ""] = own.sort((a, b) => (counts.get(a) ?? 0) - (counts.get(b) ?? 0) || b.length - a.length);
-      addToGroup(this.byPart, rarest, position);
-      if (rarest !== "") this.partLengths.add(rarest.length);
+      let branch = this.tree;
+      for (const character of rarest.split("")) {
+        const next = branch.next.get(character) ?? newBranch();
+        branch.next.set(character, next);
+        branch = next;
+      }
+      branch.positions.push(position);
     }
   }
 
   /** In their own order, since the last one that fits decides. */
   thatMayFit(path: string): string[] {
-    const positions = new Set(this.byPart.get(""));
-    for (const length of this.partLengths) {
-      for (let start = 0; start + length <= path.length; start++) {
-        for (const position of this.byPart.get(path.slice(start, start + length)) ?? []) positions.add(position);
+    const positions = new Set(this.tree.positions);
+    for (let start = 0; start < path.length; start++) {
+      let branch = this.tree.next.get(path.charAt(start));
+      for (let end = start + 1; branch; branch = branch.next.get(path.charAt(end++))) {
+        if (branch.positions.length > 0) for (const position of branch.positions) positions.add(position);
       }
     }
     return [...positions].sort((a, b) => a - b).map((position) => this.patterns[position] ?? "");

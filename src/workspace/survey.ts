@@ -120,7 +120,8 @@ export class Survey {
 
   private reasonOf(folder: string): WorkspaceRoot["reason"] | undefined {
     const role = this.roleOf(folder);
-    if (role.kind === "root") return role.sign;
+    // A Stack that another one takes in is deployed as a part of that.
+    if (role.kind === "root") return role.sign === "stack" && this.isCalled(folder) ? undefined : role.sign;
     if (role.kind === "library" || this.isCalled(folder)) return undefined;
     return this.loader.files.namesIn(folder).includes(LOCK_FILE_NAME) ? "lock-file" : "not-called";
   }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Loader, type LoadOptions } from "../load/loader.js";
-import type { Project } from "../load/project/project.js";
+import { type Project, rootsBlocksFor } from "../load/project/project.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import { isWithin } from "../util/paths.js";
 import { type Affected, type AffectedOptions, findAffected } from "./affected/affected.js";
@@ -128,9 +128,10 @@ export class Workspace {
 
 /** A `roots` block that fits nothing has a mistake in its label. That shows only if all its folders were searched. */
 function unusedRootsBlocks(project: Project, starts: readonly string[], roots: readonly Root[]): Diagnostic[] {
-  if (!starts.some((start) => isWithin(project.directory, start))) return [];
+  if (project.roots.length === 0 || !starts.some((start) => isWithin(project.directory, start))) return [];
+  const used = new Set(roots.flatMap(({ directory }) => rootsBlocksFor(project, directory)));
   const detail = "No folder with a configuration fits this pattern. It starts at the folder of this file.";
   return project.roots
-    .filter(({ folders }) => !roots.some(({ directory }) => folders.fits(directory)))
+    .filter((block) => !used.has(block))
     .map(({ range }) => diagnostic("unknown-root", range, detail));
 }

@@ -112,6 +112,11 @@ test("var_files beat the automatic files, and options beat them", () => {
   expect(load({ variables: [{ name: "to", value: "option" }] }).config.children.get("m").sourceText).toBe("../option");
 });
 
+test.each(["../secrets.json", ".git/secrets.json"])("var_files cannot name %s", (path) => {
+  const files = { ".tftree.hcl": `roots "a" { var_files = ["${path}"] }`, [path]: "{}", ...modules("a") };
+  expect(loaderOf(files).loadConfig("/repo/a").diagnostics).toMatchObject([{ code: "invalid-project-setting" }]);
+});
+
 test.each([
   ['modules = ["lib/*"]', ["examples/a", "live"]],
   ['modules = ["lib"]\nroots "lib/*/deploy" {}', ["examples/a", "lib/a/deploy", "live"]],

@@ -1,11 +1,11 @@
+import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { formatAtlantis } from "../../src/reports/atlantis.js";
 import { backend, call, remoteState, workspaceOf } from "../workspace/support.js";
 
 function atlantis(files) {
   const { text, diagnostics } = formatAtlantis(workspaceOf(files));
-  return { ...parse(text, { version: "1.1" }), warnings: diagnostics.map(({ code }) => code) };
+  return { ...load(text), text, warnings: diagnostics.map(({ code }) => code) };
 }
 
 test("has a project for each root and workspace, with what it reads and its place in the order", () => {
@@ -31,8 +31,9 @@ test("has a project for each root and workspace, with what it reads and its plac
 
 test("names are unique and safe in a URL, and a folder's name is never read as a glob", () => {
   const folders = [".", "a b", "a+b", "a-c", "a/c", "on", "x[1]"];
-  const { projects } = atlantis(Object.fromEntries(folders.map((folder) => [`${folder}/main.tf`, ""])));
+  const { projects, text } = atlantis(Object.fromEntries(folders.map((folder) => [`${folder}/main.tf`, ""])));
   expect(projects.map(({ dir }) => dir)).toEqual([".", "a b", "a+b", "a-c", "a/c", "on", "x\\[1]"]);
+  expect(text).toContain('dir: "on"');
   expect(projects.map(({ name }) => name)).toEqual(["root", "a_b", "a_b~2", "a-c", "a/c~2", "on", undefined]);
 });
 

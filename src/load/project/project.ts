@@ -1,8 +1,10 @@
+import { resolve } from "node:path";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import type { EngineName } from "../../engines/engines.js";
 import type { Attribute } from "../../hcl/syntax.js";
-import { Globs } from "./globs.js";
+import { addToGroup } from "../../util/groups.js";
+import { Globs, isPattern } from "./globs.js";
 
 export const PROJECT_FILE_NAME = ".tftree.hcl";
 
@@ -54,6 +56,36 @@ export const NO_PROJECT: Project = {
   rules: [],
   diagnostics: [],
 };
+
+/** A generated project file may have a block for each of thousands of roots, so those are looked up by their name. */
+interface RootsIndex {
+  readonly byFolder: ReadonlyMap<string, readonly RootsBlock[]>;
+  readonly withGlob: readonly RootsBlock[];
+}
+
+const indexes = new WeakMap<Project, RootsIndex>();
+
+function indexOf({ directory, roots }: Project): RootsIndex {
+  const byFolder = new Map<string, RootsBlock[]>();
+  const withGlob: RootsBlock[] = [];
+  for (const block of roots) {
+    const [pattern = ""] = block.folders.patterns;
+    if (isPattern(pattern)) withGlob.push(block);
+    else addToGroup(byFolder, resolve(directory, pattern), block);
+  }
+  return { byFolder, withGlob };
+}
+
+/** The `roots` blocks that fit a folder, in the file's order. */
+export function rootsBlocksFor(project: Project, folder: string): RootsBlock[] {
+  const index = indexes.get(project) ?? indexOf(project);
+  indexes.set(project, index);
+  const blocks = [
+    ...(index.byFolder.get(folder) ?? []),
+    ...index.withGlob.filter(({ folders }) => folders.fits(folder)),
+  ];
+  return blocks.sort((a, b) => a.range.start - b.range.start);
+}
 
 /** What the last `rule` block that applies makes of a finding in a file or folder, if any block applies. */
 export function ruleSeverity({ rules }: Project, code: string, path: string): RuleSetting["severity"] | undefined {

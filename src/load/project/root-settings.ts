@@ -7,7 +7,7 @@ import { fromPlain } from "../../hcl/values/plain.js";
 import { displayPath } from "../../util/paths.js";
 import type { Dependency, Root, VariableFile } from "../root.js";
 import type { Globs } from "./globs.js";
-import type { Project } from "./project.js";
+import { type Project, rootsBlocksFor } from "./project.js";
 import { SettingReader } from "./setting-reader.js";
 
 export const ROOTS_SCHEMA: Schema = { attributes: ["var_files", "workspaces", "reads", "ignores", "after"] };
@@ -39,8 +39,7 @@ export function rootSettings(project: Project, directory: string, diagnostics: D
   const reads: Globs[] = [];
   const ignores: Globs[] = [];
   const after: Dependency[] = [];
-  for (const { folders, attributes } of project.roots) {
-    if (!folders.fits(directory)) continue;
+  for (const { attributes } of rootsBlocksFor(project, directory)) {
     const scope = scopeOf(basename(directory), displayPath(directory, project.directory));
     const read = new SettingReader(reportTo(diagnostics), scope);
     for (const attribute of attributes) {
