@@ -1,4 +1,4 @@
-import { configurationFiles } from "../config/file-names.js";
+import { configurationFiles, withoutExtension } from "../config/file-names.js";
 import { DEFAULT_ENGINE, ENGINE_NAMES, ENGINES, type EngineName } from "../engines/engines.js";
 import { childPath } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
@@ -40,11 +40,6 @@ function byExtension(folder: string, names: readonly string[]): Engine | undefin
     if (name) return because(engine, "tofu-file", childPath(folder, name));
   }
   return undefined;
-}
-
-/** `main` for `main.tofu`, and `main.json` for `main.tf.json`. */
-function withoutExtension(name: string): string {
-  return name.replace(/\.(?:tf|tofu)(\.json)?$/, "$1");
 }
 
 /** The engine of a folder, given by its real path, from the first evidence that there is. */

@@ -2,6 +2,7 @@ import {
   closeSync,
   constants,
   fstatSync,
+  lstatSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -33,6 +34,8 @@ export interface FileSystem {
   kind(path: string): EntryKind;
   /** The target of a link, as it is written. A file system without links need not have it. */
   readLink?(path: string): string;
+  /** True only if nothing is at the path, not even a link. It spares the cost of an Error, and may be left out. */
+  isSurelyMissing?(path: string): boolean;
   /** Replaces or makes a file, whole or not at all. Undefined removes it. A file system without it is read-only. */
   writeFile?(path: string, text: string | undefined): void;
   /** What matters before a file is changed. */
@@ -77,6 +80,13 @@ export const diskFileSystem: FileSystem = {
   realPath: (path) => realpathSync.native(path),
   kind: (path) => kindOf(statSync(path)),
   readLink: (path) => readlinkSync(path),
+  isSurelyMissing(path) {
+    try {
+      return lstatSync(path, { throwIfNoEntry: false }) === undefined;
+    } catch {
+      return false;
+    }
+  },
   writeFile: (path, text) => (text === undefined ? rmSync(path, { force: true }) : writeWhole(path, text)),
   fileStatus: (path) => fileStatus(path),
 };

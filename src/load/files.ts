@@ -2,17 +2,12 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Source } from "../diagnostics/source.js";
 import { compareText } from "../util/order.js";
-import { childPath, displayPath, isWithin } from "../util/paths.js";
+import { displayPath, isWithin } from "../util/paths.js";
 import { type DirectoryEntry, diskFileSystem, type EntryKind, type FileSystem, fileError } from "./file-system.js";
 import { Memo } from "./memo.js";
 import { MemoryFileSystem } from "./memory-file-system.js";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
-
-/** In a larger folder, it is quicker to ask the disk for one name than to look through the listing. */
-const MAX_SCANNED_ENTRIES = 200;
-/** A name that no disk spells in two ways, apart from its case. */
-const PLAIN_NAME = /^(?!\.\.?$)[ -~]+$/;
 
 const REASONS: Readonly<Record<string, string>> = {
   ENOENT: "does not exist",
@@ -197,23 +192,22 @@ export class Files {
       },
     };
     const resolveLinks = (): string | FileProblem => {
-      const listed = this.listedKind(path);
-      if (listed) return listed === "missing" ? new FileProblem(path, "ENOENT") : path;
-      const real = read();
+      const isMissing = this.#withUnsaved.isSurelyMissing(path);
+      const real = isMissing ? new FileProblem(path, "ENOENT") : read();
       // A link can lead anywhere, so its answer is checked again after every change.
-      if (real instanceof FileProblem ? this.endsAtLink(path) : real !== path) watch.path = undefined;
+      if (real instanceof FileProblem ? this.endsAtLink(path, isMissing) : real !== path) watch.path = undefined;
       return real;
     };
     return this.#memo.get(`real:${path}`, resolveLinks, watch);
   }
 
   /** For a path that cannot be resolved. If its folder cannot be either, the folder's own answer is what changes first. */
-  private endsAtLink(path: string): boolean {
+  private endsAtLink(path: string, isMissing: boolean): boolean {
     const folder = dirname(path);
     const real = folder === path ? folder : this.realPath(folder);
     if (real instanceof FileProblem) return false;
-    const { fileSystem } = this;
-    return real !== folder || typeof attempt(path, () => fileSystem.readLink?.(path) ?? "") === "string";
+    if (real !== folder) return true;
+    return !isMissing && typeof attempt(path, () => this.#withUnsaved.readLink(path)) === "string";
   }
 
   /** The target of a link, as it is written. */
@@ -225,22 +219,6 @@ export class Files {
   kind(path: string): EntryKind | FileProblem {
     const real = this.realPath(path);
     return real instanceof FileProblem ? real : this.watched("kind", real, () => this.fileSystem.kind(real));
-  }
-
-  /** What earlier listings show at a path that has no link in it. Asking the disk, above all in vain, takes far longer. */
-  private listedKind(path: string): EntryKind | "missing" | undefined {
-    const folder = dirname(path);
-    const name = basename(path);
-    if (childPath(folder, name) !== path || !PLAIN_NAME.test(name)) return undefined;
-    const entries = this.#memo.peek(`list:${folder}`) as readonly DirectoryEntry[] | FileProblem | undefined;
-    if (!entries || entries instanceof FileProblem)
-      return this.listedKind(folder) === "missing" ? "missing" : undefined;
-    if (entries.length > MAX_SCANNED_ENTRIES || this.realPath(folder) !== folder) return undefined;
-    // Some disks ignore case.
-    const lowerCase = name.toLowerCase();
-    const entry = entries.find((other) => other.name.toLowerCase() === lowerCase);
-    if (!entry) return "missing";
-    return entry.name === name && entry.kind !== "link" ? entry.kind : undefined;
   }
 
   /** Pass `realPath` only if it is known. Content is not kept: remember what is made from it. */

@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import { type File, parseFile } from "../config/file.js";
-import { configurationFiles, testFiles } from "../config/file-names.js";
+import { configurationFiles, hiddenNamesakes, testFiles } from "../config/file-names.js";
 import { buildModule, type Module } from "../config/module.js";
 import { parseTestFile, type TestFile } from "../config/test-files/test-file.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
@@ -109,7 +109,8 @@ export function readModule(files: Files, path: string, engine: EngineName, overl
     const parsed = isStack(names)
       ? listing.parseAll(names.filter(isComponentFile), engine, parseComponentFile, unreadable)
       : listing.parseAll(configurationFiles(names, ENGINES[engine]), engine, parseFile, unreadable);
-    return buildModule(parsed, { directory, engine, unreadable });
+    const hiddenFiles = hiddenNamesakes(names, ENGINES[engine]).map((name) => childPath(directory, name));
+    return buildModule(parsed, { directory, engine, unreadable, hiddenFiles });
   };
   return gaps.length > 0 || overlay?.laidOver(directory)
     ? read()

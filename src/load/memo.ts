@@ -11,7 +11,7 @@ export interface Watch<T> {
 interface Entry {
   readonly key: string;
   value: unknown;
-  readonly uses: Entry[];
+  uses: Entry[];
   readonly watch: Watch<never> | undefined;
 }
 
@@ -61,11 +61,6 @@ export class Memo {
   /** Made at the first change. Most runs see none. */
   private index: ChangeIndex | undefined;
 
-  /** A result that is there already. Whoever asks does not come to depend on it. */
-  peek(key: string): unknown {
-    return this.entries.get(key)?.value;
-  }
-
   get<T>(key: string, compute: () => T, watch?: Watch<T>): T {
     const user = this.current;
     let entry = this.entries.get(key);
@@ -77,6 +72,8 @@ export class Memo {
       } finally {
         this.current = user;
       }
+      // An array that has grown keeps spare room, which adds up over many folders.
+      entry.uses = entry.uses.slice();
       this.entries.set(key, entry);
       this.index?.add(entry);
     }

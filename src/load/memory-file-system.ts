@@ -34,6 +34,11 @@ export class MemoryFileSystem implements FileSystem {
     this.write(path, text);
   }
 
+  isSurelyMissing(path: string): boolean {
+    // A link on disk may lead to a file that exists only in memory.
+    return this.files.size === 0 && (this.base?.isSurelyMissing?.(path) ?? false);
+  }
+
   fileStatus(path: string): FileStatus {
     const status = this.holds(path) ? undefined : this.base?.fileStatus?.(path);
     return status ?? { readOnly: false, hardLinkId: undefined };

@@ -26,7 +26,7 @@ export function runRule(rule: Rule, files: TestFiles, options: Omit<LoadOptions,
   const root = loader.loadConfig(resolve());
   const error = root.diagnostics.find(({ severity }) => severity === "error");
   if (error) throw new Error(`The files do not load:\n${formatDiagnostic(error)}`);
-  const checker = new Checker(loader, { rules: [rule] });
+  const checker = new Checker(loader, { rules: [rule], enable: [rule.code] });
   checker.add(root);
   return checker.result().diagnostics.filter(({ code }) => code === rule.code);
 }

@@ -48,7 +48,13 @@ export class Survey {
     this.diagnostics = diagnostics;
     this.folders = [...new Set([...found.folders.filter((folder) => !isPart(folder)), ...units])].sort(compareText);
     this.unitParts = [...parts].filter((folder) => loader.files.namesIn(folder).some(isConfigurationFile));
-    this.graph = new CallGraph(loader, [...this.folders, ...this.unitParts], onProgress);
+    // Most units have no module files of their own.
+    const withFiles = new Set(found.folders);
+    this.graph = new CallGraph(
+      loader,
+      [...this.folders.filter((folder) => withFiles.has(folder)), ...this.unitParts],
+      onProgress,
+    );
     this.followRoots();
 
     const roots: WorkspaceRoot[] = [];
@@ -112,7 +118,9 @@ export class Survey {
   private followRoots(): void {
     const { graph, loader } = this;
     const isRoot = (folder: string): boolean => this.roleOf(folder).kind === "root";
-    for (const folder of this.folders.filter(isRoot)) graph.add(folder, loader.root(folder).engine);
+    for (const folder of this.folders) {
+      if (graph.outlinesOf(folder).length > 0 && isRoot(folder)) graph.add(folder, loader.root(folder).engine);
+    }
     const computed = graph.withComputedCalls();
     const isTop = (folder: string): boolean => isRoot(folder) || graph.hasTests(folder) || !this.isCalled(folder);
     for (const folder of this.folders.filter((item) => computed.has(item) && isTop(item))) graph.addTree(folder);

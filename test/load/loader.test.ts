@@ -164,9 +164,9 @@ describe.skipIf(process.platform === "win32")("on disk", () => {
 
   test("a link to some other kind of file is not quoted", () => {
     const folder = tempTree({ credentials: "key = AKIA123 hunter2\n", "root/x.tf": { link: "../credentials" } });
-    const [problem] = loadConfig(join(folder, "root")).diagnostics;
-    expect(problem.code).toBe("syntax-error");
-    expect(formatDiagnostic(problem)).not.toMatch(/AKIA123|hunter2/);
+    const { diagnostics, valid } = loadConfig(join(folder, "root"));
+    expect(valid).toBe(false);
+    expect(diagnostics.map((problem) => formatDiagnostic(problem)).join()).not.toMatch(/AKIA123|hunter2/);
   });
 });
 

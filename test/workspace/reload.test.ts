@@ -115,3 +115,11 @@ test("a workspace notices that Git now tracks an ignored folder", () => {
   workspace.invalidate(join(top, ".git/index"));
   expect(names(top, workspace.roots())).toEqual(["one", "two"]);
 });
+
+test("a loader finds a folder that was made beside one that it has loaded, without being told", () => {
+  const top = tempTree({ "a/main.tf": "" });
+  const loader = new Loader();
+  loader.loadConfig(join(top, "a"));
+  writeTree(top, { "b/main.tf": "" });
+  expect(loader.loadConfig(join(top, "b")).diagnostics).toEqual([]);
+});
