@@ -18,9 +18,8 @@ export interface Difference<T> {
 }
 
 /** What a change does to the requirements of one root. Each map holds only what differs, in name order. */
-export interface RootChanges {
-  readonly directory: string;
-  readonly engine: EngineName;
+export interface RootChanges
+  extends Pick<Root, "directory" | "engine" | "engineEvidence" | "engineVersion" | "engineVersionEvidence"> {
   /** `added` and `removed` are said of the root itself. */
   readonly status: "unchanged" | "changed" | "added" | "removed";
   /** The merged `required_version`, if that differs. */
@@ -154,9 +153,13 @@ function compareRoots(former: Root, present: Root, changed: ReadonlySet<string>)
   const reasons = (unread ? [...unread.root.diagnostics, ...unread.lockProblems] : [])
     .filter((found) => !errors.includes(found))
     .map((found): Diagnostic => ({ ...found, severity: "warning" }));
+  const { engine, engineEvidence, engineVersion, engineVersionEvidence } = after.exists ? present : former;
   return {
     directory: present.directory,
-    engine: (after.exists ? present : former).engine,
+    engine,
+    engineEvidence,
+    engineVersion,
+    engineVersionEvidence,
     status,
     requiredVersion,
     providers,

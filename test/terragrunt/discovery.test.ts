@@ -113,6 +113,14 @@ describe("stacks", () => {
     expect([findings(generated), generated.loadRoots().map(inputsOf)]).toEqual([[], [{ name: "c", size: 1 }]]);
   });
 
+  test("with a block that tftree does not know make that unit incomplete, and no other", () => {
+    const stack =
+      component("unit", "net", "../units/net", 'values = { name = "a" }') +
+      component("unit", "app", "../units/app", "future {}");
+    const { workspace } = rootsIn({ ...CATALOG, "live/terragrunt.stack.hcl": stack });
+    expect(workspace.loadRoots().map(({ complete }) => complete)).toEqual([false, true]);
+  });
+
   test("that hold themselves are refused", () => {
     const twice = ["a", "b", "c"].map((name) => component("stack", name, `${TOP}/loop`)).join("");
     const { workspace } = rootsIn({ "loop/terragrunt.stack.hcl": twice, "live/terragrunt.stack.hcl": twice });

@@ -262,3 +262,10 @@ test("a file that git-crypt has encrypted is unknown", () => {
   const reads = '[read_terragrunt_config("a.hcl"), read_tfvars_file("a.tfvars")]';
   expect(resultOf(reads, files)).toEqual([undefined, undefined]);
 });
+
+test("a chain of locals past the limit is refused", () => {
+  const chain = (length) => Array.from({ length }, (_, i) => `l${i} = local.l${i + 1}\n`).join("");
+  const codes = (length) =>
+    unit({ [APP]: `${SOURCE}locals {\n${chain(length)}l${length} = 1\n}` }).diagnostics.map(({ code }) => code);
+  expect([codes(150), codes(250)]).toEqual([[], ["evaluation-limit"]]);
+});

@@ -1,4 +1,4 @@
-import { type Diagnostic, type Report, reportTo } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, type Report, reportTo } from "../../diagnostics/diagnostic.js";
 import type { Range, Source } from "../../diagnostics/source.js";
 import { jsonBlocks } from "../../hcl/json-body.js";
 import { parseBody } from "../../hcl/parse-body.js";
@@ -122,6 +122,8 @@ export interface Section {
   readonly shape: Shape;
   readonly attributes: readonly Attribute[];
   readonly sections: readonly Section[];
+  /** The warnings for what it holds directly and tftree does not know. */
+  readonly unsupported: readonly Diagnostic[];
 }
 
 /** A Terragrunt file as it is written. Every unit that includes or reads it shares this. */
@@ -180,15 +182,18 @@ function readSection(
   report: Report,
 ): Section {
   const label = labels[0] ?? "";
-  if (!shape.attributes) return { type, label, header, shape, attributes: [], sections: [] };
+  if (!shape.attributes) return { type, label, header, shape, attributes: [], sections: [], unsupported: [] };
   const shapes = shape.blocks ?? {};
   const content = readBody(body, schemaOf(shape), report);
-  const refuse = (what: string, range: Range): void =>
-    report("terragrunt-unsupported", range, `What the ${what} does is missing from this answer.`);
-  for (const { name, nameRange } of content.rest.attributes) refuse(`argument ${quote(name)}`, nameRange);
-  for (const block of content.rest.blocks) refuse(`block ${quote(block.type)}`, block.typeRange);
+  const warning = (what: string, range: Range): Diagnostic =>
+    diagnostic("terragrunt-unsupported", range, `What the ${what} does is missing from this answer.`);
+  const unsupported = [
+    ...content.rest.attributes.map(({ name, nameRange }) => warning(`argument ${quote(name)}`, nameRange)),
+    ...content.rest.blocks.map((block) => warning(`block ${quote(block.type)}`, block.typeRange)),
+  ];
+  for (const { range, detail } of unsupported) report("terragrunt-unsupported", range, detail);
   const sections = content.blocks.map((block) => readSection(block, shapes[block.type] ?? {}, report));
-  return { type, label, header, shape, attributes: content.attributes, sections };
+  return { type, label, header, shape, attributes: content.attributes, sections, unsupported };
 }
 
 const schemas = new Map<Shape, Schema>();

@@ -62,7 +62,8 @@ export class Evaluation {
   /** Takes on what another evaluation has read and found, whose result this one uses. */
   absorb(other: Evaluation): void {
     for (const path of other.reads) this.reads.add(path);
-    for (const found of other.diagnostics) if (!this.diagnostics.includes(found)) this.diagnostics.push(found);
+    const known = new Set(this.diagnostics);
+    for (const found of other.diagnostics) if (!known.has(found)) this.diagnostics.push(found);
     this.readsUnknown ||= other.readsUnknown;
   }
 

@@ -14,6 +14,7 @@ import { at } from "./settings.js";
 import { readVariableFile } from "./variable-file.js";
 
 export const VALUES_FILE = "terragrunt.values.hcl";
+const MAX_LOCALS_DEPTH = 200;
 
 /** A file that another includes. */
 export interface Include {
@@ -174,11 +175,18 @@ export class FileScope implements Scope {
       this.evaluation.report("terragrunt-invalid", node, `local.${name} depends on itself.`);
       return unknownValue(ANY);
     }
+    if (this.localsUnderWay.size >= MAX_LOCALS_DEPTH) {
+      const detail = `More than ${MAX_LOCALS_DEPTH} locals here each wait for a later one. Put those that are used first.`;
+      this.evaluation.report("evaluation-limit", node, detail);
+      return unknownValue(ANY);
+    }
     this.localsUnderWay.add(name);
-    const value = this.evaluate(attribute.expression);
-    this.localsUnderWay.delete(name);
-    this.locals.set(name, value);
-    return value;
+    try {
+      this.locals.set(name, this.evaluate(attribute.expression));
+    } finally {
+      this.localsUnderWay.delete(name);
+    }
+    return this.locals.get(name);
   }
 
   private exposedIncludes(): Value {

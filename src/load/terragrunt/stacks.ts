@@ -22,6 +22,8 @@ export interface Component {
   /** The real folder that would be copied there. For a remote source that has been generated, `directory` itself. */
   readonly stored: string;
   readonly values: Value | undefined;
+  /** What its block has that tftree does not know, which may add anything to it. */
+  readonly unsupported: readonly Diagnostic[];
   readonly stack: Stack;
 }
 
@@ -159,8 +161,11 @@ function readStack(evaluation: Evaluation, parent: Component | undefined): Stack
   const stack = { directory, parent, components, folders, reads, diagnostics, readsUnknown: false, lacksValues: false };
   if (evaluation.kind(path) !== "file") return stack;
   const configuration = readConfiguration(evaluation, path);
+  const config = evaluation.reader.configFile(evaluation.locate(path), true);
+  const sections = typeof config === "object" && "top" in config ? config.top.sections : [];
+  const unsupported = new Map(sections.map((section) => [`${section.type}.${section.label}`, section.unsupported]));
   for (const type of ["unit", "stack"]) {
-    for (const block of configuration.blocks(type).entries.values()) {
+    for (const [name, block] of configuration.blocks(type).entries) {
       const place = placeComponent(evaluation, block, type === "stack");
       if (!place) continue;
       const range = rangeOf(at(block, "path"));
@@ -170,7 +175,12 @@ function readStack(evaluation: Evaluation, parent: Component | undefined): Stack
         evaluation.report("terragrunt-invalid", range, "This stack would hold itself, without end.");
       } else {
         const values = at(block, "values");
-        components.set(place.directory, { ...place, values: values && asObject(values), stack });
+        components.set(place.directory, {
+          ...place,
+          values: values && asObject(values),
+          unsupported: unsupported.get(`${type}.${name}`) ?? [],
+          stack,
+        });
         for (let up = dirname(place.directory); up.length > directory.length; up = dirname(up)) folders.add(up);
       }
     }

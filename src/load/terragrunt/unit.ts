@@ -46,8 +46,7 @@ export class Unit {
     for (let part = reader.stacks.componentAround(directory); part; part = part.stack.parent) {
       for (const read of part.stack.reads) evaluation.reads.add(read);
       evaluation.readsUnknown ||= part.stack.readsUnknown;
-      // A block that tftree does not know may add anything to the unit.
-      evaluation.diagnostics.push(...part.stack.diagnostics.filter(({ code }) => code === "terragrunt-unsupported"));
+      evaluation.diagnostics.push(...part.unsupported);
     }
     this.findDependencies();
     this.markHookFiles();
