@@ -1,7 +1,6 @@
 import type { Config } from "../config/config.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
-import type { EngineName } from "../engines/engines.js";
 import type { GitChange } from "../load/git-change.js";
 import type { Loader } from "../load/loader.js";
 import { loadRoot } from "../load/read-root.js";

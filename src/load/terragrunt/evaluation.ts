@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { type Diagnostic, diagnostic, type Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
-import type { Scope } from "../../hcl/evaluation/scope.js";
+import type { Problem } from "../../hcl/evaluation/context.js";
+import type { CallSite, Scope } from "../../hcl/evaluation/scope.js";
 import type { Refusal } from "../../hcl/functions/files.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { createBudget } from "../../hcl/values/budget.js";
@@ -10,6 +11,9 @@ import { Confinement } from "./confinement.js";
 import type { FileScope } from "./file-scope.js";
 import type { Reader } from "./reader.js";
 import { STACK_FOLDER } from "./unit-folder.js";
+
+/** Why a function gave no value. */
+export const FILE_IS_MISSING = "the file is missing";
 
 /** The expression that gave a value, and what its names meant. */
 export interface Origin {
@@ -120,6 +124,15 @@ export class Evaluation {
     this.reads.add(stored);
     const real = this.reader.files.realPath(stored);
     if (typeof real === "string") this.reads.add(real);
+  }
+
+  /** For a function whose path is unknown. One that failed names no file, and where it looked is among the reads. */
+  markUnknownRead({ node, context }: CallSite): void {
+    const [path] = node?.arguments ?? [];
+    const isFailure = ([code, range, detail]: Problem): boolean =>
+      Boolean(path && range && range.start >= path.start && range.end <= path.end) &&
+      (code !== "unevaluated-function" || detail.includes(FILE_IS_MISSING));
+    this.readsUnknown ||= !context?.problems.some(isFailure);
   }
 
   /** A program is never started, but a change to a file that its command line names may change what it does. */

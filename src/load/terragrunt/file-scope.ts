@@ -6,6 +6,7 @@ import type { Expression } from "../../hcl/syntax.js";
 import type { Budget } from "../../hcl/values/budget.js";
 import { ANY } from "../../hcl/values/type.js";
 import { markIf, NULL, objectValue, stringValue, UNKNOWN, unknownValue, type Value } from "../../hcl/values/value.js";
+import { addToGroup } from "../../util/groups.js";
 import { quote } from "../../util/wording.js";
 import type { ConfigFile, Section } from "./config-file.js";
 import { type Evaluation, origins, reasons } from "./evaluation.js";
@@ -36,7 +37,7 @@ const DEPENDENCY = unknownBecause("It uses the outputs of a dependency, which ar
 
 /** A value that other expressions or units may give too cannot lead back to a place, so it is copied. */
 function withIdentity(value: Value): Value {
-  if (value.kind === "string" && !origins.has(value)) return markIf(value.sensitive, stringValue(value.value));
+  if (value.kind === "string") return markIf(value.sensitive, stringValue(value.value));
   return value === UNKNOWN || value === DEPENDENCY ? unknownValue(ANY) : value;
 }
 
@@ -103,9 +104,7 @@ export class FileScope implements Scope {
         if (code !== "unevaluated-function") evaluation.report(code, range, detail);
       }),
     );
-    const value = withIdentity(result);
-    this.remember(expression, value);
-    return value;
+    return this.withOrigin(result, expression);
   }
 
   /** The file as an object, with its locals. Blocks are objects too, by label if they have one. */
@@ -121,50 +120,42 @@ export class FileScope implements Scope {
     if (type === "dependency") entries.set("outputs", DEPENDENCY).set("inputs", DEPENDENCY);
     if (type === "feature") entries.set("value", entries.get("default") ?? NULL);
     if (label) entries.set("name", stringValue(label));
-    const labelled = new Map<string, Map<string, Value>>();
-    for (const section of sections) {
-      const value = section.shape.attributes
-        ? objectValue(this.entriesOf(section))
-        : unknownBecause(`tftree does not read the ${section.type} block.`);
-      if (section.shape.labelled) this.addLabelled(labelled, entries, section, value);
-      else entries.set(section.type, value);
-    }
+    const byType = new Map<string, Section[]>();
+    for (const section of sections) addToGroup(byType, section.type, section);
+    for (const [name, group] of byType) entries.set(name, this.blocksValue(group, at(entries.get(name))));
     return entries;
   }
 
-  private addLabelled(
-    labelled: Map<string, Map<string, Value>>,
-    entries: Map<string, Value>,
-    { type, label, header }: Section,
-    value: Value,
-  ): void {
-    let blocks = labelled.get(type);
-    if (!blocks) {
-      // `generate` may be an argument too.
-      const written = at(entries.get(type));
-      blocks = new Map(written && "entries" in written ? written.entries : []);
-      labelled.set(type, blocks);
-      if (written?.kind !== "unknown") entries.set(type, objectValue(blocks));
+  /** The blocks of one type. `argument` has the same name, as `generate` may. */
+  private blocksValue(group: readonly Section[], argument: Value | undefined): Value {
+    const blocks = new Map(argument && "entries" in argument ? argument.entries : []);
+    for (const section of group) {
+      const { type, label, header, shape } = section;
+      if (!shape.attributes) return unknownBecause(`tftree does not read the ${type} block.`);
+      if (!shape.labelled) return objectValue(this.entriesOf(section));
+      if (blocks.has(label) && ["generate", "unit", "stack"].includes(type))
+        this.evaluation.report("terragrunt-invalid", header, `Another ${type} block is named ${quote(label)}.`);
+      blocks.set(label, objectValue(this.entriesOf(section)));
     }
-    if (blocks.has(label) && ["generate", "unit", "stack"].includes(type))
-      this.evaluation.report("terragrunt-invalid", header, `Another ${type} block is named ${quote(label)}.`);
-    blocks.set(label, value);
+    return argument?.kind === "unknown" ? argument : objectValue(blocks);
   }
 
-  private remember(expression: Expression, value: Value): void {
-    if (origins.has(value) || value.kind === "null" || value.kind === "bool") return;
-    origins.set(value, { expression, file: this, scope: this });
-    if (expression.kind !== "object" || value.kind !== "object") return;
-    const entries = value.entries as Map<string, Value>;
-    // Of two items with one key, the last counts.
-    for (const { key, value: inner } of expression.items.toReversed()) {
-      const name = key.kind === "key" ? key.name : "value" in key ? String(key.value) : undefined;
-      const item = name === undefined ? undefined : entries.get(name);
-      if (name === undefined || !item) continue;
-      const own = withIdentity(item);
-      entries.set(name, own);
-      this.remember(inner, own);
+  /** An equal value that leads back to this expression, unless it already leads to an earlier one. */
+  private withOrigin(given: Value, expression: Expression): Value {
+    if (origins.has(given) || given.kind === "null" || given.kind === "bool") return given;
+    let value = withIdentity(given);
+    if (expression.kind === "object" && given.kind === "object") {
+      const entries = new Map(given.entries);
+      // Of two items with one key, the last counts.
+      for (const { key, value: inner } of expression.items.toReversed()) {
+        const name = key.kind === "key" ? key.name : "value" in key ? String(key.value) : undefined;
+        const item = name === undefined ? undefined : entries.get(name);
+        if (name !== undefined && item) entries.set(name, this.withOrigin(item, inner));
+      }
+      value = markIf(given.sensitive, objectValue(entries));
     }
+    origins.set(value, { expression, file: this, scope: this });
+    return value;
   }
 
   private local(name: string, node: Range): Value | undefined {
@@ -198,15 +189,17 @@ export class FileScope implements Scope {
 
   private featureValues(): Value {
     if (this.features) return this.features;
-    const features = new Map<string, Value>();
-    // A default that uses a feature sees those before it, and so cannot loop.
-    this.features = objectValue(features);
-    for (const { value } of this.includes) {
-      const included = at(value, "feature");
-      if (included && "entries" in included) for (const [name, item] of included.entries) features.set(name, item);
-    }
-    for (const section of this.config.top.sections)
-      if (section.type === "feature") features.set(section.label, objectValue(this.entriesOf(section)));
+    // A default that uses a feature finds none, and so cannot loop.
+    this.features = objectValue([]);
+    const included = this.includes.flatMap(({ value }) => {
+      const blocks = at(value, "feature");
+      return blocks && "entries" in blocks ? [...blocks.entries] : [];
+    });
+    const own = this.config.top.sections.filter(({ type }) => type === "feature");
+    this.features = objectValue([
+      ...included,
+      ...own.map((section) => [section.label, objectValue(this.entriesOf(section))] as const),
+    ]);
     return this.features;
   }
 

@@ -8,7 +8,7 @@ import { ANY, STRING, type Type } from "../../hcl/values/type.js";
 import { type StringValue, stringValue, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
-import { Evaluation } from "./evaluation.js";
+import { Evaluation, FILE_IS_MISSING } from "./evaluation.js";
 import type { FileScope } from "./file-scope.js";
 import { VALUES_FILE } from "./file-scope.js";
 import type { Definitions } from "./functions.js";
@@ -49,9 +49,9 @@ function readsPath(
     define(
       [STRING],
       returns,
-      ([path, further]: [Value, Value], { node }) => {
-        if (path.kind === "string") return work(file, path.value, node, further);
-        file.evaluation.readsUnknown = true;
+      ([path, further]: [Value, Value], site) => {
+        if (path.kind === "string") return work(file, path.value, site.node, further);
+        file.evaluation.markUnknownRead(site);
         return giveUp("its path is unknown");
       },
       { rest: ANY, unknowns: "anywhere", nullableFrom: 1, cheap: true, marks: "outer" },
@@ -60,9 +60,9 @@ function readsPath(
 
 /** Inside `try` this is an error to catch. Outside it, the value is unknown and the unit gets a warning. */
 function missing({ evaluation }: FileScope, node: Range | undefined, detail: string): never {
-  if (evaluation.isTrying) fail("the file is missing");
+  if (evaluation.isTrying) fail(FILE_IS_MISSING);
   evaluation.reportMissing(node, detail);
-  return giveUp("the file is missing");
+  return giveUp(FILE_IS_MISSING);
 }
 
 function repository({ evaluation }: FileScope): string {

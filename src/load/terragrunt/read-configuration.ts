@@ -67,7 +67,7 @@ function readInclude(unit: FileScope, { label, header }: Section, settings: Valu
   const text = textIn(written);
   if (text === undefined) {
     if (!written) evaluation.report("missing-argument", header, 'This block needs "path".');
-    evaluation.readsUnknown = true;
+    evaluation.readsUnknown ||= !evaluation.lacksInput;
     const value = written?.kind === "unknown" ? written : unknownBecause("The path of an include is not known.");
     return { label, isExposed, path: undefined, value };
   }

@@ -7,6 +7,7 @@ import type { CallExpression } from "../../hcl/syntax.js";
 import { isKnown, type Value } from "../../hcl/values/value.js";
 import { Once } from "../../util/once.js";
 import { displayPath } from "../../util/paths.js";
+import { FILE_IS_MISSING } from "./evaluation.js";
 import type { FileScope } from "./file-scope.js";
 
 /** Terragrunt has the standard functions of Terraform 0.15.3. These came later. */
@@ -55,7 +56,7 @@ export class StandardFunctions implements FileAccess {
       call: (args, site) => {
         const [path, variables] = args;
         const paths = name === "templatefile" ? args.slice(0, 1) : args;
-        if (!paths.every(isKnown)) evaluation.readsUnknown ||= name !== "abspath";
+        if (!paths.every(isKnown) && name !== "abspath") evaluation.markUnknownRead(site);
         // A template is read even if its variables are unknown.
         else if (variables?.kind === "unknown" && path?.kind === "string") evaluation.kind(resolve(folder, path.value));
         if (args.some(({ kind }) => kind === "unknown")) giveUp("an argument is unknown");
@@ -88,7 +89,7 @@ export class StandardFunctions implements FileAccess {
     const stored = evaluation.locate(resolve(folder, path));
     if (this.kind(path) !== undefined || evaluation.isTrying) return evaluation.confinement.read(stored);
     evaluation.reportMissing(this.call?.node, `There is no file ${displayPath(stored)}.`);
-    return { refused: "the file is missing" };
+    return { refused: FILE_IS_MISSING };
   }
 
   list(path: string, depth: number): readonly string[] | Refusal {
