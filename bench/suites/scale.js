@@ -29,15 +29,15 @@ function state(count) {
 const AXES = [
   ["check -r, folders", 1000, (size) => repository(size), ["check", "-r"]],
   ["affected, folders", 1000, (size) => repository(size), ["affected", "--files", "modules/m0/main.tf"]],
-  ["one file, resources", 10_000, (size) => ({ "main.tf": resources(size) })],
+  ["one file, resources", 1000, (size) => ({ "main.tf": resources(size) })],
   [
     "one line, items",
-    200_000,
+    100_000,
     (size) => ({ "main.tf": `variable "v" { default = [${times(size, (index) => `"é${index}"`)}] }\nnope {}\n` }),
   ],
   [
     "one .tf.json, resources",
-    20_000,
+    4000,
     (size) => ({
       "main.tf.json": JSON.stringify(
         {

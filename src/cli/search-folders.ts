@@ -8,6 +8,7 @@ import { Workspace } from "../workspace/workspace.js";
 import { type Invocation, UsageError } from "./command.js";
 import { clearProgress, showProgress } from "./progress.js";
 import { isGlob, type Reach, type Selection } from "./select-folders.js";
+import { prepareForFolders } from "./v8-settings.js";
 import type { Verdict } from "./verdict.js";
 
 /** Expands globs. Unless the folders are to be searched further, a glob gives only those that have a configuration. */
@@ -52,7 +53,10 @@ function searchWorkspace(
   const workspace = new Workspace(directories, {
     loader,
     exclude: invocation.values("exclude"),
-    onProgress: (done, total, unit) => showProgress(`Reading ${done}/${total} ${unit}`),
+    onProgress: (done, total, unit) => {
+      prepareForFolders(total);
+      showProgress(`Reading ${done}/${total} ${unit}`);
+    },
   });
   workspace.roots();
   clearProgress();
