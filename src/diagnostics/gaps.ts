@@ -4,6 +4,7 @@ import type { Diagnostic } from "./diagnostic.js";
 const GAP_CODES: ReadonlySet<string> = new Set<Code>([
   "module-not-installed",
   "module-stale",
+  "names-not-checked",
   "partial-checkout",
   "stack-partly-read",
   "terragrunt-missing-input",

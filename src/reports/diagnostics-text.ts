@@ -4,8 +4,6 @@ import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { formatRange, type Range } from "../diagnostics/source.js";
 import { displayWidth, PLAIN, printable, type Style } from "./terminal.js";
 
-export { formatRange };
-
 /** How much of a long line is shown on each side of where a range starts. */
 const MAX_CONTEXT = 120;
 /** How far around that a string is searched for secrets. */
