@@ -68,6 +68,11 @@ describe("setAttribute", () => {
     }
   });
 
+  test("a value that grows to several lines is lined up with nothing", () => {
+    const change = (body) => setAttribute(first(body), "a", "[\n  1,\n]");
+    expectEdit(block("a    = 1", "long = 2"), change, block("a = [", "  1,", "]", "long = 2"));
+  });
+
   test("ends the last line of a file", () => {
     expectEdit("a = 1", (body) => setAttribute(body, "b", "2"), "a = 1\nb = 2\n");
   });

@@ -1,5 +1,5 @@
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
-import type { Range, Source } from "../../diagnostics/source.js";
+import { type Range, type Source, textOf } from "../../diagnostics/source.js";
 import { parseBody } from "../parse-body.js";
 import type { Body } from "../syntax.js";
 import { walkExpression } from "../walk.js";
@@ -15,6 +15,8 @@ export interface RaggedRun extends Range {
 interface Line extends Range {
   readonly beforeEquals: Range | undefined;
   readonly beforeComment: Range | undefined;
+  /** Whether its value goes on over more lines, so that it is lined up with nothing. */
+  readonly isOpen: boolean;
 }
 
 const COMMENT = /(?:#|\/\/)[^\r\n]*|\/\*[\s\S]*?\*\//g;
@@ -49,28 +51,28 @@ function isBalanced(code: string): boolean {
   return code.match(/[([{]/g)?.length === code.match(/[)\]}]/g)?.length;
 }
 
+/** `skeleton` is the line that starts at `start`, with no line end. */
+function lineAt(source: Source, start: number, skeleton: string): Line {
+  const spacesBefore = (index: number): Range | undefined => {
+    const code = skeleton.slice(0, Math.max(index, 0)).trimEnd();
+    return code === "" ? undefined : { source, start: start + code.length, end: start + index };
+  };
+  const equals = skeleton.search(ASSIGNMENT);
+  return {
+    source,
+    start,
+    end: start + skeleton.length,
+    beforeEquals: spacesBefore(equals),
+    beforeComment: spacesBefore(skeleton.indexOf("#")),
+    isOpen: equals >= 0 && !isBalanced(skeleton.slice(equals)),
+  };
+}
+
 function linesOf(source: Source): Line[] {
-  let start = 0;
-  return skeletonOf(source)
-    .split("\n")
-    .map((text) => {
-      const spacesBefore = (index: number): Range | undefined => {
-        const code = text.slice(0, Math.max(index, 0)).trimEnd();
-        return code === "" ? undefined : { source, start: start + code.length, end: start + index };
-      };
-      const equals = text.search(ASSIGNMENT);
-      // A value that goes on over more lines is lined up with nothing.
-      const beforeEquals = equals >= 0 && isBalanced(text.slice(equals)) ? spacesBefore(equals) : undefined;
-      const line = {
-        source,
-        start,
-        end: start + text.length,
-        beforeEquals,
-        beforeComment: spacesBefore(text.indexOf("#")),
-      };
-      start = line.end + 1;
-      return line;
-    });
+  const lines: Line[] = [];
+  for (const skeleton of skeletonOf(source).split("\n"))
+    lines.push(lineAt(source, (lines.at(-1)?.end ?? -1) + 1, skeleton));
+  return lines;
 }
 
 function runsOf(lines: readonly Line[], belongs: (line: Line) => boolean): Line[][] {
@@ -82,11 +84,30 @@ function runsOf(lines: readonly Line[], belongs: (line: Line) => boolean): Line[
   return runs.filter((run) => run.length > 0);
 }
 
-/** The edits that make gaps end in one column. `shifts` says how far each gap is about to move. */
-function lineUp(gaps: readonly Range[], shifts: readonly number[] = []): Edit[] {
-  const columns = gaps.map(({ source, start }, index) => source.position(start).column + (shifts[index] ?? 0));
-  const widest = columns.reduce((a, b) => Math.max(a, b), 0);
-  return gaps.map((gap, index) => replaceText(gap, " ".repeat(widest + 1 - (columns[index] ?? 0))));
+/** The edits that make some spaces of neighbouring lines end in one column. `shifts` says how far each line's are about to move. */
+function lineUp(
+  run: readonly Line[],
+  spacesOf: (line: Line) => Range | undefined,
+  shifts: ReadonlyMap<Line, number>,
+): [Line, Edit][] {
+  const cells = run.flatMap((line) => {
+    const spaces = spacesOf(line);
+    return spaces ? { line, spaces, column: line.source.position(spaces.start).column + (shifts.get(line) ?? 0) } : [];
+  });
+  const widest = cells.reduce((most, { column }) => Math.max(most, column), 0);
+  return cells.map(({ line, spaces, column }) => [line, replaceText(spaces, " ".repeat(widest + 1 - column))]);
+}
+
+function spacingEdits(lines: readonly Line[]): Edit[] {
+  const assignments = [
+    ...runsOf(lines, ({ beforeEquals, isOpen }) => beforeEquals !== undefined && !isOpen),
+    ...lines.filter(({ isOpen }) => isOpen).map((line) => [line]),
+  ];
+  const forEquals = assignments.flatMap((run) => lineUp(run, (line) => line.beforeEquals, new Map()));
+  const shifts = new Map(forEquals.map(([line, { start, end, text }]) => [line, text.length - (end - start)]));
+  const commented = runsOf(lines, ({ beforeComment }) => beforeComment !== undefined);
+  const forComments = commented.flatMap((run) => lineUp(run, (line) => line.beforeComment, shifts));
+  return [...forEquals, ...forComments].map(([, edit]) => edit).filter((edit) => textOf(edit) !== edit.text);
 }
 
 /**
@@ -94,25 +115,8 @@ function lineUp(gaps: readonly Range[], shifts: readonly number[] = []): Edit[] 
  * have an equals sign or a comment, since moving the one moves the other.
  */
 export function raggedRuns(source: Source): RaggedRun[] {
-  const hasEquals = (line: Line): boolean => line.beforeEquals !== undefined;
-  const hasComment = (line: Line): boolean => line.beforeComment !== undefined;
-  return runsOf(linesOf(source), (line) => hasEquals(line) || hasComment(line)).flatMap((lines) => {
-    const shifts = new Map<Line, number>();
-    const equalsEdits = runsOf(lines, hasEquals).flatMap((run) => {
-      const edits = lineUp(run.flatMap((line) => line.beforeEquals ?? []));
-      for (const [index, { text, start, end }] of edits.entries())
-        shifts.set(run[index] as Line, text.length - (end - start));
-      return edits;
-    });
-    const commentEdits = runsOf(lines, hasComment).flatMap((run) =>
-      lineUp(
-        run.flatMap((line) => line.beforeComment ?? []),
-        run.map((line) => shifts.get(line) ?? 0),
-      ),
-    );
-    const edits = [...equalsEdits, ...commentEdits].filter(
-      ({ start, end, text }) => source.text.slice(start, end) !== text,
-    );
-    return edits.length === 0 ? [] : [{ source, start: lines[0]?.start ?? 0, end: lines.at(-1)?.end ?? 0, edits }];
-  });
+  const runs = runsOf(linesOf(source), ({ beforeEquals, beforeComment }) => Boolean(beforeEquals ?? beforeComment));
+  return runs
+    .map((lines) => ({ source, start: lines[0]?.start ?? 0, end: lines.at(-1)?.end ?? 0, edits: spacingEdits(lines) }))
+    .filter(({ edits }) => edits.length > 0);
 }
