@@ -39,20 +39,23 @@ export interface Unexpanded {
   readonly instance: ResourceInstance | ModuleInstance;
 }
 
+/** What does not depend on any type that only a provider knows. */
+const CERTAIN_CODES = ["circular-reference", "evaluation-limit", "too-many-instances"];
+
 /** The module and resource instances that a plan of one root would have. Nothing is worked out until it is asked for. */
 export class Instances {
   readonly root: ModuleInstance;
   readonly #tree: PlanTree;
   readonly #ofLoading: readonly Diagnostic[];
-  /** The limits that were reached. Errors are left to a more cautious look. */
-  readonly #limits: Diagnostic[] = [];
+  /** Other errors are left to a more cautious look. */
+  readonly #met: Diagnostic[] = [];
 
   /** @internal */
   constructor(config: Config, inputs: RootInputs, options: PlanOptions, ofLoading: readonly Diagnostic[] = []) {
     this.#ofLoading = ofLoading;
-    const keep = reportTo(this.#limits);
+    const keep = reportTo(this.#met);
     const report: Report = (code, range, detail) => {
-      if (code === "too-many-instances" || code === "evaluation-limit") keep(code, range, detail);
+      if (CERTAIN_CODES.includes(code)) keep(code, range, detail);
     };
     this.#tree = new PlanTree(config.module, inputs, report, options);
     this.root = new ModuleInstance(config, new PlanScope(this.#tree, config.module, "root", config));
@@ -113,12 +116,17 @@ export class Instances {
 
   /** The errors in values that a plan would certainly meet, and the limits that were reached so far. */
   diagnostics(): Diagnostic[] {
-    if (this.#tree.isFull) return [...this.#limits];
+    if (this.#tree.isFull) return [...this.#met];
     const validated = new Set<Module>();
     const isNew = (module: Module): boolean => !validated.has(module) && Boolean(validated.add(module));
     const errors = valueErrors(this.root.config, this.#tree, this.#ofLoading, isNew);
-    const isNews = ({ code }: Diagnostic): boolean => code !== "values-not-checked" || this.#limits.length === 0;
-    return tidyDiagnostics([...this.#limits, ...errors.filter(isNews)]);
+    const metCodes = this.#met.map(({ code }) => (code === "circular-reference" ? code : "values-not-checked"));
+    return tidyDiagnostics([...this.#met, ...errors.filter(({ code }) => !metCodes.some((met) => met === code))]);
+  }
+
+  /** The value of `terraform.workspace`, if any value so far has depended on it. */
+  get workspace(): string | undefined {
+    return this.#tree.workspace;
   }
 
   /** @internal True if the blocks together have more instances than the limit. */

@@ -1,6 +1,5 @@
 import { formatResourceAddress } from "../addresses/resource.js";
 import type { Target } from "../addresses/target.js";
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import type { Value } from "../hcl/values/value.js";
 import { sortedBy } from "../util/order.js";
@@ -22,8 +21,8 @@ export interface Listing {
   readonly outputs: ReadonlyMap<string, Value>;
   /** The required variables of the root that nothing sets. */
   readonly unsetVariables: readonly string[];
-  /** Ask for them after the values have been read, since that may reach a limit. */
-  diagnostics(): Diagnostic[];
+  /** Ask for its workspace and diagnostics only after the values have been read. */
+  readonly instances: Instances;
 }
 
 /** The steps of an address, each with its key, or with none for any key. */
@@ -75,7 +74,7 @@ function refusal(instances: Instances): Listing {
     unexpanded,
     outputs: new Map(),
     unsetVariables: [],
-    diagnostics: () => instances.diagnostics(),
+    instances,
   };
 }
 
@@ -97,6 +96,6 @@ export function listInstances(instances: Instances, { hasType, addresses }: List
     unsetVariables: [...root.config.module.variables.values()]
       .filter((variable) => !variable.default && !root.config.inputs.variables?.has(variable.name))
       .map(({ name }) => name),
-    diagnostics: () => instances.diagnostics(),
+    instances,
   };
 }

@@ -1,6 +1,7 @@
 import { formatInstanceKey } from "../addresses/resource.js";
 import { formatRange } from "../diagnostics/source.js";
 import { isIdentifier } from "../hcl/native/characters.js";
+import { numberText } from "../hcl/values/number.js";
 import { sortedEntries } from "../hcl/values/type.js";
 import { toJsonText, type Value } from "../hcl/values/value.js";
 import type { Listing } from "../instances/listing.js";
@@ -12,6 +13,12 @@ import { printable, type Style, table } from "./terminal.js";
 
 const MAX_VARIABLES_NAMED = 5;
 const MAX_NAME_LENGTH = 50;
+const MAX_VALUE_LENGTH = 1000;
+
+function shortened(text: string, length: number): string {
+  // A slice would keep the whole text in memory.
+  return text.length > length ? [...text.slice(0, length), "…"].join("") : text;
+}
 
 /** A value on one line, in the language's own syntax. */
 function valueText(value: Value): string {
@@ -19,6 +26,7 @@ function valueText(value: Value): string {
   if (value.kind === "unknown") return "(unknown)";
   if (value.kind === "string") return JSON.stringify(value.value);
   if ("items" in value) return `[${value.items.map(valueText).join(", ")}]`;
+  if (value.kind === "number") return numberText(value);
   if (!("entries" in value)) return toJsonText(value);
   const members = sortedEntries(value.entries).map(
     ([key, item]) => `${isIdentifier(key) ? key : JSON.stringify(key)} = ${valueText(item)}`,
@@ -29,8 +37,7 @@ function valueText(value: Value): string {
 /** What people know a resource by. */
 function nameOf(instance: ResourceInstance): string {
   const name = [instance.value("name"), instance.value("tags", "Name")].find((value) => value?.kind === "string");
-  const text = name ? valueText(name) : "";
-  return text.length > MAX_NAME_LENGTH ? `${text.slice(0, MAX_NAME_LENGTH)}…` : text;
+  return name ? shortened(valueText(name), MAX_NAME_LENGTH) : "";
 }
 
 function rowOf(instance: ResourceInstance): string[] {
@@ -42,7 +49,12 @@ function rowOf(instance: ResourceInstance): string[] {
 /** Arguments that are null are as good as left out. */
 function assignments(entries: ReadonlyMap<string, Value>, indent: string): string[] {
   const set = sortedEntries(entries).filter(([, value]) => value.kind !== "null");
-  return table(set.map(([name, value]) => [indent + printable(name), `= ${printable(valueText(value))}`]));
+  return table(
+    set.map(([name, value]) => [
+      indent + printable(name),
+      `= ${printable(shortened(valueText(value), MAX_VALUE_LENGTH))}`,
+    ]),
+  );
 }
 
 function moduleLines(
@@ -79,7 +91,7 @@ function totals(resources: readonly ResourceInstance[], modules: number, isWhole
 
 /** A table of the instances of each module, then what could not be expanded, then totals. */
 export function resourcesToText(
-  { resources, unexpanded, outputs, unsetVariables }: Listing,
+  { resources, unexpanded, outputs, unsetVariables, instances }: Listing,
   withValues: boolean,
   style: Style,
 ): string {
@@ -101,6 +113,8 @@ export function resourcesToText(
     const names = shown.join(", ") + (more > 0 ? ` and ${more} more` : "");
     sections.push([`Not set, and so unknown: ${names}. Pass --var-file or --var.`]);
   }
+  if (instances.workspace === "default")
+    sections.push(['This is for the workspace "default". Set TF_WORKSPACE for another.']);
   sections.push(totals(resources, byModule.size, unexpanded.length === 0, style));
   return `${sections.map((lines) => lines.join("\n")).join("\n\n")}\n`;
 }

@@ -140,6 +140,26 @@ describe("instances", () => {
     expect(shown(tree.resource("a_b.small").value("x"))).toBe(1);
   });
 
+  test("a chain of references can have any length, and a loop of any length is an error", () => {
+    const chain = (last) => {
+      const links = Array.from(
+        { length: 1500 },
+        (_, index) => `resource "a_b" "r${index}" { x = try(a_b.r${index + 1}.x) }`,
+      );
+      return plan(`${links.join("\n")}\nresource "a_b" "r1500" { x = ${last} }`);
+    };
+    expect(shown(chain("1").resource("a_b.r0").value("x"))).toBe(1);
+    const loop = chain("a_b.r0.x");
+    expect(shown(loop.resource("a_b.r0").value("x"))).toBe("(unknown)");
+    expect(loop.diagnostics().map(({ code }) => code)).toEqual(["circular-reference"]);
+  });
+
+  test("a count that depends on its own block is an error", () => {
+    const tree = plan('resource "a_b" "c" { count = length(a_b.c) }');
+    expect(addresses(tree.unexpanded())).toEqual(["a_b.c"]);
+    expect(tree.diagnostics().map(({ code }) => code)).toEqual(["circular-reference"]);
+  });
+
   test("a node's scope holds what all its instances share", () => {
     const { config } = load(NETWORK);
     const value = evaluate(expression("[var.settings, path.module]"), config.children.get("net").scope);

@@ -34,7 +34,11 @@ function filterOf(invocation: Invocation): ListingFilter {
 /** The root with all that was found in it, and without its tree. */
 function outcomeOf(root: LoadedRoot, listing: Listing, schemas: SchemasResult): RootOutcome {
   const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
-  const diagnostics = tidyDiagnostics([...root.diagnostics, ...schemas.diagnostics, ...listing.diagnostics()]);
+  const diagnostics = tidyDiagnostics([
+    ...root.diagnostics,
+    ...schemas.diagnostics,
+    ...listing.instances.diagnostics(),
+  ]);
   const isCutShort = diagnostics.some(({ code }) => code === "evaluation-limit");
   const complete = root.complete && schemas.complete && listing.unexpanded.length === 0 && !isCutShort;
   const valid = !hasErrors(diagnostics);

@@ -168,7 +168,7 @@ export abstract class ModuleScope<V extends object> {
     const { named, tree } = this;
     const known = named.get(address);
     if (known) return known;
-    if (named.has(address)) return this.fail("circular-reference", at, `${address} depends on itself. Break the loop.`);
+    if (named.has(address)) return this.circular(address, at);
     if (tree.depth >= MAX_REFERENCE_CHAIN) {
       return this.fail("evaluation-limit", at, `tftree follows chains of up to ${MAX_REFERENCE_CHAIN} named values.`);
     }
@@ -183,6 +183,14 @@ export abstract class ModuleScope<V extends object> {
       if (value) named.set(address, value);
       else named.delete(address);
     }
+  }
+
+  protected remembered(address: string): V | undefined {
+    return this.named?.get(address);
+  }
+
+  protected circular(address: string, at: Range | undefined): V {
+    return this.fail("circular-reference", at, `${address} depends on itself. Break the loop.`);
   }
 
   protected undeclared(noun: string, name: string, at: Range | undefined, known: Iterable<string>): V {

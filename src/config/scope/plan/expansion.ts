@@ -21,7 +21,11 @@ import type { Iteration } from "../scope.js";
 import type { PlanScope } from "./plan-scope.js";
 
 /** A resource, a module call or a provider block. */
-export type Repeatable = Partial<Repetition> & { readonly range: Range };
+export type Repeatable = Partial<Repetition> & {
+  readonly name: string;
+  readonly address?: string;
+  readonly range: Range;
+};
 
 /** One instance of a block. */
 export interface Turn extends Iteration<Value> {

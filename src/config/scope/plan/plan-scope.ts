@@ -2,7 +2,7 @@ import { sep } from "node:path";
 import type { Code } from "../../../diagnostics/codes/index.js";
 import type { Range } from "../../../diagnostics/source.js";
 import type { Invariants } from "../../../hcl/evaluation/scope.js";
-import type { Expression } from "../../../hcl/syntax.js";
+import type { Attribute, Expression } from "../../../hcl/syntax.js";
 import { LazyMap } from "../../../hcl/values/lazy-map.js";
 import { STRING, type Type } from "../../../hcl/values/type.js";
 import {
@@ -16,6 +16,7 @@ import {
 } from "../../../hcl/values/value.js";
 import type { ModuleCall } from "../../blocks/module-call.js";
 import type { Resource } from "../../blocks/resource.js";
+import type { Variable } from "../../blocks/variable.js";
 import type { Config } from "../../config.js";
 import type { Module } from "../../module.js";
 import type { BlockSchema } from "../../schemas/schema-types.js";
@@ -32,6 +33,10 @@ const MANY_INSTANCES = 8;
 const ANY_RESOURCE = partialObject(new Map());
 /** An ephemeral value is never worked out, so that not even `nonsensitive` can show it. */
 const EPHEMERAL = markSensitive(UNKNOWN);
+
+function nameOf(block: Repeatable): string {
+  return block.address ?? `module.${block.name}`;
+}
 
 /** One instance of a module, as a plan sees it before any provider has answered. */
 export class PlanScope extends ModuleScope<Value> {
@@ -69,24 +74,22 @@ export class PlanScope extends ModuleScope<Value> {
     const variable = this.tree.options.isCautious && value.kind !== "unknown" && this.module.variables.get(name);
     if (!variable || variable.validations.length === 0) return value;
     this.verdicts ??= new Map();
-    if (!this.verdicts.has(name)) {
-      // The rules themselves see the value.
-      this.verdicts.set(name, true);
-      this.verdicts.set(
-        name,
-        checkValidations(variable, this, (argument) => this.evaluate(this.tree.expressionOf(argument))),
-      );
-    }
+    if (!this.verdicts.has(name)) this.validate(variable, this.verdicts);
     return this.verdicts.get(name) ? value : UNKNOWN;
   }
 
   /** The instances of one of this module's blocks, or nothing if they cannot be known. */
   turnsOf(block: Repeatable): readonly Turn[] | undefined {
     if (this.expansions.has(block)) return this.expansions.get(block);
-    // A block whose count refers to the block itself finds no instances here.
-    this.expansions.set(block, undefined);
-    const turns = expand(block, this);
-    this.expansions.set(block, turns);
+    const remember = (): Value => {
+      this.expansions.set(block, expand(block, this));
+      return UNKNOWN;
+    };
+    // As a named value, a count that depends on its own block is caught, and a long chain of them is followed.
+    const repeats = block.count ?? block.forEach ?? block.enabled;
+    if (repeats) this.once(`The ${repeats.name} of ${nameOf(block)}`, repeats, remember);
+    else remember();
+    const turns = this.expansions.get(block);
     if (turns && turns.length >= MANY_INSTANCES) this.invariants ??= { values: new Map(), varyingUses: 0 };
     return turns;
   }
@@ -119,6 +122,18 @@ export class PlanScope extends ModuleScope<Value> {
     return types && Object.hasOwn(types, type) ? types[type]?.block : undefined;
   }
 
+  protected override once(address: string, at: Range | undefined, compute: () => Value): Value {
+    return (
+      this.remembered(address) ??
+      this.tree.chain.resolve({
+        scope: this,
+        address,
+        resolve: () => super.once(address, at, compute),
+        refuse: () => super.once(address, at, () => this.circular(address, at)),
+      })
+    );
+  }
+
   protected lift(value: Value): Value {
     return value;
   }
@@ -147,7 +162,10 @@ export class PlanScope extends ModuleScope<Value> {
   }
 
   protected override workspace(): Value {
-    return this.tree.options.unknownWorkspace ? presentValue(STRING) : super.workspace();
+    if (this.tree.options.unknownWorkspace) return presentValue(STRING);
+    const value = super.workspace();
+    if (value.kind === "string") this.tree.workspace = value.value;
+    return value;
   }
 
   protected override path(name: string, at: Range): Value {
@@ -174,6 +192,18 @@ export class PlanScope extends ModuleScope<Value> {
     if (!turns) return UNKNOWN;
     const children = this.childrenOf(call);
     return gather(call, turns, (_, index) => children?.[index]?.outputs(at) ?? ANY_RESOURCE);
+  }
+
+  private validate(variable: Variable, verdicts: Map<string, boolean>): void {
+    const evaluate = (argument: Attribute): Value => this.evaluate(this.tree.expressionOf(argument));
+    // The rules themselves see the value.
+    verdicts.set(variable.name, true);
+    try {
+      verdicts.set(variable.name, checkValidations(variable, this, evaluate));
+    } catch (postponed) {
+      verdicts.delete(variable.name);
+      throw postponed;
+    }
   }
 
   /** Each output is worked out alone, since two modules may well use each other's. */

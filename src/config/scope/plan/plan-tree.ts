@@ -11,6 +11,7 @@ import { builtInSchema } from "../../schemas/built-in.js";
 import type { ProviderSchema, ProviderSchemas } from "../../schemas/schema-types.js";
 import { ScopeTree } from "../tree.js";
 import type { RootInputs } from "../variables.js";
+import { Chain } from "./chain.js";
 import type { Layout } from "./layout.js";
 
 export const MAX_INSTANCES = 250_000;
@@ -18,7 +19,7 @@ const MAX_WORK_OF_TREE = 10_000_000;
 const MAX_WORK_OF_RESOURCE = 5_000;
 const MAX_WORK_OF_MODULE = 200_000;
 /** However many instances there are. */
-const MAX_WORK_IN_ALL = 100_000_000;
+const MAX_WORK_IN_ALL = 50_000_000;
 
 /** How much a plan without providers may take for granted. */
 export interface PlanOptions {
@@ -47,6 +48,9 @@ function withOneLimit(report: Report): Report {
 
 /** What the scopes of one plan share. */
 export class PlanTree extends ScopeTree {
+  readonly chain = new Chain();
+  /** The value of `terraform.workspace`, once an expression has asked for it. */
+  workspace: string | undefined;
   readonly layouts = new Map<Body, Layout>();
   /** True once the blocks together have asked for more instances than the limit. */
   isFull = false;
