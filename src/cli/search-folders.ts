@@ -1,11 +1,13 @@
 import { resolve } from "node:path";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
+import { printable } from "../reports/terminal.js";
 import { listOf, quote } from "../util/wording.js";
 import { exclusions } from "../workspace/path-rules.js";
 import { hasConfiguration, matchFolders } from "../workspace/search.js";
 import { Workspace } from "../workspace/workspace.js";
 import { type Invocation, UsageError } from "./command.js";
+import { stderr } from "./output.js";
 import { clearProgress, showProgress } from "./progress.js";
 import { isGlob, type Reach, type Selection } from "./select-folders.js";
 import { prepareForFolders } from "./v8-settings.js";
@@ -90,15 +92,14 @@ export function searchFolders(
       ? workspace.roots().map(({ directory }) => directory)
       : workspace.entryPoints({ testFiles: reach === "every-folder" });
   // The mistakes in a project file come with each root that it applies to.
-  const withRoots = new Set(
-    [...new Set(folders.map((folder) => loader.root(folder).project))].flatMap((project) => project.diagnostics),
-  );
-  verdict.noteSearch(
-    workspace.diagnostics.filter((item) => !withRoots.has(item)),
-    workspace.complete,
-  );
-  if (folders.length > 0 || !workspace.complete) return { folders, workspace };
-  const what =
-    workspace.folders().length > 0 ? "is a root. To take a library module, name it without -r" : "has .tf files";
-  throw new UsageError(`No folder in or below ${listOf(patterns)} ${what}.`);
+  const projects = new Set(folders.map((folder) => loader.root(folder).project));
+  const withRoots = new Set([...projects].flatMap((project) => project.diagnostics));
+  const others = workspace.diagnostics.filter((item) => !withRoots.has(item));
+  verdict.noteSearch(others, workspace.complete);
+  if (folders.length === 0 && workspace.complete) {
+    const where = `No folder in or below ${listOf(patterns)}`;
+    if (workspace.folders().length === 0) throw new UsageError(`${where} has .tf files.`);
+    stderr.write(`${printable(where)} is a root. To take a library module, name it without -r.\n`);
+  }
+  return { folders, workspace };
 }

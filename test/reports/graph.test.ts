@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { buildGraph, drawGraph, Loader, MemoryFileSystem } from "../../src/index.js";
 import { loadFiles } from "../../src/testing/config.js";
+import { workspaceOf } from "../workspace/support.js";
 
 const needs = (name, version) => `terraform {\nrequired_providers {\n${name} = { version = "${version}" }\n}\n}\n`;
 const call = (name, source) => `module "${name}" { source = ${JSON.stringify(source).replaceAll("%{", "%%{")} }\n`;
@@ -135,4 +136,22 @@ test.each([
   const { config } = loadFiles({ "main.tf": call("a", `./${name}`), [`${name}/main.tf`]: "" });
   expect(drawGraph(config, "mermaid").text).toContain(`["${mermaid}"]`);
   expect(drawGraph(config, "dot").text).toContain(`[label="${dot}",`);
+});
+
+test("roots are drawn in their order, each unit on its own, and a library module as no root", () => {
+  const unit = (more) => `terraform { source = "../source" }\n${more}`;
+  const workspace = workspaceOf({
+    "a/terragrunt.hcl": unit('dependencies { paths = ["../b"] }'),
+    "b/terragrunt.hcl": unit(""),
+    "source/main.tf": "",
+    "modules/spare/main.tf": "",
+  });
+  const roots = workspace.entryPoints().map((folder) => workspace.loader.loadConfig(folder));
+  const { graph, text } = drawGraph(roots, "dot", { order: workspace.order() });
+  expect(graph.modules.map(({ path, root }) => `${path.split("/").at(-1)} ${root}`)).toEqual([
+    "a true",
+    "b true",
+    "spare false",
+  ]);
+  expect(text).toContain('m0 -> m1 [label="after"');
 });

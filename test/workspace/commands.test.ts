@@ -48,6 +48,11 @@ test("a mistake in the project file is printed once, from any folder below it", 
   }
 });
 
+test("lock -r has nothing to do where there are only library modules, and says so", async () => {
+  const result = await tftree(["lock", "-r", "modules"], { cwd: tempTree(FILES) });
+  expect(result).toMatchObject({ status: 0, stderr: expect.stringContaining("name it without -r") });
+});
+
 describe("DIR arguments", () => {
   test.each([
     ["-r", "app[1] envs/dev envs/prod"],

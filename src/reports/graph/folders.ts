@@ -1,6 +1,7 @@
 import { relative, resolve, sep } from "node:path";
 import { maskSource } from "../../addresses/module-source.js";
 import type { Config } from "../../config/config.js";
+import type { Role } from "../../load/root.js";
 import { displayPath } from "../../util/paths.js";
 
 /** A folder, however many calls and roots use it. Copies of one remote package are one folder too. */
@@ -36,6 +37,8 @@ function packageName({ source, version, versionConstraints }: Config): string {
 export interface GraphRoot {
   readonly config: Config;
   readonly directory: string;
+  /** Among several trees, that of a library module is not drawn as a root. */
+  readonly role?: Role;
 }
 
 /** The folder of each module of some trees. */
@@ -46,7 +49,8 @@ export function foldersOf(roots: readonly GraphRoot[]): Map<Config, Folder> {
     base
       ? [...base.path, ...relative(base.directory, directory).split(sep).filter(Boolean)]
       : displayPath(directory).split("/");
-  for (const { config: root, directory } of roots) {
+  for (const { config: root, directory, role } of roots) {
+    const isRoot = roots.length === 1 || role?.kind !== "library";
     const places = new Map<Config | undefined, { base: Base | undefined; depth: number }>();
     for (const config of root.withTests()) {
       const { source, module, call, status } = config;
@@ -64,7 +68,7 @@ export function foldersOf(roots: readonly GraphRoot[]): Map<Config, Folder> {
       else path = [`module.${call?.name} in ${pathIn(base, caller.module.directory).join("/")}`];
       const identity = `${status}\0${path.join("\0")}`;
       const folder = byPath.get(identity) ?? { path, status, isRoot: false, depth };
-      folder.isRoot ||= !caller;
+      folder.isRoot ||= !caller && isRoot;
       folder.depth = Math.min(folder.depth, depth);
       byPath.set(identity, folder);
       folders.set(config, folder);
