@@ -1,6 +1,7 @@
 import type { VariableInput } from "../config/scope/variables.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
+import type { Value } from "../hcl/values/value.js";
 import type { RemoteRequest } from "./remote-modules.js";
 import type { VariableOption } from "./variable-inputs.js";
 
@@ -46,6 +47,8 @@ export interface WorkingFolder {
   readonly variables?: readonly (VariableOption | Source)[] | undefined;
   /** True if further values are passed whose names are not known, so that no default can be relied on. */
   readonly hasUnknownInputs?: boolean | undefined;
+  /** The backend whose settings are passed to `init`, if any are. */
+  readonly backend?: { readonly type: string; readonly config: Value } | undefined;
   /** The real paths of the files and folders that it was put together from, also of those that were missing. */
   readonly reads?: readonly string[] | undefined;
   /** True if it was also made from a file or folder whose path is not known. */

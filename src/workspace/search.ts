@@ -1,5 +1,4 @@
 import { basename, dirname, join, resolve } from "node:path";
-import fastGlob from "fast-glob";
 import { configurationFiles } from "../config/file-names.js";
 import { type Diagnostic, diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { ENGINES } from "../engines/engines.js";
@@ -15,6 +14,7 @@ import { compareText } from "../util/order.js";
 import { childPath, displayPath, isWithin, upwards } from "../util/paths.js";
 import { Problem } from "../util/problem.js";
 import { GitIgnore } from "./git-ignore.js";
+import { type VisibleEntry, type VisibleTree, walkGlob } from "./glob-walk.js";
 import { exclusions, type PathRules } from "./path-rules.js";
 
 /** They hold downloads and copies, never a project's own configuration. */
@@ -62,7 +62,7 @@ export function searchBelow(loader: Loader, directories: readonly string[], opti
       continue;
     }
     const search = new Search(loader, exclusions(exclude, [resolve(), start]), start, projectExcludes);
-    for (const path of search.run("**", { cwd: start, dot: true })) paths.push(path);
+    for (const path of walkGlob(search, "**", { cwd: start, dot: true })) paths.push(path);
     starts.push(start);
     for (const project of search.projects) projects.add(project);
     diagnostics.push(...search.diagnostics, ...checkoutGaps(loader.files, start, (folder) => search.skips(folder)));
@@ -94,7 +94,7 @@ export function matchFolders(
   const pattern = glob.replace(/(?<=.)\/+$/, "");
   // As in a shell, `infra/**` takes in `infra`.
   const patterns = pattern.endsWith("**") ? [pattern, pattern.slice(0, -3) || "."] : [pattern];
-  const folders = patterns.flatMap((item) => search.run(item, { cwd, onlyDirectories: true }));
+  const folders = patterns.flatMap((item) => walkGlob(search, item, { cwd, onlyDirectories: true }));
   const kept = folders.filter((folder) => !search.excluded.some((rules) => rules.verdict(folder, true)));
   return { folders: realFolders(loader, kept), diagnostics: search.diagnostics };
 }
@@ -110,31 +110,19 @@ function unsearched({ message }: FileProblem): Diagnostic {
   return diagnostic("unsearched-folder", undefined, `${message} Roots in it are missing from this answer.`);
 }
 
-// A glob's `*` stops at line breaks and reads a backslash as a separator, so names are shown to it with those coded.
-const encode = (name: string): string => name.replace(/[\n\r\u2028\u2029\\]/g, (odd) => `\0${odd.charCodeAt(0)}\0`);
-const decode = (path: string): string => path.replace(/\0(\d+)\0/g, (_, code) => String.fromCharCode(Number(code)));
-
-const yes = (): boolean => true;
-const no = (): boolean => false;
-const PLAIN = { isSymbolicLink: no, isBlockDevice: no, isCharacterDevice: no, isFIFO: no, isSocket: no };
-
-/** As much of `fs.Dirent` and `fs.Stats` as fast-glob uses. Links are already resolved. */
-function entry(name: string, isFolder: boolean): object {
-  return { ...PLAIN, name: encode(name), isDirectory: isFolder ? yes : no, isFile: isFolder ? no : yes };
-}
-
-interface Place {
+/** The rules for what lies in one folder. */
+interface FolderRules {
   readonly ignored: GitIgnore;
   readonly excluded: readonly PathRules[];
 }
 
-/** Shows fast-glob the loader's files, less all that a search skips, so that it never enters a skipped folder. */
-class Search {
+/** Shows a glob the loader's files, less all that a search skips, so that it never enters a skipped folder. */
+class Search implements VisibleTree {
   readonly diagnostics: Diagnostic[] = [];
   readonly projects = new Set<Project>();
   private hasGitFailed = false;
   /** By real path. */
-  private readonly places = new Map<string, Place>();
+  private readonly rulesByFolder = new Map<string, FolderRules>();
   /** Folders that were met in a listing, and so need no look-up of their real path. */
   private readonly real = new Set<string>();
   /** The one link through which each folder is entered. */
@@ -148,21 +136,17 @@ class Search {
     private readonly projectExcludes = true,
   ) {}
 
-  run(pattern: string, options: fastGlob.Options & { cwd: string }): string[] {
-    const stat = (path: string): object => entry(basename(path), this.loader.files.kind(decode(path)) === "directory");
-    const fs = { readdirSync: (path: string) => this.list(decode(path)), statSync: stat, lstatSync: stat };
-    return fastGlob
-      .sync(pattern, { ...options, fs: fs as unknown as fastGlob.FileSystemAdapter })
-      .map((path) => resolve(options.cwd, decode(path)));
+  isFolder(path: string): boolean {
+    return this.loader.files.kind(path) === "directory";
   }
 
   /** Whether an option or a project file leaves out a folder below the start. */
   skips(folder: string): boolean {
-    const rules = [...upwards(folder)].map((path) => this.places.get(path)).find((place) => place)?.excluded;
+    const rules = [...upwards(folder)].map((path) => this.rulesByFolder.get(path)).find(Boolean)?.excluded;
     return (rules ?? this.excluded).some((item) => item.verdict(folder, true));
   }
 
-  private list(path: string): object[] {
+  list(path: string): VisibleEntry[] {
     const { loader } = this;
     const folder = this.real.has(path) ? path : loader.files.realPath(path);
     if (folder instanceof FileProblem || (folder !== path && !this.mayEnter(path, folder))) return [];
@@ -172,40 +156,40 @@ class Search {
       return [];
     }
     const { ignored, excluded } = this.enter(folder, entries);
-    const shown: object[] = [];
+    const shown: VisibleEntry[] = [];
     let wantsModuleFile = this.start !== undefined && hasConfiguration(loader, folder);
     for (const { name, kind } of entries) {
       const child = childPath(folder, name);
-      if (kind === "directory" || (kind === "link" && loader.files.kind(child) === "directory")) {
+      if (kind === "directory" || (kind === "link" && this.isFolder(child))) {
         const isSkipped =
           SKIPPED_FOLDERS.includes(name) ||
           excluded.some((rules) => rules.verdict(child, true)) ||
           this.isIgnored(ignored, child, kind === "directory");
         if (kind === "directory") this.real.add(child);
-        if (!isSkipped) shown.push(entry(name, true));
+        if (!isSkipped) shown.push({ name, isFolder: true });
       } else if (wantsModuleFile && isModuleFile(name) && !this.isIgnored(ignored, child, false)) {
         // One file is enough to show that the folder is a module.
-        shown.push(entry(name, false));
+        shown.push({ name, isFolder: false });
         wantsModuleFile = false;
       } else if (this.start !== undefined && isTerragruntFile(name) && !this.isIgnored(ignored, child, false)) {
-        shown.push(entry(name, false));
+        shown.push({ name, isFolder: false });
       }
     }
     return shown;
   }
 
   /** Gathers the rules for what lies in a folder. Those that would hide the folder where the search starts are dropped. */
-  private enter(folder: string, entries: readonly DirectoryEntry[]): Place {
-    const outer = this.places.get(dirname(folder));
+  private enter(folder: string, entries: readonly DirectoryEntry[]): FolderRules {
+    const outer = this.rulesByFolder.get(dirname(folder));
     const mayHaveProject = !outer || entries.some(({ name }) => name === PROJECT_FILE_NAME);
     const project = mayHaveProject ? this.loader.project(folder) : undefined;
     if (project) this.projects.add(project);
     const own = project && this.projectExcludes ? exclusions(project.exclude, [project.directory]) : [];
-    const added = [...(outer ? [] : this.excluded), ...own].filter((rules) => !rules.verdict(folder, true));
+    const added = [...(outer ? [] : this.excluded), ...own].filter((item) => !item.verdict(folder, true));
     const ignored = (outer?.ignored ?? GitIgnore.above(this.loader.files, folder)).enter(folder, entries);
-    const place = { ignored, excluded: [...(outer?.excluded ?? []), ...added] };
-    this.places.set(folder, place);
-    return place;
+    const rules = { ignored, excluded: [...(outer?.excluded ?? []), ...added] };
+    this.rulesByFolder.set(folder, rules);
+    return rules;
   }
 
   private isIgnored(rules: GitIgnore, path: string, isFolder: boolean): boolean {

@@ -2,15 +2,15 @@ import { isConfigurationFile } from "../config/file-names.js";
 import type { Module } from "../config/module.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Loader } from "../load/loader.js";
-import { assemble, loadRoot } from "../load/read-root.js";
+import { assemble } from "../load/read-root.js";
 import { projectRole, roleOf } from "../load/role.js";
 import type { Role, Root, RootSign } from "../load/root.js";
 import { LOCK_FILE_NAME } from "../load/root-folder.js";
 import { discoverUnits, type FoundUnits } from "../load/terragrunt/discovery.js";
 import { compareText } from "../util/order.js";
 import { CallGraph, type Progress, reach } from "./call-graph.js";
+import { Coverage } from "./coverage.js";
 import { foldersOfLinkedFiles } from "./linked-folders.js";
-import { type Outline, outlineOf } from "./outline.js";
 import type { Found } from "./search.js";
 
 /** A folder that is planned by itself. */
@@ -25,8 +25,8 @@ const NO_UNITS: FoundUnits = { units: [], parts: new Set(), diagnostics: [] };
 export class Survey {
   readonly roots: readonly WorkspaceRoot[];
   /** The library modules that nothing calls. */
-  readonly uncalledLibraries: readonly string[];
-  readonly graph: CallGraph;
+  private readonly uncalledLibraries: readonly string[];
+  private readonly graph: CallGraph;
   /** Any of them means that roots may be missing. */
   readonly diagnostics: readonly Diagnostic[];
   /** The folders that can be loaded alone, in path order. */
@@ -82,18 +82,18 @@ export class Survey {
 
   /** Enough folders that each other one is in one of their trees, and with `withTestFiles`, each test file too. */
   entryPoints(withTestFiles: boolean): string[] {
-    const cover = new Cover(this.loader, this.graph.withComputedCalls());
-    for (const folder of this.tops()) cover.enter(folder);
-    for (const folder of this.unitParts) cover.follow(folder);
+    const coverage = new Coverage(this.loader, this.graph.withComputedCalls());
+    for (const folder of this.tops()) coverage.enter(folder);
+    for (const folder of this.unitParts) coverage.follow(folder);
     if (withTestFiles && this.loader.options.tests !== false) {
-      for (const folder of this.folders) if (this.graph.hasTests(folder)) cover.enter(folder);
+      for (const folder of this.folders) if (this.graph.hasTests(folder)) coverage.enter(folder);
     }
-    const rest = this.folders.filter((folder) => !cover.loaded.has(folder));
+    const rest = this.folders.filter((folder) => !coverage.loaded.has(folder));
     const called = new Set(rest.flatMap((folder) => this.graph.outlinesOf(folder).flatMap(({ calls }) => calls)));
     for (const folder of [...rest.filter((item) => !called.has(item)), ...rest]) {
-      if (!cover.loaded.has(folder)) cover.enter(folder);
+      if (!coverage.loaded.has(folder)) coverage.enter(folder);
     }
-    return this.folders.filter((folder) => cover.entries.has(folder));
+    return this.folders.filter((folder) => coverage.entries.has(folder));
   }
 
   /** The roots that may have such a module in their tree. It may list too many, since it builds no tree. */
@@ -150,41 +150,5 @@ export class Survey {
     if (callers.length === 0 || !this.graph.hasTests(folder)) return callers.length > 0;
     const helpers = this.graph.testHelpersOf(folder);
     return callers.some((caller) => !helpers.has(caller) || this.roleOf(caller).kind === "root");
-  }
-}
-
-/** Keeps count of the folders that the trees of some entry points take in. */
-class Cover {
-  readonly entries = new Set<string>();
-  readonly loaded = new Set<string>();
-  private readonly followed = new Set<Outline>();
-
-  constructor(
-    private readonly loader: Loader,
-    /** The folders whose trees are known only by loading them. */
-    private readonly computed: ReadonlySet<string>,
-  ) {}
-
-  enter(folder: string): void {
-    if (this.entries.has(folder)) return;
-    this.entries.add(folder);
-    this.loaded.add(folder);
-    if (!this.computed.has(folder)) this.follow(folder);
-    else
-      for (const { module } of loadRoot(this.loader.root(folder)).config.withTests()) this.loaded.add(module.directory);
-  }
-
-  /** Counts a folder and all that it calls as loaded. */
-  follow(folder: string): void {
-    const root = this.loader.root(folder);
-    const { testCalls = [] } = outlineOf(this.loader, folder, root.engine);
-    const waiting = this.loader.options.tests === false ? [folder] : [folder, ...testCalls];
-    for (const directory of waiting) {
-      const outline = outlineOf(this.loader, directory, root.engine);
-      if (this.followed.has(outline)) continue;
-      this.followed.add(outline);
-      this.loaded.add(directory);
-      for (const target of outline.calls) waiting.push(target);
-    }
   }
 }

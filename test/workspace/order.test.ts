@@ -20,6 +20,8 @@ describe("a state is matched with the root that keeps it", () => {
   test.each([
     ["s3", 'bucket = "b"\nkey = "net"', 'bucket = "b"\nkey = "other"'],
     ["s3", 'bucket = "b"\nkey = "net"', 'bucket = "other"\nkey = "net"'],
+    ["s3", 'bucket = "net"\nkey = "terraform.tfstate"', 'bucket = "other"\nkey = "terraform.tfstate"'],
+    ["gcs", 'bucket = "net"', 'bucket = "other"'],
     ["gcs", 'bucket = "b"\nprefix = "net"', 'bucket = "b"\nprefix = "net/inner"'],
     ["azurerm", 'container_name = "a"\nkey = "net"', 'container_name = "other"\nkey = "net"'],
     ["consul", 'path = "net"', 'path = "network"'],

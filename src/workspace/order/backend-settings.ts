@@ -2,7 +2,7 @@ import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import type { Block, Body, Expression } from "../../hcl/syntax.js";
-import { isKnown } from "../../hcl/values/value.js";
+import { isKnown, type Value } from "../../hcl/values/value.js";
 import { FileProblem } from "../../load/files.js";
 import type { Root } from "../../load/root.js";
 import { childPath } from "../../util/paths.js";
@@ -13,15 +13,22 @@ import type { GuessScope } from "../guesses/scope.js";
 import { hasConfiguration } from "../search.js";
 import type { BackendSettings } from "./state-places.js";
 
+function textsAt(value: Guess, keys: readonly string[]): string[] {
+  // A nested block is passed as an object, or as a list of one.
+  const inner = (outer: Guess, key: string): Guess => select(splatItems(outer), [key]);
+  return textsOf(keys.reduce(inner, value)).filter((text) => text !== "");
+}
+
+/** The settings that Terragrunt passes to `init`. */
+export function passedSettings(config: Value): BackendSettings {
+  return (...path) => textsAt([config], path);
+}
+
 /** The settings in a body. The first name of a path is an argument or a nested block, and further names are keys. */
 export function settingsIn(body: Body, guess: (expression: Expression) => Guess): BackendSettings {
   return (name, ...keys) => {
     const attribute = body.attributes.find((item) => item.name === name);
-    if (attribute) {
-      // A nested block is passed to a data source as an object, or as a list of one.
-      const inner = (value: Guess, key: string): Guess => select(splatItems(value), [key]);
-      return textsOf(keys.reduce(inner, guess(attribute.expression))).filter((text) => text !== "");
-    }
+    if (attribute) return textsAt(guess(attribute.expression), keys);
     const [key, ...rest] = keys;
     const block = body.blocks.find(({ type }) => type === name);
     return block && key !== undefined ? settingsIn(block.body, guess)(key, ...rest) : [];

@@ -1,5 +1,6 @@
 import type { Resource } from "../../config/blocks/resource.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { assemble } from "../../load/read-root.js";
 import type { Dependency, Root } from "../../load/root.js";
 import { displayPath } from "../../util/paths.js";
 import { someOf } from "../../util/some-of.js";
@@ -7,7 +8,7 @@ import { RootTree } from "../affected/root-tree.js";
 import type { SharedFacts } from "../affected/shared-facts.js";
 import type { GuessScope } from "../guesses/scope.js";
 import { ANY_NAME, isPartial } from "../guesses/texts.js";
-import { backendSettings, settingsIn } from "./backend-settings.js";
+import { backendSettings, passedSettings, settingsIn } from "./backend-settings.js";
 import { type Keepers, StateIndex } from "./state-index.js";
 import { hostedPlace, readsState, type StatePlace, statePlace } from "./state-places.js";
 
@@ -62,13 +63,16 @@ export class RemoteStates {
   }
 
   private placeOf(root: Root): StatePlace | undefined {
-    const { backend, cloud } = root.loader.loadModule(root.directory);
+    const { directory, loader } = root;
+    const workspaces = root.workspaces.length > 0 ? root.workspaces : ["default", ANY_NAME];
+    const passed = assemble(root).backend;
+    if (passed) return statePlace(passed.type, passedSettings(passed.config), workspaces, directory);
+    const { backend, cloud } = loader.loadModule(directory);
     const scope = (): GuessScope | undefined => new RootTree(root, this.facts, false).tops[0]?.scope;
     const settings = backendSettings(root, (backend ?? cloud)?.block, scope);
-    const workspaces = root.workspaces.length > 0 ? root.workspaces : ["default", ANY_NAME];
-    // Without names, a `cloud` block that selects by tags could be any workspace at all.
-    const named = cloud && root.workspaces.length === 0 ? [ANY_NAME] : workspaces;
-    return statePlace(cloud ? "cloud" : (backend?.type ?? "local"), settings, named, root.directory);
+    if (!cloud) return statePlace(backend?.type ?? "local", settings, workspaces, directory);
+    // A `cloud` block has no default workspace. If it selects by tags, its workspaces could have any name.
+    return statePlace("cloud", settings, root.workspaces.length > 0 ? workspaces : [ANY_NAME], directory);
   }
 }
 

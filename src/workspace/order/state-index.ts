@@ -60,9 +60,11 @@ function sharesStore(a: StatePlace, b: StatePlace): boolean {
   );
 }
 
-/** Whether a name is known well enough to tell one root's state from another's. */
+/** Whether a name is known well enough to tell one root's state from another's. An unknown workspace does no harm. */
 function isTelling(name: string): boolean {
-  return !isPartial(name) || /[\p{L}\p{N}]/u.test(knownPart(name).replace(/env:|terraform|default|\.tfstate/g, ""));
+  const known = knownPart(name);
+  if (hasOnlyNames(name)) return known !== "";
+  return /[\p{L}\p{N}]/u.test(known.replace(/env:|terraform|default|\.tfstate/g, ""));
 }
 
 /** Finds the roots that keep their state at a place. */
