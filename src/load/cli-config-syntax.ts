@@ -20,7 +20,7 @@ const HEREDOC = /<<-?(\w+)\r?\n(.*?)^[ \t]*\1\r?$/msy;
 const BARE_VALUE = /^(true|false|null|[-+.]?\d.*)$/;
 const ESCAPE = /\$\{[^}]*\}|\\(?:u([\da-f]{4})|(.))/gi;
 const ESCAPES = new Map(Object.entries({ n: "\n", r: "\r", t: "\t", '"': '"', "\\": "\\", "/": "/" }));
-const DEEPEST = 50;
+const MAX_DEPTH = 50;
 
 class Parser {
   private offset = 0;
@@ -47,14 +47,14 @@ class Parser {
   private member(depth: number): Member {
     const key = this.string() ?? this.match(WORD)?.[0] ?? this.fail('a name or a closing "}"');
     if (this.accept("=") || this.accept(":") || this.peek() === "{") return [key, this.value(depth + 1)];
-    if (depth > DEEPEST || !/["\w]/.test(this.peek())) this.fail('"=" or "{"');
+    if (depth > MAX_DEPTH || !/["\w]/.test(this.peek())) this.fail('"=" or "{"');
     const labelled = this.member(depth + 1);
     return typeof labelled[1] === "string" ? this.fail("a block") : [key, { members: [labelled] }];
   }
 
   /** value = object | "[" (value ","?)* "]" | string | heredoc | number | bool */
   private value(depth: number): Setting {
-    if (depth > DEEPEST) this.fail("less nesting");
+    if (depth > MAX_DEPTH) this.fail("less nesting");
     if (this.accept("{")) return { members: this.members("}", depth) };
     if (this.accept("[")) {
       const items: Setting[] = [];

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { type Provider, parseProviderSource } from "../addresses/provider.js";
 import { Decoder } from "../config/decoder.js";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
@@ -13,7 +12,6 @@ import { Constraints } from "../versions/constraints.js";
 import { parseVersion } from "../versions/version.js";
 import { FileProblem, Files } from "./files.js";
 import type { Root } from "./root.js";
-import { LOCK_FILE_NAME } from "./root-folder.js";
 
 /** One `provider` block of a lock file. */
 export interface LockEntry {
@@ -40,11 +38,6 @@ export interface LockFile {
 // The engines pass over `module` blocks, which are kept for later releases.
 const FILE_SCHEMA: Schema = { blocks: { provider: ["address"], module: ["path"] } };
 const ENTRY_SCHEMA: Schema = { attributes: ["version", "constraints", "hashes"], required: ["version"] };
-
-/** @deprecated Use `lockFileOf`. */
-export function readLockFile(files: Files, rootDirectory: string, engine: EngineName): LockFile | undefined {
-  return lockFileOf({ files, lockFilePath: join(rootDirectory, LOCK_FILE_NAME), engine });
-}
 
 /** The lock file as it is now, whatever the root's loader remembers: another program may have made it since. */
 export function currentLockFile({ files, lockFilePath, engine }: Root): LockFile | undefined {

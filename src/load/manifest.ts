@@ -28,8 +28,9 @@ export function dataDirectory(root: string, env: Environment): string {
   return resolve(root, env.TF_DATA_DIR || ".terraform");
 }
 
-export function manifestPath(root: string, env: Environment): string {
-  return join(dataDirectory(root, env), "modules", "modules.json");
+/** `data` is a root's `dataDirectory`. */
+export function manifestPath(data: string): string {
+  return join(data, "modules", "modules.json");
 }
 
 /** The absolute path of a record's module. */
@@ -70,8 +71,8 @@ export function readManifest(files: Files, path: string): { manifest: Manifest; 
 }
 
 /** A root's manifest as it is now, whatever its loader remembers. A damaged one lists nothing. */
-export function currentManifest({ files, directory, loader }: Root): Manifest {
-  return readManifest(new Files(files.fileSystem), manifestPath(directory, loader.env)).manifest;
+export function currentManifest(root: Root): Manifest {
+  return readManifest(new Files(root.files.fileSystem), manifestPath(root.dataDirectory)).manifest;
 }
 
 /** The text of `modules.json`, byte for byte as the engines write it. */

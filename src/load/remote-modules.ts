@@ -6,7 +6,7 @@ import type { Environment } from "../util/environment.js";
 import { quote } from "../util/wording.js";
 import type { Constraints } from "../versions/constraints.js";
 import { FileProblem, type Files } from "./files.js";
-import { installedFolder, manifestPath, readManifest, staleness } from "./manifest.js";
+import { dataDirectory, installedFolder, manifestPath, readManifest, staleness } from "./manifest.js";
 
 /** The key in `modules.json` of a root's own remote source, which a Terragrunt unit may have. No call can have it. */
 export const ROOT_SOURCE_KEY = "@source";
@@ -61,7 +61,7 @@ export interface RemoteModules {
 export function findInstalled(files: Files, env: Environment): FindRemote {
   let installed: ReturnType<typeof readManifest> | undefined;
   return ({ root, engine, key, source, versionConstraints, range }) => {
-    installed ??= readManifest(files, manifestPath(root, env));
+    installed ??= readManifest(files, manifestPath(dataDirectory(root, env)));
     const record = installed.manifest.get(key);
     if (!record) {
       const detail = `${quote(maskSource(source.normalized))} has not been downloaded. ${INSTALL_ADVICE}`;

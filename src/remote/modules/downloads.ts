@@ -15,6 +15,9 @@ export interface Download extends FetchedPackage {
   readonly version: string | undefined;
 }
 
+/** "keep" means that the release which fits is the installed one. */
+export type Outcome = Download | InstallError | "keep";
+
 /** The same for two requests that one download answers. Git's settings and `localterraform.com` depend on the root. */
 export function requestId({ root, engine, key, source, versionConstraints }: RemoteRequest): string {
   return [root, engine, key, source.normalized, versionConstraints?.text].join("\0");
@@ -28,21 +31,13 @@ export class Downloads {
     this.packages = new Packages(options);
   }
 
-  /** Gives "keep" if the release that fits is the installed one. */
-  async fetch(
-    request: RemoteRequest,
-    caller: Caller,
-    installedVersion: string | undefined,
-    pin?: string,
-  ): Promise<Download | InstallError | "keep"> {
+  async fetch(request: RemoteRequest, caller: Caller, installedVersion: string | undefined): Promise<Outcome> {
     const { key, source, versionConstraints } = request;
     if (!FOLDER_NAME.test(key))
       return new InstallError("unsafe-package", `${quote(key)} cannot be the name of a folder.`);
     try {
       const version =
-        source.kind === "registry"
-          ? (pin ?? (await this.packages.select(source, versionConstraints, caller)))
-          : undefined;
+        source.kind === "registry" ? await this.packages.select(source, versionConstraints, caller) : undefined;
       if (version !== undefined && version === installedVersion) return "keep";
       return await this.fetchRelease(request, caller, version);
     } catch (thrown) {

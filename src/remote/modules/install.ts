@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
+import { currentManifest } from "../../load/manifest.js";
 import type { Root } from "../../load/root.js";
 import { type RootsOrPaths, rootsOf } from "../../load/root-inputs.js";
 import { sortedBy } from "../../util/order.js";
@@ -78,11 +79,11 @@ class Installer {
 
   async install(root: Root): Promise<InstalledRoot> {
     const { upgrade, signal } = this.options;
-    const folder = new ModulesFolder(root.directory, root.loader.env);
+    const folder = new ModulesFolder(root);
     const owner = this.owners.get(folder.path) ?? root.directory;
     this.owners.set(folder.path, owner);
     for (let tries = 1; ; tries++) {
-      const manifest = folder.readManifest();
+      const manifest = currentManifest(root);
       const resolution = await resolveRoot(this.downloads, root, { manifest, upgrade });
       signal?.throwIfAborted();
       if (!isWorthWriting(resolution)) return this.summarise(resolution, folder);

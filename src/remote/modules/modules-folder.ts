@@ -1,25 +1,20 @@
-import { lstatSync, mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { isLocalSource } from "../../addresses/local-source.js";
-import { formatManifest, type Manifest, type ManifestRecord, manifestPath, readManifest } from "../../load/manifest.js";
-import type { Environment } from "../../util/environment.js";
+import {
+  currentManifest,
+  formatManifest,
+  type Manifest,
+  type ManifestRecord,
+  manifestPath,
+} from "../../load/manifest.js";
+import type { Root } from "../../load/root.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { makeScratch, removeTree } from "../cache.js";
-import { diskFiles } from "../disk.js";
 import { whileLocked } from "../mutex.js";
-import { field, listAt } from "../registry/json.js";
+import { formatLedger, identityOf, LEDGER_NAME, readLedger } from "./ledger.js";
 import { copyPackage } from "./package.js";
 import { packageFolder, type Step, withoutRecordsBelowChanges } from "./steps.js";
-import { readJson } from "./store.js";
-
-const LEDGER = ".tftree.json";
-const LEDGER_FORMAT = 1;
-
-/** Tells a folder from a later one of the same name. A rename does not change it. */
-function identityOf(path: string): string | undefined {
-  const stats = lstatSync(path, { throwIfNoEntry: false });
-  return stats && `${stats.ino}-${stats.birthtimeMs}`;
-}
 
 function isTwinOfAny(name: string, others: Iterable<string>): boolean {
   return [...others].some((other) => other !== name && other.toLowerCase() === name.toLowerCase());
@@ -44,17 +39,9 @@ export class ModulesFolder {
   private readonly folders = new Map<string, string>();
   private readonly taken = new Set<string>();
 
-  constructor(
-    private readonly root: string,
-    private readonly env: Environment,
-  ) {
-    this.manifestFile = manifestPath(root, env);
+  constructor(private readonly root: Root) {
+    this.manifestFile = manifestPath(root.dataDirectory);
     this.path = dirname(this.manifestFile);
-  }
-
-  /** As it is on disk now. A damaged one lists nothing. */
-  readManifest(): Manifest {
-    return readManifest(diskFiles(), this.manifestFile).manifest;
   }
 
   /** The name of the folder that `install` gave to a package. */
@@ -86,7 +73,7 @@ export class ModulesFolder {
         staged.set(key, copy);
       }
       return await whileLocked(join(this.path, ".tftree.lock"), () => {
-        if (formatManifest(this.readManifest()) !== formatManifest(manifest)) return false;
+        if (formatManifest(currentManifest(this.root)) !== formatManifest(manifest)) return false;
         this.swap(steps, manifest, staged, scratch);
         return true;
       });
@@ -104,29 +91,18 @@ export class ModulesFolder {
       writeFileSync(from, text);
       renames.push([from, to]);
     };
-    const placeOf = (record: ManifestRecord): string | undefined => packageFolder(this.root, this.path, record);
+    const placeOf = (record: ManifestRecord): string | undefined =>
+      packageFolder(this.root.directory, this.path, record);
     // Another installer may have let several calls share one folder.
     const inUse = new Set(steps.map(({ kept }) => kept && placeOf(kept)));
-    const replaced = new Set<string | undefined>();
+    this.chooseFolders([...staged.keys()], owned, inUse);
+    const replaced = new Set<string | undefined>([...this.folders.values()].filter((name) => owned.has(name)));
     // Until it has been moved, the ledger must know an old folder as well as the new one.
     const folders = [...owned];
-    // The calls "A" and "a" would share a folder on a disk that ignores case.
-    const chosen = new Set<string>();
-    const isFree = (name: string): boolean =>
-      owned.has(name)
-        ? !inUse.has(name)
-        : !identityOf(join(this.path, name)) && join(this.path, name) !== this.manifestFile;
-    for (const [key, copy] of staged) {
-      const name = firstFreeName(key, (name) => isFree(name) && !chosen.has(name.toLowerCase()));
-      if (!isFree(key) && !isTwinOfAny(key, owned.keys())) this.taken.add(key);
-      chosen.add(name.toLowerCase());
-      if (owned.has(name)) replaced.add(name);
-      this.folders.set(key, name);
-      folders.push([name, identityOf(copy) as string]);
-    }
+    for (const [key, copy] of staged) folders.push([this.folderOf(key), identityOf(copy) as string]);
     const remaining = new Map([...before].filter(([, record]) => !replaced.has(placeOf(record))));
     if (remaining.size < before.size) stage(formatManifest(remaining), this.manifestFile);
-    if (staged.size > 0) stage(JSON.stringify({ format_version: LEDGER_FORMAT, folders }), join(this.path, LEDGER));
+    if (staged.size > 0) stage(formatLedger(folders), join(this.path, LEDGER_NAME));
     for (const [key, copy] of staged) {
       const place = join(this.path, this.folderOf(key));
       if (replaced.has(this.folderOf(key))) renames.push([place, `${copy}-old`]);
@@ -136,16 +112,31 @@ export class ModulesFolder {
     for (const [from, to] of renames) renameSync(from, to);
   }
 
+  private chooseFolders(
+    keys: readonly string[],
+    owned: ReadonlyMap<string, string>,
+    inUse: ReadonlySet<string | undefined>,
+  ): void {
+    const isFree = (name: string): boolean => {
+      const path = join(this.path, name);
+      return owned.has(name) ? !inUse.has(name) : !identityOf(path) && path !== this.manifestFile;
+    };
+    // The calls "A" and "a" would share a folder on a disk that ignores case.
+    const chosen = new Set<string>();
+    this.folders.clear();
+    for (const key of keys) {
+      const name = firstFreeName(key, (candidate) => isFree(candidate) && !chosen.has(candidate.toLowerCase()));
+      chosen.add(name.toLowerCase());
+      this.folders.set(key, name);
+      if (!isFree(key) && !isTwinOfAny(key, owned.keys())) this.taken.add(key);
+    }
+  }
+
   /** The identity, by name, of each folder that is here and that an installer made. */
   private ownedFolders(manifest: Manifest): Map<string, string> {
-    const ledger = readJson(join(this.path, LEDGER));
-    const listed =
-      field(ledger, "format_version") === LEDGER_FORMAT ? listAt(ledger, "folders").filter(Array.isArray) : [];
-    const owned = new Map<string, string>();
-    for (const [name, identity] of listed)
-      if (identityOf(join(this.path, String(name))) === identity) owned.set(name, identity);
+    const owned = new Map(readLedger(this.path));
     for (const record of manifest.values()) {
-      const name = isLocalSource(record.Source) ? undefined : packageFolder(this.root, this.path, record);
+      const name = isLocalSource(record.Source) ? undefined : packageFolder(this.root.directory, this.path, record);
       const identity = name?.replace(/~\d+$/, "") === record.Key && identityOf(join(this.path, name));
       if (identity) owned.set(name as string, identity);
     }
@@ -162,8 +153,8 @@ export class ModulesFolder {
 
   private recordOf(step: Step): ManifestRecord {
     const path = this.installedPath(step, step.directory);
-    const staysAbsolute = isAbsolute(this.env.TF_DATA_DIR ?? "") && isWithin(path, this.path);
-    const Dir = staysAbsolute ? path.replaceAll(sep, "/") : displayPath(path, this.root);
+    const staysAbsolute = isAbsolute(this.root.loader.env.TF_DATA_DIR ?? "") && isWithin(path, this.path);
+    const Dir = staysAbsolute ? path.replaceAll(sep, "/") : displayPath(path, this.root.directory);
     return { Key: step.key, Source: step.source.normalized, Version: step.version, Dir };
   }
 }

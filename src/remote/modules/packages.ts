@@ -74,8 +74,7 @@ export class Packages {
   }
 
   /** A module's releases, oldest first. Offline, those in the cache. */
-  async versions(written: RegistrySource, given: Caller | EngineName): Promise<string[]> {
-    const caller = typeof given === "string" ? { engine: given, directory: "." } : given;
+  async versions(written: RegistrySource, caller: Caller): Promise<string[]> {
     const { engine } = caller;
     const source = withRealHost(written, caller);
     return this.lists.get(`${engine} ${source.package}`, async () =>

@@ -1,8 +1,6 @@
 import { dirname, join } from "node:path";
 import { maskSource } from "../../addresses/module-source.js";
-import type { ModuleCall } from "../../config/blocks/module-call.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import type { Loader } from "../../load/loader.js";
 import { installedFolder, type Manifest, type ManifestRecord, manifestPath, staleness } from "../../load/manifest.js";
 import { loadRoot } from "../../load/read-root.js";
 import { type RemoteFolder, type RemoteMissing, type RemoteRequest, whyUnreadable } from "../../load/remote-modules.js";
@@ -11,9 +9,8 @@ import { quote } from "../../util/wording.js";
 import { failureDiagnostic, InstallError } from "../failure.js";
 import { callerOf } from "../registry/caller.js";
 import { allSettled } from "../side-by-side.js";
-import { type Download, type Downloads, requestId } from "./downloads.js";
+import { type Download, type Downloads, type Outcome, requestId } from "./downloads.js";
 import { linkWarnings } from "./package.js";
-import type { Packages } from "./packages.js";
 import {
   type EnclosingPackage,
   localSteps,
@@ -22,8 +19,6 @@ import {
   type Step,
   withoutRecordsBelowChanges,
 } from "./steps.js";
-
-export { allSettled };
 
 /** A tree as it would be after installing. */
 export interface Resolution {
@@ -41,8 +36,6 @@ export interface ResolveOptions {
   readonly upgrade?: boolean | undefined;
   /** Told of each package in the cache before it is read. */
   readonly onPackage?: ((folder: string) => void) | undefined;
-  /** @deprecated */
-  readonly pins?: ReadonlyMap<ModuleCall, string> | undefined;
 }
 
 /** One load of a tree, with what has been fetched so far. */
@@ -51,12 +44,12 @@ class Round {
   readonly answers = new Map<string, RemoteFolder | RemoteMissing>();
   readonly warnings: Diagnostic[] = [];
   /** What it lacked, and the version of that which is installed. */
-  readonly wanted: { request: RemoteRequest; installedVersion: string | undefined; pin: string | undefined }[] = [];
+  readonly wanted: { request: RemoteRequest; installedVersion: string | undefined }[] = [];
 
   constructor(
     private readonly root: Root,
     private readonly options: ResolveOptions,
-    private readonly outcomes: ReadonlyMap<string, Download | InstallError | "keep">,
+    private readonly outcomes: ReadonlyMap<string, Outcome>,
   ) {}
 
   load(): LoadedRoot {
@@ -73,13 +66,12 @@ class Round {
     const recorded = this.options.manifest.get(key);
     const record = recorded && !staleness(recorded, source, versionConstraints, engine) ? recorded : undefined;
     const installed = record && !whyUnreadable(this.root.files, installedFolder(root, record)) ? record : undefined;
-    const pin = [...(this.options.pins ?? [])].find(([call]) => call.range === request.range)?.[1];
-    if (installed && !this.options.upgrade && !pin) return this.keep(request, installed);
+    if (installed && !this.options.upgrade) return this.keep(request, installed);
 
     const outcome = this.outcomes.get(requestId(request));
     if (installed && outcome === "keep") return this.keep(request, installed);
     if (!outcome || outcome === "keep") {
-      this.wanted.push({ request, installedVersion: installed?.Version, pin });
+      this.wanted.push({ request, installedVersion: installed?.Version });
       return { status: "not-installed", diagnostics: [] };
     }
     if (!(outcome instanceof InstallError)) return this.replace(request, outcome, record);
@@ -115,8 +107,8 @@ class Round {
 
   /** Another installer may have put a module anywhere. The top of its package is then unknown. */
   private installedPackage(record: ManifestRecord): EnclosingPackage | undefined {
-    const { directory: root, loader, files } = this.root;
-    const modules = dirname(manifestPath(root, loader.env));
+    const { directory: root, dataDirectory, files } = this.root;
+    const modules = dirname(manifestPath(dataDirectory));
     const folder = packageFolder(root, modules, record);
     if (!folder) return undefined;
     return { key: record.Key, directory: files.physicalPath(join(modules, folder)), fetched: undefined };
@@ -128,7 +120,7 @@ class Round {
  * Loading never waits, so each round loads the tree and then fetches all that it lacked at once.
  */
 export async function resolveRoot(downloads: Downloads, root: Root, options: ResolveOptions): Promise<Resolution> {
-  const outcomes = new Map<string, Download | InstallError | "keep">();
+  const outcomes = new Map<string, Outcome>();
   let { manifest } = options;
   for (;;) {
     const round = new Round(root, { ...options, manifest }, outcomes);
@@ -140,21 +132,9 @@ export async function resolveRoot(downloads: Downloads, root: Root, options: Res
     if (wanted.length === 0) return { root: loaded, steps, remoteSteps: round.steps, answers, warnings };
     const caller = callerOf(loaded);
     await allSettled(
-      wanted.map(async ({ request, installedVersion, pin }) => {
-        outcomes.set(requestId(request), await downloads.fetch(request, caller, installedVersion, pin));
+      wanted.map(async ({ request, installedVersion }) => {
+        outcomes.set(requestId(request), await downloads.fetch(request, caller, installedVersion));
       }),
     );
   }
-}
-
-/** @deprecated Use `ModuleCache`. */
-export interface Run {
-  readonly loader: Loader;
-  readonly packages: Packages;
-  readonly downloads: Downloads;
-}
-
-/** @deprecated Use `ModuleCache`. */
-export function resolveTree(run: Run, root: string, options: ResolveOptions): Promise<Resolution> {
-  return resolveRoot(run.downloads, run.loader.root(root), options);
 }

@@ -13,7 +13,6 @@ import { ANY_MACHINE, readNetrc } from "./netrc.js";
 import type { NetworkOptions } from "./options.js";
 import { httpUrl } from "./url.js";
 
-export type { NetworkOptions };
 export type Service = "modules.v1" | "providers.v1";
 
 interface Services {
