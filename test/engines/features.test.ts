@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { ENGINE_NAMES, ENGINES } from "../../src/engines/engines.js";
 import { ALWAYS, FEATURE_NAMES, FEATURES } from "../../src/engines/features.js";
 import { hasReached } from "../../src/engines/releases.js";
@@ -19,29 +19,35 @@ function lineBefore(release) {
   return `${major}.${minor - 1}.0`;
 }
 
-describe.each(RELEASE_CASES)("$name", ({ name, feature, files }) => {
-  const answers = Object.entries(RELEASE_ANSWERS[name] ?? {});
+const ANSWERED = RELEASE_CASES.filter(({ name }) => RELEASE_ANSWERS[name]);
 
-  test.runIf(answers.length > 0)("gets the answers of the real releases", () => {
-    for (const [release, answer] of answers) {
-      const [engine, version] = release.split(" ");
-      const { loads, errors } = errorsOf(files, engine, version);
-      expect(loads, release).toBe(answer !== "refuses");
-      // A release that passes over a block in silence does not have it, whatever it says.
-      const isSkipped = version.startsWith("1.13") && files["main.tf"]?.includes("action ");
-      if (answer === "accepts" && !isSkipped) expect(errors, release).toEqual([]);
-      if (answer === "fails later" && FEATURES[feature]?.since[engine]) expect(errors, release).not.toEqual([]);
-    }
-  });
+test.each(ANSWERED)("$name gets the answers of the real releases", ({ name, feature, files }) => {
+  for (const [release, answer] of Object.entries(RELEASE_ANSWERS[name])) {
+    const [engine, version] = release.split(" ");
+    const { loads, errors } = errorsOf(files, engine, version);
+    expect(loads, release).toBe(answer !== "refuses");
+    // Terraform 1.13 passes over actions in silence, so it does not have them, whatever it says.
+    const isSkipped = version.startsWith("1.13") && files["main.tf"]?.includes("action ");
+    if (answer === "accepts" && !isSkipped) expect(errors, release).toEqual([]);
+    if (answer === "fails later" && FEATURES[feature]?.since[engine]) expect(errors, release).not.toEqual([]);
+  }
+});
 
-  const firsts = Object.entries(FEATURES[feature]?.since ?? {}).filter(([, since]) => since !== ALWAYS);
-  test.each(firsts)("is an error under %s until %s, which the message names", (engine, since) => {
+const ARRIVALS = RELEASE_CASES.flatMap((item) =>
+  Object.entries(FEATURES[item.feature]?.since ?? {})
+    .filter(([, since]) => since !== ALWAYS)
+    .map(([engine, since]) => ({ ...item, engine, since })),
+);
+
+test.each(ARRIVALS)(
+  "$name is an error under $engine until $since, which the message names",
+  ({ files, engine, since }) => {
     expect(errorsOf(files, engine, `${since}.0`).errors).toEqual([]);
     expect(errorsOf(files, engine, undefined).errors).toEqual([]);
     const details = errorsOf(files, engine, lineBefore(since)).errors.map(({ detail }) => detail);
     expect(details).toContainEqual(expect.stringContaining(`${ENGINES[engine].title} ${since} `));
-  });
-});
+  },
+);
 
 test("every feature that can be seen in a file has a case", () => {
   const covered = new Set(RELEASE_CASES.map(({ feature }) => feature));
