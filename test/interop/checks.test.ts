@@ -2,6 +2,9 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_RULES } from "../../src/checks/rules/index.js";
+import { NAME_RULES } from "../../src/checks/rules/names/index.js";
+import { unsupportedFeature } from "../../src/checks/rules/unsupported-feature.js";
+import { VALUE_RULES } from "../../src/checks/rules/values/index.js";
 import { ENGINES as ENGINE_DATA } from "../../src/engines/engines.js";
 import { applyFix, check, parseState, planFixes } from "../../src/index.js";
 import { NEW_ENTRIES, NEW_SOURCES } from "../checks/fix-cases.js";
@@ -30,6 +33,7 @@ function engineIn(cwd, { engine, program }) {
     run(program, line.split(" "), { cwd, env: { TF_CLI_CONFIG_FILE: join(mirror, "rc"), TF_CLI_ARGS: "-no-color" } });
 }
 
+const RELEASES = { terraform: "1.15.5", opentofu: "1.11.5" };
 const NULL = uses("null_resource");
 const DD = requires({ dd: { source: "acme/dd" } });
 const LOCK = ".terraform.lock.hcl";
@@ -91,9 +95,11 @@ const casesFor = (host) => ({
   ],
 });
 
-test("every error rule has a case", () => {
-  const errors = BUILT_IN_RULES.filter(({ severity }) => severity === "error").map(({ code }) => code);
-  expect(Object.keys(casesFor("")).sort()).toEqual(errors.sort());
+// names.test.ts, instances.test.ts and releases.test.ts hold the other rules against the engines.
+test("every error rule for versions, providers and calls has a case", () => {
+  const elsewhere = [...NAME_RULES, ...VALUE_RULES, unsupportedFeature];
+  const rules = BUILT_IN_RULES.filter((rule) => rule.severity === "error" && !elsewhere.includes(rule));
+  expect(Object.keys(casesFor(""))).toEqual(expect.arrayContaining(rules.map(({ code }) => code)));
 });
 
 describe.each(ENGINES)("$program", (subject) => {
@@ -104,15 +110,20 @@ describe.each(ENGINES)("$program", (subject) => {
     async (code, [broken, mended, complaint]) => {
       const verdicts = async (files) => {
         const folder = tempTree(files);
-        const { diagnostics } = check(folder, { engine, env: {} });
+        const { diagnostics } = check(folder, { engine, engineVersion: RELEASES[engine], env: {} });
         const start = engineIn(folder, subject);
         const init = await start(LOCK in files ? "init -lockfile=readonly" : "init");
         // Validation needs the hashes that a read-only init cannot record.
         const { status, stderr } = init.status === 0 && !(LOCK in files) ? await start("validate") : init;
-        const errors = diagnostics.filter(({ severity }) => severity === "error").map((item) => item.code);
+        const errors = diagnostics
+          .filter(({ severity }) => severity === "error")
+          .map((item) => item.code)
+          .sort();
         return { errors, status, said: stderr.replace(/\s+/g, " ") };
       };
-      expect(await verdicts(broken)).toEqual({ errors: [code], status: 1, said: expect.stringMatching(complaint) });
+      // Where no release fits, the one at hand does not either.
+      const errors = code === "core-version-conflict" ? [code, "unsupported-engine-version"] : [code];
+      expect(await verdicts(broken)).toEqual({ errors, status: 1, said: expect.stringMatching(complaint) });
       expect(await verdicts({ ...broken, ...mended })).toMatchObject({ errors: [], status: 0 });
     },
   );
