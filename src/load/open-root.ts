@@ -11,6 +11,7 @@ import type { Root } from "./root.js";
 import { LOCK_FILE_NAME } from "./root-folder.js";
 import { unitRoot } from "./terragrunt/root.js";
 import { mayBeUnit } from "./terragrunt/unit-folder.js";
+import { versionFileWarnings } from "./version-files.js";
 import type { WorkingFolder } from "./working-folder.js";
 
 /** Gathers the facts about a folder, given by its real path, that need none of its module's files. */
@@ -18,6 +19,7 @@ export function openRoot(loader: Loader, directory: string): Root {
   const { files, options, env } = loader;
   const project = projectOf(files, directory);
   const diagnostics = [...project.diagnostics];
+  if (!options.engine && !project.engine) diagnostics.push(...versionFileWarnings(files, directory));
   const names = files.namesIn(directory);
   const stackFile = names.find(isComponentFile);
   const { engine, engineEvidence } = chooseEngine(files, directory, project, options);

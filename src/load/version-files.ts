@@ -1,5 +1,6 @@
 import { join, sep } from "node:path";
 import * as toml from "smol-toml";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { ENGINE_NAMES, ENGINES, type EngineName } from "../engines/engines.js";
 import { Problem } from "../util/problem.js";
 import { parseVersion } from "../versions/version.js";
@@ -18,7 +19,7 @@ export interface Pin {
 type Tool = readonly [name: string, version: string];
 
 function lines(text: string): string[] {
-  return text.split("\n").flatMap((line) => line.replace(/#.*/s, "").trim() || []);
+  return text.split(/[\r\n]/).flatMap((line) => line.replace(/#.*/s, "").trim() || []);
 }
 
 function oneVersionOf(engine: EngineName): (text: string) => Tool[] {
@@ -32,7 +33,7 @@ function toolVersions(text: string): Tool[] {
   });
 }
 
-function miseTools(text: string): Tool[] {
+function miseTools(text: string): Tool[] | Problem {
   if (!/terraform|tofu/.test(text)) return [];
   try {
     return Object.entries(toml.parse(text).tools ?? {}).map(([name, setting]) => {
@@ -40,13 +41,13 @@ function miseTools(text: string): Tool[] {
       return [name, String(typeof first === "object" && "version" in first ? first.version : first)];
     });
   } catch {
-    // mise refuses such a file itself, so it decides nothing.
-    return [];
+    // The library's message quotes the file, which may hold secrets in its `env` table.
+    return new Problem("It is not valid TOML.");
   }
 }
 
 /** The files, by their path from the folder that they apply to. Within one folder, an earlier one wins. */
-const READERS = new Map<string, (text: string) => Tool[]>([
+const READERS = new Map<string, (text: string) => Tool[] | Problem>([
   ...ENGINE_NAMES.map((engine) => [ENGINES[engine].versionFile, oneVersionOf(engine)] as const),
   [".tool-versions", toolVersions],
   [".mise.local.toml", miseTools],
@@ -79,26 +80,50 @@ export function versionFileScope(path: string): string | undefined {
   return ending && (path.slice(0, -ending.length) || sep);
 }
 
-function pinsIn(files: Files, folder: string, names: readonly string[]): Pin[] {
+/** What the version files of one folder say. */
+interface VersionFiles {
+  readonly pins: readonly Pin[];
+  /** A warning for each file that seems to name an engine, and cannot be read. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+function readFolder(files: Files, folder: string, names: readonly string[]): VersionFiles {
   const pins: Pin[] = [];
+  const diagnostics: Diagnostic[] = [];
   for (const [path, read] of READERS) {
     if (!names.includes(path.split("/")[0] ?? "")) continue;
     const file = join(folder, path);
     const source = files.source(file, true);
     if (source instanceof FileProblem) continue;
-    for (const [tool, version] of read(source.text.slice(source.contentStart))) {
+    const tools = read(source.text.slice(source.contentStart));
+    if (tools instanceof Problem) {
+      const detail = `${tools.message} So it does not decide the engine or its release. Mend it, or pass --engine.`;
+      diagnostics.push(diagnostic("invalid-version-file", { source, start: 0, end: 0 }, detail));
+      continue;
+    }
+    for (const [tool, version] of tools) {
       const engine = engineOfTool(tool);
       if (engine) pins.push({ engine, release: exactRelease(version), file });
     }
   }
-  return pins;
+  return { pins, diagnostics };
 }
 
-/** What the version files say in the nearest folder that names `engine`, or that names any engine. */
-export function nearestPins(files: Files, start: string, engine?: EngineName): readonly Pin[] {
-  const found = lookUpwards(files, `pins:${engine}`, start, (folder, names) => {
-    const pins = pinsIn(files, folder, names).filter((pin) => !engine || pin.engine === engine);
-    return pins.length > 0 ? pins : undefined;
+/** The version files of the nearest folder that names `engine`, or that names any engine. */
+function nearestVersionFiles(files: Files, start: string, engine?: EngineName): VersionFiles {
+  const found = lookUpwards(files, `version-files:${engine}`, start, (folder, names) => {
+    const { pins, diagnostics } = readFolder(files, folder, names);
+    const wanted = pins.filter((pin) => !engine || pin.engine === engine);
+    return wanted.length + diagnostics.length > 0 ? { pins: wanted, diagnostics } : undefined;
   });
-  return found ?? [];
+  return found ?? { pins: [], diagnostics: [] };
+}
+
+export function nearestPins(files: Files, start: string, engine?: EngineName): readonly Pin[] {
+  return nearestVersionFiles(files, start, engine).pins;
+}
+
+/** The warnings about the version files that would decide a folder's engine. */
+export function versionFileWarnings(files: Files, start: string): readonly Diagnostic[] {
+  return nearestVersionFiles(files, start).diagnostics;
 }

@@ -53,10 +53,14 @@ describe("engine and release", () => {
 
   test.each([
     ["names no engine", { ".tool-versions": "nodejs 20.0.0", "mise.toml": '[env]\nterraform = "1.5.7"' }],
-    ["is damaged", { "mise.toml": "[tools\nopentofu" }],
     ["lies above the repository", { "../../.opentofu-version": "1.9.1" }],
   ])("not from a file that %s", (_, files) => {
     expect(choice(files)).toBe("terraform default");
+  });
+
+  test("not from a damaged file, which gets a warning", () => {
+    const root = load({ "main.tf": "", "mise.toml": "[tools\nopentofu" });
+    expect([root.engine, ...findings(root)]).toEqual(["terraform", "invalid-version-file mise.toml:1"]);
   });
 
   test("from the nearest version file", () => {

@@ -7,6 +7,7 @@ export const LOAD_CODES = {
   "file-too-large": ["error", "File is too large"],
   "encrypted-file": ["warning", "File is encrypted"],
   "stack-partly-read": ["warning", "Terraform Stack is read only in part"],
+  "invalid-version-file": ["warning", "Version file cannot be read"],
   "unreadable-module": ["error", "Module's folder cannot be read"],
   "module-not-installed": ["warning", "Module is not installed"],
   "module-stale": ["warning", "Installed module is out of date"],
