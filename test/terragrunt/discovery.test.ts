@@ -44,6 +44,17 @@ test("a module that only a unit's own or generated files call is no root", () =>
   expect(roots).toEqual(["live/app"]);
 });
 
+test("a plain root comes after the unit whose remote_state it reads", () => {
+  const { workspace } = rootsIn({
+    "live/net/terragrunt.hcl":
+      'remote_state {\n backend = "s3"\n config = { bucket = "b", key = "${basename(get_terragrunt_dir())}.tfstate" }\n}',
+    "live/net/main.tf": 'terraform {\n backend "s3" {}\n}',
+    "plain/main.tf":
+      'data "terraform_remote_state" "a" {\n backend = "s3"\n config = { bucket = "b", key = "net.tfstate" }\n}',
+  });
+  expect(afterOf({ after: workspace.order().after(`${TOP}/plain`) })).toEqual(["live/net"]);
+});
+
 describe("stacks", () => {
   const component = (type, name, source, more = "") =>
     `${type} "${name}" {\n source = "${source}"\n path = "${name}"\n ${more}\n}\n`;

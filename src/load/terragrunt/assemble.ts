@@ -6,6 +6,7 @@ import { displayPath, isWithin } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { type FindRemote, type RemoteRequest, ROOT_SOURCE_KEY } from "../remote-modules.js";
 import type { WorkingFolder } from "../working-folder.js";
+import { backendOf } from "./backend.js";
 import { unknownWarning } from "./explain.js";
 import { Generator } from "./generate.js";
 import { runsInPlace } from "./older-releases.js";
@@ -56,6 +57,7 @@ export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): 
     top,
     source,
     overlay,
+    backend: backendOf(configuration.setting("remote_state")),
     defaults: inputs.defaults,
     environment: inputs.environment,
     variables: inputs.variables,

@@ -1,7 +1,8 @@
 import type { Range } from "../../diagnostics/source.js";
 import { escapeTemplate, stringLiteral } from "../../hcl/edits/new-text.js";
 import { isIdentifier } from "../../hcl/native/characters.js";
-import { isKnown, isSensitive, toJsonText, type Value } from "../../hcl/values/value.js";
+import { isKnown, isSensitive, objectValue, toJsonText, type Value } from "../../hcl/values/value.js";
+import type { WorkingFolder } from "../working-folder.js";
 import { rangeOf } from "./read-configuration.js";
 import { computed, type Segment } from "./segments.js";
 import { at, textIn } from "./settings.js";
@@ -14,6 +15,12 @@ const TERRAGRUNT_ONLY = new Map([
   ],
   ["gcs", /^(project|location|gcs_bucket_labels|skip_bucket_.*|enable_bucket_policy_only)$/],
 ]);
+
+/** Where `remote_state` keeps the state, whether it generates a block or passes options to `init`. */
+export function backendOf(remoteState: Value | undefined): WorkingFolder["backend"] {
+  const type = textIn(at(remoteState, "backend"));
+  return type === undefined ? undefined : { type, config: at(remoteState, "config") ?? objectValue([]) };
+}
 
 /** The `backend` block that `remote_state` generates. An unknown backend gives no text, since no answer needs it. */
 export function backendText(remoteState: Value, place: Range): Segment[] {
