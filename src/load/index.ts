@@ -10,4 +10,4 @@ export type { Dependency, Evidence, LoadedRoot, Role, Root, RootSign, VariableFi
 export type { RootOptions, RootOrPath, RootsOrPaths } from "./root-inputs.js";
 export { type LockedVersions, lockedVersions, type ModuleRelease, moduleReleases } from "./root-versions.js";
 export type { VariableOption } from "./variable-inputs.js";
-export type { LaidFile, Overlay, RemoteRootSource, WorkingFolder } from "./working-folder.js";
+export type { LaidFile, Overlay, RemoteRootSource, UnknownVariables, WorkingFolder } from "./working-folder.js";

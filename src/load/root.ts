@@ -51,6 +51,8 @@ export interface Root {
   readonly variableFiles: readonly VariableFile[];
   /** The roots that the project file or a unit puts first. `Workspace.after` adds those whose state it reads. */
   readonly after: readonly Dependency[];
+  /** Why `after` may lack a root. That makes the order of roots incomplete, and no other answer. */
+  readonly afterGaps?: readonly Diagnostic[] | undefined;
   /** Further inputs, by the project file. */
   readonly reads: readonly Globs[];
   /** Files whose changes need no plan, by the project file. */

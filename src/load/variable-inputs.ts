@@ -12,7 +12,7 @@ import { FileProblem, type Files } from "./files.js";
 import { encryptedFile, isEncrypted } from "./git-crypt.js";
 import { enclosingRepository, isRepositoryFile } from "./repository.js";
 import type { Root } from "./root.js";
-import type { WorkingFolder } from "./working-folder.js";
+import type { UnknownVariables, WorkingFolder } from "./working-folder.js";
 
 /** One `--var NAME=VALUE` or one `--var-file FILE`. A relative file is found from the working directory. */
 export type VariableOption = { readonly name: string; readonly value: string } | { readonly file: string };
@@ -47,13 +47,18 @@ export interface VariableValues {
 export function applyVariables(
   files: Files,
   start: Iterable<readonly [string, VariableInput]>,
-  options: readonly (VariableOption | Source)[],
+  options: readonly (VariableOption | Source | UnknownVariables)[],
   diagnostics: Diagnostic[],
 ): VariableValues {
   const values = new Map(start);
   const report = reportTo(diagnostics);
   let hasUnknownInputs = false;
   for (const option of options) {
+    if ("unknown" in option) {
+      values.clear();
+      hasUnknownInputs = true;
+      continue;
+    }
     if ("name" in option) {
       values.set(option.name, { text: option.value, origin: "--var" });
       continue;

@@ -30,6 +30,11 @@ export interface RemoteRootSource {
   readonly version: string | undefined;
 }
 
+/** A `-var` or `-var-file` whose content is not known. It may replace any value that comes before it. */
+export interface UnknownVariables {
+  readonly unknown: true;
+}
+
 /** The folder in which the engine would run, and what is passed to it there. For a plain root it is the root's own. */
 export interface WorkingFolder {
   /** The real folder of the root module. */
@@ -44,7 +49,7 @@ export interface WorkingFolder {
   /** Values that beat `TF_VAR_*`, and that the automatic tfvars files beat. */
   readonly environment?: ReadonlyMap<string, VariableInput> | undefined;
   /** Values that beat the automatic tfvars files, and that the project file and the user's options beat. */
-  readonly variables?: readonly (VariableOption | Source)[] | undefined;
+  readonly variables?: readonly (VariableOption | Source | UnknownVariables)[] | undefined;
   /** True if further values are passed whose names are not known, so that no default can be relied on. */
   readonly hasUnknownInputs?: boolean | undefined;
   /** The backend whose settings are passed to `init`, if any are. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { afterOf, findings, INCLUDE, inputsOf, repository, SOURCE, short, TOP, unit } from "./support.js";
+import { afterOf, findings, INCLUDE, inputsOf, repository, rootsIn, SOURCE, short, TOP, unit } from "./support.js";
 
 const APP = "live/app/terragrunt.hcl";
 const NET = { "live/net/terragrunt.hcl": SOURCE, "live/db/terragrunt.hcl": SOURCE };
@@ -210,7 +210,7 @@ test.each([
 
 test("a missing file is a warning, since a pipeline may supply it", () => {
   const root = unit({ [APP]: `${SOURCE}inputs = { a = file("secret.txt"), b = 1 }` });
-  expect([findings(root), root.valid, root.complete]).toEqual([[`terragrunt-missing-input ${APP}:2`], true, false]);
+  expect([findings(root), root.valid, root.complete]).toEqual([[`terragrunt-missing-input ${APP}:2`], true, true]);
   expect(inputsOf(root).b).toBe(1);
 });
 
@@ -276,4 +276,13 @@ test("a chain of locals past the limit is refused", () => {
   const codes = (length) =>
     unit({ [APP]: `${SOURCE}locals {\n${chain(length)}l${length} = 1\n}` }).diagnostics.map(({ code }) => code);
   expect([codes(150), codes(250)]).toEqual([[], ["evaluation-limit"]]);
+});
+
+test("a dependency whose path is unknown makes only the order of roots incomplete", () => {
+  const { workspace } = rootsIn({
+    "modules/app/main.tf": "",
+    [APP]: `${SOURCE}dependency "a" { config_path = run_cmd("a") }`,
+  });
+  expect([workspace.loadRoots()[0].complete, workspace.order().complete]).toEqual([true, false]);
+  expect(findings(workspace.order())).toEqual([`terragrunt-unknown-value ${APP}:2`]);
 });

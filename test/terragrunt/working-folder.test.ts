@@ -146,7 +146,7 @@ describe("variables", () => {
     ["file", { [APP]: extra(`${plan}required_var_files = ["a.tfvars"]`), ...tfvars }, shell],
     ["file", { [APP]: extra(`${plan}arguments = ["-var-file=\${get_terragrunt_dir()}/a.tfvars"]`) }, {}],
     ["var", { [APP]: extra(`${plan}arguments = ["-var", "x=var"]`), ...tfvars }, {}],
-    [undefined, { [APP]: extra(`${plan}arguments = ["-var-file=\${run_cmd("a")}"]`) }, {}],
+    [undefined, { [APP]: extra(`${plan}arguments = ["-var-file=\${run_cmd("a")}"]`), ...tfvars }, shell],
     [undefined, { [APP]: `${SOURCE}inputs = jsondecode(run_cmd("a"))` }, {}],
     [undefined, { [APP]: SOURCE + generates('x = "${run_cmd("a")}"', { path: "a.auto.tfvars" }) }, {}],
   ])("%s wins (%#)", (expected, files, env) => {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { isConfigurationFile } from "../../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { EngineName } from "../../engines/engines.js";
+import type { Value } from "../../hcl/values/value.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { type FindRemote, type RemoteRequest, ROOT_SOURCE_KEY } from "../remote-modules.js";
@@ -32,25 +32,26 @@ export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): 
   const { evaluation, configuration, stored, place } = unit;
   const { reader } = evaluation;
   const { top, directory = stored, source, gaps = [], missing } = findSource(unit, engine, find);
-  const patterns = (name: string): string[] =>
-    configuration.copyPatterns(name).flatMap((pattern) => textIn(pattern)?.replace(/^\.\//, "") || []);
-  const rules = { include: patterns("include_in_copy"), exclude: patterns("exclude_from_copy") };
+  const [include, exclude] = [
+    configuration.copyPatterns("include_in_copy"),
+    configuration.copyPatterns("exclude_from_copy"),
+  ];
+  const rules = { include: patternsIn(include), exclude: patternsIn(exclude) };
   const overlay = new UnitOverlay(reader.files, stored, directory, source ? undefined : top, rules);
   overlay.mayGainFiles = configuration.blocks("terraform", "before_hook").entries.size > 0;
   for (const gap of gaps) overlay.addGap(gap);
+  for (const pattern of exclude.filter((item) => textIn(item) === undefined))
+    overlay.addGap(unknownWarning("This answer may count files that are not copied.", pattern, place));
 
   const generator = new Generator(reader, overlay, place);
   generator.generateAll(configuration);
-  const isBare = ![...reader.files.namesIn(directory), ...(overlay.laidOver(directory)?.keys() ?? [])].some(
-    isConfigurationFile,
-  );
-  if (isBare && overlay.gapsIn(directory).length === 0) {
-    const detail = `The unit has no .tf files, and ${directory === stored ? "no source" : "its source has none"}. There is nothing to run.`;
-    overlay.addGap(diagnostic("terragrunt-missing-input", place, detail));
+  if (overlay.gapsIn(directory).length === 0 && !overlay.hasModule()) {
+    const lack = directory === stored ? "no source" : "its source has none";
+    overlay.addGap(diagnostic("terragrunt-missing-input", place, `The unit has no .tf files, and ${lack}.`));
   }
   const inputs = new UnitVariables(evaluation, overlay, place);
+  if (generator.hasUnknownInputs) inputs.addUnknown();
   inputs.gather(configuration);
-  if (generator.hasUnknownInputs) inputs.forgetValues();
 
   return {
     directory,
@@ -67,6 +68,10 @@ export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): 
     diagnostics: generator.diagnostics,
     complete: overlay.gapsIn(directory).length === 0,
   };
+}
+
+function patternsIn(values: readonly Value[]): string[] {
+  return values.flatMap((pattern) => textIn(pattern)?.replace(/^\.\//, "") || []);
 }
 
 function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {

@@ -2,7 +2,7 @@ import { dirname, join, relative, sep } from "node:path";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { addToGroup } from "../../util/groups.js";
 import { isWithin, upwards } from "../../util/paths.js";
-import type { Stack } from "./stacks.js";
+import type { Stack } from "./stack-file.js";
 
 /** How the evaluation of a unit or stack went. */
 export interface Result {

@@ -4,7 +4,7 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../loader.js";
 import { Catalog, type Result } from "./catalog.js";
 import { readerOf } from "./reader.js";
-import type { Stack } from "./stacks.js";
+import type { Stack } from "./stack-file.js";
 import { Unit } from "./unit.js";
 import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
 import { modulesOfUnits } from "./unit-modules.js";

@@ -1,5 +1,5 @@
 import { basename, dirname, sep } from "node:path";
-import { isHidden } from "../../config/file-names.js";
+import { isConfigurationFile, isHidden } from "../../config/file-names.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
 import { addToGroup } from "../../util/groups.js";
@@ -53,6 +53,11 @@ export class UnitOverlay implements Overlay {
 
   gapsIn(folder: string): readonly Diagnostic[] {
     return this.gaps.get(folder) ?? [];
+  }
+
+  hasModule(): boolean {
+    const names = [...this.files.namesIn(this.directory), ...(this.laidOver(this.directory)?.keys() ?? [])];
+    return names.some(isConfigurationFile);
   }
 
   has(path: string): boolean {

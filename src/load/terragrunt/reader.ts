@@ -20,6 +20,11 @@ export class Reader {
     this.files = loader.files;
   }
 
+  readableFile(path: string, isStack: boolean): ConfigFile | undefined {
+    const config = this.configFile(path, isStack);
+    return config === "encrypted" || config instanceof FileProblem ? undefined : config;
+  }
+
   configFile(path: string, isStack: boolean): ConfigFile | FileProblem | "encrypted" {
     return this.files.remember(`terragrunt-file:${isStack}:${path}`, () => {
       const real = this.files.realPath(path);

@@ -13,10 +13,10 @@ import { STACK_FILE } from "./unit-folder.js";
 export function unitRoot(folder: Root): Root {
   const reader = readerOf(folder.loader);
   const unit = Unit.at(reader, folder.directory);
-  if (!unit)
-    return reader.files.namesIn(reader.stacks.locate(folder.directory)).includes(STACK_FILE)
-      ? stackRoot(folder)
-      : folder;
+  if (!unit) {
+    const names = reader.files.namesIn(reader.stacks.locate(folder.directory));
+    return names.includes(STACK_FILE) && !names.some(isConfigurationFile) ? stackRoot(folder) : folder;
+  }
   const choice = engineOf(folder, unit);
   return {
     ...folder,
@@ -25,8 +25,9 @@ export function unitRoot(folder: Root): Root {
     ...chooseRelease(folder.files, folder.directory, folder.project, folder.loader.options, choice.engine),
     lockFilePath: childPath(unit.stored, LOCK_FILE_NAME),
     after: [...folder.after, ...unit.after],
+    afterGaps: unit.afterGaps,
     diagnostics: [...folder.diagnostics, ...unit.diagnostics],
-    complete: folder.complete && unit.diagnostics.length === 0,
+    complete: folder.complete && unit.complete,
     assemble: (find) => assembleUnit(unit, choice.engine, find),
   };
 }
@@ -53,6 +54,5 @@ function stackRoot(folder: Root): Root {
   const { directory } = folder;
   const detail = `${displayPath(directory)} is a Terragrunt stack. Pass -r to take its units, or name one of them.`;
   const diagnostics = [diagnostic("no-configuration", undefined, detail)];
-  const hasModule = folder.files.namesIn(directory).some(isConfigurationFile);
-  return hasModule ? folder : { ...folder, assemble: () => ({ directory, diagnostics, complete: false }) };
+  return { ...folder, assemble: () => ({ directory, diagnostics, complete: false }) };
 }

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { splitSubdirectory } from "../../addresses/subdirectory.js";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
 import type { EngineName } from "../../engines/engines.js";
 import { ENGINE_NAMES, ENGINES } from "../../engines/engines.js";
@@ -27,6 +27,8 @@ export class Unit {
   readonly file: string;
   readonly configuration: Configuration;
   readonly after: Dependency[] = [];
+  /** Why `after` may lack a unit. */
+  readonly afterGaps: Diagnostic[] = [];
   readonly isEmpty: boolean;
   /** The start of its file, for problems that have no better place. */
   readonly place: Range;
@@ -39,8 +41,7 @@ export class Unit {
     this.stored = evaluation.locate(directory);
     this.file = evaluation.locate(path);
     this.configuration = readConfiguration(evaluation, path);
-    const parsed = reader.configFile(this.file, false);
-    const config = typeof parsed === "object" && "top" in parsed ? parsed : undefined;
+    const config = reader.readableFile(this.file, false);
     this.place = config?.top.header ?? { source: new Source(this.file, ""), start: 0, end: 0 };
     this.isEmpty = config?.isEmpty ?? false;
     for (let part = reader.stacks.componentAround(directory); part; part = part.stack.parent) {
@@ -61,9 +62,13 @@ export class Unit {
     });
   }
 
-  /** Any of them means that Terragrunt cannot run the unit, or that a fact about it is missing. */
   get diagnostics(): readonly Diagnostic[] {
     return this.evaluation.diagnostics;
+  }
+
+  /** What a missing file would have given is unknown, and whatever needs that value says so itself. */
+  get complete(): boolean {
+    return this.diagnostics.every(({ code }) => code === "terragrunt-missing-input");
   }
 
   /** The engine that `terraform_binary` names, and the file that says so. */
@@ -128,8 +133,9 @@ export class Unit {
       const isDoubtful =
         stacks.mayGenerate(directory) || evaluation.lacksInput || !isWithin(directory, evaluation.confinement.top);
       const detail = `There is no unit in ${displayPath(directory)}.`;
-      if (isDoubtful) evaluation.reportMissing(range, detail);
-      else evaluation.report("terragrunt-invalid", range, detail);
+      const found = diagnostic(isDoubtful ? "terragrunt-missing-input" : "terragrunt-invalid", range, detail);
+      evaluation.diagnostics.push(found);
+      this.afterGaps.push(found);
     }
   }
 
@@ -139,7 +145,7 @@ export class Unit {
   }
 
   private leaveOut(value: Value): void {
-    this.evaluation.diagnostics.push(unknownWarning(EDGE_IS_MISSING, value, this.place));
+    this.afterGaps.push(unknownWarning(EDGE_IS_MISSING, value, this.place));
   }
 
   private markHookFiles(): void {

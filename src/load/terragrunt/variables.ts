@@ -3,6 +3,7 @@ import type { VariableInput } from "../../config/scope/variables.js";
 import type { Range, Source } from "../../diagnostics/source.js";
 import { objectValue, toJsonText, type Value } from "../../hcl/values/value.js";
 import type { VariableOption } from "../variable-inputs.js";
+import type { UnknownVariables } from "../working-folder.js";
 import type { Configuration } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
 import type { UnitOverlay } from "./overlay.js";
@@ -25,7 +26,7 @@ function asInput(value: Value, range: Range): VariableInput {
 export class UnitVariables {
   readonly defaults = new Map<string, VariableInput>();
   readonly environment = new Map<string, VariableInput>();
-  readonly variables: (VariableOption | Source)[] = [];
+  readonly variables: (VariableOption | Source | UnknownVariables)[] = [];
   readonly reads: string[] = [];
   hasUnknownInputs = false;
   readsUnknown = false;
@@ -49,25 +50,22 @@ export class UnitVariables {
       this.overlay.write(path, toSource(path, [computed(toJsonText(objectValue(nulls)), place)]));
     }
     const extra = configuration.blocks("terraform", "extra_arguments");
-    if (extra.unknown) this.forgetValues();
+    if (extra.unknown) this.addUnknown();
     for (const block of extra.entries.values()) {
       const commands = itemsIn(at(block, "commands")).map(textIn);
       if (commands.includes("plan")) this.addExtraArguments(block);
-      else if (commands.includes(undefined)) this.forgetValues();
+      else if (commands.includes(undefined)) this.addUnknown();
     }
   }
 
   /** Something unknown is passed that beats all that was gathered so far. */
-  forgetValues(): void {
-    this.hasUnknownInputs = true;
-    this.defaults.clear();
-    this.environment.clear();
-    this.variables.length = 0;
+  addUnknown(): void {
+    this.variables.push({ unknown: true });
   }
 
   private addExtraArguments(block: Value): void {
     const variables = at(block, "env_vars");
-    if (variables && !("entries" in variables)) this.forgetValues();
+    if (variables && !("entries" in variables)) this.addUnknown();
     for (const [name, value] of variables && "entries" in variables ? variables.entries : []) {
       if (name.startsWith(PREFIX))
         this.environment.set(name.slice(PREFIX.length), asInput(value, rangeOf(value) ?? this.place));
@@ -80,13 +78,13 @@ export class UnitVariables {
   private addArguments(words: readonly (string | undefined)[]): void {
     for (let index = 0; index < words.length; index++) {
       const word = words[index];
-      if (word === undefined) this.forgetValues();
+      if (word === undefined) this.addUnknown();
       const [, option, attached] = /^--?(var|var-file)(?:=(.*))?$/s.exec(word ?? "") ?? [];
       if (!option) continue;
       const given = attached ?? words[++index];
       const [, name, value] = /^([^=]*)=(.*)$/s.exec(given ?? "") ?? [];
       if (option === "var-file") this.addFile(given, true);
-      else if (name === undefined || value === undefined) this.forgetValues();
+      else if (name === undefined || value === undefined) this.addUnknown();
       else this.variables.push({ name, value });
     }
   }
@@ -99,13 +97,13 @@ export class UnitVariables {
       written === undefined ? undefined : overlay.locate(evaluation.locate(resolve(overlay.directory, written)));
     if (typeof file !== "string") {
       if (file) this.variables.push(file);
-      else this.forgetValues();
+      else this.addUnknown();
       return;
     }
     const kind = evaluation.confinement.kind(file);
     if (typeof kind !== "object") this.reads.push(file);
     if (kind === "file") this.variables.push({ file });
     // A required file that is missing is often a secret that the pipeline supplies.
-    else if (isRequired || typeof kind === "object") this.forgetValues();
+    else if (isRequired || typeof kind === "object") this.addUnknown();
   }
 }

@@ -18,7 +18,7 @@ export function findDependencies(survey: Survey, facts: () => SharedFacts): Map<
   const readers = survey.rootsThatMayLoad(({ resources }) => [...resources.values()].some(readsState));
   const states = readers.size > 0 ? new RemoteStates(roots, facts()) : undefined;
   const dependenciesOf = (root: Root): RootDependencies => {
-    const problems: Diagnostic[] = [];
+    const problems = [...(root.afterGaps ?? [])];
     const declared = root.after.flatMap((dependency) => resolveDeclared(root, dependency, directories, problems));
     const read = readers.has(root.directory) ? states?.readBy(root) : undefined;
     // Whoever has written `after` for a root has answered what its data sources leave open.
