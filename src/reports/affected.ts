@@ -1,7 +1,7 @@
-import { type Diagnostic, diagnosticOf } from "../diagnostics/diagnostic.js";
 import type { Dependency } from "../load/root.js";
 import { compareText } from "../util/order.js";
 import { displayPath, isWithin } from "../util/paths.js";
+import { someOf } from "../util/some-of.js";
 import { plural } from "../util/wording.js";
 import type { Affected, AffectedRoot } from "../workspace/index.js";
 import { diagnosticToJson, rangeToJson } from "./diagnostics-json.js";
@@ -71,10 +71,15 @@ export function formatAffected(roots: readonly AffectedRoot[], columns: number, 
   return lines.map((line) => `${line}\n`).join("");
 }
 
-/** The first reason why a root is listed for any change, with the root's name. */
-export function reasonToList({ directory, diagnostics }: AffectedRoot): Diagnostic[] {
-  const consequence = `Every change lists ${displayPath(directory)}.`;
-  return diagnostics.slice(0, 1).map((item) => diagnosticOf(item, item.range, `${item.detail} ${consequence}`));
+/** The roots that no change is known to reach. */
+export function doubtfulRoots(roots: readonly AffectedRoot[]): AffectedRoot[] {
+  return roots.filter(({ changes, follows }) => changes.length === 0 && !follows);
+}
+
+/** What follows from the warnings about those. */
+export function formatDoubts(doubtful: readonly AffectedRoot[]): string {
+  const names = someOf(doubtful, ({ directory }) => printable(displayPath(directory)));
+  return `Until that is mended, every change lists ${names}.\n`;
 }
 
 /** What the list comes to, and what to do next. */
@@ -84,12 +89,11 @@ export function summarizeAffected(
   changeCount: number,
 ): string {
   const planned = roots.filter(({ isLibrary }) => !isLibrary).length;
-  const doubtful = roots.filter(({ changes, follows }) => changes.length === 0 && !follows).length;
+  const doubtful = doubtfulRoots(roots).length;
   const lines = [
     `To plan after ${plural(changeCount, "changed path")}: ${planned || "none"} of ${plural(rootCount, "root")}.`,
     roots.length > planned && `Also reached: ${plural(roots.length - planned, "library module")}.`,
-    doubtful > 0 &&
-      `Listed only because tftree cannot rule them out: ${doubtful}. The warnings above say what to change.`,
+    doubtful > 0 && `Listed only because tftree cannot rule them out: ${doubtful}.`,
     deleted.length > 0 &&
       `Deleted: ${plural(deleted.length, "root")}. See to what ${deleted.length > 1 ? "they" : "it"} deployed.`,
     !complete && "This list may be incomplete: see the warnings above.",

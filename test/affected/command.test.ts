@@ -34,7 +34,7 @@ describe("affected --files", () => {
     expect(await tftree(args, { cwd })).toEqual({
       status: 0,
       stdout: "broken\nenvs/prod\n",
-      stderr: expect.stringContaining("Every change lists broken"),
+      stderr: expect.stringContaining("every change lists broken"),
     });
     const chain = [
       { path: "modules/db", relation: "contains" },

@@ -6,9 +6,10 @@ import { enclosingRepository } from "../../load/repository.js";
 import {
   affectedToJson,
   deletedToJson,
+  doubtfulRoots,
   formatAffected,
   formatAffectedPaths,
-  reasonToList,
+  formatDoubts,
   summarizeAffected,
 } from "../../reports/affected.js";
 import { Problem } from "../../util/problem.js";
@@ -93,8 +94,10 @@ export const command: Command = {
       return verdict.status;
     }
     stdout.write(stdout.columns ? formatAffected(roots, stdout.columns, stdout.style) : formatAffectedPaths(roots));
-    const doubtful = roots.filter(({ changes }) => changes.length === 0);
-    stderr.diagnostics([...doubtful.flatMap(reasonToList), ...diagnostics]);
+    stderr.diagnostics(diagnostics);
+    const doubtful = doubtfulRoots(roots);
+    stderr.diagnostics(doubtful.flatMap((root) => root.diagnostics.slice(0, 1)));
+    if (doubtful.length > 0) stderr.write(formatDoubts(doubtful));
     if (stdout.isTerminal) stderr.write(summarizeAffected(affected, workspace.roots().length, paths.length));
     return verdict.status;
   },

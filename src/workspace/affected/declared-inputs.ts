@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { displayPath } from "../../util/paths.js";
 import { ANY_NAME, globTexts } from "../guesses/texts.js";
 import { via } from "./inputs.js";
 import { pathPattern } from "./path-pattern.js";
@@ -21,14 +20,12 @@ export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree): vo
       if (pattern) inputs.everythingAt(pattern, via(undefined, directory, "reads"));
     }
   }
-  const fault = root.diagnostics.find(({ severity }) => severity === "error");
-  if (folder.readsUnknown || (fault && root.kind === "unit")) {
-    const cause = fault ?? root.diagnostics[0] ?? folder.diagnostics?.[0];
-    inputs.giveUp(
-      "unknown-path",
-      cause?.range,
-      `tftree cannot work out all that the unit ${displayPath(directory)} reads.`,
-    );
+  const problems = [...root.diagnostics, ...(folder.diagnostics ?? [])];
+  const unsupported = problems.find(({ code }) => code === "terragrunt-unsupported");
+  if (folder.readsUnknown || unsupported) {
+    const cause = unsupported ?? problems[0];
+    const detail = `A unit uses a file or a source whose path is not known. ${cause?.detail ?? ""}`;
+    inputs.giveUp("unknown-path", cause?.range, detail.trim());
   }
 
   if (loader.options.tests === false) return;

@@ -1,10 +1,11 @@
-import { isAbsolute } from "node:path";
+import { dirname, isAbsolute } from "node:path";
 import type { ModuleCall } from "../../config/blocks/module-call.js";
 import { parseFile } from "../../config/file.js";
 import { configurationFiles } from "../../config/file-names.js";
 import type { Module } from "../../config/module.js";
 import type { TestFile } from "../../config/test-files/test-file.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Range } from "../../diagnostics/source.js";
 import { ENGINES, otherEngine } from "../../engines/engines.js";
 import { fileAccessOf } from "../../load/confined-files.js";
 import { FileProblem } from "../../load/files.js";
@@ -12,10 +13,10 @@ import { Listing, readModule, readTests } from "../../load/folder-reader.js";
 import { assemble } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
 import type { WorkingFolder } from "../../load/working-folder.js";
-import { displayPath } from "../../util/paths.js";
+import { isWithin, upwards } from "../../util/paths.js";
 import { fromTexts, type Guess, OUTSIDE, PLAIN, textsOf, union, wildcard } from "../guesses/guess.js";
 import { GuessScope } from "../guesses/scope.js";
-import { ANY_BELOW } from "../guesses/texts.js";
+import { ANY_BELOW, ANY_NAME } from "../guesses/texts.js";
 import { GuessTree } from "../guesses/tree.js";
 import { writtenSource } from "../outline.js";
 import { destinationOf } from "./call-sources.js";
@@ -27,8 +28,12 @@ import { ownFolder, type SharedFacts } from "./shared-facts.js";
 import { TestScope } from "./test-scope.js";
 
 /** A unit's remote source need not be installed, since it cannot call into the repository. */
-function hidesLocalCalls({ code }: Diagnostic): boolean {
-  return code !== "module-not-installed" && code !== "module-stale";
+function isNotInstalled({ code }: Diagnostic): boolean {
+  return code === "module-not-installed" || code === "module-stale";
+}
+
+function isProgramOutput({ code }: Diagnostic): boolean {
+  return code === "terragrunt-unknown-value";
 }
 
 /** The modules of one root, found without installing or reading any remote one, and the values in them. */
@@ -174,11 +179,23 @@ export class RootTree {
     inputs.module(module.directory, chain);
     // A folder without configuration files may be there only because of a module further down.
     if (module.files.length === 0 && module !== this.module) inputs.files({ base: module.directory }, chain);
+    if (module.complete) return;
+    const isCut = module.files.some(({ body }) => body.truncated);
     const gaps = this.folder.overlay?.gapsIn(module.directory) ?? [];
-    const cause = module.diagnostics.find(({ severity }) => severity === "error") ?? gaps.find(hidesLocalCalls);
-    if (module.complete || (!cause && gaps.length > 0)) return;
-    const detail = `${displayPath(module.directory)} cannot be read in full, which may hide a call. ${cause?.summary ?? "It is cut short"}.`;
-    inputs.giveUp("unknown-calls", cause?.range, detail);
+    for (const { range } of gaps.filter(isProgramOutput)) this.addFilesForProgram(range);
+    const error =
+      isCut || gaps.length === 0 ? module.diagnostics.find(({ severity }) => severity === "error") : undefined;
+    const cause = error ?? gaps.find((gap) => !isProgramOutput(gap) && !isNotInstalled(gap));
+    if (cause) inputs.giveUp("unknown-calls", cause.range, `This may hide a call. ${cause.detail}`);
+  }
+
+  /** A program that writes a unit's text is mostly told the unit's folder, and looks for settings above it. */
+  private addFilesForProgram(range: Range | undefined): void {
+    const { directory } = this.root;
+    const top = range ? dirname(range.source.filename) : directory;
+    for (const base of [...upwards(dirname(directory))].filter((folder) => isWithin(folder, top))) {
+      this.inputs.files({ base, rest: ANY_NAME }, via(undefined, directory, "reads", range));
+    }
   }
 
   /** Hands each module that a call may lead to to `enter`, with the chain from there. */
