@@ -7,8 +7,8 @@ import { isDeep, type PathPattern } from "./path-pattern.js";
 import type { Repository } from "./repository.js";
 
 const NONE: readonly string[] = [];
-/** Nothing reads such a file unless it names it. */
-const README = /^readme(?:[-_.][\w-]+)?\.(?:md|markdown|rst|adoc)$|^readme(?:\.txt)?$/i;
+/** A module's README is no input of it, unless the module names it. */
+export const README = /^readme(?:[-_.][\w-]+)?\.(?:md|markdown|rst|adoc)$|^readme(?:\.txt)?$/i;
 
 /** Changed paths, arranged for look-up. Each may be a file, a link or a whole folder, and need not exist any more. */
 export class ChangeSet {

@@ -92,7 +92,7 @@ export class Inputs {
     if (!this.isNew(folder)) return;
     const { repository } = this;
     this.found.push({ kind: "module-folder", path: folder, chain });
-    for (const link of repository.linksKeptIn(folder)) {
+    for (const link of repository.keptIn(folder).links) {
       const target = this.path(link, chain);
       const isPlainFolder = repository.files.kind(target.end) !== "file" && !repository.isModule(target.end);
       if (isPlainFolder) this.keptIn(target.end, target.chain);

@@ -1,62 +1,79 @@
 import { basename, dirname, extname, relative, sep } from "node:path";
 import { FileProblem } from "../../load/files.js";
 import type { Root } from "../../load/root.js";
+import { addToGroup } from "../../util/groups.js";
 import { compareText } from "../../util/order.js";
-import { childPath, isWithin, upwards } from "../../util/paths.js";
+import { isWithin, upwards } from "../../util/paths.js";
 import type { Workspace } from "../workspace.js";
+import { README } from "./change-set.js";
 import { addDeclaredInputs } from "./declared-inputs.js";
 import type { Input } from "./inputs.js";
 import { LooseFiles } from "./loose-files.js";
-import { PathIndex } from "./path-index.js";
 import { isDeep } from "./path-pattern.js";
 import { anyWayOut, type PathSigns, wayDown } from "./path-signs.js";
 import { RootTree } from "./root-tree.js";
 import { SharedFacts } from "./shared-facts.js";
 import { addValueReads } from "./value-reads.js";
 
+const ALL = "**/*";
+
+interface Glob {
+  readonly folder: string;
+  readonly names: string;
+  /** True if it stands only for the files that are kept with a module. */
+  readonly isModule?: boolean;
+}
+
 /**
- * Says what each root reads as globs, for tools that cannot run `affected`. Globs cannot leave out a module below a root,
- * so they fit more. They spell out only names that the repository has, since a secret may have gone into any other.
+ * Says what each root reads as globs, for tools that cannot run `affected`. They spell out only names that the repository
+ * has, since a secret may have gone into any other.
  */
 export class ReadGlobs {
   private readonly shared: SharedFacts;
   private readonly loose: LooseFiles;
   private readonly wayOut: PathSigns;
-  private readonly links: PathIndex;
 
   constructor(workspace: Workspace) {
     this.shared = new SharedFacts(workspace);
     const { repository } = this.shared;
     this.loose = new LooseFiles(this.shared, repository.listing.files);
     this.wayOut = anyWayOut(repository);
-    this.links = new PathIndex(repository.listing.links);
   }
 
-  /** Sorted, and relative to the root's folder. */
+  /** Relative to the root's folder. Those that start with `!` come last, and take a file or a folder out again. */
   of(root: Root): string[] {
+    const { repository } = this.shared;
+    const globs = this.globsOf(root).filter(({ folder }) => repository.has(folder));
+    const whole = new Set(globs.filter(({ names }) => names === ALL).map(({ folder }) => folder));
+    const isCovered = ({ folder, names }: Glob): boolean =>
+      [...upwards(folder)].some((above) => whole.has(above) && (above !== folder || names !== ALL));
+    const fromRoot = (path: string): string => literal(relative(root.directory, path).replaceAll(sep, "/"));
+    const taken = globs
+      .filter((glob) => !isCovered(glob))
+      .map(({ folder, names }) => (folder === root.directory ? names : `${fromRoot(folder)}/${names}`));
+    const left = this.unread(globs).map((path) => `!${fromRoot(path)}`);
+    return [taken, left].flatMap((texts) => [...new Set(texts)].sort(compareText));
+  }
+
+  private globsOf(root: Root): Glob[] {
     const { repository } = this.shared;
     const tree = new RootTree(root, this.shared);
     addDeclaredInputs(tree);
     for (const { module } of tree.tops) this.loose.addTo(tree.inputs, root, module);
-    const links = this.links.fitting({ base: root.directory });
-    addValueReads(tree, [this.wayOut, ...(links.length > 0 ? [wayDown(repository, root.directory, links)] : [])]);
-
-    const everything = repository.tops.map((folder) => ({ folder, names: ALL }));
-    const globs = tree.inputs.gaps.length > 0 ? everything : tree.inputs.found.flatMap((input) => this.globsOf(input));
-    const whole = new Set(globs.filter(({ names }) => names === ALL).map(({ folder }) => folder));
-    const isCovered = ({ folder, names }: Glob): boolean =>
-      [...upwards(folder)].some((above) => whole.has(above) && (above !== folder || names !== ALL));
-    const texts = globs
-      .filter((glob) => repository.has(glob.folder) && !isCovered(glob))
-      .map(({ folder, names }) =>
-        [literal(relative(root.directory, folder).replaceAll(sep, "/")), names].filter(Boolean).join("/"),
-      );
-    return [...new Set(texts)].sort(compareText);
+    const waysDown = tree.starts.flatMap((start) => {
+      const wanted = [...repository.keptIn(start).links, ...this.apartIn(start)];
+      return wanted.length > 0 ? wayDown(repository, start, wanted) : [];
+    });
+    addValueReads(tree, [this.wayOut, ...waysDown]);
+    if (tree.inputs.gaps.length > 0) return repository.tops.map((folder) => ({ folder, names: ALL }));
+    return tree.inputs.found.flatMap((input) => this.globsFor(input));
   }
 
-  private globsOf(input: Input): Glob[] {
+  private globsFor(input: Input): Glob[] {
     const { files, tops } = this.shared.repository;
-    if (input.kind === "module-folder") return this.exists(input.path) ? [{ folder: input.path, names: ALL }] : [];
+    if (input.kind === "module-folder") {
+      return this.exists(input.path) ? [{ folder: input.path, names: ALL, isModule: true }] : [];
+    }
     if (input.kind === "path") {
       if (files.kind(input.path) === "directory" && files.realPath(input.path) === input.path) return [];
       if (this.exists(input.path)) return [{ folder: dirname(input.path), names: literal(basename(input.path)) }];
@@ -70,30 +87,47 @@ export class ReadGlobs {
     return (inner.length > 0 ? inner : [base]).map((folder) => this.nearest(folder, ending, isDeep(input.pattern)));
   }
 
+  /** What lies in a module's folder and is not kept with it: its README, and the modules below it. */
+  private apartIn(folder: string): string[] {
+    const { files, skipped } = this.shared.repository.keptIn(folder);
+    return [...skipped, ...files.filter((file) => dirname(file) === folder && README.test(basename(file)))];
+  }
+
+  /** Those of them that no other glob has anything to do with. */
+  private unread(globs: readonly Glob[]): string[] {
+    const holding = new Set(globs.flatMap(({ folder }) => [...upwards(folder)]));
+    const reads = new Map<string, string[]>();
+    for (const { folder, names, isModule } of globs) if (!isModule) addToGroup(reads, folder, names);
+    const mayFit = (path: string, folder: string, names: string): boolean => {
+      if (!README.test(basename(path))) return names.startsWith(ALL);
+      const isNear = names.startsWith(ALL) || folder === dirname(path);
+      return isNear && basename(path).endsWith(names.slice(names.lastIndexOf("*") + 1));
+    };
+    const isRead = (path: string): boolean =>
+      holding.has(path) ||
+      [...upwards(path)].some((folder) => reads.get(folder)?.some((names) => mayFit(path, folder, names)));
+    return globs
+      .flatMap(({ folder, isModule }) => (isModule ? this.apartIn(folder) : []))
+      .filter((path) => !isRead(path));
+  }
+
   /** The files with an ending in a folder or, if there is no such folder yet, below the nearest one above it. */
   private nearest(wanted: string, ending: string, isBelow: boolean): Glob {
     const folder = [...upwards(wanted)].find((path) => this.exists(path)) ?? wanted;
     return { folder, names: (isBelow || folder !== wanted ? ALL : "*") + ending };
   }
 
+  /** A link that leads nowhere exists too. */
   private exists(path: string): boolean {
     const { files } = this.shared.repository;
-    const folder = files.list(dirname(path));
-    return !(folder instanceof FileProblem) && folder.some(({ name }) => childPath(dirname(path), name) === path);
+    return !(files.kind(path) instanceof FileProblem && files.linkTarget(path) instanceof FileProblem);
   }
 }
-
-interface Glob {
-  readonly folder: string;
-  readonly names: string;
-}
-
-const ALL = "**/*";
 
 function endingOf(path: string): string {
   return /^\.[a-z]{1,6}$/.test(extname(path)) ? extname(path) : "";
 }
 
 function literal(text: string): string {
-  return text.replace(/[*?[\]\\]/g, "\\$&");
+  return text.replace(/^!|[*?[\]\\]/g, "\\$&");
 }

@@ -27,10 +27,12 @@ export function makesModule(name: string): boolean {
 interface Contents {
   readonly files: readonly string[];
   readonly links: readonly string[];
+  /** The folders that were not entered. */
+  readonly skipped: readonly string[];
 }
 
 /** All that is in the repositories, less the folders that Git ignores. */
-interface Listing extends Contents {
+interface Listing extends Omit<Contents, "skipped"> {
   /** Of the files and the folders. */
   readonly names: ReadonlySet<string>;
 }
@@ -41,7 +43,7 @@ export class Repository {
   readonly tops: readonly string[];
   private readonly modules = new Once<boolean>();
   private readonly routes = new Once<Route>();
-  private readonly keptLinks = new Once<readonly string[]>();
+  private readonly kept = new Once<Contents>();
   private readonly contents = new Once<Contents>();
   private readonly indexes = new Once<PathIndex>();
   private readonly texts = new Once<Guess>();
@@ -88,9 +90,9 @@ export class Repository {
     return this.routes.get(path, () => routeOf(this.files, path));
   }
 
-  /** The links in and below a folder, less those in modules of their own further down. */
-  linksKeptIn(folder: string): readonly string[] {
-    return this.keptLinks.get(folder, () => this.list(folder, (inner) => this.isModule(inner)).links);
+  /** What is in and below a folder, less the modules of their own further down. */
+  keptIn(folder: string): Contents {
+    return this.kept.get(folder, () => this.list(folder, (inner) => this.isModule(inner)));
   }
 
   below(folder: string): Contents {
@@ -135,7 +137,7 @@ export class Repository {
   }
 
   private list(folder: string, skips: (folder: string) => boolean, names?: Set<string>): Contents {
-    const found = { files: [] as string[], links: [] as string[] };
+    const found = { files: [] as string[], links: [] as string[], skipped: [] as string[] };
     const mayLeadInside = (inner: string): boolean => this.has(inner) || this.tops.some((top) => isWithin(top, inner));
     const waiting = [folder];
     for (const current of waiting) {
@@ -145,7 +147,7 @@ export class Repository {
         names?.add(name);
         if (kind === "link") found.links.push(path);
         if (kind !== "directory") found.files.push(path);
-        else if (mayLeadInside(path) && !skips(path)) waiting.push(path);
+        else if (mayLeadInside(path)) (skips(path) ? found.skipped : waiting).push(path);
       }
     }
     return found;
