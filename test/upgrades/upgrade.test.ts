@@ -143,6 +143,30 @@ describe("lock files", () => {
     ]);
   });
 
+  test("one that is shared through a link moves only with all its roots", async () => {
+    const { upgrade } = await world();
+    const files = {
+      "a/main.tf": root(BOTH),
+      "b/main.tf": root(BOTH),
+      "a/.terraform.lock.hcl": lock({ aws: "5.0.0" }),
+      "b/.terraform.lock.hcl": { link: "../a/.terraform.lock.hcl" },
+    };
+    expect(await upgrade(files, ["a"])).toMatchObject({ changed: {}, statuses: ["worse"] });
+    expect(Object.keys((await upgrade(files, ["a", "b"])).changed)).toEqual(["a/.terraform.lock.hcl"]);
+  });
+
+  test("a provider that a new release drops loses its entry, unless a remote state may need it", async () => {
+    const { upgrade } = await world({ net: { "1.0.0": needs({ aws: "< 6.0", random: ">= 3.0" }), "2.0.0": NEW } });
+    const files = {
+      "main.tf": call("net", "acme/net/aws", "1.0.0"),
+      ".terraform.lock.hcl": lock({ aws: "5.0.0", random: "3.0.0" }),
+    };
+    expect((await upgrade(files)).changed[".terraform.lock.hcl"]).not.toContain("random");
+    expect(
+      (await upgrade({ ...files, "b.tf": BACKEND.replace("local", "http") })).changed[".terraform.lock.hcl"],
+    ).toContain("random");
+  });
+
   test("a pin that is past the version is never lowered", async () => {
     const { upgrade } = await world();
     expect(await upgrade({ "main.tf": BOTH, ".terraform.lock.hcl": lock({ aws: "7.0.0" }) })).toMatchObject({

@@ -1,80 +1,80 @@
-import { hasErrors } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import { type Edit, replaceText } from "../../hcl/edits/edit.js";
 import { lockFileOf } from "../../load/lock-file.js";
+import { loadRoot } from "../../load/read-root.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { providerRequirements } from "../../requirements/requirements.js";
-import { addToGroup } from "../../util/groups.js";
 import type { VersionTarget } from "../../versions/target.js";
-import { planLocks } from "../providers/lock/lock.js";
+import { LockPlanner } from "../providers/lock/planner.js";
 import type { LockPlan } from "../providers/lock/types.js";
+import { Fetcher } from "../providers/packages/fetcher.js";
+import type { ProviderSources } from "../providers/sources/sources.js";
 import type { RootUpgrader } from "./root-upgrader.js";
 import type { UpgradeOptions } from "./types.js";
 
-/** A root that moves, and its tree with all the edits. */
-export interface Edited {
-  readonly upgrader: RootUpgrader;
-  readonly tree: LoadedRoot;
+/**
+ * A new module release may drop a provider, and `init -lockfile=readonly` refuses an entry that nothing needs. It is
+ * removed only if the state, which may still need it, can be read here, and no entry was unused before.
+ */
+function mayPrune(upgrader: RootUpgrader, after: LoadedRoot): boolean {
+  const { backend, cloud } = after.config.module;
+  const entries = [...(lockFileOf(after)?.entries.keys() ?? [])];
+  const needsAll = ({ config }: LoadedRoot): boolean => {
+    const needed = providerRequirements(config);
+    return entries.every((fqn) => needed.has(fqn));
+  };
+  const hasLocalState = !cloud && (backend === undefined || backend.type === "local");
+  return hasLocalState && !needsAll(after) && needsAll(loadRoot(upgrader.root));
 }
 
-function requirementsText({ config }: LoadedRoot): string {
-  return Array.from(providerRequirements(config), ([fqn, { constraints }]) => `${fqn} ${constraints}`).join("\n");
-}
-
-/** Moves one provider's entry in the lock files that exist. A root is planned again only if its requirements have changed. */
+/** Moves one provider's entry in the lock files that exist. Each package is fetched once, however often a root is planned. */
 export class LockMoves {
-  private readonly plans = new Map<RootUpgrader, { readonly requirements: string; readonly plan: LockPlan }>();
+  private readonly plans = new Map<RootUpgrader, Pick<LockPlan, "text" | "diagnostics">>();
+  private readonly fetcher: Fetcher;
 
   constructor(
+    private readonly sources: ProviderSources,
     private readonly target: VersionTarget,
     private readonly options: UpgradeOptions,
-  ) {}
+  ) {
+    this.fetcher = new Fetcher({ ...options, onProgress: options.onLockProgress }, "hash");
+  }
 
-  /** Blocks each root whose lock file cannot be made. */
-  async plan(edited: readonly Edited[]): Promise<void> {
-    const bySubject = new Map<string, Edited[]>();
-    for (const one of edited) {
-      const { upgrader, tree } = one;
-      const isKnown = this.plans.get(upgrader)?.requirements === requirementsText(tree);
-      if (upgrader.subject && lockFileOf(tree) && !isKnown) addToGroup(bySubject, upgrader.subject, one);
-    }
-    for (const [subject, group] of bySubject) {
-      const { onLockProgress: onProgress } = this.options;
-      const within = new Map([[subject, this.target.constraints]]);
-      const options = {
-        ...this.options,
-        env: this.options.env ?? group[0]?.tree.loader.env,
-        onProgress,
-        upgrade: [subject],
-        only: [subject],
-        within,
-      };
-      const plans = await planLocks(
-        group.map(({ tree }) => tree),
-        options,
-      );
-      for (const [index, { upgrader, tree }] of group.entries()) this.take(upgrader, tree, plans[index] as LockPlan);
-    }
+  /** `tree` has all the edits. It blocks the root if its lock file cannot be made. */
+  async plan(upgrader: RootUpgrader, tree: LoadedRoot): Promise<void> {
+    const { subject } = upgrader;
+    this.plans.delete(upgrader);
+    // The review says best what is wrong with a tree that can no longer be locked.
+    if (!subject || !lockFileOf(tree) || !tree.valid || !tree.complete) return;
+    const options = {
+      platforms: this.options.platforms,
+      upgrade: [subject],
+      only: [subject],
+      within: new Map([[subject, this.target.constraints]]),
+      prune: mayPrune(upgrader, tree),
+    };
+    const { text, diagnostics, providers } = await new LockPlanner(tree, this.sources, this.fetcher, options).plan();
+    this.plans.set(upgrader, { text, diagnostics });
+    upgrader.lockedAfter = providers.find(({ provider }) => `${provider}` === subject)?.version;
+    const error = diagnostics.find(({ severity }) => severity === "error");
+    if (error) upgrader.block([{ reason: "lock", message: `Its lock file cannot be made. ${error.detail}` }]);
   }
 
   /** The edit of a root's lock file, if it has one. */
   editsOf(upgrader: RootUpgrader): Edit[] {
-    const text = this.plans.get(upgrader)?.plan.text;
+    const text = this.plans.get(upgrader)?.text;
     const source = lockFileOf(upgrader.root)?.source;
-    return source && text !== undefined
-      ? [replaceText({ source, start: source.contentStart, end: source.text.length }, text.replace(/^\ufeff/, ""))]
-      : [];
+    if (!source || text === undefined) return [];
+    return [replaceText({ source, start: source.contentStart, end: source.text.length }, text.replace(/^\ufeff/, ""))];
   }
 
-  /** The warnings about a root's lock file, or the errors. */
-  diagnosticsOf(upgrader: RootUpgrader): LockPlan["diagnostics"] {
-    const diagnostics = this.plans.get(upgrader)?.plan.diagnostics ?? [];
+  /** The warnings about a lock file that is written, or the errors of one that cannot be. */
+  diagnosticsOf(upgrader: RootUpgrader): readonly Diagnostic[] {
+    const diagnostics = this.plans.get(upgrader)?.diagnostics ?? [];
     return upgrader.isMoving || hasErrors(diagnostics) ? diagnostics : [];
   }
 
-  private take(upgrader: RootUpgrader, tree: LoadedRoot, plan: LockPlan): void {
-    this.plans.set(upgrader, { requirements: requirementsText(tree), plan });
-    upgrader.lockedAfter = plan.providers.find(({ provider }) => `${provider}` === upgrader.subject)?.version;
-    const error = plan.diagnostics.find(({ severity }) => severity === "error");
-    if (error) upgrader.block([{ reason: "lock", message: `Its lock file cannot be made. ${error.detail}` }]);
+  close(): Promise<void> {
+    return this.fetcher.close();
   }
 }

@@ -2,6 +2,7 @@ import { errorsOf } from "../../checks/fix/errors.js";
 import { type Diagnostic, diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { Edit } from "../../hcl/edits/edit.js";
 import { lockFileOf } from "../../load/lock-file.js";
+import { isPlatform } from "../../load/project/parse.js";
 import { loadRoot } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
 import type { RootsOrPaths } from "../../load/root-inputs.js";
@@ -9,6 +10,7 @@ import { findProviders } from "../../requirements/explain.js";
 import { displayPath } from "../../util/paths.js";
 import type { Problem } from "../../util/problem.js";
 import { someOf } from "../../util/some-of.js";
+import { quote } from "../../util/wording.js";
 import type { VersionTarget } from "../../versions/target.js";
 import { compareVersions, type Version } from "../../versions/version.js";
 import { writeChanges } from "../../workspace/edits/file-change.js";
@@ -39,7 +41,10 @@ class Upgrade {
     private readonly target: VersionTarget,
     options: UpgradeOptions,
   ) {
-    this.locks = new LockMoves(target, options);
+    this.locks = new LockMoves(session.providers, target, {
+      ...options,
+      env: options.env ?? upgraders[0]?.root.loader.env,
+    });
   }
 
   private get moving(): RootUpgrader[] {
@@ -78,12 +83,9 @@ class Upgrade {
     if (this.refuse(transaction.screen(proposals))) return undefined;
 
     const draft = transaction.draft(proposals);
-    const edited = await sideBySide(moving, async (upgrader) => ({
-      upgrader,
-      tree: await session.load(draft.open(upgrader.root)),
-    }));
-    // The review says best what is wrong with a tree that can no longer be locked.
-    await this.locks.plan(edited.filter(({ tree }) => tree.valid && tree.complete));
+    await sideBySide(moving, async (upgrader) =>
+      this.locks.plan(upgrader, await session.load(draft.open(upgrader.root))),
+    );
     if (this.moving.length < moving.length) return undefined;
     const whole = proposals.map((proposal) => ({
       ...proposal,
@@ -159,13 +161,15 @@ export function planUpgrade(
 ): Promise<UpgradePlan> {
   return withSession(roots, options, async (session, opened) => {
     const target = parseTarget(version);
+    const malformed = options.platforms?.find((platform) => !isPlatform(platform));
+    if (malformed !== undefined) throw new RangeError(`${quote(malformed)} is not a platform such as "linux_amd64".`);
     const [first, ...others] = opened;
     const asked = { provider, version: `${target}`, fileSystem: first?.loader.options.fileSystem };
     if (!first) return { ...asked, roots: [], changes: [], diagnostics: [], complete: true };
     const upgraders = await sideBySide(opened, (root) => RootUpgrader.start(session, root, provider, target));
     const transaction = new Transaction([first, ...others], options, errorsOf);
     const upgrade = new Upgrade(session, transaction, upgraders, target, options);
-    const readers = await upgrade.settle();
+    const readers = await upgrade.settle().finally(() => upgrade.locks.close());
     for (const { root, isMoving } of upgraders) if (isMoving) readers.delete(root);
     const results = upgraders.map((upgrader) => upgrader.result());
     const diagnostics = tidyDiagnostics([

@@ -49,3 +49,7 @@ export function underOtherEngine(root: LoadedRoot, draft: Draft): LoadedRoot | u
   const other = loadRoot(draft.open(root, otherEngine(ENGINES[root.engine]).name));
   return other.valid ? other : undefined;
 }
+
+export function isSameList(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}

@@ -2,16 +2,35 @@ import { ENGINES, type EngineName } from "../../engines/engines.js";
 import { loadRoot } from "../../load/read-root.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { displayPath } from "../../util/paths.js";
-import { type Draft, underOtherEngine } from "./draft.js";
-import { type FindErrors, type Health, healthOf, lostModule, newError, providerChange } from "./health.js";
+import { type Draft, isSameList, underOtherEngine } from "./draft.js";
+import {
+  type Errors,
+  errorsByCode,
+  type FindErrors,
+  type Health,
+  healthOf,
+  lostModule,
+  movedPin,
+  newError,
+  providerChange,
+} from "./health.js";
 import type { Part } from "./proposal.js";
+
+/** A root before any edit, under one engine. */
+interface Baseline extends Health {
+  /** Most roots have none after an edit, and then these are not looked for. */
+  errors?: Errors;
+}
+
+/** Says how a root has changed in a way that it must not, if it has. */
+type Comparison = (after: Health, engine: EngineName, before: Health) => string | undefined;
 
 /** Tells whether a root gets worse, and through which edits. */
 export class Judge {
   /** For each engine that a root supports, its own first. */
-  private readonly baselines = new Map<Root, Map<EngineName, Health>>();
-  /** The edited files with which each root was last found unharmed. */
-  private readonly passed = new Map<Root, ReadonlyMap<string, string | undefined>>();
+  private readonly baselines = new Map<Root, Map<EngineName, Baseline>>();
+  /** All that the quick test went by when each root last passed it. */
+  private readonly passed = new Map<Root, readonly unknown[]>();
 
   /** `onLoad` gets each tree with edits, which may have led it to further folders. */
   constructor(
@@ -20,26 +39,30 @@ export class Judge {
     private readonly onLoad: (root: Root, tree: LoadedRoot) => void,
   ) {}
 
-  /** Whether a root is no worse in a draft, and has the same providers. It reads the edited `paths`. */
-  isUnharmed(root: Root, draft: Draft, paths: readonly string[]): boolean {
+  /** The quick test: whether a root that reads the edited `paths` is no worse in a draft, and has the same providers. */
+  isUnharmed(root: Root, draft: Draft, paths: readonly string[], hasOwnEdits: boolean): boolean {
+    const inputs = [hasOwnEdits, ...paths, ...paths.map((path) => draft.texts.get(path))];
     const earlier = this.passed.get(root);
-    if (earlier?.size === paths.length && paths.every((path) => earlier.get(path) === draft.texts.get(path)))
-      return true;
-    if (this.harm(root, draft, (engine) => this.baselineOf(root).get(engine))) return false;
-    this.passed.set(root, new Map(paths.map((path) => [path, draft.texts.get(path)])));
+    if (earlier && isSameList(earlier, inputs)) return true;
+    const compare: Comparison = (after, _, before) =>
+      providerChange(before, after) ?? (hasOwnEdits ? undefined : movedPin(before, after));
+    if (this.harm(root, draft, compare)) return false;
+    this.passed.set(root, inputs);
     return true;
   }
 
-  /** The fewest parts that a root cannot take, each with a sentence that says why. */
+  /** The fewest parts that a root cannot take, each with a sentence that says why. Only its own may change its providers. */
   culprits(root: Root, parts: readonly Part[], draftOf: (some: readonly Part[]) => Draft): Map<Part, string> {
     const isOwn = ({ roots }: Part): boolean => roots.has(root.directory);
     const culprits = new Map<Part, string>();
     let kept: Part[] = [];
     const sift = (next: readonly Part[]): void => {
       const tried = [...kept, ...next];
-      const withOwnOnly = (engine: EngineName): Health | undefined =>
-        tried.every(isOwn) ? undefined : healthOf(loadRoot(draftOf(tried.filter(isOwn)).open(root, engine)), []);
-      const harm = this.harm(root, draftOf(tried), withOwnOnly);
+      const harm = this.harm(root, draftOf(tried), (after, engine) => {
+        if (tried.every(isOwn)) return undefined;
+        const due = healthOf(loadRoot(draftOf(tried.filter(isOwn)).open(root, engine)));
+        return providerChange(due, after) ?? movedPin(due, after);
+      });
       if (harm === undefined) {
         kept = tried;
       } else if (next.length > 1) {
@@ -55,41 +78,45 @@ export class Judge {
     return culprits;
   }
 
-  /** `withDueProviders` gives a state whose providers the root must still have, if there is one. */
-  private harm(
-    root: Root,
-    draft: Draft,
-    withDueProviders: (engine: EngineName) => Health | undefined,
-  ): string | undefined {
-    for (const [engine, before] of this.baselineOf(root)) {
+  private harm(root: Root, draft: Draft, compare: Comparison): string | undefined {
+    for (const [engine, before] of this.baselinesOf(root)) {
       const tree = loadRoot(draft.open(root, engine));
       this.onLoad(root, tree);
-      const after = this.healthOf(root, tree);
+      const after = healthOf(tree);
       const lost = lostModule(before, after);
+      const isOwnEngine = engine === root.engine;
       // Modules are fetched for the root's own engine alone, so the other may well not find a new one.
-      const loss = engine === root.engine ? lost : undefined;
-      const due = lost ? undefined : withDueProviders(engine);
-      const harm = newError(before, after) ?? loss ?? (due && providerChange(due, after));
-      const opening = engine === root.engine ? "The" : `Under ${ENGINES[engine].title}, the`;
+      const change = (): string | undefined =>
+        lost && !isOwnEngine ? undefined : (lost ?? compare(after, engine, before));
+      const harm = this.newErrorIn(root, tree, before) ?? change();
+      const opening = isOwnEngine ? "The" : `Under ${ENGINES[engine].title}, the`;
       if (harm) return `${opening} root in ${displayPath(root.directory)} ${harm}`;
     }
     return undefined;
   }
 
-  /** The lock file is written for one engine, and says nothing of how the other would fare. */
-  private healthOf(root: Root, tree: LoadedRoot): Health {
-    const errors = this.findErrors(tree).filter(({ code }) => tree.engine === root.engine || !code.startsWith("lock-"));
-    return healthOf(tree, errors);
+  private newErrorIn(root: Root, tree: LoadedRoot, before: Baseline): string | undefined {
+    const errors = this.errorsOf(root, tree);
+    if (errors.size === 0) return undefined;
+    before.errors ??= this.errorsOf(root, loadRoot(this.unchanged.open(root, tree.engine)));
+    return newError(before.errors, errors);
   }
 
-  private baselineOf(root: Root): ReadonlyMap<EngineName, Health> {
-    let baseline = this.baselines.get(root);
-    if (!baseline) {
+  /** The lock file is written for one engine, and says nothing of how the other would fare. */
+  private errorsOf(root: Root, tree: LoadedRoot): Errors {
+    return errorsByCode(
+      this.findErrors(tree).filter(({ code }) => tree.engine === root.engine || !code.startsWith("lock-")),
+    );
+  }
+
+  private baselinesOf(root: Root): ReadonlyMap<EngineName, Baseline> {
+    let baselines = this.baselines.get(root);
+    if (!baselines) {
       const own = loadRoot(root);
       const other = underOtherEngine(own, this.unchanged);
-      baseline = new Map((other ? [own, other] : [own]).map((tree) => [tree.engine, this.healthOf(root, tree)]));
-      this.baselines.set(root, baseline);
+      baselines = new Map((other ? [own, other] : [own]).map((tree) => [tree.engine, healthOf(tree)]));
+      this.baselines.set(root, baselines);
     }
-    return baseline;
+    return baselines;
   }
 }

@@ -17,7 +17,7 @@ export interface Placed {
 
 /** What one root sees of some proposals, which are all the same to it. */
 export interface Part extends Proposal {
-  readonly owners: Proposal[];
+  readonly proposals: Proposal[];
 }
 
 /** Groups the edits that a root reads by their proposals. Many roots may have proposed the same. */
@@ -31,8 +31,8 @@ export function partsFor({ directory }: Root, placed: readonly Placed[]): Part[]
       roots.has(directory),
       edits.map(({ source, start, end, text }) => [source.filename, start, end, text]),
     ]);
-    const part = parts.get(key) ?? { edits, roots, owners: [] };
-    part.owners.push(proposal);
+    const part = parts.get(key) ?? { edits, roots, proposals: [] };
+    part.proposals.push(proposal);
     parts.set(key, part);
   }
   return [...parts.values()];

@@ -6,6 +6,7 @@ import { loadRoot } from "../../load/read-root.js";
 import { enclosingRepository } from "../../load/repository.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { addToGroup } from "../../util/groups.js";
+import { Once } from "../../util/once.js";
 import { Workspace } from "../workspace.js";
 import { type Draft, hasEngineFiles, underOtherEngine } from "./draft.js";
 
@@ -27,6 +28,7 @@ export class Readers {
   readonly diagnostics: readonly Diagnostic[];
   /** By the real path of a file, or of a folder whose listing counts. */
   private readonly byPath = new Map<string, Set<Root>>();
+  private readonly linkIds = new Once<string | undefined>();
   private namesByLinkId: Map<string, string[]> | undefined;
 
   constructor(
@@ -84,7 +86,9 @@ export class Readers {
 
   private linkId(path: string): string | undefined {
     const [{ files }] = this.given;
-    return files.kind(path) === "file" ? files.fileSystem.fileStatus?.(path).hardLinkId : undefined;
+    return this.linkIds.get(path, () =>
+      files.kind(path) === "file" ? files.fileSystem.fileStatus?.(path).hardLinkId : undefined,
+    );
   }
 
   private findLinks(): Map<string, string[]> {

@@ -3,17 +3,16 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
 import { applyEdits } from "../../hcl/edits/apply.js";
 import type { Edit } from "../../hcl/edits/edit.js";
-import { FileProblem } from "../../load/files.js";
 import type { Root } from "../../load/root.js";
 import { addToGroup } from "../../util/groups.js";
 import { sortedBy } from "../../util/order.js";
 import { displayPath } from "../../util/paths.js";
-import { Draft } from "./draft.js";
+import { Draft, isSameList } from "./draft.js";
 import { whyNotEditable } from "./editable.js";
 import type { FileChange } from "./file-change.js";
 import type { FindErrors } from "./health.js";
 import { Judge } from "./judge.js";
-import { overlapping, type Placed, type Proposal, partsFor } from "./proposal.js";
+import { overlapping, type Part, type Placed, type Proposal, partsFor } from "./proposal.js";
 import { Readers } from "./readers.js";
 import type { EditRefusal } from "./refusal.js";
 import { writtenEdit } from "./written-edit.js";
@@ -27,10 +26,13 @@ export interface EditScope {
 /** Edits that are made in memory, and accepted only if no root in the repository gets worse. It writes nothing. */
 export class Transaction {
   /** The files as they are now. */
-  readonly unchanged = new Draft();
+  private readonly unchanged = new Draft();
   private accepted = this.unchanged;
   private readonly folders: ReadonlySet<string>;
-  private readonly originals = new Map<string, Source | undefined>();
+  /** The text that the first edit of each file was made from, or undefined for a new file. */
+  private readonly originals = new Map<string, string | undefined>();
+  /** What was last made of each file. Most drafts have the same edits for it. */
+  private readonly edited = new Map<string, { readonly edits: readonly Edit[]; readonly text: string }>();
   private readonly refusals = new Map<string, EditRefusal | undefined>();
   private readonly judge: Judge;
   private knownReaders: Readers | undefined;
@@ -86,7 +88,9 @@ export class Transaction {
     const texts = new Map(this.accepted.texts);
     for (const [path, placed] of this.byFile(proposals)) {
       const edits = placed.map(({ edit }) => edit);
-      const text = applyEdits((edits[0] as Edit).source, edits);
+      const last = this.edited.get(path);
+      const text = last && isSameList(last.edits, edits) ? last.text : applyEdits((edits[0] as Edit).source, edits);
+      this.edited.set(path, { edits, text });
       for (const name of this.readers.namesOf(path)) texts.set(name, text);
     }
     return new Draft(texts);
@@ -112,16 +116,19 @@ export class Transaction {
     const byReader = new Map<Root, string[]>();
     for (const path of byFile.keys()) for (const root of this.readers.of(path)) addToGroup(byReader, root, path);
     const whole = this.draft(proposals);
+    const owners = new Set([...new Set(proposals.map(({ roots }) => roots))].flatMap((roots) => [...roots]));
     const refused = new Map<Proposal, EditRefusal>();
     for (const [root, paths] of byReader) {
-      if (this.judge.isUnharmed(root, whole, paths)) continue;
+      if (this.judge.isUnharmed(root, whole, paths, owners.has(root.directory))) continue;
       const parts = partsFor(
         root,
         paths.flatMap((path) => byFile.get(path) ?? []),
       );
-      for (const [{ edits, owners }, message] of this.judge.culprits(root, parts, (some) => this.draft(some))) {
+      const draftOf = (some: readonly Part[]): Draft => (some.length === parts.length ? whole : this.draft(some));
+      for (const [{ edits, proposals: harmful }, message] of this.judge.culprits(root, parts, draftOf)) {
         const path = edits[0]?.source.filename ?? root.directory;
-        for (const owner of owners) if (!refused.has(owner)) refused.set(owner, { reason: "worse", path, message });
+        for (const proposal of harmful)
+          if (!refused.has(proposal)) refused.set(proposal, { reason: "worse", path, message });
       }
     }
     return refused as Map<P, EditRefusal>;
@@ -130,9 +137,9 @@ export class Transaction {
   /** Takes edits that have passed a review. */
   accept(proposals: readonly Proposal[]): void {
     const { files } = this.roots[0];
-    for (const path of this.byFile(proposals).keys()) {
-      const source = this.originals.has(path) ? this.originals.get(path) : files.source(path);
-      this.originals.set(path, source instanceof FileProblem ? undefined : source);
+    for (const [path, [first]] of this.byFile(proposals)) {
+      if (!this.originals.has(path))
+        this.originals.set(path, files.kind(path) === "file" ? first?.edit.source.text : undefined);
     }
     this.accepted = this.draft(proposals);
   }
@@ -153,7 +160,7 @@ export class Transaction {
   /** What has been accepted, in the order of the paths. */
   changes(): FileChange[] {
     return sortedBy(this.originals, ([path]) => path)
-      .map(([path, source]) => ({ path, before: source?.text, after: this.accepted.texts.get(path) ?? "" }))
+      .map(([path, before]) => ({ path, before, after: this.accepted.texts.get(path) ?? "" }))
       .filter(({ before, after }) => before !== after);
   }
 
