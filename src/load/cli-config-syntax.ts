@@ -45,9 +45,9 @@ class Parser {
 
   /** member = key (("=" | ":") value | object | member) */
   private member(depth: number): Member {
-    const key = this.string() ?? this.match(WORD)?.[0] ?? this.fail('a name or a closing "}"');
+    const key = this.string() ?? this.match(WORD)?.[0] ?? this.fail("a name or a closing brace");
     if (this.accept("=") || this.accept(":") || this.peek() === "{") return [key, this.value(depth + 1)];
-    if (depth > MAX_DEPTH || !/["\w]/.test(this.peek())) this.fail('"=" or "{"');
+    if (depth > MAX_DEPTH || !/["\w]/.test(this.peek())) this.fail("an equals sign or an opening brace");
     const labelled = this.member(depth + 1);
     return typeof labelled[1] === "string" ? this.fail("a block") : [key, { members: [labelled] }];
   }
@@ -73,7 +73,7 @@ class Parser {
       .slice(1, -1)
       .replace(ESCAPE, (whole, hex?: string, letter?: string) => {
         if (hex) return String.fromCharCode(Number.parseInt(hex, 16));
-        return letter === undefined ? whole : (ESCAPES.get(letter) ?? this.fail('"\\\\" for a backslash'));
+        return letter === undefined ? whole : (ESCAPES.get(letter) ?? this.fail("a doubled backslash"));
       });
   }
 

@@ -45,15 +45,15 @@ function parseRecords(text: string): Manifest | Problem {
   } catch {
     return new Problem("It is not valid JSON.");
   }
-  if (!Array.isArray(records)) return new Problem('"Modules" is not a list.');
+  if (!Array.isArray(records)) return new Problem("Its modules are not a list.");
   const manifest = new Map<string, ManifestRecord>();
   for (const record of records) {
     const { Key = "", Source = "", Version = "", Dir = "" } = record ?? {};
     if ([Key, Source, Version, Dir].some((field) => typeof field !== "string"))
       return new Problem("A record has a field that is not a string.");
-    if (manifest.has(Key)) return new Problem(`It lists ${quote(Key)} twice.`);
+    if (manifest.has(Key)) return new Problem("It lists a key twice.");
     if (Version && parseVersion(Version, "module") instanceof Problem)
-      return new Problem(`The version of ${quote(Key)} is malformed.`);
+      return new Problem("A record has a malformed version.");
     manifest.set(Key, { Key, Source, Version: Version || undefined, Dir });
   }
   return manifest;
@@ -66,7 +66,7 @@ export function readManifest(files: Files, path: string): { manifest: Manifest; 
     return { manifest: new Map(), diagnostics: source.isMissing ? [] : [source.toDiagnostic()] };
   const manifest = parseRecords(source.text || "{}");
   if (!(manifest instanceof Problem)) return { manifest, diagnostics: [] };
-  const detail = `${manifest.message} Run "tftree get", which writes it anew.`;
+  const detail = `${manifest.message} The command tftree get writes it anew.`;
   return { manifest: new Map(), diagnostics: [diagnostic("invalid-manifest", { source, start: 0, end: 0 }, detail)] };
 }
 

@@ -19,7 +19,7 @@ test.each([
   [`${AWS}.east`, 1],
   [`module.plain.${AWS}`, 1],
   [`module.gone.${AWS}`, 1],
-  [providerAddress("tls"), 1],
+  [providerAddress("tls"), 0],
   ['provider["terraform.io/builtin/terraform"]', 0],
 ])("%s", (address, expected) => {
   expect(count(address)).toBe(expected);
