@@ -1,3 +1,4 @@
+import { inspect } from "node:util";
 import { expect, test } from "vitest";
 import { standardFunctions } from "../../src/config/scope/functions.js";
 import { ignoreProblems, reportTo } from "../../src/diagnostics/diagnostic.js";
@@ -75,6 +76,7 @@ test("JSON.stringify shows a value's content, and never a secret", () => {
   );
   const expected = { list: [true], third: 0.25, secret: ["(sensitive)"], later: "(unknown)" };
   expect(JSON.parse(JSON.stringify(value))).toEqual(expected);
+  expect(inspect(value, { depth: 9 })).not.toContain("hunter2");
 });
 
 test("fromPlain takes a Set and a Date, and refuses what has no value", () => {

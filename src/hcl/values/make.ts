@@ -1,4 +1,5 @@
-// Values are instances of these classes only so that `JSON.stringify` shows their content, and never a secret.
+// Values are instances of these classes only so that `JSON.stringify` and `console.log` never show a secret.
+import { INSPECT } from "../../diagnostics/source.js";
 import type { Type } from "./type.js";
 import type { KnownParts, Value } from "./value.js";
 
@@ -7,6 +8,10 @@ abstract class ShownAsJson {
 
   toJSON(): unknown {
     return this.sensitive ? "(sensitive)" : this.content();
+  }
+
+  [INSPECT](): unknown {
+    return this.sensitive ? "(sensitive)" : this;
   }
 
   protected abstract content(): unknown;

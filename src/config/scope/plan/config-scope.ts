@@ -1,5 +1,6 @@
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import type { Scope } from "../../../hcl/evaluation/scope.js";
+import { MAX_WORK } from "../../../hcl/values/budget.js";
 import type { Config } from "../../config.js";
 import { Names } from "./names.js";
 import { PlanScope } from "./plan-scope.js";
@@ -22,5 +23,9 @@ function planScopeOf(config: Config): PlanScope {
 
 /** The names that hold for every instance of a node. */
 export function scopeOf(config: Config): Scope {
-  return new Names(planScopeOf(config));
+  const scope = planScopeOf(config);
+  // An editor keeps a tree for a long time, and asks many questions.
+  const { budget } = scope.tree;
+  budget.remaining = Math.max(budget.remaining, MAX_WORK);
+  return new Names(scope);
 }

@@ -58,7 +58,7 @@ export class PlanScope extends ModuleScope<Value> {
   }
 
   evaluate(expression: Expression, iteration?: Iteration<Value>): Value {
-    // Its value is kept, or handed on, and not printed. So it is charged as a part of some evaluation, and not for its size.
+    // Nobody walks a value that is only kept or handed on, so it must not be charged for its size as an outermost one is.
     const { budget } = this.tree;
     budget.depth++;
     try {
