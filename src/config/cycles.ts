@@ -4,7 +4,7 @@ import { referencesIn } from "../hcl/references.js";
 import type { Config } from "./config.js";
 
 /** A computed source can end a recursion, so such a loop counts as a cycle only after this many turns. */
-const MOST_COMPUTED_TURNS = 100;
+const MAX_COMPUTED_TURNS = 100;
 
 /** Each call of a remote module has its own copy, so those are compared by address. */
 function isSameModule(a: Config, b: Config): boolean {
@@ -28,7 +28,7 @@ export function findCycle(node: Config, rootDirectory: string): string | undefin
   const loop: Config[] = [];
   for (let member = node; member !== start; member = member.parent as Config) loop.unshift(member);
   const computed = loop.some(({ call }) => call?.source && referencesIn(call.source.expression).length > 0);
-  if (computed && repeats.length < MOST_COMPUTED_TURNS) return undefined;
+  if (computed && repeats.length < MAX_COMPUTED_TURNS) return undefined;
   const label = ({ source, module }: Config): string =>
     source && source.kind !== "local"
       ? maskSource(source.normalized)

@@ -12,7 +12,7 @@ function partOf(value: Value, key: string | number): Value | undefined {
   return part && markIf(value.sensitive, part);
 }
 
-/** The values in one instance of a resource, a provider block or a nested block. Each is worked out when it is asked for. */
+/** The values in one instance of a resource, a provider block or a nested block, worked out on demand. */
 export class BlockInstance {
   readonly #values: BlockValues;
 

@@ -118,7 +118,11 @@ export class Instances {
   diagnostics(): Diagnostic[] {
     if (this.#tree.isFull) return [...this.#met];
     const validated = new Set<Module>();
-    const isNew = (module: Module): boolean => !validated.has(module) && Boolean(validated.add(module));
+    const isNew = (module: Module): boolean => {
+      const isFirst = !validated.has(module);
+      validated.add(module);
+      return isFirst;
+    };
     const errors = valueErrors(this.root.config, this.#tree, this.#ofLoading, isNew);
     const metCodes = this.#met.map(({ code }) => (code === "circular-reference" ? code : "values-not-checked"));
     return tidyDiagnostics([...this.#met, ...errors.filter(({ code }) => !metCodes.some((met) => met === code))]);

@@ -13,7 +13,7 @@ const MAX_MESSAGE_LENGTH = 1000;
 
 type Evaluate = (argument: Attribute) => Value;
 
-/** If a condition is false, gives the end of a sentence that says so: a colon and its message, where that can be shown. */
+/** For a false condition, gives the end of a sentence, with its message if that can be shown. */
 export function failureOf(
   { condition, errorMessage }: Condition,
   evaluate: Evaluate,

@@ -7,8 +7,6 @@ import type { Module } from "../module.js";
 import { standardFunctions } from "./functions.js";
 import type { RootInputs } from "./variables.js";
 
-export type { VariableInput } from "./variables.js";
-
 /** What the scopes of one tree share. */
 export class ScopeTree {
   /** How many named values are being worked out, each for the one before. */

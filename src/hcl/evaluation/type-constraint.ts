@@ -96,12 +96,9 @@ function read(node: Expression, report: Report, budget: Budget | undefined): Typ
     return wrongName(report, extra ? span(extra, node.arguments.at(-1)) : argumentsRange(node), name);
   if (name === "list" || name === "set" || name === "map")
     return { kind: name, element: read(argument, report, budget) };
-  if (name !== argument.kind) return wrongName(report, argument, name);
-  if (argument.kind === "object") return readObject(argument, report, budget);
-  return {
-    kind: "tuple",
-    elements: (argument as Expression & { kind: "tuple" }).items.map((item) => read(item, report, budget)),
-  };
+  if (name === "object" && argument.kind === "object") return readObject(argument, report, budget);
+  if (name !== "tuple" || argument.kind !== "tuple") return wrongName(report, argument, name);
+  return { kind: "tuple", elements: argument.items.map((item) => read(item, report, budget)) };
 }
 
 /** The type that an expression such as `list(string)` names, or nothing after an error. In JSON it is a string. */

@@ -14,6 +14,7 @@ import { mapFunctions } from "./maps.js";
 import { networkFunctions } from "./networks.js";
 import { numberFunctions } from "./numbers.js";
 import { regexFunctions } from "./regex.js";
+import { setFunctions } from "./sets.js";
 import { stringFunctions } from "./strings.js";
 import { templateFunctions } from "./templates.js";
 import { yamlFunctions } from "./yaml.js";
@@ -58,6 +59,7 @@ function buildTable(
     networkFunctions(),
     numberFunctions(),
     regexFunctions(),
+    setFunctions(),
     stringFunctions(),
     templateFunctions(read, all, strictTemplates),
     yamlFunctions(mergesYamlLists),

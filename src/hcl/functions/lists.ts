@@ -3,10 +3,10 @@ import { fail } from "../evaluation/call.js";
 import type { CallSite } from "../evaluation/scope.js";
 import type { Budget } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
-import { equals, hasUnknownLength, identity, setValue } from "../values/equality.js";
+import { equals, hasUnknownLength, identity } from "../values/equality.js";
 import { measure } from "../values/measure.js";
 import { countValue } from "../values/number.js";
-import { ANY, BOOL, collectionType, NUMBER, STRING, type Type } from "../values/type.js";
+import { ANY, BOOL, NUMBER, STRING, type Type } from "../values/type.js";
 import { unify } from "../values/unify.js";
 import {
   boolValue,
@@ -28,12 +28,12 @@ import {
 import { characters } from "./characters.js";
 import { type Definitions, define, integer, listOfType, STRINGS, stringList, textsOf } from "./define.js";
 
-type List = Extract<SequenceValue, { element: Type }>;
+export type List = Extract<SequenceValue, { element: Type }>;
 
 /** For functions that move elements around without looking into them. */
 export const STRUCTURAL = { unknowns: "inside", marks: "outer" } as const;
 
-function sequence(value: Value): SequenceValue {
+export function sequence(value: Value): SequenceValue {
   return "items" in value ? value : fail(`a list, set or tuple is needed, not ${describe(value)}`);
 }
 
@@ -45,7 +45,7 @@ function withItems(like: SequenceValue, items: readonly Value[]): Value {
   return like.kind === "tuple" ? tupleValue(items) : listValue(like.element, items);
 }
 
-function commonType(types: readonly Type[], budget: Budget): Type {
+export function commonType(types: readonly Type[], budget: Budget): Type {
   return unify(types, budget) ?? fail("the arguments do not convert to one type");
 }
 
@@ -124,53 +124,6 @@ function matchKeys([values, keys, search]: [List, List, List], { budget }: CallS
   );
 }
 
-function setOperation(combine: (a: readonly Value[], b: readonly Value[], inB: (item: Value) => boolean) => Value[]) {
-  return (sets: List[], { budget }: CallSite): Value => {
-    const typed = sets.filter((set) => set.items.length > 0 || set.element.kind !== "any");
-    const element =
-      typed.length > 0
-        ? commonType(
-            typed.map((set) => set.element),
-            budget,
-          )
-        : ANY;
-    const lists = sets.map((set) => sequence(converted(set, collectionType("set", element), budget)).items);
-    const step = (a: readonly Value[], b: readonly Value[]): Value[] => {
-      budget.spend(a.length / 8);
-      const members = new Set(b.map(identity));
-      return combine(a, b, (item) => members.has(identity(item)));
-    };
-    return setValue(element, lists.reduce(step));
-  };
-}
-
-function setProduct(args: Value[], { budget }: CallSite): Value {
-  const lists = args.map((value) => {
-    const kind = sequence(value).kind === "set" ? "set" : "list";
-    return converted(value, collectionType(kind, ANY), budget) as List;
-  });
-  if (lists.some(hasUnknownLength)) return UNKNOWN;
-  const element: Type = { kind: "tuple", elements: lists.map((list) => list.element) };
-  const count = lists.reduce((product, list) => list.items.length && product * list.items.length, 1);
-  const isSet = lists.some((list) => list.kind === "set");
-  budget.spend(
-    count *
-      lists.reduce(
-        (size, list) => size + (isSet ? (2 * measure(list).size) / (list.items.length || 1) : 1),
-        isSet ? 8 : 2,
-      ),
-  );
-  const rows = Array.from({ length: count }, (_, index) => {
-    let stride = count;
-    const pick = ({ items }: List): Value => {
-      stride /= items.length;
-      return items[Math.floor(index / stride) % items.length] as Value;
-    };
-    return tupleValue(lists.map(pick));
-  });
-  return isSet ? setValue(element, rows) : listValue(element, rows);
-}
-
 /** `alltrue` and `anytrue` */
 function quantifier(decisive: boolean) {
   const call = ([{ items }]: [List]): Value => {
@@ -228,11 +181,7 @@ function slice([list, from, to]: [Value, Value, Value], site: CallSite): Value {
 
 export function listFunctions(containsTakesNull: boolean): Definitions {
   const LIST = listOfType(ANY);
-  const SET = collectionType("set", ANY);
   const partial = { unknowns: "inside" } as const;
-  const union = setOperation((a, b) => a.concat(b));
-  const intersection = setOperation((a, _, inB) => a.filter(inB));
-  const difference = setOperation((a, _, inB) => a.filter((item) => !inB(item)));
   return {
     alltrue: quantifier(false),
     anytrue: quantifier(true),
@@ -263,10 +212,6 @@ export function listFunctions(containsTakesNull: boolean): Definitions {
         hasUnknownLength(list) ? UNKNOWN : withItems(sequence(list), sequence(list).items.toReversed()),
       STRUCTURAL,
     ),
-    setintersection: define([SET], SET, intersection, { rest: SET }),
-    setproduct: define([ANY, ANY], ANY, setProduct, { rest: ANY, ...STRUCTURAL }),
-    setsubtract: define([SET, SET], SET, difference),
-    setunion: define([SET], SET, union, { rest: SET, ...partial }),
     slice: define([ANY, NUMBER, NUMBER], ANY, slice, { unknowns: "anywhere", marks: "outer" }),
     sort: define(
       [STRINGS],

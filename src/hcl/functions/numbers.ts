@@ -1,7 +1,7 @@
 import { fail, giveUp } from "../evaluation/call.js";
 import type { CallSite } from "../evaluation/scope.js";
+import { ExactNumber } from "../values/classes.js";
 import { coerce } from "../values/convert.js";
-import { ExactNumber } from "../values/make.js";
 import {
   calculate,
   checkDigits,

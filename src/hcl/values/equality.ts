@@ -1,5 +1,5 @@
 import { compareText } from "../../util/order.js";
-import { TypedSequence } from "./make.js";
+import { TypedSequence } from "./classes.js";
 import { measure } from "./measure.js";
 import { compareNumbers, numberText } from "./number.js";
 import { hasAny, sameType, sortedEntries, type Type } from "./type.js";

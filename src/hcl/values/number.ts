@@ -1,7 +1,7 @@
 // The engines compute in binary floating point, with 512 bits for a literal, 64 for a count and 53 for `pow` and `log`.
 // Decimal arithmetic would round differently: it has no `1 / 3 * 3 == 1`.
 import { LimitReached } from "./budget.js";
-import { ExactNumber } from "./make.js";
+import { ExactNumber } from "./classes.js";
 import type { NumberValue } from "./value.js";
 
 export type Fraction = readonly [numerator: bigint, denominator: bigint];

@@ -1,4 +1,4 @@
-import { Mapping, Null, Primitive, Sequence, TypedMapping, TypedSequence, Unknown } from "./make.js";
+import { Mapping, Null, Primitive, Sequence, TypedMapping, TypedSequence, Unknown } from "./classes.js";
 import { ANY, BOOL, mapValues, NUMBER, STRING, type Type } from "./type.js";
 
 /** Any value of the language. `kind` tells them apart. */

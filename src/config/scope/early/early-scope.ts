@@ -4,8 +4,8 @@ import type { Range } from "../../../diagnostics/source.js";
 import { otherEngineAdvice } from "../../../engines/engines.js";
 import { hasFeature } from "../../../engines/releases.js";
 import { evaluate } from "../../../hcl/evaluation/evaluate.js";
-import { type Reference, referencesIn } from "../../../hcl/references.js";
-import type { Attribute, CallExpression, Expression } from "../../../hcl/syntax.js";
+import { callsIn, type Reference, referencesIn } from "../../../hcl/references.js";
+import type { Attribute, Expression } from "../../../hcl/syntax.js";
 import { convert } from "../../../hcl/values/convert.js";
 import type { Type } from "../../../hcl/values/type.js";
 import { isKnown, markSensitive, stringValue, UNKNOWN, type Value } from "../../../hcl/values/value.js";
@@ -22,6 +22,10 @@ import { FAILED, NOT_YET_KNOWN, type Outcome } from "./outcome.js";
 
 /** Terraform leaves these unknown until a plan. */
 const IMPURE_FUNCTIONS = ["bcrypt", "plantimestamp", "timestamp", "uuid"];
+
+function functionAt(range: Range | undefined, expression: Expression): string {
+  return callsIn(expression).find(({ start, end }) => start === range?.start && end === range.end)?.name ?? "";
+}
 
 /** What may be known before `init`, when module sources are needed: no resources, and no outputs of modules. */
 export class EarlyScope extends ModuleScope<Outcome> {
@@ -157,7 +161,7 @@ export class EarlyScope extends ModuleScope<Outcome> {
     if (trouble === "error") return FAILED;
 
     const report: Report = (code, range, detail, related) => {
-      const name = code === "unevaluated-function" ? ((range as CallExpression).name ?? "") : "";
+      const name = code === "unevaluated-function" ? functionAt(range, expression) : "";
       if (this.onlyConstants && (name.startsWith("provider::") || IMPURE_FUNCTIONS.includes(name))) return;
       if (name.startsWith("provider::")) {
         const reason = "A provider's function cannot be called before the provider is installed.";

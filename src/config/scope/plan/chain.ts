@@ -23,9 +23,12 @@ class Postponed {
  */
 export class Chain {
   private readonly stack: Link[] = [];
+  /** The addresses in each scope that were postponed. One that is asked for before it is done depends on itself. */
+  private readonly postponed = new Map<object, Set<string>>();
 
   resolve(link: Link): Value {
     if (this.stack.length === 0) return this.fromTheStart(link);
+    if (this.postponed.get(link.scope)?.has(link.address)) return link.refuse();
     if (this.stack.length >= MAX_ON_STACK) throw new Postponed(this.stack[MAX_ON_STACK / 2] ?? link);
     return this.onStack(link);
   }
@@ -49,8 +52,8 @@ export class Chain {
       } catch (thrown) {
         if (!(thrown instanceof Postponed)) throw thrown;
         const { scope, address } = thrown.link;
-        if (waiting.some((other) => other.scope === scope && other.address === address)) thrown.link.refuse();
-        else waiting.push(thrown.link);
+        this.postponed.set(scope, (this.postponed.get(scope) ?? new Set()).add(address));
+        waiting.push(thrown.link);
       }
     }
   }

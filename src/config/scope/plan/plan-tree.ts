@@ -31,7 +31,7 @@ export interface PlanOptions {
   readonly isCautious?: boolean | undefined;
   /** True if any workspace may be in use. */
   readonly unknownWorkspace?: boolean | undefined;
-  /** True if the root's folder may be called from elsewhere, so that `path.root` is unknown and `path.module` absolute. */
+  /** True for a library module. `path.root` is then unknown, and `path.module` is absolute. */
   readonly unknownRootFolder?: boolean | undefined;
   /** A lower limit on all the work. */
   readonly maxWork?: number | undefined;
