@@ -286,3 +286,25 @@ test("a dependency whose path is unknown makes only the order of roots incomplet
   expect([workspace.loadRoots()[0].complete, workspace.order().complete]).toEqual([true, false]);
   expect(findings(workspace.order())).toEqual([`terragrunt-unknown-value ${APP}:2`]);
 });
+
+test("a unit's feature overrides an included one's in every file", () => {
+  const root = unit({
+    "root.hcl":
+      'feature "a" { default = "parent" }\nfeature "b" { default = "parent" }\ninputs = { parent = feature.a.value }',
+    "live/read.hcl": 'feature "a" { default = "read" }\nlocals { a = feature.a.value }',
+    [APP]: `${INCLUDE}${SOURCE}feature "a" { default = "unit" }
+      inputs = { unit = feature.b.value, read = read_terragrunt_config("../read.hcl").locals.a }`,
+  });
+  expect(inputsOf(root)).toEqual({ parent: "unit", unit: "parent", read: "unit" });
+});
+
+test("a file that is read gives a set as a tuple, and empty values for what it does not set", () => {
+  const read = 'read_terragrunt_config("a.hcl")';
+  const files = { "live/app/a.hcl": 'locals { s = toset(["b", "a"]) }' };
+  expect(resultOf(`[${read}.locals.s[0], ${read}.download_dir, ${read}.generate, ${read}.inputs]`, files)).toEqual([
+    "a",
+    "",
+    {},
+    null,
+  ]);
+});

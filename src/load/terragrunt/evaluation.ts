@@ -42,7 +42,9 @@ export class Evaluation {
   /** The real paths of the files that it includes. */
   readonly included: string[] = [];
   readonly budget = createBudget();
-  /** Set if it has asked for the folder of the unit, so that no other unit can share the result. */
+  /** The file of the unit, after those that it includes. Their features hold in every file that is read for it. */
+  ownFiles: readonly FileScope[] | undefined;
+  /** Set if it has asked for the folder or the features of the unit, so that no other unit can share the result. */
   usesUnit = false;
   /** Set if a file was read whose path is not known. */
   readsUnknown = false;

@@ -11,11 +11,21 @@ import { quote } from "../../util/wording.js";
 import type { ConfigFile, Section } from "./config-file.js";
 import { type Evaluation, origins, reasons } from "./evaluation.js";
 import { Functions } from "./functions.js";
-import { at } from "./settings.js";
+import { at, withoutTypes } from "./settings.js";
 import { readVariableFile } from "./variable-file.js";
 
 export const VALUES_FILE = "terragrunt.values.hcl";
 const MAX_LOCALS_DEPTH = 200;
+/** In a file that is read as a value, these are `""` if they are not set. */
+const EMPTY_TEXTS = [
+  "download_dir",
+  "iam_role",
+  "iam_assume_role_session_name",
+  "iam_web_identity_token",
+  "terraform_binary",
+  "terraform_version_constraint",
+  "terragrunt_version_constraint",
+];
 
 /** A file that another includes. */
 export interface Include {
@@ -46,6 +56,8 @@ export class FileScope implements Scope {
   readonly functions: FunctionTable;
   readonly budget: Budget;
   includes: readonly Include[] = [];
+  /** The files that are merged with this one, itself among them, in the order in which they override. */
+  family: readonly FileScope[] = [this];
   /** Set if expressions get the whole file as a value. An argument that is not set is then null, not missing. */
   isVisible = false;
   private readonly locals = new Map<string, Value>();
@@ -111,7 +123,12 @@ export class FileScope implements Scope {
   toValue(): Value {
     for (const [name, { nameRange }] of this.config.locals) this.local(name, nameRange);
     const entries = this.entriesOf(this.config.top);
-    return objectValue(entries.set("locals", this.locals.size > 0 ? objectValue(this.locals) : NULL));
+    entries.set("locals", this.locals.size > 0 ? objectValue(this.locals) : NULL);
+    if (!this.isVisible) return objectValue(entries);
+    for (const name of ["locals", "inputs"]) entries.set(name, withoutTypes(entries.get(name) ?? NULL));
+    for (const name of EMPTY_TEXTS) entries.set(name, at(entries.get(name)) ?? stringValue(""));
+    for (const name of ["generate", "dependency"]) entries.set(name, at(entries.get(name)) ?? objectValue([]));
+    return objectValue(entries);
   }
 
   entriesOf({ type, label, shape, attributes, sections }: Section): Map<string, Value> {
@@ -188,18 +205,17 @@ export class FileScope implements Scope {
   }
 
   private featureValues(): Value {
+    const { evaluation } = this;
+    evaluation.usesUnit = true;
     if (this.features) return this.features;
     // A default that uses a feature finds none, and so cannot loop.
     this.features = objectValue([]);
-    const included = this.includes.flatMap(({ value }) => {
-      const blocks = at(value, "feature");
-      return blocks && "entries" in blocks ? [...blocks.entries] : [];
-    });
-    const own = this.config.top.sections.filter(({ type }) => type === "feature");
-    this.features = objectValue([
-      ...included,
-      ...own.map((section) => [section.label, objectValue(this.entriesOf(section))] as const),
-    ]);
+    const features = new Map<string, Value>();
+    for (const file of new Set([...this.family, ...(evaluation.ownFiles ?? [])])) {
+      for (const section of file.config.top.sections)
+        if (section.type === "feature") features.set(section.label, objectValue(file.entriesOf(section)));
+    }
+    this.features = objectValue(features);
     return this.features;
   }
 

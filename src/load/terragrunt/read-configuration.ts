@@ -27,23 +27,21 @@ export function readConfiguration(evaluation: Evaluation, path: string, isVisibl
   }
   const scope = new FileScope(evaluation, config, dirname(path));
   scope.isVisible = isVisible;
-  const includes: Include[] = [];
-  const layers: Layer[] = [];
-  for (const section of config.includes) {
-    const settings = objectValue(scope.entriesOf(section));
-    const strategy = textIn(at(settings, "merge_strategy")) ?? "shallow";
-    const include = readInclude(scope, section, settings);
-    includes.push(include);
-    if (include.value.kind === "unknown")
-      unreadFiles.set(include.value, rangeOf(at(settings, "path")) ?? section.header);
-    if (!MERGE_STRATEGIES.includes(strategy)) {
-      const detail = `The merge_strategy must be ${listOf(MERGE_STRATEGIES)}.`;
-      evaluation.report("terragrunt-invalid", section.header, detail);
-    }
-    if (strategy !== "no_merge") layers.unshift({ value: include.value, isDeep: strategy === "deep" });
-  }
+  const opened = config.includes.map((section) => openInclude(scope, section));
+  const merged = opened.filter(({ strategy }) => strategy !== "no_merge");
+  const family = [...merged.flatMap(({ file }) => (file instanceof FileScope ? file : [])), scope];
+  for (const file of family) file.family = family;
+  evaluation.ownFiles ??= family;
+  const includes = opened.map((include) => {
+    const { file } = include;
+    return { ...include, value: file instanceof FileScope ? file.toValue() : file };
+  });
   scope.includes = includes;
-  layers.unshift({ value: scope.toValue(), isDeep: false });
+  const layers = includes
+    .filter(({ strategy }) => strategy !== "no_merge")
+    .map(({ value, strategy }): Layer => ({ value, isDeep: strategy === "deep" }))
+    .concat({ value: scope.toValue(), isDeep: false })
+    .reverse();
   checkGeneratedNames(evaluation, layers);
   return new Configuration(layers);
 }
@@ -60,41 +58,48 @@ function parsed(evaluation: Evaluation, path: string): ConfigFile | Value {
   return isBroken ? unknownBecause(`${displayPath(stored)} could not be read.`) : config;
 }
 
-function readInclude(unit: FileScope, { label, header }: Section, settings: Value): Include {
-  const { evaluation } = unit;
-  const isExposed = flagIn(at(settings, "expose"), false) !== false;
-  const written = at(settings, "path");
-  const text = textIn(written);
-  if (text === undefined) {
-    if (!written) evaluation.report("missing-argument", header, 'This block needs "path".');
-    evaluation.readsUnknown ||= !evaluation.lacksInput;
-    const value = written?.kind === "unknown" ? written : unknownBecause("The path of an include is not known.");
-    return { label, isExposed, path: undefined, value };
-  }
-  const path = unit.resolve(text);
-  evaluation.included.push(evaluation.locate(path));
-  return { label, isExposed, path, value: includedValue(unit, path, rangeOf(written) ?? header, isExposed) };
+/** An included file that is not evaluated yet, since it sees the features of the files after it. */
+interface OpenedInclude extends Omit<Include, "value"> {
+  readonly strategy: string;
+  /** An unknown value if it could not be read. */
+  readonly file: FileScope | Value;
 }
 
-function includedValue(unit: FileScope, path: string, range: Range, isExposed: boolean): Value {
+function openInclude(unit: FileScope, section: Section): OpenedInclude {
   const { evaluation } = unit;
+  const { label, header } = section;
+  const settings = objectValue(unit.entriesOf(section));
+  const isExposed = flagIn(at(settings, "expose"), false) !== false;
+  const strategy = textIn(at(settings, "merge_strategy")) ?? "shallow";
+  if (!MERGE_STRATEGIES.includes(strategy))
+    evaluation.report("terragrunt-invalid", header, `The merge_strategy must be ${listOf(MERGE_STRATEGIES)}.`);
+  const written = at(settings, "path");
+  if (!written) evaluation.report("missing-argument", header, 'This block needs "path".');
+  const range = rangeOf(written) ?? header;
+  const text = textIn(written);
+  const path = text === undefined ? undefined : unit.resolve(text);
+  if (path === undefined) evaluation.readsUnknown ||= !evaluation.lacksInput;
+  const unknown = written?.kind === "unknown" ? written : undefined;
+  const file = path ? includedFile(unit, path, range) : (unknown ?? unknownBecause("Its path is not known."));
+  if (file instanceof FileScope) file.isVisible = isExposed || unit.isVisible;
+  else unreadFiles.set(file, range);
+  return { label, isExposed, strategy, path, file };
+}
+
+function includedFile(unit: FileScope, path: string, range: Range): FileScope | Value {
+  const { evaluation } = unit;
+  evaluation.included.push(evaluation.locate(path));
   const kind = evaluation.kind(path);
-  if (typeof kind === "object") return unknownBecause(`An included file was not read: ${kind.refused}.`);
+  if (typeof kind === "object") return unknownBecause(`It was not read: ${kind.refused}.`);
   if (kind !== "file") {
     evaluation.report("terragrunt-invalid", range, `There is no file ${displayPath(path)}.`);
     return unknownBecause("It does not exist.");
   }
   const config = parsed(evaluation, path);
   if ("kind" in config) return config;
-  for (const { header } of config.includes)
-    evaluation.report(
-      "terragrunt-invalid",
-      header,
-      "An included file cannot include another. Include both in the unit.",
-    );
-  const scope = new FileScope(evaluation, config, dirname(path), unit.folder);
-  scope.isVisible = isExposed || unit.isVisible;
-  return scope.toValue();
+  const advice = "An included file cannot include another. Include both in the unit.";
+  for (const { header } of config.includes) evaluation.report("terragrunt-invalid", header, advice);
+  return new FileScope(evaluation, config, dirname(path), unit.folder);
 }
 
 function checkGeneratedNames(evaluation: Evaluation, layers: readonly Layer[]): void {

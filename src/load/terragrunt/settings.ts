@@ -1,6 +1,15 @@
 import { convert } from "../../hcl/values/convert.js";
 import { BOOL, STRING } from "../../hcl/values/type.js";
-import { objectValue, tupleValue, type Value } from "../../hcl/values/value.js";
+import {
+  innerValues,
+  isKnown,
+  markIf,
+  NULL,
+  objectValue,
+  tupleValue,
+  UNKNOWN,
+  type Value,
+} from "../../hcl/values/value.js";
 
 // A configuration is a value, since `read_terragrunt_config` and `expose` hand it to expressions. These read its parts.
 
@@ -44,4 +53,18 @@ export function deepMerge(lower: Value | undefined, upper: Value): Value {
   const entries = new Map(lower.entries);
   for (const [key, item] of upper.entries) entries.set(key, deepMerge(entries.get(key), item));
   return objectValue(entries);
+}
+
+/** A value as it comes back from JSON or a file: lists and sets are tuples, and maps are objects. */
+export function withoutTypes(value: Value): Value {
+  const inner = innerValues(value);
+  const plain = inner.map(withoutTypes);
+  // A value that needs no change keeps its identity, which leads back to where it is written.
+  if (!("element" in value) && plain.every((item, index) => item === inner[index])) return value;
+  if (!("entries" in value))
+    return markIf(value.sensitive, isKnown(value) || value.kind !== "set" ? tupleValue(plain) : UNKNOWN);
+  return markIf(
+    value.sensitive,
+    objectValue([...value.entries.keys()].map((key, index) => [key, plain[index] ?? NULL])),
+  );
 }

@@ -1,13 +1,13 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { maskSource } from "../../addresses/module-source.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { objectValue, type Value } from "../../hcl/values/value.js";
+import type { Value } from "../../hcl/values/value.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
 import type { Evaluation } from "./evaluation.js";
 import { unknownWarning } from "./explain.js";
 import { rangeOf, readConfiguration } from "./read-configuration.js";
-import { at, flagIn, textIn } from "./settings.js";
+import { at, flagIn, textIn, withoutTypes } from "./settings.js";
 import { isLocalPath } from "./source.js";
 import { STACK_FILE, STACK_FOLDER, UNIT_FILES } from "./unit-folder.js";
 
@@ -67,7 +67,7 @@ export function readStack(evaluation: Evaluation, parent: Component | undefined)
         const values = at(block, "values");
         components.set(place.directory, {
           ...place,
-          values: values && asObject(values),
+          values: values && withoutTypes(values),
           unsupported: unsupported.get(`${type}.${name}`) ?? [],
           stack,
         });
@@ -78,11 +78,6 @@ export function readStack(evaluation: Evaluation, parent: Component | undefined)
   stack.readsUnknown = evaluation.readsUnknown;
   stack.lacksValues = evaluation.lacksValues;
   return stack;
-}
-
-/** Values pass through a file, which keeps no types. */
-function asObject(values: Value): Value {
-  return values.kind === "map" ? objectValue(values.entries) : values;
 }
 
 function placeComponent(
