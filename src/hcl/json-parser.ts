@@ -6,6 +6,7 @@ import { isTemplateText } from "./json-string.js";
 import { MAX_NESTING, MAX_WEIGHT, TOO_HEAVY, WEIGHT_OF_BLOCK, WEIGHT_OF_NAME } from "./limits.js";
 import { SyntaxFailure } from "./native/scanner.js";
 import { ENCODING_ADVICE } from "./native/unexpected.js";
+import { unreadBody } from "./schema.js";
 import type { Body, Expression, ObjectItem } from "./syntax.js";
 
 const ADVICE: Readonly<Record<string, string>> = {
@@ -135,6 +136,6 @@ export function parseJson(source: Source, report: Report): Body {
     if (!(thrown instanceof SyntaxFailure)) throw thrown;
     report(thrown.code, thrown.range, thrown.detail);
     if (thrown.code !== "file-too-large") reportWholeFile(thrown.range, report);
-    return { syntax: "json", source, start: 0, end: 0, attributes: [], blocks: [], truncated: true };
+    return unreadBody(source);
   }
 }

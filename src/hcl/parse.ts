@@ -8,9 +8,8 @@ import { attempt, type Items, Recovery, reportFailure } from "./native/recovery.
 import { Scanner, SyntaxFailure } from "./native/scanner.js";
 import { item } from "./native/structure.js";
 import { bareTemplate } from "./native/template.js";
+import { unreadBody } from "./schema.js";
 import type { Body, Expression } from "./syntax.js";
-
-const NO_ITEMS = { attributes: [], blocks: [], truncated: true } as const;
 
 /** Passes on only the first problem at each offset. */
 function oncePerPlace(report: Report): Report {
@@ -31,7 +30,10 @@ export function parseNative(source: Source, reportEach: Report): Body {
   let scanner = new Scanner(source, source.contentStart);
   let start = scanner.offset;
   const readItems = (): void => {
-    for (start = scanner.offset; scanner.peekPastNewlines() !== Char.End; start = scanner.offset) {
+    for (;;) {
+      // Even the way to an item can fail, on a comment that is never closed.
+      start = scanner.offset;
+      if (scanner.peekPastNewlines() === Char.End) return;
       start = scanner.offset;
       item(scanner, attributes, blocks, report);
     }
@@ -42,7 +44,7 @@ export function parseNative(source: Source, reportEach: Report): Body {
     // After one mistake, a closing bracket on its own is what is left of that.
     if (!truncated || !")]}".includes(text.charAt(start))) reportFailure(failure, report);
     truncated = true;
-    if (failure.code === "file-too-large") return { ...NO_ITEMS, syntax: "native", source, start: 0, end: 0 };
+    if (failure.code === "file-too-large") return unreadBody(source);
     if (failure.code !== "syntax-error") break;
     recovery ??= new Recovery(source, report);
     const { offset, weight } = scanner;

@@ -1,5 +1,5 @@
 import { MAX_PROBLEMS, type Report } from "../diagnostics/diagnostic.js";
-import type { Range } from "../diagnostics/source.js";
+import type { Range, Source } from "../diagnostics/source.js";
 import { didYouMean, listOf, quote } from "../util/wording.js";
 import { compact } from "./compact.js";
 import { reportDuplicateAttributes } from "./duplicates.js";
@@ -79,6 +79,12 @@ export function readBody(body: Body, schema: Schema, report: Report): Content {
 export function withItems(body: Body, attributes: readonly Attribute[], blocks: readonly Block[]): Body {
   const { syntax, source, start, end, truncated } = body;
   return { syntax, source, start, end, attributes: compact(attributes), blocks: compact(blocks), truncated };
+}
+
+/** What stands for a file of which nothing could be read. */
+export function unreadBody(source: Source): Body {
+  const syntax = source.isJson ? "json" : "native";
+  return { syntax, source, start: 0, end: 0, attributes: [], blocks: [], truncated: true };
 }
 
 /** The attributes of a body that may hold any names but no blocks. */

@@ -91,7 +91,11 @@ export const command: Command = {
     const format = invocation.value("format") as keyof typeof FORMATS | undefined;
     if (!format) throw new UsageError("Choose a shape: --format plan, --format inspect or --format hcl2json.");
     if (invocation.has("schemas") && format !== "plan") throw new UsageError("--schemas goes only with --format plan.");
-    const roots = await openRoots(invocation, invocation.positionals, format === "inspect" ? "every-folder" : "roots");
+    const roots = await openRoots(
+      invocation,
+      invocation.positionals,
+      format === "inspect" ? "every-folder" : "every-module",
+    );
     await FORMATS[format](roots, invocation);
     return roots.verdict.status;
   },

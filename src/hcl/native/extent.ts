@@ -15,7 +15,7 @@ export interface Extent {
 }
 
 /** How many spaces and tabs stand right before `offset`. */
-export function indentAt(text: string, offset: number): number {
+function indentAt(text: string, offset: number): number {
   let from = offset;
   while (text[from - 1] === " " || text[from - 1] === "\t") from--;
   return offset - from;

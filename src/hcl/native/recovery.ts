@@ -146,11 +146,10 @@ export class Recovery {
       return scanner.offset;
     }
     // A failure beyond the item comes from a bracket that it leaves open, and would only blame the next item.
-    const isItsOwn =
-      failure && failure.range.start >= start && scanner.offset <= end && scanner.offset < this.text.length;
-    const startsWithName = endOfName(this.text, start) > start;
-    if (isItsOwn && (startsWithName || into.attributes.at(-1)?.expression.kind !== "error"))
-      reportFailure(failure, this.report);
+    const failsInside = scanner.offset <= end && scanner.offset < this.text.length;
+    // What has no name and follows a broken value is the rest of that value.
+    const isLeftOver = endOfName(this.text, start) === start && into.attributes.at(-1)?.expression.kind === "error";
+    if (failure && failsInside && !isLeftOver) reportFailure(failure, this.report);
     this.salvage(start, end, depth, into);
     return end;
   }

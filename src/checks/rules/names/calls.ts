@@ -2,7 +2,7 @@ import type { Module } from "../../../config/module.js";
 import { standardFunctions } from "../../../config/scope/functions.js";
 import type { Site } from "../../../config/walk/sites.js";
 import { span } from "../../../diagnostics/source.js";
-import type { EngineName } from "../../../engines/engines.js";
+import { ENGINES, type EngineName, otherEngine, otherEngineAdvice } from "../../../engines/engines.js";
 import { argumentCountProblem } from "../../../hcl/evaluation/call.js";
 import type { FunctionTable } from "../../../hcl/evaluation/scope.js";
 import type { CallExpression } from "../../../hcl/syntax.js";
@@ -26,7 +26,10 @@ export function suspectCall({ engine }: Module, site: Site, call: CallExpression
   const definition = functions.get(name);
   if (!definition) {
     const detail = `There is no function ${quote(name)}.`;
-    const suggest = (): string => didYouMean(name, functions.keys());
+    const suggest = (): string =>
+      functionsOf(otherEngine(ENGINES[engine]).name).get(name)
+        ? ` ${otherEngineAdvice(ENGINES[engine])}`
+        : didYouMean(name, functions.keys());
     return { code: "unknown-function", site, range: span(call), detail, suggest, metWhile: "evaluating" };
   }
   const problem = !call.expandsLast && argumentCountProblem(definition, call.arguments.length);

@@ -10,6 +10,7 @@ import type { Binding } from "../../../hcl/walk.js";
 import { resolveProvider } from "../../../requirements/inheritance.js";
 import type { RootContext } from "../../root-context.js";
 import { certainValue } from "../values/certain-value.js";
+import { perRoot } from "./per-root.js";
 import type { Suspect } from "./suspect.js";
 
 /**
@@ -26,16 +27,26 @@ const CATCHES = /^(?:core::)?(?:try|can)$/;
 
 const placedBySite = new WeakMap<Site, Map<number, Placed>>();
 
-export function reachOf(
-  { site, range, metWhile }: Pick<Suspect, "site" | "range" | "metWhile">,
-  node: Config,
-  root: RootContext,
-): Reach {
+/** Many suspects may share one condition or one provider block, which is then looked into only once. */
+const memoOf = perRoot(
+  () => new Map<Config, { values: Map<Expression, Value>; providers?: ReadonlySet<ProviderConfiguration> }>(),
+);
+
+export function reachOf({ site, range, metWhile }: Suspect, node: Config, root: RootContext): Reach {
+  const memo = memoOf(root).get(node) ?? { values: new Map<Expression, Value>() };
+  memoOf(root).set(node, memo);
   const evaluate: Evaluate = (expression, bindings) => {
-    const usesLoop = referencesIn(expression, bindings).length < referencesIn(expression).length;
-    return usesLoop ? UNKNOWN : certainValue(expression, node, root);
+    const value =
+      memo.values.get(expression) ?? (usesLoop(expression, bindings) ? UNKNOWN : certainValue(expression, node, root));
+    memo.values.set(expression, value);
+    return value;
   };
-  const ofSite = siteReach(site, node, metWhile === "planning", evaluate);
+  if (site.part.kind === "provider") {
+    // The engine leaves out a provider block that no resource uses.
+    memo.providers ??= usedProviderBlocks(node);
+    if (!memo.providers.has(site.part.declaration)) return "possible";
+  }
+  const ofSite = siteReach(site, metWhile === "planning", evaluate);
   if (ofSite === "never" || metWhile === "planning") return ofSite;
   if (metWhile === "validating") {
     // The collections of all dynamic blocks are validated together, before any is expanded.
@@ -54,11 +65,10 @@ export function reachOf(
 }
 
 /** Whether the engine looks at an argument's references at all. */
-function siteReach(site: Site, node: Config, needsInstance: boolean, evaluate: Evaluate): Reach {
+function siteReach(site: Site, needsInstance: boolean, evaluate: Evaluate): Reach {
   const { part, blocks, role } = site;
   // Loading evaluates what it needs of a terraform block, and the others are read only for what is in the state.
   if (part.kind === "terraform" || part.kind === "removed") return "never";
-  if (part.kind === "provider") return isUsed(part.declaration, node) ? "certain" : "possible";
   const innermost = blocks.at(-1)?.type;
   if (part.kind === "resource" && innermost === "connection" && part.declaration.provisioners.length === 0) {
     return "possible";
@@ -71,11 +81,19 @@ function siteReach(site: Site, node: Config, needsInstance: boolean, evaluate: E
   return !isForInstances || hasInstance(part.declaration, evaluate) ? "certain" : "possible";
 }
 
-/** The engine leaves out a provider block that no resource uses. */
-function isUsed(block: ProviderConfiguration, holder: Config): boolean {
-  return [...holder].some((node) =>
-    [...node.module.resources.values()].some((resource) => resolveProvider(node, resource).block === block),
-  );
+function usesLoop(expression: Expression, bindings: Binding | undefined): boolean {
+  return referencesIn(expression, bindings).length < referencesIn(expression).length;
+}
+
+function usedProviderBlocks(top: Config): Set<ProviderConfiguration> {
+  const used = new Set<ProviderConfiguration>();
+  for (const node of top) {
+    for (const resource of node.module.resources.values()) {
+      const { block } = resolveProvider(node, resource);
+      if (block) used.add(block);
+    }
+  }
+  return used;
 }
 
 function hasInstance(declaration: object, evaluate: Evaluate): boolean {
@@ -84,7 +102,7 @@ function hasInstance(declaration: object, evaluate: Evaluate): boolean {
   if (enabled) return isBool(evaluate(enabled.expression), true);
   if (!count) return true;
   const value = evaluate(count.expression);
-  return value.kind === "number" && Number(value.value) > 0;
+  return value.kind === "number" && value.value > 0;
 }
 
 /** A check only warns, and a message is needed only after a failure. */
@@ -107,7 +125,8 @@ function passesOnErrors(outer: Expression, inner: Expression, evaluate: Evaluate
     case "conditional":
       return inner === outer.condition || isBool(evaluate(outer.condition), inner === outer.whenTrue);
     case "template-if":
-      return inner === outer.condition || isBool(evaluate(outer.condition), outer.whenTrue.includes(inner));
+      if (inner === outer.condition) return true;
+      return isBool(evaluate(outer.condition), inner.start < (outer.whenFalse[0]?.start ?? outer.end));
     case "binary":
       // Either operand of these can decide the result, and the other's error is then dropped.
       if (outer.operator !== "&&" && outer.operator !== "||") return true;

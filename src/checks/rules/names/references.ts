@@ -5,6 +5,7 @@ import type { Module } from "../../../config/module.js";
 import type { ModulePart } from "../../../config/walk/parts.js";
 import type { Site } from "../../../config/walk/sites.js";
 import { span } from "../../../diagnostics/source.js";
+import { ENGINES, otherEngine, otherEngineAdvice } from "../../../engines/engines.js";
 import { formatReference, type Reference, type Step } from "../../../hcl/references.js";
 import type { Use } from "../../../instances/references/uses.js";
 import { didYouMean, listOf, quote } from "../../../util/wording.js";
@@ -71,6 +72,10 @@ function undeclared(module: Module, { kind, name, address }: Subject): Mistake {
   if (kind === "module") return missing("module call", name, module.calls);
   if (kind === "action") return missing("action", address, module.actions);
   const mistake = missing("resource", address, module.resources);
+  const engine = ENGINES[module.engine];
+  if (otherEngine(engine).namespaces.some((word) => address.startsWith(`${word}.`))) {
+    return { ...mistake, suggest: () => ` ${otherEngineAdvice(engine)}` };
+  }
   return module.resources.has(`data.${address}`)
     ? { ...mistake, suggest: () => ` Did you mean "data.${address}"?` }
     : mistake;

@@ -56,7 +56,10 @@ test("the type in a call of convert refers to nothing", () => {
 test("each engine has its own names", () => {
   const files = { "main.tf": 'locals { l = [tofu.workspace, urldecode("a")] }' };
   expect(errorsIn(files, { engine: "opentofu" })).toEqual([]);
-  expect(errorsIn(files)).toEqual(["undeclared-reference", "unknown-function"]);
+  expect(check(".", inMemory(files)).diagnostics).toMatchObject([
+    { code: "undeclared-reference", detail: expect.stringContaining("Only OpenTofu") },
+    { code: "unknown-function", detail: expect.stringContaining("Only OpenTofu") },
+  ]);
 });
 
 test("a provider block counts if a resource below it uses it, also for cycles", () => {
