@@ -77,7 +77,9 @@ export class Roots {
     /** Absolute, in argument order. */
     readonly directories: readonly string[],
     readonly verdict: Verdict,
-    /** Whether the command line could name several roots, so that the form of the output does not depend on the count. */
+    /**
+     * Whether the command line could name several roots, so that the form of the output does not depend on the count.
+     */
     readonly mayBeMany = directories.length > 1,
     private readonly searched?: Workspace,
   ) {}
@@ -113,17 +115,10 @@ export async function openRoots(
     patterns.length > 1 || invocation.has("recursive") || patterns.some((pattern) => isGlob(new Loader(), pattern));
   const loader = createLoader(invocation, mayBeMany);
   const verdict = new Verdict(invocation);
-  const { folders, workspace } = selectFolders(
-    loader,
-    patterns.length > 0 ? patterns : ["."],
-    invocation,
-    verdict,
-    reach,
-  );
+  const named = patterns.length > 0 ? patterns : ["."];
+  const { folders, workspace } = selectFolders(loader, named, invocation, verdict, reach);
   const directories = folders.map((path) => resolve(path));
-  if (invocation.has("get")) {
-    verdict.note(await installFirst(loader, directories));
-  }
+  if (invocation.has("get")) verdict.note(await installFirst(loader, directories));
   if (invocation.has("fetch")) verdict.note(await fetchFirst(loader, directories));
   return new Roots(loader, directories, verdict, mayBeMany, workspace);
 }

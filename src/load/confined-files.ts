@@ -9,7 +9,10 @@ import type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";
 
 const MAX_LISTED_ENTRIES = 200_000;
 
-/** File access for a root's functions. It stays inside the root's repository, its source and the modules that it fetched. */
+/**
+ * File access for a root's functions. It stays inside the root's repository, its source and the modules that it
+ * fetched.
+ */
 export function fileAccessOf({ files, directory, loader }: Root, folder: WorkingFolder): FileAccess {
   const { top, overlay } = folder;
   const isElsewhereAllowed = (path: string): boolean =>

@@ -137,7 +137,9 @@ export class Files {
     this.#memo.invalidate(physical);
   }
 
-  /** Replaces or makes a file in the file system itself, whole or not at all. Undefined removes it. A link is replaced. */
+  /**
+   * Replaces or makes a file in the file system itself, whole or not at all. Undefined removes it. A link is replaced.
+   */
   write(path: string, text: string | undefined): FileProblem | undefined {
     const saved = this.#saved;
     const problem = attempt(path, () => {
@@ -201,7 +203,9 @@ export class Files {
     return this.#memo.get(`real:${path}`, resolveLinks, watch);
   }
 
-  /** For a path that cannot be resolved. If its folder cannot be either, the folder's own answer is what changes first. */
+  /**
+   * For a path that cannot be resolved. If its folder cannot be either, the folder's own answer is what changes first.
+   */
   private endsAtLink(path: string, isMissing: boolean): boolean {
     const folder = dirname(path);
     const real = folder === path ? folder : this.realPath(folder);

@@ -12,6 +12,6 @@ export function isEncrypted(content: Source | Uint8Array): boolean {
 /** Such a file is normal where the keys are not needed, so this is only a warning. */
 export function encryptedFile(filename: string): Diagnostic {
   const range = { source: new Source(filename, "", { confidential: true }), start: 0, end: 0 };
-  const detail = 'git-crypt has encrypted it, so what it holds is unknown. If that matters, run "git-crypt unlock".';
+  const detail = "git-crypt has encrypted it, so what it holds is unknown. If that matters, unlock the repository.";
   return diagnostic("encrypted-file", range, detail);
 }

@@ -37,7 +37,9 @@ export interface LoadOptions {
   readonly remoteModules?: RemoteModules | undefined;
 }
 
-/** Loads any number of roots, parsing each file once. After a change it redoes only what depends on the changed path. */
+/**
+ * Loads any number of roots, parsing each file once. After a change it redoes only what depends on the changed path.
+ */
 export class Loader {
   // These are private fields so that logging a root prints neither the environment nor every file.
   readonly #options: LoadOptions;

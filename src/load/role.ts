@@ -31,7 +31,9 @@ function needsCaller({ requiredProviders, providerConfigurations }: Module): boo
   );
 }
 
-/** What lies above the repository says nothing about it. Where there is none, the folder that was asked for stands in. */
+/**
+ * What lies above the repository says nothing about it. Where there is none, the folder that was asked for stands in.
+ */
 function liesInModulesFolder({ files, directory, project }: Root, searched: readonly string[]): boolean {
   if (!directory.includes(`${sep}${MODULES_FOLDER}`)) return false;
   const tops = [enclosingRepository(files, directory), project.directory, files.physicalPath(resolve()), ...searched];

@@ -13,7 +13,7 @@ import type { Block } from "../hcl/syntax.js";
 const FILE_SCHEMA: Schema = { blocks: { component: ["name"], stack: ["name"], required_providers: [] }, open: true };
 const COMPONENT_SCHEMA: Schema = { attributes: ["source", "version"], required: ["source"], open: true };
 
-/** A file of a Terraform Stack, as a file of a module: its components and the Stacks in it are calls, and its `required_providers` count. */
+/** A file of a Terraform Stack, read as a module's: components and embedded Stacks become calls. */
 export function parseComponentFile(source: Source, engine: EngineName): File {
   const diagnostics: Diagnostic[] = [];
   const decoder = new Decoder(ENGINES[engine], reportTo(diagnostics));
@@ -31,7 +31,9 @@ export function parseComponentFile(source: Source, engine: EngineName): File {
   };
 }
 
-/** Its inputs and providers depend on the deployment. The body is marked as cut short, so that none counts as missing. */
+/**
+ * Its inputs and providers depend on the deployment. The body is marked as cut short, so that none counts as missing.
+ */
 function decodeComponent(block: Block, decoder: Decoder): ModuleCall {
   const { attributes } = readBody(block.body, COMPONENT_SCHEMA, decoder.report);
   const body = { ...withItems(block.body, attributes, []), truncated: true };

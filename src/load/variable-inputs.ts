@@ -19,7 +19,7 @@ export type VariableOption = { readonly name: string; readonly value: string } |
 
 const ENVIRONMENT_PREFIX = "TF_VAR_";
 
-export function environmentVariables(env: Environment): ReadonlyMap<string, VariableInput> {
+function environmentVariables(env: Environment): ReadonlyMap<string, VariableInput> {
   const inputs = new Map<string, VariableInput>();
   for (const key of Object.keys(env)) {
     const text = key.startsWith(ENVIRONMENT_PREFIX) ? env[key] : undefined;

@@ -5,7 +5,9 @@ import type { Value } from "../hcl/values/value.js";
 import type { RemoteRequest } from "./remote-modules.js";
 import type { VariableOption } from "./variable-inputs.js";
 
-/** What stands under a file's name: the real path of another file, generated text, or nothing if the file is removed. */
+/**
+ * What stands under a file's name: the real path of another file, generated text, or nothing if the file is removed.
+ */
 export type LaidFile = string | Source | undefined;
 
 /** Files that are laid over real folders, in memory. */

@@ -18,7 +18,7 @@ function evidenceToJson(evidence: Evidence | undefined): object | null {
 }
 
 /** A root's engine and release, and what decided each. */
-export function engineToJson(root: EngineFacts): object {
+function engineToJson(root: EngineFacts): object {
   return {
     engine: root.engine,
     engine_evidence: evidenceToJson(root.engineEvidence),

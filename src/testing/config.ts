@@ -20,7 +20,9 @@ export function loadFiles(files: TestFiles, options: Omit<LoadOptions, "fileSyst
   return loaderOf(files, options).loadConfig(resolve());
 }
 
-/** What one rule finds in such a tree. It throws if the tree has an error, so that a typo cannot pass for no finding. */
+/**
+ * What one rule finds in such a tree. It throws if the tree has an error, so that a typo cannot pass for no finding.
+ */
 export function runRule(rule: Rule, files: TestFiles, options: Omit<LoadOptions, "fileSystem"> = {}): Diagnostic[] {
   const loader = loaderOf(files, options);
   const root = loader.loadConfig(resolve());

@@ -94,7 +94,9 @@ export class CallGraph {
     return reach(loaded, (helper) => (helper === folder ? [] : this.outlinesOf(helper).flatMap(({ calls }) => calls)));
   }
 
-  /** Those of `folders` that call each other and that nothing else calls. `tops` are the folders that need no caller. */
+  /**
+   * Those of `folders` that call each other and that nothing else calls. `tops` are the folders that need no caller.
+   */
   uncalledCycles(folders: readonly string[], tops: Iterable<string>): string[] {
     const settled = reach(tops, (folder) => this.callees.get(folder));
     const cycles = new Set<string>();

@@ -178,7 +178,9 @@ class Search implements VisibleTree {
     return shown;
   }
 
-  /** Gathers the rules for what lies in a folder. Those that would hide the folder where the search starts are dropped. */
+  /**
+   * Gathers the rules for what lies in a folder. Those that would hide the folder where the search starts are dropped.
+   */
   private enter(folder: string, entries: readonly DirectoryEntry[]): FolderRules {
     const outer = this.rulesByFolder.get(dirname(folder));
     const mayHaveProject = !outer || entries.some(({ name }) => name === PROJECT_FILE_NAME);

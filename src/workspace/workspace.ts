@@ -22,7 +22,9 @@ export interface WorkspaceOptions extends LoadOptions, SearchOptions {
 
 let workspaces = 0;
 
-/** All modules below one or more folders, each parsed once. Answers are worked out on demand, and kept until a change. */
+/**
+ * All modules below one or more folders, each parsed once. Answers are worked out on demand, and kept until a change.
+ */
 export class Workspace {
   readonly loader: Loader;
   /** The folders that are searched, as absolute paths. */
@@ -39,8 +41,9 @@ export class Workspace {
 
   /** What is wrong with the project file, and what kept a part of the folders from being searched. */
   get diagnostics(): readonly Diagnostic[] {
-    const { projects, diagnostics } = this.search();
-    const unused = projects.flatMap((project) => unusedRootsBlocks(project, this.search().starts, this.roots()));
+    const { projects, diagnostics, starts } = this.search();
+    const searchedWhole = this.options.exclude?.length ? [] : starts;
+    const unused = projects.flatMap((project) => unusedRootsBlocks(project, searchedWhole, this.roots()));
     return [
       ...projects.flatMap((project) => project.diagnostics),
       ...unused,

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Loader, MemoryFileSystem, Workspace } from "../../src/index.js";
 import { ruleSeverity } from "../../src/load/project/project.js";
+import { workspaceOf } from "../../src/load/root-folder.js";
 
 function loaderOf(files, options = {}) {
   const entries = Object.entries<string>({ ".git/HEAD": "", ...files }).map(([name, text]) => [`/repo/${name}`, text]);
@@ -52,6 +53,7 @@ describe("a mistake in .tftree.hcl", () => {
   test("a roots block that fits nothing gets a warning from a whole search only", () => {
     const loader = loaderOf({ ".tftree.hcl": 'roots "stakcs/*" {}', ...modules("stacks/a") });
     expect(new Workspace("/repo", { loader }).diagnostics).toMatchObject([{ code: "unknown-root" }]);
+    expect(new Workspace("/repo", { loader, exclude: ["x"] }).diagnostics).toEqual([]);
     expect(new Workspace("/repo/stacks", { loader }).diagnostics).toEqual([]);
   });
 });
@@ -96,6 +98,15 @@ test("roots blocks add up, and know each root's name and path", () => {
     false,
   ]);
   expect(loader.root("/repo/stacks/net")).toMatchObject({ workspaces: ["dev"], after: [], reads: [] });
+});
+
+test.each([
+  ['["prod"]', {}, "prod"],
+  ['["prod"]', { TF_WORKSPACE: "dev" }, "dev"],
+  ['["dev", "prod"]', {}, "default"],
+])("with the workspaces %s and the environment %j, the workspace is %s", (workspaces, env, expected) => {
+  const files = { ".tftree.hcl": `roots "a" { workspaces = ${workspaces} }`, ...modules("a") };
+  expect(workspaceOf(loaderOf(files, { env }).root("/repo/a"))).toBe(expected);
 });
 
 test("var_files beat the automatic files, and options beat them", () => {

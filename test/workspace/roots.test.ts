@@ -224,7 +224,8 @@ describe("roots", () => {
 
   test("take in Stacks and units, but not what those are made of", () => {
     const found = survey({
-      "stack/a.tfcomponent.hcl": 'component "a" { source = "../component" }',
+      "stack/a.tfcomponent.hcl": 'component "a" { source = "../component" }\nstack "b" { source = "../embedded" }',
+      "embedded/a.tfcomponent.hcl": "",
       "live/terragrunt.hcl": 'terraform { source = "..//source" }',
       "source/main.tf": BACKEND + call("../inner"),
       ...modules("component", "inner"),

@@ -11,7 +11,9 @@ export interface DrawnGraph {
   readonly fits: boolean;
 }
 
-/** Draws some roots for Mermaid or Graphviz. Unless `maxNodes` is given, folders are joined until Mermaid accepts it. */
+/**
+ * Draws some roots for Mermaid or Graphviz. Unless `maxNodes` is given, folders are joined until Mermaid accepts it.
+ */
 export function drawGraph(roots: GraphInput, format: "mermaid" | "dot", options: GraphOptions = {}): DrawnGraph {
   for (let { maxNodes } = options; ; ) {
     const graph = buildGraph(roots, { ...options, maxNodes });

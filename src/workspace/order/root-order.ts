@@ -63,7 +63,9 @@ export class RootOrder {
     return this.#dependencies.get(directory)?.after ?? [];
   }
 
-  /** 0 for a root that depends on none, else one more than the highest before it. Roots of one stage can run at once. */
+  /**
+   * 0 for a root that depends on none, else one more than the highest before it. Roots of one stage can run at once.
+   */
   stageOf(directory: string): number {
     return this.#stages.get(directory) ?? 0;
   }
