@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
 import type { Loader } from "../load/loader.js";
+import { pathText } from "../reports/screen.js";
 import { printable } from "../reports/terminal.js";
-import { formatChange } from "../workspace/edits/diff.js";
+import { formatChange, hasMaskedLines } from "../workspace/edits/diff.js";
 import type { FileChange } from "../workspace/edits/file-change.js";
 import { matchFolders } from "../workspace/search.js";
 import type { Invocation } from "./command.js";
-import { stdout } from "./output.js";
+import { stderr, stdout } from "./output.js";
 import { isGlob } from "./select-folders.js";
 
 /** The folders that the DIR arguments name. Files are changed only inside these. */
@@ -20,7 +21,10 @@ export function printDiff(changes: readonly FileChange[]): void {
   const { style } = stdout;
   const paint = (line: string): string =>
     line.startsWith("+") ? style.green(line) : line.startsWith("-") ? style.red(line) : line;
-  for (const diff of changes.map(formatChange)) {
+  for (const change of changes) {
+    const diff = formatChange(change);
+    if (diff.includes("***") && hasMaskedLines(change))
+      stderr.write(`A secret is masked in the diff of ${pathText(change.path)}, so patch cannot take it.\n`);
     stdout.write(stdout.isTerminal ? diff.split(/\r?\n/).map(printable).map(paint).join("\n") : diff);
   }
 }

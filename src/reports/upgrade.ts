@@ -5,7 +5,7 @@ import type { RootUpgrade, UpgradeObstacle, UpgradePlan } from "../remote/upgrad
 import { comparePlaces } from "../requirements/why.js";
 import { addToGroup } from "../util/groups.js";
 import { plural } from "../util/wording.js";
-import { indent, labelledList, MAX_NAMED_ROOTS, pathText, RootNames, type Screen, widthOf, wrap } from "./screen.js";
+import { indent, labelledList, MAX_NAMED_ROOTS, RootNames, type Screen, widthOf, wrap } from "./screen.js";
 import { changeText } from "./suggestions.js";
 import { printable, table } from "./terminal.js";
 
@@ -96,7 +96,7 @@ function blockageLines(
     ...wrap(printable(message), width),
     ...indent(interfaceLines(changes.values())),
     ...indent(places.length > 0 ? labelledList("Called at:", placeNames(places, names), width - 2, MAX_PLACES) : []),
-    ...indent(labelledList(`Holds back ${plural(roots.size, "root")}:`, names.of(roots), width - 2, MAX_NAMED_ROOTS)),
+    ...indent(labelledList(`Holds back:`, names.of(roots), width - 2, MAX_NAMED_ROOTS)),
   ];
 }
 
@@ -142,7 +142,7 @@ export function upgradeCounts(
     const members = roots.filter(({ status }) => status === wanted);
     const unsure = wanted === "blocked" ? 0 : members.filter(({ complete }) => !complete).length;
     const files = wanted === "upgraded" ? `, by changing ${plural(changes.length, "file")}` : "";
-    const count = roots.length === 1 && members[0] ? pathText(members[0].directory) : plural(members.length, "root");
+    const count = plural(members.length, "root");
     return members.length > 0 ? [[title, `${count}${files}${unsure > 0 ? ` (${unsure} not read in full)` : ""}`]] : [];
   });
   return [style.bold(printable(`${provider} ${version}`)), ...indent(table(rows))];

@@ -49,13 +49,17 @@ function countLines(standings: readonly Standing[], others: readonly RootAnswer[
   );
 }
 
-function adviceLines({ provider, version, heldBack, diagnostics }: WhyAnswer, width: number): string[] {
-  const lacksModules = diagnostics.some(({ code }) => code === "module-not-installed");
+function adviceLines({ provider, version, roots, diagnostics }: WhyAnswer, width: number): string[] {
+  const held = provider && version ? roots.filter(({ heldBack }) => heldBack) : [];
+  const libraries = held.filter(({ isLibrary }) => isLibrary).length;
   const command = printable(`tftree upgrade ${provider}@${version} -r --dry-run`);
-  return [
-    ...(heldBack && provider && version ? wrap(`To see the edits that free them: ${command}`, width) : []),
-    ...(lacksModules ? wrap("To read the remote modules too, pass --fetch.", width) : []),
+  const sentences = [
+    held.length > libraries && `To see the edits that free them: ${command}`,
+    libraries > 0 &&
+      `Those held back include ${plural(libraries, "library module")}, which upgrade changes only if named or called.`,
+    diagnostics.some(({ code }) => code === "module-not-installed") && "To read the remote modules too, pass --fetch.",
   ];
+  return sentences.flatMap((sentence) => (sentence ? wrap(sentence, width) : []));
 }
 
 function rangeText(explanation: Explanation, target: Target, namesProvider: boolean): string {

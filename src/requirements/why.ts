@@ -18,6 +18,7 @@ export interface WhyQuestion {
 /** A tree to ask about. A `LoadedRoot` is one. */
 export interface WhyRoot extends LoadedConfig {
   readonly directory?: string;
+  readonly role?: { readonly kind: string };
   readonly dataDirectory?: string;
   readonly workingFolder?: { readonly source?: { readonly request: { readonly sourceRange: Range } } | undefined };
 }
@@ -25,6 +26,8 @@ export interface WhyRoot extends LoadedConfig {
 /** The answer for one root. */
 export interface RootAnswer {
   readonly directory: string;
+  /** Whether it is a module that is not deployed by itself. */
+  readonly isLibrary: boolean;
   /** If false, a module or a constraint that could not be read may have more to say. */
   readonly complete: boolean;
   /** One for each provider that the name means here, so none if the root does not need it. */
@@ -73,7 +76,14 @@ export function why(roots: Iterable<WhyRoot>, { provider, version }: WhyQuestion
     const explanations = requirements.map((requirement) => atUnitSource(explain(requirement, version), loaded));
     const held = explanations.filter(({ allowed, alreadyNewer }) => !allowed && !alreadyNewer);
     const allowed = explanations.every((explanation) => explanation.allowed);
-    answers.push({ directory, complete, explanations, allowed, heldBack: held.length > 0 });
+    answers.push({
+      directory,
+      isLibrary: loaded.role?.kind === "library",
+      complete,
+      explanations,
+      allowed,
+      heldBack: held.length > 0,
+    });
     for (const line of held.flatMap(({ lines }) => lines)) {
       if (version === undefined ? line.clashes : line.blocks) addBlocker(blockers, line, directory);
     }

@@ -242,6 +242,12 @@ describe("the diff", () => {
     expect(fixes).toHaveLength(3);
   });
 
+  test("keeps an address that is no source", () => {
+    expect(formatFix({ path: "main.tf", before: "", after: 'owner = "team@example.com"\n' })).toContain(
+      "team@example.com",
+    );
+  });
+
   test("masks a password on a line that changes", () => {
     expect(formatFix({ path: "main.tf", before: SECRET, after: SECRET.replace("v1", "v2") })).toContain(
       '+  source = "git::https://***@git.test/r.git?ref=v2"',

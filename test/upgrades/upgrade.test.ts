@@ -411,7 +411,7 @@ describe("the command", () => {
           argument region           is required now
           output cluster_arn        is probably arn now
           Called at: a/main.tf:5, b/main.tf:5
-          Holds back 2 roots: a, b
+          Holds back: a, b
 
       aws 6.x
         Upgraded       1 root, by changing 1 file
@@ -440,6 +440,13 @@ describe("the command", () => {
       changes: [{ file: "m/main.tf" }],
     });
     expect(snapshot(cwd)).toEqual(before);
+  });
+
+  test("takes a folder of modules beside a root for leave to change it", async () => {
+    const { env } = await world();
+    const cwd = tempTree({ "a/main.tf": root(call("m", "../modules/m")), "modules/m/main.tf": OLD });
+    expect((await tftree(["upgrade", "aws@6", "a", "modules"], { cwd, env })).status).toBe(0);
+    expect(readFileSync(join(cwd, "modules/m/main.tf"), "utf8")).toContain("< 7.0");
   });
 
   test("refuses a version that was never released", async () => {

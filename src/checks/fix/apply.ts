@@ -1,4 +1,5 @@
 import { diskFileSystem, fileError } from "../../load/file-system.js";
+import { formatChange } from "../../workspace/edits/diff.js";
 import { isAsPlanned } from "../../workspace/edits/file-change.js";
 import type { Fix } from "./plan.js";
 
@@ -12,4 +13,9 @@ export function applyFix(fix: Fix): boolean {
   if (!fileSystem.writeFile) throw fileError("EROFS", fix.path);
   fileSystem.writeFile(fix.path, fix.after);
   return true;
+}
+
+/** A fix, or a change of an upgrade, as a unified diff for `patch -p1` in the working directory. It shows no password. */
+export function formatFix(fix: Fix): string {
+  return formatChange(fix);
 }

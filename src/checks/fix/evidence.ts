@@ -7,7 +7,7 @@ import { isWithin } from "../../util/paths.js";
 import { withoutPersonalOverrides } from "../../workspace/edits/personal-overrides.js";
 import { isIgnoredByGit } from "../../workspace/git-ignore.js";
 import { isHashiCorpProvider, type NameInDoubt, namesInDoubt } from "../provider-sources.js";
-import { factsOf, type RootFacts } from "../root-context.js";
+import { downloadedFiles, factsOf, type RootFacts } from "../root-context.js";
 import { providerSourceMismatch } from "../rules/provider-source-mismatch.js";
 import { undeclaredProvider } from "../rules/undeclared-provider.js";
 import { type RuleSwitches, severityAt } from "../severities.js";
@@ -32,13 +32,14 @@ export interface Evidence {
 /** For each name that a local module of a root gives no source. */
 export function evidenceOf(given: Root, switches: RuleSwitches): Evidence[] {
   const root = factsOf(withoutPersonalOverrides(loadRoot(given)));
+  const isDownloadedFile = downloadedFiles(root);
   return namesInDoubt(root).map((doubt) => ({
     root: root.directory,
     name: doubt.name,
     implied: impliedProvider(doubt.name, root.engine).display(root.engine),
     sources: likelySources(doubt, root),
     omissions: doubt.fallbacks
-      .filter(({ node }) => !root.isDownloaded(node))
+      .filter(({ node, range }) => !root.isDownloaded(node) && !isDownloadedFile(range.source))
       .map(({ node: { module }, range }) => ({
         module,
         countsIfUndeclared:

@@ -1,20 +1,19 @@
-import { dirname } from "node:path";
-import { diagnostic } from "../../diagnostics/diagnostic.js";
+import { diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import { isPlatform } from "../../load/project/parse.js";
+import type { Root } from "../../load/root.js";
 import type { UpgradePlan } from "../../remote/upgrades/types.js";
 import { applyUpgrade, planUpgrade } from "../../remote/upgrades/upgrade.js";
-import { paragraphs } from "../../reports/screen.js";
-import { printable } from "../../reports/terminal.js";
-import { upgradeCounts, upgradeDetails } from "../../reports/upgrade.js";
+import { pathText } from "../../reports/screen.js";
 import { upgradeToJson } from "../../reports/upgrade-json.js";
-import { displayPath } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
-import { foldersGiven, printDiff } from "../changes.js";
+import { hasConfiguration } from "../../workspace/search.js";
+import { foldersGiven } from "../changes.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { withModuleProgress } from "../module-progress.js";
 import { stderr, stdout } from "../output.js";
+import { printOutcome, printPlan } from "../print-upgrade.js";
 import { parseProviderAt } from "../provider-argument.js";
-import { openRoots, ROOT_OPTIONS } from "../roots.js";
+import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
 
 // A lock file must cover the tests too, and remote modules are always read through the cache.
 const { "no-tests": _tests, get: _get, ...SHARED_OPTIONS } = ROOT_OPTIONS;
@@ -26,34 +25,25 @@ function platformsOf(invocation: Invocation): string[] {
   return platforms;
 }
 
-function shellWord(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+/** Beside roots, a folder with no configuration of its own, such as `modules`, only lets its files change. */
+function rootsToUpgrade({ unloaded, loader }: Roots): Root[] {
+  const isContainer = ({ kind, directory }: Root): boolean =>
+    kind === "folder" && loader.files.kind(directory) === "directory" && !hasConfiguration(loader, directory);
+  const containers = unloaded.filter(isContainer);
+  if (containers.length === unloaded.length) return unloaded;
+  for (const { directory } of containers) {
+    stderr.write(
+      `${pathText(directory)} is no root, so it only lets its files change. For the roots below it, pass -r.\n`,
+    );
+  }
+  return unloaded.filter((root) => !containers.includes(root));
 }
 
-/** The command line that was given, with leave to change the folders that it left out. Values of variables may be secret. */
-function widerCommand({ positionals, given }: Invocation, folders: Iterable<string>): string {
-  const options = given.flatMap(({ name, value }) =>
-    value === "" ? [`--${name}`] : [`--${name}`, name === "var" ? value.replace(/=.*/s, "=VALUE") : value],
-  );
-  const within = Array.from(folders, (folder) => ["--within", displayPath(folder)]).flat();
-  return printable(["tftree", "upgrade", ...positionals, ...options, ...within].map(shellWord).join(" "));
-}
-
-function nextSteps(plan: UpgradePlan, isWritten: boolean, invocation: Invocation): string[] {
-  const obstacles = plan.roots.flatMap((root) => root.obstacles);
-  const outside = new Set(obstacles.flatMap(({ reason, path }) => (reason === "outside" && path ? dirname(path) : [])));
-  return [
-    ...(plan.changes.length > 0 && isWritten
-      ? ["Run init and plan in each upgraded root, and read the provider's upgrade notes."]
-      : []),
-    ...(plan.changes.length > 0 && invocation.has("dry-run")
-      ? ["To make these edits, run it again without --dry-run."]
-      : []),
-    ...(obstacles.some(({ reason }) => reason === "interface")
-      ? ["Where an interface has changed, edit the call and its version by hand, and run this again."]
-      : []),
-    ...(outside.size > 0 ? ["To let the shared files change too, run:", `  ${widerCommand(invocation, outside)}`] : []),
-  ];
+/** A misspelt name must not pass for an upgrade with nothing to do. */
+function checkNeeded({ provider, roots, complete, diagnostics }: UpgradePlan): void {
+  if (complete && !hasErrors(diagnostics) && roots.every(({ status }) => status === "not-needed")) {
+    throw new UsageError(`No module needs ${quote(provider)}. "tftree providers" lists those in use.`);
+  }
 }
 
 export const command: Command = {
@@ -71,6 +61,7 @@ export const command: Command = {
       description: "Lock for this platform; may be repeated (default: those of .tftree.hcl, or this machine's)",
     },
     ...SHARED_OPTIONS,
+    fetch: { description: "Read remote modules through the cache, as this command always does" },
     recursive: { short: "r", description: "Take every root below each DIR" },
   },
   examples: ["tftree upgrade aws@6 -r --dry-run", "tftree upgrade aws@6.2.0 live/prod --within modules"],
@@ -80,36 +71,22 @@ export const command: Command = {
     if (version === undefined) throw new UsageError("Name a provider and a version, as in aws@6.");
     const platforms = platformsOf(invocation);
     const roots = await openRoots(invocation, folders, "roots");
-    const within = foldersGiven(
-      roots.loader,
-      [...(folders.length > 0 ? folders : ["."]), ...invocation.values("within")],
-      invocation,
-    );
+    const given = [...(folders.length > 0 ? folders : ["."]), ...invocation.values("within")];
+    const within = foldersGiven(roots.loader, given, invocation);
+    const chosen = rootsToUpgrade(roots);
     const plan = await withModuleProgress((onProgress) =>
-      planUpgrade(roots.unloaded, provider, version, { within, platforms, onProgress }),
+      planUpgrade(chosen, provider, version, { within, platforms, onProgress }),
     );
-    const { verdict } = roots;
-    verdict.note({ ...plan, failed: plan.roots.some(({ status }) => status === "blocked") });
-    // A misspelt name must not pass for an upgrade with nothing to do.
-    if (plan.complete && plan.diagnostics.length === 0 && plan.roots.every(({ status }) => status === "not-needed")) {
-      throw new UsageError(`No module needs ${quote(provider)}. "tftree providers" lists those in use.`);
-    }
+    checkNeeded(plan);
 
-    const [isDryRun, isJson] = [invocation.has("dry-run"), invocation.has("json")];
-    const channel = isDryRun ? stderr : stdout;
-    if (!isJson) {
-      if (isDryRun) printDiff(plan.changes);
-      const details = paragraphs(...upgradeDetails(plan, channel));
-      channel.write(details && `${isDryRun && plan.changes.length > 0 ? "\n" : ""}${details}\n`);
-      stderr.diagnostics(plan.diagnostics);
-    }
-    const problem = isDryRun ? undefined : applyUpgrade(plan);
-    const failure = problem ? [diagnostic("write-failed", undefined, problem.message)] : [];
-    const isWritten = !isDryRun && !problem;
-    verdict.note({ diagnostics: failure });
-    if (isJson) stdout.json(upgradeToJson({ ...plan, diagnostics: [...plan.diagnostics, ...failure] }, isWritten));
-    else if (problem) stderr.diagnostics(failure);
-    else channel.write(paragraphs(upgradeCounts(plan, isWritten, channel), nextSteps(plan, isWritten, invocation)));
-    return verdict.status;
+    if (!invocation.has("json")) printPlan(plan, invocation);
+    const problem = invocation.has("dry-run") ? undefined : applyUpgrade(plan);
+    const failures = problem ? [diagnostic("write-failed", undefined, problem.message)] : [];
+    const outcome = { ...plan, diagnostics: [...plan.diagnostics, ...failures] };
+    if (invocation.has("json")) stdout.json(upgradeToJson(outcome, !invocation.has("dry-run") && !problem));
+    else if (problem) stderr.diagnostics(failures);
+    else printOutcome(plan, invocation);
+    roots.verdict.note({ ...outcome, failed: plan.roots.some(({ status }) => status === "blocked") });
+    return roots.verdict.status;
   },
 };

@@ -1,5 +1,5 @@
 export type { InterfaceChange } from "./interface.js";
-export type { ModuleSuggestion, SuggestedEdit, SuggestedEdit as Edit } from "./module-moves.js";
+export type { Edit, ModuleSuggestion, SuggestedEdit } from "./module-moves.js";
 export { findOutdated, type Hold, type ModuleVersions, type OutdatedRoot, type Versions } from "./outdated.js";
 export { type Suggestion, suggestUpgrades } from "./suggest.js";
 export type { RootUpgrade, UpgradeObstacle, UpgradeOptions, UpgradePlan } from "./types.js";

@@ -62,6 +62,8 @@ export class RootUpgrader {
       upgrader.block([
         { reason: "version", message: `The name stands for ${meanings} here. Give the full address of one.` },
       ]);
+    } else if (current.config.module.files.length === 0 && !current.valid) {
+      upgrader.block([{ reason: "unreadable", message: "It has no configuration that can be read." }]);
     } else if (need) {
       await upgrader.begin({ session, current, fresh, need, target });
     }

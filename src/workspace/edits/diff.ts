@@ -9,11 +9,16 @@ type Hunk = ReturnType<typeof structuredPatch>["hunks"][number];
 const CONTEXT_SIZES = [3, 2, 1];
 /** The literal value of an argument whose name speaks of a secret. */
 const SECRET_VALUE = /((?:password|secret|token|(?:access|api|private|secret)_?key)"?\s*[=:]\s*")(?:[^"\\]|\\.)+/gi;
+/** A word with a login or a query. */
+const MAY_HOLD_LOGIN = /(?<=["\s])[^"\s]*[@?][^"\s]*/g;
 const VARIABLES_FILE = /\.tfvars(?:\.json)?$/;
 
 function masked(line: string, path: string): string {
   if (VARIABLES_FILE.test(path)) return line.replace(/(?<=^[-+ ]).*\S/, "***");
-  return line.replace(/(?<=["\s])[^"\s]*[@?][^"\s]*/g, maskSource).replace(SECRET_VALUE, "$1***");
+  const isAddress = (word: string): boolean => word.includes("://") || /\bsource"?\s*[=:]/.test(line);
+  return line
+    .replace(MAY_HOLD_LOGIN, (word) => (isAddress(word) ? maskSource(word) : word))
+    .replace(SECRET_VALUE, "$1***");
 }
 
 function hunksOf({ path, before = "", after }: FileChange): Hunk[] {
@@ -24,6 +29,11 @@ function hunksOf({ path, before = "", after }: FileChange): Hunk[] {
     if (!hunks.some(({ lines }) => lines.some(isSecretContext))) return hunks;
   }
   return withContext(0);
+}
+
+/** Whether a line that changes holds a secret, so that `patch` cannot take the diff. */
+export function hasMaskedLines(change: FileChange): boolean {
+  return hunksOf(change).some(({ lines }) => lines.some((line) => masked(line, change.path) !== line));
 }
 
 /** An empty stretch is named by the line before it. */
