@@ -1,7 +1,10 @@
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { exportHcl2json, exportInspect, loadConfig } from "../../src/index.js";
 import { loadFiles } from "../../src/testing/config.js";
 import { tempTree } from "../support/folders.js";
+import { run } from "../support/programs.js";
 
 describe("inspect", () => {
   const inspect = (files) => exportInspect(loadFiles(files).config.module);
@@ -116,6 +119,17 @@ describe("hcl2json", () => {
     const { modules, diagnostics } = await exportHcl2json(config);
     expect(modules[0].files.map(({ path }) => path)).toEqual(["c.tf"]);
     expect(diagnostics).toMatchObject([{ severity: "error", detail: expect.stringContaining("a.tf is left out") }]);
+  });
+
+  test("says what to install where the converter is not at hand", async () => {
+    const cwd = tempTree({ "main.tf": "locals {}\n", "more.tf": "locals {}\n" });
+    cpSync("dist", join(cwd, "dist"), { recursive: true });
+    const { status, stdout } = await run(process.execPath, ["dist/cli.js", "export", "--format", "hcl2json"], { cwd });
+    expect(status).toBe(1);
+    expect(JSON.parse(stdout)).toMatchObject({
+      complete: false,
+      diagnostics: [{ code: "converter-unavailable", detail: expect.stringContaining("node_modules") }],
+    });
   });
 
   test("a link to a file of secrets is not printed", async () => {
