@@ -95,6 +95,14 @@ describe("a state is matched with the root that keeps it", () => {
   });
 });
 
+test("a root whose backend does not name its state is matched by the name of its folder", () => {
+  const tagged = { "dns/main.tf": cloud('tags = ["a"]'), "root-dns/main.tf": cloud('tags = ["a"]') };
+  expect(afterApp({ ...tagged, "app/main.tf": tfeOutputs("root-dns-${terraform.workspace}") })).toEqual(["root-dns"]);
+  expect(afterApp({ ...tagged, "app/main.tf": tfeOutputs("dnssec") })).toEqual(["unknown-remote-state"]);
+  const partial = { "dev/net/main.tf": backend("s3"), "prod/net/main.tf": backend("s3") };
+  expect(afterApp({ ...partial, "app/main.tf": readsS3("prod/net.tfstate") })).toEqual(["prod/net"]);
+});
+
 test("a state that is kept elsewhere, or by the root itself, orders nothing", () => {
   expect(afterApp({ "net/main.tf": s3("net"), "app/main.tf": s3("app") + readsS3("elsewhere") })).toEqual([]);
   expect(afterApp({ "app/main.tf": s3("app") + readsS3("app", 'workspace = "prod"') })).toEqual([]);
@@ -105,11 +113,11 @@ describe("giving up is said", () => {
     "net/main.tf": s3("net.tfstate"),
     "app/main.tf": `variable "k" {}\n${readsS3("${var.k}.tfstate")}`,
   };
-  const tagged = { "net/main.tf": cloud('tags = ["net"]'), "app/main.tf": tfeOutputs("net-prod") };
+  const tagged = { "net/main.tf": cloud('tags = ["net"]'), "app/main.tf": tfeOutputs("vpc-prod") };
 
   test.each([
     ["an unknown key", unknownKey, 'roots "app" { after = ["net"] }'],
-    ["workspaces that are chosen by tags", tagged, 'roots "net" { workspaces = ["net-prod"] }'],
+    ["workspaces that are chosen by tags", tagged, 'roots "net" { workspaces = ["vpc-prod"] }'],
   ])("for %s, until the project file answers", (_, files, project) => {
     expect(afterApp(files)).toEqual(["unknown-remote-state"]);
     expect(workspaceOf(files).order().complete).toBe(false);

@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import { addToGroup } from "../../util/groups.js";
 import { ANY_NAME, isPartial, knownEnd, knownPart, knownStart, MARK_CLASS } from "../guesses/texts.js";
 import type { StatePlace } from "./state-places.js";
@@ -67,6 +68,26 @@ function isTelling(name: string): boolean {
   return /[\p{L}\p{N}]/u.test(known.replace(/env:|terraform|default|\.tfstate/g, ""));
 }
 
+/** `-root-dns-prod-` for `Root_DNS/prod`, so that one such text has another only as whole words. */
+function asWords(text: string): string {
+  return `-${text}-`.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
+}
+
+/**
+ * The folders that a state is named after. Where a script or a tag chooses a root's state, its name nearly always has
+ * that of the folder. Those win whose path, read from its end, accounts for most of the name.
+ */
+function namesakesOf(name: string, directories: readonly string[]): string[] {
+  const words = asWords(name.replace(/(?:terraform)?\.tfstate/, ""));
+  const scores = directories.map((directory) => {
+    const folders = directory.split(sep).reverse().map(asWords);
+    const end = folders.findIndex((folder) => folder === "-" || !words.includes(folder));
+    return folders.slice(0, end).join("").length;
+  });
+  const best = scores.reduce((most, score) => Math.max(most, score), 1);
+  return directories.filter((_, index) => scores[index] === best);
+}
+
 /** Finds the roots that keep their state at a place. */
 export class StateIndex {
   private readonly all: Kept[] = [];
@@ -93,7 +114,7 @@ export class StateIndex {
   keepersOf(place: StatePlace, reader: string): Keepers {
     const directories = new Set<string>();
     let isVague = false;
-    let isUnmatched = false;
+    const unnamed = new Set<string>();
     for (const name of place.names) {
       const found = this.find(name, place);
       const others = found.filter(({ directory }) => directory !== reader);
@@ -101,14 +122,16 @@ export class StateIndex {
       const fitsTooMany = others.length > 1 && others.length < found.length;
       if (!isTelling(name) || fitsTooMany) isVague ||= others.length > 0;
       else for (const { directory } of others) directories.add(directory);
-      isUnmatched ||= found.length === 0 || !isTelling(name);
+      if (found.length > 0 && isTelling(name)) continue;
+
+      const possible = this.unnamed
+        .filter((root) => root.directory !== reader && sharesStore(root.place, place))
+        .map(({ directory }) => directory);
+      const likely = namesakesOf(name, possible);
+      for (const directory of likely) directories.add(directory);
+      if (likely.length === 0) for (const directory of possible) unnamed.add(directory);
     }
-    const unnamed = isUnmatched ? this.unnamed.filter((root) => sharesStore(root.place, place)) : [];
-    return {
-      directories: [...directories],
-      isVague,
-      unnamed: unnamed.map(({ directory }) => directory).filter((directory) => directory !== reader),
-    };
+    return { directories: [...directories], isVague, unnamed: [...unnamed] };
   }
 
   private find(name: string, place: StatePlace): Kept[] {
