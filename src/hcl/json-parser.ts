@@ -53,7 +53,7 @@ interface OpenContainer {
   readonly children: Expression[];
 }
 
-function parseValue(source: Source): Expression {
+function parseValue(source: Source): { value: Expression; weight: number } {
   const top: OpenContainer = { start: 0, children: [] };
   const open = [top];
   let current = top;
@@ -101,7 +101,7 @@ function parseValue(source: Source): Expression {
     },
     { disallowComments: true },
   );
-  return top.children[0] as Expression;
+  return { value: top.children[0] as Expression, weight };
 }
 
 function pairs(children: readonly Expression[]): ObjectItem[] {
@@ -129,8 +129,8 @@ function reportWholeFile(fault: Range, report: Report): void {
 /** Parses a file in JSON syntax. After a syntax error the body is empty. */
 export function parseJson(source: Source, report: Report): Body {
   try {
-    const value = parseValue(source);
-    if (value.kind === "object" || value.kind === "tuple") return jsonBody(value, report);
+    const { value, weight } = parseValue(source);
+    if (value.kind === "object" || value.kind === "tuple") return { ...jsonBody(value, report), weight };
     throw new SyntaxFailure("invalid-json", value, "The file must hold an object, or an array of objects.");
   } catch (thrown) {
     if (!(thrown instanceof SyntaxFailure)) throw thrown;

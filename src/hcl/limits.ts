@@ -2,7 +2,7 @@
 export const MAX_NESTING = 250;
 
 /**
- * How much syntax one file may hold. The size of its text says little: `[1,1,…]` takes a hundred times that in memory.
+ * How much syntax one file may hold, and the files of one module together. The size of its text says little: `[1,1,…]` takes a hundred times that in memory.
  * At this weight, the worst file still leaves a run of `check` under 1 GiB.
  */
 export const MAX_WEIGHT = 1_600_000;

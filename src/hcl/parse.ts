@@ -52,7 +52,8 @@ export function parseNative(source: Source, reportEach: Report): Body {
     scanner.weight = weight;
   }
   reportDuplicateAttributes(attributes, report);
-  const body: Body = { syntax: "native", source, start: 0, end: text.length, attributes, blocks, truncated };
+  const weight = scanner.weight + (recovery?.weight ?? 0);
+  const body: Body = { syntax: "native", source, start: 0, end: text.length, attributes, blocks, truncated, weight };
   return truncated ? { ...body, errors } : body;
 }
 

@@ -10,6 +10,8 @@ export interface Body extends Range {
   readonly truncated: boolean;
   /** In a truncated body, the stretches that could be read as neither an argument nor a block. */
   readonly errors?: readonly ErrorExpression[] | undefined;
+  /** @internal For the body of a file: how much syntax it holds, as `MAX_WEIGHT` counts it. */
+  readonly weight?: number | undefined;
 }
 
 // Attribute and Block are declared as classes so that the compiler knows their getters, which a spread does not copy.

@@ -48,7 +48,7 @@ export class Recovery {
   private readingLeft: number;
   private brokenItems = 0;
   /** How much syntax it has read. */
-  private weight = 0;
+  weight = 0;
   /** Whether a bracket is left open. An item may then parse only because it has swallowed its neighbours. */
   private lacksBracket = false;
 
