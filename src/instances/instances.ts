@@ -57,7 +57,7 @@ export class Instances {
     const report: Report = (code, range, detail) => {
       if (CERTAIN_CODES.includes(code)) keep(code, range, detail);
     };
-    this.#tree = new PlanTree(config.module, inputs, report, options);
+    this.#tree = new PlanTree(config.module, inputs, report, { ...options, expressions: new Map() });
     this.root = new ModuleInstance(config, new PlanScope(this.#tree, config.module, "root", config));
   }
 

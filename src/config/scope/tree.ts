@@ -14,13 +14,13 @@ export class ScopeTree {
   /** From then on, any text in a value may have come from a tfvars file. */
   hasReadTfvars = false;
   readonly functions: FunctionTable;
-  private readonly expressions = new Map<Attribute, Expression>();
 
   constructor(
     readonly rootModule: Module,
     readonly inputs: RootInputs,
     readonly report: Report,
     readonly budget: Budget = createBudget(),
+    readonly expressions = new Map<Attribute, Expression>(),
   ) {
     this.functions = standardFunctions({
       engine: rootModule.engine,

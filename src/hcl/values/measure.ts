@@ -52,7 +52,8 @@ function add(total: Measure, value: Value): void {
 }
 
 export function measure(value: Value): Readonly<Measure> {
-  const remembered = "value" in value ? undefined : measures.get(value);
+  const isCollection = "items" in value || "entries" in value;
+  const remembered = isCollection ? measures.get(value) : undefined;
   if (remembered) return remembered;
   const total = { size: 0, depth: 0, known: true, sensitive: value.sensitive === true, untyped: false };
   if ("items" in value) {

@@ -41,10 +41,10 @@ export function valueErrors(
     const isLimit = code === "evaluation-limit" || code === "too-many-instances";
     keep(isLimit ? "values-not-checked" : code, range, detail, related);
   };
-  const withoutSchemas = { ...options, schemas: undefined };
+  const shared = { ...options, schemas: undefined, expressions: options.expressions ?? new Map() };
   for (const node of config) {
-    if (node.status === "loaded" && isNew(node.module)) validationErrors(node, inputs, withoutSchemas, report);
+    if (node.status === "loaded" && isNew(node.module)) validationErrors(node, inputs, shared, report);
   }
-  planErrors(config, inputs, withoutSchemas, report);
+  planErrors(config, inputs, shared, report);
   return found;
 }
