@@ -95,7 +95,7 @@ const casesFor = (host) => ({
   ],
 });
 
-// names.test.ts, instances.test.ts and releases.test.ts hold the other rules against the engines.
+// names.test.ts and releases.test.ts cover those rules. The rules for values need a plan, which this test never makes.
 test("every error rule for versions, providers and calls has a case", () => {
   const elsewhere = [...NAME_RULES, ...VALUE_RULES, unsupportedFeature];
   const rules = BUILT_IN_RULES.filter((rule) => rule.severity === "error" && !elsewhere.includes(rule));
