@@ -7,6 +7,7 @@ import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import type { EngineName } from "../engines/engines.js";
 import { ENGINES } from "../engines/engines.js";
+import { MAX_WEIGHT } from "../hcl/limits.js";
 import { compareText } from "../util/order.js";
 import { childPath } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
@@ -61,10 +62,20 @@ export class Listing {
     unreadable: Diagnostic[],
   ): T[] {
     const parsed: T[] = [];
+    let weight = 0;
     for (const name of names) {
       const file = this.parseOnce(name, engine, parse);
-      if ("severity" in file) unreadable.push(file);
-      else parsed.push(file);
+      if ("severity" in file) {
+        unreadable.push(file);
+        continue;
+      }
+      weight += file.body.weight ?? 0;
+      if (weight > MAX_WEIGHT) {
+        const detail = `tftree reads folders of up to about ${MAX_WEIGHT} values, names and operators. Move some of this one into a module.`;
+        unreadable.push(diagnostic("file-too-large", { source: file.source, start: 0, end: 0 }, detail));
+        return [];
+      }
+      parsed.push(file);
     }
     return parsed;
   }

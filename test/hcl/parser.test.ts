@@ -2,6 +2,8 @@ import { describe, expect, test } from "vitest";
 import { formatReference } from "../../src/hcl/references.js";
 import {
   evaluate,
+  loadConfig,
+  MemoryFileSystem,
   parseBody,
   parseExpression,
   readBody,
@@ -148,4 +150,11 @@ test.each([
   const { body, diagnostics } = parse(make(), name);
   expect(diagnostics.map(({ code }) => code)).toEqual(["file-too-large"]);
   expect(body).toMatchObject({ attributes: [], blocks: [], truncated: true });
+});
+
+test("the files of one module share the limit", () => {
+  const locals = (name) => `locals { ${name} = [${"1,".repeat(1e6)}] }\n`;
+  const fileSystem = new MemoryFileSystem({ "a.tf": locals("a"), "b.tf": locals("b") });
+  const { diagnostics, complete } = loadConfig(".", { fileSystem, env: {} });
+  expect([diagnostics.map(({ code }) => code), complete]).toEqual([["file-too-large"], false]);
 });
