@@ -117,6 +117,22 @@ describe("constraints", () => {
     expect(await upgrade(files)).toMatchObject({ changed: {}, statuses: ["generated"] });
   });
 
+  test("if the releases cannot be listed, only edits that name none are made", async () => {
+    const { upgrade, registry } = await world();
+    registry.intercept = ({ path }) => (path.includes("providers") ? { status: 404 } : undefined);
+    const files = {
+      "a/main.tf": root(OLD),
+      "b/main.tf": root(needs({ aws: "5.0.0" })),
+      "c/main.tf": root(OLD),
+      "c/.terraform.lock.hcl": lock({ aws: "5.0.0" }),
+    };
+    const { statuses, plan } = await upgrade(files, ["a", "b", "c"]);
+    expect([statuses, plan.diagnostics[0].code]).toEqual([
+      ["upgraded", "unreadable", "unreadable"],
+      "release-not-confirmed",
+    ]);
+  });
+
   test("it warns of a root that nothing holds back any more", async () => {
     const { upgrade } = await world();
     const { plan } = await upgrade(

@@ -3,4 +3,5 @@ import type { CodeTable } from "./entry.js";
 export const EDIT_CODES = {
   "write-failed": ["error", "Edits could not be written"],
   "root-may-follow": ["warning", "Root that was not upgraded may follow"],
+  "release-not-confirmed": ["warning", "Releases of the provider cannot be listed"],
 } as const satisfies CodeTable;

@@ -64,6 +64,12 @@ export function goalOf({ current, need, target }: Task, published: readonly stri
   return { subject: need.provider.toString(), target, releases };
 }
 
+/** What stands in for the provider's releases where they cannot be listed. */
+export function assumedReleases({ need, target }: Task): string[] {
+  const floor = new VersionSet(need.constraints).floor?.version;
+  return [target.first, ...(floor ? [floor] : [])].map(String);
+}
+
 /** For a goal with no releases. */
 export function noRelease({ need, target }: Task, published: readonly string[]): Diagnostic {
   const latest = Constraints.none("provider").newest(published);

@@ -1,21 +1,24 @@
 import { INSTALL_CODES } from "../../diagnostics/codes/install.js";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { span, textOf } from "../../diagnostics/source.js";
 import type { Edit } from "../../hcl/edits/edit.js";
+import { lockFileOf } from "../../load/lock-file.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { findProviders } from "../../requirements/explain.js";
 import { listOf } from "../../util/wording.js";
+import { movedConstraint } from "../../versions/rewrite.js";
 import type { VersionTarget } from "../../versions/target.js";
 import { compareVersions, type Version } from "../../versions/version.js";
 import { Draft, hasEngineFiles, underOtherEngine } from "../../workspace/edits/draft.js";
 import { withoutPersonalOverrides } from "../../workspace/edits/personal-overrides.js";
-import { failureDiagnostic } from "../failure.js";
+import { asInstallError, failureDiagnostic, InstallError } from "../failure.js";
 import { placeOf } from "./calls.js";
 import type { Outdated } from "./constraint-edits.js";
 import { demandsOf, type Goal } from "./demands.js";
 import { suggestedEdit } from "./module-moves.js";
 import { obstaclesOf } from "./obstacles.js";
 import {
+  assumedReleases,
   goalOf,
   isAlreadyNewer,
   lockedVersion,
@@ -160,20 +163,39 @@ export class RootUpgrader {
       this.status = "already-newer";
       return;
     }
-    const listing = await session.providers.versions(current, need.provider).catch((thrown) => {
-      this.diagnostics.push(failureDiagnostic(thrown, need.origins[0]?.range));
-    });
-    if (!listing)
-      return this.block([{ reason: "unreadable", message: `The releases of ${need.provider} cannot be listed.` }]);
-    // A mirror may no longer have what is locked.
-    const published = [...listing.versions, `${this.lockedBefore}`];
-    this.goal = goalOf(task, published);
-    if (this.goal.releases.length === 0)
-      return this.block([{ reason: "version", message: noRelease(task, published).detail }]);
     const other = hasEngineFiles(current) ? underOtherEngine(current, new Draft()) : undefined;
     const views = (other ? [current, other] : [current]).flatMap((view) => [view, withoutPersonalOverrides(view)]);
     this.otherViews = [...new Set(views)].slice(1);
-    await this.replan(new Map());
+    const listing = await session.providers.versions(current, need.provider).catch((thrown) => asInstallError(thrown));
+    if (listing instanceof InstallError) return this.planUnlisted(task, listing);
+    // A mirror may no longer have what is locked.
+    await this.planAmong(task, this.lockedBefore ? [...listing.versions, `${this.lockedBefore}`] : listing.versions);
+  }
+
+  private async planAmong(task: Task, published: readonly string[]): Promise<void> {
+    this.goal = goalOf(task, published);
+    if (this.goal.releases.length > 0) await this.replan(new Map());
+    else this.block([{ reason: "version", message: noRelease(task, published).detail }]);
+  }
+
+  /** With no lock file, and no constraint that names a release, the edits are the same whatever has been published. */
+  private async planUnlisted(task: Task, failure: InstallError): Promise<void> {
+    const { need, target } = task;
+    const range = need.origins[0]?.range;
+    const namesRelease = ({ demand: { constraints }, release }: Outdated): boolean =>
+      target.end !== undefined &&
+      movedConstraint(constraints, release, target) !== movedConstraint(constraints, release.next("patch"), target);
+    if (!lockFileOf(this.root)) await this.planAmong(task, assumedReleases(task));
+    if (this.plan && this.status !== "blocked" && !this.outdated.some(namesRelease)) {
+      const detail = `It is not known whether ${need.provider} has a release ${target}. ${failure.message}`;
+      this.diagnostics.push(diagnostic("release-not-confirmed", range, detail));
+    } else {
+      this.diagnostics.push(failureDiagnostic(failure, range));
+      this.block([
+        ...this.obstacles.filter(({ reason }) => reason === "interface"),
+        { reason: "unreadable", message: `The releases of ${need.provider} cannot be listed.` },
+      ]);
+    }
   }
 }
 

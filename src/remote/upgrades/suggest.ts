@@ -8,13 +8,12 @@ import { Problem } from "../../util/problem.js";
 import { Constraints } from "../../versions/constraints.js";
 import { movedConstraint, widenedConstraint } from "../../versions/rewrite.js";
 import { VersionTarget } from "../../versions/target.js";
-import { VersionSet } from "../../versions/version-set.js";
 import { asInstallError } from "../failure.js";
 import type { RootOptions } from "../modules/options.js";
 import { allSettled, sideBySide } from "../side-by-side.js";
 import { isRootsOwn } from "./constraint-edits.js";
 import type { ModuleSuggestion, SuggestedEdit } from "./module-moves.js";
-import { goalOf, isAlreadyNewer, noRelease, planRoot, type Task } from "./root-plan.js";
+import { assumedReleases, goalOf, isAlreadyNewer, noRelease, planRoot, type Task } from "./root-plan.js";
 import { loadProblems, withSession } from "./session.js";
 
 /** How one root can come to use a version of a provider. */
@@ -65,7 +64,7 @@ async function suggestFor(task: Task): Promise<Suggestion> {
     ({ versions }) => versions,
     (thrown) => void asInstallError(thrown),
   );
-  const known = published ?? [`${target.first}`, `${new VersionSet(need.constraints).floor?.version}`];
+  const known = published ?? assumedReleases(task);
   const goal = goalOf(task, known);
   if (goal.releases.length === 0) return { ...nothing, diagnostics: problems(noRelease(task, known)) };
 
