@@ -8,7 +8,7 @@ import { compare, scratchTree, shell, TFTREE } from "../harness.js";
 
 const ENGINES = ["terraform", "tofu"];
 /** A loop over more folders than this would take the engines many minutes. */
-const MOST_FOLDERS = 200;
+const MAX_FOLDERS = 200;
 
 function engines(label, command, cwd, prepare) {
   return ENGINES.map((engine) => ({
@@ -42,6 +42,7 @@ async function oneRoot(name, cwd) {
   const ours = { run: shell(`exec ${TFTREE} providers`, { cwd }), prepare: () => forget([cwd]) };
   await compare({
     name: `providers on ${name}`,
+    target: 3,
     ours,
     peers: engines("get && providers", "ENGINE get && ENGINE providers", cwd, () => forget([cwd])),
   });
@@ -62,7 +63,7 @@ function isLocal(folder) {
 async function everyFolder(name, cwd) {
   const all = new Set(glob.sync("**/*.tf", { cwd, followSymbolicLinks: false }).map(dirname));
   const folders = [...all].sort().filter((folder) => isLocal(join(cwd, folder)));
-  if (folders.length < 2 || folders.length > MOST_FOLDERS) return;
+  if (folders.length < 2 || folders.length > MAX_FOLDERS) return;
   const words = folders.map((folder) => `'${folder.replaceAll("'", "'\\''")}'`).join(" ");
   const loop = `for folder in ${words}; do (cd "$folder" && ENGINE get && ENGINE providers); done; true`;
   const prepare = () => forget(folders.map((folder) => join(cwd, folder)));

@@ -7,10 +7,11 @@ import type { Refusal } from "../../hcl/functions/files.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { createBudget } from "../../hcl/values/budget.js";
 import type { Value } from "../../hcl/values/value.js";
+import { childPath } from "../../util/paths.js";
 import { Confinement } from "./confinement.js";
 import type { FileScope } from "./file-scope.js";
 import type { Reader } from "./reader.js";
-import { STACK_FOLDER } from "./unit-folder.js";
+import { STACK_FOLDER, UNIT_FILES } from "./unit-folder.js";
 
 /** Why a function gave no value. */
 export const FILE_IS_MISSING = "the file is missing";
@@ -121,8 +122,20 @@ export class Evaluation {
     return this.mayBeGenerated(path) && this.reader.stacks.leadsToComponent(path) ? "other" : undefined;
   }
 
+  /** The unit's file, if its folder has one. The folder's listing is at hand, and spares most look-ups. */
+  ownFile(): string | undefined {
+    const stored = this.locate(this.directory);
+    const entries = this.reader.files.listOrEmpty(stored);
+    for (const name of UNIT_FILES) {
+      const kind = entries.find((entry) => entry.name === name)?.kind;
+      const path = childPath(this.directory, name);
+      this.reads.add(childPath(stored, name));
+      if (kind === "file" || (kind === "link" && this.kind(path) === "file")) return path;
+    }
+    return undefined;
+  }
+
   markRead(stored: string): void {
-    if (this.reads.has(stored)) return;
     this.reads.add(stored);
     const real = this.reader.files.realPath(stored);
     if (typeof real === "string") this.reads.add(real);

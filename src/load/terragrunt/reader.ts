@@ -1,3 +1,4 @@
+import { basename, dirname } from "node:path";
 import type { Source } from "../../diagnostics/source.js";
 import { FileProblem, type Files } from "../files.js";
 import { isEncrypted } from "../git-crypt.js";
@@ -27,13 +28,20 @@ export class Reader {
 
   configFile(path: string, isStack: boolean): ConfigFile | FileProblem | "encrypted" {
     return this.files.remember(`terragrunt-file:${isStack}:${path}`, () => {
-      const real = this.files.realPath(path);
+      const real = this.realPathOf(path);
       // An include may name any file, and a syntax error would print its lines.
       const isDisguised = typeof real === "string" && !/\.hcl(\.json)?$/.test(real);
       const source = this.files.source(path, isDisguised, real);
       if (source instanceof FileProblem) return source;
       return isEncrypted(source) ? "encrypted" : parseConfigFile(source, isStack);
     });
+  }
+
+  /** A plain file in a real folder needs no look-up of its own. */
+  private realPathOf(path: string): string | FileProblem {
+    const [folder, name] = [dirname(path), basename(path)];
+    const entries = this.files.realPath(folder) === folder ? this.files.listOrEmpty(folder) : [];
+    return entries.some((entry) => entry.name === name && entry.kind === "file") ? path : this.files.realPath(path);
   }
 }
 

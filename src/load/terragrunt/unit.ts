@@ -11,7 +11,7 @@ import { knownAlternatives } from "./alternatives.js";
 import type { Configuration } from "./configuration.js";
 import { Evaluation } from "./evaluation.js";
 import { unknownWarning } from "./explain.js";
-import { rangeOf, readConfiguration, unitFileIn } from "./read-configuration.js";
+import { rangeOf, readConfiguration } from "./read-configuration.js";
 import type { Reader } from "./reader.js";
 import { at, flagIn, itemsIn, textIn } from "./settings.js";
 import { isLocalPath, isLocalRepository, localFolders } from "./source.js";
@@ -57,7 +57,7 @@ export class Unit {
   static at(reader: Reader, directory: string): Unit | undefined {
     return reader.files.remember(`terragrunt-unit:${directory}`, () => {
       const evaluation = new Evaluation(reader, directory);
-      const path = unitFileIn(evaluation, directory);
+      const path = evaluation.ownFile();
       return path === undefined ? undefined : new Unit(evaluation, path);
     });
   }
