@@ -4,7 +4,7 @@ import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../hcl/dynam
 import { jsonBlocks } from "../../hcl/json-body.js";
 import { quotedExpression } from "../../hcl/json-string.js";
 import { peekBlock, peekExpression } from "../../hcl/native/nodes.js";
-import { type Names, namesIn, type Reference } from "../../hcl/references.js";
+import { type Names, namesIn } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import type { Binding } from "../../hcl/walk.js";
 import type { ModulePart } from "./parts.js";
@@ -119,9 +119,4 @@ export function namesAt(site: Site, expressions: readonly Expression[]): Names {
   const names = namesIn(expressions, site.bindings);
   if (site.part.kind !== "terraform") return names;
   return { references: names.references.filter(({ root }) => !ENCRYPTION_ROOTS.includes(root)), calls: names.calls };
-}
-
-/** What an argument refers to in its module. */
-export function referencesAt(site: Site): Reference[] {
-  return namesAt(site, peekExpressionsAt(site)).references;
 }
