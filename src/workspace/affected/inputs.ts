@@ -78,12 +78,12 @@ export class Inputs {
       return;
     }
     const { end, chain } = this.path(base, start);
-    if (repository.files.kind(end) === "file") return;
+    if (repository.kind(end) === "file") return;
     this.found.push({ kind: "pattern", pattern: { base: end, rest }, chain });
     const { links } = repository.below(end);
     const matcher = rest === undefined || links.length === 0 ? undefined : restMatcher(rest);
     for (const link of links) {
-      const mayLeadToFit = isDeep(pattern) && repository.files.kind(link) !== "file";
+      const mayLeadToFit = isDeep(pattern) && repository.kind(link) !== "file";
       if (mayLeadToFit || matcher?.test(partAfter(end, link)) !== false) this.files({ base: link }, chain);
     }
   }
@@ -94,7 +94,7 @@ export class Inputs {
     this.found.push({ kind: "module-folder", path: folder, chain });
     for (const link of repository.keptIn(folder).links) {
       const target = this.path(link, chain);
-      const isPlainFolder = repository.files.kind(target.end) !== "file" && !repository.isModule(target.end);
+      const isPlainFolder = repository.kind(target.end) !== "file" && !repository.isModule(target.end);
       if (isPlainFolder) this.keptIn(target.end, target.chain);
     }
   }

@@ -1,5 +1,4 @@
 import { basename, dirname, extname, relative, sep } from "node:path";
-import { FileProblem } from "../../load/files.js";
 import type { Root } from "../../load/root.js";
 import { addToGroup } from "../../util/groups.js";
 import { compareText } from "../../util/order.js";
@@ -119,8 +118,8 @@ export class ReadGlobs {
 
   /** A link that leads nowhere exists too. */
   private exists(path: string): boolean {
-    const { files } = this.shared.repository;
-    return !(files.kind(path) instanceof FileProblem && files.linkTarget(path) instanceof FileProblem);
+    const { repository } = this.shared;
+    return repository.kind(path) !== undefined || repository.route(path).links.includes(path);
   }
 }
 

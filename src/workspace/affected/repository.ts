@@ -4,6 +4,7 @@ import { Source } from "../../diagnostics/source.js";
 import { parseTemplate } from "../../hcl/parse.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { stringValue } from "../../hcl/values/value.js";
+import type { DirectoryEntry, EntryKind } from "../../load/file-system.js";
 import { FileProblem, type Files } from "../../load/files.js";
 import { isModuleFile } from "../../load/folder-kinds.js";
 import { isEncrypted } from "../../load/git-crypt.js";
@@ -43,6 +44,7 @@ export class Repository {
   readonly tops: readonly string[];
   private readonly modules = new Once<boolean>();
   private readonly routes = new Once<Route>();
+  private readonly entries = new Once<ReadonlyMap<string, DirectoryEntry>>();
   private readonly kept = new Once<Contents>();
   private readonly contents = new Once<Contents>();
   private readonly indexes = new Once<PathIndex>();
@@ -71,11 +73,6 @@ export class Repository {
     return this.tops.some((top) => isWithin(path, top));
   }
 
-  /** False for most paths that do not exist, and quicker than asking the file system. */
-  lists(path: string): boolean {
-    return this.has(path) && (this.listing.names.has(basename(path)) || this.tops.includes(path));
-  }
-
   isModule(folder: string): boolean {
     const hasConfiguration = (): boolean => this.files.namesIn(folder).some(makesModule);
     return this.moduleFolders.has(folder) || this.modules.get(folder, hasConfiguration);
@@ -86,8 +83,24 @@ export class Repository {
     return [...upwards(dirname(file))].find((folder) => this.has(folder) && this.isModule(folder));
   }
 
+  /** Most paths that are asked about do not exist, which a folder's listing shows far sooner than a failed look-up. */
   route(path: string): Route {
-    return this.routes.get(path, () => routeOf(this.files, path));
+    return this.routes.get(path, () => {
+      if (!this.has(dirname(path)) || dirname(path) === path) return routeOf(this.files, path);
+      const above = this.route(dirname(path));
+      const next = childPath(above.end, basename(path));
+      const entry = this.entryAt(next);
+      if (!entry || (entry.kind !== "link" && entry.name === basename(path))) return { links: above.links, end: next };
+      const { links, end } = routeOf(this.files, next);
+      return { links: [...above.links, ...links], end };
+    });
+  }
+
+  /** What a path leads to, if anything. */
+  kind(path: string): EntryKind | undefined {
+    const { end } = this.route(path);
+    const kind = this.has(dirname(end)) ? this.entryAt(end)?.kind : this.files.kind(end);
+    return kind instanceof FileProblem || kind === "link" ? undefined : kind;
   }
 
   /** What is in and below a folder, less the modules of their own further down. */
@@ -111,10 +124,9 @@ export class Repository {
     return this.texts.get(path, () => {
       const { end } = this.route(path);
       if (!this.has(end)) return OUTSIDE;
-      const kind = this.files.kind(end);
-      if (kind !== "file") return [];
+      if (this.kind(end) !== "file") return [];
       if (this.tops.some((top) => relative(top, end).split(sep).includes(".git"))) return OUTSIDE;
-      const source = this.files.source(end, true);
+      const source = this.files.source(end, true, end);
       if (source instanceof FileProblem) return LOST;
       // An encrypted file says nothing of the text that a plan will see.
       return isEncrypted(source) ? OUTSIDE : [stringValue(source.text)];
@@ -123,6 +135,21 @@ export class Repository {
 
   parseTemplate(text: string): Expression | undefined {
     return this.templates.get(text, () => parseTemplate(new Source("", text, { confidential: true }), ignoreProblems));
+  }
+
+  /** Some file systems take names that differ in case for one, so such an entry counts too. */
+  private entryAt(path: string): DirectoryEntry | undefined {
+    const folder = dirname(path);
+    const loose = (name: string): string => name.normalize().toLowerCase();
+    const entries = this.entries.get(folder, () => {
+      const isMissing = this.has(dirname(folder)) && dirname(folder) !== folder && !this.entryAt(folder);
+      const all = isMissing ? [] : this.files.listOrEmpty(folder);
+      return new Map([
+        ...all.map((entry) => [loose(entry.name), entry] as const),
+        ...all.map((entry) => [entry.name, entry] as const),
+      ]);
+    });
+    return entries.get(basename(path)) ?? entries.get(loose(basename(path)));
   }
 
   private listAll(): Listing {
@@ -139,7 +166,7 @@ export class Repository {
   private list(folder: string, skips: (folder: string) => boolean, names?: Set<string>): Contents {
     const found = { files: [] as string[], links: [] as string[], skipped: [] as string[] };
     const mayLeadInside = (inner: string): boolean => this.has(inner) || this.tops.some((top) => isWithin(top, inner));
-    const waiting = [folder];
+    const waiting = this.kind(folder) === "directory" ? [folder] : [];
     for (const current of waiting) {
       for (const { name, kind } of this.files.listOrEmpty(current)) {
         if (SKIPPED_FOLDERS.includes(name)) continue;

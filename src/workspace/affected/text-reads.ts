@@ -92,7 +92,7 @@ export class TextReads {
     const lines = [...new Set(texts)].filter((text) => !text.includes("\n"));
     const patterns = starts.flatMap((start) => lines.map((text) => pathPattern(text, start)));
     const paths = new Set(patterns.flatMap((pattern) => (pattern?.rest === undefined && pattern?.base) || []));
-    return [...paths].filter((path) => repository.lists(path) && repository.files.kind(path) === kind);
+    return [...paths].filter((path) => repository.has(path) && repository.kind(path) === kind);
   }
 
   /** Whether a pattern takes all of the root's folder, or of one above it. */
