@@ -11,11 +11,8 @@ import type { Repository } from "./repository.js";
 
 /** Past this many names, a pattern fits any name. That costs only time. */
 const MAX_NAMES = 50;
-/** The last `..` of a path, and the name after it, if there is one. */
-const LAST_UP = new RegExp(
-  String.raw`${LEADS_UP.source}(?![\\/.]*[\\/]\.\.)(?:[\\/]+(?:\.[\\/]+)*([^\s\\/"'\`]*))?`,
-  "g",
-);
+/** The last `..` of a path, and what comes after it. */
+const LAST_UP = new RegExp(String.raw`${LEADS_UP.source}(?![^\s"']*[\\/]\.\.)([^\s"']*)`, "g");
 const PATH_FROM_MODULE = String.raw`\bpath\s*\.\s*(?:module|root|cwd)\b|\babspath\b`;
 const DOT_OR_GLOB = String.raw`(?<![^\s"'])\.(?![^\s"'/])|\*[./]\w|\*\*|/\*|${MARK_CLASS}[./]\w`;
 
@@ -74,10 +71,18 @@ function topsOf({ tops }: Repository): string {
   return anyOf(paths, "/");
 }
 
-/** The signs of a path that leads out of a root to one of some files. `../lib/x` leads to none unless `lib` is on the way. */
+/** A name in some paths, and the names that come after it in any of them. */
+interface NameTree {
+  readonly next: Map<string, NameTree>;
+  /** True if one of the paths ends here. */
+  isEnd: boolean;
+}
+
+/** The signs of a path that leads out of a root to one of some files. `../lib/x` does only if `lib/x` is on the way. */
 export class WayOutTo extends PathSigns {
   private readonly otherSigns: RegExp;
-  private readonly names: ReadonlySet<string>;
+  /** Each ending of each wanted path, since `..` may lead to any folder above it. */
+  private readonly endings: NameTree = { next: new Map(), isEnd: false };
   private readonly verdicts = new Once<boolean>();
 
   /** `wanted` must include the links that lead to those files. */
@@ -87,26 +92,50 @@ export class WayOutTo extends PathSigns {
     const others = [PATH_FROM_MODULE, topsOf(repository), `/${anyOf(fileNames, String.raw`[^\s"/]+\.\w`)}`].join("|");
     super(repository, new RegExp(`${LEADS_UP.source}|${others}`));
     this.otherSigns = new RegExp(others);
-    this.names = new Set(wanted.flatMap((path) => path.toLowerCase().split(sep)).filter((name) => name !== ""));
+    for (const names of wanted.map((path) => path.toLowerCase().split(sep))) {
+      for (let start = 0; start < names.length; start++) this.addEnding(names.slice(start));
+    }
   }
 
   override isIn(text: string): boolean {
-    return this.has(text, (name) => this.mayBeOnTheWay(name));
+    return this.has(text, false);
   }
 
-  /** A name that nothing in the repository has may be a placeholder. */
   override isWrittenIn(text: string): boolean {
-    return this.has(text, (name) => this.mayBeOnTheWay(name) || !this.repository.listing.names.has(name));
+    return this.has(text, true);
   }
 
-  private has(text: string, matters: (name: string) => boolean): boolean {
-    return this.otherSigns.test(text) || [...text.matchAll(LAST_UP)].some(([, name = ""]) => matters(name));
+  private addEnding(names: readonly string[]): void {
+    let tree = this.endings;
+    for (const name of names) {
+      const next = tree.next.get(name) ?? { next: new Map(), isEnd: false };
+      tree.next.set(name, next);
+      tree = next;
+    }
+    tree.isEnd = true;
   }
 
-  /** More may be added to a name, or be cut from its end. */
-  private mayBeOnTheWay(name: string): boolean {
-    const [start = ""] = /^[\w.-]*/.exec(name.toLowerCase()) ?? [];
-    const isAlike = (other: string): boolean => other.startsWith(start) || start.startsWith(other);
-    return this.names.has(start) || this.verdicts.get(start, () => [...this.names].some(isAlike));
+  private has(text: string, mayChange: boolean): boolean {
+    const matters = (rest: string): boolean =>
+      this.verdicts.get(`${mayChange} ${rest}`, () => this.mayLeadToWanted(rest, mayChange));
+    return this.otherSigns.test(text) || [...text.matchAll(LAST_UP)].some(([, rest = ""]) => matters(rest));
+  }
+
+  private mayLeadToWanted(rest: string, mayChange: boolean): boolean {
+    const [plain = ""] = /^[\w./\\-]*/.exec(rest) ?? [];
+    const names = plain.split(/[\\/]/).filter((name) => name !== "" && name !== ".");
+    let tree = this.endings;
+    for (const [index, written] of names.entries()) {
+      const name = written.toLowerCase();
+      // More may be added to the last name, or be cut from its end.
+      const isAlike = (other: string): boolean => other.startsWith(name) || name.startsWith(other);
+      if (index === names.length - 1 && (tree.next.has(name) || [...tree.next.keys()].some(isAlike))) return true;
+      const next = tree.next.get(name);
+      // A name that nothing in the repository has may be a placeholder.
+      if (!next) return mayChange && !this.repository.listing.names.has(written);
+      if (next.isEnd) return true;
+      tree = next;
+    }
+    return true;
   }
 }
