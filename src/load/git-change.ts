@@ -1,8 +1,9 @@
-import { basename, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { git } from "../util/git.js";
 import { addToGroup } from "../util/groups.js";
 import { compareText } from "../util/order.js";
-import { displayPath } from "../util/paths.js";
+import { displayPath, upwards } from "../util/paths.js";
 import { Problem } from "../util/problem.js";
 import { quote } from "../util/wording.js";
 import { diskFileSystem, type FileSystem } from "./file-system.js";
@@ -26,11 +27,16 @@ export interface GitChange {
   renames(): ReadonlyMap<string, string>;
 }
 
+/** Git cannot be run, or fails, in a folder that is in a repository. The user has made no mistake. */
+export class GitFailure extends Problem {}
+
 /** Compares the whole repository that holds `directory` with its merge base with `ref`. It runs Git. */
 export function changeSince(ref: string, directory = "."): GitChange | Problem {
   const found = git(directory, "rev-parse", "--show-toplevel");
   if (found instanceof Problem) {
-    return new Problem(`The changes in ${displayPath(directory)} cannot be listed: ${found.message}`);
+    const isInRepository = [...upwards(resolve(directory))].some((folder) => existsSync(join(folder, ".git")));
+    const message = `The changes in ${displayPath(directory)} cannot be listed: ${found.message}`;
+    return isInRepository ? new GitFailure(message) : new Problem(message);
   }
   const top = resolve(found.slice(0, -1));
   const bases = mergeBases(top, ref);
@@ -40,7 +46,7 @@ export function changeSince(ref: string, directory = "."): GitChange | Problem {
   const sides: Map<string, FormerEntry>[] = [];
   for (const base of bases) {
     const side = differences(top, base);
-    if (side instanceof Problem) return new Problem(`Git cannot list the changes: ${side.message}`);
+    if (side instanceof Problem) return new GitFailure(`Git cannot list the changes: ${side.message}`);
     sides.push(side);
   }
   const [commit = ""] = bases;

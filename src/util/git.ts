@@ -38,7 +38,7 @@ export function gitBytes(folder: string, args: readonly string[], input = ""): U
   if (error && status === null) {
     return new Problem(`Git cannot be run (${error.message}). Install it, or put it on the PATH.`);
   }
-  const complaint = stderr.toString().trim();
+  const complaint = stderr.toString().trim() || `Git ended with status ${status}.`;
   return new Problem(complaint.replace(/^fatal: /, ""));
 }
 

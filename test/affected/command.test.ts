@@ -90,6 +90,19 @@ describe("affected --since", () => {
     expect(await since(top)).toEqual(["app"]);
   });
 
+  test("lists every root if Git fails, and says that this is incomplete", async () => {
+    const cwd = repository(FILES);
+    const { status, stdout, stderr } = await tftree(["affected", "--since", "HEAD"], {
+      cwd,
+      env: { PATH: "/nonexistent" },
+    });
+    expect([status, stdout, stderr]).toEqual([
+      3,
+      "envs/dev\nenvs/prod\n",
+      expect.stringContaining("Git cannot be run"),
+    ]);
+  });
+
   test("says what a shallow clone lacks", async () => {
     const origin = repository(FILES);
     git(origin, "branch", "work");

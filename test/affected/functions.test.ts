@@ -25,7 +25,14 @@ describe("files that functions read", () => {
     [local('file("../d/${lower(replace(terraform.workspace, "-", "_"))}.txt")'), "d/a_b.txt", "d/e/a_b.txt"],
     [local('file("../d/${split("-", terraform.workspace)[1]}.txt")'), "d/prod.txt", "e/prod.txt"],
     [local(`file("\${dirname("../d/\${terraform.workspace}/x")}/y.txt")`), "d/prod/y.txt", "d/prod/x.txt"],
-    [local('false ? file("../d/x.txt") : file("../d/y.txt")'), "d/y.txt", "d/x.txt"],
+    [local('false ? file("../d/x.txt") : file("../d/y.txt")'), "d/x.txt", "d/z.txt"],
+    [local(`false ? file(${UNKNOWN}) : file("../d/y.txt")`), "d/y.txt", "d/z.txt"],
+    [
+      variable("v", 'validation {\n condition = contains(["x", "y"], var.v)\n error_message = ""\n}') +
+        local('file("${var.v}/../../d/${var.v}.txt")'),
+      "d/y.txt",
+      "d/z.txt",
+    ],
     [local('[for k, on in { x = false, y = true } : file("../d/${k}.txt") if on]'), "d/y.txt", "d/z.txt"],
     [local('templatestring("$${file(\\"../e/$${n}.txt\\")}", { n = "x" })'), "e/x.txt", "e/y.txt"],
     [local('provider::sops::file("../d/x.txt")'), "d/x.txt", "d/y.txt"],

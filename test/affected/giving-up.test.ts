@@ -38,6 +38,12 @@ test("an encrypted tfvars file is unknown input, which leads nowhere by itself",
   const main = variable("name", 'default = "x"') + local('file("../d/${var.name}.txt")');
   const affected = inMemory({ "a/main.tf": main, "a/terraform.tfvars": "\0GITCRYPT\0\x01" });
   expect(["d/y.txt", "e/y.txt"].map((path) => affected(path))).toEqual(["a", ""]);
+  expect(affected.result("e/y.txt").diagnostics).toMatchObject([{ code: "encrypted-file" }]);
+});
+
+test("an encrypted tfvars file lists a root that hands on a variable whose default leads up", () => {
+  const main = variable("code", 'default = "../src/a"') + resource("x = var.code");
+  expect(inMemory({ "a/main.tf": main, "a/prod.tfvars": "\0GITCRYPT\0\x01" })("src/b/x.py")).toBe("a");
 });
 
 test.each([600, 1500, 12_000])("%i paths in one loop or as many calls hide none", (count) => {

@@ -1,7 +1,8 @@
 import { dirname, resolve } from "node:path";
+import { diagnostic } from "../../diagnostics/diagnostic.js";
 import type { FileSystem } from "../../load/file-system.js";
 import { FileProblem, type Files } from "../../load/files.js";
-import { changeSince } from "../../load/git-change.js";
+import { changeSince, GitFailure } from "../../load/git-change.js";
 import { enclosingRepository } from "../../load/repository.js";
 import {
   affectedToJson,
@@ -38,19 +39,26 @@ function locate(name: string, directory: string, files: Files): string[] {
 }
 
 /** What has changed and, if a commit says, how the files were before. */
-function changeOf(invocation: Invocation, directory: string, files: Files): { paths: string[]; before?: FileSystem } {
+interface Change {
+  readonly paths: readonly string[];
+  readonly before?: FileSystem | undefined;
+}
+
+function changeOf(invocation: Invocation, directory: string, files: Files, verdict: Verdict): Change {
   const refs = invocation.values("since");
   if (refs.length === 0 && !invocation.has("files")) {
     throw new UsageError("Say what has changed, with --since REF or --files FILE...");
   }
   const named = invocation.values("files").flatMap((name) => (name === "" ? [] : locate(name, directory, files)));
-  const changes = refs.map((ref) => {
+  const changes = refs.map((ref): Change => {
     const change = changeSince(ref, directory);
-    if (change instanceof Problem) throw new UsageError(change.message);
-    return change;
+    if (!(change instanceof Problem)) return change;
+    if (!(change instanceof GitFailure)) throw new UsageError(change.message);
+    stderr.diagnostics([diagnostic("unknown-changes", undefined, `${change.message} So every root is listed.`)]);
+    verdict.note({ complete: false });
+    return { paths: [directory] };
   });
-  const paths = [...named, ...changes.flatMap((change) => change.paths)];
-  return changes[0] ? { paths, before: changes[0].before } : { paths };
+  return { paths: [...named, ...changes.flatMap(({ paths }) => paths)], before: changes[0]?.before };
 }
 
 export const command: Command = {
@@ -74,7 +82,8 @@ export const command: Command = {
     if (more.length > 0) throw new UsageError("Name one folder to search. Changed files go after --files.");
     const loader = createLoader(invocation);
     const verdict = new Verdict(invocation);
-    const { paths, before } = changeOf(invocation, resolve(isGlob(loader, directory) ? "." : directory), loader.files);
+    const start = resolve(isGlob(loader, directory) ? "." : directory);
+    const { paths, before } = changeOf(invocation, start, loader.files, verdict);
     const workspace = openWorkspace(loader, [directory], invocation, verdict);
     const affected = workspace.affected(paths, {
       before,

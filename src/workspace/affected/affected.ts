@@ -44,7 +44,7 @@ export interface Affected {
   readonly roots: readonly AffectedRoot[];
   /** The folders that were roots before the change, and whose configuration is gone. They cannot be planned. */
   readonly deleted: readonly string[];
-  /** A warning for each of those, and for whatever the workspace does not tell of and may hide a root. */
+  /** A warning for each of those, for each encrypted tfvars file, and for what else may hide a root. */
   readonly diagnostics: readonly Diagnostic[];
   /** False if roots may be missing. This `diagnostics` or the workspace's then says why. */
   readonly complete: boolean;
@@ -70,10 +70,12 @@ export function findAffected(
   const others = options.modules ? workspace.libraries() : workspace.uncalledCycles();
   const candidates = sortedBy([...workspace.roots(), ...others], ({ directory }) => directory);
   const absent = new Set<string>();
+  const warnings: Diagnostic[] = [];
   const roots = candidates.flatMap((root, index): AffectedRoot[] => {
     onProgress?.(index, candidates.length, "roots");
     const { directory } = root;
-    const { changes, diagnostics, absentModules } = tracer.trace(root);
+    const { changes, diagnostics, absentModules, ...trace } = tracer.trace(root);
+    warnings.push(...trace.warnings);
     for (const folder of absentModules) absent.add(folder);
     const isLibrary = options.modules === true && shared.isLibrary(directory);
     return changes.length + diagnostics.length > 0 ? [{ directory, isLibrary, changes, diagnostics }] : [];
@@ -88,7 +90,7 @@ export function findAffected(
   return {
     roots: sortedBy([...roots, ...(later ?? [])], ({ directory }) => directory),
     deleted: deleted.roots,
-    diagnostics: tidyDiagnostics([...gaps, ...orderGaps, ...deleted.diagnostics]),
+    diagnostics: tidyDiagnostics([...warnings, ...gaps, ...orderGaps, ...deleted.diagnostics]),
     complete: workspace.complete && gaps.length === 0 && orderGaps.length === 0,
   };
 }

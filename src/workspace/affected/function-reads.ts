@@ -2,7 +2,7 @@ import type { Range } from "../../diagnostics/source.js";
 import { argumentOf, functionName } from "../guesses/calls.js";
 import type { Context } from "../guesses/context.js";
 import { type Guess, LOST, lazy, textsOf, textsWithin } from "../guesses/guess.js";
-import { concatenate, globTexts, knownPart } from "../guesses/texts.js";
+import { concatenate, globTexts, knownPart, mayLeadAnywhere } from "../guesses/texts.js";
 import { type Chain, via } from "./inputs.js";
 import { pathPattern } from "./path-pattern.js";
 import { MAY_READ, mayBeMade, type ReadCall, readCallsIn } from "./read-calls.js";
@@ -28,7 +28,6 @@ export class FunctionReads {
    * is the call in the module, since no line of a template is ever printed.
    */
   follow(read: ReadCall, outer: Context, chain: Chain, range: Range = read.call): string[] {
-    if (!mayBeMade(read, outer)) return [];
     const { call } = read;
     const name = functionName(call);
     const context = outer.inside(read.bindings);
@@ -42,7 +41,11 @@ export class FunctionReads {
     const texts = textsOf(argument(0));
     const paths = name === "fileset" ? filesetPaths(texts, textsOf(argument(1))) : texts;
     const givesText = name === "file" || name === "templatefile";
-    const files = name === "templatestring" ? [] : paths.flatMap((path) => this.read(path, reader, range, givesText));
+    // A variable may get another value when the plan is made, so a call in any branch reads. But one in a branch that no
+    // known value takes is no reason to suspect the whole repository.
+    const meant =
+      paths.some(mayLeadAnywhere) && !mayBeMade(read, outer) ? paths.filter((path) => !mayLeadAnywhere(path)) : paths;
+    const files = name === "templatestring" ? [] : meant.flatMap((path) => this.read(path, reader, range, givesText));
     if (!name.startsWith("template")) return files;
 
     const { repository } = this.tree.shared;

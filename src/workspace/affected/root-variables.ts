@@ -3,10 +3,11 @@ import type { Module } from "../../config/module.js";
 import { inputValue, type VariableInput } from "../../config/scope/variables.js";
 import { type Diagnostic, ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { textOf } from "../../diagnostics/source.js";
+import { encryptedFile } from "../../load/git-crypt.js";
 import type { Root } from "../../load/root.js";
 import { applyVariables, rootVariables, type VariableValues } from "../../load/variable-inputs.js";
 import type { WorkingFolder } from "../../load/working-folder.js";
-import { type Guess, OUTSIDE, textsWithin, union } from "../guesses/guess.js";
+import { type Guess, LOST, OUTSIDE, textsWithin, union } from "../guesses/guess.js";
 import { LEADS_UP } from "../guesses/texts.js";
 import type { PathSigns } from "./path-signs.js";
 import { readVariableFile, type VariableFile, type VariableFiles } from "./variable-files.js";
@@ -42,6 +43,12 @@ export class RootVariables {
     return this.problems.find(({ severity }) => severity === "error") ?? broken.find(({ fault }) => fault)?.fault;
   }
 
+  /** One for each of its tfvars files that is encrypted. */
+  warnings(): Diagnostic[] {
+    const own = this.own.filter(({ isEncrypted }) => isEncrypted).map(({ path }) => encryptedFile(path));
+    return [...this.problems.filter(({ code }) => code === "encrypted-file"), ...own];
+  }
+
   /** Nothing if the variable is left out. */
   valueOf(variable: Variable): Guess | undefined {
     const { name } = variable;
@@ -49,13 +56,15 @@ export class RootVariables {
     const given = input && [inputValue(input, variable, ignoreProblems)];
     if (this.chosen.has(name)) return given;
     const others = [...this.own, ...this.sharedFiles(name)].map(({ values }) => values.get(name)?.() ?? []);
-    const isUnknown = (!given && this.usual.hasUnknownInputs) || this.own.some(({ names }) => !names);
-    const value = union([given ?? (variable.default ? [variable.default] : []), ...others, isUnknown ? OUTSIDE : []]);
+    const isUnknown = (!given && this.usual.hasUnknownInputs) || this.own.some(({ isEncrypted }) => isEncrypted);
+    const value = union([given ?? (variable.default ? [variable.default] : []), ...others]);
+    if (isUnknown) return union([value, this.isHiddenPath(name) ? LOST : OUTSIDE]);
     return value.length > 0 ? value : undefined;
   }
 
   /** Whether a value that is given to a variable may have a text with a sign in it. */
   mayHold(name: string, signs: PathSigns): boolean {
+    if (this.isHiddenPath(name)) return true;
     const input = this.usual.values.get(name);
     if (input && textsIn(input).some((text) => signs.isWrittenIn(text))) return true;
     return [...this.own, ...this.sharedFiles(name)].some(({ written }) => signs.isWrittenIn(written.get(name) ?? ""));
@@ -64,6 +73,12 @@ export class RootVariables {
   /** The texts of all that is passed, for a root whose module is not here to say what it makes of them. */
   allTexts(): string[] {
     return [...this.usual.values.values()].flatMap(textsIn);
+  }
+
+  /** If a variable's default leads up, the value that an encrypted file gives it may well do so too. */
+  private isHiddenPath(name: string): boolean {
+    const fallback = this.warnings().length > 0 && this.module.variables.get(name)?.default;
+    return fallback ? textsWithin([fallback]).some((text) => LEADS_UP.test(text)) : false;
   }
 
   private sharedFiles(name: string): readonly VariableFile[] {

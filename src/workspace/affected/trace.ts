@@ -23,6 +23,8 @@ export interface Trace {
   readonly changes: readonly ReachingChange[];
   /** Why it cannot be ruled out that the other changes reach it too. */
   readonly diagnostics: readonly Diagnostic[];
+  /** What is unknown of its inputs, and is no reason to list it. */
+  readonly warnings: readonly Diagnostic[];
   /** The folders that it calls, and that are missing or empty. */
   readonly absentModules: readonly string[];
 }
@@ -64,7 +66,8 @@ export class Tracer {
     addDeclaredInputs(tree);
     for (const { module } of tree.tops) this.loose.addTo(inputs, root, module);
     matchInputs();
-    if (found.size < changes.paths.size) {
+    const needsValues = found.size < changes.paths.size;
+    if (needsValues) {
       addValueReads(tree, this.signsFor(tree, found));
       matchInputs();
     }
@@ -73,6 +76,7 @@ export class Tracer {
     return {
       changes: sortedBy(found, ([file]) => file).map(([file, chain]) => ({ file, chain: stepsOf(chain) })),
       diagnostics: hasOtherChange ? tidyDiagnostics(inputs.gaps) : [],
+      warnings: needsValues ? tree.variables.warnings() : [],
       absentModules: tree.absent,
     };
   }

@@ -18,6 +18,7 @@ export interface VariableFile {
   readonly names: readonly string[] | undefined;
   /** Why it cannot be read in full. */
   readonly fault: Diagnostic | undefined;
+  readonly isEncrypted: boolean;
   readonly text: string;
 }
 
@@ -37,7 +38,7 @@ export function readVariableFile(files: Files, path: string): VariableFile {
   const fault = hasErrors(problems) ? problems[0] : undefined;
   const isUnread = given.hasUnknownInputs || source instanceof FileProblem;
   const names = isUnread ? undefined : fault ? (text.match(/[\p{L}\p{N}_-]+/gu) ?? []) : [...values.keys()];
-  return { path, values, written, names, fault, text };
+  return { path, values, written, names, fault, isEncrypted: given.hasUnknownInputs, text };
 }
 
 /** Says which root holds a file, and which variables that root declares. */

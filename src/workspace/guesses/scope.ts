@@ -6,10 +6,11 @@ import type { Module } from "../../config/module.js";
 import { type Caller, type Iteration, ModuleScope } from "../../config/scope/scope.js";
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
+import { asReference, formatReference } from "../../hcl/references.js";
 import type { Body, Expression } from "../../hcl/syntax.js";
 import type { Type } from "../../hcl/values/type.js";
 import { NULL, type Value } from "../../hcl/values/value.js";
-import { anyEntry, conform, group, listOf, namedEntry, orElse } from "./collections.js";
+import { allOf, anyEntry, conform, group, listOf, namedEntry, orElse } from "./collections.js";
 import { Context } from "./context.js";
 import { type Entry, type Guess, LOST, lazy, OUTSIDE, PLAIN, union } from "./guess.js";
 import type { GuessTree } from "./tree.js";
@@ -77,7 +78,13 @@ export class GuessScope extends ModuleScope<Guess> {
     return conform(value, type);
   }
 
-  protected override missing({ type }: Variable): Guess {
+  /** A validation such as `contains(["dev", "prod"], var.name)` lists all that the variable can be. */
+  protected override missing({ name, type, validations }: Variable): Guess {
+    for (const { expression } of validations.map(({ condition }) => condition)) {
+      const [list, item] = expression.kind === "call" && expression.name === "contains" ? expression.arguments : [];
+      const reference = item && asReference(item);
+      if (list && reference && formatReference(reference) === `var.${name}`) return allOf(this.evaluate(list), "value");
+    }
     return conform(this.tree.known.missing, type);
   }
 
