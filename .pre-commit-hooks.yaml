@@ -5,4 +5,4 @@
   language: node
   # A change to one module can break any root that calls it, so the changed files do not limit the check.
   pass_filenames: false
-  files: (\.(tf|tofu)(\.json)?|\.(tf|tofu)test\.(hcl|json)|\.tfvars(\.json)?|(^|/)\.terraform\.lock\.hcl)$
+  files: \.((tf|tofu|tfvars|hcl)(\.json)?|(tf|tofu)test\.json)$

@@ -49,8 +49,8 @@ export function median(numbers) {
 }
 
 const SECONDS_PER_SIDE = 4;
-const FEWEST_RUNS = 3;
-const MOST_RUNS = 41;
+const MIN_RUNS = 3;
+const MAX_RUNS = 41;
 
 /**
  * Times tftree and its peers in turn, and prints the ratio of the medians against the fastest peer.
@@ -61,9 +61,9 @@ export async function compare({ name, target, ours, peers }) {
   const sides = [{ label: "tftree", ...ours }, ...peers.filter(({ needs }) => !needs || isInstalled(needs))].map(
     (side) => ({ ...side, times: [], spent: 0 }),
   );
-  for (let round = 0; round < MOST_RUNS; round++) {
+  for (let round = 0; round < MAX_RUNS; round++) {
     for (const side of sides) {
-      if (round >= FEWEST_RUNS && side.spent > SECONDS_PER_SIDE * 1000) continue;
+      if (round >= MIN_RUNS && side.spent > SECONDS_PER_SIDE * 1000) continue;
       const prepared = performance.now();
       await side.prepare?.();
       const start = performance.now();

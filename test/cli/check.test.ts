@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { parse } from "yaml";
 import { calls, providerAddress, REMOTE, requires, stateOf, uses } from "../checks/support.js";
 import { tempTree } from "../support/folders.js";
 import { run, tftree } from "../support/programs.js";
@@ -81,7 +81,7 @@ test("providers shows the local state, or one from stdin in its place", async ()
 });
 
 test("the pre-commit hook's command fails on an error, and not on a missing module", async () => {
-  const [{ entry }] = parse(readFileSync(new URL("../../.pre-commit-hooks.yaml", import.meta.url), "utf8"));
+  const [{ entry }] = load(readFileSync(new URL("../../.pre-commit-hooks.yaml", import.meta.url), "utf8"));
   const hook = async (files) => (await tftree(entry.split(" ").slice(1), { cwd: tempTree(files) })).status;
   expect([await hook(FILES), await hook({ ...FILES, "clash/main.tf": "" })]).toEqual([1, 0]);
 });

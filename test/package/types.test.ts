@@ -39,7 +39,10 @@ test.each([
 ])("%s compiles with %j and no @types/node", (file, settings) => {
   const exports = Object.keys(ENTRIES).map((entry, index) => `export * as entry${index} from "${entry}";\n`);
   const use = 'import { loadConfig } from "tftree";\nexport const valid: boolean = loadConfig(".").valid;\n';
-  writeTree(consumer, { [file]: exports.join("") + use });
+  const spread = `import type { Attribute } from "tftree";
+    // @ts-expect-error A spread does not copy a tree that is built on first use.
+    export const lost = (attribute: Attribute) => ({ ...attribute }).expression;`;
+  writeTree(consumer, { [file]: exports.join("") + use + spread });
   expect(errorsOf(compile([join(consumer, file)], settings))).toEqual([]);
 });
 
