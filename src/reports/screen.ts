@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { type Range, writtenRange } from "../diagnostics/source.js";
 import { displayPath } from "../util/paths.js";
 import { displayWidth, printable, type Style } from "./terminal.js";
@@ -12,6 +13,8 @@ export interface Screen {
 const DEFAULT_WIDTH = 100;
 const MAX_FULL_NAMES = 10;
 const MAX_REPEATED_PREFIX = 12;
+/** The few paths that lie elsewhere start with "../". */
+const USUAL_SHARE = 0.8;
 /** How many roots with one answer are named. JSON has them all. */
 export const MAX_NAMED_ROOTS = 8;
 
@@ -29,15 +32,25 @@ export function pathText(path: string): string {
   return printable(displayPath(path));
 }
 
-/** Names the roots and files of a report. If there are many, the folder that holds them all is said once. */
+/** The deepest folder that holds most of the paths, with its slash, or "". */
+function usualFolder(paths: readonly string[]): string {
+  const counts = new Map<string, number>();
+  for (const path of paths) {
+    for (const { index } of path.matchAll(/\//g))
+      counts.set(path.slice(0, index + 1), (counts.get(path.slice(0, index + 1)) ?? 0) + 1);
+  }
+  const usual = [...counts].filter(([, count]) => count >= paths.length * USUAL_SHARE).map(([folder]) => folder);
+  return usual.reduce((a, b) => (b.length > a.length ? b : a), "");
+}
+
+/** Names the roots and files of a report. If there are many, the folder that holds most of them is said once. */
 export class RootNames {
   private readonly prefix: string;
 
   constructor(directories: readonly string[], places: readonly Range[] = []) {
     const paths = [...new Set([...directories.map(pathText), ...places.map(placeText)])];
-    let prefix = paths.length > MAX_FULL_NAMES ? (paths[0] ?? "").replace(/[^/]*$/, "") : "";
-    for (const path of paths) while (!path.startsWith(prefix)) prefix = prefix.replace(/[^/]*\/$/, "");
-    this.prefix = prefix.length > MAX_REPEATED_PREFIX ? prefix : "";
+    const folder = paths.length > MAX_FULL_NAMES ? usualFolder(paths) : "";
+    this.prefix = folder.length > MAX_REPEATED_PREFIX ? folder : "";
   }
 
   /** The line that says which folder is left out, if one is. */
@@ -45,13 +58,17 @@ export class RootNames {
     return this.prefix ? [`Paths start at ${this.prefix}.`] : [];
   }
 
-  /** `file:line`, for one of the places that were given. */
+  /** `file:line` */
   place(range: Range): string {
-    return placeText(range).slice(this.prefix.length);
+    return this.shorten(placeText(range));
   }
 
   of(directories: Iterable<string>): string[] {
-    return Array.from(directories, (directory) => pathText(directory).slice(this.prefix.length));
+    return Array.from(directories, (directory) => this.shorten(pathText(directory)));
+  }
+
+  private shorten(path: string): string {
+    return this.prefix ? posix.relative(this.prefix, path) || "." : path;
   }
 }
 

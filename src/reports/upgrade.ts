@@ -11,6 +11,7 @@ import { printable, table } from "./terminal.js";
 
 /** How many places of one edit or obstacle are listed. The diff and JSON have them all. */
 const MAX_PLACES = 5;
+const UNSURE = "Nothing to do in what could be read";
 
 const CHANGE_WORDS: Readonly<Record<InterfaceChange["kind"], readonly [subject: string, fate: string]>> = {
   "argument-removed": ["argument", "is gone"],
@@ -138,12 +139,12 @@ export function upgradeCounts(
     "already-newer": "Already newer",
     "not-needed": "Not needed",
   };
-  const rows = Object.entries(titles).flatMap(([wanted, title]) => {
-    const members = roots.filter(({ status }) => status === wanted);
-    const unsure = wanted === "blocked" ? 0 : members.filter(({ complete }) => !complete).length;
-    const files = wanted === "upgraded" ? `, by changing ${plural(changes.length, "file")}` : "";
-    const count = plural(members.length, "root");
-    return members.length > 0 ? [[title, `${count}${files}${unsure > 0 ? ` (${unsure} not read in full)` : ""}`]] : [];
+  const titleOf = ({ status, complete }: RootUpgrade): string =>
+    complete || status === "blocked" ? titles[status] : UNSURE;
+  const rows = [...Object.values(titles), UNSURE].flatMap((title) => {
+    const count = roots.filter((root) => titleOf(root) === title).length;
+    const files = title === titles.upgraded ? `, by changing ${plural(changes.length, "file")}` : "";
+    return count > 0 ? [[title, plural(count, "root") + files]] : [];
   });
   return [style.bold(printable(`${provider} ${version}`)), ...indent(table(rows))];
 }
