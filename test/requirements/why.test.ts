@@ -3,6 +3,8 @@ import { explain, findProviders, Loader, why } from "../../src/index.js";
 import { PLAIN } from "../../src/reports/terminal.js";
 import { whyToText } from "../../src/reports/why-text.js";
 import { calls, inMemory, installed, lineOf, REMOTE, requires, uses } from "../checks/support.js";
+import { tempTree } from "../support/folders.js";
+import { tftree } from "../support/programs.js";
 
 const loader = new Loader(
   inMemory({
@@ -156,4 +158,14 @@ test("a blocker inside a remote module is shown at the call", () => {
   const answer = why([new Loader(inMemory(files)).loadConfig(".")], { provider: "aws", version: "6" });
   expect(answer.blockers.map(({ call }) => lineOf({ range: call }))).toEqual([expect.stringMatching(/^main.tf:/)]);
   expect(whyToText(answer, { style: PLAIN, columns: undefined })).toMatch(/< 6.0 {2}main.tf:\d {2}inside module.far/);
+});
+
+test("--core says how many roots need each release, and one line that sets it", async () => {
+  const cwd = tempTree({ "a/main.tf": "removed {\n  from = aws_vpc.a\n}\n", "b/main.tf": "locals {}\n" });
+  const { stdout } = await tftree(["why", "--core", "-r"], { cwd });
+  expect(stdout).toContain(
+    '  Terraform 1.7: 1 root\n    a/main.tf:1 uses the "removed" block.\n  Terraform 1.3: 1 root\n',
+  );
+  const { roots } = JSON.parse((await tftree(["why", "--core", "-r", "--json"], { cwd })).stdout);
+  expect(roots.map(({ floor }) => floor.release)).toEqual(["1.7", "1.3"]);
 });

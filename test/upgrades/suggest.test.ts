@@ -52,6 +52,36 @@ module.net  1.0.0      1.1.0    2.0.0   ~> 1.0 (main.tf:3:13)
   expect(snapshot(cwd)).toEqual(before);
 });
 
+test("outdated groups many roots by what is behind", async () => {
+  const { env } = await catalogue({ net: { "1.0.0": OLD, "2.0.0": NEW } });
+  const behind = call("net", "acme/net/aws", "1.0.0");
+  const cwd = tempTree({ "a/main.tf": behind, "b/main.tf": behind, "c/main.tf": NEW });
+  expect((await tftree(["outdated", "-r"], { cwd, env })).stdout).toMatchInlineSnapshot(`
+    "Providers that are behind:
+      hashicorp/aws, latest 6.0.0
+        5.9.0: a, b
+
+    Modules that are behind:
+      acme/net/aws, latest 2.0.0
+        1.0.0: a, b
+
+    2 of 3 roots are behind:
+      hashicorp/aws, latest 6.0.0  2 roots
+      1 module                     2 roots
+    What holds one root back: tftree outdated DIR
+    To move a provider: tftree upgrade PROVIDER@VERSION -r --dry-run
+    "
+  `);
+});
+
+test("suggests nothing for a root that is past the version", async () => {
+  const { suggest } = await catalogue({});
+  expect(await suggest(rootWith(needs({ aws: "6.0.0" })), "5")).toMatchObject({
+    alreadyNewer: true,
+    constraintEdits: [],
+  });
+});
+
 test("outdated goes on past a provider that cannot be listed", async () => {
   const { env } = await catalogue({});
   const root = rootWith(needs({ aws: ">= 1.0", nope: "1.0.0" }), 'resource "terraform_data" "a" {}\n');

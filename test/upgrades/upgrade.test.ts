@@ -291,6 +291,16 @@ describe("registry modules", () => {
     expect(await upgrade({ "main.tf": main })).toMatchObject({ changed: {}, statuses: ["computed"] });
   });
 
+  test("a release that lacks the module's folder is passed over", async () => {
+    const { registry, upgrade } = await world({ net: { "2.0.0": NEW } });
+    registry
+      .addModule("acme/net/aws", "1.0.0", { "sub/main.tf": OLD })
+      .addModule("acme/net/aws", "3.0.0", { "sub/main.tf": NEW });
+    expect((await upgrade({ "main.tf": call("net", "acme/net/aws//sub", "1.0.0") })).changed["main.tf"]).toContain(
+      "3.0.0",
+    );
+  });
+
   test("a release that cannot be downloaded makes the answer incomplete", async () => {
     const { registry, upgrade } = await world({ net: { "1.0.0": OLD, "3.0.0": NEW } });
     registry.addModule("acme/net/aws", "2.0.0", "/missing.tgz");

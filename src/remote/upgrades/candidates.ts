@@ -1,4 +1,3 @@
-import { INSTALL_CODES } from "../../diagnostics/codes/install.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { allSettled } from "../side-by-side.js";
@@ -13,6 +12,15 @@ import type { Session } from "./session.js";
 const MAX_LOOK_AHEAD = 8;
 /** Bounds the search for releases that fit each other, which could take exponential time. */
 const MAX_COMBINATIONS = 10_000;
+/** These say nothing about a release itself. */
+const PASSING_FAILURES = [
+  "download-failed",
+  "discovery-failed",
+  "not-in-cache",
+  "install-failed",
+  "unsupported-source",
+  "checksum-mismatch",
+];
 
 /** What a release has to fit. */
 export interface Setting {
@@ -86,7 +94,7 @@ export class Candidates {
     const { module, demands } = release;
     if (releasesLeft(demands, goal).length === 0) return [];
     const errors = release.errors.filter(({ detail }) => !this.knownErrors.has(detail));
-    this.failures.push(...errors.filter(({ code }) => code in INSTALL_CODES));
+    this.failures.push(...errors.filter(({ code }) => PASSING_FAILURES.includes(code)));
     const fault = errors[0]?.detail ?? (module ? this.clashOf(demands) : "It cannot be read in full.");
     const changes = module && !fault ? interfaceChanges(this.call, root, module) : [];
     if (changes.length > 0) this.needed ??= { version: offer.name, changes };

@@ -1,6 +1,7 @@
 import type { Module } from "../../config/module.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { applyEdits } from "../../hcl/edits/apply.js";
+import type { Edit } from "../../hcl/edits/edit.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { Draft } from "../../workspace/edits/draft.js";
 import { writtenEdit } from "../../workspace/edits/written-edit.js";
@@ -46,18 +47,21 @@ export function releaseIn(tree: LoadedRoot, address: string): Release {
   };
 }
 
-async function tryOffer(session: Session, root: LoadedRoot, call: RemoteCall, offer: Offer): Promise<Release> {
-  const edit = writtenEdit(offer.change().edits[0]);
-  if ("reason" in edit) return UNREAD;
+async function loadEdited(session: Session, root: LoadedRoot, call: RemoteCall, edit: Edit): Promise<Release> {
   const draft = new Draft(new Map([[root.files.physicalPath(edit.source.filename), applyEdits(edit.source, [edit])]]));
   return releaseIn(await session.loadFresh(draft.open(root)), call.address);
 }
 
 /** Loads a release through the first call that asks for it. All other calls of that module get the same answer. */
-export function loadRelease(session: Session, root: LoadedRoot, call: RemoteCall, offer: Offer): Promise<Release> {
+export async function loadRelease(
+  session: Session,
+  root: LoadedRoot,
+  call: RemoteCall,
+  offer: Offer,
+): Promise<Release> {
+  const edit = writtenEdit(offer.change().edits[0]);
+  if ("reason" in edit) return UNREAD;
   const module = call.source.normalized.replace(/(?<=[?&]ref=)[^&]*/, "");
-  const key = [root.engine, root.engineVersion, module, call.subdirectory, call.block === undefined, offer.name].join(
-    "\0",
-  );
-  return session.releases.get(key, () => tryOffer(session, root, call, offer));
+  const key = [root.engine, root.engineVersion, module, call.subdirectory, call.block === undefined, offer.name];
+  return session.releases.get(key.join("\0"), () => loadEdited(session, root, call, edit));
 }

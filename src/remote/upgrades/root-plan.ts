@@ -7,6 +7,7 @@ import { type ProviderRequirement, providerRequirements } from "../../requiremen
 import { Problem } from "../../util/problem.js";
 import { Constraints } from "../../versions/constraints.js";
 import type { VersionTarget } from "../../versions/target.js";
+import { meetsTerm } from "../../versions/term.js";
 import { compareVersions, parseVersion, type Version } from "../../versions/version.js";
 import { VersionSet } from "../../versions/version-set.js";
 import { type Demand, type Goal, releasesLeft } from "./demands.js";
@@ -92,17 +93,16 @@ export function otherPins({ current, need }: Task): Map<string, string> {
   );
 }
 
-/** The newest release that needs the fewest of the user's constraints changed. A release that is excluded by name stays so if it can. */
+function excludes({ constraints }: Demand, release: Version): boolean {
+  return constraints.terms.some((term) => term.operator === "!=" && !meetsTerm(release, term));
+}
+
+/** The newest release that needs the fewest of the user's constraints changed. One that a `!=` takes out is the last resort. */
 function bestRelease(releases: readonly Version[], own: readonly Demand[]): Version | undefined {
-  const cost = (release: Version): number =>
-    own.filter(({ constraints }) => !constraints.keeps(release)).length +
-    (own.some(({ constraints }) =>
-      constraints.terms.some(({ operator, version }) => operator === "!=" && compareVersions(version, release) === 0),
-    )
-      ? own.length
-      : 0);
-  const costs = releases.map(cost);
-  return releases[costs.indexOf(Math.min(...costs))];
+  const wanted = releases.filter((release) => !own.some((demand) => excludes(demand, release)));
+  const choices = wanted.length > 0 ? wanted : releases;
+  const editCounts = choices.map((release) => own.filter(({ constraints }) => !constraints.keeps(release)).length);
+  return choices[editCounts.indexOf(Math.min(...editCounts))];
 }
 
 /** `pins` are the locked versions that may not move, and `floors` the module releases that other roots need. */
