@@ -24,7 +24,10 @@ function widerCommand({ positionals, given }: Invocation, folders: Iterable<stri
 function nextSteps(plan: UpgradePlan, invocation: Invocation): string[] {
   const isDryRun = invocation.has("dry-run");
   const obstacles = plan.roots.flatMap((root) => root.obstacles);
-  const outside = new Set(obstacles.flatMap(({ reason, path }) => (reason === "outside" && path ? dirname(path) : [])));
+  const onlyOutside = plan.roots.filter((root) => root.obstacles.every(({ reason }) => reason === "outside"));
+  const outside = new Set(
+    onlyOutside.flatMap((root) => root.obstacles).flatMap(({ path }) => (path ? dirname(path) : [])),
+  );
   return [
     ...(plan.changes.length > 0 && !isDryRun
       ? ["Run init and plan in each upgraded root, and read the provider's upgrade notes."]

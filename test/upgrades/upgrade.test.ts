@@ -291,6 +291,14 @@ describe("registry modules", () => {
     expect(await upgrade({ "main.tf": main })).toMatchObject({ changed: {}, statuses: ["computed"] });
   });
 
+  test("the module of a test's run moves too", async () => {
+    const { upgrade } = await world({ net: NET });
+    const run = 'run "a" {\n  module {\n    source  = "acme/net/aws"\n    version = "1.0.0"\n  }\n}\n';
+    expect((await upgrade({ "main.tf": BOTH, "a.tftest.hcl": run })).changed).toEqual({
+      "a.tftest.hcl": run.replace("1.0", "2.0"),
+    });
+  });
+
   test("a release that lacks the module's folder is passed over", async () => {
     const { registry, upgrade } = await world({ net: { "2.0.0": NEW } });
     registry

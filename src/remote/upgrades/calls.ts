@@ -47,7 +47,7 @@ export function moduleName(source: string): string {
 
 /** The remote calls of one tree. */
 export class RemoteCalls {
-  private readonly byNode = new Map<Config, RemoteCall>();
+  private readonly byAddress = new Map<string, RemoteCall>();
 
   constructor(private readonly root: LoadedRoot) {
     const own = root.workingFolder.source;
@@ -83,23 +83,23 @@ export class RemoteCalls {
 
   /** In tree order, with those inside remote modules. */
   get all(): RemoteCall[] {
-    return [...this.byNode.values()];
+    return [...this.byAddress.values()];
   }
 
   at(address: string): RemoteCall | undefined {
-    return this.all.find((call) => call.address === address);
+    return this.byAddress.get(address);
   }
 
   /** The user's own call through which a file of a module came, if it came through one. */
   through(node: Config, file: Source): RemoteCall | undefined {
     const outermost = outermostRemote(node);
-    const own = this.root.workingFolder.source && this.byNode.get(this.root.config);
+    const own = this.root.workingFolder.source && this.at(this.root.workingFolder.source.request.address);
     if (own && isDownloaded(this.root, outermost?.call?.source?.source ?? file)) return own;
-    return outermost && this.byNode.get(outermost);
+    return outermost && this.at(outermost.address);
   }
 
   private add(call: Omit<RemoteCall, "place">): void {
     const place = `${placeOf(call.sourceRange, this.root.files)} ${call.source.normalized} ${call.constraints?.text}`;
-    this.byNode.set(call.node, { ...call, place });
+    this.byAddress.set(call.address, { ...call, place });
   }
 }

@@ -4,7 +4,7 @@ import { allSettled } from "../side-by-side.js";
 import type { RemoteCall } from "./calls.js";
 import { type Demand, findClash, type Goal, releasesLeft } from "./demands.js";
 import { describeChange, type InterfaceChange, interfaceChanges } from "./interface.js";
-import { loadRelease, type Release, releaseIn } from "./release.js";
+import { loadRelease, type Release } from "./release.js";
 import type { Offer } from "./release-list.js";
 import type { Session } from "./session.js";
 
@@ -48,17 +48,13 @@ export class Candidates {
   /** Why some releases could not be looked at. */
   readonly failures: Diagnostic[] = [];
   private readonly fitting: Choice[] = [];
-  /** Errors that the module has today are no reason against a release. */
-  private readonly knownErrors: ReadonlySet<string>;
   private tried = 0;
 
   constructor(
     private readonly call: RemoteCall,
     private readonly offers: readonly Offer[],
     private readonly setting: Setting,
-  ) {
-    this.knownErrors = new Set(releaseIn(setting.root, call.address).errors.map(({ detail }) => detail));
-  }
+  ) {}
 
   /** One of the releases that admit the goal and fit the parts of the tree that stay. */
   async at(index: number): Promise<Choice | undefined> {
@@ -93,7 +89,8 @@ export class Candidates {
     const { root, goal } = this.setting;
     const { module, demands } = release;
     if (releasesLeft(demands, goal).length === 0) return [];
-    const errors = release.errors.filter(({ detail }) => !this.knownErrors.has(detail));
+    // Errors that the tree has today are no reason against a release.
+    const errors = release.errors.filter(({ detail }) => !root.diagnostics.some((known) => known.detail === detail));
     this.failures.push(...errors.filter(({ code }) => PASSING_FAILURES.includes(code)));
     const fault = errors[0]?.detail ?? (module ? this.clashOf(demands) : "It cannot be read in full.");
     const changes = module && !fault ? interfaceChanges(this.call, root, module) : [];

@@ -118,6 +118,8 @@ function missingProviders({ call: { block }, present, next }: Comparison): Inter
 
 /** Each change once. What is wrong with the call today is not the release's doing. */
 export function interfaceChanges(call: RemoteCall, root: LoadedRoot, next: Module): InterfaceChange[] {
+  // The run of a test takes its values from several places, and may leave some unused.
+  if (call.block && !call.node.parent) return [];
   const present = call.node.module;
   const comparison = { call, root, present, next };
   const given = argumentsOf(comparison);

@@ -3,7 +3,7 @@ import type { Provider } from "../../addresses/provider.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, span } from "../../diagnostics/source.js";
 import type { EngineName } from "../../engines/engines.js";
-import { currentManifest, staleness } from "../../load/manifest.js";
+import { currentManifest, type Manifest, staleness } from "../../load/manifest.js";
 import { ROOT_SOURCE_KEY } from "../../load/remote-modules.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import type { RootsOrPaths } from "../../load/root-inputs.js";
@@ -72,12 +72,14 @@ class VersionSurvey {
   readonly failures: Diagnostic[] = [];
   readonly notices: Diagnostic[] = [];
   readonly calls: RemoteCalls;
+  private readonly manifest: Manifest;
 
   constructor(
     private readonly session: Session,
     private readonly root: LoadedRoot,
   ) {
     this.calls = new RemoteCalls(root);
+    this.manifest = currentManifest(root);
   }
 
   async provider(requirement: ProviderRequirement): Promise<OutdatedRoot["providers"][number]> {
@@ -112,7 +114,7 @@ class VersionSurvey {
     const { block, node, sourceRange, constraints = Constraints.none("module") } = call;
     const versions = (await this.orNothing(this.session.cache.versions(source, root), sourceRange)) ?? [];
     const latest = Constraints.none("module").newest(versions);
-    const record = currentManifest(root).get(block ? node.key : ROOT_SOURCE_KEY);
+    const record = this.manifest.get(block ? node.key : ROOT_SOURCE_KEY);
     const current =
       record && staleness(record, source, undefined, root.engine) === undefined ? record.Version : undefined;
     const isHeld = latest !== undefined && !constraints.keeps(latest);

@@ -22,7 +22,7 @@ export interface Release {
 const UNREAD: Release = { module: undefined, demands: [], errors: [] };
 
 /** What a call leads to in a tree. */
-export function releaseIn(tree: LoadedRoot, address: string): Release {
+function releaseIn(tree: LoadedRoot, address: string): Release {
   const calls = new RemoteCalls(tree);
   const call = calls.at(address);
   if (!call) return UNREAD;
