@@ -33,6 +33,13 @@ test.each(NEW_SOURCES)("adds a source to %j", (before, after) => {
   expect(fixed({ "main.tf": DD + calls("a"), "a/main.tf": before })).toEqual({ "a/main.tf": after });
 });
 
+test("gives a block on one line both a source and a new entry", () => {
+  const main = `terraform {\n  required_providers { dd = "1.0.0" }\n}\n${uses("aws_vpc")}`;
+  expect(fixed({ "main.tf": DD + calls("a"), "a/main.tf": main })["a/main.tf"]).toMatch(
+    /acme\/dd[\s\S]*hashicorp\/aws/,
+  );
+});
+
 test("edits JSON", () => {
   const settings = (entries) => JSON.stringify({ terraform: { required_providers: entries } }, null, 2);
   const changed = fixed({

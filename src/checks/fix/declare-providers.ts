@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import type { RequiredProvider } from "../../config/blocks/required-providers.js";
+import type { File } from "../../config/file.js";
 import type { Module } from "../../config/module.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { Source, textOf } from "../../diagnostics/source.js";
@@ -9,6 +10,7 @@ import { jsonValue, type NewBlock, stringLiteral } from "../../hcl/edits/new-tex
 import { addAttributes, addBlock, setAttribute } from "../../hcl/edits/write.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { parseBody } from "../../hcl/parse-body.js";
+import type { Block } from "../../hcl/syntax.js";
 import type { Files } from "../../load/files.js";
 
 /** What decides where new entries may go. */
@@ -33,7 +35,10 @@ export function declareProviders(
     if (!entry) newEntries.set(name, `{\n  source = ${stringLiteral(source)}\n}`);
     else edits.push(addSource(entry, source));
   }
-  return newEntries.size > 0 ? [...edits, addEntries(module, newEntries, destination)] : edits;
+  if (newEntries.size === 0) return edits;
+  const addition = addEntries(module, newEntries, destination);
+  // Opening up a block on one line rewrites its entry, so that waits for the next pass.
+  return edits.length > 0 && addition.start < addition.end ? edits : [...edits, addition];
 }
 
 function addSource({ attribute: { expression }, version }: RequiredProvider, address: string): Edit {
@@ -46,7 +51,7 @@ function addSource({ attribute: { expression }, version }: RequiredProvider, add
   return replaceText(expression, expression.source.isJson ? jsonValue(entry) : entry);
 }
 
-/** In the module's `required_providers`; else in a `terraform` block; else in versions.tf, which may be new. */
+/** In the module's `required_providers`, or else in the first place that may be changed. */
 function addEntries(module: Module, entries: ReadonlyMap<string, string>, { files, isAllowed }: Destination): Edit {
   const primaries = module.files.filter(({ isOverride }) => !isOverride);
   const [required] = primaries.flatMap(({ settings }) => settings).flatMap((block) => block.requiredProviders);
@@ -56,22 +61,25 @@ function addEntries(module: Module, entries: ReadonlyMap<string, string>, { file
   const terraform: NewBlock = { type: "terraform", blocks: [requiredProviders] };
   // A linked or generated file serves other modules too.
   const own = primaries.filter(
-    ({ source }) => !source.isJson && files.realPath(source.filename) === source.filename && !source.pieces,
+    ({ source }) => !source.isJson && !source.pieces && files.realPath(source.filename) === source.filename,
   );
-  const blocks = own.flatMap(({ settings }) => settings).filter(({ block }) => textOf(block).includes("\n"));
-  const inVersionsFile = own.filter(({ source }) => VERSIONS_FILE.test(basename(source.filename)));
-  const hasVersionsFile =
-    files.listOrEmpty(module.directory).some(({ name }) => VERSIONS_FILE.test(name)) ||
-    module.files.some(({ source }) => VERSIONS_FILE.test(basename(source.filename)));
-  const inNewFile = addToNewFile(module, hasVersionsFile ? "required_providers.tf" : "versions.tf", terraform);
-  const choices = [
-    ...[...blocks.filter(({ requiredVersion }) => requiredVersion), ...blocks].map(({ block }) =>
-      addBlock(block, requiredProviders),
-    ),
-    ...inVersionsFile.map(({ body }) => addBlock(body, terraform)),
-    ...(hasVersionsFile ? own.slice(0, 1).map(({ body }) => addBlock(body, terraform)) : [inNewFile]),
-  ];
-  return choices.find(isAllowed) ?? choices[0] ?? inNewFile;
+  const inSettings = settingsBlocks(own).map((block) => addBlock(block, requiredProviders));
+  const inNewFile = (name: string): Edit => addToNewFile(module, name, terraform);
+  const isVersionsFile = ({ source }: File): boolean => VERSIONS_FILE.test(basename(source.filename));
+  const isNameTaken =
+    module.files.some(isVersionsFile) ||
+    files.listOrEmpty(module.directory).some(({ name }) => VERSIONS_FILE.test(name));
+  const inFiles = isNameTaken
+    ? [...own.filter(isVersionsFile), ...own.slice(0, 1)].map(({ body }) => addBlock(body, terraform))
+    : [inNewFile("versions.tf")];
+  const choices = [...inSettings, ...inFiles];
+  return choices.find(isAllowed) ?? choices[0] ?? inNewFile("required_providers.tf");
+}
+
+/** The `terraform` blocks of several lines, those with a `required_version` first. */
+function settingsBlocks(files: readonly File[]): Block[] {
+  const settings = files.flatMap((file) => file.settings).filter(({ block }) => textOf(block).includes("\n"));
+  return [...settings.filter(({ requiredVersion }) => requiredVersion), ...settings].map(({ block }) => block);
 }
 
 function addToNewFile(module: Module, name: string, block: NewBlock): Edit {
