@@ -8,7 +8,7 @@ import type { Expression } from "../../hcl/syntax.js";
 import { walkExpression } from "../../hcl/walk.js";
 import { functionName } from "../guesses/calls.js";
 import { GIVES_NO_PATH } from "../guesses/functions.js";
-import type { ModuleTree, TreeModule } from "./module-tree.js";
+import type { ModuleGraph, ModuleNode } from "./module-graph.js";
 import { sitesMatching, sitesNaming, sitesOf, textOfSite } from "./sites.js";
 
 /** The texts and the references that may go into the value of an argument. */
@@ -91,29 +91,29 @@ function isCallSetting({ part, blocks, attribute }: Site): boolean {
  * to something that tftree cannot see into. Only those then need their values worked out.
  */
 export class PathFlow {
-  private readonly waiting: { node: TreeModule; site: Site }[] = [];
-  private readonly seen = new Map<TreeModule, Set<Site | string>>();
+  private readonly waiting: { node: ModuleNode; site: Site }[] = [];
+  private readonly seen = new Map<ModuleNode, Set<Site | string>>();
 
-  constructor(private readonly tree: ModuleTree) {}
+  constructor(private readonly graph: ModuleGraph) {}
 
-  addSite(node: TreeModule, site: Site): void {
+  addSite(node: ModuleNode, site: Site): void {
     if (this.isNew(node, site)) this.waiting.push({ node, site });
   }
 
-  addVariable(node: TreeModule, name: string): void {
+  addVariable(node: ModuleNode, name: string): void {
     this.addUsers(node, `var.${name}`);
   }
 
   /** The arguments that are handed on, less those of an earlier run. */
-  run(): { node: TreeModule; site: Site }[] {
-    const handedOn: { node: TreeModule; site: Site }[] = [];
+  run(): { node: ModuleNode; site: Site }[] {
+    const handedOn: { node: ModuleNode; site: Site }[] = [];
     for (const item of this.waiting) if (this.pass(item.node, item.site)) handedOn.push(item);
     this.waiting.length = 0;
     return handedOn;
   }
 
   /** Moves on from one argument, and says whether it is handed on. */
-  private pass(node: TreeModule, site: Site): boolean {
+  private pass(node: ModuleNode, site: Site): boolean {
     const { part, blocks, attribute } = site;
     const { name } = attribute;
     if (name === "error_message" || isCallSetting(site)) return false;
@@ -139,6 +139,7 @@ export class PathFlow {
       case "module":
         return this.passToCallees(part.declaration, name);
       case "resource":
+        // The `input` of a terraform_data comes back as its `output`.
         if (blocks.length === 1) this.addUsers(node, part.address, name === "input" ? undefined : name);
         return true;
       default:
@@ -147,30 +148,31 @@ export class PathFlow {
   }
 
   private passToCallees(call: ModuleCall, name: string): boolean {
-    const { modules, isOpen } = this.tree.calleesOf(call);
-    for (const module of modules) this.addVariable(this.tree.add(module, undefined), name);
+    const { modules, isOpen } = this.graph.calleesOf(call);
+    for (const module of modules) this.addVariable(this.graph.add(module, undefined), name);
     return isOpen;
   }
 
   /** With `member`, only that attribute of the thing matters. */
-  private addUsers(node: TreeModule, address: string, member?: string): void {
+  private addUsers(node: ModuleNode, address: string, member?: string): void {
     if (!this.isNew(node, `${address} ${member}`)) return;
     const engine = ENGINES[node.module.engine];
+    const name = address.slice(address.lastIndexOf(".") + 1);
     const depth = address.split(".").length - 1;
     // After a thing with `for_each` the first name may be a key, so the member may be the one after that.
-    const hasKeys = (node.module.resources.get(address) ?? node.module.calls.get(address.replace(/^module\./, "")))
-      ?.forEach;
+    const { resources, calls } = node.module;
+    const hasKeys = (address.startsWith("module.") ? calls.get(name) : resources.get(address))?.forEach;
     const isUse = (reference: Reference): boolean => {
       if (subjectOf(reference, { engine })?.address !== address) return false;
       const names = reference.steps.slice(depth + (hasKeys ? 1 : 0)).flatMap((step) => stepName(step) ?? []);
       return member === undefined || names.length === 0 || names.includes(member);
     };
-    for (const site of sitesNaming(node.module, address.slice(address.lastIndexOf(".") + 1))) {
+    for (const site of sitesNaming(node.module, name)) {
       if (ingredientsOf(site).references.some(isUse)) this.addSite(node, site);
     }
   }
 
-  private isNew(node: TreeModule, item: Site | string): boolean {
+  private isNew(node: ModuleNode, item: Site | string): boolean {
     const seen = this.seen.get(node) ?? new Set();
     if (seen.has(item)) return false;
     this.seen.set(node, seen.add(item));

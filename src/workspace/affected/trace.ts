@@ -19,7 +19,7 @@ export interface ReachingChange {
 }
 
 /** What some changes mean for one root. */
-export interface Trace {
+interface Trace {
   readonly changes: readonly ReachingChange[];
   /** Why it cannot be ruled out that the other changes reach it too. */
   readonly diagnostics: readonly Diagnostic[];
@@ -77,7 +77,7 @@ export class Tracer {
       changes: sortedBy(found, ([file]) => file).map(([file, chain]) => ({ file, chain: stepsOf(chain) })),
       diagnostics: hasOtherChange ? tidyDiagnostics(inputs.gaps) : [],
       warnings: needsValues ? tree.variables.warnings() : [],
-      absentModules: tree.absent,
+      absentModules: tree.absentModules,
     };
   }
 
@@ -86,13 +86,13 @@ export class Tracer {
     return input.kind === "path" ? this.changes.at(input.path) : this.changes.keptIn(input.path);
   }
 
-  private signsFor({ starts, tree }: RootTree, found: ReadonlyMap<string, Chain>): PathSigns[] {
+  private signsFor({ starts, graph }: RootTree, found: ReadonlyMap<string, Chain>): PathSigns[] {
     // Below a root lie its README, modules of their own, and links to other modules.
     const down = starts.flatMap((start) => {
       const below = this.wanted.fitting({ base: start }).filter((path) => !found.has(path));
       return below.length > 0 ? wayDown(this.shared.repository, start, below) : [];
     });
-    const mayCutNames = [...tree.modules.keys()].some((module) => takesParents(module).found);
+    const mayCutNames = [...graph.modules.keys()].some((module) => takesParents(module).found);
     return [this.wayOut, ...(mayCutNames ? [this.anyWayOut] : []), ...down];
   }
 }

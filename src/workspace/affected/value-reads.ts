@@ -13,7 +13,7 @@ import { textsWithin } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
 import { FunctionReads } from "./function-reads.js";
 import { via } from "./inputs.js";
-import type { TreeModule } from "./module-tree.js";
+import type { ModuleNode } from "./module-graph.js";
 import { PathFlow } from "./path-flow.js";
 import type { PathSigns } from "./path-signs.js";
 import { MAY_READ, type ReadCall, readCallsIn } from "./read-calls.js";
@@ -32,7 +32,7 @@ const readingSites = /* @__PURE__ */ perModule((module: Module): { site: Site; r
 export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void {
   const texts = new TextReads(tree, signs);
   const functions = new FunctionReads(tree, texts);
-  const flow = new PathFlow(tree.tree);
+  const flow = new PathFlow(tree.graph);
   const fault = tree.variables.fault();
   if (fault) {
     const detail =
@@ -43,7 +43,7 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
   const fromFiles = followCalls(tree, functions).filter(({ files }) =>
     signs.some((sign) => files.some((file) => sign.isInFile(file))),
   );
-  for (const node of tree.tree.modules.values()) {
+  for (const node of tree.graph.modules.values()) {
     for (const site of signs.flatMap((sign) => sign.sitesIn(node.module))) flow.addSite(node, site);
     for (const name of variablesWith(signs, tree, node)) flow.addVariable(node, name);
   }
@@ -71,8 +71,8 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
 }
 
 /** Follows each call that reads files, and gives the files whose text goes into each argument. */
-function followCalls(tree: RootTree, functions: FunctionReads): { node: TreeModule; site: Site; files: string[] }[] {
-  const nodes = [...tree.tree.modules.values()];
+function followCalls(tree: RootTree, functions: FunctionReads): { node: ModuleNode; site: Site; files: string[] }[] {
+  const nodes = [...tree.graph.modules.values()];
   const reads = nodes.flatMap((node) => readingSites(node.module).map((read) => ({ node, ...read })));
   const follow = ({ node, site, read }: (typeof reads)[number]) => {
     return { node, site, files: functions.follow(read, node.contextAt(site), node.chain) };
@@ -90,7 +90,7 @@ function followCalls(tree: RootTree, functions: FunctionReads): { node: TreeModu
 }
 
 /** The variables of a root module, or of a test's, that may be given a text with one of these signs. */
-function variablesWith(signs: readonly PathSigns[], tree: RootTree, { module, ownScopes }: TreeModule): string[] {
+function variablesWith(signs: readonly PathSigns[], tree: RootTree, { module, ownScopes }: ModuleNode): string[] {
   if (ownScopes.length === 0) return [];
   const tested = new Set(tree.tests.flatMap(testArguments).map(({ name }) => name));
   return [...module.variables.keys()].filter(

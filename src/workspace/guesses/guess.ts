@@ -27,7 +27,7 @@ export interface Entry {
 }
 
 /** A value of any type, of which only this is known: `mark` stands for each text in it. */
-export interface Wildcard {
+interface Wildcard {
   readonly kind: "wildcard";
   readonly mark: Mark;
 }

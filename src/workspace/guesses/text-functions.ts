@@ -21,6 +21,7 @@ import {
   knownPart,
   knownStart,
   LEADS_UP,
+  MARK_CLASS,
   markOf,
 } from "./texts.js";
 
@@ -129,33 +130,27 @@ function trimsuffix(text: string, suffix = ""): string[] {
 }
 
 function replace(whole: Guess = [], search: Guess = [], replacement: Guess = []): Guess {
-  const wanted = onlyText(search);
-  const isPlain = wanted !== undefined && wanted !== "" && !/^\/.*\/$/s.test(wanted);
-  // What goes in may also go into an unknown part, which must then stand for it too.
-  const isHarmless = textsOf(replacement).every((text) => !text.includes("/") && markOf(text) === ANY_NAME);
+  const wanted = onlyText(search) ?? "";
+  const added = textsOf(replacement);
+  // What goes in may also go into an unknown part, whose mark must then stand for it too.
+  const isHarmless = added.every((text) => markOf(text) === ANY_NAME);
+  const canReplace = (text: string): boolean => !isPartial(text) || (isHarmless && !mayMatchAcrossMark(text, wanted));
+  const isPlain = wanted !== "" && !/^\/.*\/$/s.test(wanted);
   const replaceIn = (text: string): Guess =>
-    isPlain && (!isPartial(text) || (isHarmless && wanted.length === 1))
-      ? fromTexts(textsOf(replacement).map((added) => text.split(wanted).join(added)))
-      : isPlain && isHarmless
-        ? fromTexts(textsOf(replacement).map((added) => loosened(text.split(wanted).join(added), wanted)))
-        : derivedFrom(fromTexts([text]), fromTexts(textsOf(replacement).map((added) => ANY_NAME + added)));
+    isPlain && canReplace(text)
+      ? fromTexts(added.map((other) => text.split(wanted).join(other)))
+      : derivedFrom(fromTexts([text, ...added.map((other) => ANY_NAME + other)]));
   return union(textsOf(whole).map(replaceIn));
 }
 
-/** Forgets the known letters beside each unknown part that a match across its edge could take in. */
-function loosened(text: string, wanted: string): string {
-  const letters = [...text];
-  const reach = (from: number, step: number): void => {
-    for (
-      let at = from + step;
-      Math.abs(at - from) < wanted.length && wanted.includes(text[at] ?? ANY_TEXT);
-      at += step
-    ) {
-      letters[at] = text[at] === "/" ? ANY_BELOW : ANY_NAME;
-    }
-  };
-  for (let at = 0; at < text.length; at++) if (isPartial(text.charAt(at))) for (const step of [-1, 1]) reach(at, step);
-  return letters.join("");
+/** Whether a match could take in both an unknown part and a known letter beside it. */
+function mayMatchAcrossMark(text: string, wanted: string): boolean {
+  const pieces = text.split(new RegExp(MARK_CLASS));
+  const mayStartBefore = pieces
+    .slice(0, -1)
+    .some((piece) => piece !== "" && wanted.slice(0, -1).includes(piece.slice(-1)));
+  const mayEndAfter = pieces.slice(1).some((piece) => piece !== "" && wanted.slice(1).includes(piece.charAt(0)));
+  return mayStartBefore || mayEndAfter;
 }
 
 function split(separator: Guess = [], whole: Guess = []): Guess {

@@ -14,7 +14,7 @@ export interface Callees {
 }
 
 /** What guessing needs to know of a root, besides its modules. */
-export interface GuessInputs {
+interface GuessInputs {
   readonly files: FileAccess;
   readonly workspace: Guess;
   /** What stands for a required variable that nothing sets. */

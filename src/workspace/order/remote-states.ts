@@ -47,7 +47,7 @@ export class RemoteStates {
   readBy(root: Root): StatesRead {
     const after: Dependency[] = [];
     const doubts: Diagnostic[] = [];
-    for (const node of new RootTree(root, this.facts, false).tree.modules.values()) {
+    for (const node of new RootTree(root, this.facts, false).graph.modules.values()) {
       for (const resource of node.module.resources.values()) {
         if (!readsState(resource)) continue;
         const { range } = resource;

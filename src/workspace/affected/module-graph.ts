@@ -8,8 +8,8 @@ import type { Callees, GuessTree } from "../guesses/tree.js";
 import type { Chain } from "./inputs.js";
 
 /** A module in the tree of one root, once for all the calls that lead to it. */
-export class TreeModule {
-  readonly callers: { readonly parent: TreeModule; readonly call: ModuleCall }[] = [];
+export class ModuleNode {
+  readonly callers: { readonly parent: ModuleNode; readonly call: ModuleCall }[] = [];
   /** The scopes that it has without a caller: as the root module, or as the module of a test. */
   readonly ownScopes: (() => GuessScope)[] = [];
   private merged: GuessScope | undefined;
@@ -47,20 +47,20 @@ export class TreeModule {
 }
 
 /** The modules that a root may load, and who calls whom. Unlike a Config, it grows with the modules, not with the calls. */
-export class ModuleTree {
-  readonly modules = new Map<Module, TreeModule>();
+export class ModuleGraph {
+  readonly modules = new Map<Module, ModuleNode>();
   private readonly callees = new Map<ModuleCall, Callees>();
 
   constructor(private readonly guesses: () => GuessTree) {}
 
-  add(module: Module, chain: Chain): TreeModule {
-    const node = this.modules.get(module) ?? new TreeModule(module, chain, this.guesses);
+  add(module: Module, chain: Chain): ModuleNode {
+    const node = this.modules.get(module) ?? new ModuleNode(module, chain, this.guesses);
     this.modules.set(module, node);
     return node;
   }
 
   /** Says whether this is news. */
-  addCall(parent: TreeModule, call: ModuleCall, module: Module, chain: Chain): boolean {
+  addCall(parent: ModuleNode, call: ModuleCall, module: Module, chain: Chain): boolean {
     const { callers } = this.add(module, chain);
     const { modules } = this.calleesOf(call);
     // One file, and so one call, is in two modules where a folder is read for both engines.
