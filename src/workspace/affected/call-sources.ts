@@ -37,9 +37,8 @@ function partlyKnown(text: string, caller: Module, repository: Repository): Dest
   if (pattern?.base === undefined || !text.startsWith(".")) {
     return { kind: "unknown", reason: "This source needs a value that no default, tfvars file or --var gives." };
   }
-  const base = repository.route(pattern.base).end;
   const files = repository
-    .filesFitting({ base, rest: `${pattern.rest}/${ANY_NAME}` })
+    .filesFitting({ base: pattern.base, rest: `${pattern.rest}/${ANY_NAME}` })
     .filter((file) => isConfigurationFile(basename(file)));
   return { kind: "folders", paths: [...new Set(files.map((file) => dirname(file)))], pattern };
 }

@@ -4,7 +4,7 @@ import type { Context } from "../guesses/context.js";
 import { type Guess, LOST, lazy, textsOf, textsWithin } from "../guesses/guess.js";
 import { concatenate, globTexts, knownPart, mayLeadAnywhere } from "../guesses/texts.js";
 import { type Chain, via } from "./inputs.js";
-import { pathPattern } from "./path-pattern.js";
+import { type PathPattern, pathPattern } from "./path-pattern.js";
 import { MAY_READ, mayBeMade, type ReadCall, readCallsIn } from "./read-calls.js";
 import type { RootTree } from "./root-tree.js";
 import type { TextReads } from "./text-reads.js";
@@ -24,10 +24,10 @@ export class FunctionReads {
   ) {}
 
   /**
-   * Gives the files whose text goes into the result. `chain` leads from the module to the root. Inside a template, `range`
+   * Gives patterns for the files whose text goes into the result. `chain` leads from the module to the root. Inside a template, `range`
    * is the call in the module, since no line of a template is ever printed.
    */
-  follow(read: ReadCall, outer: Context, chain: Chain, range: Range = read.call): string[] {
+  follow(read: ReadCall, outer: Context, chain: Chain, range: Range = read.call): PathPattern[] {
     const { call } = read;
     const name = functionName(call);
     const context = outer.inside(read.bindings);
@@ -48,13 +48,13 @@ export class FunctionReads {
     const files = name === "templatestring" ? [] : meant.flatMap((path) => this.read(path, reader, range, givesText));
     if (!name.startsWith("template")) return files;
 
-    const { repository } = this.tree.shared;
-    const templates = name === "templatefile" ? files.flatMap((file) => textsOf(repository.textOf(file))) : texts;
+    const { callsInText } = this.tree.shared;
+    const templates = name === "templatefile" ? files.flatMap((pattern) => callsInText.textsAmong(pattern)) : texts;
     const variables = lazy(() => argument(1));
     return files.concat(templates.flatMap((text) => this.followTemplate(text, context, variables, chain, range)));
   }
 
-  private read(path: string, chain: Chain, range: Range, wantsFiles: boolean): string[] {
+  private read(path: string, chain: Chain, range: Range, wantsFiles: boolean): PathPattern[] {
     const { tree } = this;
     if (path.startsWith("~")) return [];
     return tree.starts.flatMap((start) => {
@@ -67,11 +67,17 @@ export class FunctionReads {
       if (pattern.rest !== undefined && tree.isElsewhere(path, pattern)) return [];
       if (pattern.base !== undefined && pattern.rest === undefined) tree.inputs.path(pattern.base, chain, true);
       else tree.inputs.files(pattern, chain);
-      return wantsFiles ? tree.filesNamed(pattern) : [];
+      return wantsFiles ? [pattern] : [];
     });
   }
 
-  private followTemplate(text: string, outer: Context, variables: () => Guess, chain: Chain, range: Range): string[] {
+  private followTemplate(
+    text: string,
+    outer: Context,
+    variables: () => Guess,
+    chain: Chain,
+    range: Range,
+  ): PathPattern[] {
     // A template that renders itself is followed once more, with its variables unknown.
     const turns = this.open.filter((other) => other === text).length;
     if (turns > 1 || !MAY_READ.test(text)) return [];

@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
-import { filesBelow, isDeep, type PathPattern, partAfter, restMatcher } from "./path-pattern.js";
+import { filesBelow, isDeep, type PathPattern, partAfter, patternKey, restMatcher } from "./path-pattern.js";
 import type { Repository } from "./repository.js";
 
 /** One link in the chain from a changed file to a root: `path` has this relation to what comes before it. */
@@ -72,7 +72,7 @@ export class Inputs {
   files(pattern: PathPattern, start: Chain): void {
     const { repository } = this;
     const { base, rest } = pattern;
-    if (!this.isNew(`${base}\0${rest}`)) return;
+    if (!this.isNew(patternKey(pattern))) return;
     if (base === undefined) {
       this.found.push({ kind: "pattern", pattern, chain: start });
       return;

@@ -1,6 +1,7 @@
 import { sep } from "node:path";
+import { addToGroup } from "../../util/groups.js";
 import { childPath } from "../../util/paths.js";
-import { knownStart } from "../guesses/texts.js";
+import { isPartial, knownStart } from "../guesses/texts.js";
 import { certainEnd, type PathPattern, partAfter, restMatcher } from "./path-pattern.js";
 
 const backwards = (text: string): string => text.split("").reverse().join("");
@@ -22,10 +23,11 @@ function stretchOf(sorted: readonly string[], start: string): { from: number; to
   };
 }
 
-/** Paths, sorted from both ends, so that a pattern is tried only on those that have its known start or its known end. */
+/** Paths, arranged so that a pattern is tried only on those that have its known start, its known end or a known name. */
 export class PathIndex {
   private readonly forwards: readonly string[];
   private reversed: readonly string[] | undefined;
+  private byName: Map<string, string[]> | undefined;
 
   constructor(paths: Iterable<string>) {
     this.forwards = [...paths].sort();
@@ -39,12 +41,28 @@ export class PathIndex {
     if (rest === undefined || from === to) return this.forwards.slice(from, to);
     this.reversed ??= this.forwards.map(backwards).sort();
     const byEnd = stretchOf(this.reversed, backwards(native(certainEnd(rest))));
-    const candidates =
-      byEnd.to - byEnd.from < to - from
-        ? this.reversed.slice(byEnd.from, byEnd.to).map(backwards)
-        : this.forwards.slice(from, to);
+    const byName = this.withNameOf(rest);
+    const fewest = Math.min(to - from, byEnd.to - byEnd.from);
+    let candidates = byName && byName.length < fewest ? byName : undefined;
+    candidates ??=
+      fewest < to - from ? this.reversed.slice(byEnd.from, byEnd.to).map(backwards) : this.forwards.slice(from, to);
     if (candidates.length === 0) return [];
     const matcher = restMatcher(rest);
     return candidates.filter((path) => path.startsWith(start) && matcher.test(partAfter(base, path)));
+  }
+
+  /** The fewest paths that have one of the names which a rest spells out between two slashes. */
+  private withNameOf(rest: string): readonly string[] | undefined {
+    const names = rest
+      .split("/")
+      .slice(1, -1)
+      .filter((name) => !isPartial(name));
+    if (names.length === 0) return undefined;
+    if (!this.byName) {
+      this.byName = new Map();
+      for (const path of this.forwards)
+        for (const name of new Set(path.split(sep))) addToGroup(this.byName, name, path);
+    }
+    return names.map((name) => this.byName?.get(name) ?? []).sort((a, b) => a.length - b.length)[0];
   }
 }

@@ -29,6 +29,10 @@ const MAX_GAPS = 3;
 
 const isDeepGap = (gap: string): boolean => gap.replaceAll(ANY_NAME, "") !== "";
 
+export function patternKey({ base, rest }: PathPattern): string {
+  return JSON.stringify([base, rest]);
+}
+
 /** Tests the part of a path after a pattern's base. */
 export function restMatcher(rest: string): RegExp {
   const pieces = rest.split(GAPS);

@@ -7,6 +7,7 @@ import { Once } from "../../util/once.js";
 import { textsOf } from "../guesses/guess.js";
 import { LEADS_UP, MARK_CLASS } from "../guesses/texts.js";
 import { sitesHolding } from "./path-flow.js";
+import { type PathPattern, patternKey } from "./path-pattern.js";
 import type { Repository } from "./repository.js";
 
 /** Past this many names, a pattern fits any name. That costs only time. */
@@ -24,7 +25,7 @@ function anyOf(names: readonly string[], anyName: string): string {
 /** What a text must have in it to become a path that matters. */
 export class PathSigns {
   private readonly sites = new Map<Module, Site[]>();
-  private readonly files = new Once<boolean>();
+  private readonly texts = new Once<readonly string[]>();
 
   /** `pattern` fits each such text, and the source code around it. */
   constructor(
@@ -48,10 +49,13 @@ export class PathSigns {
     return sites;
   }
 
-  /** Comments are passed over, since many a data file names its schema in one. */
-  isInFile(file: string): boolean {
-    const hasSign = (text: string): boolean => this.pattern.test(text) && this.isIn(text.replace(/^\s*#.*/gm, ""));
-    return this.files.get(file, () => textsOf(this.repository.textOf(file)).some(hasSign));
+  /** The texts with a sign among those of some files. Comments are passed over: many a data file names its schema in one. */
+  textsAmong(files: PathPattern): readonly string[] {
+    const hasSign = (text: string): boolean =>
+      this.pattern.test(text) && this.isIn(text.replace(/^[ \t]*#(?!.*[$%]\{).*/gm, ""));
+    const textsOfFile = (file: string): readonly string[] =>
+      this.texts.get(file, () => textsOf(this.repository.textOf(file)).filter(hasSign));
+    return this.texts.get(patternKey(files), () => this.repository.filesFitting(files).flatMap(textsOfFile));
   }
 }
 

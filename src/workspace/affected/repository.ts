@@ -13,10 +13,10 @@ import { UNIT_FILES } from "../../load/terragrunt/unit-folder.js";
 import { Once } from "../../util/once.js";
 import { childPath, isWithin, upwards } from "../../util/paths.js";
 import { GitIgnore } from "../git-ignore.js";
-import { type Guess, LOST, OUTSIDE } from "../guesses/guess.js";
+import { type Guess, LOST, OUTSIDE, union } from "../guesses/guess.js";
 import { SKIPPED_FOLDERS } from "../search.js";
 import { PathIndex } from "./path-index.js";
-import type { PathPattern } from "./path-pattern.js";
+import { type PathPattern, patternKey } from "./path-pattern.js";
 import { type Route, routeOf } from "./routes.js";
 
 /** Whether a file of this name makes its folder a module, a Stack or a unit. */
@@ -48,6 +48,8 @@ export class Repository {
   private readonly kept = new Once<Contents>();
   private readonly contents = new Once<Contents>();
   private readonly indexes = new Once<PathIndex>();
+  private readonly fitting = new Once<readonly string[]>();
+  private readonly textsByPattern = new Once<Guess>();
   private readonly texts = new Once<Guess>();
   private wholeListing: Listing | undefined;
   private readonly templates = new Once<Expression | undefined>();
@@ -112,11 +114,22 @@ export class Repository {
     return this.contents.get(folder, () => this.list(folder, () => false));
   }
 
-  /** The files that fit a pattern whose base has no link in it. */
-  filesFitting(pattern: PathPattern): string[] {
-    const indexOf = (folder: string): PathIndex =>
-      this.indexes.get(folder, () => new PathIndex(this.below(folder).files));
-    return (pattern.base === undefined ? this.tops : [pattern.base]).flatMap((base) => indexOf(base).fitting(pattern));
+  /** The files that fit a pattern. One without a rest stands for one file, which need not exist. */
+  filesFitting(pattern: PathPattern): readonly string[] {
+    return this.fitting.get(patternKey(pattern), () => {
+      const { rest } = pattern;
+      const base = pattern.base && this.route(pattern.base).end;
+      if (base && rest === undefined) return [base];
+      const indexOf = (folder: string): PathIndex =>
+        this.indexes.get(folder, () => new PathIndex(this.below(folder).files));
+      return (base === undefined ? this.tops : [base]).flatMap((folder) => indexOf(folder).fitting({ base, rest }));
+    });
+  }
+
+  /** What `file` may give for the paths that fit a pattern. */
+  textsFitting(pattern: PathPattern): Guess {
+    const read = (): Guess => union(this.filesFitting(pattern).map((file) => this.textOf(file)));
+    return this.textsByPattern.get(patternKey(pattern), read);
   }
 
   /** What `file` may give for a path. `.git` is never read, since it holds credentials in CI. */

@@ -7,7 +7,7 @@ import { readTests } from "../../load/folder-reader.js";
 import { assemble } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
 import type { WorkingFolder } from "../../load/working-folder.js";
-import { fromTexts, type Guess, OUTSIDE, PLAIN, union, wildcard } from "../guesses/guess.js";
+import { fromTexts, type Guess, OUTSIDE, PLAIN, wildcard } from "../guesses/guess.js";
 import { GuessScope } from "../guesses/scope.js";
 import { ANY_BELOW } from "../guesses/texts.js";
 import { GuessTree } from "../guesses/tree.js";
@@ -69,13 +69,6 @@ export class RootTree {
     return isAbsolute(path) && base !== undefined && !this.shared.repository.has(base);
   }
 
-  /** The files that exist and that a function may read for a path. */
-  filesNamed(pattern: PathPattern): string[] {
-    const { repository } = this.shared;
-    const base = pattern.base && repository.route(pattern.base).end;
-    return base && pattern.rest === undefined ? [base] : repository.filesFitting({ base, rest: pattern.rest });
-  }
-
   /** Where the expressions of a test file are worked out. */
   testScope(test: TestFile): TestScope {
     return new TestScope(test, this.plainScope(this.module));
@@ -99,13 +92,12 @@ export class RootTree {
 
   private contentsOf(path: string): Guess {
     if (path.startsWith("~")) return OUTSIDE;
-    const contents = this.starts.map((start) => {
+    return this.starts.flatMap((start) => {
       const pattern = pathPattern(path, start);
       if (!pattern || this.isElsewhere(path, pattern)) return OUTSIDE;
-      const texts = this.filesNamed(pattern).map((file) => this.shared.repository.textOf(file));
-      return union([...texts, pattern.base === undefined ? OUTSIDE : []]);
+      const texts = this.shared.repository.textsFitting(pattern);
+      return pattern.base === undefined ? [...texts, ...OUTSIDE] : texts;
     });
-    return union(contents);
   }
 
   private plainScope(module: Module): GuessScope {

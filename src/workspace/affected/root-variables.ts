@@ -10,7 +10,7 @@ import type { WorkingFolder } from "../../load/working-folder.js";
 import { type Guess, LOST, OUTSIDE, textsWithin, union } from "../guesses/guess.js";
 import { LEADS_UP } from "../guesses/texts.js";
 import type { PathSigns } from "./path-signs.js";
-import { readVariableFile, type VariableFile, type VariableFiles } from "./variable-files.js";
+import { readVariableFile, type Setting, settingOf, type VariableFile, type VariableFiles } from "./variable-files.js";
 
 /**
  * The values that a root's variables may have. A plan may be given any of the tfvars files that could be meant for the
@@ -38,9 +38,11 @@ export class RootVariables {
   /** An error in a file that may set a variable to a path. */
   fault(): Diagnostic | undefined {
     if (this.module.variables.size === 0) return undefined;
-    const shared = [...this.module.variables.keys()].flatMap((name) => this.sharedFiles(name));
-    const broken = [...this.own, ...shared.filter(({ fault, text }) => fault && LEADS_UP.test(text))];
-    return this.problems.find(({ severity }) => severity === "error") ?? broken.find(({ fault }) => fault)?.fault;
+    const shared = [...this.module.variables.keys()].flatMap((name) =>
+      this.variableFiles.sharedWith(this.root.directory, name),
+    );
+    const error = this.problems.find(({ severity }) => severity === "error");
+    return error ?? [...this.own, ...shared].find(({ fault }) => fault)?.fault;
   }
 
   /** One for each of its tfvars files that is encrypted. */
@@ -55,7 +57,7 @@ export class RootVariables {
     const input = this.usual.values.get(name);
     const given = input && [inputValue(input, variable, ignoreProblems)];
     if (this.chosen.has(name)) return given;
-    const others = [...this.own, ...this.sharedFiles(name)].map(({ values }) => values.get(name)?.() ?? []);
+    const others = this.settingsOf(name).map((setting) => setting.value());
     const isUnknown = (!given && this.usual.hasUnknownInputs) || this.own.some(({ isEncrypted }) => isEncrypted);
     const value = union([given ?? (variable.default ? [variable.default] : []), ...others]);
     if (isUnknown) return union([value, this.isHiddenPath(name) ? LOST : OUTSIDE]);
@@ -67,7 +69,7 @@ export class RootVariables {
     if (this.isHiddenPath(name)) return true;
     const input = this.usual.values.get(name);
     if (input && textsIn(input).some((text) => signs.isWrittenIn(text))) return true;
-    return [...this.own, ...this.sharedFiles(name)].some(({ written }) => signs.isWrittenIn(written.get(name) ?? ""));
+    return this.settingsOf(name).some(({ written }) => signs.isWrittenIn(written));
   }
 
   /** The texts of all that is passed, for a root whose module is not here to say what it makes of them. */
@@ -81,8 +83,8 @@ export class RootVariables {
     return fallback ? textsWithin([fallback]).some((text) => LEADS_UP.test(text)) : false;
   }
 
-  private sharedFiles(name: string): readonly VariableFile[] {
-    return this.variableFiles.sharedWith(this.root.directory, name);
+  private settingsOf(name: string): Setting[] {
+    return [settingOf(name, this.own), ...this.variableFiles.sharedWith(this.root.directory, name)];
   }
 }
 

@@ -15,6 +15,7 @@ import { FunctionReads } from "./function-reads.js";
 import { via } from "./inputs.js";
 import type { ModuleNode } from "./module-graph.js";
 import { PathFlow } from "./path-flow.js";
+import type { PathPattern } from "./path-pattern.js";
 import type { PathSigns } from "./path-signs.js";
 import { MAY_READ, type ReadCall, readCallsIn } from "./read-calls.js";
 import type { RootTree } from "./root-tree.js";
@@ -41,7 +42,7 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
   }
 
   const fromFiles = followCalls(tree, functions).filter(({ files }) =>
-    signs.some((sign) => files.some((file) => sign.isInFile(file))),
+    signs.some((sign) => files.some((pattern) => sign.textsAmong(pattern).length > 0)),
   );
   for (const node of tree.graph.modules.values()) {
     for (const site of signs.flatMap((sign) => sign.sitesIn(node.module))) flow.addSite(node, site);
@@ -71,7 +72,10 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
 }
 
 /** Follows each call that reads files, and gives the files whose text goes into each argument. */
-function followCalls(tree: RootTree, functions: FunctionReads): { node: ModuleNode; site: Site; files: string[] }[] {
+function followCalls(
+  tree: RootTree,
+  functions: FunctionReads,
+): { node: ModuleNode; site: Site; files: PathPattern[] }[] {
   const nodes = [...tree.graph.modules.values()];
   const reads = nodes.flatMap((node) => readingSites(node.module).map((read) => ({ node, ...read })));
   const follow = ({ node, site, read }: (typeof reads)[number]) => {
@@ -84,7 +88,7 @@ function followCalls(tree: RootTree, functions: FunctionReads): { node: ModuleNo
   const rendering = reads.filter(rendersText);
   const { callsInText } = tree.shared;
   const mayRead = (): boolean =>
-    followed.some(({ files }) => files.some((file) => callsInText.isInFile(file))) ||
+    followed.some(({ files }) => files.some((pattern) => callsInText.textsAmong(pattern).length > 0)) ||
     nodes.some((node) => callsInText.sitesIn(node.module).length + variablesWith([callsInText], tree, node).length > 0);
   return rendering.length > 0 && mayRead() ? [...followed, ...rendering.map(follow)] : followed;
 }

@@ -5,8 +5,10 @@ import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { FileProblem, type Files } from "../../load/files.js";
 import { applyVariables, automaticVariableFiles } from "../../load/variable-inputs.js";
 import { addToGroup } from "../../util/groups.js";
-import { isWithin } from "../../util/paths.js";
-import { type Guess, lazy } from "../guesses/guess.js";
+import { Once } from "../../util/once.js";
+import { upwards } from "../../util/paths.js";
+import { type Guess, lazy, union } from "../guesses/guess.js";
+import { LEADS_UP } from "../guesses/texts.js";
 
 /** What a tfvars file sets. */
 export interface VariableFile {
@@ -41,15 +43,32 @@ export function readVariableFile(files: Files, path: string): VariableFile {
   return { path, values, written, names, fault, isEncrypted: given.hasUnknownInputs, text };
 }
 
+/** What some files say of one variable. */
+export interface Setting {
+  value(): Guess;
+  /** The source of each value. */
+  readonly written: string;
+  /** An error in one of the files, if that file has a path that leads up. */
+  readonly fault: Diagnostic | undefined;
+}
+
+export function settingOf(name: string, files: readonly VariableFile[]): Setting {
+  return {
+    value: lazy(() => union(files.map(({ values }) => values.get(name)?.() ?? []))),
+    written: [...new Set(files.map(({ written }) => written.get(name) ?? ""))].join("\n"),
+    fault: files.find(({ fault, text }) => fault && LEADS_UP.test(text))?.fault,
+  };
+}
+
 /** Says which root holds a file, and which variables that root declares. */
 export type FindHolder = (file: string) => { directory: string; declares(name: string): boolean } | undefined;
 
 /** The tfvars files of a repository, and the roots that a plan may be given each of them for. */
 export class VariableFiles {
   private readonly byHolder = new Map<string, VariableFile[]>();
-  /** Those that are not for one root alone, by each name that they may set. */
-  private readonly sharedByName = new Map<string, VariableFile[]>();
-  private readonly limits = new Map<VariableFile, string | undefined>();
+  /** Those that are not for one root alone, by each name that they may set, and by the folder that they are for. */
+  private readonly sharedByName = new Map<string, Map<string | undefined, VariableFile[]>>();
+  private readonly settings = new Once<Setting>();
 
   /** `named` are the files that the project file or a unit gives to its roots, and so to no others. */
   constructor(
@@ -65,8 +84,11 @@ export class VariableFiles {
       if (holder) addToGroup(this.byHolder, holder.directory, file);
       const reach = this.reachOf(file);
       if (!reach) continue;
-      this.limits.set(file, reach.below);
-      for (const name of new Set(file.names)) addToGroup(this.sharedByName, name, file);
+      for (const name of new Set(file.names)) {
+        const byReach = this.sharedByName.get(name) ?? new Map<string | undefined, VariableFile[]>();
+        this.sharedByName.set(name, byReach);
+        addToGroup(byReach, reach.below, file);
+      }
     }
   }
 
@@ -86,9 +108,13 @@ export class VariableFiles {
     return this.byHolder.get(root) ?? [];
   }
 
-  /** Those from elsewhere that may set one of a root's variables. */
-  sharedWith(root: string, name: string): readonly VariableFile[] {
-    return (this.sharedByName.get(name) ?? []).filter((file) => isWithin(root, this.limits.get(file) ?? root));
+  /** What the files from elsewhere may set one of a root's variables to. */
+  sharedWith(root: string, name: string): Setting[] {
+    const byReach = this.sharedByName.get(name);
+    return (byReach ? [undefined, ...upwards(root)] : []).flatMap((below) => {
+      const files = byReach?.get(below);
+      return files ? this.settings.get(`${name} ${below}`, () => settingOf(name, files)) : [];
+    });
   }
 }
 

@@ -45,9 +45,9 @@ export function guessCall(call: CallExpression, context: Context): Guess {
 
   // What is known in full goes to the real function. Only the rest needs a rule.
   const [first = [], ...others] = args;
-  const exact = first.filter((option) => exactValues([option]));
-  const results = exact.length > 0 ? runFunction(name, [exact, ...others], tree) : undefined;
-  const rest = results ? first.filter((option) => !exact.includes(option)) : first;
+  const exact = new Set(first.filter((option) => exactValues([option])));
+  const results = exact.size > 0 ? runFunction(name, [[...exact], ...others], tree) : undefined;
+  const rest = results ? first.filter((option) => !exact.has(option)) : first;
   if (results && rest.length === 0) return results;
   const rule = COLLECTION_FUNCTIONS.get(name) ?? TEXT_FUNCTIONS.get(name) ?? derivedFrom;
   return union([results ?? [], GIVES_NO_PATH.test(name) ? PLAIN : rule(rest, ...others)]);
