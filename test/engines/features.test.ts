@@ -21,7 +21,7 @@ function lineBefore(release) {
 
 const ANSWERED = RELEASE_CASES.filter(({ name }) => RELEASE_ANSWERS[name]);
 
-test.each(ANSWERED)("$name gets the answers of the real releases", ({ name, feature, files }) => {
+test.each(ANSWERED)("$name gets the answers of the real releases", ({ name, files }) => {
   for (const [release, answer] of Object.entries(RELEASE_ANSWERS[name])) {
     const [engine, version] = release.split(" ");
     const { loads, errors } = errorsOf(files, engine, version);
@@ -29,7 +29,7 @@ test.each(ANSWERED)("$name gets the answers of the real releases", ({ name, feat
     // Terraform 1.13 passes over actions in silence, so it does not have them, whatever it says.
     const isSkipped = version.startsWith("1.13") && files["main.tf"]?.includes("action ");
     if (answer === "accepts" && !isSkipped) expect(errors, release).toEqual([]);
-    if (answer === "fails later" && FEATURES[feature]?.since[engine]) expect(errors, release).not.toEqual([]);
+    if (answer === "fails later") expect(errors, release).not.toEqual([]);
   }
 });
 
