@@ -1,3 +1,5 @@
+import type { ConstraintLine } from "../requirements/explain.js";
+import { outermostRemote } from "../requirements/remote-calls.js";
 import type { Origin, VersionRequirement } from "../requirements/requirements.js";
 import { displayPath } from "../util/paths.js";
 import { someOf } from "../util/some-of.js";
@@ -5,8 +7,17 @@ import { quote } from "../util/wording.js";
 import { minimalConflict } from "../versions/conflict.js";
 import type { RuleReport } from "./rule.js";
 
-export function describeOrigin({ constraints, range }: Pick<Origin, "constraints" | "range">): string {
-  return `${quote(constraints.text)} (${displayPath(range.source.filename)})`;
+type WrittenOrigin = Pick<ConstraintLine, "constraints" | "range" | "editableCalls">;
+
+/** A constraint and its file or, if it came in a download, the call that the user can edit. */
+export function describeOrigin({ constraints, range, editableCalls: [call] }: WrittenOrigin): string {
+  const file = displayPath((call ?? range).source.filename);
+  return `${quote(constraints.text)} (${call ? `in a remote module that ${file} calls` : file})`;
+}
+
+function withEditableCall({ constraints, range, config }: Origin): WrittenOrigin {
+  const call = outermostRemote(config)?.call;
+  return { constraints, range, editableCalls: call ? [call.range] : [] };
 }
 
 /** If no version fits, reports a minimal set of constraints that clash: one as the range, the others as related. */
@@ -22,7 +33,7 @@ export function reportConflict(
   const advice = others.length > 0 ? `Loosen one of them; "tftree why ${why}" shows who calls them.` : "Loosen it.";
   report(
     first.range,
-    `No version of ${subject} meets ${others.length > 0 ? "all of " : ""}${someOf(culprits, describeOrigin)}. ${advice}`,
+    `No version of ${subject} meets ${others.length > 0 ? "all of " : ""}${someOf(culprits.map(withEditableCall), describeOrigin)}. ${advice}`,
     others.map(({ constraints, range }) => ({ message: `It clashes with ${quote(constraints.text)} here`, range })),
   );
 }

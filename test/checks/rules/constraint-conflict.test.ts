@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Constraints } from "../../../src/index.js";
-import { calls, findings, lineOf, places, REMOTE, requires } from "../support.js";
+import { calls, findings, installed, lineOf, places, REMOTE, requires } from "../support.js";
 
 const CODE = "constraint-conflict";
 
@@ -83,4 +83,12 @@ test("a clash stands whatever a missing module says", () => {
     "a/main.tf": requires({ aws: "5.0.0" }),
   };
   expect(places(CODE, files)).toEqual(["main.tf:3"]);
+});
+
+test("names a constraint of a downloaded module by its call", () => {
+  const files = {
+    "main.tf": requires({ aws: ">= 6.0" }) + calls("far", REMOTE),
+    ...installed("far", requires({ aws: "< 6.0" })),
+  };
+  expect(findings(CODE, files)[0].detail).toContain('"< 6.0" (in a remote module that main.tf calls)');
 });
