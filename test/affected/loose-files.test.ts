@@ -168,6 +168,37 @@ describe("a Terragrunt unit", () => {
     expect(inMemory(files)(path)).toBe(expected);
   });
 
+  const generate = (contents) => `generate "g" {\n path = "g.tf"\n if_exists = "overwrite"\n contents = ${contents}\n}`;
+
+  test.each([
+    ["a source that is missing", 'terraform { source = "../../gone" }', "gone/main.tf"],
+    ["a file that is missing", generate('file("../../gone.txt")'), "gone.txt"],
+    ["a file that it tries in vain", 'inputs = try(yamldecode(file(find_in_parent_folders("x.yaml"))), {})', "x.yaml"],
+  ])("with %s depends on that alone", (_, text, read) => {
+    const affected = inMemory({ "live/a/terragrunt.hcl": text, "live/a/main.tf": EMPTY });
+    expect([affected(read), affected("README.md")]).toEqual(["live/a", ""]);
+  });
+
+  test("whose text a program writes depends on the files above it, up to that block", () => {
+    const affected = inMemory({
+      "live/root.hcl": generate('run_cmd("./providers.py")'),
+      "live/eu/a/terragrunt.hcl": unit(""),
+      "live/eu/a/main.tf": EMPTY,
+    });
+    const changes = ["live/eu/account.json", "live/providers.py", "live/us/account.json", "README.md"];
+    expect(changes.map((path) => affected(path))).toEqual(["live/eu/a", "live/eu/a", "", ""]);
+  });
+
+  test.each([
+    ["an unknown source", 'terraform { source = run_cmd("where") }'],
+    ["an unknown path", 'inputs = { x = file(run_cmd("where")) }'],
+    ["a syntax error", 'inputs = { x = file("../../x" }'],
+    ["a block that tftree does not know", "future {}"],
+  ])("with %s is listed for any change", (_, text) => {
+    const { roots } = inMemory({ "live/a/terragrunt.hcl": text, "live/a/main.tf": EMPTY }).result("README.md");
+    expect(roots).toMatchObject([{ directory: "/r/live/a", diagnostics: [{ code: "unknown-path" }] }]);
+  });
+
   test("that is deleted is reported", () => {
     expect(afterChange(files, { "live/remote": undefined })).toEqual({ roots: "", deleted: "live/remote" });
   });

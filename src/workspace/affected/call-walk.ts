@@ -17,6 +17,12 @@ import { type Chain, via } from "./inputs.js";
 import type { ModuleNode } from "./module-graph.js";
 import type { RootTree } from "./root-tree.js";
 
+/**
+ * What a unit may lack without hiding a call. A remote source cannot call into the repository, and a file or a source
+ * that is missing is among the unit's reads.
+ */
+const HARMLESS_GAPS = ["module-not-installed", "module-stale", "terragrunt-invalid", "terragrunt-missing-input"];
+
 /** A module that a call may lead to, and the chain from there to the root. */
 interface Target {
   readonly module: Module;
@@ -121,8 +127,7 @@ export class CallWalk {
     }
     for (const gap of gaps) {
       if (gap.code === "terragrunt-unknown-value") this.addFilesForProgram(gap);
-      // A unit's remote source need not be installed, since it cannot call into the repository.
-      else if (gap.code !== "module-not-installed" && gap.code !== "module-stale") this.giveUp(gap);
+      else if (!HARMLESS_GAPS.includes(gap.code)) this.giveUp(gap);
     }
   }
 

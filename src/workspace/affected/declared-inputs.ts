@@ -5,6 +5,9 @@ import { pathPattern } from "./path-pattern.js";
 import type { RootTree } from "./root-tree.js";
 import { namedVariableFiles, ownFolder } from "./shared-facts.js";
 
+/** These say that a part of a unit's own text was passed over. */
+const UNREAD_TEXT = ["terragrunt-unsupported", "syntax-error", "invalid-json", "unreadable-file", "encrypted-file"];
+
 /** Adds the inputs that a Root itself names: its folder, its variable files, its tests, and what a unit is made from. */
 export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree): void {
   const { directory, loader } = root;
@@ -21,10 +24,11 @@ export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree): vo
     }
   }
   const problems = [...root.diagnostics, ...(folder.diagnostics ?? [])];
-  const unsupported = problems.find(({ code }) => code === "terragrunt-unsupported");
-  if (folder.readsUnknown || unsupported) {
-    const cause = unsupported ?? problems[0];
-    const detail = `A unit uses a file or a source whose path is not known. ${cause?.detail ?? ""}`;
+  const unread = root.kind === "unit" ? problems.find(({ code }) => UNREAD_TEXT.includes(code)) : undefined;
+  if (folder.readsUnknown || unread) {
+    const gaps = folder.overlay?.gapsIn(folder.directory) ?? [];
+    const cause = unread ?? gaps.find(({ code }) => code === "terragrunt-unknown-value") ?? problems[0];
+    const detail = `tftree cannot tell which files a unit uses. ${cause?.detail ?? ""}`;
     inputs.giveUp("unknown-path", cause?.range, detail.trim());
   }
 

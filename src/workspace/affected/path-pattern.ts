@@ -29,6 +29,10 @@ const MAX_GAPS = 3;
 
 const isDeepGap = (gap: string): boolean => gap.replaceAll(ANY_NAME, "") !== "";
 
+export function escapeRegExp(text: string): string {
+  return text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
+}
+
 export function patternKey({ base, rest }: PathPattern): string {
   return JSON.stringify([base, rest]);
 }
@@ -38,10 +42,7 @@ export function restMatcher(rest: string): RegExp {
   const pieces = rest.split(GAPS);
   if (pieces.length > 2 * MAX_GAPS + 1) pieces.splice(3, pieces.length - 6, ANY_BELOW);
   const any = (gap: string): string => (isDeepGap(gap) ? ".*" : "[^/]*");
-  const source = pieces
-    .join("")
-    .replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")
-    .replace(NAMES_AND_GAPS, (_, name, part) => (name ? `(?:${any(name)}/)?` : any(part)));
+  const source = escapeRegExp(pieces.join("")).replace(NAMES_AND_GAPS, (_, name, part) => (name ? `(?:${any(name)}/)?` : any(part)));
   return new RegExp(`^${source}$`, "s");
 }
 

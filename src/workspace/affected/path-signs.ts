@@ -7,7 +7,7 @@ import { Once } from "../../util/once.js";
 import { textsOf } from "../guesses/guess.js";
 import { LEADS_UP, MARK_CLASS } from "../guesses/texts.js";
 import { sitesHolding } from "./path-flow.js";
-import { type PathPattern, patternKey } from "./path-pattern.js";
+import { escapeRegExp, type PathPattern, patternKey } from "./path-pattern.js";
 import type { Repository } from "./repository.js";
 
 /** Past this many names, a pattern fits any name. That costs only time. */
@@ -18,7 +18,7 @@ const PATH_FROM_MODULE = String.raw`\bpath\s*\.\s*(?:module|root|cwd)\b|\babspat
 const DOT_OR_GLOB = String.raw`(?<![^\s"'])\.(?![^\s"'/])|\*[./]\w|\*\*|/\*|${MARK_CLASS}[./]\w`;
 
 function anyOf(names: readonly string[], anyName: string): string {
-  const literals = [...new Set(names)].map((name) => name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&"));
+  const literals = [...new Set(names)].map(escapeRegExp);
   return literals.length > MAX_NAMES ? anyName : `(?:${literals.join("|") || "(?!)"})`;
 }
 
