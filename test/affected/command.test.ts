@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { tempTree, writeTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";
-import { commit, git, repository } from "./repository.js";
-import { BACKEND, call, EMPTY } from "./support.js";
+import { BACKEND, call, commitAll, EMPTY, git, repository } from "./support.js";
 
 const FILES = {
   "envs/dev/main.tf": call("../../modules/net"),
@@ -53,7 +52,7 @@ describe("affected --since", () => {
   test("compares the merge base with the working tree", async () => {
     const top = repository({ ...FILES, ".gitignore": "*.log" });
     git(top, "branch", "work");
-    commit(writeTree(top, { "modules/db/later.tf": EMPTY }));
+    commitAll(writeTree(top, { "modules/db/later.tf": EMPTY }));
     git(top, "switch", "-q", "work");
     git(top, "config", "diff.autoRefreshIndex", "false");
     utimesSync(join(top, "modules/db/main.tf"), 1, 1);
@@ -61,7 +60,7 @@ describe("affected --since", () => {
     expect(await since(top)).toEqual([]);
     writeTree(top, { 'modules/net/"new"\nfile é': "" });
     expect(await since(top)).toEqual(["envs/dev"]);
-    commit(top);
+    commitAll(top);
     git(top, "config", "diff.relative", "true");
     expect(await since(join(top, "envs"))).toEqual(["dev"]);
   });
@@ -82,11 +81,11 @@ describe("affected --since", () => {
     const top = repository({ ...FILES, "app/main.tf": call("../vendor/m") });
     git(top, "submodule", "add", "-q", library, "vendor");
     git(top, "config", "-f", ".gitmodules", "submodule.vendor.ignore", "all");
-    commit(top);
+    commitAll(top);
     expect(await since(top)).toEqual([]);
     writeTree(top, { "vendor/m/new.tf": EMPTY });
     expect(await since(top)).toEqual(["app"]);
-    commit(join(top, "vendor"));
+    commitAll(join(top, "vendor"));
     expect(await since(top)).toEqual(["app"]);
   });
 
@@ -106,9 +105,9 @@ describe("affected --since", () => {
   test("says what a shallow clone lacks", async () => {
     const origin = repository(FILES);
     git(origin, "branch", "work");
-    commit(writeTree(origin, { x: "" }));
+    commitAll(writeTree(origin, { x: "" }));
     git(origin, "switch", "-q", "work");
-    commit(writeTree(origin, { y: "" }));
+    commitAll(writeTree(origin, { y: "" }));
     const cwd = tempTree();
     git(cwd, "clone", "-q", "--depth=1", "--no-single-branch", `file://${origin}`, ".");
     for (const ref of ["origin/main", "HEAD~1"]) {
@@ -137,7 +136,7 @@ test.each([
 test("a module outside DIR that is not checked out makes the answer incomplete", async () => {
   const cwd = repository({ ...FILES, "envs/dev/more.tf": call("../../vendor/m", "more") });
   git(cwd, "submodule", "add", "-q", repository({ "m/main.tf": EMPTY }), "vendor");
-  commit(cwd);
+  commitAll(cwd);
   git(cwd, "submodule", "deinit", "--all");
   const { status, stderr } = await tftree(["affected", "envs", "--files", "modules/db/main.tf"], { cwd });
   expect([status, stderr]).toEqual([3, expect.stringContaining("vendor is not checked out")]);

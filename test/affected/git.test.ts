@@ -6,7 +6,7 @@ import { Files } from "../../src/load/files.js";
 import { changeSince, type GitChange } from "../../src/load/git-change.js";
 import { checkoutGaps } from "../../src/load/git-checkout.js";
 import { writeTree } from "../support/folders.js";
-import { commit, git, repository } from "./repository.js";
+import { commitAll, git, repository } from "./support.js";
 
 const since = (top, ref = "HEAD") => changeSince(ref, top) as GitChange;
 
@@ -49,7 +49,7 @@ describe("the files at a commit", () => {
     replace(top, { "edited/ü b.tf": "new", gone: undefined, "was-file": undefined, "was-folder": "file" });
     replace(top, { "was-file/x.tf": "x", "now-link": { link: "same" }, turned: { link: "new/deep" } });
     replace(top, { "new/deep/e.tf": "e" });
-    if (state === "committed") commit(top);
+    if (state === "committed") commitAll(top);
     expect(snapshot(since(top, state === "committed" ? "HEAD~1" : "HEAD").before, top)).toEqual(expected);
   });
 
@@ -68,9 +68,9 @@ describe("the files at a commit", () => {
   test("reach into a submodule", () => {
     const top = repository({});
     git(top, "submodule", "add", repository({ "main.tf": "old" }), "sub");
-    commit(top);
+    commitAll(top);
     writeTree(top, { "sub/main.tf": "new", "sub/more.tf": "" });
-    commit(join(top, "sub"));
+    commitAll(join(top, "sub"));
     expect(since(top).paths).toEqual([join(top, "sub")]);
     expect(snapshot(since(top).before, join(top, "sub"))).toEqual({ "main.tf": "old" });
   });
@@ -92,7 +92,7 @@ describe("a partial checkout", () => {
   test("is one with an empty submodule", () => {
     const top = repository({ "app/main.tf": "" });
     git(top, "submodule", "add", repository({ "main.tf": "" }), "vendor/sub");
-    commit(top);
+    commitAll(top);
     expect(gaps(top)).toEqual([]);
     git(top, "submodule", "deinit", "--all");
     expect(gaps(top)).toEqual([expect.stringContaining("vendor/sub is not checked out")]);

@@ -3,8 +3,7 @@ import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { changeSince, type GitChange, Workspace } from "../../src/index.js";
 import { writeTree } from "../support/folders.js";
-import { repository } from "./repository.js";
-import { BACKEND, call, EMPTY, inMemory, local, resource, variable } from "./support.js";
+import { BACKEND, call, EMPTY, inMemory, local, repository, resource, variable } from "./support.js";
 
 const backend = (type) => `terraform {\n  backend "${type}" {}\n}\n`;
 

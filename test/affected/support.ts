@@ -2,7 +2,12 @@ import { join, relative } from "node:path";
 import { MemoryFileSystem, Workspace } from "../../src/index.js";
 import { tempTree, writeTree } from "../support/folders.js";
 
-export { BACKEND, call, EMPTY, testRun } from "../workspace/support.js";
+import { commitAll } from "../workspace/support.js";
+
+export { BACKEND, call, commitAll, EMPTY, git, testRun } from "../workspace/support.js";
+
+/** A Git repository with these files committed. */
+export const repository = (files) => commitAll(tempTree(files));
 
 export const local = (expression) => `locals {\n  it = ${expression}\n}\n`;
 export const variable = (name, body = "") => `variable "${name}" {\n${body}\n}\n`;

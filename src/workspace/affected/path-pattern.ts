@@ -42,7 +42,9 @@ export function restMatcher(rest: string): RegExp {
   const pieces = rest.split(GAPS);
   if (pieces.length > 2 * MAX_GAPS + 1) pieces.splice(3, pieces.length - 6, ANY_BELOW);
   const any = (gap: string): string => (isDeepGap(gap) ? ".*" : "[^/]*");
-  const source = escapeRegExp(pieces.join("")).replace(NAMES_AND_GAPS, (_, name, part) => (name ? `(?:${any(name)}/)?` : any(part)));
+  const source = escapeRegExp(pieces.join("")).replace(NAMES_AND_GAPS, (_, name, part) =>
+    name ? `(?:${any(name)}/)?` : any(part),
+  );
   return new RegExp(`^${source}$`, "s");
 }
 
