@@ -1,6 +1,7 @@
 import { dirname, sep } from "node:path";
 import { isWithin } from "../util/paths.js";
 import type { Files } from "./files.js";
+import type { Loader } from "./loader.js";
 
 /**
  * What `look` finds in the nearest folder from `start`, a real path, up to the top of its repository. Each folder is
@@ -24,6 +25,11 @@ export function enclosingRepository(files: Files, folder: string): string | unde
   return lookUpwards(files, "repository", folder, (candidate, names) =>
     names.includes(".git") ? candidate : undefined,
   );
+}
+
+/** The top of a folder's repository. With no repository, that of its project, or else the folder itself. */
+export function topAround(loader: Loader, folder: string): string {
+  return enclosingRepository(loader.files, folder) ?? (loader.project(folder).directory || folder);
 }
 
 /** Whether a path lies below `top` and outside `.git`, which holds credentials in CI. */

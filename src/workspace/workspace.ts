@@ -2,13 +2,14 @@ import { resolve } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Loader, type LoadOptions } from "../load/loader.js";
 import { type Project, rootsBlocksFor } from "../load/project/project.js";
+import { topAround } from "../load/repository.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import { isWithin } from "../util/paths.js";
 import { type Affected, type AffectedOptions, findAffected } from "./affected/affected.js";
 import { SharedFacts } from "./affected/shared-facts.js";
 import type { Progress } from "./call-graph.js";
-import { findDependencies } from "./order/dependencies.js";
-import { RootOrder } from "./order/root-order.js";
+import { dependenciesAmong, findDependencies, mayFollowOthers } from "./order/dependencies.js";
+import { type RootDependencies, RootOrder } from "./order/root-order.js";
 import { type Found, type SearchOptions, searchBelow } from "./search.js";
 import { Survey, type WorkspaceRoot } from "./survey.js";
 
@@ -88,7 +89,11 @@ export class Workspace {
 
   /** Which roots come after which: by the states that they read, the project file, and Terragrunt's dependencies. */
   order(): RootOrder {
-    return this.remember("order", () => new RootOrder(findDependencies(this.survey(), () => new SharedFacts(this))));
+    return this.remember("order", () => {
+      const whole = this.withPredecessors();
+      const own = this.dependencies();
+      return new RootOrder(whole === this ? own : dependenciesAmong(own, whole.dependencies()));
+    });
   }
 
   /** The tree of each root. One that no change has reached is the same object as before. */
@@ -98,7 +103,12 @@ export class Workspace {
 
   /** The roots that need a new plan after these paths were changed, added or removed. It never misses one. */
   affected(changed: Iterable<string>, options: AffectedOptions = {}): Affected {
-    return findAffected(this, changed, options, this.options.onProgress);
+    const whole = options.dependents ? this.withPredecessors() : this;
+    const affected = findAffected(whole, changed, options, this.options.onProgress);
+    if (whole === this) return affected;
+    const isOwn = (folder: string): boolean => this.search().starts.some((start) => isWithin(folder, start));
+    const roots = affected.roots.filter(({ directory }) => isOwn(directory));
+    return { ...affected, roots, deleted: affected.deleted.filter(isOwn) };
   }
 
   /** The same folders with some other options, such as another file system. */
@@ -114,6 +124,20 @@ export class Workspace {
   /** Uses `text` in place of a file's content, as for an unsaved buffer. Undefined goes back to the file. */
   setText(path: string, text: string | undefined): void {
     this.loader.setText(path, text);
+  }
+
+  private dependencies(): ReadonlyMap<string, RootDependencies> {
+    return this.remember("dependencies", () => findDependencies(this.survey(), () => new SharedFacts(this)));
+  }
+
+  /** The whole repository, if a root here may come after one outside these folders. Otherwise this workspace. */
+  private withPredecessors(): Workspace {
+    return this.remember("with-predecessors", () => {
+      const { starts } = this.search();
+      const tops = starts.map((start) => topAround(this.loader, start)).filter((top) => !starts.includes(top));
+      if (tops.length === 0 || !mayFollowOthers(this.survey())) return this;
+      return new Workspace([...new Set(tops), ...starts], { ...this.options, loader: this.loader });
+    });
   }
 
   private search(): Found {

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { Workspace } from "../../src/index.js";
 import { connectedSets } from "../../src/workspace/order/cycles.js";
 import { backend, call, names, remoteState, workspaceOf } from "./support.js";
 
@@ -174,5 +175,26 @@ describe("the order", () => {
 
   test("follows a chain of 20,000", () => {
     expect(connectedSets([0], (node) => (node < 19_999 ? [node + 1] : []))).toHaveLength(20_000);
+  });
+});
+
+describe("a workspace of one folder", () => {
+  const files = {
+    "net/main.tf": s3("net"),
+    "dns/main.tf": s3("dns") + readsS3("net"),
+    "apps/web/main.tf": s3("web") + readsS3("dns"),
+    "other/main.tf": s3("other") + readsS3("net"),
+  };
+  const apps = () => new Workspace("/repo/apps", { loader: workspaceOf(files).loader });
+
+  test("knows the roots outside it that its own come after", () => {
+    const order = apps().order();
+    expect(names("/repo", order.after("/repo/apps/web"))).toEqual(["dns"]);
+    expect(names("/repo", order.sorted())).toEqual(["net", "dns", "apps/web"]);
+  });
+
+  test("lists its own dependents of a root outside it, and no others", () => {
+    const { roots } = apps().affected(["/repo/net/main.tf"], { dependents: true });
+    expect(names("/repo", roots)).toEqual(["apps/web"]);
   });
 });

@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
 import type { Loader } from "../../load/loader.js";
 import { loadRoot } from "../../load/read-root.js";
-import { enclosingRepository } from "../../load/repository.js";
+import { topAround } from "../../load/repository.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { addToGroup } from "../../util/groups.js";
 import { Once } from "../../util/once.js";
@@ -12,11 +12,8 @@ import { type Draft, hasEngineFiles, underOtherEngine } from "./draft.js";
 
 /** The whole repositories of some folders, with what their project files exclude. With no repository, the project or else the folder. */
 export function repositoryAround(loader: Loader, folders: Iterable<string>): Workspace {
-  const { files } = loader;
-  const topOf = (folder: string): string =>
-    enclosingRepository(files, folder) ?? (loader.project(folder).directory || folder);
-  const tops = [...new Set(Array.from(folders, topOf))];
-  return files.remember(
+  const tops = [...new Set(Array.from(folders, (folder) => topAround(loader, folder)))];
+  return loader.files.remember(
     `repository-around:${tops.join("\0")}`,
     () => new Workspace(tops, { loader, projectExcludes: false }),
   );

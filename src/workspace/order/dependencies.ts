@@ -11,11 +11,38 @@ import { RemoteStates } from "./remote-states.js";
 import type { RootDependencies } from "./root-order.js";
 import { readsState } from "./state-places.js";
 
+function stateReaders(survey: Survey): Set<string> {
+  return survey.rootsThatMayLoad(({ resources }) => [...resources.values()].some(readsState));
+}
+
+/** Whether a root of a survey may come after one that the survey lacks. */
+export function mayFollowOthers(survey: Survey): boolean {
+  const directories = new Set(survey.roots.map(({ directory }) => directory));
+  const namesOthers = ({ after }: Root): boolean => after.some(({ directory }) => !directories.has(directory));
+  return survey.roots.some(namesOthers) || stateReaders(survey).size > 0;
+}
+
+/** The dependencies of some roots, and of all that come before them, as their whole repository shows them. */
+export function dependenciesAmong(
+  some: ReadonlyMap<string, RootDependencies>,
+  all: ReadonlyMap<string, RootDependencies>,
+): Map<string, RootDependencies> {
+  const found = new Map(Array.from(some, ([directory, own]) => [directory, all.get(directory) ?? own]));
+  // The loop also visits what it adds.
+  for (const { after } of found.values()) {
+    for (const { directory } of after) {
+      const earlier = all.get(directory);
+      if (earlier) found.set(directory, earlier);
+    }
+  }
+  return found;
+}
+
 /** What each root of a survey comes after, by its folder. `facts` is called only if some root reads a state. */
 export function findDependencies(survey: Survey, facts: () => SharedFacts): Map<string, RootDependencies> {
   const { roots } = survey;
   const directories = new Set(roots.map(({ directory }) => directory));
-  const readers = survey.rootsThatMayLoad(({ resources }) => [...resources.values()].some(readsState));
+  const readers = stateReaders(survey);
   const states = readers.size > 0 ? new RemoteStates(roots, facts()) : undefined;
   const dependenciesOf = (root: Root): RootDependencies => {
     const problems = [...(root.afterGaps ?? [])];
