@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { MemoryFileSystem, Workspace } from "../../src/index.js";
 import { diskFileSystem } from "../../src/load/file-system.js";
 import { tempTree, writeTree } from "../support/folders.js";
-import { BACKEND, call, commitAll, EMPTY, git, names, testRun } from "./support.js";
+import { BACKEND, call, commitAll, EMPTY, git, names, testRun, workspaceOf } from "./support.js";
 
 const modules = (...folders) => Object.fromEntries(folders.map((folder) => [`${folder}/main.tf`, EMPTY]));
 
@@ -275,4 +275,13 @@ describe("roots", () => {
     expect(first.config.children.get("child").module).toBe(second.config.children.get("child").module);
     expect(names(top, asked.read).sort()).toEqual(["m/main.tf", "y/main.tofu", "z/main.tofu"]);
   });
+});
+
+test("the module of a Stack's removed component is no root", () => {
+  const workspace = workspaceOf({
+    "s/main.tfcomponent.hcl": 'removed {\n  from   = component.old\n  source = "./old"\n}\n',
+    "s/old/main.tf": EMPTY,
+  });
+  expect(names("/repo", workspace.roots())).toEqual(["s"]);
+  expect(workspace.loadRoots()[0].valid).toBe(true);
 });
