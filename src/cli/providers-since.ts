@@ -1,16 +1,16 @@
 import { resolve } from "node:path";
-import { changeSince, type GitChange } from "../load/git-change.js";
+import type { GitChange } from "../load/git-change.js";
 import { changesToJson, changesToText, formatRequirementChanges } from "../reports/providers-changes.js";
 import { compareText } from "../util/order.js";
-import { Problem } from "../util/problem.js";
 import { requirementChanges } from "../workspace/requirement-changes.js";
 import { matchFolders } from "../workspace/search.js";
 import { Workspace } from "../workspace/workspace.js";
-import { type ExitStatus, type Invocation, UsageError } from "./command.js";
+import type { ExitStatus, Invocation } from "./command.js";
 import { fetchFirst } from "./install-first.js";
 import { stderr, stdout } from "./output.js";
 import type { Roots } from "./roots.js";
 import { isGlob } from "./select-folders.js";
+import { changeToCompare } from "./since.js";
 
 /** The folders that `-r` would have found before the change, and does not find now. */
 function formerFolders({ loader, directories }: Roots, change: GitChange, invocation: Invocation): string[] {
@@ -33,8 +33,8 @@ function formerFolders({ loader, directories }: Roots, change: GitChange, invoca
 export async function printChanges(roots: Roots, ref: string, invocation: Invocation): Promise<ExitStatus> {
   const { loader, directories, verdict } = roots;
   const existing = directories.find((directory) => loader.files.kind(directory) === "directory");
-  const change = changeSince(ref, existing);
-  if (change instanceof Problem) throw new UsageError(change.message);
+  const change = changeToCompare(ref, existing, verdict, "So nothing is compared.");
+  if (!change) return verdict.status;
   const former = formerFolders(roots, change, invocation);
   const all = former.length > 0 ? [...directories, ...former].sort(compareText) : directories;
   if (invocation.has("fetch")) verdict.note(await fetchFirst(loader.with({ fileSystem: change.before }), all));

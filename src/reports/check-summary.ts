@@ -26,7 +26,10 @@ export function formatTotals(result: CheckResult, style: Style): string {
   const older = olderCount ? ` Not shown: ${plural(olderCount, "older finding")}.` : "";
   if (complete) return `${found.join(", ") || style.green(`No ${adjective}problems found`)}.${older}\n`;
   const gap = "The check is incomplete: some of the configuration could not be read.";
-  return `${found.join(", ") || `No ${adjective}findings so far`}.${older} ${gap}\n`;
+  const advice = olderCount
+    ? "If remote modules are missing, pass --fetch. Without --since, check names the cause.\n"
+    : "";
+  return `${found.join(", ") || `No ${adjective}findings so far`}.${older} ${gap}\n${advice}`;
 }
 
 /** One row for each code: errors first, and then the most frequent. */

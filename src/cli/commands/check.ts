@@ -3,18 +3,17 @@ import { formerOptions, formerRoots } from "../../checks/former-roots.js";
 import { onlyNewFindings } from "../../checks/new-findings.js";
 import { CODES } from "../../diagnostics/codes/index.js";
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
-import { changeSince, type GitChange } from "../../load/git-change.js";
 import type { Loader } from "../../load/loader.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { loadedRootsOf } from "../../load/root-inputs.js";
 import { type CheckFormat, formatCheck } from "../../reports/check.js";
-import { Problem } from "../../util/problem.js";
 import { didYouMean, quote } from "../../util/wording.js";
 import { checkPlugins, PLUGIN_CHECK_OPTIONS } from "../check-plugins.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { fixRoots } from "../fix.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS, Roots } from "../roots.js";
+import { changeToCompare } from "../since.js";
 import { givenState, STATE_OPTIONS } from "../state-option.js";
 import { Verdict } from "../verdict.js";
 
@@ -25,13 +24,6 @@ function codesOf(invocation: Invocation, option: string): string[] {
       throw new UsageError(`There is no code ${quote(code)}.${didYouMean(code, Object.keys(CODES))}`);
   }
   return codes;
-}
-
-function changeToCompare(invocation: Invocation, { directories }: Roots): GitChange | undefined {
-  const ref = invocation.value("since");
-  const change = ref === undefined ? undefined : changeSince(ref, directories[0]);
-  if (change instanceof Problem) throw new UsageError(change.message);
-  return change;
 }
 
 async function checkRoots(
@@ -88,7 +80,11 @@ export const command: Command = {
     const enable = codesOf(invocation, "enable");
     const dryRun = invocation.has("dry-run");
     const roots = await openRoots(invocation, invocation.positionals, "every-folder");
-    const change = changeToCompare(invocation, roots);
+    const ref = invocation.value("since");
+    const change =
+      ref === undefined
+        ? undefined
+        : changeToCompare(ref, roots.directories[0], roots.verdict, "So older findings are shown too.");
     const state = await givenState(invocation, roots);
     const loader = dryRun || invocation.has("fix") ? fixRoots(invocation, roots, { disable, enable }) : roots.loader;
 
