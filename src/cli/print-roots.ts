@@ -25,7 +25,7 @@ interface RootReport<T> {
   json(result: T): object;
   text(result: T, style: Style): string;
   /** Called only if there are several roots. */
-  summary?(): Summary<T>;
+  readonly summary?: (() => Summary<T>) | undefined;
 }
 
 /** Prints a line of JSON for each root, or else text: a summary, each different answer once, and the diagnostics. */

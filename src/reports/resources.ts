@@ -7,8 +7,8 @@ import { toJsonText, type Value } from "../hcl/values/value.js";
 import type { Listing } from "../instances/listing.js";
 import type { ResourceInstance } from "../instances/resource-instance.js";
 import { addToGroup } from "../util/groups.js";
-import { compareText } from "../util/order.js";
 import { plural } from "../util/wording.js";
+import { countResources, countRows } from "./resources-summary.js";
 import { printable, type Style, table } from "./terminal.js";
 
 const MAX_VARIABLES_NAMED = 5;
@@ -72,29 +72,20 @@ function moduleLines(
   return [style.bold(printable(address) || "Root module"), ...lines];
 }
 
-function totals(resources: readonly ResourceInstance[], modules: number, isWhole: boolean, style: Style): string[] {
-  const counts = new Map<string, number>();
-  let dataSources = 0;
-  for (const { mode, type } of resources) {
-    if (mode === "data") dataSources++;
-    else counts.set(type, (counts.get(type) ?? 0) + 1);
-  }
-  const byCount = [...counts].sort(([aType, a], [bType, b]) => b - a || compareText(aType, bType));
-  const width = String(byCount[0]?.[1]).length;
-  const rows = byCount.map(([type, count]) => `  ${String(count).padStart(width)}  ${printable(type)}`);
+function totals(listing: Listing, modules: number, style: Style): string[] {
+  const { resources, unexpanded } = listing;
+  const rows = countRows(countResources(listing).byType);
+  const dataSources = resources.filter(({ mode }) => mode === "data").length;
   const amounts = [plural(resources.length - dataSources, "resource")];
   if (dataSources > 0) amounts.push(plural(dataSources, "data source"));
   const place = modules > 1 ? ` in ${plural(modules, "module instance")}` : "";
-  const sum = `${isWhole ? "" : "At least "}${amounts.join(" and ")}${place}.`;
+  const sum = `${unexpanded.length > 0 ? "At least " : ""}${amounts.join(" and ")}${place}.`;
   return rows.length > 1 ? [style.bold("By type"), ...rows, "", sum] : [sum];
 }
 
 /** A table of the instances of each module, then what could not be expanded, then totals. */
-export function resourcesToText(
-  { resources, unexpanded, outputs, unsetVariables, instances }: Listing,
-  withValues: boolean,
-  style: Style,
-): string {
+export function resourcesToText(listing: Listing, withValues: boolean, style: Style): string {
+  const { resources, unexpanded, outputs, unsetVariables, instances } = listing;
   const byModule = new Map<string, ResourceInstance[]>();
   for (const instance of resources) addToGroup(byModule, instance.module.address, instance);
   const sections = Array.from(byModule, ([address, instances]) => moduleLines(address, instances, withValues, style));
@@ -115,6 +106,6 @@ export function resourcesToText(
   }
   if (instances.workspace === "default")
     sections.push(['This is for the workspace "default". Set TF_WORKSPACE for another.']);
-  sections.push(totals(resources, byModule.size, unexpanded.length === 0, style));
+  sections.push(totals(listing, byModule.size, style));
   return `${sections.map((lines) => lines.join("\n")).join("\n\n")}\n`;
 }

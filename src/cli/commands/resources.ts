@@ -8,6 +8,7 @@ import type { LoadedRoot } from "../../load/root.js";
 import type { SchemasResult } from "../../remote/schemas/reader.js";
 import { resourcesToText } from "../../reports/resources.js";
 import { resourcesToJson } from "../../reports/resources-json.js";
+import { countResources, type ResourceCounts, ResourcesSummary } from "../../reports/resources-summary.js";
 import type { RootOutcome } from "../../reports/root-json.js";
 import { Problem } from "../../util/problem.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
@@ -15,6 +16,8 @@ import { SCHEMAS_OPTIONS, schemasFor } from "../load-schemas.js";
 import { stdout } from "../output.js";
 import { printRoots } from "../print-roots.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
+
+type Table = RootOutcome & ResourceCounts & { readonly text: string };
 
 function addressOption(text: string): Target {
   const target = parseAddress(text);
@@ -52,6 +55,7 @@ export const command: Command = {
     type: { value: "GLOB", description: "Only resources of this type; may be repeated" },
     address: { value: "ADDRESS", description: "Only what is at or below this address; may be repeated" },
     values: { description: "Also print each instance's arguments, and the root's outputs" },
+    tree: { description: "Print each root's table, however many roots there are" },
     ...SCHEMAS_OPTIONS,
     ...ROOT_OPTIONS,
     recursive: { short: "r", description: "Take every root below each DIR" },
@@ -64,7 +68,7 @@ export const command: Command = {
   async run(invocation) {
     const filter = filterOf(invocation);
     const roots = await openRoots(invocation, invocation.positionals, "roots");
-    const tables: (RootOutcome & { text: string })[] = [];
+    const tables: Table[] = [];
     for (const root of roots) {
       const schemas = await schemasFor(invocation, roots.loader, root);
       const listing = listInstances(instancesOf(root, schemas), filter);
@@ -77,9 +81,15 @@ export const command: Command = {
         for (const piece of resourcesToJson(listing, outcome)) stdout.write(piece);
       } else {
         const text = resourcesToText(listing, invocation.has("values"), stdout.style);
-        tables.push({ ...outcome(), text });
+        tables.push({ ...outcome(), ...countResources(listing), text });
       }
     }
-    return printRoots(tables, roots, invocation, { json: (table) => table, text: ({ text }) => text });
+    // Whoever narrows the list, or asks for values, wants the rows of every root.
+    const wantsRows = ["type", "address", "values"].some((name) => invocation.has(name));
+    return printRoots<Table>(tables, roots, invocation, {
+      json: (table) => table,
+      text: ({ text }) => text,
+      summary: wantsRows ? undefined : () => new ResourcesSummary(),
+    });
   },
 };
