@@ -156,6 +156,7 @@ export class Checker {
   private unknownRuleSettings({ project }: LoadedRoot): Diagnostic[] {
     return project.rules
       .filter(({ code }) => !Object.hasOwn(CODES, code) && !this.rules.some((rule) => rule.code === code))
+      .filter(({ range }) => !project.diagnostics.some((refusal) => refusal.range?.start === range.start))
       .map(({ code, range }) =>
         diagnostic(
           "unknown-rule",

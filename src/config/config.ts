@@ -141,6 +141,15 @@ export class Config {
   }
 }
 
+/** What a function that looks at one tree takes: a loaded root, or any node of its tree. */
+export type ConfigOrRoot = Config | { readonly config: Config };
+
+export function configOf(tree: ConfigOrRoot): Config {
+  if (tree instanceof Config) return tree;
+  if (tree.config instanceof Config) return tree.config;
+  throw new TypeError("Pass what loadConfig gives, or its config.");
+}
+
 function flatten(roots: readonly Config[]): Config[] {
   const nodes: Config[] = [];
   const waiting = roots.toReversed();

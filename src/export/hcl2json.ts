@@ -1,6 +1,6 @@
 import type { Node } from "jsonc-parser";
 import { parseTree } from "jsonc-parser";
-import type { Config } from "../config/config.js";
+import { type Config, configOf } from "../config/config.js";
 import type { File } from "../config/file.js";
 import type { Module } from "../config/module.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
@@ -38,7 +38,7 @@ const conversions = new WeakMap<File, Promise<Conversion>>();
  */
 export async function exportHcl2json(root: LoadedRoot | Config): Promise<Hcl2jsonExport> {
   const places = new Map<Module, string[]>();
-  for (const { module, address } of "config" in root ? root.config : root) {
+  for (const { module, address } of configOf(root)) {
     if (module.files.length === 0) continue;
     addToGroup(places, module, address);
   }

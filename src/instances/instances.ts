@@ -2,7 +2,7 @@ import { parseAddress } from "../addresses/module-path.js";
 import { formatResourceAddress } from "../addresses/resource.js";
 import type { Target } from "../addresses/target.js";
 import type { LoadedConfig } from "../config/build-config.js";
-import type { Config } from "../config/config.js";
+import { type Config, configOf } from "../config/config.js";
 import type { Module } from "../config/module.js";
 import type { ProviderSchemas } from "../config/schemas/schema-types.js";
 import { PlanScope } from "../config/scope/plan/plan-scope.js";
@@ -168,6 +168,6 @@ export class Instances {
 
 /** The instances of a loaded root, as a plan would have them, with no provider and no state. */
 export function instancesOf(root: LoadedConfig | Config, { schemas }: InstanceOptions = {}): Instances {
-  const config = "config" in root ? root.config : root.root;
+  const config = configOf(root).root;
   return new Instances(config, config.inputs, { schemas }, "config" in root ? root.diagnostics : []);
 }

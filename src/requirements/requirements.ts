@@ -1,5 +1,5 @@
 import type { Provider } from "../addresses/provider.js";
-import type { Config } from "../config/config.js";
+import { type Config, type ConfigOrRoot, configOf } from "../config/config.js";
 import { engineConstraints } from "../config/releases/version-constraints.js";
 import type { Range } from "../diagnostics/source.js";
 import { rangeToJson } from "../diagnostics/source.js";
@@ -141,26 +141,26 @@ function collect(from: readonly Holder[]): Requirements {
 }
 
 /** What a module and all below it need. */
-export function providerRequirements(config: Config, options: RequirementOptions = {}): Requirements {
-  return collect(holders(config, options));
+export function providerRequirements(tree: ConfigOrRoot, options: RequirementOptions = {}): Requirements {
+  return collect(holders(configOf(tree), options));
 }
 
 /** What one module needs by itself. */
-export function ownRequirements(config: Config): Requirements {
-  return collect([holderOf(config)]);
+export function ownRequirements(tree: ConfigOrRoot): Requirements {
+  return collect([holderOf(configOf(tree))]);
 }
 
 /** What each module and test file needs by itself, by address, in tree order. */
 export function requirementsByModule(
-  config: Config,
+  tree: ConfigOrRoot,
   options: RequirementOptions = {},
 ): ReadonlyMap<string, Requirements> {
-  return new JsonMap(holders(config, options).map((holder) => [holder.address, collect([holder])]));
+  return new JsonMap(holders(configOf(tree), options).map((holder) => [holder.address, collect([holder])]));
 }
 
 /** The providers of a tree, in FQN order. */
-export function providerTypes(config: Config, options?: RequirementOptions): Provider[] {
-  return Array.from(providerRequirements(config, options).values(), ({ provider }) => provider);
+export function providerTypes(tree: ConfigOrRoot, options?: RequirementOptions): Provider[] {
+  return Array.from(providerRequirements(tree, options).values(), ({ provider }) => provider);
 }
 
 /** Requirements that hold only if all the given ones do. */
@@ -187,7 +187,8 @@ export function stateRequirements(
 }
 
 /** Every constraint that a tree puts on its engine's release, merged. `newest` picks an engine release from a list. */
-export function coreRequirement(root: Config, { tests = true }: RequirementOptions = {}): VersionRequirement {
+export function coreRequirement(tree: ConfigOrRoot, { tests = true }: RequirementOptions = {}): VersionRequirement {
+  const root = configOf(tree);
   const origins = (tests ? root.withTests() : [...root]).flatMap((config) =>
     engineConstraints(config.module, root.engineVersion).map(
       ({ constraints, range }): Origin => ({ module: config.address, config, kind: "declared", constraints, range }),

@@ -94,3 +94,9 @@ test("requirements can be written as JSON", () => {
     },
   });
 });
+
+test("a function that looks at a tree takes a loaded root too, and says so of a path", () => {
+  const root = load({ "main.tf": 'resource "random_pet" "a" {}' });
+  expect(providerTypes(root).join()).toBe("registry.terraform.io/hashicorp/random");
+  expect(() => providerTypes("infra")).toThrow("Pass what loadConfig gives");
+});

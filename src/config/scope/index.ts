@@ -6,6 +6,6 @@ export {
   type ModuleRequest,
   type ModuleWalker,
 } from "../build-config.js";
-export { Config, type ModuleStatus, type TestConfig } from "../config.js";
+export { Config, type ConfigOrRoot, type ModuleStatus, type TestConfig } from "../config.js";
 export { type FunctionOptions, standardFunctions } from "./functions.js";
 export type { ComputedInput, RootInputs, TextInput, VariableInput } from "./variables.js";

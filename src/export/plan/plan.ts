@@ -1,5 +1,5 @@
 import { maskSource } from "../../addresses/module-source.js";
-import type { Config } from "../../config/config.js";
+import { type Config, configOf } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import type { ProviderSchemas } from "../../config/schemas/schema-types.js";
 import { ENGINES } from "../../engines/engines.js";
@@ -39,7 +39,7 @@ export function exportPlan(root: LoadedRoot | Config, options?: PlanOptions): Pl
 export function writePlan(root: LoadedRoot | Config, write: (text: string) => void, options: PlanOptions = {}): void {
   const { schemas = new Map() } = options;
   const texts = schemas.size === 0 ? schemalessTexts : new WeakMap<Module, ModuleText>();
-  const top = "config" in root ? root.config : root;
+  const top = configOf(root);
   const keys = new ProviderKeys(top);
 
   const writeModule = (config: Config): void => {

@@ -1,4 +1,4 @@
-import type { Config } from "../../config/config.js";
+import { type Config, type ConfigOrRoot, configOf } from "../../config/config.js";
 import { type ModulePart, partNamed, partsByAddress, partsOf } from "../../config/walk/parts.js";
 import { type Site, walkPart } from "../../config/walk/sites.js";
 import { INSPECT, type Range, span } from "../../diagnostics/source.js";
@@ -65,8 +65,8 @@ export class ReferenceGraph {
   #dependents: Map<Declared, DependencyEdge[]> | undefined;
 
   /** Takes a loaded root, or any node of its tree. */
-  constructor(root: Config | { readonly config: Config }) {
-    this.config = "config" in root ? root.config : root;
+  constructor(root: ConfigOrRoot) {
+    this.config = configOf(root);
   }
 
   /** All that one module declares or, with no argument, all that the tree does. */
