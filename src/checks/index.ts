@@ -9,7 +9,7 @@ export {
   type WhyQuestion,
   type WhyRoot,
   why,
-} from "../requirements/why.js";
+} from "../workspace/why.js";
 export { type CheckRunOptions, check } from "./check.js";
 export { Checker, type CheckOptions, type CheckResult, type FindingEdits } from "./checker.js";
 export * from "./fix/index.js";

@@ -2,9 +2,9 @@ import type { Range } from "../diagnostics/source.js";
 import { moduleName } from "../remote/upgrades/calls.js";
 import type { InterfaceChange } from "../remote/upgrades/interface.js";
 import type { RootUpgrade, UpgradeObstacle, UpgradePlan } from "../remote/upgrades/types.js";
-import { comparePlaces } from "../requirements/why.js";
 import { addToGroup } from "../util/groups.js";
 import { plural } from "../util/wording.js";
+import { comparePlaces } from "../workspace/why.js";
 import { indent, labelledList, MAX_NAMED_ROOTS, RootNames, type Screen, widthOf, wrap } from "./screen.js";
 import { changeText } from "./suggestions.js";
 import { printable, table } from "./terminal.js";
@@ -37,7 +37,9 @@ function editLines(roots: readonly RootUpgrade[], names: RootNames, width: numbe
   const byChange = new Map<string, Range[]>();
   for (const { edits, modules } of roots) {
     for (const edit of edits) {
-      const module = modules.find((one) => one.edit && comparePlaces(one.edit.range, edit.range) === 0);
+      const module = modules.find(
+        (one) => one.edit && one.edit.range.start === edit.range.start && one.edit.new === edit.new,
+      );
       addToGroup(
         byChange,
         printable(module ? `${moduleName(module.source)} ${module.current} -> ${module.version}` : changeText(edit)),

@@ -1,9 +1,9 @@
 import type { LanguageFloor } from "../checks/language-floor.js";
 import { hasErrors } from "../diagnostics/diagnostic.js";
 import type { Explanation } from "../requirements/explain.js";
-import type { WhyAnswer } from "../requirements/why.js";
 import { displayPath } from "../util/paths.js";
 import type { Bound } from "../versions/version-set.js";
+import type { WhyAnswer } from "../workspace/why.js";
 import { diagnosticToJson, rangeToJson } from "./diagnostics-json.js";
 import { floorToJson } from "./floor.js";
 import { FORMAT_VERSION } from "./root-json.js";
@@ -56,6 +56,7 @@ export function whyToJson(answer: WhyAnswer, floors: Floors = new Map()): object
       root: displayPath(root.directory),
       allowed: root.allowed,
       held_back: root.heldBack,
+      newer_pin: root.newerPin ?? null,
       complete: root.complete,
       requirements: root.explanations.map(explanationToJson),
       floor: optionalFloor(floors.get(root.directory)),

@@ -1,7 +1,7 @@
 import type { Explanation } from "../requirements/explain.js";
-import type { Blocker, RootAnswer, WhyAnswer } from "../requirements/why.js";
 import { addToGroup } from "../util/groups.js";
 import { plural } from "../util/wording.js";
+import type { Blocker, RootAnswer, WhyAnswer } from "../workspace/why.js";
 import { indent, labelledList, MAX_NAMED_ROOTS, paragraphs, RootNames, type Screen, widthOf, wrap } from "./screen.js";
 import { printable, type Style, table } from "./terminal.js";
 import { type Bar, barLines } from "./version-bars.js";
@@ -15,7 +15,7 @@ interface Standing {
 }
 
 function standingsOf(roots: readonly RootAnswer[], target: Target, style: Style): Standing[] {
-  const fitting = roots.filter(({ allowed }) => allowed);
+  const fitting = roots.filter(({ allowed, newerPin }) => allowed && !newerPin);
   const fits = target ? `Can use ${target}` : "Some version fits";
   return [
     {
@@ -32,7 +32,7 @@ function standingsOf(roots: readonly RootAnswer[], target: Target, style: Style)
     {
       title: "Already newer",
       paint: style.green,
-      roots: roots.filter(({ allowed, heldBack }) => !allowed && !heldBack),
+      roots: roots.filter(({ allowed, heldBack, newerPin }) => !heldBack && (!allowed || newerPin)),
     },
   ].filter((standing) => standing.roots.length > 0);
 }

@@ -1,8 +1,8 @@
 import type { ConstraintLine, Explanation } from "../requirements/explain.js";
-import type { WhyAnswer } from "../requirements/why.js";
 import { someOf } from "../util/some-of.js";
 import { plural } from "../util/wording.js";
 import { type Bound, VersionSet } from "../versions/version-set.js";
+import type { WhyAnswer } from "../workspace/why.js";
 import { formatFloor } from "./floor.js";
 import { indent, paragraphs, placeText, type Screen } from "./screen.js";
 import { printable, table } from "./terminal.js";
@@ -96,6 +96,7 @@ export function whyToText(answer: WhyAnswer, screen: Screen, floors: Floors = ne
   const target = targetOf(answer);
   if (!only || others.length > 0) return summaryText(answer, floorSummary(floors, screen), screen);
   const texts = only.explanations.map((one) => explanationText(one, only.complete, target, screen));
+  if (only.newerPin) texts.push(`This root is already newer: it is locked at ${only.newerPin}.\n`);
   const floor = floors.get(only.directory);
   return [...texts, ...(floor ? [formatFloor(floor, screen.style)] : [])].join("\n");
 }

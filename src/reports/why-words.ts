@@ -1,7 +1,7 @@
 import type { Explanation } from "../requirements/explain.js";
-import type { WhyQuestion } from "../requirements/why.js";
 import type { Constraints } from "../versions/constraints.js";
 import { VersionTarget } from "../versions/target.js";
+import type { WhyQuestion } from "../workspace/why.js";
 import { printable } from "./terminal.js";
 
 /** What was asked about, if any version was. */

@@ -5,7 +5,8 @@ import { describe, expect, test } from "vitest";
 import { applyFix, check, formatFix, MemoryFileSystem, reviewFixes, setAttribute } from "../../src/index.js";
 import { writeChanges } from "../../src/workspace/edits/file-change.js";
 import { calls, inMemory, locks, requires, uses } from "../checks/support.js";
-import { tempTree } from "../support/folders.js";
+import { gitRepository } from "../remote/modules/support.js";
+import { tempTree, writeTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";
 
 const GIT = { ".git/HEAD": "" };
@@ -106,6 +107,15 @@ test("an override that Git ignores is no evidence, and hides none", () => {
   };
   expect(inRepository({ ...files, "main.tf": calls("c") }).changed["c/versions.tf"]).toContain("hashicorp/null");
   expect(inRepository({ ...files, "main.tf": ACME + calls("c") }).changed["c/versions.tf"]).toContain("acme/null");
+});
+
+test("an override that only the user's global rules ignore is no evidence either", async () => {
+  const { folder, commit } = gitRepository();
+  commit({ "main.tf": calls("c"), "c/main.tf": NULL });
+  writeTree(folder, { "my_override.tf": requires({ null: { source: "me/null" } }) });
+  const env = { HOME: tempTree({ ".config/git/ignore": "*_override.tf\n" }) };
+  await tftree(["check", "--fix"], { cwd: folder, env });
+  expect(readFileSync(join(folder, "c/versions.tf"), "utf8")).toContain("hashicorp/null");
 });
 
 test.each([

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { explain, findProviders, Loader, why } from "../../src/index.js";
 import { PLAIN } from "../../src/reports/terminal.js";
 import { whyToText } from "../../src/reports/why-text.js";
-import { calls, inMemory, installed, lineOf, REMOTE, requires, uses } from "../checks/support.js";
+import { calls, inMemory, installed, lineOf, locks, REMOTE, requires, uses } from "../checks/support.js";
 import { tempTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";
 
@@ -151,6 +151,19 @@ test("a root that is past the version is not held back", () => {
   const answer = ask(["prod"], "5.2");
   expect(answer).toMatchObject({ allowed: false, heldBack: false, blockers: [] });
   expect(whyToText(answer, { style: PLAIN, columns: undefined })).toContain("already newer than 5.2.x");
+});
+
+test("a root that is locked past the version is already newer too", () => {
+  const files = { "main.tf": requires({ aws: ">= 5.0" }), ".terraform.lock.hcl": locks("aws", "6.2.0") };
+  const answer = why([new Loader(inMemory(files)).loadConfig(".")], { provider: "aws", version: "5" });
+  expect(whyToText(answer, { style: PLAIN, columns: undefined })).toContain("already newer: it is locked at 6.2.0");
+});
+
+test("a file that several roots link to is one blocker", () => {
+  const link = { link: "../shared.tf" };
+  const folder = tempTree({ "shared.tf": requires({ aws: "< 6.0" }), "a/v.tf": link, "b/v.tf": link });
+  const roots = ["a", "b"].map((name) => new Loader().loadConfig(`${folder}/${name}`));
+  expect(why(roots, { provider: "aws", version: "6" }).blockers.map((blocker) => blocker.roots.length)).toEqual([2]);
 });
 
 test("a blocker inside a remote module is shown at the call", () => {

@@ -4,8 +4,8 @@ import { type Range, writtenRange } from "../../diagnostics/source.js";
 import { loadRoot } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
 import { isWithin } from "../../util/paths.js";
+import { isIgnoredForUser } from "../../workspace/edits/ignored.js";
 import { withoutPersonalOverrides } from "../../workspace/edits/personal-overrides.js";
-import { isIgnoredByGit } from "../../workspace/git-ignore.js";
 import { isHashiCorpProvider, type NameInDoubt, namesInDoubt } from "../provider-sources.js";
 import { downloadedFiles, factsOf, type RootFacts } from "../root-context.js";
 import { providerSourceMismatch } from "../rules/provider-source-mismatch.js";
@@ -56,7 +56,7 @@ function likelySources({ name, declared }: NameInDoubt, root: RootFacts): Set<st
   const implied = impliedProvider(name, engine);
   const isPersonal = (range: Range): boolean => {
     const { filename } = writtenRange(range).source;
-    return !isWithin(filename, dataDirectory) && isIgnoredByGit(files, filename);
+    return !isWithin(filename, dataDirectory) && isIgnoredForUser(files, filename);
   };
   const sources = [...declared.values()].filter(({ range }) => !isPersonal(range)).map(({ provider }) => provider);
   const exists = implied.isBuiltIn || isHashiCorpProvider(name) || lockFile?.entries.has(implied.toString());

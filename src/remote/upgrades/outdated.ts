@@ -3,6 +3,7 @@ import type { Provider } from "../../addresses/provider.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, span } from "../../diagnostics/source.js";
 import type { EngineName } from "../../engines/engines.js";
+import { lockedVersion } from "../../load/locked-version.js";
 import { currentManifest, type Manifest, staleness } from "../../load/manifest.js";
 import { ROOT_SOURCE_KEY } from "../../load/remote-modules.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
@@ -15,7 +16,6 @@ import type { RootOptions } from "../modules/options.js";
 import { allSettled, sideBySide } from "../side-by-side.js";
 import { type RemoteCall, RemoteCalls } from "./calls.js";
 import { tagLineOf } from "./release-list.js";
-import { lockedVersion } from "./root-plan.js";
 import { loadProblems, type Session, withSession } from "./session.js";
 
 /** A constraint that rules out the latest release. */

@@ -1,10 +1,7 @@
-import type { Provider } from "../../addresses/provider.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { lockFileOf } from "../../load/lock-file.js";
-import { pinOf } from "../../load/pins.js";
+import { lockedVersion } from "../../load/locked-version.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
-import { Problem } from "../../util/problem.js";
 import { Constraints } from "../../versions/constraints.js";
 import type { VersionTarget } from "../../versions/target.js";
 import { meetsTerm } from "../../versions/term.js";
@@ -36,12 +33,6 @@ export interface Task {
   readonly fresh: LoadedRoot;
   readonly need: ProviderRequirement;
   readonly target: VersionTarget;
-}
-
-export function lockedVersion(root: LoadedRoot, provider: Provider): Version | undefined {
-  const entry = pinOf(lockFileOf(root), provider, root.engine);
-  const version = entry && parseVersion(entry.version, "provider");
-  return version instanceof Problem ? undefined : version;
 }
 
 /** Whether the root's constraints or its lock file are past the target, so that moving there would lower it. */

@@ -1,8 +1,9 @@
 import { INSTALL_CODES } from "../../diagnostics/codes/install.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { span, textOf } from "../../diagnostics/source.js";
+import { type Range, Source, span, textOf, writtenRange } from "../../diagnostics/source.js";
 import type { Edit } from "../../hcl/edits/edit.js";
 import { lockFileOf } from "../../load/lock-file.js";
+import { lockedVersion } from "../../load/locked-version.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { findProviders } from "../../requirements/explain.js";
 import { listOf } from "../../util/wording.js";
@@ -21,7 +22,6 @@ import {
   assumedReleases,
   goalOf,
   isAlreadyNewer,
-  lockedVersion,
   noRelease,
   otherPins,
   planRoot,
@@ -149,7 +149,7 @@ export class RootUpgrader {
       status,
       lockedBefore,
       lockedAfter: (isMoving ? this.lockedAfter : undefined) ?? lockedBefore,
-      edits: isMoving ? edits : [],
+      edits: isMoving ? edits.map((edit) => ({ ...edit, range: inRealFile(edit.range, root) })) : [],
       modules: moves.map(({ suggestion }) => suggestion),
       obstacles,
       complete: tree.complete && !obstacles.some(({ reason }) => reason === "unreadable"),
@@ -197,6 +197,13 @@ export class RootUpgrader {
       ]);
     }
   }
+}
+
+/** The file that changes is the one that a link leads to. */
+function inRealFile(range: Range, { files }: Root): Range {
+  const { source, start, end } = writtenRange(range);
+  const real = files.physicalPath(source.filename);
+  return real === source.filename ? range : span({ source: new Source(real, source.text), start, end });
 }
 
 function whyUnproved({ valid, complete, diagnostics }: LoadedRoot): string | undefined {

@@ -3,8 +3,8 @@ import type { Source } from "../../diagnostics/source.js";
 import type { Loader } from "../../load/loader.js";
 import { LOCK_FILE_NAME } from "../../load/root-folder.js";
 import { displayPath, upwards } from "../../util/paths.js";
-import { isIgnoredByGit } from "../git-ignore.js";
 import { isGenerated } from "./generated.js";
+import { isIgnoredForUser } from "./ignored.js";
 import type { EditRefusal } from "./refusal.js";
 
 /** Why a file, given by its real path, is left alone. `folders` are the real paths of those that may be changed. */
@@ -30,7 +30,7 @@ export function whyNotEditable(
   // A lock file is meant to be written by programs, and the engine obeys it even if Git ignores it.
   if (basename(source.filename) === LOCK_FILE_NAME) return undefined;
   if (isGenerated(files, path, source)) return because("generated", "is generated, so change what it is made from");
-  return isIgnoredByGit(files, path)
+  return isIgnoredForUser(files, path)
     ? because("ignored", "is ignored by Git, so nobody else would get the change")
     : undefined;
 }

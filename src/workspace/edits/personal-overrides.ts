@@ -5,10 +5,10 @@ import type { FileSystem } from "../../load/file-system.js";
 import type { Files } from "../../load/files.js";
 import { loadRoot } from "../../load/read-root.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { isIgnoredByGit } from "../git-ignore.js";
+import { isIgnoredForUser } from "./ignored.js";
 
 function isPersonalOverride(files: Files, path: string): boolean {
-  return isOverrideFile(path) && isIgnoredByGit(files, path);
+  return isOverrideFile(path) && isIgnoredForUser(files, path);
 }
 
 function hidingPersonalOverrides(files: Files): FileSystem {

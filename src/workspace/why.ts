@@ -1,11 +1,14 @@
 import type { LoadedConfig } from "../config/build-config.js";
 import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { type Range, writtenRange } from "../diagnostics/source.js";
+import { lockedVersion } from "../load/locked-version.js";
+import type { LoadedRoot } from "../load/root.js";
+import { type ConstraintLine, type Explanation, explain, findProviders } from "../requirements/explain.js";
+import { coreRequirement } from "../requirements/requirements.js";
 import { compareText } from "../util/order.js";
 import { isWithin } from "../util/paths.js";
 import type { Constraints } from "../versions/constraints.js";
-import { type ConstraintLine, type Explanation, explain, findProviders } from "./explain.js";
-import { coreRequirement } from "./requirements.js";
+import { VersionTarget } from "../versions/target.js";
 
 /** What to ask of some roots. */
 export interface WhyQuestion {
@@ -15,13 +18,8 @@ export interface WhyQuestion {
   readonly version?: string | undefined;
 }
 
-/** A tree to ask about. A `LoadedRoot` is one. */
-export interface WhyRoot extends LoadedConfig {
-  readonly directory?: string;
-  readonly role?: { readonly kind: string };
-  readonly dataDirectory?: string;
-  readonly workingFolder?: { readonly source?: { readonly request: { readonly sourceRange: Range } } | undefined };
-}
+/** A tree to ask about. Only of a `LoadedRoot` is the lock file known. */
+export type WhyRoot = LoadedRoot | (LoadedConfig & { readonly directory?: string });
 
 /** The answer for one root. */
 export interface RootAnswer {
@@ -35,6 +33,8 @@ export interface RootAnswer {
   readonly allowed: boolean;
   /** Whether the version is not allowed, for another reason than that the root is past it. */
   readonly heldBack: boolean;
+  /** The locked version, if it is past the one that was asked about, although the constraints allow that. */
+  readonly newerPin: string | undefined;
 }
 
 /** A line that holds roots back: it blocks the version or, if none was asked about, is part of a clash. */
@@ -63,29 +63,45 @@ export interface WhyAnswer extends WhyQuestion {
 
 const LOSES_A_CONSTRAINT = ["invalid-version-constraint", "invalid-required-provider", "invalid-provider-source"];
 
+function isHeldBack({ allowed, alreadyNewer }: Explanation): boolean {
+  return !allowed && !alreadyNewer;
+}
+
+function newerPinOf(root: LoadedRoot, { provider, allowed }: Explanation, version: string): string | undefined {
+  const target = VersionTarget.parse(version, "provider");
+  const locked = provider && allowed ? lockedVersion(root, provider) : undefined;
+  return locked && target instanceof VersionTarget && target.isBefore(locked) ? `${locked}` : undefined;
+}
+
+function answerFor(loaded: WhyRoot, { provider, version }: WhyQuestion): RootAnswer {
+  const { config, directory = config.module.directory } = loaded;
+  const root = "workingFolder" in loaded ? loaded : undefined;
+  const requirements = provider === undefined ? [coreRequirement(config)] : findProviders(config, provider);
+  const plain = requirements.map((requirement) => explain(requirement, version));
+  const explanations = root ? plain.map((explanation) => atUnitSource(explanation, root)) : plain;
+  const [newerPin] = root && version ? explanations.flatMap((one) => newerPinOf(root, one, version) ?? []) : [];
+  return {
+    directory,
+    isLibrary: root?.role.kind === "library",
+    complete: loaded.complete && !loaded.diagnostics.some(({ code }) => LOSES_A_CONSTRAINT.includes(code)),
+    explanations,
+    allowed: explanations.every(({ allowed }) => allowed),
+    heldBack: explanations.some(isHeldBack),
+    newerPin,
+  };
+}
+
 /** Which roots can use a version, and which lines hold back the others. It keeps none of the trees. */
 export function why(roots: Iterable<WhyRoot>, { provider, version }: WhyQuestion): WhyAnswer {
   const answers: RootAnswer[] = [];
   const blockers = new Map<string, Blocker & { roots: string[] }>();
   const diagnostics = new Set<Diagnostic>();
   for (const loaded of roots) {
-    const { config, directory = config.module.directory } = loaded;
-    const complete = loaded.complete && !loaded.diagnostics.some(({ code }) => LOSES_A_CONSTRAINT.includes(code));
+    const answer = answerFor(loaded, { provider, version });
+    answers.push(answer);
     for (const item of loaded.diagnostics) diagnostics.add(item);
-    const requirements = provider === undefined ? [coreRequirement(config)] : findProviders(config, provider);
-    const explanations = requirements.map((requirement) => atUnitSource(explain(requirement, version), loaded));
-    const held = explanations.filter(({ allowed, alreadyNewer }) => !allowed && !alreadyNewer);
-    const allowed = explanations.every((explanation) => explanation.allowed);
-    answers.push({
-      directory,
-      isLibrary: loaded.role?.kind === "library",
-      complete,
-      explanations,
-      allowed,
-      heldBack: held.length > 0,
-    });
-    for (const line of held.flatMap(({ lines }) => lines)) {
-      if (version === undefined ? line.clashes : line.blocks) addBlocker(blockers, line, directory);
+    for (const line of answer.explanations.filter(isHeldBack).flatMap(({ lines }) => lines)) {
+      if (version === undefined ? line.clashes : line.blocks) addBlocker(blockers, line, loaded, answer.directory);
     }
   }
   return {
@@ -103,9 +119,9 @@ export function why(roots: Iterable<WhyRoot>, { provider, version }: WhyQuestion
 }
 
 /** All that a Terragrunt unit takes from its remote source is changed through that source. */
-function atUnitSource(explanation: Explanation, { directory, dataDirectory, workingFolder }: WhyRoot): Explanation {
-  const sourceRange = workingFolder?.source?.request.sourceRange;
-  if (!sourceRange || !directory || !dataDirectory) return explanation;
+function atUnitSource(explanation: Explanation, { directory, dataDirectory, workingFolder }: LoadedRoot): Explanation {
+  const sourceRange = workingFolder.source?.request.sourceRange;
+  if (!sourceRange) return explanation;
   const isOwn = ({ source: { filename, pieces } }: Range): boolean =>
     pieces !== undefined || (isWithin(filename, directory) && !isWithin(filename, dataDirectory));
   const lines = explanation.lines.map((line) => {
@@ -115,12 +131,18 @@ function atUnitSource(explanation: Explanation, { directory, dataDirectory, work
   return { ...explanation, lines };
 }
 
-/** The copies of one remote module that several roots have installed are one blocker, since one call leads to them. */
-function addBlocker(blockers: Map<string, Blocker & { roots: string[] }>, line: ConstraintLine, root: string): void {
+/** One place that a user can edit is one blocker, whatever links, generated texts or installed copies come from it. */
+function addBlocker(
+  blockers: Map<string, Blocker & { roots: string[] }>,
+  line: ConstraintLine,
+  loaded: WhyRoot,
+  root: string,
+): void {
   const { constraints, range, editableCalls } = line;
   for (const call of editableCalls.length > 0 ? editableCalls : [undefined]) {
-    const { source, start } = call ?? range;
-    const key = `${source.filename}:${start} ${constraints.text}`;
+    const { source, start } = writtenRange(call ?? range);
+    const file = "files" in loaded ? loaded.files.physicalPath(source.filename) : source.filename;
+    const key = `${file}:${start} ${constraints.text}`;
     const blocker = blockers.get(key) ?? { constraints, range, call, roots: [] };
     blockers.set(key, blocker);
     if (blocker.roots.at(-1) !== root) blocker.roots.push(root);
