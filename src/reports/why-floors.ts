@@ -3,11 +3,29 @@ import { ENGINES } from "../engines/engines.js";
 import { compareReleases } from "../engines/releases.js";
 import { addToGroup } from "../util/groups.js";
 import { plural } from "../util/wording.js";
+import { parseVersion, Version } from "../versions/version.js";
+import type { RootAnswer, WhyAnswer } from "../workspace/why.js";
 import { indent, labelledList, MAX_NAMED_ROOTS, placeText, RootNames, type Screen, widthOf, wrap } from "./screen.js";
 import { printable } from "./terminal.js";
+import { targetOf } from "./why-words.js";
 
 /** By the folder of each root. */
 export type Floors = ReadonlyMap<string, LanguageFloor>;
+
+/** Whether the code of a root needs a newer release than the one that was asked about. */
+function outgrows(floor: LanguageFloor | undefined, version: string | undefined): boolean {
+  const target = targetOf({ version });
+  const needed = floor?.needs[0] && parseVersion(floor.release, "core");
+  return target !== undefined && needed instanceof Version && target.isBefore(needed);
+}
+
+/** The answer about `required_version`, with each root held back whose code needs more than that says. */
+export function heldByFloors(answer: WhyAnswer, floors: Floors): WhyAnswer {
+  const isHeld = ({ directory }: RootAnswer): boolean => outgrows(floors.get(directory), answer.version);
+  if (!answer.roots.some(isHeld)) return answer;
+  const held = { allowed: false, heldBack: true };
+  return { ...answer, ...held, roots: answer.roots.map((root) => (isHeld(root) ? { ...root, ...held } : root)) };
+}
 
 function releaseLines(floors: Floors, width: number): string[] {
   const byRelease = new Map<string, LanguageFloor[]>();

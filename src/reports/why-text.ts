@@ -2,7 +2,7 @@ import type { ConstraintLine, Explanation } from "../requirements/explain.js";
 import { someOf } from "../util/some-of.js";
 import { plural } from "../util/wording.js";
 import { type Bound, VersionSet } from "../versions/version-set.js";
-import type { WhyAnswer } from "../workspace/why.js";
+import type { RootAnswer, WhyAnswer } from "../workspace/why.js";
 import { formatFloor } from "./floor.js";
 import { indent, paragraphs, placeText, type Screen } from "./screen.js";
 import { printable, table } from "./terminal.js";
@@ -64,10 +64,12 @@ function remainderLines({ lines, versions }: Explanation, complete: boolean): st
   return table([["Allowed:", `${versions}${complete ? "" : " (incomplete)"}`], ...(versions.isEmpty ? [] : bounds)]);
 }
 
-function verdictLines(explanation: Explanation, complete: boolean, target: Target, { style }: Screen): string[] {
+function verdictLines(explanation: Explanation, root: RootAnswer, target: Target, { style }: Screen): string[] {
   const { lines, versions, allowed, alreadyNewer } = explanation;
   if (!target) return [];
-  if (allowed) return [style.green(`${target} is allowed${complete ? "" : " by what could be read"}.`)];
+  if (allowed && !explanation.provider && root.heldBack)
+    return [style.red(`required_version allows ${target}, but the code does not.`)];
+  if (allowed) return [style.green(`${target} is allowed${root.complete ? "" : " by what could be read"}.`)];
   if (alreadyNewer)
     return [style.green(`This root is already newer than ${target}: it needs at least ${versions.lowest}.`)];
   const blockers = lines.filter(({ blocks }) => blocks);
@@ -75,7 +77,7 @@ function verdictLines(explanation: Explanation, complete: boolean, target: Targe
   return cite(style.red(`${target} is blocked by:`), blockers);
 }
 
-function explanationText(explanation: Explanation, complete: boolean, target: Target, screen: Screen): string {
+function explanationText(explanation: Explanation, root: RootAnswer, target: Target, screen: Screen): string {
   const { lines } = explanation;
   const clashing = lines.filter(({ clashes }) => clashes);
   return paragraphs(
@@ -83,9 +85,9 @@ function explanationText(explanation: Explanation, complete: boolean, target: Ta
     indent(table(lines.map((line) => [constraintText(line.constraints), shownPlace(line), callers(line)]))),
     barLines(barsOf(explanation, screen), target?.first, screen),
     [
-      ...remainderLines(explanation, complete),
+      ...remainderLines(explanation, root.complete),
       ...cite(screen.style.red("No version meets all of:"), clashing),
-      ...verdictLines(explanation, complete, target, screen),
+      ...verdictLines(explanation, root, target, screen),
     ],
   );
 }
@@ -95,7 +97,7 @@ export function whyToText(answer: WhyAnswer, screen: Screen, floors: Floors = ne
   const [only, ...others] = answer.roots;
   const target = targetOf(answer);
   if (!only || others.length > 0) return summaryText(answer, floorSummary(floors, screen), screen);
-  const texts = only.explanations.map((one) => explanationText(one, only.complete, target, screen));
+  const texts = only.explanations.map((one) => explanationText(one, only, target, screen));
   if (only.newerPin) texts.push(`This root is already newer: it is locked at ${only.newerPin}.\n`);
   const floor = floors.get(only.directory);
   return [...texts, ...(floor ? [formatFloor(floor, screen.style)] : [])].join("\n");

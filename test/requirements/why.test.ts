@@ -180,5 +180,8 @@ test("--core says how many roots need each release, and one line that sets it", 
     '  Terraform 1.7: 1 root\n    a/main.tf:1 uses the "removed" block.\n  Terraform 1.3: 1 root\n',
   );
   const { roots } = JSON.parse((await tftree(["why", "--core", "-r", "--json"], { cwd })).stdout);
+  const old = await tftree(["why", "--core=1.5.7", "a"], { cwd });
+  expect([old.status, old.stdout]).toEqual([1, expect.stringContaining("allows 1.5.7, but the code does not")]);
+  expect((await tftree(["why", "--core=1.7", "a"], { cwd })).status).toBe(0);
   expect(roots.map(({ floor }) => floor.release)).toEqual(["1.7", "1.3"]);
 });

@@ -133,6 +133,14 @@ describe("constraints", () => {
     ]);
   });
 
+  test("a name that also stands for a fork moves one provider", async () => {
+    const { upgrade } = await world();
+    const fork = (namespace) => root(requires({ aws: { source: `${namespace}/aws`, version: "~> 5.0" } }));
+    const files = { "a/main.tf": root(OLD), "b/main.tf": fork("acme"), "c/main.tf": fork("other") };
+    expect((await upgrade(files, ["a", "b"])).statuses).toEqual(["upgraded", "not-needed"]);
+    expect((await upgrade(files, ["b", "c"])).statuses).toEqual(["version", "version"]);
+  });
+
   test("it warns of a root that nothing holds back any more", async () => {
     const { upgrade } = await world();
     const { plan } = await upgrade(
@@ -479,6 +487,7 @@ describe("the command", () => {
   test("takes a folder of modules beside a root for leave to change it", async () => {
     const { env } = await world();
     const cwd = tempTree({ "a/main.tf": root(call("m", "../modules/m")), "modules/m/main.tf": OLD });
+    expect((await tftree(["upgrade", "aws@6", "a", "modules/m", "--dry-run"], { cwd, env })).status).toBe(0);
     expect((await tftree(["upgrade", "aws@6", "a", "modules"], { cwd, env })).status).toBe(0);
     expect(readFileSync(join(cwd, "modules/m/main.tf"), "utf8")).toContain("< 7.0");
   });

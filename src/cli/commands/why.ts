@@ -2,6 +2,7 @@ import { type LanguageFloor, languageFloor } from "../../checks/language-floor.j
 import { tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { isGap } from "../../diagnostics/gaps.js";
 import type { LoadedRoot } from "../../load/root.js";
+import { heldByFloors } from "../../reports/why-floors.js";
 import { whyToJson } from "../../reports/why-json.js";
 import { whyToText } from "../../reports/why-text.js";
 import { quote } from "../../util/wording.js";
@@ -52,7 +53,8 @@ export const command: Command = {
     if (invocation.has("suggest") && !(provider && version)) throw new UsageError("--suggest needs PROVIDER@VERSION.");
     const roots = await openRoots(invocation, folders);
     const floors = new Map<string, LanguageFloor>();
-    const answer = why(provider === undefined ? notingFloors(roots, floors) : roots, question);
+    const answer =
+      provider === undefined ? heldByFloors(why(notingFloors(roots, floors), question), floors) : why(roots, question);
     const isNeeded = answer.roots.some(({ explanations }) => explanations.length > 0);
     const missing = `No module ${answer.complete ? "" : "that could be read "}needs ${quote(provider ?? "")}.`;
     // A misspelt name must not pass for a version that nothing blocks.

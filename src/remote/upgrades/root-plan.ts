@@ -1,6 +1,5 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { lockedVersion } from "../../load/locked-version.js";
-import type { LoadedRoot } from "../../load/root.js";
 import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
 import { Constraints } from "../../versions/constraints.js";
 import type { VersionTarget } from "../../versions/target.js";
@@ -9,7 +8,7 @@ import { compareVersions, parseVersion, type Version } from "../../versions/vers
 import { VersionSet } from "../../versions/version-set.js";
 import { type Demand, type Goal, releasesLeft } from "./demands.js";
 import { type Move, moveModules } from "./module-moves.js";
-import type { Session } from "./session.js";
+import type { Session, Trees } from "./session.js";
 
 /** What one root would have to change, as if it shared nothing with others. */
 export interface RootPlan {
@@ -27,10 +26,8 @@ export interface RootPlan {
 }
 
 /** One root, one of its providers, and the version to move to. */
-export interface Task {
+export interface Task extends Trees {
   readonly session: Session;
-  readonly current: LoadedRoot;
-  readonly fresh: LoadedRoot;
   readonly need: ProviderRequirement;
   readonly target: VersionTarget;
 }

@@ -6,7 +6,6 @@ import { lockFileOf } from "../../load/lock-file.js";
 import { lockedVersion } from "../../load/locked-version.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { findProviders } from "../../requirements/explain.js";
-import { listOf } from "../../util/wording.js";
 import { movedConstraint } from "../../versions/rewrite.js";
 import type { VersionTarget } from "../../versions/target.js";
 import { compareVersions, type Version } from "../../versions/version.js";
@@ -18,6 +17,7 @@ import type { Outdated } from "./constraint-edits.js";
 import { demandsOf, type Goal } from "./demands.js";
 import { suggestedEdit } from "./module-moves.js";
 import { obstaclesOf } from "./obstacles.js";
+import type { Meaning } from "./provider-name.js";
 import {
   assumedReleases,
   goalOf,
@@ -28,7 +28,7 @@ import {
   type RootPlan,
   type Task,
 } from "./root-plan.js";
-import { loadProblems, type Session } from "./session.js";
+import { loadProblems, type Session, type Trees } from "./session.js";
 import type { RootUpgrade, UpgradeObstacle } from "./types.js";
 
 /** The upgrade of one root, while it is being worked out. */
@@ -53,18 +53,20 @@ export class RootUpgrader {
   }
 
   /** Finds out what the root needs, as if it shared nothing with others. */
-  static async start(session: Session, root: Root, provider: string, target: VersionTarget): Promise<RootUpgrader> {
-    const { current, fresh } = await session.loadBoth(root);
+  static async start(
+    session: Session,
+    root: Root,
+    trees: Trees,
+    meaning: Meaning,
+    target: VersionTarget,
+  ): Promise<RootUpgrader> {
+    const { current, fresh } = trees;
     const upgrader = new RootUpgrader(root, current);
-    const [need, ...others] = findProviders(current.config, provider);
-    if (need && others.length > 0) {
-      const meanings = listOf(
-        [need, ...others].map((one) => `${one.provider}`),
-        "and",
-      );
-      upgrader.block([
-        { reason: "version", message: `The name stands for ${meanings} here. Give the full address of one.` },
-      ]);
+    const need = findProviders(current.config, meaning.name).find(({ provider }) =>
+      meaning.covers(provider.display(current.engine)),
+    );
+    if (need && meaning.ambiguity) {
+      upgrader.block([{ reason: "version", message: meaning.ambiguity }]);
     } else if (current.config.module.files.length === 0 && !current.valid) {
       upgrader.block([{ reason: "unreadable", message: "It has no configuration that can be read." }]);
     } else if (need) {

@@ -12,6 +12,12 @@ import { ProviderSources } from "../providers/sources/sources.js";
 import { withEnvironment } from "../registry/options.js";
 import type { Release } from "./release.js";
 
+/** A root as `init` would leave it, and as `init -upgrade` would. */
+export interface Trees {
+  readonly current: LoadedRoot;
+  readonly fresh: LoadedRoot;
+}
+
 /** What the roots of one run share, so that nothing is listed, downloaded or parsed twice. */
 export class Session {
   readonly providers: ProviderSources;
@@ -32,7 +38,7 @@ export class Session {
     return this.cache.load(loader, directory, { upgrade: true });
   }
 
-  async loadBoth(root: Root): Promise<{ current: LoadedRoot; fresh: LoadedRoot }> {
+  async loadBoth(root: Root): Promise<Trees> {
     const current = await this.load(root);
     return { current, fresh: currentManifest(root).size === 0 ? current : await this.loadFresh(root) };
   }

@@ -20,6 +20,7 @@ import { Transaction } from "../../workspace/edits/transaction.js";
 import { sideBySide } from "../side-by-side.js";
 import { constraintEdits } from "./constraint-edits.js";
 import { LockMoves } from "./locks.js";
+import { meaningOf } from "./provider-name.js";
 import { RootUpgrader } from "./root-upgrader.js";
 import { type Session, withSession } from "./session.js";
 import { parseTarget } from "./suggest.js";
@@ -166,7 +167,14 @@ export function planUpgrade(
     const [first, ...others] = opened;
     const asked = { provider, version: `${target}`, fileSystem: first?.loader.options.fileSystem };
     if (!first) return { ...asked, roots: [], changes: [], diagnostics: [], complete: true };
-    const upgraders = await sideBySide(opened, (root) => RootUpgrader.start(session, root, provider, target));
+    const loaded = await sideBySide(opened, async (root) => ({ root, trees: await session.loadBoth(root) }));
+    const meaning = meaningOf(
+      provider,
+      loaded.map(({ trees }) => trees.current),
+    );
+    const upgraders = await sideBySide(loaded, ({ root, trees }) =>
+      RootUpgrader.start(session, root, trees, meaning, target),
+    );
     const transaction = new Transaction([first, ...others], options, errorsOf);
     const upgrade = new Upgrade(session, transaction, upgraders, target, options);
     const readers = await upgrade.settle().finally(() => upgrade.locks.close());
@@ -175,6 +183,7 @@ export function planUpgrade(
     const diagnostics = tidyDiagnostics([
       ...upgraders.flatMap((upgrader) => [...upgrader.diagnostics, ...upgrade.locks.diagnosticsOf(upgrader)]),
       ...followers(readers, transaction, provider, target),
+      ...meaning.diagnostics,
       ...transaction.diagnostics,
       ...session.cache.diagnostics,
     ]);
