@@ -1,9 +1,9 @@
-import type { Dependency } from "../load/root.js";
 import { compareText } from "../util/order.js";
 import { displayPath, isWithin } from "../util/paths.js";
 import { someOf } from "../util/some-of.js";
 import { plural } from "../util/wording.js";
 import type { Affected, AffectedRoot } from "../workspace/index.js";
+import type { RootDependencies } from "../workspace/order/root-order.js";
 import { diagnosticToJson, rangeToJson } from "./diagnostics-json.js";
 import { FORMAT_VERSION } from "./root-json.js";
 import { printable, type Style } from "./terminal.js";
@@ -16,7 +16,8 @@ function reasonOf({ changes, follows, diagnostics }: AffectedRoot): string | und
 }
 
 /** One root's line of `affected --json`. */
-export function affectedToJson(root: AffectedRoot, after: readonly Dependency[] = []): object {
+export function affectedToJson(root: AffectedRoot, dependencies?: RootDependencies): object {
+  const { after = [], complete = true } = dependencies ?? {};
   return {
     format_version: FORMAT_VERSION,
     root: displayPath(root.directory),
@@ -24,6 +25,7 @@ export function affectedToJson(root: AffectedRoot, after: readonly Dependency[] 
     library: root.isLibrary,
     deleted: false,
     after: after.map(({ directory }) => displayPath(directory)).sort(compareText),
+    after_complete: complete,
     follows: root.follows ? displayPath(root.follows.directory) : null,
     changes: root.changes.map(({ file, chain }) => ({
       file: displayPath(file),

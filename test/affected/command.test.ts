@@ -158,7 +158,7 @@ describe("roots that come after others", () => {
     expect(objects(await tftree([...changed, "--dependents", "--json"], { cwd }))).toMatchObject([
       { root: "app", reason: "dependent", follows: "db", after: ["db"] },
       { root: "db", reason: "dependent", follows: "net", after: ["net"] },
-      { root: "net", reason: "changed", follows: null, after: [] },
+      { root: "net", reason: "changed", follows: null, after: [], after_complete: true },
     ]);
   });
 

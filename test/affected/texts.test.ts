@@ -22,6 +22,7 @@ describe("a text that names a file", () => {
     ["path.cwd", resource('x = replace(path.cwd, "/\\\\/a$/", "/src")'), "src/x"],
     ["an absolute path", resource('x = "/r/src"'), "src/x"],
     ["a placeholder", local('"../NAME/x"') + resource('x = replace(local.it, "NAME", "src")'), "src/x"],
+    ["an encoded path", resource('x = base64decode("Li4vc3Jj")'), "src/x"],
     ["a joined path", resource('x = join("/", ["..", "src"])'), "src/x"],
     ["a format", resource('x = format("%s/%s", "..", "src")'), "src/x"],
     ["formatlist", resource(`x = formatlist("../%s/x", ["src", ${UNKNOWN}])`), "src/x"],
@@ -106,6 +107,13 @@ describe("the way that a path came", () => {
       { "a/main.tf": resource('x = yamldecode(file("c.yaml")).code'), "a/c.yaml": "# comment\ncode: ../src" },
     ],
     [
+      "a data source that reads a file",
+      {
+        "a/main.tf": `data "local_file" "c" { filename = "c.json" }\n${resource("x = jsondecode(data.local_file.c.content).p")}`,
+        "a/c.json": '{"p": "../src"}',
+      },
+    ],
+    [
       "a template of a YAML file",
       {
         "a/main.tf": resource(`x = yamldecode(templatefile("c.yaml", { id = ${UNKNOWN} })).app.code`),
@@ -175,6 +183,11 @@ describe("a module below a root", () => {
     const affected = inMemory({ "a/main.tf": resource(`x = ${text}`), "a/inner/main.tf": BACKEND });
     expect(affected("a/inner/data.txt")).toBe(expected);
   });
+});
+
+test("a folder above the root takes in its READMEs only as a whole value", () => {
+  const affected = inMemory({ "a/main.tf": command("cd .. && make"), "b/main.tf": resource('x = ".."') });
+  expect(["Makefile.txt", "README.md"].map((path) => affected(path))).toEqual(["a b", "b"]);
 });
 
 test("a text leads through links", () => {

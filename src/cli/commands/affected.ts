@@ -1,8 +1,6 @@
 import { dirname, resolve } from "node:path";
-import { diagnostic } from "../../diagnostics/diagnostic.js";
 import type { FileSystem } from "../../load/file-system.js";
 import { FileProblem, type Files } from "../../load/files.js";
-import { changeSince, GitFailure } from "../../load/git-change.js";
 import { enclosingRepository } from "../../load/repository.js";
 import {
   affectedToJson,
@@ -13,7 +11,6 @@ import {
   formatDoubts,
   summarizeAffected,
 } from "../../reports/affected.js";
-import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
 import type { AffectedRoot } from "../../workspace/affected/affected.js";
 import type { RootOrder } from "../../workspace/order/root-order.js";
@@ -23,6 +20,7 @@ import { clearProgress } from "../progress.js";
 import { createLoader, LOAD_OPTIONS } from "../roots.js";
 import { openWorkspace } from "../search-folders.js";
 import { isGlob } from "../select-folders.js";
+import { changeToCompare } from "../since.js";
 import { Verdict } from "../verdict.js";
 
 /** Git prints paths from the top of the repository. Where one makes sense only from there, or from DIR, both count. */
@@ -50,14 +48,9 @@ function changeOf(invocation: Invocation, directory: string, files: Files, verdi
     throw new UsageError("Say what has changed, with --since REF or --files FILE...");
   }
   const named = invocation.values("files").flatMap((name) => (name === "" ? [] : locate(name, directory, files)));
-  const changes = refs.map((ref): Change => {
-    const change = changeSince(ref, directory);
-    if (!(change instanceof Problem)) return change;
-    if (!(change instanceof GitFailure)) throw new UsageError(change.message);
-    stderr.diagnostics([diagnostic("unknown-changes", undefined, `${change.message} So every root is listed.`)]);
-    verdict.note({ complete: false });
-    return { paths: [directory] };
-  });
+  const changes = refs.map(
+    (ref): Change => changeToCompare(ref, directory, verdict, "So every root is listed.") ?? { paths: [directory] },
+  );
   return { paths: [...named, ...changes.flatMap(({ paths }) => paths)], before: changes[0]?.before };
 }
 
@@ -97,7 +90,7 @@ export const command: Command = {
     const roots = isOrdered ? inOrder(affected.roots, workspace.order(), verdict) : affected.roots;
     const diagnostics = [...affected.diagnostics, ...(isOrdered ? workspace.order().diagnostics : [])];
     if (invocation.has("json")) {
-      for (const root of roots) stdout.json(affectedToJson(root, workspace.order().after(root.directory)));
+      for (const root of roots) stdout.json(affectedToJson(root, workspace.order().of(root.directory)));
       for (const folder of affected.deleted) stdout.json(deletedToJson(folder));
       stderr.diagnostics(diagnostics);
       return verdict.status;

@@ -29,7 +29,7 @@ export function via(next: Chain, path: string, relation: ChainStep["relation"], 
 export type Input = { readonly chain: Chain } & (
   | { readonly kind: "path"; readonly path: string; readonly isCertain: boolean }
   | { readonly kind: "module-folder"; readonly path: string }
-  | { readonly kind: "pattern"; readonly pattern: PathPattern }
+  | { readonly kind: "pattern"; readonly pattern: PathPattern; readonly skipsReadmes?: boolean }
 );
 
 /** Collects the inputs of one root, and the links on the way to them. */
@@ -66,6 +66,14 @@ export class Inputs {
   everythingAt(pattern: PathPattern, chain: Chain): void {
     this.files(pattern, chain);
     if (pattern.rest !== undefined) this.files(filesBelow(pattern), chain);
+  }
+
+  /** All that is in a folder where a command runs, but for READMEs. */
+  workingFolder(folder: string, start: Chain): void {
+    if (!this.isNew(`working ${folder}`)) return;
+    const { end, chain } = this.path(folder, start);
+    this.found.push({ kind: "pattern", pattern: { base: end }, skipsReadmes: true, chain });
+    for (const link of this.repository.below(end).links) this.files({ base: link }, chain);
   }
 
   /** The files that fit a pattern. One without a rest stands for a file, or for all that is in a folder. */

@@ -19,13 +19,20 @@ interface Ingredients {
 
 const ingredientsBySite = new WeakMap<Site, Ingredients>();
 
-/** The part of a node that only decides something, or names a file whose content takes its place. */
+/** By function: the argument that only says where to cut or join, or that names a file whose content takes its place. */
+const UNUSED_ARGUMENTS = new Map([
+  ...["file", "fileset", "join", "regex", "regexall", "split", "templatefile"].map((name) => [name, 0] as const),
+  ...["replace", "trim", "trimprefix", "trimsuffix"].map((name) => [name, 1] as const),
+]);
+
+/** These can make a path out of texts that show no sign of one. */
+export const MAKES_PATH = /\b(?:abspath|base64decode|strrev|textdecodebase64|urldecode)\b/;
+
+/** The part of a node from which no path can go into its value. */
 function unusedPart(node: Expression): Expression | undefined {
   if (node.kind === "conditional" || node.kind === "template-if" || node.kind === "for") return node.condition;
   if (node.kind === "index") return node.key;
-  return node.kind === "call" && /^(?:file|fileset|templatefile)$/.test(functionName(node))
-    ? node.arguments[0]
-    : undefined;
+  return node.kind === "call" ? node.arguments[UNUSED_ARGUMENTS.get(functionName(node)) ?? -1] : undefined;
 }
 
 /** Each `${path.module}/rest` and the like in a template. */
@@ -58,7 +65,7 @@ function ingredientsOf(site: Site): Ingredients {
           texts.push(`..${rest}`);
           unused.add(folder);
         }
-        if (node.kind === "call" && functionName(node) === "abspath") texts.push("abspath");
+        if (node.kind === "call" && MAKES_PATH.test(node.name)) texts.push(node.name);
         if (node.kind === "string" || node.kind === "json-string") texts.push(node.value);
         if (node.kind !== "get-attribute" && node.kind !== "index") return true;
         if (!chained.has(node))
@@ -102,6 +109,10 @@ export class PathFlow {
 
   addVariable(node: ModuleNode, name: string): void {
     this.addUsers(node, `var.${name}`);
+  }
+
+  addAttribute(node: ModuleNode, resource: string, name: string): void {
+    this.addUsers(node, resource, name);
   }
 
   /** The arguments that are handed on, less those of an earlier run. */

@@ -5,8 +5,9 @@ import type { Module } from "../../config/module.js";
 import type { Site } from "../../config/walk/sites.js";
 import { Once } from "../../util/once.js";
 import { textsOf } from "../guesses/guess.js";
-import { LEADS_UP, MARK_CLASS } from "../guesses/texts.js";
-import { sitesHolding } from "./path-flow.js";
+import { ANY_BELOW, ANY_NAME, LEADS_UP, MARK_CLASS } from "../guesses/texts.js";
+import { README } from "./change-set.js";
+import { MAKES_PATH, sitesHolding } from "./path-flow.js";
 import { escapeRegExp, type PathPattern, patternKey } from "./path-pattern.js";
 import type { Repository } from "./repository.js";
 
@@ -14,8 +15,9 @@ import type { Repository } from "./repository.js";
 const MAX_NAMES = 50;
 /** The last `..` of a path, and what comes after it. */
 const LAST_UP = new RegExp(String.raw`${LEADS_UP.source}(?![^\s"']*[\\/]\.\.)([^\s"']*)`, "g");
-const PATH_FROM_MODULE = String.raw`\bpath\s*\.\s*(?:module|root|cwd)\b|\babspath\b`;
+const PATH_FROM_MODULE = String.raw`\bpath\s*\.\s*(?:module|root|cwd)\b|${MAKES_PATH.source}`;
 const DOT_OR_GLOB = String.raw`(?<![^\s"'])\.(?![^\s"'/])|\*[./]\w|\*\*|/\*|${MARK_CLASS}[./]\w`;
+const ONLY_DOT_OR_MARKDOWN = String.raw`(?<![^"])\.(?:/[*/${ANY_NAME}${ANY_BELOW}]*)?(?![^"])|(?:\*|${MARK_CLASS})\.md`;
 
 function anyOf(names: readonly string[], anyName: string): string {
   const literals = [...new Set(names)].map(escapeRegExp);
@@ -67,7 +69,8 @@ export function anyWayOut(repository: Repository): PathSigns {
 /** The signs of a path that leads down from a root to some files: the first name on the way, a lone dot, or a glob. */
 export function wayDown(repository: Repository, root: string, wanted: readonly string[]): PathSigns {
   const names = wanted.map((path) => relative(root, path).split(sep)[0] ?? "");
-  return new PathSigns(repository, new RegExp(`(?<![\\w.-])${anyOf(names, "\\w")}(?![\\w-])|${DOT_OR_GLOB}`));
+  const others = wanted.every((path) => README.test(basename(path))) ? ONLY_DOT_OR_MARKDOWN : DOT_OR_GLOB;
+  return new PathSigns(repository, new RegExp(`(?<![\\w.-])${anyOf(names, "\\w")}(?![\\w-])|${others}`));
 }
 
 function topsOf({ tops }: Repository): string {

@@ -48,7 +48,13 @@ export class TextReads {
       // A script in a file mostly runs on another machine, where its `cd ..` has nothing to do with the repository.
       const isScript = origin.isFromFile === true && text.trim().includes("\n");
       for (const path of pathsIn(text)) {
-        if (matters(path)) this.readPath(path, chain, origin.range, isScript);
+        if (matters(path))
+          this.readPath(
+            path,
+            chain,
+            origin.range,
+            isScript ? "script" : texts.length === 1 && path === text ? "whole" : "part",
+          );
         if (isScript) continue;
         words.push(path);
         if (LEADS_UP.test(path) && matters(path)) leadingUp.add(path);
@@ -57,12 +63,14 @@ export class TextReads {
     if (leadingUp.size > 0) this.readFromElsewhere([...leadingUp], [...words, ...(origin.besides?.() ?? [])], chain);
   }
 
-  private readPath(path: string, chain: Chain, range: Range | undefined, isScript: boolean): void {
+  /** `place` says whether the path is all that an argument can be, a part of that, or a word of a script in a file. */
+  private readPath(path: string, chain: Chain, range: Range | undefined, place: "whole" | "part" | "script"): void {
     const { tree } = this;
     for (const pattern of tree.starts.map((start) => pathPattern(path, start))) {
       if (pattern) {
-        const isMeant = !tree.isElsewhere(path, pattern) && !(isScript && this.holdsRoot(pattern));
-        if (isMeant) tree.inputs.everythingAt(pattern, chain);
+        if (tree.isElsewhere(path, pattern)) continue;
+        if (place === "whole" || !this.holdsRoot(pattern)) tree.inputs.everythingAt(pattern, chain);
+        else if (place === "part" && pattern.base) tree.inputs.workingFolder(pattern.base, chain);
       } else if (path.includes(ANY_TEXT)) {
         const detail = "A path may go into this value, and tftree cannot work out where it leads.";
         tree.inputs.giveUp("unknown-path", range, detail);

@@ -1,8 +1,9 @@
+import { basename } from "node:path";
 import { perModule } from "../../config/per-module.js";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { Root } from "../../load/root.js";
 import { sortedBy } from "../../util/order.js";
-import type { ChangeSet } from "./change-set.js";
+import { type ChangeSet, README } from "./change-set.js";
 import { addDeclaredInputs } from "./declared-inputs.js";
 import type { Chain, ChainStep, Input } from "./inputs.js";
 import type { LooseFiles } from "./loose-files.js";
@@ -82,7 +83,9 @@ export class Tracer {
   }
 
   private changesTo(input: Input): readonly string[] {
-    if (input.kind === "pattern") return this.changes.fitting(input.pattern);
+    if (input.kind === "pattern") {
+      return this.changes.fitting(input.pattern).filter((file) => !input.skipsReadmes || !README.test(basename(file)));
+    }
     return input.kind === "path" ? this.changes.at(input.path) : this.changes.keptIn(input.path);
   }
 

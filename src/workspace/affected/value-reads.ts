@@ -1,3 +1,4 @@
+import type { Resource } from "../../config/blocks/resource.js";
 import type { Module } from "../../config/module.js";
 import { perModule } from "../../config/per-module.js";
 import type { Site } from "../../config/walk/sites.js";
@@ -9,7 +10,7 @@ import { isStackFile } from "../../load/folder-kinds.js";
 import { childPath } from "../../util/paths.js";
 import { functionName } from "../guesses/calls.js";
 import { Context } from "../guesses/context.js";
-import { textsWithin } from "../guesses/guess.js";
+import { textsOf, textsWithin } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
 import { FunctionReads } from "./function-reads.js";
 import { via } from "./inputs.js";
@@ -50,6 +51,9 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
   }
   for (const { node, site } of flow.run()) texts.readArgument(node, site, false);
   for (const { node, site } of fromFiles) flow.addSite(node, site);
+  for (const node of tree.graph.modules.values()) {
+    for (const { address } of localFilesWith(signs, node)) flow.addAttribute(node, address, "content");
+  }
   for (const { node, site } of flow.run()) texts.readArgument(node, site, true);
 
   const readBody = (body: Body, scope: GuessScope): void => {
@@ -91,6 +95,13 @@ function followCalls(
     followed.some(({ files }) => files.some((pattern) => callsInText.textsAmong(pattern).length > 0)) ||
     nodes.some((node) => callsInText.sitesIn(node.module).length + variablesWith([callsInText], tree, node).length > 0);
   return rendering.length > 0 && mayRead() ? [...followed, ...rendering.map(follow)] : followed;
+}
+
+/** The data sources that give the text of a file with one of these signs. */
+function localFilesWith(signs: readonly PathSigns[], { module, scope }: ModuleNode): Resource[] {
+  return [...module.resources.values()].filter((resource) =>
+    textsOf(scope.localFileText(resource) ?? []).some((text) => signs.some((sign) => sign.isIn(text))),
+  );
 }
 
 /** The variables of a root module, or of a test's, that may be given a text with one of these signs. */

@@ -12,7 +12,7 @@ import type { Type } from "../../hcl/values/type.js";
 import { NULL, type Value } from "../../hcl/values/value.js";
 import { allOf, anyEntry, conform, group, listOf, namedEntry, orElse } from "./collections.js";
 import { Context } from "./context.js";
-import { type Entry, type Guess, LOST, lazy, OUTSIDE, PLAIN, union } from "./guess.js";
+import { type Entry, type Guess, LOST, lazy, OUTSIDE, PLAIN, textsOf, union } from "./guess.js";
 import type { GuessTree } from "./tree.js";
 
 type Repeatable = Partial<Pick<Repetition, "count" | "forEach" | "enabled">>;
@@ -58,6 +58,16 @@ export class GuessScope extends ModuleScope<Guess> {
     const child = byModule.get(module) ?? new GuessScope(this.tree, module, this.guessedCaller(call));
     this.children.set(call, byModule.set(module, child));
     return child;
+  }
+
+  /** The `content` of a `local_file` data source, if the resource is one. */
+  localFileText(resource: Resource): Guess | undefined {
+    if (resource.mode !== "data" || !/^local_(?:sensitive_)?file$/.test(resource.type)) return undefined;
+    const path = resource.body.attributes.find(({ name }) => name === "filename");
+    const paths = path ? textsOf(this.evaluate(path.expression, this.iterationOf(resource))) : [];
+    const texts = union(paths.map((text) => this.tree.known.contentsOf(text)));
+    // Another resource may write the file first.
+    return texts.length > 0 ? texts : OUTSIDE;
   }
 
   protected lift(value: Value): Guess {
@@ -119,7 +129,8 @@ export class GuessScope extends ModuleScope<Guess> {
   }
 
   private providerObject(body: Body, resource: Resource): Guess {
-    const entries: Entry[] = [];
+    const text = this.localFileText(resource);
+    const entries: Entry[] = text ? [namedEntry("content", () => text)] : [];
     for (const attribute of body.attributes) {
       const value = lazy(() => orElse(this.evaluate(attribute.expression, this.iterationOf(resource)), () => OUTSIDE));
       entries.push(namedEntry(attribute.name, value));
