@@ -5,6 +5,7 @@ import { CODES } from "../diagnostics/codes/index.js";
 import { type Diagnostic, diagnostic, diagnosticOf, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { isGap } from "../diagnostics/gaps.js";
 import type { Edit } from "../hcl/edits/index.js";
+import { Peeks } from "../hcl/native/peeks.js";
 import type { Loader } from "../load/loader.js";
 import type { LoadedRoot } from "../load/root.js";
 import { loadedRootsOf, type RootsOrPaths } from "../load/root-inputs.js";
@@ -92,6 +93,7 @@ export class Checker {
     const context: RootContext = {
       ...factsOf(root),
       state: this.options.state ?? loadState(root),
+      peeks: new Peeks(),
       isNew: (module, key) => addNew(this.seenModules, module, key),
       isOff: (code, range) => !severityAt({ code, severity: CODES[code][0] }, range, root, this.options),
     };

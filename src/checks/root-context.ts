@@ -2,6 +2,7 @@ import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
 import type { Code } from "../diagnostics/codes/index.js";
 import type { Range, Source } from "../diagnostics/source.js";
+import type { Peeks } from "../hcl/native/peeks.js";
 import { readTests } from "../load/folder-reader.js";
 import { type LockFile, lockFileOf } from "../load/lock-file.js";
 import type { LoadedRoot } from "../load/root.js";
@@ -24,6 +25,8 @@ export interface RootFacts extends LoadedRoot {
 /** What a rule knows of one root. */
 export interface RootContext extends RootFacts {
   readonly state: State | undefined;
+  /** @internal The syntax trees that the built-in rules share while they look at this root. */
+  readonly peeks: Peeks;
   /** @internal True only the first time in a run that it is given this module and key. */
   isNew(module: Module, key: string): boolean;
   /** @internal Whether a finding with this code would be turned off in this place. */

@@ -10,6 +10,7 @@ import { type PlanOptions, PlanTree } from "../config/scope/plan/plan-tree.js";
 import type { RootInputs } from "../config/scope/variables.js";
 import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
+import { Peeks } from "../hcl/native/peeks.js";
 import { sortedBy } from "../util/order.js";
 import { Problem } from "../util/problem.js";
 import { valueErrors } from "./errors/errors.js";
@@ -57,7 +58,7 @@ export class Instances {
     const report: Report = (code, range, detail) => {
       if (CERTAIN_CODES.includes(code)) keep(code, range, detail);
     };
-    this.#tree = new PlanTree(config.module, inputs, report, { ...options, expressions: new Map() });
+    this.#tree = new PlanTree(config.module, inputs, report, { ...options, peeks: new Peeks() });
     this.root = new ModuleInstance(config, new PlanScope(this.#tree, config.module, "root", config));
   }
 

@@ -1,6 +1,6 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { FunctionTable } from "../../hcl/evaluation/evaluate.js";
-import { peekExpression } from "../../hcl/native/nodes.js";
+import { Peeks } from "../../hcl/native/peeks.js";
 import type { Attribute, Expression } from "../../hcl/syntax.js";
 import { type Budget, createBudget } from "../../hcl/values/budget.js";
 import type { Module } from "../module.js";
@@ -20,7 +20,7 @@ export class ScopeTree {
     readonly inputs: RootInputs,
     readonly report: Report,
     readonly budget: Budget = createBudget(),
-    readonly expressions = new Map<Attribute, Expression>(),
+    readonly peeks = new Peeks(),
   ) {
     this.functions = standardFunctions({
       engine: rootModule.engine,
@@ -31,12 +31,7 @@ export class ScopeTree {
 
   /** An argument's syntax tree, which is kept only as long as these scopes are. */
   expressionOf(attribute: Attribute): Expression {
-    let expression = this.expressions.get(attribute);
-    if (!expression) {
-      expression = peekExpression(attribute);
-      this.expressions.set(attribute, expression);
-    }
-    return expression;
+    return this.peeks.expression(attribute);
   }
 }
 

@@ -3,7 +3,8 @@ import { NOTHING } from "../../hcl/compact.js";
 import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../hcl/dynamic.js";
 import { jsonBlocks } from "../../hcl/json-body.js";
 import { quotedExpression } from "../../hcl/json-string.js";
-import { peekBlock, peekExpression } from "../../hcl/native/nodes.js";
+import { peekExpression } from "../../hcl/native/nodes.js";
+import type { Peeks } from "../../hcl/native/peeks.js";
 import { type Names, namesIn } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import type { Binding } from "../../hcl/walk.js";
@@ -25,8 +26,8 @@ export interface Site {
 export interface PartVisitor {
   block?(block: Block, blocks: readonly Block[]): void;
   site(site: Site): void;
-  /** If true, the walk leaves nothing in memory, and its nodes need not be those that other walks meet. */
-  readonly peeks?: boolean;
+  /** With this, the walk leaves no tree in the module, and its nodes need not be those that other walks meet. */
+  readonly peeks?: Peeks;
 }
 
 /** Visits the arguments and blocks of one part of a module, in either syntax. */
@@ -53,7 +54,7 @@ export function walkPart(part: ModulePart, visitor: PartVisitor): void {
       }
     }
     for (const child of block.body.blocks) {
-      visitBlock(visitor.peeks ? peekBlock(child) : child, blockPlace(child.type, place), blocks, inner);
+      visitBlock(visitor.peeks?.block(child) ?? child, blockPlace(child.type, place), blocks, inner);
     }
   };
   const { block } = part.declaration;
@@ -81,8 +82,9 @@ export function expressionsAt({ attribute, role }: Site): readonly Expression[] 
 }
 
 /** The same for one look, as `peekExpression` gives it. */
-export function peekExpressionsAt({ attribute, role }: Site): readonly Expression[] {
-  return role === "static" ? NOTHING : referringParts(peekExpression(attribute), role);
+export function peekExpressionsAt({ attribute, role }: Site, peeks?: Peeks): readonly Expression[] {
+  if (role === "static") return NOTHING;
+  return referringParts(peeks?.expression(attribute) ?? peekExpression(attribute), role);
 }
 
 function referringParts(expression: Expression, role: Exclude<ArgumentRole, "static">): readonly Expression[] {

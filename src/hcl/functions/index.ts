@@ -1,10 +1,11 @@
+import { Once } from "../../util/once.js";
 import { giveUp } from "../evaluation/call.js";
 import type { FunctionDefinition, FunctionTable } from "../evaluation/scope.js";
 import type { Budget } from "../values/budget.js";
 import { ANY, NUMBER, STRING, type Type } from "../values/type.js";
 import { conversionFunctions } from "./conversions.js";
 import { dateFunctions } from "./dates.js";
-import { define } from "./define.js";
+import { type Definitions, define } from "./define.js";
 import { encodingFunctions } from "./encoding.js";
 import { type FileAccess, fileFunctions, readBytes } from "./files.js";
 import { formatFunctions } from "./format.js";
@@ -41,19 +42,22 @@ function unevaluated(reason: string, parameters: readonly Type[], rest?: Type, r
   });
 }
 
-function buildTable(
-  { lacks, strictTemplates, containsTakesNull = false, mergesYamlLists = false, files }: LibraryOptions,
-  all: FunctionTable,
-): Map<string, FunctionDefinition> {
-  const read = (path: string, budget: Budget): Buffer => readBytes(files, path, budget);
+type Table = ReadonlyMap<string, FunctionDefinition>;
+
+function tableOf(groups: readonly Definitions[]): Table {
+  return new Map(groups.flatMap(Object.entries));
+}
+
+/** The functions that need no files, by the variant of the library. All trees share them. */
+const pureTables = /* @__PURE__ */ new Once<Table>();
+
+function pureTable(containsTakesNull: boolean, mergesYamlLists: boolean): Table {
   const impure = "it differs from run to run";
-  const groups = [
+  return tableOf([
     conversionFunctions(),
     dateFunctions(),
     encodingFunctions(),
-    fileFunctions(files),
     formatFunctions(),
-    hashFunctions(read),
     listFunctions(containsTakesNull),
     mapFunctions(),
     networkFunctions(),
@@ -61,7 +65,6 @@ function buildTable(
     regexFunctions(),
     setFunctions(),
     stringFunctions(),
-    templateFunctions(read, all, strictTemplates),
     yamlFunctions(mergesYamlLists),
     {
       base64gzip: unevaluated("the bytes depend on the engine's compressor", [STRING]),
@@ -71,20 +74,34 @@ function buildTable(
       timestamp: unevaluated(impure, []),
       uuid: unevaluated(impure, []),
     },
-  ];
-  const table = new Map<string, FunctionDefinition>(groups.flatMap(Object.entries));
-  for (const name of lacks) table.delete(name);
-  return table;
+  ]);
+}
+
+function tableWithFiles({ files, strictTemplates }: LibraryOptions, all: FunctionTable): Table {
+  const read = (path: string, budget: Budget): Buffer => readBytes(files, path, budget);
+  return tableOf([fileFunctions(files), hashFunctions(read), templateFunctions(read, all, strictTemplates)]);
 }
 
 /** The functions of the language. One whose result cannot be known here gives an unknown value and a warning. */
 export function functionLibrary(options: LibraryOptions): FunctionTable {
-  const ofProvider = unevaluated("only its provider can run it", [], ANY, ANY);
-  const functions: FunctionTable = {
-    get: (name) =>
-      table.get(name) ?? (/^provider::[^:]+::/.test(name) ? ofProvider : table.get(name.replace(/^core::/, ""))),
-    keys: () => table.keys(),
+  const { lacks, containsTakesNull = false, mergesYamlLists = false } = options;
+  const pure = pureTables.get(`${containsTakesNull} ${mergesYamlLists}`, () =>
+    pureTable(containsTakesNull, mergesYamlLists),
+  );
+  let withFiles: Table | undefined;
+  const others = (): Table => {
+    withFiles ??= tableWithFiles(options, functions);
+    return withFiles;
   };
-  const table = buildTable(options, functions);
+  const named = (name: string): FunctionDefinition | undefined =>
+    lacks.includes(name) ? undefined : (pure.get(name) ?? others().get(name));
+  const functions: FunctionTable = {
+    get(name) {
+      if (name.startsWith("provider::") && name.split("::").length > 2)
+        return unevaluated("only its provider can run it", [], ANY, ANY);
+      return named(name.startsWith("core::") ? name.slice("core::".length) : name);
+    },
+    keys: () => [...pure.keys(), ...others().keys()].filter((name) => !lacks.includes(name)),
+  };
   return functions;
 }

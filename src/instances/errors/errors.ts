@@ -4,6 +4,7 @@ import type { PlanOptions } from "../../config/scope/plan/plan-tree.js";
 import type { RootInputs } from "../../config/scope/variables.js";
 import { type Diagnostic, type Report, reportTo } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
+import { Peeks } from "../../hcl/native/peeks.js";
 import { planErrors } from "./plan.js";
 import { validationErrors } from "./validation.js";
 
@@ -41,7 +42,7 @@ export function valueErrors(
     const isLimit = code === "evaluation-limit" || code === "too-many-instances";
     keep(isLimit ? "values-not-checked" : code, range, detail, related);
   };
-  const shared = { ...options, schemas: undefined, expressions: options.expressions ?? new Map() };
+  const shared = { ...options, schemas: undefined, peeks: options.peeks ?? new Peeks() };
   for (const node of config) {
     if (node.status === "loaded" && isNew(node.module)) validationErrors(node, inputs, shared, report);
   }

@@ -5,6 +5,7 @@ import { namesAt, peekExpressionsAt, type Site } from "../../config/walk/sites.j
 import { type Range, Span } from "../../diagnostics/source.js";
 import type { Engine } from "../../engines/engines.js";
 import { type Placed, placeNames } from "../../hcl/ancestry.js";
+import type { Peeks } from "../../hcl/native/peeks.js";
 import { type Reference, stepName, stepOf } from "../../hcl/references.js";
 import type { CallExpression, Expression } from "../../hcl/syntax.js";
 
@@ -39,8 +40,9 @@ export function usesAt(
   site: Site,
   parts: ReadonlyMap<string, ModulePart>,
   engine: Engine,
+  peeks?: Peeks,
 ): { uses: Use[]; calls: CallExpression[] } {
-  const expressions = peekExpressionsAt(site);
+  const expressions = peekExpressionsAt(site, peeks);
   const { references, calls } = namesAt(site, expressions);
   const uses: Use[] = [];
   let placed: Map<number, Placed> | undefined;

@@ -8,9 +8,9 @@ import type { Expression } from "../../../hcl/syntax.js";
 import { UNKNOWN, type Value } from "../../../hcl/values/value.js";
 import type { Binding } from "../../../hcl/walk.js";
 import { resolveProvider } from "../../../requirements/inheritance.js";
+import { perRoot } from "../../per-root.js";
 import type { RootContext } from "../../root-context.js";
 import { certainValue } from "../values/certain-value.js";
-import { perRoot } from "./per-root.js";
 import type { Suspect } from "./suspect.js";
 
 /**

@@ -5,6 +5,7 @@ import { type Site, walkPart } from "../../../config/walk/sites.js";
 import { hasErrors } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
 import { ENGINES } from "../../../engines/engines.js";
+import { Peeks } from "../../../hcl/native/peeks.js";
 import { ordersWork } from "../../../instances/references/dependencies.js";
 import { type SelectedOutput, type Use, usesAt } from "../../../instances/references/uses.js";
 import { addToGroup } from "../../../util/groups.js";
@@ -36,7 +37,7 @@ export const MAX_DOUBTFUL_NAMES = 50_000;
 const NOTHING_FOUND: Survey = { suspects: [], outputUses: new Map(), unused: [], mayCycle: [] };
 
 /** Reads each argument of a module once, for all the rules. */
-export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
+export const surveyOf = /* @__PURE__ */ perModule((module: Module, peeks: Peeks = new Peeks()): Survey => {
   // The engine would stop before this, and what seems undeclared may be in a block that could not be read.
   if (!module.complete || hasErrors(module.diagnostics)) return NOTHING_FOUND;
   const parts = listParts(module);
@@ -63,7 +64,7 @@ export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
   };
   const site = (at: Site): void => {
     if (at.role === "static") return;
-    const { uses, calls } = usesAt(at, named, engine);
+    const { uses, calls } = usesAt(at, named, engine, peeks);
     for (const use of uses) {
       note(use);
       add(suspectReference(module, use));
@@ -71,7 +72,7 @@ export const surveyOf = /* @__PURE__ */ perModule((module: Module): Survey => {
     for (const suspect of suspectTemplates(at)) add(suspect);
     for (const call of calls) add(suspectCall(module, at, call));
   };
-  for (const part of parts) walkPart(part, { site, peeks: true });
+  for (const part of parts) walkPart(part, { site, peeks });
 
   const unused = parts.filter((part) => !used.has(part) && isOnlyForReading(part));
   const inCycles = partsInCycles(needs);

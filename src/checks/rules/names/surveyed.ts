@@ -1,6 +1,6 @@
 import type { Config } from "../../../config/config.js";
 import type { Module } from "../../../config/module.js";
-import { perRoot } from "./per-root.js";
+import { perRoot } from "../../per-root.js";
 import { type Survey, surveyOf } from "./survey.js";
 
 /** One of a root's own modules, at the first place where the root uses it. */
@@ -14,7 +14,7 @@ export const surveyedIn = perRoot((root): readonly Surveyed[] => {
   for (const node of root.nodes) {
     const isStack = root.kind === "stack" && node === root.config;
     if (node.status !== "loaded" || isStack || found.has(node.module) || root.isDownloaded(node)) continue;
-    found.set(node.module, { node, ...surveyOf(node.module) });
+    found.set(node.module, { node, ...surveyOf(node.module, root.peeks) });
   }
   return [...found.values()];
 });

@@ -36,10 +36,10 @@ export class BlockValues {
   ) {}
 
   get layout(): Layout {
-    const { layouts } = this.names.scope.tree;
+    const { layouts, peeks } = this.names.scope.tree;
     let layout = layouts.get(this.body);
     if (!layout) {
-      layout = layOut(this.body, this.schema);
+      layout = layOut(this.body, this.schema, peeks);
       layouts.set(this.body, layout);
     }
     return layout;

@@ -1,7 +1,7 @@
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../../hcl/dynamic.js";
 import { jsonBlocks } from "../../../hcl/json-body.js";
-import { peekBlock } from "../../../hcl/native/nodes.js";
+import type { Peeks } from "../../../hcl/native/peeks.js";
 import { readBody, type Schema } from "../../../hcl/schema.js";
 import type { Attribute, Block, Body, Expression } from "../../../hcl/syntax.js";
 import { addToGroup } from "../../../util/groups.js";
@@ -40,7 +40,7 @@ function jsonDynamicTypes({ attributes }: Body): string[] {
     .flatMap((attribute) => jsonBlocks(attribute, ["type"], ignoreProblems).flatMap(({ labels }) => labels));
 }
 
-export function layOut(body: Body, schema: BlockSchema | undefined): Layout {
+export function layOut(body: Body, schema: BlockSchema | undefined, peeks: Peeks): Layout {
   const attributes: Attribute[] = [];
   const blocks = new Map<string, NestedBody[]>();
   const addBlock = (block: Block): void => {
@@ -59,6 +59,6 @@ export function layOut(body: Body, schema: BlockSchema | undefined): Layout {
     if (labels) jsonBlocks(attribute, labels, ignoreProblems).forEach(addBlock);
     else attributes.push(attribute);
   }
-  body.blocks.map(peekBlock).forEach(addBlock);
+  for (const block of body.blocks) addBlock(peeks.block(block));
   return { arguments: attributes, blocks };
 }

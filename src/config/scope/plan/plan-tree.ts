@@ -1,7 +1,8 @@
 import type { Provider } from "../../../addresses/provider.js";
 import type { Report } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
-import type { Attribute, Body, Expression } from "../../../hcl/syntax.js";
+import type { Peeks } from "../../../hcl/native/peeks.js";
+import type { Body } from "../../../hcl/syntax.js";
 import { createBudget } from "../../../hcl/values/budget.js";
 import { type Conversion, convert } from "../../../hcl/values/convert.js";
 import type { Type } from "../../../hcl/values/type.js";
@@ -33,8 +34,8 @@ export interface PlanOptions {
   readonly unknownWorkspace?: boolean | undefined;
   /** True for a library module. `path.root` is then unknown, and `path.module` is absolute. */
   readonly unknownRootFolder?: boolean | undefined;
-  /** The syntax trees that another plan of the same root has built. */
-  readonly expressions?: Map<Attribute, Expression> | undefined;
+  /** The syntax trees that other work on the same root has built. */
+  readonly peeks?: Peeks | undefined;
   /** A lower limit on all the work. */
   readonly maxWork?: number | undefined;
 }
@@ -67,7 +68,7 @@ export class PlanTree extends ScopeTree {
     report: Report,
     readonly options: PlanOptions = {},
   ) {
-    super(rootModule, inputs, withOneLimit(report), createBudget(MAX_WORK_OF_TREE), options.expressions);
+    super(rootModule, inputs, withOneLimit(report), createBudget(MAX_WORK_OF_TREE), options.peeks);
   }
 
   /** Many instances are often given the same large value, which is then converted once. */

@@ -1,4 +1,4 @@
-import type { RootContext } from "../../root-context.js";
+import type { RootContext } from "./root-context.js";
 
 /** Works a fact out once for each root, however many rules ask for it. */
 export function perRoot<T extends object>(compute: (root: RootContext) => T): (root: RootContext) => T {
