@@ -1,5 +1,4 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { isPlatform } from "../../load/project/parse.js";
 import { lockProviders } from "../../remote/providers/lock/lock.js";
 import { isNamed } from "../../remote/providers/lock/planner.js";
 import type { LockOptions, LockResult } from "../../remote/providers/lock/types.js";
@@ -7,6 +6,7 @@ import { lockSummary, lockToJson, lockToText } from "../../reports/lock.js";
 import { quote } from "../../util/wording.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
+import { PLATFORM_OPTION, platformsOf } from "../platform-option.js";
 import { obstaclesOf, printSummary, wantsSummary } from "../print-summary.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
 import { whileFetching } from "../waiting.js";
@@ -15,9 +15,7 @@ import { whileFetching } from "../waiting.js";
 const { "no-tests": _tests, "allow-incomplete": _incomplete, ...SHARED_OPTIONS } = ROOT_OPTIONS;
 
 function lockOptions(invocation: Invocation): LockOptions {
-  const platforms = invocation.values("platform");
-  const malformed = platforms.find((platform) => !isPlatform(platform));
-  if (malformed !== undefined) throw new UsageError(`--platform is like linux_amd64, not ${quote(malformed)}.`);
+  const platforms = platformsOf(invocation);
   const named = invocation.values("upgrade");
   // A bare --upgrade has the value "".
   const upgrade = named.includes("") || named.flatMap((names) => names.split(","));
@@ -41,10 +39,7 @@ export const command: Command = {
   usage: "[DIR...]",
   description: "Selects provider versions as init does, verifies their packages, and writes .terraform.lock.hcl.",
   options: {
-    platform: {
-      value: "OS_ARCH",
-      description: "Lock for this platform; may be repeated (default: those of .tftree.hcl, or this machine's)",
-    },
+    ...PLATFORM_OPTION,
     upgrade: {
       value: "PROVIDER",
       optionalValue: true,

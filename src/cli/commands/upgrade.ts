@@ -1,5 +1,4 @@
 import { diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
-import { isPlatform } from "../../load/project/parse.js";
 import type { Root } from "../../load/root.js";
 import type { UpgradePlan } from "../../remote/upgrades/types.js";
 import { applyUpgrade, planUpgrade } from "../../remote/upgrades/upgrade.js";
@@ -8,22 +7,16 @@ import { upgradeToJson } from "../../reports/upgrade-json.js";
 import { quote } from "../../util/wording.js";
 import { hasConfiguration } from "../../workspace/search.js";
 import { foldersGiven } from "../changes.js";
-import { type Command, type Invocation, UsageError } from "../command.js";
+import { type Command, UsageError } from "../command.js";
 import { withModuleProgress } from "../module-progress.js";
 import { stderr, stdout } from "../output.js";
+import { PLATFORM_OPTION, platformsOf } from "../platform-option.js";
 import { printOutcome, printPlan } from "../print-upgrade.js";
 import { parseProviderAt } from "../provider-argument.js";
 import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
 
 // A lock file must cover the tests too, and remote modules are always read through the cache.
 const { "no-tests": _tests, get: _get, ...SHARED_OPTIONS } = ROOT_OPTIONS;
-
-function platformsOf(invocation: Invocation): string[] {
-  const platforms = invocation.values("platform");
-  const malformed = platforms.find((platform) => !isPlatform(platform));
-  if (malformed !== undefined) throw new UsageError(`--platform is like linux_amd64, not ${quote(malformed)}.`);
-  return platforms;
-}
 
 /** Beside roots, a folder with no configuration of its own, such as `modules`, only lets its files change. */
 function rootsToUpgrade({ unloaded, loader }: Roots): Root[] {
@@ -56,10 +49,7 @@ export const command: Command = {
       value: "DIR",
       description: "Let files in this folder change too, such as shared modules; may be repeated",
     },
-    platform: {
-      value: "OS_ARCH",
-      description: "Lock for this platform; may be repeated (default: those of .tftree.hcl, or this machine's)",
-    },
+    ...PLATFORM_OPTION,
     ...SHARED_OPTIONS,
     fetch: { description: "Read remote modules through the cache, as this command always does" },
     recursive: { short: "r", description: "Take every root below each DIR" },

@@ -2,7 +2,6 @@ import { errorsOf } from "../../checks/fix/errors.js";
 import { type Diagnostic, diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { Edit } from "../../hcl/edits/edit.js";
 import { lockFileOf } from "../../load/lock-file.js";
-import { isPlatform } from "../../load/project/parse.js";
 import { loadRoot } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
 import type { RootsOrPaths } from "../../load/root-inputs.js";
@@ -10,13 +9,13 @@ import { findProviders } from "../../requirements/explain.js";
 import { displayPath } from "../../util/paths.js";
 import type { Problem } from "../../util/problem.js";
 import { someOf } from "../../util/some-of.js";
-import { quote } from "../../util/wording.js";
 import type { VersionTarget } from "../../versions/target.js";
 import { compareVersions, type Version } from "../../versions/version.js";
 import { writeChanges } from "../../workspace/edits/file-change.js";
 import type { Proposal } from "../../workspace/edits/proposal.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import { Transaction } from "../../workspace/edits/transaction.js";
+import { checkPlatforms } from "../providers/lock/lock.js";
 import { sideBySide } from "../side-by-side.js";
 import { constraintEdits } from "./constraint-edits.js";
 import { LockMoves } from "./locks.js";
@@ -162,8 +161,7 @@ export function planUpgrade(
 ): Promise<UpgradePlan> {
   return withSession(roots, options, async (session, opened) => {
     const target = parseTarget(version);
-    const malformed = options.platforms?.find((platform) => !isPlatform(platform));
-    if (malformed !== undefined) throw new RangeError(`${quote(malformed)} is not a platform such as "linux_amd64".`);
+    checkPlatforms(options.platforms);
     const [first, ...others] = opened;
     const asked = { provider, version: `${target}`, fileSystem: first?.loader.options.fileSystem };
     if (!first) return { ...asked, roots: [], changes: [], diagnostics: [], complete: true };

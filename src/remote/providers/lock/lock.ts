@@ -13,14 +13,18 @@ import { LockPlanner } from "./planner.js";
 import type { LockOptions, LockPlan, LockResult } from "./types.js";
 import { updateLockFile } from "./write.js";
 
+export function checkPlatforms(platforms: readonly string[] = []): void {
+  const malformed = platforms.find((platform) => !isPlatform(platform));
+  if (malformed !== undefined) throw new RangeError(`${quote(malformed)} is not a platform such as "linux_amd64".`);
+}
+
 /** Each package is downloaded and hashed once for all roots, however often `plan` is called. */
 async function forEachRoot<T>(
   roots: RootsOrPaths,
   options: LockOptions,
   work: (root: LoadedRoot, plan: () => Promise<LockPlan>) => Promise<T>,
 ): Promise<T[]> {
-  const malformed = options.platforms?.find((platform) => !isPlatform(platform));
-  if (malformed !== undefined) throw new RangeError(`${quote(malformed)} is not a platform such as "linux_amd64".`);
+  checkPlatforms(options.platforms);
   const network = withEnvironment(options);
   const sources = new ProviderSources(new RegistryClients(network), options.direct);
   const fetcher = new Fetcher(network, "hash");
