@@ -107,6 +107,14 @@ describe("the way that a path came", () => {
       { "a/main.tf": resource('x = yamldecode(file("c.yaml")).code'), "a/c.yaml": "# comment\ncode: ../src" },
     ],
     [
+      "the folder of a path in a YAML file",
+      {
+        "a/main.tf": local('yamldecode(file("c.yaml"))') + resource("x = dirname(local.it.main)"),
+        "a/c.yaml": "main: ../src/a.py",
+        "src/a.py": "",
+      },
+    ],
+    [
       "a data source that reads a file",
       {
         "a/main.tf": `data "local_file" "c" { filename = "c.json" }\n${resource("x = jsondecode(data.local_file.c.content).p")}`,

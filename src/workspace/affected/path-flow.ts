@@ -11,6 +11,12 @@ import { GIVES_NO_PATH } from "../guesses/functions.js";
 import type { ModuleGraph, ModuleNode } from "./module-graph.js";
 import { sitesMatching, sitesNaming, sitesOf, textOfSite } from "./sites.js";
 
+/** An argument of one module in a root's graph. */
+export interface NodeSite {
+  readonly node: ModuleNode;
+  readonly site: Site;
+}
+
 /** The texts and the references that may go into the value of an argument. */
 interface Ingredients {
   readonly texts: readonly string[];
@@ -98,13 +104,15 @@ function isCallSetting({ part, blocks, attribute }: Site): boolean {
  * to something that tftree cannot see into. Only those then need their values worked out.
  */
 export class PathFlow {
-  private readonly waiting: { node: ModuleNode; site: Site }[] = [];
+  /** Every argument that was reached, in order. */
+  readonly reached: NodeSite[] = [];
+  private passed = 0;
   private readonly seen = new Map<ModuleNode, Set<Site | string>>();
 
   constructor(private readonly graph: ModuleGraph) {}
 
   addSite(node: ModuleNode, site: Site): void {
-    if (this.isNew(node, site)) this.waiting.push({ node, site });
+    if (this.isNew(node, site)) this.reached.push({ node, site });
   }
 
   addVariable(node: ModuleNode, name: string): void {
@@ -116,10 +124,11 @@ export class PathFlow {
   }
 
   /** The arguments that are handed on, less those of an earlier run. */
-  run(): { node: ModuleNode; site: Site }[] {
-    const handedOn: { node: ModuleNode; site: Site }[] = [];
-    for (const item of this.waiting) if (this.pass(item.node, item.site)) handedOn.push(item);
-    this.waiting.length = 0;
+  run(): NodeSite[] {
+    const handedOn: NodeSite[] = [];
+    for (let item = this.reached[this.passed]; item; item = this.reached[++this.passed]) {
+      if (this.pass(item.node, item.site)) handedOn.push(item);
+    }
     return handedOn;
   }
 

@@ -34,7 +34,7 @@ export function escapeRegExp(text: string): string {
 }
 
 export function patternKey({ base, rest }: PathPattern): string {
-  return JSON.stringify([base, rest]);
+  return `${base ?? ""}\0${rest ?? "\0\0"}`;
 }
 
 /** Tests the part of a path after a pattern's base. */

@@ -9,7 +9,7 @@ import { addDeclaredInputs } from "./declared-inputs.js";
 import type { Input } from "./inputs.js";
 import { LooseFiles } from "./loose-files.js";
 import { isDeep } from "./path-pattern.js";
-import { anyWayOut, type PathSigns, wayDown } from "./path-signs.js";
+import { wayDown } from "./path-signs.js";
 import { RootTree } from "./root-tree.js";
 import { SharedFacts } from "./shared-facts.js";
 import { addValueReads } from "./value-reads.js";
@@ -30,13 +30,11 @@ interface Glob {
 export class ReadGlobs {
   private readonly shared: SharedFacts;
   private readonly loose: LooseFiles;
-  private readonly wayOut: PathSigns;
 
   constructor(workspace: Workspace) {
     this.shared = new SharedFacts(workspace);
     const { repository } = this.shared;
     this.loose = new LooseFiles(this.shared, repository.listing.files);
-    this.wayOut = anyWayOut(repository);
   }
 
   /** Relative to the root's folder. Those that start with `!` come last, and take a file or a folder out again. */
@@ -63,7 +61,7 @@ export class ReadGlobs {
       const wanted = [...repository.keptIn(start).links, ...this.apartIn(start)];
       return wanted.length > 0 ? wayDown(repository, start, wanted) : [];
     });
-    addValueReads(tree, [this.wayOut, ...waysDown]);
+    addValueReads(tree, [this.shared.anyWayOut, ...waysDown]);
     if (tree.inputs.gaps.length > 0) return repository.tops.map((folder) => ({ folder, names: ALL }));
     return tree.inputs.found.flatMap((input) => this.globsFor(input));
   }

@@ -4,7 +4,7 @@ import { assemble } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
 import type { WorkingFolder } from "../../load/working-folder.js";
 import type { Workspace } from "../workspace.js";
-import { PathSigns } from "./path-signs.js";
+import { anyWayOut, PathSigns } from "./path-signs.js";
 import { MAY_READ } from "./read-calls.js";
 import { Repository } from "./repository.js";
 import { type FindHolder, VariableFiles } from "./variable-files.js";
@@ -14,6 +14,7 @@ export class SharedFacts {
   readonly repository: Repository;
   /** The signs of a text that reads files if it is rendered as a template. */
   readonly callsInText: PathSigns;
+  readonly anyWayOut: PathSigns;
   private readonly rootFolders: ReadonlySet<string>;
   private readonly searchedFolders: ReadonlySet<string>;
   private allVariableFiles: VariableFiles | undefined;
@@ -32,6 +33,7 @@ export class SharedFacts {
     this.searchedFolders = new Set(workspace.folders());
     this.repository = new Repository(files, searched, new Set([...this.rootFolders, ...formerModules]));
     this.callsInText = new PathSigns(this.repository, MAY_READ);
+    this.anyWayOut = anyWayOut(this.repository);
   }
 
   /** Whether the search has found a module here that is no root. */

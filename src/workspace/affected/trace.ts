@@ -1,5 +1,4 @@
 import { basename } from "node:path";
-import { perModule } from "../../config/per-module.js";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { Root } from "../../load/root.js";
 import { sortedBy } from "../../util/order.js";
@@ -8,7 +7,7 @@ import { addDeclaredInputs } from "./declared-inputs.js";
 import type { Chain, ChainStep, Input } from "./inputs.js";
 import type { LooseFiles } from "./loose-files.js";
 import { PathIndex } from "./path-index.js";
-import { anyWayOut, type PathSigns, WayOutTo, wayDown } from "./path-signs.js";
+import { type PathSigns, WayOutTo, wayDown } from "./path-signs.js";
 import { RootTree } from "./root-tree.js";
 import type { SharedFacts } from "./shared-facts.js";
 import { addValueReads } from "./value-reads.js";
@@ -35,7 +34,6 @@ export class Tracer {
   /** The changed paths, and the links that lead to them. */
   private readonly wanted: PathIndex;
   private readonly wayOut: PathSigns;
-  private readonly anyWayOut: PathSigns;
 
   constructor(
     private readonly shared: SharedFacts,
@@ -45,7 +43,6 @@ export class Tracer {
     const wanted = [...changes.paths, ...changes.linksToThem()];
     this.wanted = new PathIndex(wanted);
     this.wayOut = new WayOutTo(shared.repository, wanted);
-    this.anyWayOut = anyWayOut(shared.repository);
   }
 
   trace(root: Root): Trace {
@@ -89,21 +86,15 @@ export class Tracer {
     return input.kind === "path" ? this.changes.at(input.path) : this.changes.keptIn(input.path);
   }
 
-  private signsFor({ starts, graph }: RootTree, found: ReadonlyMap<string, Chain>): PathSigns[] {
+  private signsFor({ starts }: RootTree, found: ReadonlyMap<string, Chain>): PathSigns[] {
     // Below a root lie its README, modules of their own, and links to other modules.
     const down = starts.flatMap((start) => {
       const below = this.wanted.fitting({ base: start }).filter((path) => !found.has(path));
       return below.length > 0 ? wayDown(this.shared.repository, start, below) : [];
     });
-    const mayCutNames = [...graph.modules.keys()].some((module) => takesParents(module).found);
-    return [this.wayOut, ...(mayCutNames ? [this.anyWayOut] : []), ...down];
+    return [this.wayOut, ...down];
   }
 }
-
-/** `dirname` takes the name off a path that would else show where it leads. */
-const takesParents = /* @__PURE__ */ perModule(({ files }) => ({
-  found: files.some(({ source }) => source.text.includes("dirname")),
-}));
 
 function stepsOf(first: Chain): ChainStep[] {
   const steps: ChainStep[] = [];

@@ -15,7 +15,7 @@ import type { GuessScope } from "../guesses/scope.js";
 import { FunctionReads } from "./function-reads.js";
 import { via } from "./inputs.js";
 import type { ModuleNode } from "./module-graph.js";
-import { PathFlow } from "./path-flow.js";
+import { type NodeSite, PathFlow } from "./path-flow.js";
 import type { PathPattern } from "./path-pattern.js";
 import type { PathSigns } from "./path-signs.js";
 import { MAY_READ, type ReadCall, readCallsIn } from "./read-calls.js";
@@ -30,6 +30,14 @@ const readingSites = /* @__PURE__ */ perModule((module: Module): { site: Site; r
   ),
 );
 
+const sitesWithDirname = /* @__PURE__ */ perModule((module) => new Set(sitesMatching(module, /dirname/)));
+
+/** A call that reads files, by the argument that holds it. */
+interface FollowedCall extends NodeSite {
+  /** Those whose text goes into the argument. */
+  readonly files: readonly PathPattern[];
+}
+
 /** Adds the files that a root's expressions name to its inputs. A text without any of the `signs` is passed over. */
 export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void {
   const texts = new TextReads(tree, signs);
@@ -42,18 +50,11 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
     tree.inputs.giveUp("unknown-variables", fault.range, detail);
   }
 
-  const fromFiles = followCalls(tree, functions).filter(({ files }) =>
-    signs.some((sign) => files.some((pattern) => sign.textsAmong(pattern).length > 0)),
-  );
-  for (const node of tree.graph.modules.values()) {
-    for (const site of signs.flatMap((sign) => sign.sitesIn(node.module))) flow.addSite(node, site);
-    for (const name of variablesWith(signs, tree, node)) flow.addVariable(node, name);
-  }
+  const calls = followCalls(tree, functions);
+  addWrittenPaths(flow, tree, signs);
+  for (const { node, site } of sitesThatTakeParents(tree, calls)) flow.addSite(node, site);
   for (const { node, site } of flow.run()) texts.readArgument(node, site, false);
-  for (const { node, site } of fromFiles) flow.addSite(node, site);
-  for (const node of tree.graph.modules.values()) {
-    for (const { address } of localFilesWith(signs, node)) flow.addAttribute(node, address, "content");
-  }
+  addPathsFromFiles(flow, tree, signs, calls);
   for (const { node, site } of flow.run()) texts.readArgument(node, site, true);
 
   const readBody = (body: Body, scope: GuessScope): void => {
@@ -75,11 +76,39 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
   }
 }
 
-/** Follows each call that reads files, and gives the files whose text goes into each argument. */
-function followCalls(
+function addWrittenPaths(flow: PathFlow, tree: RootTree, signs: readonly PathSigns[]): void {
+  for (const node of tree.graph.modules.values()) {
+    for (const site of signs.flatMap((sign) => sign.sitesIn(node.module))) flow.addSite(node, site);
+    for (const name of variablesWith(signs, tree, node)) flow.addVariable(node, name);
+  }
+}
+
+function addPathsFromFiles(
+  flow: PathFlow,
   tree: RootTree,
-  functions: FunctionReads,
-): { node: ModuleNode; site: Site; files: PathPattern[] }[] {
+  signs: readonly PathSigns[],
+  calls: readonly FollowedCall[],
+): void {
+  for (const { node, site, files } of calls) {
+    if (signs.some((sign) => files.some((pattern) => sign.textsAmong(pattern).length > 0))) flow.addSite(node, site);
+  }
+  for (const node of tree.graph.modules.values()) {
+    for (const { address } of localFilesWith(signs, node)) flow.addAttribute(node, address, "content");
+  }
+}
+
+/** `dirname` takes off a name that shows where a path does not lead. So any path that gets to one is a new start. */
+function sitesThatTakeParents(tree: RootTree, calls: readonly FollowedCall[]): NodeSite[] {
+  if (![...tree.graph.modules.keys()].some((module) => sitesWithDirname(module).size > 0)) return [];
+  const flow = new PathFlow(tree.graph);
+  addWrittenPaths(flow, tree, [tree.shared.anyWayOut]);
+  addPathsFromFiles(flow, tree, [tree.shared.anyWayOut], calls);
+  flow.run();
+  return flow.reached.filter(({ node, site }) => sitesWithDirname(node.module).has(site));
+}
+
+/** Follows each call that reads files. */
+function followCalls(tree: RootTree, functions: FunctionReads): FollowedCall[] {
   const nodes = [...tree.graph.modules.values()];
   const reads = nodes.flatMap((node) => readingSites(node.module).map((read) => ({ node, ...read })));
   const follow = ({ node, site, read }: (typeof reads)[number]) => {
