@@ -1,6 +1,7 @@
 // What Node runs: CommonJS, which every Node 20 can require and which starts faster than ES modules.
 import { chmodSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
+import { relative } from "node:path";
 import { transform } from "@swc/core";
 import { build } from "rolldown";
 import { ENTRY_POINTS, isPackage, notePackages, PACKAGE_OPTIONS } from "./shared.js";
@@ -19,7 +20,7 @@ const lazyCommonJs = {
     transform(code, {
       sourceMaps: true,
       jsc: { target: "es2022" },
-      module: { type: "commonjs", lazy: { patterns: ["^node:", "^\\./vendor/"] } },
+      module: { type: "commonjs", lazy: { patterns: ["^node:", "^\\./vendor/", "^\\./shared-later-"] } },
     }),
 };
 
@@ -30,7 +31,7 @@ function buildOwnCode(input, packages, output) {
     resolveId(id, importer) {
       if (!importer || !isPackage(id) || isAlwaysNeeded(id)) return null;
       packages.add(id);
-      return { id: `./${vendorName(id)}.js`, external: "absolute" };
+      return { id: `./${vendorName(id)}.js`, external: "absolute", moduleSideEffects: false };
     },
   };
   return build({
@@ -38,6 +39,8 @@ function buildOwnCode(input, packages, output) {
     input,
     external: (id) => isBuiltin(id),
     makeAbsoluteExternalsRelative: false,
+    preserveEntrySignatures: "allow-extension",
+    treeshake: { moduleSideEffects: "no-external" },
     plugins: [linkPackages, notePackages, lazyCommonJs],
     output: {
       dir: "dist",
@@ -53,11 +56,25 @@ function buildOwnCode(input, packages, output) {
   });
 }
 
-/** A call from one file to another goes through a getter, so all that is offline stays in one. */
+/** Large parts that no entry point exports directly, and that most programs never use. Each is loaded on first use. */
+const LATER_PARTS = {
+  functions: /^hcl\/functions\//,
+  terragrunt: /^load\/terragrunt\/(?!unit-folder)/,
+  workspace: /^workspace\/(?!(.*\/)?index\.ts|workspace|changed-files|requirement-changes|why)/,
+  rules: /^checks\/rules\//,
+};
+
+/** A call from one file to another goes through a getter, so all else that is offline stays in one. */
+function libraryChunkOf(id) {
+  const path = relative("src", id).replaceAll("\\", "/");
+  if (/^(index|remote\/|testing\/)/.test(path)) return null;
+  const part = Object.keys(LATER_PARTS).find((name) => LATER_PARTS[name].test(path));
+  return part ? `later-${part}` : "offline";
+}
+
 function buildLibrary(packages) {
-  const offline = (id) => !/[\\/]src[\\/](remote|testing)[\\/]/.test(id);
   return buildOwnCode(ENTRY_POINTS, packages, {
-    codeSplitting: { groups: [{ name: "offline", test: offline }] },
+    codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: libraryChunkOf, debugName: "library" }] },
     // Node finds the names that an `import` may ask for by looking for this pattern.
     postFooter: ({ isEntry, exports }) => (isEntry ? `0 && (module.exports = { ${exports.join(", ")} });` : ""),
   });

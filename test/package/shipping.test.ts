@@ -1,6 +1,6 @@
 import { cpSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { buildSync } from "esbuild";
 import { chromium } from "playwright-core";
 import { beforeAll, expect, inject, onTestFinished, test } from "vitest";
@@ -130,4 +130,18 @@ test.each(["browser", "node"])("a bundle for %s that only parses is small", (pla
   const text = bundle(program, { platform, minify: true });
   expect(text.length).toBeLessThan(64 * 1024);
   expect(exec(process.execPath, ["--eval", text])).toBe("1\n");
+});
+
+test("loading a plain root loads no package and none of the parts that wait for their first use", () => {
+  const script = `import { createRequire } from "node:module";
+    import { loadConfig } from "tftree";
+    loadConfig(process.argv[1]);
+    console.log(Object.keys(createRequire(import.meta.url).cache).join("\\n"));`;
+  const loaded = exec(
+    process.execPath,
+    ["--input-type=module", "--eval", script, resolve("testdata/example")],
+    consumer,
+  );
+  expect(loaded).toContain("shared-offline.js");
+  expect(loaded).not.toMatch(/vendor|later/);
 });

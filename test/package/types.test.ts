@@ -106,3 +106,11 @@ test("the public API is as recorded", async () => {
   const text = sections.join("\n").replace(/^export (declare )?|^ *private .*\n/gm, "");
   await expect(text).toMatchFileSnapshot(resolve("testdata/public-api.txt"));
 });
+
+test("each entry point exports at run time only what its types declare", () => {
+  for (const { entry, symbols } of publicApi().entries) {
+    const declared = [...symbols].filter(([, symbol]) => symbol.flags & ts.SymbolFlags.Value).map(([name]) => name);
+    const exported = Object.keys(createRequire(join(consumer, "any.js"))(entry));
+    expect(exported.filter((name) => !declared.includes(name))).toEqual([]);
+  }
+});
