@@ -1,8 +1,8 @@
 import { formatLocalProvider } from "../addresses/provider-configuration.js";
 import type { Report } from "../diagnostics/diagnostic.js";
+import { childrenOf } from "../hcl/children.js";
 import { referencesIn } from "../hcl/references.js";
 import type { Attribute, Expression } from "../hcl/syntax.js";
-import { childrenOf } from "../hcl/walk.js";
 import type { ProviderReference } from "./blocks/provider-reference.js";
 import type { Module } from "./module.js";
 

@@ -3,8 +3,6 @@ import { childrenOf } from "./children.js";
 import { isTemplateText, jsonTemplate } from "./json-string.js";
 import type { Block, Expression, ForExpression, TemplateForExpression } from "./syntax.js";
 
-export { childrenOf };
-
 /** A name that a `for` or a `dynamic` block binds. It links to the names that are bound around it. */
 export interface Binding {
   readonly name: string;

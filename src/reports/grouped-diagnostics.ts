@@ -10,8 +10,8 @@ import { PLAIN, printable, type Style } from "./terminal.js";
 
 /** Up to this many diagnostics with one cause are each shown in full. */
 const MAX_UNGROUPED = 2;
-/** How many further places of a repeated warning are listed. Those of an error all are, since each must be mended. */
-const MAX_WARNING_PLACES = 3;
+/** How many further places of a repeated finding are listed. An error gets more, since each must be mended. */
+const MAX_PLACES = { warning: 3, error: 20 };
 
 /** One command mends all of these, whichever module each is about. */
 const MISSING_MODULE_CODES = ["module-not-installed", "module-stale"];
@@ -29,7 +29,7 @@ function causeOf({ severity, code, detail }: Diagnostic): string {
 /** `3 folders: a, b and 1 more` */
 function describeFolders(group: readonly Diagnostic[]): string {
   const folders = [...new Set(group.flatMap(({ range }) => (range ? dirname(range.source.filename) : [])))];
-  return `${plural(folders.length, "folder")}: ${someOf(folders, (folder) => printable(quote(displayPath(folder))), 2)}`;
+  return `${plural(folders.length, "folder")}: ${someOf(folders, (folder) => printable(quote(displayPath(folder))), 1)}`;
 }
 
 function formatMissingModules(group: Group, style: Style): string {
@@ -54,7 +54,7 @@ function formatFailedDownloads(group: Group, style: Style): string {
 }
 
 function formatRepeated([first, ...others]: Group, style: Style): string {
-  const shown = first.severity === "error" ? others : others.slice(0, MAX_WARNING_PLACES);
+  const shown = others.slice(0, MAX_PLACES[first.severity]);
   const lines = [
     `  The same in ${plural(others.length, "more place")}:`,
     ...shown.flatMap(({ range }) => (range ? `    ${printable(formatRange(range))}` : [])),

@@ -1,10 +1,9 @@
-import { type Diagnostic, diagnostic, ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
-import { jsonTemplate } from "../../hcl/json-string.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { isKnown, type Value } from "../../hcl/values/value.js";
-import { childrenOf } from "../../hcl/walk.js";
+import { walkExpression } from "../../hcl/walk.js";
 import { type Origin, origins, reasons, unreadFiles } from "./evaluation.js";
 
 interface Cause {
@@ -26,29 +25,30 @@ export function probe({ expression, file, scope }: Origin): { value: Value; gap:
   return { value, gap };
 }
 
-function partsOf(expression: Expression): readonly Expression[] {
-  if (expression.kind !== "json-string") return childrenOf(expression);
-  const template = jsonTemplate(expression, ignoreProblems);
-  return template ? childrenOf(template) : [];
-}
-
 /** The first thing that an unknown value was made from and that cannot be known. */
 function findCause(start: Origin): Cause | undefined {
   let searched = 0;
   const search = (origin: Origin): Cause | undefined => {
-    if (++searched > MAX_SEARCHED) return undefined;
-    const { expression } = origin;
-    const { value, gap } = probe(origin);
-    if (isKnown(value) && !gap) return undefined;
-    const reason = reasons.get(value);
-    if (reason) return { reason, range: expression };
-    const earlier = origins.get(value);
-    if (earlier && earlier.expression !== expression) return search(earlier);
-    for (const part of partsOf(expression)) {
-      const cause = search({ ...origin, expression: part });
-      if (cause) return cause;
-    }
-    return gap;
+    let cause: Cause | undefined;
+    const gaps = new Map<Expression, Cause | undefined>();
+    walkExpression(origin.expression, {
+      enter(expression) {
+        if (cause || ++searched > MAX_SEARCHED) return false;
+        const { value, gap } = probe({ ...origin, expression });
+        if (isKnown(value) && !gap) return false;
+        const reason = reasons.get(value);
+        const earlier = origins.get(value);
+        if (reason) cause = { reason, range: expression };
+        else if (earlier && earlier.expression !== expression) cause = search(earlier);
+        else gaps.set(expression, gap);
+        return gaps.has(expression);
+      },
+      // A cause inside an expression says more than the expression's own.
+      exit(expression) {
+        cause ??= gaps.get(expression);
+      },
+    });
+    return cause;
   };
   return search(start);
 }

@@ -1,7 +1,7 @@
 import { type Range, Source, textOf } from "../../diagnostics/source.js";
+import { childrenOf } from "../../hcl/children.js";
 import { parseNative } from "../../hcl/parse.js";
 import type { Attribute, Block, Body, Expression } from "../../hcl/syntax.js";
-import { childrenOf } from "../../hcl/walk.js";
 import { computed, joinedText, type Replacement, replace, type Segment } from "./segments.js";
 
 /** What the parser reads as an unknown value, in generated text. */
