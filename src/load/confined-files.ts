@@ -104,9 +104,8 @@ export function confinedFiles(
       for (const { real, prefix, levels } of waiting) {
         for (const { name, kind } of files.listOrEmpty(real)) {
           if (++seen > MAX_LISTED_ENTRIES) return { refused: "the folder holds too many files" };
-          // Only a link or Git's own folder can lead out of a folder that is allowed.
-          const mayLeadOut = kind === "link" || (kind === "directory" && levels > 1 && name.toLowerCase() === ".git");
-          const target = mayLeadOut ? locate(childPath(real, name)) : childPath(real, name);
+          // Only a link can lead out. The names in Git's own folder are no secret, though its files may not be read.
+          const target = kind === "link" ? locate(childPath(real, name)) : childPath(real, name);
           if (typeof target === "object") return target;
           if (target === undefined) continue;
           const realKind = kind === "link" ? files.kind(target) : kind;

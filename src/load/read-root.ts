@@ -76,6 +76,7 @@ export function loadRoot(given: Root, remoteModules?: RemoteModules): LoadedRoot
     unknownInputs: variables.hasUnknownInputs,
     files: fileAccessOf(root, workingFolder),
     workspace: () => workspaceOf(root),
+    lacksDefaultWorkspace: root.workspaces.length > 0 ? !root.workspaces.includes("default") : Boolean(module.cloud),
     diagnostics,
   });
   const complete = loaded.complete && root.complete && isAssembled && unreadableTests.length === 0;

@@ -33,6 +33,8 @@ export interface RootInputs {
   readonly unknownInputs?: boolean | undefined;
   /** Without it, the file functions give unknown values. */
   readonly files?: FileAccess | undefined;
+  /** True if no plan is made in the workspace "default", which `workspace` gives where none is selected. */
+  readonly lacksDefaultWorkspace?: boolean | undefined;
   /** Gives the value of `terraform.workspace`. */
   readonly workspace?: (() => string) | undefined;
 }

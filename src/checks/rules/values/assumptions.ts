@@ -3,26 +3,11 @@ import type { FileAccess } from "../../../hcl/functions/files.js";
 import type { Assumptions } from "../../../instances/errors/errors.js";
 import { withLateFiles } from "../../../instances/errors/late-files.js";
 import type { LoadedRoot } from "../../../load/root.js";
-import { automaticVariableFiles } from "../../../load/variable-inputs.js";
-import { childPath } from "../../../util/paths.js";
 import { isIgnoredByGit } from "../../../workspace/git-ignore.js";
+import { isSetByLooseFile, showsFurtherValues } from "./further-values.js";
 
 /** A check must stay quick, and it only warns of what it leaves out. */
 const MAX_WORK_OF_CHECK = 30_000_000;
-
-const IS_TFVARS = /\.tfvars(?:\.json)?$/;
-
-/** A tfvars file in the root or in a folder just below it, which some plan must be given by hand. */
-function hasOtherVariableFiles({ files, directory, variableFiles, loader }: LoadedRoot): boolean {
-  if (variableFiles.length > 0 || loader.options.variables?.some((option) => "file" in option)) return false;
-  const entries = files.listOrEmpty(directory);
-  const own = entries.map(({ name }) => name).filter((name) => IS_TFVARS.test(name));
-  if (own.length > automaticVariableFiles(own).length) return true;
-  return entries.some(({ name, kind }) => {
-    const inner = kind === "directory" && !name.startsWith(".") ? files.listOrEmpty(childPath(directory, name)) : [];
-    return inner.some((entry) => IS_TFVARS.test(entry.name)) && !inner.some((entry) => entry.name.endsWith(".tf"));
-  });
-}
 
 /** Defaults hold only in a folder that is deployed, and only if no sign shows that its plans get further values. */
 function usesDefaults(root: LoadedRoot): boolean {
@@ -35,7 +20,7 @@ function usesDefaults(root: LoadedRoot): boolean {
   });
   const isDeployed = root.role.kind === "root" || (root.role.kind === "undecided" && hasOwnValues);
   return (
-    isDeployed && variables.every((variable) => variable.default || isGiven(variable)) && !hasOtherVariableFiles(root)
+    isDeployed && variables.every((variable) => variable.default || isGiven(variable)) && !showsFurtherValues(root)
   );
 }
 
@@ -52,6 +37,13 @@ function withAbsolutePathsOnly(files: FileAccess): FileAccess {
 
 /** What a check may take for granted about a root. */
 export function assumptionsFor(root: LoadedRoot): Assumptions {
+  const likely = likelyAssumptionsFor(root);
+  const isTooBold = !likely.inputs.unknownInputs && isSetByLooseFile(root);
+  return isTooBold ? { ...likely, inputs: { ...likely.inputs, unknownInputs: true } } : likely;
+}
+
+/** The same without a look at the rest of the repository. It may take more for granted, and never less. */
+export function likelyAssumptionsFor(root: LoadedRoot): Assumptions {
   const { inputs } = root.config;
   // What Git ignores is built or fetched by the pipeline.
   const files =

@@ -68,7 +68,7 @@ export function gather(
 }
 
 function refuse({ name, expression }: Attribute, rule: string, scope: PlanScope): undefined {
-  scope.tree.report("invalid-repetition", expression, `"${name}" ${rule}.`);
+  scope.tree.report("invalid-repetition", expression, `The ${name} argument ${rule}.`);
   return undefined;
 }
 

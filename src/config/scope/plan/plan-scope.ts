@@ -164,7 +164,9 @@ export class PlanScope extends ModuleScope<Value> {
   protected override workspace(): Value {
     if (this.tree.options.unknownWorkspace) return presentValue(STRING);
     const value = super.workspace();
-    if (value.kind === "string") this.tree.workspace = value.value;
+    if (value.kind !== "string") return value;
+    if (value.value === "default" && this.tree.inputs.lacksDefaultWorkspace) return presentValue(STRING);
+    this.tree.workspace = value.value;
     return value;
   }
 
