@@ -1,4 +1,4 @@
-import type { Report } from "../diagnostics/diagnostic.js";
+import { ignoreProblems, type Report } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import { reportDuplicateAttributes } from "./duplicates.js";
 import { skipFiller } from "./filler.js";
@@ -65,7 +65,7 @@ function parseWhole(source: Source, report: Report, rule: (scanner: Scanner) => 
 }
 
 /** Parses a text that is one expression. Gives nothing after a syntax error. */
-export function parseExpression(source: Source, report: Report): Expression | undefined {
+export function parseExpression(source: Source, report: Report = ignoreProblems): Expression | undefined {
   return parseWhole(source, report, (scanner) => {
     scanner.ignoresNewlines = true;
     const result = expression(scanner);
@@ -74,6 +74,6 @@ export function parseExpression(source: Source, report: Report): Expression | un
 }
 
 /** Parses a text that is one template, such as a template file. Gives nothing after a syntax error. */
-export function parseTemplate(source: Source, report: Report): Expression | undefined {
+export function parseTemplate(source: Source, report: Report = ignoreProblems): Expression | undefined {
   return parseWhole(source, report, bareTemplate);
 }

@@ -1,4 +1,4 @@
-import { MAX_PROBLEMS, type Report } from "../diagnostics/diagnostic.js";
+import { ignoreProblems, MAX_PROBLEMS, type Report } from "../diagnostics/diagnostic.js";
 import type { Range, Source } from "../diagnostics/source.js";
 import { didYouMean, listOf, quote } from "../util/wording.js";
 import { compact } from "./compact.js";
@@ -43,7 +43,7 @@ function labelsOf(schema: Schema, type: string): readonly string[] | undefined {
 }
 
 /** Sorts a body's items by a schema, and reports what does not fit it. */
-export function readBody(body: Body, schema: Schema, report: Report): Content {
+export function readBody(body: Body, schema: Schema, report: Report = ignoreProblems): Content {
   const attributes: Attribute[] = [];
   const blocks: Block[] = [];
   const otherAttributes: Attribute[] = [];
