@@ -7,6 +7,7 @@ import { Problem } from "../../util/problem.js";
 import { type FindRemote, type RemoteRequest, ROOT_SOURCE_KEY } from "../remote-modules.js";
 import type { WorkingFolder } from "../working-folder.js";
 import { backendOf } from "./backend.js";
+import { origins } from "./evaluation.js";
 import { unknownWarning } from "./explain.js";
 import { Generator } from "./generate.js";
 import { runsInPlace } from "./older-releases.js";
@@ -25,13 +26,15 @@ interface Found {
   readonly gaps?: readonly Diagnostic[];
   /** The folder that was looked for in vain. */
   readonly missing?: string;
+  /** True if too little of the source is known to ask for it, but enough to tell that it is no folder here. */
+  readonly isRemote?: boolean;
 }
 
 /** Lays together what Terragrunt would: the source, then the unit's own files, then the generated ones. */
 export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): WorkingFolder {
   const { evaluation, configuration, stored, place } = unit;
   const { reader } = evaluation;
-  const { top, directory = stored, source, gaps = [], missing } = findSource(unit, engine, find);
+  const { top, directory = stored, source, gaps = [], missing, isRemote } = findSource(unit, engine, find);
   const [include, exclude] = [
     configuration.copyPatterns("include_in_copy"),
     configuration.copyPatterns("exclude_from_copy"),
@@ -64,7 +67,8 @@ export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): 
     variables: inputs.variables,
     hasUnknownInputs: inputs.hasUnknownInputs,
     reads: [...evaluation.reads, ...inputs.reads, ...(missing ? [missing] : [])],
-    readsUnknown: evaluation.readsUnknown || inputs.readsUnknown || (gaps.length > 0 && !source && !missing),
+    readsUnknown:
+      evaluation.readsUnknown || inputs.readsUnknown || (gaps.length > 0 && !source && !missing && !isRemote),
     diagnostics: generator.diagnostics,
     complete: overlay.gapsIn(directory).length === 0,
   };
@@ -74,14 +78,22 @@ function patternsIn(values: readonly Value[]): string[] {
   return values.flatMap((pattern) => textIn(pattern)?.replace(/^\.\//, "") || []);
 }
 
+function startsAsRemote(value: Value): boolean {
+  const expression = origins.get(value)?.expression;
+  const first = expression?.kind === "template" ? expression.parts[0] : undefined;
+  return first?.kind === "string" && /^(git::)?(https?:\/\/|ssh:\/\/|tfr:\/\/|git@|github\.com\/)/.test(first.value);
+}
+
 function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {
   const { evaluation, configuration, stored, place } = unit;
   const { files } = evaluation.reader;
   const value = configuration.setting("terraform", "source");
   const text = value ? textIn(value) : "";
   if (!value || text === "") return { top: runsInPlace(unit) ? undefined : stored, directory: stored };
-  if (text === undefined)
-    return { gaps: [unknownWarning("The unit's module is missing from this answer.", value, place)] };
+  if (text === undefined) {
+    const gaps = [unknownWarning("The unit's module is missing from this answer.", value, place)];
+    return { gaps, isRemote: startsAsRemote(value) };
+  }
   const range = rangeOf(value) ?? place;
   const refuse = (detail: string): Diagnostic[] => [diagnostic("terragrunt-invalid", range, detail)];
 
