@@ -466,16 +466,13 @@ describe("the command", () => {
     `);
   });
 
-  test("names the command that lets a module outside the folders change", async () => {
+  test("names the command that lets a module outside the working directory change", async () => {
     const { env } = await world();
     const cwd = tempTree({ "a/main.tf": root(call("m", "../m")), "m/main.tf": OLD });
     const before = snapshot(cwd);
-    const refused = await tftree(["upgrade", "aws@6", "a"], { cwd, env });
-    expect([refused.status, refused.stdout]).toEqual([
-      1,
-      expect.stringContaining("tftree upgrade aws@6 a --within m\n"),
-    ]);
-    const { stdout } = await tftree(["upgrade", "aws@6", "a", "--within", "m", "--dry-run", "--json"], { cwd, env });
+    const refused = await tftree(["upgrade", "aws@6"], { cwd: `${cwd}/a`, env });
+    expect([refused.status, refused.stdout]).toEqual([1, expect.stringContaining("--within ../m\n")]);
+    const { stdout } = await tftree(["upgrade", "aws@6", "a", "--dry-run", "--json"], { cwd, env });
     expect(JSON.parse(stdout)).toMatchObject({
       written: false,
       roots: [{ status: "upgraded" }],

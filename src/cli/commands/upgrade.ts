@@ -47,21 +47,22 @@ export const command: Command = {
     "dry-run": { description: "Print the diff, with the report on stderr, and change nothing" },
     within: {
       value: "DIR",
-      description: "Let files in this folder change too, such as shared modules; may be repeated",
+      description: "Let files outside the working directory change too; may be repeated",
     },
     ...PLATFORM_OPTION,
     ...SHARED_OPTIONS,
     fetch: { description: "Read remote modules through the cache, as this command always does" },
     recursive: { short: "r", description: "Take every root below each DIR" },
   },
-  examples: ["tftree upgrade aws@6 -r --dry-run", "tftree upgrade aws@6.2.0 live/prod --within modules"],
+  examples: ["tftree upgrade aws@6 -r --dry-run", "tftree upgrade aws@6.2.0 live/prod"],
   async run(invocation) {
     const [word = "", ...folders] = invocation.positionals;
     const { provider, version } = word === "" ? { provider: "", version: undefined } : parseProviderAt(word);
     if (version === undefined) throw new UsageError("Name a provider and a version, as in aws@6.");
     const platforms = platformsOf(invocation);
     const roots = await openRoots(invocation, folders, "roots");
-    const given = [...(folders.length > 0 ? folders : ["."]), ...invocation.values("within")];
+    // A root cannot move without the shared modules that it calls, so the working directory counts as given.
+    const given = [".", ...folders, ...invocation.values("within")];
     const within = foldersGiven(roots.loader, given, invocation);
     const chosen = rootsToUpgrade(roots);
     const plan = await withModuleProgress((onProgress) =>
