@@ -76,7 +76,8 @@ async function everyFolder(name, cwd) {
 }
 
 export async function run({ folders }) {
-  const generated = scratchTree(repository(40));
+  // With a backend, the engines would want an init.
+  const generated = scratchTree([...repository(40)].filter(([path]) => !path.endsWith("backend.tf")));
   await oneRoot("a generated root", join(generated, "roots/r0"));
   await everyFolder("a generated repository", generated);
   for (const folder of folders) {

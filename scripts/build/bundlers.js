@@ -1,20 +1,33 @@
 // What bundlers take: ES modules, one for each source file, so that a bundle holds only what its program uses.
 import { existsSync } from "node:fs";
 import { builtinModules, isBuiltin } from "node:module";
-import { resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { build } from "rolldown";
 import { esmExternalRequirePlugin } from "rolldown/plugins";
-import { ENTRY_POINTS, notePackages, PACKAGE_OPTIONS } from "./shared.js";
+import { ENTRY_POINTS, notePackages, PACKAGE_OPTIONS, packageFolderOf } from "./shared.js";
 
-/** npm leaves folders named node_modules out of a package. */
-const fileName = ({ name }) => `${name.replace(/^.*node_modules\//, "vendor/")}.mjs`;
+/** A package stays in one file, since the files of a CommonJS package may require each other in a circle. */
+function chunkOf(id) {
+  const asName = (text) => text.match(/\w+/g).join("-");
+  if (id.startsWith("\0")) return `support/${asName(id)}`;
+  const folder = packageFolderOf(id);
+  if (folder) return `vendor/${asName(folder.split("node_modules").slice(1).join(""))}`;
+  return `modules/${relative("src", id).replaceAll("\\", "/").slice(0, -".ts".length)}`;
+}
 
 function buildModules(dir, { plugins, ...options }) {
   return build({
     ...PACKAGE_OPTIONS,
     ...options,
     plugins: [...plugins, notePackages],
-    output: { dir, preserveModules: true, preserveModulesRoot: "src", entryFileNames: fileName },
+    preserveEntrySignatures: "allow-extension",
+    output: {
+      dir,
+      entryFileNames: "[name].mjs",
+      chunkFileNames: "[name].mjs",
+      minifyInternalExports: false,
+      codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: chunkOf, debugName: "files" }] },
+    },
   });
 }
 

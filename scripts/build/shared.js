@@ -10,6 +10,8 @@ export const ENTRY_POINTS = {
 
 export const isPackage = (id) => !/^[.\0]/.test(id) && !isAbsolute(id) && !isBuiltin(id);
 
+export const packageFolderOf = (id) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0];
+
 /** The folder of each package that some build has taken code from. */
 export const bundledPackages = new Set();
 
@@ -17,7 +19,7 @@ export const notePackages = {
   name: "note-packages",
   renderChunk(_code, { moduleIds }) {
     for (const id of moduleIds) {
-      const folder = /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0];
+      const folder = packageFolderOf(id);
       if (folder) bundledPackages.add(folder);
     }
   },
