@@ -2,7 +2,7 @@ import { dirname, join, parse, resolve, sep } from "node:path";
 import type { FileAccess, Refusal } from "../hcl/functions/index.js";
 import { childPath } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
-import { isEncrypted } from "./git-crypt.js";
+import { ENCRYPTED, isEncrypted } from "./git-crypt.js";
 import { enclosingRepository, isRepositoryFile } from "./repository.js";
 import type { Root } from "./root.js";
 import type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";
@@ -93,7 +93,7 @@ export function confinedFiles(
       if (files.kind(real) !== "file") return undefined;
       const bytes = files.bytes(real, real);
       if (bytes instanceof FileProblem) return { refused: bytes.message.slice(0, -1) };
-      return isEncrypted(bytes) ? { refused: "git-crypt has encrypted the file" } : bytes;
+      return isEncrypted(bytes) ? ENCRYPTED : bytes;
     },
     list(folder, depth) {
       const found: string[] = [];

@@ -1,8 +1,12 @@
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Source } from "../diagnostics/source.js";
+import type { Refusal } from "../hcl/functions/files.js";
 
 /** How a file starts in a checkout that git-crypt has not unlocked. */
 const HEADER = "\0GITCRYPT\0";
+
+/** Why a function cannot read such a file. */
+export const ENCRYPTED: Refusal = { refused: "git-crypt has encrypted the file" };
 
 export function isEncrypted(content: Source | Uint8Array): boolean {
   const text = "text" in content ? content.text : String.fromCharCode(...content.subarray(0, HEADER.length));

@@ -43,3 +43,11 @@ test("at the top of a repository, fileset goes into every folder, and Git's file
   expect(toPlain(root.local("found"))).toEqual(["a.yaml", "cfg/b.yaml"]);
   expect(root.local("head").kind).toBe("unknown");
 });
+
+test("an encrypted file that a function reads is unknown, with a warning", () => {
+  const options = inMemory({ "main.tf": 'locals { a = yamldecode(file("s.yaml")).a }', "s.yaml": "\0GITCRYPT\0abc" });
+  const { diagnostics } = check("/repo", options);
+  expect(diagnostics.map(({ code, range }) => [code, range.source.filename])).toEqual([
+    ["encrypted-file", "/repo/s.yaml"],
+  ]);
+});
