@@ -4,6 +4,7 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range, Source } from "../../diagnostics/source.js";
 import type { Value } from "../../hcl/values/value.js";
 import { listOf, quote } from "../../util/wording.js";
+import { isVariableFile } from "../folder-kinds.js";
 import { backendText } from "./backend.js";
 import type { Configuration } from "./configuration.js";
 import { origins } from "./evaluation.js";
@@ -126,7 +127,7 @@ export class Generator {
 
   private noteGap(path: string, warning: Diagnostic): void {
     if (isConfigurationFile(basename(path))) this.overlay.addGap(warning, dirname(path));
-    else if (/\.tfvars(\.json)?$/.test(path)) this.hasUnknownInputs = true;
+    else if (isVariableFile(path)) this.hasUnknownInputs = true;
   }
 
   private removeDisabled(path: string, ifDisabled: string | undefined, range: Range): void {

@@ -1,5 +1,6 @@
 import { structuredPatch } from "diff";
 import { maskSource } from "../../addresses/mask-source.js";
+import { isVariableFile } from "../../load/folder-kinds.js";
 import { displayPath } from "../../util/paths.js";
 import type { FileChange } from "./file-change.js";
 
@@ -11,10 +12,9 @@ const CONTEXT_SIZES = [3, 2, 1];
 const SECRET_VALUE = /((?:password|secret|token|(?:access|api|private|secret)_?key)"?\s*[=:]\s*")(?:[^"\\]|\\.)+/gi;
 /** A word with a login or a query. */
 const MAY_HOLD_LOGIN = /(?<=["\s])[^"\s]*[@?][^"\s]*/g;
-const VARIABLES_FILE = /\.tfvars(?:\.json)?$/;
 
 function masked(line: string, path: string): string {
-  if (VARIABLES_FILE.test(path)) return line.replace(/(?<=^[-+ ]).*\S/, "***");
+  if (isVariableFile(path)) return line.replace(/(?<=^[-+ ]).*\S/, "***");
   const isAddress = (word: string): boolean => word.includes("://") || /\bsource"?\s*[=:]/.test(line);
   return line
     .replace(MAY_HOLD_LOGIN, (word) => (isAddress(word) ? maskSource(word) : word))

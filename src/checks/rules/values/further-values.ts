@@ -1,14 +1,15 @@
 // Signs that a root's plans get values besides those that tftree sees, so that its defaults may never be used.
+
 import { dirname } from "node:path";
 import { parseBody } from "../../../hcl/parse-body.js";
 import { FileProblem } from "../../../load/files.js";
+import { isVariableFile } from "../../../load/folder-kinds.js";
 import { topAround } from "../../../load/repository.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { automaticVariableFiles } from "../../../load/variable-inputs.js";
 import { childPath } from "../../../util/paths.js";
 import { Repository } from "../../../workspace/affected/repository.js";
 
-const IS_TFVARS = /\.tfvars(?:\.json)?$/;
 /** What a committed model of an ignored tfvars file is called. */
 const IS_TFVARS_MODEL = /\.tfvars(?:\.json)?[.-](?:example|sample|template|dist|tpl|tmpl)$/;
 
@@ -26,11 +27,11 @@ function runsRemotely({ config }: LoadedRoot): boolean {
 /** A tfvars file in the root or in a folder just below it, which some plan must be given by hand. */
 function hasOtherVariableFiles({ files, directory }: LoadedRoot): boolean {
   const entries = files.listOrEmpty(directory);
-  const own = entries.map(({ name }) => name).filter((name) => IS_TFVARS.test(name) || IS_TFVARS_MODEL.test(name));
+  const own = entries.map(({ name }) => name).filter((name) => isVariableFile(name) || IS_TFVARS_MODEL.test(name));
   if (own.length > automaticVariableFiles(own).length) return true;
   return entries.some(({ name, kind }) => {
     const inner = kind === "directory" && !name.startsWith(".") ? files.listOrEmpty(childPath(directory, name)) : [];
-    return inner.some((entry) => IS_TFVARS.test(entry.name)) && !inner.some((entry) => entry.name.endsWith(".tf"));
+    return inner.some((entry) => isVariableFile(entry.name)) && !inner.some((entry) => entry.name.endsWith(".tf"));
   });
 }
 
@@ -47,7 +48,7 @@ export function isSetByLooseFile(root: LoadedRoot): boolean {
   const names = files.remember(`loose-variables:${top}`, () => {
     const repository = new Repository(files, [top], new Set());
     const loose = repository.listing.files.filter(
-      (file) => IS_TFVARS.test(file) && !repository.isModule(dirname(file)),
+      (file) => isVariableFile(file) && !repository.isModule(dirname(file)),
     );
     const sources = loose.map((file) => files.source(file, true));
     const bodies = sources.flatMap((source) => (source instanceof FileProblem ? [] : parseBody(source)));
