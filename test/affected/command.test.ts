@@ -3,19 +3,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { tempTree, writeTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";
+import { FILES, lines, objects } from "../workspace/command-support.js";
 import { BACKEND, call, commitAll, EMPTY, git, repository } from "./support.js";
-
-const FILES = {
-  "envs/dev/main.tf": call("../../modules/net"),
-  "envs/prod/main.tf": BACKEND + call("../../modules/db"),
-  "envs/docs/README.md": "",
-  "modules/net/main.tf": EMPTY,
-  "modules/db/main.tf": EMPTY,
-  "modules/db/schema.sql": "create table accounts (id integer);\n",
-};
-
-const lines = ({ stdout }) => stdout.split("\n").slice(0, -1);
-const objects = (result) => lines(result).map((line) => JSON.parse(line));
 
 describe("affected --files", () => {
   test("takes any number of files after DIR", async () => {

@@ -2,19 +2,8 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { tempTree, writeTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";
-import { BACKEND, call, EMPTY } from "./support.js";
-
-const FILES = {
-  "envs/dev/main.tf": call("../../modules/net"),
-  "envs/prod/main.tf": BACKEND + call("../../modules/db"),
-  "envs/docs/README.md": "",
-  "modules/net/main.tf": EMPTY,
-  "modules/db/main.tf": EMPTY,
-  "modules/db/schema.sql": "create table accounts (id integer);\n",
-};
-
-const lines = ({ stdout }) => stdout.split("\n").slice(0, -1);
-const objects = (result) => lines(result).map((line) => JSON.parse(line));
+import { FILES, lines, objects } from "./command-support.js";
+import { EMPTY } from "./support.js";
 
 test("roots prints one path a line, and the reasons as JSON", async () => {
   const cwd = tempTree(FILES);
