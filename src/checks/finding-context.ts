@@ -1,28 +1,22 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
+import { memoize } from "../util/memoize.js";
 
 /** Enough to tell places apart, and little enough that a file of one huge line costs no more than another. */
 const MAX_CONTEXT_LENGTH = 200;
-
-const headersBySource = new WeakMap<Source, readonly string[]>();
 
 function squeezed(text: string): string {
   return text.replace(/\s+/g, "");
 }
 
 /** For each line, the nearest line at or above it that starts a top-level block. */
-export function headersOf(source: Source): readonly string[] {
-  let headers = headersBySource.get(source);
-  if (!headers) {
-    let header = "";
-    headers = source.text.split("\n").map((line) => {
-      if (/^[a-z].*\{/.test(line.slice(0, MAX_CONTEXT_LENGTH))) header = squeezed(line.slice(0, line.indexOf("{")));
-      return header;
-    });
-    headersBySource.set(source, headers);
-  }
-  return headers;
-}
+export const headersOf = /* @__PURE__ */ memoize((source: Source): readonly string[] => {
+  let header = "";
+  return source.text.split("\n").map((line) => {
+    if (/^[a-z].*\{/.test(line.slice(0, MAX_CONTEXT_LENGTH))) header = squeezed(line.slice(0, line.indexOf("{")));
+    return header;
+  });
+});
 
 /** Where a finding is, in words that stay the same when lines move or are laid out anew. */
 export interface FindingContext {

@@ -4,6 +4,7 @@ import { skipFiller } from "../hcl/filler.js";
 import { parseBody } from "../hcl/parse-body.js";
 import type { Body, Expression } from "../hcl/syntax.js";
 import { walkExpression } from "../hcl/walk.js";
+import { memoize } from "../util/memoize.js";
 
 const MARKER = "tftree-ignore:";
 const COMMENT = /(?:#|\/\/|\/\*)[ \t]*tftree-ignore:[ \t]*([\w-]+(?:[ \t]*,[ \t]*[\w-]+)*)/g;
@@ -11,19 +12,16 @@ const COMMENT = /(?:#|\/\/|\/\*)[ \t]*tftree-ignore:[ \t]*([\w-]+(?:[ \t]*,[ \t]
 /** By code, the stretches of lines in which it is turned off: in order, and not overlapping. */
 type Ignored = ReadonlyMap<string, readonly { readonly first: number; readonly last: number }[]>;
 
-const bySource = new WeakMap<Source, Ignored>();
+const ignoredIn = /* @__PURE__ */ memoize(
+  (source: Source): Ignored => (source.text.includes(MARKER) ? findIgnored(source) : new Map()),
+);
 
 /**
  * Whether `# tftree-ignore: CODE` covers the start of a range. After code, the comment covers its line; alone, the
  * next line of code. Either way it covers the whole of a block or argument that starts on that line.
  */
 export function isIgnored(code: string, { source, start }: Range): boolean {
-  let ignored = bySource.get(source);
-  if (!ignored) {
-    ignored = source.text.includes(MARKER) ? findIgnored(source) : new Map();
-    bySource.set(source, ignored);
-  }
-  const stretches = ignored.get(code);
+  const stretches = ignoredIn(source).get(code);
   if (!stretches) return false;
   const { line } = source.position(start);
   let low = 0;

@@ -1,7 +1,8 @@
 import type { Provider } from "../addresses/provider.js";
 import type { Config } from "../config/config.js";
-import { perModule } from "../config/per-module.js";
+import type { Module } from "../config/module.js";
 import type { Range } from "../diagnostics/source.js";
+import { memoize } from "../util/memoize.js";
 import { undeclaredProviders } from "./provider-uses.js";
 import type { RootFacts } from "./root-context.js";
 
@@ -15,7 +16,7 @@ export function isHashiCorpProvider(name: string): boolean {
 }
 
 /** By local name, where a module falls back to an implied provider: it has no entry, or one with no `source`. */
-export const fallbacks = /* @__PURE__ */ perModule((module) => {
+export const fallbacks = /* @__PURE__ */ memoize((module: Module) => {
   const places = new Map(undeclaredProviders(module));
   for (const { name, source, range } of module.complete ? module.requiredProviders.values() : []) {
     if (source === undefined) places.set(name, range);

@@ -1,12 +1,12 @@
 import { providerPrefix } from "../addresses/resource.js";
 import type { Module } from "../config/module.js";
-import { perModule } from "../config/per-module.js";
 import { walkModule } from "../config/walk/walk-module.js";
 import type { Range } from "../diagnostics/source.js";
 import { needsOf } from "../requirements/needs.js";
+import { memoize } from "../util/memoize.js";
 
 /** By local name, the first call of one of the provider's functions. */
-export const functionUses = /* @__PURE__ */ perModule((module) => {
+export const functionUses = /* @__PURE__ */ memoize((module: Module) => {
   const uses = new Map<string, Range>();
   const mayCall = (text: string): boolean => text.includes("::") && /provider\s*::/.test(text);
   if (!module.files.some(({ source }) => mayCall(source.text))) return uses;
@@ -21,7 +21,7 @@ export const functionUses = /* @__PURE__ */ perModule((module) => {
 });
 
 /** By local name, the first use of each provider that a module uses but has no `required_providers` entry for. */
-export const undeclaredProviders = /* @__PURE__ */ perModule((module) => {
+export const undeclaredProviders = /* @__PURE__ */ memoize((module: Module) => {
   const uses = new Map<string, Range>();
   // The entry may be in the part that could not be read.
   if (!module.complete) return uses;
@@ -37,7 +37,7 @@ export const undeclaredProviders = /* @__PURE__ */ perModule((module) => {
 });
 
 /** The local names that a module's own blocks use. */
-export const namesInBlocks = /* @__PURE__ */ perModule((module: Module) => {
+export const namesInBlocks = /* @__PURE__ */ memoize((module: Module) => {
   const names = new Set<string>();
   for (const users of [module.resources, module.actions, module.imports]) {
     for (const { providerName } of users.values()) names.add(providerName);

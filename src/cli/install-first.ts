@@ -4,11 +4,10 @@ import type { Loader } from "../load/loader.js";
 import { installModules } from "../remote/modules/install.js";
 import { ModuleCache } from "../remote/modules/module-cache.js";
 import { sideBySide } from "../remote/side-by-side.js";
+import { memoize } from "../util/memoize.js";
 import type { Invocation } from "./command.js";
 import { noteModuleProgress, withModuleProgress } from "./module-progress.js";
 import { stderr } from "./output.js";
-
-const caches = new WeakMap<Invocation, ModuleCache>();
 
 /** The command itself reports what is wrong with the configuration. */
 function printOwn(found: readonly Diagnostic[]): { diagnostics: readonly Diagnostic[] } {
@@ -27,14 +26,11 @@ export async function installFirst(
 }
 
 /** For `--fetch`: the cache that all the loaders of a command line share. It lasts until the program ends. */
-export function moduleCacheFor(invocation: Invocation): ModuleCache {
-  const known = caches.get(invocation);
-  if (known) return known;
+export const moduleCacheFor = memoize((_invocation: Invocation): ModuleCache => {
   const cache = new ModuleCache({ onProgress: noteModuleProgress });
   process.once("exit", () => cache.close());
-  caches.set(invocation, cache);
   return cache;
-}
+});
 
 /** For `--fetch`: downloads what the loader's cache lacks, and prints warnings. A failed download stays in its tree. */
 export async function fetchFirst(

@@ -5,6 +5,7 @@ import type { Loader } from "../load/loader.js";
 import type { LoadedRoot } from "../load/root.js";
 import { SchemaReader, type SchemasResult } from "../remote/schemas/reader.js";
 import { parseSchemas, savedSchemasFor } from "../remote/schemas/saved.js";
+import { memoize } from "../util/memoize.js";
 import { displayPath } from "../util/paths.js";
 import { Problem } from "../util/problem.js";
 import { type Invocation, UsageError } from "./command.js";
@@ -14,7 +15,6 @@ type SchemaSource = (root: LoadedRoot) => Promise<SchemasResult>;
 
 /** Just below the longest text that Node can hold. */
 const MAX_SCHEMAS_BYTES = 500 * 2 ** 20;
-const sources = new WeakMap<Invocation, SchemaSource>();
 
 function fromFile(path: string, { files }: Loader): SchemaSource {
   const bytes = files.bytes(path, undefined, MAX_SCHEMAS_BYTES);
@@ -34,10 +34,7 @@ function fromProviders(invocation: Invocation, { env }: Loader): SchemaSource {
 }
 
 /** One for all the roots of a command line. */
-export function schemaSource(invocation: Invocation, loader: Loader): SchemaSource {
+export const schemaSource = memoize((invocation: Invocation, loader: Loader): SchemaSource => {
   const file = invocation.value("schemas");
-  const source =
-    sources.get(invocation) ?? (file ? fromFile(resolve(file), loader) : fromProviders(invocation, loader));
-  sources.set(invocation, source);
-  return source;
-}
+  return file ? fromFile(resolve(file), loader) : fromProviders(invocation, loader);
+});

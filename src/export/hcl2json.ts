@@ -6,6 +6,7 @@ import type { Module } from "../config/module.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { LoadedRoot } from "../load/root.js";
 import { addToGroup } from "../util/groups.js";
+import { memoize } from "../util/memoize.js";
 import { displayPath } from "../util/paths.js";
 import { parseInWorker } from "./hcl2json-worker.js";
 
@@ -30,7 +31,7 @@ const NO_CONVERTER =
 type Conversion = { readonly contents: unknown } | { readonly problem: Diagnostic };
 
 /** Roots that share a file convert it once. */
-const conversions = new WeakMap<File, Promise<Conversion>>();
+const conversionOf = /* @__PURE__ */ memoize(convertFile);
 
 /**
  * Each loaded folder of a tree, as `@cdktf/hcl2json` converts its files. A file that could not be read to its end is
@@ -43,16 +44,13 @@ export async function exportHcl2json(root: LoadedRoot | Config): Promise<Hcl2jso
     addToGroup(places, module, address);
   }
   // The package works on all the files while we wait for the first.
-  for (const file of [...places.keys()].flatMap(({ files }) => files).filter(isConfiguration)) {
-    if (!conversions.has(file)) conversions.set(file, convertFile(file));
-  }
+  for (const file of [...places.keys()].flatMap(({ files }) => files).filter(isConfiguration)) conversionOf(file);
   const modules: ConvertedModule[] = [];
   const diagnostics: Diagnostic[] = [];
   for (const [module, addresses] of places) {
     const files = [];
-    for (const file of module.files) {
-      const conversion = await conversions.get(file);
-      if (!conversion) continue;
+    for (const file of module.files.filter(isConfiguration)) {
+      const conversion = await conversionOf(file);
       if ("problem" in conversion) diagnostics.push(conversion.problem);
       else files.push({ path: displayPath(file.source.filename), contents: conversion.contents });
     }

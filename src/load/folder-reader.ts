@@ -8,6 +8,7 @@ import type { Source } from "../diagnostics/source.js";
 import type { EngineName } from "../engines/engines.js";
 import { ENGINES } from "../engines/engines.js";
 import { MAX_WEIGHT } from "../hcl/limits.js";
+import { memoize } from "../util/memoize.js";
 import { compareText } from "../util/order.js";
 import { childPath } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
@@ -83,7 +84,7 @@ export class Listing {
   private parseOnce<T>(name: string, engine: EngineName, parse: Parse<T>): T | Diagnostic {
     const { files } = this;
     const path = this.locate(name) ?? childPath(this.folder, name);
-    if (typeof path !== "string") return parseGenerated(path, engine, parse);
+    if (typeof path !== "string") return parserOfGenerated(path)(engine, parse) as T;
     const real = this.links.has(name) || this.laid?.has(name) ? files.realPath(path) : path;
     if (real instanceof FileProblem) return real.toDiagnostic();
     const key = `file:${engine}:${path}:${real === path ? "" : real}`;
@@ -97,15 +98,10 @@ export class Listing {
   }
 }
 
-const generated = new WeakMap<Source, Map<EngineName, unknown>>();
-
 /** Many units are given the same text. Its name decides whether it is a test, so `parse` is the same each time. */
-function parseGenerated<T>(source: Source, engine: EngineName, parse: Parse<T>): T {
-  const byEngine = generated.get(source) ?? new Map<EngineName, unknown>();
-  generated.set(source, byEngine);
-  if (!byEngine.has(engine)) byEngine.set(engine, parse(source, engine));
-  return byEngine.get(engine) as T;
-}
+const parserOfGenerated = /* @__PURE__ */ memoize((source: Source) =>
+  memoize((engine: EngineName, parse: Parse<unknown>) => parse(source, engine)),
+);
 
 /** The module in a folder. Unless something is laid over the folder, all who ask get the same one. */
 export function readModule(files: Files, path: string, engine: EngineName, overlay?: Overlay): Module | FileProblem {

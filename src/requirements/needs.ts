@@ -2,10 +2,10 @@ import type { Provider } from "../addresses/provider.js";
 import { formatResourceAddress } from "../addresses/resource.js";
 import type { Import } from "../config/blocks/import.js";
 import type { Module } from "../config/module.js";
-import { perModule } from "../config/per-module.js";
 import type { TestFile } from "../config/test-files/test-file.js";
 import type { Range } from "../diagnostics/source.js";
 import { ENGINES } from "../engines/engines.js";
+import { memoize } from "../util/memoize.js";
 import { Constraints } from "../versions/constraints.js";
 
 /** One reason why a module needs a provider. */
@@ -20,7 +20,7 @@ export interface Need {
 }
 
 /** What a module needs by itself, wherever it is called. */
-export const needsOf = /* @__PURE__ */ perModule<readonly Need[]>(findNeeds);
+export const needsOf = /* @__PURE__ */ memoize(findNeeds);
 
 function findNeeds(module: Module): Need[] {
   const needs: Need[] = [];

@@ -1,7 +1,7 @@
 import { isAbsolute, parse, resolve, sep } from "node:path";
 import fastGlob from "fast-glob";
 import createMatcher, { type Ignore } from "ignore";
-import { Once } from "../util/once.js";
+import { memoize } from "../util/memoize.js";
 import { childPath, isWithin } from "../util/paths.js";
 import { PatternIndex } from "./pattern-index.js";
 
@@ -15,7 +15,7 @@ export class PathRules {
   private readonly index: PatternIndex;
   /** By the patterns that each holds. Most paths can fit only a few patterns, and mostly the same few. */
   private readonly matchers = new Map<string, Ignore>();
-  private readonly folderVerdicts = new Once<boolean | undefined>();
+  private readonly folderVerdict = memoize((path: string) => this.test(path, true));
 
   constructor(
     private readonly folder: string,
@@ -29,7 +29,7 @@ export class PathRules {
   verdict(path: string, isFolder: boolean): boolean | undefined {
     if (!isFolder) return this.test(path, false);
     // A search asks about a folder when it meets it, and again when it enters it.
-    return this.folderVerdicts.get(path, () => this.test(path, true));
+    return this.folderVerdict(path);
   }
 
   private test(path: string, isFolder: boolean): boolean | undefined {

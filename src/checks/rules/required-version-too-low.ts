@@ -1,19 +1,19 @@
 import type { WrittenConstraints } from "../../config/blocks/version-constraint.js";
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
-import { perModule } from "../../config/per-module.js";
 import { type FeatureUse, firstReleaseFor } from "../../config/releases/feature-use.js";
 import { lackingFeatures } from "../../config/releases/lacking-features.js";
 import { ENGINES } from "../../engines/engines.js";
 import { FEATURES } from "../../engines/features.js";
 import { compareReleases } from "../../engines/releases.js";
+import { memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import { boundSetters, VersionSet } from "../../versions/version-set.js";
 import { builtInRule } from "../rule.js";
 
 /** The oldest release that a module's own constraints admit, if they admit any. */
-const admitted = /* @__PURE__ */ perModule((module: Module) => {
+const admitted = /* @__PURE__ */ memoize((module: Module) => {
   const compatibleWith = module.files.flatMap(({ languages }) =>
     languages.flatMap((block) => block.compatibleWith ?? []),
   );

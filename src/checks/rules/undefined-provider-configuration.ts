@@ -1,7 +1,7 @@
 import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/provider-configuration.js";
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
-import { perModule } from "../../config/per-module.js";
+import { memoize } from "../../util/memoize.js";
 import { didYouMean } from "../../util/wording.js";
 import { builtInRule, MAX_SUGGESTIONS, type RuleReport } from "../rule.js";
 
@@ -14,7 +14,7 @@ function identity({ name, alias }: LocalProviderAddress, module: Module): string
 }
 
 /** The uses of aliases that a module neither configures nor expects. A call that fails an expectation does not load. */
-const unknownAliases = perModule((module) => {
+const unknownAliases = memoize((module: Module) => {
   const references = [
     ...[...module.resources.values(), ...module.actions.values(), ...module.imports].map(
       (user) => user.providerReference,

@@ -1,7 +1,8 @@
 import type { RequiredProvider } from "../../config/blocks/required-providers.js";
 import type { Config } from "../../config/config.js";
-import { perModule } from "../../config/per-module.js";
+import type { Module } from "../../config/module.js";
 import { needsOf } from "../../requirements/needs.js";
+import { memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { functionUses, namesInBlocks } from "../provider-uses.js";
 import type { RootContext } from "../root-context.js";
@@ -9,7 +10,7 @@ import { builtInRule } from "../rule.js";
 
 const CODE = "unused-provider";
 
-const unusedInModule = perModule((module) =>
+const unusedInModule = memoize((module: Module) =>
   [...module.requiredProviders.values()].filter(
     ({ name }) => !namesInBlocks(module).has(name) && !functionUses(module).has(name),
   ),

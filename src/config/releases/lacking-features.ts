@@ -1,13 +1,13 @@
 import { ENGINES } from "../../engines/engines.js";
 import type { FeatureName } from "../../engines/features.js";
+import { memoize } from "../../util/memoize.js";
 import type { Config } from "../config.js";
 import type { Module } from "../module.js";
-import { perModule } from "../per-module.js";
 import { blockFeatures } from "./block-features.js";
 import { expressionFeatures } from "./expression-features.js";
 import { type FeatureUse, isLacking } from "./feature-use.js";
 
-const usesByRelease = /* @__PURE__ */ perModule(() => new Map<string, readonly FeatureUse[]>());
+const usesByRelease = /* @__PURE__ */ memoize((_module: Module) => new Map<string, readonly FeatureUse[]>());
 
 function lackingInModule(module: Module, release: string): readonly FeatureUse[] {
   let uses = usesByRelease(module).get(release);

@@ -1,4 +1,5 @@
 import type { Schema } from "../../hcl/schema.js";
+import { memoize } from "../../util/memoize.js";
 import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "./schema-types.js";
 
 /** A provider's schema for one body, ready for reading it. */
@@ -17,11 +18,7 @@ function asBlocks({ type }: AttributeSchema): NestedBlockSchema | undefined {
   return { nesting_mode: kind, block: { attributes: Object.fromEntries(fields) } };
 }
 
-const shapes = new WeakMap<BlockSchema, Shape>();
-
-export function shapeOf(schema: BlockSchema): Shape {
-  let shape = shapes.get(schema);
-  if (shape) return shape;
+export const shapeOf = /* @__PURE__ */ memoize((schema: BlockSchema): Shape => {
   const attributes = new Map(Object.entries(schema.attributes ?? {}));
   const blocks = new Map(Object.entries(schema.block_types ?? {}));
   // A nested type shows that the provider is not on the old SDK.
@@ -33,7 +30,5 @@ export function shapeOf(schema: BlockSchema): Shape {
   }
   const labels = Array.from(blocks, ([name, { nesting_mode }]) => [name, nesting_mode === "map" ? ["key"] : []]);
   const syntax = { attributes: [...attributes.keys()], blocks: Object.fromEntries([...labels, ["dynamic", ["type"]]]) };
-  shape = { syntax, attributes, blocks };
-  shapes.set(schema, shape);
-  return shape;
-}
+  return { syntax, attributes, blocks };
+});

@@ -1,4 +1,5 @@
 import type { Block } from "../../hcl/syntax.js";
+import { memoize } from "../../util/memoize.js";
 import type { Action } from "../blocks/action.js";
 import type { Check } from "../blocks/check.js";
 import type { Import } from "../blocks/import.js";
@@ -11,7 +12,6 @@ import type { Resource } from "../blocks/resource.js";
 import type { Settings } from "../blocks/settings.js";
 import type { Variable } from "../blocks/variable.js";
 import type { Module, ProviderConfiguration } from "../module.js";
-import { perModule } from "../per-module.js";
 
 /** The model of each kind of thing that a module declares. */
 export interface PartModels {
@@ -77,7 +77,7 @@ export function listParts(module: Module): readonly ModulePart[] {
 }
 
 /** The parts of a module, which are the same objects each time. */
-export const partsOf = /* @__PURE__ */ perModule(listParts);
+export const partsOf = /* @__PURE__ */ memoize(listParts);
 
 export function byAddress(parts: readonly ModulePart[]): ReadonlyMap<string, ModulePart> {
   const found = new Map<string, ModulePart>();
@@ -85,7 +85,7 @@ export function byAddress(parts: readonly ModulePart[]): ReadonlyMap<string, Mod
   return found;
 }
 
-export const partsByAddress = /* @__PURE__ */ perModule((module) => byAddress(partsOf(module)));
+export const partsByAddress = /* @__PURE__ */ memoize((module: Module) => byAddress(partsOf(module)));
 
 /** The part with an address such as `var.region` or `data.aws_ami.base`. */
 export function partNamed(module: Module, address: string): ModulePart | undefined {

@@ -1,9 +1,9 @@
 import { maskSource } from "../../addresses/module-source.js";
 import { type Config, configOf } from "../../config/config.js";
-import type { Module } from "../../config/module.js";
 import type { ProviderSchemas } from "../../config/schemas/schema-types.js";
 import { ENGINES } from "../../engines/engines.js";
 import type { LoadedRoot } from "../../load/root.js";
+import { memoize } from "../../util/memoize.js";
 import {
   array,
   dictionary,
@@ -15,7 +15,7 @@ import {
   writeObject,
 } from "../json-text.js";
 import { bodyText } from "./expressions.js";
-import { type ModuleText, moduleText, type ProviderUser } from "./module-text.js";
+import { moduleText, type ProviderUser } from "./module-text.js";
 import { type ProviderEntry, ProviderKeys, providerKey } from "./provider-keys.js";
 import type { PlanConfiguration } from "./types.js";
 
@@ -26,7 +26,7 @@ export interface PlanOptions {
 }
 
 /** Without schemas, all roots that share a module share its text. */
-const schemalessTexts = new WeakMap<Module, ModuleText>();
+const schemalessText = /* @__PURE__ */ memoize(moduleText);
 
 /** The `configuration` object that `show -json` gives for a plan of this root. Numbers are JavaScript's. */
 export function exportPlan(root: LoadedRoot | Config, options?: PlanOptions): PlanConfiguration {
@@ -38,13 +38,12 @@ export function exportPlan(root: LoadedRoot | Config, options?: PlanOptions): Pl
 /** Like `exportPlan`, but as JSON text, piece by piece, and with every digit of each number. */
 export function writePlan(root: LoadedRoot | Config, write: (text: string) => void, options: PlanOptions = {}): void {
   const { schemas = new Map() } = options;
-  const texts = schemas.size === 0 ? schemalessTexts : new WeakMap<Module, ModuleText>();
+  const textOf = schemas.size === 0 ? schemalessText : memoize(moduleText);
   const top = configOf(root);
   const keys = new ProviderKeys(top);
 
   const writeModule = (config: Config): void => {
-    const text = texts.get(config.module) ?? moduleText(config.module, schemas);
-    texts.set(config.module, text);
+    const text = textOf(config.module, schemas);
     const calls = Array.from(config.children, ([name, child]): StreamedMember => {
       return [name, () => writeCall(child, text.calls.get(name))];
     });

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { gunzipSync } from "node:zlib";
 import type { Node, ParseError } from "jsonc-parser";
 import { parseTree } from "jsonc-parser";
+import { byKey, memoize, RECENT_TEXTS } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
 import { LimitReached } from "../values/budget.js";
@@ -20,11 +21,10 @@ import {
   type Value,
 } from "../values/value.js";
 import { BY_CHARACTER, type Definitions, define, onText } from "./define.js";
-import { Recent } from "./recent.js";
 
 const MAX_UNZIPPED_BYTES = 64 << 20;
 
-const decodedJson = new Recent<Value>();
+const decodedJson = /* @__PURE__ */ memoize(byKey<Value>, RECENT_TEXTS);
 
 export function utf8Text(bytes: Buffer): string {
   return isUtf8(bytes) ? bytes.toString() : fail("the bytes are not UTF-8 text");
@@ -154,7 +154,7 @@ export function encodingFunctions(): Definitions {
     base64encode: onText((text) => Buffer.from(text).toString("base64")),
     base64gunzip: onText(gunzip),
     csvdecode: onText(decodeCsv, ANY, BY_CHARACTER),
-    jsondecode: onText((text) => decodedJson.get(text, () => decodeJson(text)), ANY, BY_CHARACTER),
+    jsondecode: onText((text) => decodedJson(text, () => decodeJson(text)), ANY, BY_CHARACTER),
     jsonencode: define([ANY], STRING, ([value]: [Value]) => stringValue(encodeJson(value)), { nullableFrom: 0 }),
     textdecodebase64: onText(decodeText),
     textencodebase64: onText(encodeText),

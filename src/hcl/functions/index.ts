@@ -1,4 +1,4 @@
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { giveUp } from "../evaluation/call.js";
 import type { FunctionDefinition, FunctionTable } from "../evaluation/scope.js";
 import type { Budget } from "../values/budget.js";
@@ -49,7 +49,7 @@ function tableOf(groups: readonly Definitions[]): Table {
 }
 
 /** The functions that need no files, by the variant of the library. All trees share them. */
-const pureTables = /* @__PURE__ */ new Once<Table>();
+const pureTables = /* @__PURE__ */ memoize(byKey<Table>);
 
 function pureTable(containsTakesNull: boolean, mergesYamlLists: boolean): Table {
   const impure = "it differs from run to run";
@@ -85,7 +85,7 @@ function tableWithFiles({ files, strictTemplates }: LibraryOptions, all: Functio
 /** The functions of the language. One whose result cannot be known here gives an unknown value and a warning. */
 export function functionLibrary(options: LibraryOptions): FunctionTable {
   const { lacks, containsTakesNull = false, mergesYamlLists = false } = options;
-  const pure = pureTables.get(`${containsTakesNull} ${mergesYamlLists}`, () =>
+  const pure = pureTables(`${containsTakesNull} ${mergesYamlLists}`, () =>
     pureTable(containsTakesNull, mergesYamlLists),
   );
   let withFiles: Table | undefined;

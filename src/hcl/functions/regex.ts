@@ -1,18 +1,18 @@
 import type { RE2JS } from "re2js";
 import * as re2 from "re2js";
+import { byKey, memoize, RECENT_TEXTS } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { fail } from "../evaluation/call.js";
 import type { Budget } from "../values/budget.js";
 import { ANY, STRING } from "../values/type.js";
 import { listValue, nullValue, objectValue, stringValue, tupleValue, typeOf, type Value } from "../values/value.js";
 import { type Definitions, listOfType, onTextWithBudget } from "./define.js";
-import { Recent } from "./recent.js";
 
-const compiled = new Recent<RE2JS>();
+const compiled = /* @__PURE__ */ memoize(byKey<RE2JS>, RECENT_TEXTS);
 const UNITS_PER_MILLISECOND = 2500;
 
 export function compile(pattern: string, budget: Budget): RE2JS {
-  return compiled.get(pattern, () => {
+  return compiled(pattern, () => {
     // A counted repeat is compiled as that many copies, and a Unicode class as a large table.
     budget.spend(50 + pattern.length * (/\{\d{2}|\\[pP]|\(\?\w*i/.test(pattern) ? 1000 : 20));
     try {

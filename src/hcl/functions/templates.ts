@@ -1,4 +1,5 @@
 import { Source } from "../../diagnostics/source.js";
+import { byKey, memoize, RECENT_TEXTS } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
 import { isError, type Problem } from "../evaluation/context.js";
@@ -15,7 +16,6 @@ import { type Definitions, define } from "./define.js";
 import { utf8Text } from "./encoding.js";
 import { converted } from "./lists.js";
 import { mapping } from "./maps.js";
-import { Recent } from "./recent.js";
 
 const MAX_CAUSE_LENGTH = 300;
 
@@ -27,7 +27,7 @@ interface Template {
   readonly problems: readonly Problem[];
 }
 
-const templates = new Recent<Template>();
+const templates = /* @__PURE__ */ memoize(byKey<Template>, RECENT_TEXTS);
 
 function readTemplate(text: string, budget: Budget): Template {
   budget.spend(text.length / 8);
@@ -44,7 +44,7 @@ function render(label: string, text: string, variables: Value, functions: Functi
   for (const name of entries.keys()) {
     if (!isIdentifier(name)) fail(`${quote(name)} cannot name a variable`, 1);
   }
-  const template = templates.get(text, () => readTemplate(text, budget));
+  const template = templates(text, () => readTemplate(text, budget));
   const { source, expression, names } = template;
   const problems = [...template.problems];
   const missing = names.find((name) => !entries.has(name));

@@ -1,4 +1,5 @@
 import { FAILSAFE_SCHEMA, loadAll, type State, Type, YAMLException } from "js-yaml";
+import { byKey, memoize, RECENT_TEXTS } from "../../util/memoize.js";
 import { fail, giveUp } from "../evaluation/call.js";
 import type { CallSite } from "../evaluation/scope.js";
 import type { Budget } from "../values/budget.js";
@@ -7,11 +8,10 @@ import { ANY, STRING } from "../values/type.js";
 import { boolValue, NULL, objectValue, stringValue, tupleValue, type Value } from "../values/value.js";
 import { type Definitions, define, onTextWithBudget } from "./define.js";
 import { converted } from "./lists.js";
-import { Recent } from "./recent.js";
 import { encodeYaml } from "./yaml-encode.js";
 
-const decodedWithLists = new Recent<Value>();
-const decodedWithoutLists = new Recent<Value>();
+const decodedWithLists = /* @__PURE__ */ memoize(byKey<Value>, RECENT_TEXTS);
+const decodedWithoutLists = /* @__PURE__ */ memoize(byKey<Value>, RECENT_TEXTS);
 
 /** The engines follow neither YAML 1.1 nor 1.2 in what a bare word means. */
 function resolvePlain(text: string): Value {
@@ -112,7 +112,7 @@ export function yamlFunctions(mergesLists: boolean): Definitions {
     return stringValue(text + (["number", "bool", "null"].includes(value.kind) ? "\n...\n" : "\n"));
   };
   return {
-    yamldecode: onTextWithBudget((budget, text) => decoded.get(text, () => decodeYaml(budget, text, mergesLists)), ANY),
+    yamldecode: onTextWithBudget((budget, text) => decoded(text, () => decodeYaml(budget, text, mergesLists)), ANY),
     yamlencode: define([ANY], STRING, encode, { nullableFrom: 0 }),
   };
 }

@@ -1,3 +1,4 @@
+import { memoize } from "../../util/memoize.js";
 import { CHARACTERS_PER_UNIT } from "./budget.js";
 import { hasAny, innerTypes, type Type } from "./type.js";
 import type { NumberValue, Value } from "./value.js";
@@ -15,16 +16,14 @@ interface Measure {
 
 /** Values share their parts, so a walk that remembers nothing can take exponential time. */
 const measures = new WeakMap<Value, Measure>();
-const typeSizes = new WeakMap<Type, number>();
+const sizeOfInnerTypes = /* @__PURE__ */ memoize((type: Type): number =>
+  innerTypes(type).reduce((sum, part) => sum + 1 + sizeOfType(part), 0),
+);
 /** Below this size, walking again is cheaper than remembering. */
 const WORTH_REMEMBERING = 32;
 
 function sizeOfType(type: Type): number {
-  const inner = innerTypes(type);
-  if (inner.length === 0) return 0;
-  const size = typeSizes.get(type) ?? inner.reduce((sum, part) => sum + 1 + sizeOfType(part), 0);
-  typeSizes.set(type, size);
-  return size;
+  return innerTypes(type).length === 0 ? 0 : sizeOfInnerTypes(type);
 }
 
 /** Computing with a number that is not a small integer takes time in proportion to its digits. */

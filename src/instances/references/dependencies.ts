@@ -1,8 +1,10 @@
+import type { ModuleCall } from "../../config/blocks/module-call.js";
 import type { Config } from "../../config/config.js";
 import { type ModulePart, partNamed, partsOf } from "../../config/walk/parts.js";
 import type { Site } from "../../config/walk/sites.js";
 import { resolveProvider } from "../../requirements/inheritance.js";
 import { addToGroup } from "../../util/groups.js";
+import { memoize } from "../../util/memoize.js";
 import type { Declared, ReferenceGraph, ResolvedReference } from "./graph.js";
 
 /** One edge of the dependency graph: the engine works out `to` before `from`. */
@@ -30,8 +32,6 @@ interface CallInputs {
 
 const CONTENTS: readonly ModulePart["kind"][] = ["variable", "local", "resource", "module", "output"];
 const GATES = ["count", "for_each", "depends_on", "enabled"];
-
-const inputsByCall = new WeakMap<Declared, CallInputs>();
 
 /** An action runs beside the resource that triggers it, so neither waits for the other. */
 export function ordersWork({ blocks }: Site): boolean {
@@ -87,21 +87,22 @@ function namesOutput({ steps }: ResolvedReference["reference"]): boolean {
 function inputsOf(graph: ReferenceGraph, child: Config): CallInputs | undefined {
   const { parent, call } = child;
   const part = child !== graph.config && parent && call && partNamed(parent.module, `module.${call.name}`);
-  if (!part) return undefined;
-  const declared = graph.declared(parent, part);
-  const known = inputsByCall.get(declared);
-  if (known) return known;
-  const gates: ResolvedReference[] = [];
-  const byVariable = new Map<string, ResolvedReference[]>();
-  const values = new Set(call.body.attributes.map(({ start }) => start));
-  for (const reference of graph.referencesFrom(declared)) {
-    const { name, start } = reference.site.attribute;
-    if (values.has(start)) addToGroup(byVariable, name, reference);
-    else if (GATES.includes(name)) gates.push(reference);
-  }
-  inputsByCall.set(declared, { gates, byVariable });
-  return { gates, byVariable };
+  return part ? inputsOfCall(graph.declared(parent, part), call, graph) : undefined;
 }
+
+const inputsOfCall = /* @__PURE__ */ memoize(
+  (declared: Declared, call: ModuleCall, graph: ReferenceGraph): CallInputs => {
+    const gates: ResolvedReference[] = [];
+    const byVariable = new Map<string, ResolvedReference[]>();
+    const values = new Set(call.body.attributes.map(({ start }) => start));
+    for (const reference of graph.referencesFrom(declared)) {
+      const { name, start } = reference.site.attribute;
+      if (values.has(start)) addToGroup(byVariable, name, reference);
+      else if (GATES.includes(name)) gates.push(reference);
+    }
+    return { gates, byVariable };
+  },
+);
 
 function providerBlockOf(graph: ReferenceGraph, { config, part }: Declared): Declared | undefined {
   if (part.kind !== "resource" && part.kind !== "action" && part.kind !== "import") return undefined;

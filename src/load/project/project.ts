@@ -4,6 +4,7 @@ import type { Range } from "../../diagnostics/source.js";
 import type { EngineName } from "../../engines/engines.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { addToGroup } from "../../util/groups.js";
+import { memoize } from "../../util/memoize.js";
 import { Globs, isPattern } from "./globs.js";
 
 export const PROJECT_FILE_NAME = ".tftree.hcl";
@@ -63,7 +64,7 @@ interface RootsIndex {
   readonly withGlob: readonly RootsBlock[];
 }
 
-const indexes = new WeakMap<Project, RootsIndex>();
+const rootsIndexOf = /* @__PURE__ */ memoize(indexOf);
 
 function indexOf({ directory, roots }: Project): RootsIndex {
   const byFolder = new Map<string, RootsBlock[]>();
@@ -78,8 +79,7 @@ function indexOf({ directory, roots }: Project): RootsIndex {
 
 /** The `roots` blocks that fit a folder, in the file's order. */
 export function rootsBlocksFor(project: Project, folder: string): RootsBlock[] {
-  const index = indexes.get(project) ?? indexOf(project);
-  indexes.set(project, index);
+  const index = rootsIndexOf(project);
   const blocks = [
     ...(index.byFolder.get(folder) ?? []),
     ...index.withGlob.filter(({ folders }) => folders.fits(folder)),

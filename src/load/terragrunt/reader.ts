@@ -1,5 +1,6 @@
 import { basename, dirname } from "node:path";
 import type { Source } from "../../diagnostics/source.js";
+import { memoize } from "../../util/memoize.js";
 import { FileProblem, type Files } from "../files.js";
 import { isEncrypted } from "../git-crypt.js";
 import type { Loader } from "../loader.js";
@@ -45,10 +46,4 @@ export class Reader {
   }
 }
 
-const readers = new WeakMap<Loader, Reader>();
-
-export function readerOf(loader: Loader): Reader {
-  const reader = readers.get(loader) ?? new Reader(loader);
-  readers.set(loader, reader);
-  return reader;
-}
+export const readerOf = /* @__PURE__ */ memoize((loader: Loader): Reader => new Reader(loader));

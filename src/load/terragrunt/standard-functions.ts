@@ -5,7 +5,7 @@ import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { functionLibrary } from "../../hcl/functions/index.js";
 import type { CallExpression } from "../../hcl/syntax.js";
 import { isKnown, type Value } from "../../hcl/values/value.js";
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { displayPath } from "../../util/paths.js";
 import { FILE_IS_MISSING } from "./evaluation.js";
 import type { FileScope } from "./file-scope.js";
@@ -28,7 +28,7 @@ const DECODES = ["jsondecode", "yamldecode"];
 export class StandardFunctions implements FileAccess {
   private readonly library: FunctionTable = functionLibrary({ lacks: TOO_NEW, strictTemplates: true, files: this });
   /** Units decode the same few files again and again. */
-  private readonly decoded = new Once<Value>();
+  private readonly decoded = memoize(byKey<Value>);
   /** The call of a file function that is under way. */
   private call: { readonly file: FileScope; readonly node: CallExpression | undefined } | undefined;
 
@@ -45,7 +45,7 @@ export class StandardFunctions implements FileAccess {
       return { ...definition, call: (args, site) => file.evaluation.trying(true, () => definition.call(args, site)) };
     if (!DECODES.includes(name)) return definition;
     const keyOf = ([text]: readonly Value[]): string => `${name}:${text?.kind === "string" ? text.value : ""}`;
-    return { ...definition, call: (args, site) => this.decoded.get(keyOf(args), () => definition.call(args, site)) };
+    return { ...definition, call: (args, site) => this.decoded(keyOf(args), () => definition.call(args, site)) };
   }
 
   private readingFiles(name: string, definition: FunctionDefinition, file: FileScope): FunctionDefinition {

@@ -4,7 +4,7 @@ import pLimit from "p-limit";
 import { maskSource, type RegistrySource, type RemoteSource } from "../../addresses/module-source.js";
 import { ENGINES, type EngineName } from "../../engines/engines.js";
 import { diskFileSystem } from "../../load/file-system.js";
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import { DEFAULT_LIMITS } from "../archives/unpacker.js";
@@ -60,10 +60,10 @@ export class Packages {
   readonly clients: RegistryClients;
   readonly git: GitRepositories;
   private readonly store: PackageStore;
-  private readonly lists = new Once<Promise<string[]>>();
-  private readonly releases = new Once<Promise<Located>>();
-  private readonly locations = new Once<Promise<RemoteSource>>();
-  private readonly fetched = new Once<Promise<Package>>();
+  private readonly lists = memoize(byKey<Promise<string[]>>);
+  private readonly releases = memoize(byKey<Promise<Located>>);
+  private readonly locations = memoize(byKey<Promise<RemoteSource>>);
+  private readonly fetched = memoize(byKey<Promise<Package>>);
   private readonly limit = pLimit(MAX_DOWNLOADS_AT_ONCE);
 
   constructor(private readonly options: FetchOptions & GitOptions) {
@@ -77,7 +77,7 @@ export class Packages {
   async versions(written: RegistrySource, caller: Caller): Promise<string[]> {
     const { engine } = caller;
     const source = withRealHost(written, caller);
-    return this.lists.get(`${engine} ${source.package}`, async () =>
+    return this.lists(`${engine} ${source.package}`, async () =>
       this.options.offline ? this.cachedVersions(source, engine) : listVersions(this.clients.for(engine), source),
     );
   }
@@ -132,7 +132,7 @@ export class Packages {
   private release(source: RegistrySource, version: string, caller: Caller): Promise<Located> {
     const { store } = this;
     const alias = `${this.aliasFolder(source, caller.engine)}/${version}`;
-    return this.releases.get(alias, async () => {
+    return this.releases(alias, async () => {
       const stored = store.readAlias(alias);
       const cached = stored ? store.find(String(field(stored, "id"))) : undefined;
       if (cached) return { package: cached, subdirectory: String(field(stored, "subdirectory")) };
@@ -156,12 +156,12 @@ export class Packages {
     const address = /^https?$/.test(getter) && isOurs ? parseAddress(source.url) : undefined;
     if (!address || address.format) {
       const download = (): Promise<Package> => this.download(source, caller.engine, release);
-      return { package: await this.fetched.get(source.package, () => this.limit(download)), subdirectory };
+      return { package: await this.fetched(source.package, () => this.limit(download)), subdirectory };
     }
     if (hops >= MAX_INDIRECTIONS)
       throw new InstallError("download-failed", `${maskSource(source.url)} is part of a chain of sources with no end.`);
     const client = this.clients.for(caller.engine);
-    const next = await this.locations.get(address.url, () => askForLocation(address.url, client));
+    const next = await this.locations(address.url, () => askForLocation(address.url, client));
     return below(await this.follow(next, caller, release, hops + 1), subdirectory);
   }
 

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { childPath } from "../../util/paths.js";
 import type { PackageLimits } from "../archives/unpacker.js";
 import { Cache } from "../cache.js";
@@ -35,7 +35,7 @@ export function readJson(path: string): unknown {
  */
 export class PackageStore {
   private opened: Cache | undefined;
-  private readonly obtained = new Once<Promise<Package>>();
+  private readonly obtained = memoize(byKey<Promise<Package>>);
   private readonly found = new Map<string, Package>();
 
   constructor(
@@ -71,7 +71,7 @@ export class PackageStore {
 
   /** The package from the cache, where `fill` puts it if need be. */
   obtain(id: string, fill: Fill): Promise<Package> {
-    return this.obtained.get(id, async () => this.find(id) ?? this.keep(id, await this.fetchUncached(fill)));
+    return this.obtained(id, async () => this.find(id) ?? this.keep(id, await this.fetchUncached(fill)));
   }
 
   /** A package that lasts until `close`. */

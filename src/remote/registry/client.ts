@@ -3,7 +3,7 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { EngineName } from "../../engines/engines.js";
 import { type CliConfig, cliConfigDirectory, readCliConfig } from "../../load/cli-config.js";
 import type { Environment } from "../../util/environment.js";
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { Problem } from "../../util/problem.js";
 import { diskFiles } from "../disk.js";
 import { InstallError } from "../failure.js";
@@ -33,9 +33,9 @@ export class RegistryClient {
   /** For downloads, which get no token. */
   readonly http: HttpClient;
   private readonly files = diskFiles();
-  private readonly helperTokens = new Once<Promise<string | undefined>>();
-  private readonly discovered = new Once<Promise<Services>>();
-  private readonly documents = new Once<Promise<Document>>();
+  private readonly helperTokens = memoize(byKey<Promise<string | undefined>>);
+  private readonly discovered = memoize(byKey<Promise<Services>>);
+  private readonly documents = memoize(byKey<Promise<Document>>);
   private netrc: ReadonlyMap<string, string> | undefined;
 
   constructor(
@@ -57,7 +57,7 @@ export class RegistryClient {
 
   /** Asks any URL with the token of `host`, once. */
   askAt(host: string, url: URL): Promise<Document> {
-    return this.documents.get(`${host} ${url}`, async () => {
+    return this.documents(`${host} ${url}`, async () => {
       const credentials = await this.credentialsFor(host);
       try {
         return await this.http.document(url, credentials);
@@ -101,7 +101,7 @@ export class RegistryClient {
     const helper = config.credentialsHelper;
     if (token !== undefined || !helper || this.options.offline) return token;
     const configDirectory = cliConfigDirectory(files, engine, env);
-    return this.helperTokens.get(host, async () => {
+    return this.helperTokens(host, async () => {
       const answer = await askCredentialsHelper(helper, asciiHost(host), { files, configDirectory, env });
       if (!(answer instanceof Problem)) return answer;
       // As with the engines: a public registry needs no token.
@@ -111,7 +111,7 @@ export class RegistryClient {
   }
 
   private async serviceUrl(host: string, service: Service): Promise<URL> {
-    const { base, urls } = await this.discovered.get(host, () => this.discover(host));
+    const { base, urls } = await this.discovered(host, () => this.discover(host));
     if (!urls.has(service)) {
       const where = this.configuredServices(host) ? 'its "host" block' : "its discovery document";
       throw new InstallError("discovery-failed", `${host} does not offer "${service}": ${where} has no such service.`);

@@ -5,7 +5,7 @@ import { pipeline } from "node:stream";
 import * as timers from "node:timers/promises";
 import { createGunzip } from "node:zlib";
 import type { Environment } from "../../util/environment.js";
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { VERSION } from "../../util/version.js";
 import { InstallError } from "../failure.js";
 import { Connections, timedOut } from "./connections.js";
@@ -82,7 +82,7 @@ async function drain(
 /** GET with redirects, proxies, time-outs and retries. Any status but 2xx is an `InstallError` with that `status`. */
 export class HttpClient {
   private readonly connections: Connections;
-  private readonly paces = new Once<Pace>();
+  private readonly paces = memoize(byKey<Pace>);
 
   constructor(private readonly settings: HttpSettings) {
     this.connections = new Connections(settings.env, settings.signal);
@@ -126,7 +126,7 @@ export class HttpClient {
   private async withRetries<T>(url: URL, send: () => Promise<T>): Promise<T> {
     const { offline, retryCount = 2, signal } = this.settings;
     if (offline) throw new InstallError("not-in-cache", `${displayUrl(url)} is needed: run again without --offline.`);
-    const pace = this.paces.get(url.host, () => new Pace(signal));
+    const pace = this.paces(url.host, () => new Pace(signal));
     for (let retries = 0; ; ) {
       let sentAt = 0;
       try {

@@ -7,7 +7,7 @@ import { currentLockFile, type LockEntry } from "../../load/lock-file.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { loadedRootsOf, type RootOptions, type RootOrPath } from "../../load/root-inputs.js";
 import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { cacheDirectory } from "../cache.js";
 import { asInstallError } from "../failure.js";
 import { packagesIn } from "../providers/packages/discovery.js";
@@ -44,8 +44,8 @@ export class SchemaReader {
   private readonly sources: ProviderSources;
   private readonly store: SchemaStore;
   private readonly hasher = new Hasher();
-  private readonly stored = new Once<ProviderSchema | undefined>();
-  private readonly asked = new Once<Promise<ProviderSchema>>();
+  private readonly stored = memoize(byKey<ProviderSchema | undefined>);
+  private readonly asked = memoize(byKey<Promise<ProviderSchema>>);
   private readonly builtIn = builtInSchema();
 
   constructor(private readonly options: SchemaOptions = {}) {
@@ -87,7 +87,7 @@ export class SchemaReader {
     const { status, reason, package: chosen } = select(need, entry, packagesIn(installation, provider), installation);
     if (status === "built-in") return this.builtIn;
     const executable = chosen?.layout === "unpacked" && executableIn(installation.files, chosen.path, provider);
-    if (executable && status === "overridden") return this.asked.get(executable, () => this.start(executable));
+    if (executable && status === "overridden") return this.asked(executable, () => this.start(executable));
     if (executable && entry) return this.fromPackage(entry, chosen.path, executable);
 
     let advice = reason;
@@ -104,7 +104,7 @@ export class SchemaReader {
   ): Promise<ProviderSchema | Diagnostic> {
     const { store } = this;
     const keyOf = (hash: string): string => `${hash} ${basename(executable)}`;
-    const cached = (hash: string) => this.stored.get(keyOf(hash), () => store.schema(keyOf(hash)));
+    const cached = (hash: string) => this.stored(keyOf(hash), () => store.schema(keyOf(hash)));
     // Hashing a large package takes longer than all the rest, and nothing is started on this path.
     const print = fingerprint(folder);
     const last = store.lastHash(print);
@@ -116,7 +116,7 @@ export class SchemaReader {
     store.saveHash(print, hash);
     return (
       cached(hash) ??
-      this.asked.get(keyOf(hash), async () => {
+      this.asked(keyOf(hash), async () => {
         const schema = await this.start(executable);
         store.saveSchema(keyOf(hash), schema);
         return schema;

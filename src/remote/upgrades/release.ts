@@ -63,5 +63,5 @@ export async function loadRelease(
   if ("reason" in edit) return UNREAD;
   const module = call.source.normalized.replace(/(?<=[?&]ref=)[^&]*/, "");
   const key = [root.engine, root.engineVersion, module, call.subdirectory, call.block === undefined, offer.name];
-  return session.releases.get(key.join("\0"), () => loadEdited(session, root, call, edit));
+  return session.releases(key.join("\0"), () => loadEdited(session, root, call, edit));
 }

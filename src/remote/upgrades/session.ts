@@ -5,7 +5,7 @@ import type { Loader } from "../../load/loader.js";
 import { currentManifest } from "../../load/manifest.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { type RootsOrPaths, rootsOf } from "../../load/root-inputs.js";
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { ModuleCache } from "../modules/module-cache.js";
 import type { RootOptions } from "../modules/options.js";
 import { ProviderSources } from "../providers/sources/sources.js";
@@ -22,7 +22,7 @@ export interface Trees {
 export class Session {
   readonly providers: ProviderSources;
   /** By source, release and engine. */
-  readonly releases = new Once<Promise<Release>>();
+  readonly releases = memoize(byKey<Promise<Release>>);
 
   constructor(readonly cache: ModuleCache) {
     this.providers = new ProviderSources(cache.clients);

@@ -1,4 +1,4 @@
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { type PackageFiles, tarballOf } from "./archives.js";
 import { type BuiltRelease, buildRelease, type ProviderRelease, packagesOf } from "./provider-release.js";
 
@@ -28,7 +28,7 @@ export class Catalogue {
   private readonly modules = new Map<string, Map<string, string>>();
   private readonly providers = new Map<string, Map<string, ProviderRelease>>();
   private readonly files = new Map<string, Reply>();
-  private readonly built = new Once<Promise<BuiltRelease>>();
+  private readonly built = memoize(byKey<Promise<BuiltRelease>>);
 
   addFile(path: string, reply: Reply): void {
     this.files.set(path, reply);
@@ -84,7 +84,7 @@ export class Catalogue {
     const release = versions.get(version);
     if (!release) return undefined;
     const build = () => buildRelease(type, version, release);
-    const { zips, sums, signature, key } = await this.built.get(`${address} ${version}`, build);
+    const { zips, sums, signature, key } = await this.built(`${address} ${version}`, build);
     const folder = `/releases/${address}/${version}`;
     const [name, os, arch] = parts;
     if (name === undefined) {

@@ -6,6 +6,7 @@ import { ENGINES } from "../../engines/engines.js";
 import { formatReference, type Reference, referencesIn, stepName } from "../../hcl/references.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { walkExpression } from "../../hcl/walk.js";
+import { memoize } from "../../util/memoize.js";
 import { functionName } from "../guesses/calls.js";
 import { GIVES_NO_PATH } from "../guesses/functions.js";
 import type { ModuleGraph, ModuleNode } from "./module-graph.js";
@@ -22,8 +23,6 @@ interface Ingredients {
   readonly texts: readonly string[];
   readonly references: readonly Reference[];
 }
-
-const ingredientsBySite = new WeakMap<Site, Ingredients>();
 
 /** By function: the argument that only says where to cut or join, or that names a file whose content takes its place. */
 const UNUSED_ARGUMENTS = new Map([
@@ -51,9 +50,7 @@ function pathsFromFolders(parts: readonly Expression[]): { folder: Expression; r
   });
 }
 
-function ingredientsOf(site: Site): Ingredients {
-  const known = ingredientsBySite.get(site);
-  if (known) return known;
+const ingredientsOf = /* @__PURE__ */ memoize((site: Site): Ingredients => {
   const texts: string[] = [];
   const references: Reference[] = [];
   const unused = new Set<Expression | undefined>();
@@ -83,10 +80,8 @@ function ingredientsOf(site: Site): Ingredients {
     site.bindings,
   );
   const paths = references.filter(({ root }) => root === "path").map(formatReference);
-  const ingredients = { texts: [...texts, ...paths], references };
-  ingredientsBySite.set(site, ingredients);
-  return ingredients;
-}
+  return { texts: [...texts, ...paths], references };
+});
 
 /** The arguments of a module that have a text with a sign written in them. `pattern` fits the source of each. */
 export function sitesHolding(module: Module, pattern: RegExp, hasSign: (text: string) => boolean): Site[] {

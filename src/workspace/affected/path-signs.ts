@@ -1,9 +1,10 @@
 // A path reaches a file outside the root's own only if something in it leads there. These classes tell the few texts that
 // have such a sign from the many that do not, so that most expressions are never worked out.
+
 import { basename, relative, sep } from "node:path";
 import type { Module } from "../../config/module.js";
 import type { Site } from "../../config/walk/sites.js";
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { textsOf } from "../guesses/guess.js";
 import { ANY_BELOW, ANY_NAME, LEADS_UP, MARK_CLASS } from "../guesses/texts.js";
 import { README } from "./change-set.js";
@@ -27,7 +28,7 @@ function anyOf(names: readonly string[], anyName: string): string {
 /** What a text must have in it to become a path that matters. */
 export class PathSigns {
   private readonly sites = new Map<Module, Site[]>();
-  private readonly texts = new Once<readonly string[]>();
+  private readonly texts = memoize(byKey<readonly string[]>);
 
   /** `pattern` fits each such text, and the source code around it. */
   constructor(
@@ -56,8 +57,8 @@ export class PathSigns {
     const hasSign = (text: string): boolean =>
       this.pattern.test(text) && this.isIn(text.replace(/^[ \t]*#(?!.*[$%]\{).*/gm, ""));
     const textsOfFile = (file: string): readonly string[] =>
-      this.texts.get(file, () => textsOf(this.repository.textOf(file)).filter(hasSign));
-    return this.texts.get(patternKey(files), () => this.repository.filesFitting(files).flatMap(textsOfFile));
+      this.texts(file, () => textsOf(this.repository.textOf(file)).filter(hasSign));
+    return this.texts(patternKey(files), () => this.repository.filesFitting(files).flatMap(textsOfFile));
   }
 }
 
@@ -90,7 +91,7 @@ export class WayOutTo extends PathSigns {
   private readonly otherSigns: RegExp;
   /** Each ending of each wanted path, since `..` may lead to any folder above it. */
   private readonly endings: NameTree = { next: new Map(), isEnd: false };
-  private readonly verdicts = new Once<boolean>();
+  private readonly verdicts = memoize(byKey<boolean>);
 
   /** `wanted` must include the links that lead to those files. */
   constructor(repository: Repository, wanted: readonly string[]) {
@@ -124,7 +125,7 @@ export class WayOutTo extends PathSigns {
 
   private has(text: string, mayChange: boolean): boolean {
     const matters = (rest: string): boolean =>
-      this.verdicts.get(`${mayChange} ${rest}`, () => this.mayLeadToWanted(rest, mayChange));
+      this.verdicts(`${mayChange} ${rest}`, () => this.mayLeadToWanted(rest, mayChange));
     return this.otherSigns.test(text) || [...text.matchAll(LAST_UP)].some(([, rest = ""]) => matters(rest));
   }
 

@@ -10,7 +10,7 @@ import { isModuleFile } from "../../load/folder-kinds.js";
 import { isEncrypted } from "../../load/git-crypt.js";
 import { enclosingRepository } from "../../load/repository.js";
 import { UNIT_FILES } from "../../load/terragrunt/unit-folder.js";
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { childPath, isWithin, upwards } from "../../util/paths.js";
 import { GitIgnore } from "../git-ignore.js";
 import { type Guess, LOST, OUTSIDE, union } from "../guesses/guess.js";
@@ -42,17 +42,17 @@ interface Listing extends Omit<Contents, "skipped"> {
 export class Repository {
   /** The tops of the repositories. Nothing outside them is listed or read, since a pattern may start as high as `/`. */
   readonly tops: readonly string[];
-  private readonly modules = new Once<boolean>();
-  private readonly routes = new Once<Route>();
-  private readonly entries = new Once<ReadonlyMap<string, DirectoryEntry>>();
-  private readonly kept = new Once<Contents>();
-  private readonly contents = new Once<Contents>();
-  private readonly indexes = new Once<PathIndex>();
-  private readonly fitting = new Once<readonly string[]>();
-  private readonly textsByPattern = new Once<Guess>();
-  private readonly texts = new Once<Guess>();
+  private readonly modules = memoize(byKey<boolean>);
+  private readonly routes = memoize(byKey<Route>);
+  private readonly entries = memoize(byKey<ReadonlyMap<string, DirectoryEntry>>);
+  private readonly kept = memoize(byKey<Contents>);
+  private readonly contents = memoize(byKey<Contents>);
+  private readonly indexes = memoize(byKey<PathIndex>);
+  private readonly fitting = memoize(byKey<readonly string[]>);
+  private readonly textsByPattern = memoize(byKey<Guess>);
+  private readonly texts = memoize(byKey<Guess>);
   private wholeListing: Listing | undefined;
-  private readonly templates = new Once<Expression | undefined>();
+  private readonly templates = memoize(byKey<Expression | undefined>);
 
   /** `moduleFolders` count as modules whatever they hold now: the roots, and the folders of deleted modules. */
   constructor(
@@ -77,7 +77,7 @@ export class Repository {
 
   isModule(folder: string): boolean {
     const hasConfiguration = (): boolean => this.files.namesIn(folder).some(makesModule);
-    return this.moduleFolders.has(folder) || this.modules.get(folder, hasConfiguration);
+    return this.moduleFolders.has(folder) || this.modules(folder, hasConfiguration);
   }
 
   /** The module that a file is kept with. */
@@ -87,7 +87,7 @@ export class Repository {
 
   /** Most paths that are asked about do not exist, which a folder's listing shows far sooner than a failed look-up. */
   route(path: string): Route {
-    return this.routes.get(path, () => {
+    return this.routes(path, () => {
       if (!this.has(dirname(path)) || dirname(path) === path) return routeOf(this.files, path);
       const above = this.route(dirname(path));
       const next = childPath(above.end, basename(path));
@@ -107,21 +107,21 @@ export class Repository {
 
   /** What is in and below a folder, less the modules of their own further down. */
   keptIn(folder: string): Contents {
-    return this.kept.get(folder, () => this.list(folder, (inner) => this.isModule(inner)));
+    return this.kept(folder, () => this.list(folder, (inner) => this.isModule(inner)));
   }
 
   below(folder: string): Contents {
-    return this.contents.get(folder, () => this.list(folder, () => false));
+    return this.contents(folder, () => this.list(folder, () => false));
   }
 
   /** The files that fit a pattern. One without a rest stands for one file, which need not exist. */
   filesFitting(pattern: PathPattern): readonly string[] {
-    return this.fitting.get(patternKey(pattern), () => {
+    return this.fitting(patternKey(pattern), () => {
       const { rest } = pattern;
       const base = pattern.base && this.route(pattern.base).end;
       if (base && rest === undefined) return [base];
       const indexOf = (folder: string): PathIndex =>
-        this.indexes.get(folder, () => new PathIndex(this.below(folder).files));
+        this.indexes(folder, () => new PathIndex(this.below(folder).files));
       return (base === undefined ? this.tops : [base]).flatMap((folder) => indexOf(folder).fitting({ base, rest }));
     });
   }
@@ -129,12 +129,12 @@ export class Repository {
   /** What `file` may give for the paths that fit a pattern. */
   textsFitting(pattern: PathPattern): Guess {
     const read = (): Guess => union(this.filesFitting(pattern).map((file) => this.textOf(file)));
-    return this.textsByPattern.get(patternKey(pattern), read);
+    return this.textsByPattern(patternKey(pattern), read);
   }
 
   /** What `file` may give for a path. `.git` is never read, since it holds credentials in CI. */
   textOf(path: string): Guess {
-    return this.texts.get(path, () => {
+    return this.texts(path, () => {
       const { end } = this.route(path);
       if (!this.has(end)) return OUTSIDE;
       if (this.kind(end) !== "file") return [];
@@ -147,14 +147,14 @@ export class Repository {
   }
 
   parseTemplate(text: string): Expression | undefined {
-    return this.templates.get(text, () => parseTemplate(new Source("", text, { confidential: true }), ignoreProblems));
+    return this.templates(text, () => parseTemplate(new Source("", text, { confidential: true }), ignoreProblems));
   }
 
   /** Some file systems take names that differ in case for one, so such an entry counts too. */
   private entryAt(path: string): DirectoryEntry | undefined {
     const folder = dirname(path);
     const loose = (name: string): string => name.normalize().toLowerCase();
-    const entries = this.entries.get(folder, () => {
+    const entries = this.entries(folder, () => {
       const isMissing = this.has(dirname(folder)) && dirname(folder) !== folder && !this.entryAt(folder);
       const all = isMissing ? [] : this.files.listOrEmpty(folder);
       return new Map([

@@ -1,25 +1,21 @@
 // Parsing every expression of a large repository would take longer than all the rest. So the text of a module is searched
 // first, and only the arguments that it points to are walked.
+
 import type { Module } from "../../config/module.js";
-import { perModule } from "../../config/per-module.js";
 import { type ModulePart, partsOf } from "../../config/walk/parts.js";
 import { type Site, walkPart } from "../../config/walk/sites.js";
 import { type Range, textOf } from "../../diagnostics/source.js";
 import { addToGroup } from "../../util/groups.js";
-
-const sitesByPart = new WeakMap<ModulePart, readonly Site[]>();
+import { memoize } from "../../util/memoize.js";
 
 /** The arguments of a part that give it a value. */
-export function sitesOf(part: ModulePart): readonly Site[] {
-  const known = sitesByPart.get(part);
-  if (known) return known;
+export const sitesOf = /* @__PURE__ */ memoize((part: ModulePart): readonly Site[] => {
   const sites: Site[] = [];
   const givesValue = ({ role, attribute, blocks }: Site): boolean =>
     role === "value" || (part.kind === "variable" && blocks.length === 1 && /^(?:default|type)$/.test(attribute.name));
   walkPart(part, { site: (site) => givesValue(site) && sites.push(site) });
-  sitesByPart.set(part, sites);
   return sites;
-}
+});
 
 /** JSON may spell any letter as an escape. */
 function plainText(range: Range): string {
@@ -58,7 +54,7 @@ export function sitesMatching(module: Module, pattern: RegExp): Site[] {
     .flatMap((part) => sitesOf(part).filter((site) => pattern.test(textOfSite(site))));
 }
 
-const partsByName = /* @__PURE__ */ perModule((module) => {
+const partsByName = /* @__PURE__ */ memoize((module: Module) => {
   const isPlain = hasPlainText(module);
   const index = new Map<string, ModulePart[]>();
   for (const part of partsOf(module)) {

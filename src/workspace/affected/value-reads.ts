@@ -1,12 +1,12 @@
 import type { Resource } from "../../config/blocks/resource.js";
 import type { Module } from "../../config/module.js";
-import { perModule } from "../../config/per-module.js";
 import type { Site } from "../../config/walk/sites.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import type { Attribute, Body } from "../../hcl/syntax.js";
 import { FileProblem } from "../../load/files.js";
 import { isStackFile } from "../../load/folder-kinds.js";
+import { memoize } from "../../util/memoize.js";
 import { childPath } from "../../util/paths.js";
 import { functionName } from "../guesses/calls.js";
 import { Context } from "../guesses/context.js";
@@ -24,13 +24,13 @@ import { sitesMatching } from "./sites.js";
 import { testArguments } from "./test-scope.js";
 import { TextReads } from "./text-reads.js";
 
-const readingSites = /* @__PURE__ */ perModule((module: Module): { site: Site; read: ReadCall }[] =>
+const readingSites = /* @__PURE__ */ memoize((module: Module): { site: Site; read: ReadCall }[] =>
   sitesMatching(module, MAY_READ).flatMap((site) =>
     readCallsIn(site.attribute.expression, site.bindings).map((read) => ({ site, read })),
   ),
 );
 
-const sitesWithDirname = /* @__PURE__ */ perModule((module) => new Set(sitesMatching(module, /dirname/)));
+const sitesWithDirname = /* @__PURE__ */ memoize((module: Module) => new Set(sitesMatching(module, /dirname/)));
 
 /** A call that reads files, by the argument that holds it. */
 interface FollowedCall extends NodeSite {

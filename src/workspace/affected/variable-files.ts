@@ -5,7 +5,7 @@ import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { FileProblem, type Files } from "../../load/files.js";
 import { applyVariables, automaticVariableFiles } from "../../load/variable-inputs.js";
 import { addToGroup } from "../../util/groups.js";
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { upwards } from "../../util/paths.js";
 import { type Guess, lazy, union } from "../guesses/guess.js";
 import { LEADS_UP } from "../guesses/texts.js";
@@ -68,7 +68,7 @@ export class VariableFiles {
   private readonly byHolder = new Map<string, VariableFile[]>();
   /** Those that are not for one root alone, by each name that they may set, and by the folder that they are for. */
   private readonly sharedByName = new Map<string, Map<string | undefined, VariableFile[]>>();
-  private readonly settings = new Once<Setting>();
+  private readonly settings = memoize(byKey<Setting>);
 
   /** `named` are the files that the project file or a unit gives to its roots, and so to no others. */
   constructor(
@@ -113,7 +113,7 @@ export class VariableFiles {
     const byReach = this.sharedByName.get(name);
     return (byReach ? [undefined, ...upwards(root)] : []).flatMap((below) => {
       const files = byReach?.get(below);
-      return files ? this.settings.get(`${name} ${below}`, () => settingOf(name, files)) : [];
+      return files ? this.settings(`${name} ${below}`, () => settingOf(name, files)) : [];
     });
   }
 }

@@ -6,7 +6,7 @@ import { loadRoot } from "../../load/read-root.js";
 import { topAround } from "../../load/repository.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { addToGroup } from "../../util/groups.js";
-import { Once } from "../../util/once.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { Workspace } from "../workspace.js";
 import { type Draft, hasEngineFiles, underOtherEngine } from "./draft.js";
 
@@ -25,7 +25,7 @@ export class Readers {
   readonly diagnostics: readonly Diagnostic[];
   /** By the real path of a file, or of a folder whose listing counts. */
   private readonly byPath = new Map<string, Set<Root>>();
-  private readonly linkIds = new Once<string | undefined>();
+  private readonly linkIds = memoize(byKey<string | undefined>);
   private namesByLinkId: Map<string, string[]> | undefined;
 
   constructor(
@@ -83,7 +83,7 @@ export class Readers {
 
   private linkId(path: string): string | undefined {
     const [{ files }] = this.given;
-    return this.linkIds.get(path, () =>
+    return this.linkIds(path, () =>
       files.kind(path) === "file" ? files.fileSystem.fileStatus?.(path).hardLinkId : undefined,
     );
   }

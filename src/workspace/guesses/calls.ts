@@ -1,6 +1,7 @@
 import { applyFunction, applyOperator } from "../../hcl/evaluation/apply.js";
 import type { BinaryExpression, CallExpression, UnaryExpression } from "../../hcl/syntax.js";
 import { boolValue, isKnown, type Value } from "../../hcl/values/value.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { allOf, elementsOf, setOf } from "./collections.js";
 import type { Context } from "./context.js";
 import { COLLECTION_FUNCTIONS, GIVES_NO_PATH, PASSING_FUNCTIONS } from "./functions.js";
@@ -90,7 +91,7 @@ function guessFileCall(name: string, call: CallExpression, context: Context): Gu
 }
 
 /** Many roots decode the same files. */
-const documents = new WeakMap<Value, Map<string, Value | undefined>>();
+const decodedBy = /* @__PURE__ */ memoize((_text: Value) => memoize(byKey<Value | undefined>));
 
 function runFunction(name: string, args: readonly Guess[], tree: GuessTree): Guess | undefined {
   const definition = tree.functions.get(name);
@@ -98,9 +99,7 @@ function runFunction(name: string, args: readonly Guess[], tree: GuessTree): Gue
   return runOnAll(args, (values) => {
     const [text] = values;
     if (!text || !name.endsWith("decode")) return applyFunction(definition, values, tree.budget);
-    const byName = documents.get(text) ?? new Map<string, Value | undefined>();
-    if (!byName.has(name)) documents.set(text, byName.set(name, applyFunction(definition, values, tree.budget)));
-    return byName.get(name);
+    return decodedBy(text)(name, () => applyFunction(definition, values, tree.budget));
   });
 }
 

@@ -2,6 +2,7 @@ import { convert } from "../../hcl/values/convert.js";
 import type { Type } from "../../hcl/values/type.js";
 import { NULL, stringValue } from "../../hcl/values/value.js";
 import { addToGroup } from "../../util/groups.js";
+import { memoize } from "../../util/memoize.js";
 import {
   type Entry,
   entriesOf,
@@ -67,20 +68,15 @@ export function splatItems(guess: Guess): Guess {
   return union([allOf(guess.filter(isList), "value"), guess.filter((option) => !isList(option))]);
 }
 
-const indexes = new WeakMap<Group, ReadonlyMap<string, readonly Entry[]>>();
-
 /** Entries whose key is not known in full are under ANY_TEXT. */
-function byKey(whole: Group): ReadonlyMap<string, readonly Entry[]> {
-  const known = indexes.get(whole);
-  if (known) return known;
+const entriesByKey = /* @__PURE__ */ memoize((whole: Group): ReadonlyMap<string, readonly Entry[]> => {
   const index = new Map<string, Entry[]>();
   for (const entry of whole.entries()) {
     const texts = textsOf(entry.key());
     for (const key of texts.some(isPartial) ? [ANY_TEXT] : texts) addToGroup(index, key, entry);
   }
-  indexes.set(whole, index);
   return index;
-}
+});
 
 /** `target[key]` for each of `keys`. */
 export function select(target: Guess, keys: readonly string[]): Guess {
@@ -89,7 +85,7 @@ export function select(target: Guess, keys: readonly string[]): Guess {
   for (const option of target) {
     if (option.kind === "unknown" || option.kind === "wildcard") found.push([option]);
     else if (option.kind === "group") {
-      const index = byKey(option);
+      const index = entriesByKey(option);
       for (const key of [...keys, ANY_TEXT]) for (const { value } of index.get(key) ?? []) found.push(value());
       if (option.others && keys.some((key) => !index.has(key))) found.push(option.others);
     } else if ("items" in option) found.push(keys.flatMap((key) => option.items[Number(key)] ?? []));

@@ -1,8 +1,8 @@
 import type { Config } from "../../../config/config.js";
 import type { Code } from "../../../diagnostics/codes/index.js";
 import { formatRange, type Range, type Source } from "../../../diagnostics/source.js";
+import { memoize } from "../../../util/memoize.js";
 import { didYouMean, quote } from "../../../util/wording.js";
-import { perRoot } from "../../per-root.js";
 import type { RootContext } from "../../root-context.js";
 import { MAX_SUGGESTIONS, type RuleReport } from "../../rule.js";
 import { type Reach, reachOf } from "./reach.js";
@@ -22,7 +22,7 @@ export function reportSuspects(root: RootContext, reach: Reach, code: Code | und
   }
 }
 
-const placesOfErrors = perRoot(({ diagnostics }) => {
+const placesOfErrors = memoize(({ diagnostics }: RootContext) => {
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   return new Set(errors.flatMap(({ range }) => (range ? formatRange(range) : [])));
 });
@@ -33,14 +33,14 @@ export function isReportedByLoading(root: RootContext, range: Range): boolean {
   return places.size > 0 && places.has(formatRange(range));
 }
 
-const suspectsIn = perRoot((root) =>
+const suspectsIn = memoize((root: RootContext) =>
   surveyedIn(root)
     .map(({ node, suspects, outputUses }) => ({ node, suspects: [...suspects, ...unknownOutputs(node, outputUses)] }))
     .filter(({ suspects }) => suspects.length > 0),
 );
 
 /** For each file, a 1 at each offset that lies in a suspect. */
-const suspectOffsets = perRoot((root) => {
+const suspectOffsets = memoize((root: RootContext) => {
   const marks = new Map<Source, Uint8Array>();
   for (const { range } of suspectsIn(root).flatMap(({ suspects }) => suspects)) {
     const inFile = marks.get(range.source) ?? new Uint8Array(range.source.text.length);

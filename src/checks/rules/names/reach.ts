@@ -2,13 +2,13 @@ import type { Repetition } from "../../../config/blocks/meta-arguments.js";
 import type { Config } from "../../../config/config.js";
 import type { ProviderConfiguration } from "../../../config/module.js";
 import { expressionsAt, type Site } from "../../../config/walk/sites.js";
-import { type Placed, placeNames } from "../../../hcl/ancestry.js";
+import { placeNames } from "../../../hcl/ancestry.js";
 import { referencesIn } from "../../../hcl/references.js";
 import type { Expression } from "../../../hcl/syntax.js";
 import { UNKNOWN, type Value } from "../../../hcl/values/value.js";
 import type { Binding } from "../../../hcl/walk.js";
 import { resolveProvider } from "../../../requirements/inheritance.js";
-import { perRoot } from "../../per-root.js";
+import { memoize } from "../../../util/memoize.js";
 import type { RootContext } from "../../root-context.js";
 import { certainValue } from "../values/certain-value.js";
 import type { Suspect } from "./suspect.js";
@@ -25,11 +25,12 @@ type Evaluate = (expression: Expression, bindings?: Binding) => Value;
 
 const CATCHES = /^(?:core::)?(?:try|can)$/;
 
-const placedBySite = new WeakMap<Site, Map<number, Placed>>();
+const placedAt = memoize((site: Site) => placeNames(expressionsAt(site), site.bindings));
 
 /** Many suspects may share one condition or one provider block, which is then looked into only once. */
-const memoOf = perRoot(
-  () => new Map<Config, { values: Map<Expression, Value>; providers?: ReadonlySet<ProviderConfiguration> }>(),
+const memoOf = memoize(
+  (_root: RootContext) =>
+    new Map<Config, { values: Map<Expression, Value>; providers?: ReadonlySet<ProviderConfiguration> }>(),
 );
 
 export function reachOf({ site, range, metWhile }: Suspect, node: Config, root: RootContext): Reach {
@@ -53,8 +54,7 @@ export function reachOf({ site, range, metWhile }: Suspect, node: Config, root: 
     return site.blocks.at(-1)?.type === "dynamic" || hasContent(site, evaluate) ? ofSite : "possible";
   }
 
-  const placed = placedBySite.get(site) ?? placeNames(expressionsAt(site), site.bindings);
-  placedBySite.set(site, placed);
+  const placed = placedAt(site);
   let isCertain = ofSite === "certain" && isAlwaysEvaluated(site) && hasContent(site, evaluate);
   for (let inner = placed.get(range.start); inner?.parent; inner = inner.parent) {
     const { node: outer, bindings } = inner.parent;

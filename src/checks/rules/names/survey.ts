@@ -1,5 +1,4 @@
 import type { Module } from "../../../config/module.js";
-import { perModule } from "../../../config/per-module.js";
 import { byAddress, listParts, type ModulePart } from "../../../config/walk/parts.js";
 import { type Site, walkPart } from "../../../config/walk/sites.js";
 import { hasErrors } from "../../../diagnostics/diagnostic.js";
@@ -9,6 +8,7 @@ import { Peeks } from "../../../hcl/native/peeks.js";
 import { ordersWork } from "../../../instances/references/dependencies.js";
 import { type SelectedOutput, type Use, usesAt } from "../../../instances/references/uses.js";
 import { addToGroup } from "../../../util/groups.js";
+import { memoize } from "../../../util/memoize.js";
 import { strongComponents } from "../../../util/strong-components.js";
 import { suspectCall } from "./calls.js";
 import { suspectReference } from "./references.js";
@@ -37,7 +37,7 @@ export const MAX_DOUBTFUL_NAMES = 50_000;
 const NOTHING_FOUND: Survey = { suspects: [], outputUses: new Map(), unused: [], mayCycle: [] };
 
 /** Reads each argument of a module once, for all the rules. */
-export const surveyOf = /* @__PURE__ */ perModule((module: Module, peeks: Peeks = new Peeks()): Survey => {
+export const surveyOf = /* @__PURE__ */ memoize((module: Module, peeks: Peeks = new Peeks()): Survey => {
   // The engine would stop before this, and what seems undeclared may be in a block that could not be read.
   if (!module.complete || hasErrors(module.diagnostics)) return NOTHING_FOUND;
   const parts = listParts(module);

@@ -2,7 +2,7 @@ import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
 import type { FileAccess } from "../../../hcl/functions/files.js";
 import { type Assumptions, valueErrors } from "../../../instances/errors/errors.js";
 import { ENCRYPTED, encryptedFile } from "../../../load/git-crypt.js";
-import { perRoot } from "../../per-root.js";
+import { memoize } from "../../../util/memoize.js";
 import type { RootContext } from "../../root-context.js";
 import { touchesNameMistake } from "../names/findings.js";
 import { assumptionsFor, likelyAssumptionsFor } from "./assumptions.js";
@@ -39,4 +39,4 @@ function evaluateRoot(root: RootContext): Diagnostic[] {
 }
 
 /** All that evaluating a root finds, and neither loading it nor the rules for names. The rules for values share it. */
-export const valueFindings = /* @__PURE__ */ perRoot(evaluateRoot);
+export const valueFindings = /* @__PURE__ */ memoize(evaluateRoot);

@@ -16,6 +16,7 @@ import {
   UNKNOWN,
   type Value,
 } from "../../../hcl/values/value.js";
+import { memoize } from "../../../util/memoize.js";
 import type { Repetition } from "../../blocks/meta-arguments.js";
 import type { Iteration } from "../scope.js";
 import type { PlanScope } from "./plan-scope.js";
@@ -47,13 +48,13 @@ export function expand({ count, forEach, enabled, range }: Repeatable, scope: Pl
   return scope.tree.admit(1, range) ? ONCE : undefined;
 }
 
-const positions = new WeakMap<readonly Turn[], ReadonlyMap<InstanceKey | undefined, number>>();
+const positionsIn = /* @__PURE__ */ memoize(
+  (turns: readonly Turn[]) => new Map(turns.map(({ instanceKey }, index) => [instanceKey, index])),
+);
 
 /** The index of the turn with a key, or -1. */
 export function positionOf(turns: readonly Turn[], key: InstanceKey | undefined): number {
-  const byKey = positions.get(turns) ?? new Map(turns.map(({ instanceKey }, index) => [instanceKey, index]));
-  positions.set(turns, byKey);
-  return byKey.get(key) ?? -1;
+  return positionsIn(turns).get(key) ?? -1;
 }
 
 /** What a reference to the whole block gives: its one instance or null, a tuple of them, or an object by key. */

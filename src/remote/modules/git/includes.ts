@@ -4,7 +4,7 @@ import picomatch from "picomatch";
 import { homeDirectory } from "../../../load/cli-config.js";
 import type { Environment } from "../../../util/environment.js";
 import { runGit } from "../../../util/git.js";
-import { Once } from "../../../util/once.js";
+import { byKey, memoize } from "../../../util/memoize.js";
 import { diskFiles } from "../../disk.js";
 
 const MAX_SILENT_SECONDS = 30;
@@ -26,7 +26,7 @@ export function includeArguments(paths: readonly string[]): string[] {
  * has to name those files itself.
  */
 export class GitIncludes {
-  private readonly listings = new Once<Promise<Include[]>>();
+  private readonly listings = memoize(byKey<Promise<Include[]>>);
 
   constructor(private readonly env: Environment) {}
 
@@ -36,7 +36,7 @@ export class GitIncludes {
     const paths: string[] = [];
     // An included file may have conditions of its own.
     for (;;) {
-      const includes = await this.listings.get(paths.join("\0"), () => this.list(paths));
+      const includes = await this.listings(paths.join("\0"), () => this.list(paths));
       const next = includes.find(({ path, appliesTo }) => !paths.includes(path) && appliesTo(gitDirectory));
       if (!next) return paths;
       paths.push(next.path);

@@ -1,6 +1,6 @@
 import pLimit from "p-limit";
 import { maskSource, type RemoteSource } from "../../../addresses/module-source.js";
-import { Once } from "../../../util/once.js";
+import { byKey, memoize } from "../../../util/memoize.js";
 import { quote } from "../../../util/wording.js";
 import { InstallError } from "../../failure.js";
 import type { NetworkOptions } from "../../registry/options.js";
@@ -42,8 +42,8 @@ function aliasOf(kind: "git-ref" | "git-branch", wanted: Wanted): string {
 /** The Git repositories of one run. Each is listed once, and each commit is fetched once, with no history. */
 export class GitRepositories {
   private readonly includes: GitIncludes;
-  private readonly listings = new Once<Promise<Refs>>();
-  private readonly fetched = new Once<Promise<Package>>();
+  private readonly listings = memoize(byKey<Promise<Refs>>);
+  private readonly fetched = memoize(byKey<Promise<Package>>);
   private readonly limit = pLimit(MAX_CONNECTIONS);
 
   constructor(
@@ -63,7 +63,7 @@ export class GitRepositories {
 
   async fetch(source: RemoteSource, root: string): Promise<Package> {
     const wanted = await this.wanted(source, root);
-    return this.fetched.get([source.package, ...wanted.includes].join("\0"), async () => {
+    return this.fetched([source.package, ...wanted.includes].join("\0"), async () => {
       const cached = this.cached(wanted);
       if (cached) return cached;
       if (!this.isOutOfReach(wanted)) return this.download(wanted);
@@ -124,7 +124,7 @@ export class GitRepositories {
 
   private list(remote: GitRemote): Promise<Refs> {
     const key = [remote.url, remote.sshKey, ...remote.includes].join("\0");
-    return this.listings.get(key, () => this.withGit(remote, (git) => git.listRefs()));
+    return this.listings(key, () => this.withGit(remote, (git) => git.listRefs()));
   }
 
   private withGit<T>(remote: GitRemote, use: (git: GitCommand) => Promise<T>): Promise<T> {

@@ -4,7 +4,7 @@ import { currentLockFile, type LockEntry } from "../../../load/lock-file.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { loadedRootsOf, type RootOptions, type RootsOrPaths } from "../../../load/root-inputs.js";
 import { providerRequirements } from "../../../requirements/requirements.js";
-import { Once } from "../../../util/once.js";
+import { byKey, memoize } from "../../../util/memoize.js";
 import { requireDisk } from "../../disk.js";
 import { asInstallError, failureDiagnostic, InstallError } from "../../failure.js";
 import { currentPlatform } from "../../platform.js";
@@ -60,7 +60,7 @@ class Installer {
   readonly fetcher: Fetcher;
   private readonly sources: ProviderSources;
   private readonly hasher = new Hasher();
-  private readonly cached = new Once<void>();
+  private readonly cached = memoize(byKey<void>);
 
   constructor(options: FetchOptions) {
     this.sources = new ProviderSources(new RegistryClients(options));
@@ -149,7 +149,7 @@ class Installer {
     if (!inCache) return step("unpacked", h1, () => placeCopy(folder, path));
     return step("linked", h1, () => {
       // Other roots may be running what is in the cache, so it is left alone if it is the same.
-      if (cached !== h1) this.cached.get(`${inCache} ${h1}`, () => placeCopy(folder, inCache));
+      if (cached !== h1) this.cached(`${inCache} ${h1}`, () => placeCopy(folder, inCache));
       placeLink(inCache, path);
     });
   }

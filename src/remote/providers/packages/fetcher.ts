@@ -2,7 +2,7 @@ import pLimit from "p-limit";
 import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
 import { ENGINES } from "../../../engines/engines.js";
-import { Once } from "../../../util/once.js";
+import { byKey, memoize } from "../../../util/memoize.js";
 import { extractZip } from "../../archives/zip.js";
 import { Cache, removeTree } from "../../cache.js";
 import { asInstallError, InstallError } from "../../failure.js";
@@ -31,7 +31,7 @@ export interface Fetched {
 
 /** Downloads and hashes each package once, several at a time. What it unpacks goes with `close`. */
 export class Fetcher {
-  private readonly results = new Once<Promise<Fetched>>();
+  private readonly results = memoize(byKey<Promise<Fetched>>);
   private readonly limit = pLimit(MAX_PACKAGES_AT_ONCE);
   private readonly started: Promise<unknown>[] = [];
   private done = 0;
@@ -43,7 +43,7 @@ export class Fetcher {
   ) {}
 
   fetch(client: RegistryClient, offer: Offer): Promise<Fetched> {
-    return this.results.get(offer.layout === "remote" ? `${offer.url} ${offer.expected}` : offer.path, () => {
+    return this.results(offer.layout === "remote" ? `${offer.url} ${offer.expected}` : offer.path, () => {
       const result = this.limit(() => this.read(client, offer)).finally(() =>
         this.options.onProgress?.(++this.done, this.started.length),
       );

@@ -1,7 +1,7 @@
 import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
 import { currentLockFile, type LockEntry } from "../../../load/lock-file.js";
 import type { LoadedRoot } from "../../../load/root.js";
-import { Once } from "../../../util/once.js";
+import { byKey, memoize } from "../../../util/memoize.js";
 import { displayPath } from "../../../util/paths.js";
 import { failureDiagnostic } from "../../failure.js";
 import { currentPlatform } from "../../platform.js";
@@ -13,10 +13,10 @@ import { fingerprint, hashFolder } from "./hashes.js";
 
 /** Hashes each package once, however many roots link to it, and again if it changes. */
 export class Hasher {
-  private readonly hashes = new Once<Promise<string>>();
+  private readonly hashes = memoize(byKey<Promise<string>>);
 
   async hash(folder: string): Promise<string> {
-    return this.hashes.get(fingerprint(folder), () => hashFolder(folder));
+    return this.hashes(fingerprint(folder), () => hashFolder(folder));
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Provider } from "../../../addresses/provider.js";
 import { ENGINES } from "../../../engines/engines.js";
-import { Once } from "../../../util/once.js";
+import { byKey, memoize } from "../../../util/memoize.js";
 import { listOf, quote } from "../../../util/wording.js";
 import { InstallError } from "../../failure.js";
 import type { RegistryClient } from "../../registry/client.js";
@@ -37,7 +37,7 @@ function listedHashes(packages: unknown, releaseHashes: readonly string[]): Map<
 /** A provider's own registry. It offers a package only once the release's checksums and signature agree. */
 export class RegistrySource implements PackageSource {
   readonly name: string;
-  private readonly checksums = new Once<Promise<Checksums>>();
+  private readonly checksums = memoize(byKey<Promise<Checksums>>);
 
   constructor(
     private readonly client: RegistryClient,
@@ -71,7 +71,7 @@ export class RegistrySource implements PackageSource {
     const keys = listAt(field(answer, "signing_keys"), "gpg_public_keys").map((key) => `${field(key, "ascii_armor")}`);
     const sumsUrl = urlAt("shasums_url");
     const signatureUrl = keys.length === 0 && this.mayBeUnsigned ? undefined : urlAt("shasums_signature_url");
-    const { lines, signedBy } = await this.checksums.get(`${sumsUrl} ${signatureUrl} ${keys}`, () =>
+    const { lines, signedBy } = await this.checksums(`${sumsUrl} ${signatureUrl} ${keys}`, () =>
       this.readChecksums(sumsUrl, signatureUrl, keys),
     );
     const digest = lines.find(({ filename }) => filename === field(answer, "filename"))?.digest;

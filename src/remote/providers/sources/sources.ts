@@ -3,7 +3,7 @@ import { Provider } from "../../../addresses/provider.js";
 import type { InstallationMethod } from "../../../load/cli-config.js";
 import type { Files } from "../../../load/files.js";
 import type { LoadedRoot, Root } from "../../../load/root.js";
-import { Once } from "../../../util/once.js";
+import { byKey, memoize } from "../../../util/memoize.js";
 import { displayPath } from "../../../util/paths.js";
 import { diskFiles } from "../../disk.js";
 import { InstallError } from "../../failure.js";
@@ -55,8 +55,8 @@ function mirrorSource(client: RegistryClient, location: string, { host, namespac
 export class ProviderSources {
   /** The disk as it was when this run first looked. */
   readonly files = diskFiles();
-  private readonly installations = new Once<Installation>();
-  private readonly sources = new Once<PackageSource>();
+  private readonly installations = memoize(byKey<Installation>);
+  private readonly sources = memoize(byKey<PackageSource>);
 
   constructor(
     readonly clients: RegistryClients,
@@ -66,7 +66,7 @@ export class ProviderSources {
 
   installation(root: Root): Installation {
     const { config, env } = this.clients.for(root.engine);
-    return this.installations.get(
+    return this.installations(
       `${root.engine} ${root.directory}`,
       () => new Installation(this.files, root, config, env),
     );
@@ -115,7 +115,7 @@ export class ProviderSources {
     const client = this.clients.for(root.engine);
     return methods.map(({ kind, location }) => {
       const host = kind === "direct" ? registryHost(provider.host, callerOf(root)) : "";
-      return this.sources.get(`${root.engine} ${kind} ${location} ${host} ${provider}`, () => {
+      return this.sources(`${root.engine} ${kind} ${location} ${host} ${provider}`, () => {
         if (kind === "direct") return new RegistrySource(client, new Provider(host, provider.namespace, provider.type));
         if (kind === "filesystem_mirror") return folderSource(this.files, location, provider);
         if (kind === "network_mirror") return mirrorSource(client, location, provider);

@@ -7,6 +7,7 @@ import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../../.
 import { withItems } from "../../../hcl/schema.js";
 import type { Block, Body } from "../../../hcl/syntax.js";
 import { needsOf } from "../../../requirements/needs.js";
+import { memoize } from "../../../util/memoize.js";
 import { didYouMean, quote } from "../../../util/wording.js";
 import { checkBody } from "./body.js";
 import { checkDeprecation } from "./values.js";
@@ -82,18 +83,15 @@ function checkProviderUse(module: Module, fqn: string, schema: ProviderSchema, r
 }
 
 /** Many roots share modules and schemas. */
-const findings = new WeakMap<Module, WeakMap<ProviderSchema, Map<string, Diagnostic[]>>>();
-
-function findingsFor(module: Module, fqn: string, schema: ProviderSchema): Diagnostic[] {
-  const bySchema = findings.get(module) ?? new WeakMap();
-  const byProvider = bySchema.get(schema) ?? new Map();
-  findings.set(module, bySchema.set(schema, byProvider));
-  if (!byProvider.has(fqn)) {
-    byProvider.set(fqn, []);
-    checkProviderUse(module, fqn, schema, reportTo(byProvider.get(fqn)));
-  }
-  return byProvider.get(fqn);
-}
+const findingsOf = /* @__PURE__ */ memoize((module: Module) =>
+  memoize((schema: ProviderSchema) =>
+    memoize((fqn: string): Diagnostic[] => {
+      const findings: Diagnostic[] = [];
+      checkProviderUse(module, fqn, schema, reportTo(findings));
+      return findings;
+    }),
+  ),
+);
 
 /** Checks a tree's types, arguments and blocks against its providers' schemas. A provider with none is skipped. */
 export function checkSchemas(config: Config, schemas: ProviderSchemas): Diagnostic[] {
@@ -102,7 +100,7 @@ export function checkSchemas(config: Config, schemas: ProviderSchemas): Diagnost
     [...modules].flatMap((module) =>
       [...new Set(needsOf(module).map(({ provider }) => `${provider}`))].flatMap((fqn) => {
         const schema = schemas.get(fqn);
-        return schema ? findingsFor(module, fqn, schema) : [];
+        return schema ? findingsOf(module)(schema)(fqn) : [];
       }),
     ),
   );
