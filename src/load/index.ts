@@ -1,10 +1,12 @@
 export type { FileStatus } from "../util/write-whole.js";
+export type { Deployment, DeploymentInput } from "./deployments/index.js";
 export type { DirectoryEntry, EntryKind, FileSystem } from "./file-system.js";
 export { FileProblem, type Files } from "./files.js";
 export { Loader, type LoadOptions, loadConfig, loadModule } from "./loader.js";
 export { MemoryFileSystem } from "./memory-file-system.js";
 export type { Globs } from "./project/globs.js";
 export type { Project, RootsBlock, RuleSetting } from "./project/project.js";
+export { loadDeployment } from "./read-root.js";
 export type { FindRemote, RemoteFolder, RemoteMissing, RemoteModules, RemoteRequest } from "./remote-modules.js";
 export type { Dependency, Evidence, LoadedRoot, Role, Root, RootSign, VariableFile } from "./root.js";
 export type { RootOptions, RootOrPath, RootsOrPaths } from "./root-inputs.js";

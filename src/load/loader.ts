@@ -23,6 +23,8 @@ export interface LoadOptions {
   readonly variables?: readonly VariableOption[] | undefined;
   /** For options that many roots share: a named value is given only to the roots that declare it. */
   readonly sharedVariables?: boolean | undefined;
+  /** Globs for the names of the deployments to take, as `--deployment` gives them. By default all are taken. */
+  readonly deployments?: readonly string[] | undefined;
   /** Whether to load test files and the modules of their runs. True by default. */
   readonly tests?: boolean | undefined;
   /** Where test files are, besides the root's own folder. `tests` by default. */
@@ -44,6 +46,8 @@ export class Loader {
   // These are private fields so that logging a root prints neither the environment nor every file.
   readonly #options: LoadOptions;
   readonly #files: Files;
+  /** @internal The real paths of the folders that have been searched. Outside Git, they are all that is known to belong together. */
+  readonly searched = new Set<string>();
 
   constructor(options: LoadOptions = {}) {
     const { fileSystem, remoteModules } = options;
@@ -71,6 +75,7 @@ export class Loader {
   with(options: LoadOptions): Loader {
     const other = new Loader({ ...this.options, ...options });
     other.files.shareParsed(this.files);
+    for (const folder of this.searched) other.searched.add(folder);
     return other;
   }
 

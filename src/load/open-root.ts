@@ -1,6 +1,7 @@
 import { diagnostic } from "../diagnostics/diagnostic.js";
 import { Source } from "../diagnostics/source.js";
 import { childPath } from "../util/paths.js";
+import { findDeployments } from "./deployments/index.js";
 import { chooseEngine, chooseRelease } from "./engine-choice.js";
 import { isComponentFile, isStack } from "./folder-kinds.js";
 import type { Loader } from "./loader.js";
@@ -32,6 +33,10 @@ export function openRoot(loader: Loader, directory: string): Root {
     lockFilePath: childPath(directory, LOCK_FILE_NAME),
     dataDirectory: dataDirectory(directory, env),
     ...rootSettings(project, directory, diagnostics),
+    deployments: () => {
+      const key = `deployments:${loader.searched.size}:${directory}`;
+      return files.remember(key, () => findDeployments(loader.root(directory)));
+    },
     project,
     diagnostics,
     complete: true,

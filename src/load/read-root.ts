@@ -6,6 +6,7 @@ import { ENGINES, type EngineName, otherEngine } from "../engines/engines.js";
 import { hasFeature } from "../engines/releases.js";
 import { displayPath } from "../util/paths.js";
 import { fileAccessOf } from "./confined-files.js";
+import { type Deployment, possibleWorkspaces, selectedDeployments, workspaceOf } from "./deployments/index.js";
 import { FileProblem, type Files } from "./files.js";
 import { readModule, readTests } from "./folder-reader.js";
 import { checkMockData } from "./mock-data.js";
@@ -13,7 +14,6 @@ import { withReleaseOrigin } from "./release-origin.js";
 import { type FindRemote, findInstalled, type RemoteModules } from "./remote-modules.js";
 import { roleOf } from "./role.js";
 import type { LoadedRoot, Root } from "./root.js";
-import { workspaceOf } from "./root-folder.js";
 import { rootVariables } from "./variable-inputs.js";
 import { defaultWalker } from "./walker.js";
 import type { WorkingFolder } from "./working-folder.js";
@@ -42,6 +42,23 @@ export function assemble(root: Root): WorkingFolder {
 
 /** Builds the tree of a root, and does not keep it. `remoteModules` stands in for the loader's option. */
 export function loadRoot(given: Root, remoteModules?: RemoteModules): LoadedRoot {
+  return load(given, undefined, remoteModules);
+}
+
+/** A root's tree with the variable files and the workspace of one of its deployments. It has no tests, which plan apart. */
+export function loadDeployment(root: Root, deployment: Deployment): LoadedRoot {
+  return load(root, deployment);
+}
+
+/** A root as each of its selected deployments plans it. One that adds nothing to a loaded root shares its tree. */
+export function* plansOf(root: Root | LoadedRoot): Generator<LoadedRoot & { readonly deployment: Deployment }> {
+  for (const deployment of selectedDeployments(root)) {
+    const addsNothing = deployment.name === undefined && deployment.inputs.length === root.variableFiles.length;
+    yield { ...(addsNothing && "config" in root ? root : load(root, deployment)), deployment };
+  }
+}
+
+function load(given: Root, deployment: Deployment | undefined, remoteModules?: RemoteModules): LoadedRoot {
   // The root may be an earlier result, with the diagnostics of its old tree.
   const root = given.loader.root(given.directory);
   const { files, engine, loader } = root;
@@ -53,11 +70,11 @@ export function loadRoot(given: Root, remoteModules?: RemoteModules): LoadedRoot
   if (module instanceof FileProblem) {
     diagnostics.push(notAFolder(module));
     const config = Config.empty(engine);
-    return { ...root, role: { kind: "undecided" }, workingFolder, config, diagnostics, valid: false, complete: false };
+    return { ...root, role: { kind: "undecided" }, workingFolder, deployment, config, diagnostics, valid: false, complete: false };
   }
 
   const unreadableTests: Diagnostic[] = [];
-  const wantsTests = loader.options.tests !== false && hasFeature(ENGINES[engine], "test-files", root.engineVersion);
+  const wantsTests = !deployment && loader.options.tests !== false && hasFeature(ENGINES[engine], "test-files", root.engineVersion);
   const tests = wantsTests ? readTests(root, workingFolder, unreadableTests) : [];
   diagnostics.push(...unreadableTests);
   for (const test of tests) checkMockData(files, directory, test, engine, diagnostics, root.engineVersion);
@@ -67,7 +84,7 @@ export function loadRoot(given: Root, remoteModules?: RemoteModules): LoadedRoot
     diagnostics.push(noConfiguration(directory, files.namesIn(directory), engine));
   }
 
-  const variables = rootVariables(root, workingFolder, module, diagnostics);
+  const variables = rootVariables(root, workingFolder, module, diagnostics, deployment);
   const loaded = buildConfig(module, defaultWalker(root, workingFolder, find), {
     engineVersion: root.engineVersion,
     externalEncryption: Boolean(loader.env.TF_ENCRYPTION),
@@ -75,8 +92,8 @@ export function loadRoot(given: Root, remoteModules?: RemoteModules): LoadedRoot
     variables: variables.values,
     unknownInputs: variables.hasUnknownInputs,
     files: fileAccessOf(root, workingFolder),
-    workspace: () => workspaceOf(root),
-    lacksDefaultWorkspace: root.workspaces.length > 0 ? !root.workspaces.includes("default") : Boolean(module.cloud),
+    workspace: () => workspaceOf(root, deployment) ?? "default",
+    lacksDefaultWorkspace: possibleWorkspaces(root)?.every((name) => name !== "default") ?? Boolean(module.cloud),
     diagnostics,
   });
   const complete = loaded.complete && root.complete && isAssembled && unreadableTests.length === 0;
@@ -84,6 +101,7 @@ export function loadRoot(given: Root, remoteModules?: RemoteModules): LoadedRoot
     ...root,
     role: roleOf(root, module),
     workingFolder,
+    deployment,
     ...loaded,
     diagnostics: withReleaseOrigin(loaded.diagnostics, root),
     complete,

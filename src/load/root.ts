@@ -2,6 +2,7 @@ import type { LoadedConfig } from "../config/build-config.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import type { EngineName } from "../engines/engines.js";
+import type { Deployment } from "./deployments/index.js";
 import type { Files } from "./files.js";
 import type { Loader } from "./loader.js";
 import type { Globs } from "./project/globs.js";
@@ -11,7 +12,7 @@ import type { WorkingFolder } from "./working-folder.js";
 
 /** What decided a fact about a root. */
 export interface Evidence {
-  readonly kind: "option" | "project-file" | "terragrunt" | "version-file" | "lock-file" | "tofu-file" | "default";
+  readonly kind: "option" | "project-file" | "terragrunt" | "version-file" | "lock-file" | "tofu-file" | "own-file" | "shared-file" | "default";
   /** The file that says so, as an absolute path. */
   readonly file?: string | undefined;
 }
@@ -27,6 +28,11 @@ export interface Dependency {
 export interface VariableFile {
   readonly file: string;
   readonly range: Range;
+}
+
+/** What the project file says of one deployment. */
+export interface DeclaredDeployment extends Pick<Deployment, "name" | "workspace"> {
+  readonly variableFiles: readonly VariableFile[];
 }
 
 /**
@@ -48,7 +54,12 @@ export interface Root {
   readonly dataDirectory: string;
   /** The workspaces that the project file names. With none, any workspace may be in use. */
   readonly workspaces: readonly string[];
+  /** The variable files that the project file gives every deployment. */
   readonly variableFiles: readonly VariableFile[];
+  /** @internal What the project file says of each deployment. If it names none, this has one with no name. */
+  readonly declared: readonly DeclaredDeployment[];
+  /** The ways in which it is planned, by name. A root that is planned in only one way has one, with no name. */
+  deployments(): readonly Deployment[];
   /** The roots that the project file or a unit puts first. `Workspace.after` adds those whose state it reads. */
   readonly after: readonly Dependency[];
   /** Why `after` may lack a root. That makes the order of roots incomplete, and no other answer. */
@@ -85,4 +96,6 @@ export type Role =
 export interface LoadedRoot extends Root, LoadedConfig {
   readonly role: Role;
   readonly workingFolder: WorkingFolder;
+  /** The deployment whose inputs and workspace the tree has. Undefined if it has only what was given. */
+  readonly deployment: Deployment | undefined;
 }

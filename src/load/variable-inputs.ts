@@ -1,17 +1,16 @@
 import { resolve } from "node:path";
 import type { Module } from "../config/module.js";
 import type { VariableInput } from "../config/scope/variables.js";
-import { type Diagnostic, diagnostic, reportTo } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
 import { Source } from "../diagnostics/source.js";
-import { parseBody } from "../hcl/parse-body.js";
-import { readAttributes } from "../hcl/schema.js";
 import type { Environment } from "../util/environment.js";
 import { compareText } from "../util/order.js";
 import { childPath, displayPath } from "../util/paths.js";
+import type { Deployment } from "./deployments/index.js";
+import { decodeTfvars, readTfvars } from "./deployments/variable-file.js";
 import { FileProblem, type Files } from "./files.js";
-import { encryptedFile, isEncrypted } from "./git-crypt.js";
 import { enclosingRepository, isRepositoryFile } from "./repository.js";
-import type { Root } from "./root.js";
+import type { Root, VariableFile } from "./root.js";
 import type { UnknownVariables, WorkingFolder } from "./working-folder.js";
 
 /** One `--var NAME=VALUE` or one `--var-file FILE`. A relative file is found from the working directory. */
@@ -51,7 +50,6 @@ export function applyVariables(
   diagnostics: Diagnostic[],
 ): VariableValues {
   const values = new Map(start);
-  const report = reportTo(diagnostics);
   let hasUnknownInputs = false;
   for (const option of options) {
     if ("unknown" in option) {
@@ -63,17 +61,12 @@ export function applyVariables(
       values.set(option.name, { text: option.value, origin: "--var" });
       continue;
     }
-    const source = option instanceof Source ? option : files.source(resolve(option.file), true);
-    if (source instanceof FileProblem) {
-      diagnostics.push(source.toDiagnostic());
-    } else if (isEncrypted(source)) {
-      diagnostics.push(encryptedFile(source.filename));
-      // It may replace any value that came before it.
-      values.clear();
-      hasUnknownInputs = true;
-    } else {
-      for (const attribute of readAttributes(parseBody(source, report), report)) values.set(attribute.name, attribute);
-    }
+    const file = option instanceof Source ? decodeTfvars(option.filename, option) : readTfvars(files, resolve(option.file));
+    for (const problem of file.diagnostics) diagnostics.push(problem);
+    // An encrypted file may replace any value that came before it.
+    if (file.isEncrypted) values.clear();
+    hasUnknownInputs ||= file.isEncrypted || hasErrors(file.diagnostics);
+    for (const [name, attribute] of file.attributes) values.set(name, attribute);
   }
   return { values, hasUnknownInputs };
 }
@@ -90,7 +83,7 @@ function automaticFiles(files: Files, { directory, overlay }: WorkingFolder): (V
 }
 
 /** One `roots` block serves many roots, and not each needs a file of its own. */
-function projectFiles({ files, variableFiles, project }: Root, diagnostics: Diagnostic[]): VariableOption[] {
+function projectFiles({ files, project }: Root, variableFiles: readonly VariableFile[], diagnostics: Diagnostic[]): VariableOption[] {
   return variableFiles.filter(({ file, range }) => {
     // A pull request can change the project file, and must not get at the credentials of the machine that checks it.
     if (
@@ -108,12 +101,26 @@ function projectFiles({ files, variableFiles, project }: Root, diagnostics: Diag
   });
 }
 
+/** The variable files that the project file, a unit or the loader's options give a root. */
+export function namedVariableFiles(root: Root, { variables = [] }: WorkingFolder): string[] {
+  const declared = root.declared.flatMap(({ variableFiles }) => variableFiles);
+  const options = [...declared, ...variables, ...(root.loader.options.variables ?? [])];
+  return options.flatMap((option) => ("file" in option ? resolve(option.file) : []));
+}
+
+function deploymentFiles(root: Root, deployment: Deployment | undefined, diagnostics: Diagnostic[]): readonly VariableOption[] {
+  const declared = deployment && root.declared.find(({ name }) => name === deployment.name)?.variableFiles;
+  if (deployment && !declared?.length) return deployment.inputs;
+  return projectFiles(root, declared ?? root.variableFiles, diagnostics);
+}
+
 /** The values of a root's variables, from all the places that they come from and with the engine's precedence. */
 export function rootVariables(
   root: Root,
   folder: WorkingFolder,
   module: Module,
   diagnostics: Diagnostic[],
+  deployment?: Deployment,
 ): VariableValues {
   const { files, loader } = root;
   const { variables = [], sharedVariables } = loader.options;
@@ -122,7 +129,7 @@ export function rootVariables(
   const { values, hasUnknownInputs } = applyVariables(
     files,
     [...(folder.defaults ?? []), ...shell, ...(folder.environment ?? [])],
-    [...automaticFiles(files, folder), ...(folder.variables ?? []), ...projectFiles(root, diagnostics), ...given],
+    [...automaticFiles(files, folder), ...(folder.variables ?? []), ...deploymentFiles(root, deployment, diagnostics), ...given],
     diagnostics,
   );
   return { values, hasUnknownInputs: hasUnknownInputs || Boolean(folder.hasUnknownInputs) };

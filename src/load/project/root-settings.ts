@@ -1,22 +1,31 @@
 import { basename, resolve } from "node:path";
 import { type Diagnostic, type Report, reportTo } from "../../diagnostics/diagnostic.js";
 import type { Scope } from "../../hcl/evaluation/evaluate.js";
+import { referencesIn } from "../../hcl/references.js";
 import type { Schema } from "../../hcl/schema.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { fromPlain } from "../../hcl/values/plain.js";
+import { compareText } from "../../util/order.js";
 import { displayPath } from "../../util/paths.js";
-import type { Dependency, Root, VariableFile } from "../root.js";
-import type { Globs } from "./globs.js";
+import type { Root, VariableFile } from "../root.js";
+import { Globs } from "./globs.js";
 import { type Project, rootsBlocksFor } from "./project.js";
 import { SettingReader } from "./setting-reader.js";
 
-export const ROOTS_SCHEMA: Schema = { attributes: ["var_files", "workspaces", "reads", "ignores", "after"] };
+export const ROOTS_SCHEMA: Schema = {
+  attributes: ["deployments", "workspaces", "var_files", "reads", "ignores", "after"],
+};
 
-type RootSettings = Pick<Root, "variableFiles" | "workspaces" | "reads" | "ignores" | "after">;
+type RootSettings = Pick<Root, "declared" | "variableFiles" | "workspaces" | "reads" | "ignores" | "after">;
 
-function scopeOf(name: string, path: string): Scope {
+function scopeOf(name: string, path: string, deployment: string | undefined): Scope {
   const root = fromPlain({ name, path });
-  return { variable: (variable) => (variable === "root" ? root : undefined) };
+  const named = deployment === undefined ? undefined : fromPlain(deployment);
+  return { variable: (variable) => (variable === "root" ? root : variable === "deployment" ? named : undefined) };
+}
+
+function namesDeployments({ name }: Attribute): boolean {
+  return name === "deployments" || name === "workspaces";
 }
 
 /** Reports the mistakes in an argument of a `roots` block once, whichever roots it fits. True if it has none. */
@@ -26,46 +35,57 @@ export function checkRootSettings(attribute: Attribute, report: Report): boolean
     isValid = false;
     report(...problem);
   };
-  const read = new SettingReader(note, scopeOf("name", "path"));
-  if (attribute.name === "workspaces") read.texts(attribute);
-  else read.paths(attribute);
+  const isNames = namesDeployments(attribute);
+  const read = new SettingReader(note, scopeOf("name", "path", undefined));
+  // An expression such as `{ prod = "a" }[deployment]` can be judged only with the real names.
+  if (!isNames && usesDeployment(attribute)) return true;
+  if (!isNames) read.paths(attribute);
+  else for (const { text, range } of read.texts(attribute)) if (text === "") read.refuse(range, "A name cannot be empty.");
   return isValid;
+}
+
+function usesDeployment({ expression }: Attribute): boolean {
+  return referencesIn(expression).some(({ root }) => root === "deployment");
 }
 
 /** What the `roots` blocks that fit a folder say of it. Their lists are joined, in the file's order. */
 export function rootSettings(project: Project, directory: string, diagnostics: Diagnostic[]): RootSettings {
-  const variableFiles: VariableFile[] = [];
-  const workspaces = new Set<string>();
-  const reads: Globs[] = [];
-  const ignores: Globs[] = [];
-  const after: Dependency[] = [];
-  for (const { attributes } of rootsBlocksFor(project, directory)) {
-    const scope = scopeOf(basename(directory), displayPath(directory, project.directory));
-    const read = new SettingReader(reportTo(diagnostics), scope);
-    for (const attribute of attributes) {
-      switch (attribute.name) {
-        case "var_files":
-          for (const { text, range } of read.paths(attribute)) {
-            variableFiles.push({ file: resolve(project.directory, text), range });
-          }
-          break;
-        case "workspaces":
-          for (const { text } of read.texts(attribute)) workspaces.add(text);
-          break;
-        case "reads":
-          reads.push(read.globs(attribute, project.directory));
-          break;
-        case "ignores":
-          ignores.push(read.globs(attribute, project.directory));
-          break;
-        case "after":
-          for (const { text, range } of read.paths(attribute)) {
-            after.push({ directory: resolve(project.directory, text), range });
-          }
-      }
-    }
+  const attributes = rootsBlocksFor(project, directory).flatMap((block) => block.attributes);
+  const named = (name: string): Attribute[] => attributes.filter((attribute) => attribute.name === name);
+  const reader = (deployment?: string): SettingReader =>
+    new SettingReader(reportTo(diagnostics), scopeOf(basename(directory), displayPath(directory, project.directory), deployment));
+  const texts = (name: string): string[] => [
+    ...new Set(named(name).flatMap((attribute) => reader().texts(attribute).map(({ text }) => text))),
+  ];
+  const workspaces = texts("workspaces");
+  const names = [...new Set([...texts("deployments"), ...workspaces])].sort(compareText);
+  for (const attribute of names.length === 0 ? attributes.filter(usesDeployment) : []) {
+    const detail = `This uses "deployment", but ${displayPath(directory)} has none. Set "deployments" or "workspaces" for it.`;
+    reader().refuse(attribute.expression, detail);
   }
-  // A block such as `roots "stacks/*" { after = ["stacks/net"] }` also fits the root that it names.
-  const others = after.filter((dependency) => dependency.directory !== directory);
-  return { variableFiles, workspaces: [...workspaces], reads, ignores, after: others };
+
+  const pathsFor = (some: readonly (string | undefined)[], attribute: Attribute): VariableFile[] =>
+    (usesDeployment(attribute) ? some.filter((name) => name !== undefined) : [undefined])
+      .flatMap((name) => reader(name).paths(attribute))
+      .map(({ text, range }) => ({ file: text, range }));
+  const absolute = ({ file, range }: VariableFile): VariableFile => ({ file: resolve(project.directory, file), range });
+  const declared = (names.length > 0 ? names : [undefined]).map((name) => ({
+    name,
+    workspace: workspaces.find((workspace) => workspace === name),
+    variableFiles: named("var_files").flatMap((attribute) => pathsFor([name], attribute).map(absolute)),
+  }));
+  const globs = (name: string): Globs[] =>
+    named(name).map((attribute) => new Globs(project.directory, pathsFor(names, attribute).map(({ file }) => file)));
+  const after = named("after").flatMap((attribute) => pathsFor(names, attribute).map(absolute));
+  const isInAll = ({ file }: VariableFile): boolean =>
+    declared.every(({ variableFiles }) => variableFiles.some((other) => other.file === file));
+  return {
+    declared,
+    variableFiles: declared[0]?.variableFiles.filter(isInAll) ?? [],
+    workspaces,
+    reads: globs("reads"),
+    ignores: globs("ignores"),
+    // A block such as `roots "stacks/*" { after = ["stacks/net"] }` also fits the root that it names.
+    after: after.filter(({ file }) => file !== directory).map(({ file, range }) => ({ directory: file, range })),
+  };
 }

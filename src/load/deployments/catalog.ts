@@ -1,0 +1,156 @@
+import { basename, dirname, relative, sep } from "node:path";
+import { addToGroup } from "../../util/groups.js";
+import { memoize } from "../../util/memoize.js";
+import { childPath, upwards } from "../../util/paths.js";
+import { isModuleFile, isVariableFile } from "../folder-kinds.js";
+import type { Loader } from "../loader.js";
+import { assemble } from "../read-root.js";
+import { enclosingRepository } from "../repository.js";
+import { roleOf } from "../role.js";
+import { UNIT_FILES } from "../terragrunt/unit-folder.js";
+import { automaticVariableFiles, namedVariableFiles } from "../variable-inputs.js";
+import { isBackendFile } from "./backend-files.js";
+import { isEnvironmentName } from "./grouping.js";
+import { isModel, isTfvarsModel, readTfvars, type Tfvars } from "./variable-file.js";
+
+const SKIPPED = [".git", ".terraform", ".terragrunt-cache", ".terragrunt-stack", "node_modules"];
+const EXAMPLE_FOLDER = /^[._]?(?:examples?|samples?|templates?|tests|testdata|test[-_]data|fixtures?|docs?)$/i;
+
+/** A tfvars file that the engine reads only when it is told to. */
+export interface Entry extends Tfvars {
+  /** The folder below which its roots are looked for first: the root that holds it, or the nearest with a root below. */
+  readonly home: string;
+  /** Its folders below `home`, and its name with no extension. */
+  readonly segments: readonly string[];
+  /** True if the root at `home` holds it. It then reaches no root outside that folder. */
+  readonly isHeld: boolean;
+  /** It lies among examples or tests, and is for no other root than one that holds it. */
+  readonly isExample: boolean;
+  /** An example or a template. No plan is given it as it is. */
+  readonly isModel: boolean;
+}
+
+/** `Net_App` for a folder and `net-app` for a file mean the same root. */
+export function looseName(name: string): string {
+  return name.toLowerCase().replaceAll("_", "-");
+}
+
+/** The words of a path that could name a root: `net.prod` has `net`. */
+export function wordsOf({ segments }: Pick<Entry, "segments">): string[] {
+  return segments.flatMap((segment) => segment.split(".")).map(looseName);
+}
+
+/** The tfvars files of a repository, arranged so that finding those of one root does not look at all the others. */
+export class Catalog {
+  /** The files that may be meant for other roots than one that holds them, by each variable that they may set. */
+  readonly byVariable = new Map<string, Entry[]>();
+  /** The same files by each word of their path that is the name of a root's folder. */
+  readonly byRootName = new Map<string, Entry[]>();
+  /** The `home` of each of them. */
+  readonly homes = new Set<string>();
+  private readonly modules = new Set<string>();
+  /** By the module that they are kept with, if any. */
+  private readonly paths = new Map<string | undefined, string[]>();
+  /** The folders that have a folder such as `prod` in them, other than `test`. */
+  private readonly withEnvironments = new Set<string>();
+
+  constructor(
+    private readonly loader: Loader,
+    readonly top: string,
+  ) {
+    const { files } = loader;
+    const found: string[] = [];
+    const waiting = [top];
+    for (const folder of waiting) {
+      for (const { name, kind } of files.listOrEmpty(folder)) {
+        if (kind === "directory") {
+          if (!SKIPPED.includes(name)) waiting.push(childPath(folder, name));
+        } else if (isModuleFile(name) || UNIT_FILES.includes(name)) this.modules.add(folder);
+        else if (isVariableFile(name) || isTfvarsModel(name)) found.push(childPath(folder, name));
+      }
+    }
+    for (const path of found) {
+      const holder = this.holderOf(path);
+      if (holder === dirname(path) && automaticVariableFiles([basename(path)]).length > 0) continue;
+      addToGroup(this.paths, holder, path);
+      for (const folder of upwards(dirname(path))) {
+        const name = basename(folder);
+        if (name !== "test" && isEnvironmentName(name)) this.withEnvironments.add(dirname(folder));
+      }
+    }
+    if (this.paths.size > 0) this.indexShared();
+  }
+
+  /** The files in and below a module's folder, less those of modules further down. */
+  heldBy(folder: string): Entry[] {
+    return (this.paths.get(folder) ?? []).flatMap((path) => this.entryOf(path, folder, true));
+  }
+
+  /** The module that a file is kept with. The file need not exist. */
+  holderOf(path: string): string | undefined {
+    return [...upwards(dirname(path))].find((folder) => this.modules.has(folder));
+  }
+
+  /** Those of some files that are named after no root. */
+  readonly withoutRootNames = memoize((entries: readonly Entry[]) =>
+    entries.filter((entry) => !wordsOf(entry).some((word) => this.byRootName.has(word))),
+  );
+
+  private entryOf(path: string, home: string, isHeld: boolean): Entry | [] {
+    const file = readTfvars(this.loader.files, path);
+    if (isBackendFile(path.replace(/\.json$/, ""), file.names)) return [];
+    const segments = relative(home, path.replace(/\.tfvars(?:\.json)?$/, "")).split(sep);
+    const folders = segments.slice(0, -1);
+    // `test/` is an environment where others lie beside it.
+    const isTest = folders[0] === "test" && !this.withEnvironments.has(home);
+    const isExample = isTest || folders.some((name) => EXAMPLE_FOLDER.test(name));
+    return { ...file, home, isHeld, segments, isExample, isModel: isExample || isModel(file) };
+  }
+
+  private indexShared(): void {
+    const roots = [...this.modules].filter((folder) => !relative(this.top, folder).split(sep).includes("modules"));
+    const aboveRoots = new Set([this.top, ...roots.flatMap((folder) => [...upwards(dirname(folder))])]);
+    const entries = [...this.paths].flatMap(([holder, paths]) => {
+      const loose = (): Entry[] =>
+        paths.flatMap((path) => {
+          const home = [...upwards(dirname(path))].find((folder) => aboveRoots.has(folder));
+          return this.entryOf(path, home ?? this.top, false);
+        });
+      if (!holder) return loose();
+      const module = this.loader.loadModule(holder);
+      const { kind } = roleOf(this.loader.root(holder), module, [this.top]);
+      if (kind === "library") return paths.flatMap((path) => this.entryOf(path, holder, false));
+      // A folder may only declare the variables, for roots to link to.
+      if (kind === "undecided" && module.resources.size + module.calls.size + module.outputs.size === 0) return loose();
+      // A root that does not declare all that its file sets may keep the file for the roots below it.
+      const isPassedDown = ({ names }: Entry): boolean => !names?.every((name) => module.variables.has(name));
+      return aboveRoots.has(holder) ? this.heldBy(holder).filter(isPassedDown) : [];
+    });
+    const shared = entries.filter(({ isExample }) => !isExample);
+    const named = new Set(shared.length > 0 ? [...this.modules].flatMap((folder) => this.namedBy(folder)) : []);
+    const rootNames = new Set(roots.map((folder) => looseName(basename(folder))));
+    for (const entry of shared.filter(({ path }) => !named.has(path))) {
+      this.homes.add(entry.home);
+      for (const name of entry.names ?? [ANY_VARIABLE]) addToGroup(this.byVariable, name, entry);
+      for (const word of new Set(wordsOf(entry))) if (rootNames.has(word)) addToGroup(this.byRootName, word, entry);
+    }
+  }
+
+  /** A file that the project file or a unit gives to some roots is for no others. */
+  private namedBy(folder: string): string[] {
+    const root = this.loader.root(folder);
+    return namedVariableFiles(root, root.kind === "unit" ? assemble(root) : { directory: folder });
+  }
+}
+
+/** No variable can have this name. It stands for those of a file that cannot be read. */
+export const ANY_VARIABLE = "*";
+
+/** With no Git repository and no project file, it covers the folder that was searched. */
+export function catalogAround(loader: Loader, folder: string): Catalog {
+  const { files } = loader;
+  const top =
+    enclosingRepository(files, folder) ??
+    (loader.project(folder).directory || [...upwards(folder)].findLast((above) => loader.searched.has(above)) || folder);
+  return files.remember(`tfvars-catalog:${top}`, () => new Catalog(loader, top));
+}

@@ -1,0 +1,181 @@
+import { basename } from "node:path";
+import type { Variable } from "../../config/blocks/variable.js";
+import { addToGroup } from "../../util/groups.js";
+import { byKey, memoize } from "../../util/memoize.js";
+import { sortedBy } from "../../util/order.js";
+import { isWithin, upwards } from "../../util/paths.js";
+import { roleOf } from "../role.js";
+import type { Root } from "../root.js";
+import { ANY_VARIABLE, type Catalog, catalogAround, type Entry, looseName, wordsOf } from "./catalog.js";
+import { type Candidate, type Group, groupFiles, isEnvironmentName } from "./grouping.js";
+import type { Deployment, DeploymentInput } from "./index.js";
+import { hasPlaceholders } from "./variable-file.js";
+
+const ONE_WAY: readonly Deployment[] = [{ name: undefined, workspace: undefined, inputs: [], strayFiles: [] }];
+
+interface Paired extends Candidate {
+  readonly entry: Entry;
+  readonly isOwn: boolean;
+}
+
+/** Thousands of roots may declare the same variables and share thousands of files. They then share one answer. */
+const answersOf = memoize((_: Catalog) => memoize(byKey<readonly Deployment[]>));
+
+/** The deployments that a root's tfvars files suggest. */
+export function guessDeployments(root: Root): readonly Deployment[] {
+  const { loader, directory } = root;
+  const module = loader.loadModule(directory);
+  if (module.variables.size === 0) return ONE_WAY;
+  const catalog = catalogAround(loader, directory);
+  const { byVariable, byRootName } = catalog;
+  const own = catalog.heldBy(directory);
+  const shared = [ANY_VARIABLE, ...module.variables.keys()].filter((name) => byVariable.has(name));
+  if (own.length === 0 && shared.length === 0) return ONE_WAY;
+
+  // A unit names its files, and a library module is not deployed.
+  const isPlanned = root.kind === "folder" && roleOf(root, module, [catalog.top]).kind !== "library";
+  const pairing = new Pairing(root, module.variables, catalog, own);
+  const guess = (): readonly Deployment[] => pairing.deployments(isPlanned);
+  if (own.length > 0 || byRootName.has(looseName(basename(directory))) || root.ignores.length > 0) return guess();
+  const home = [...upwards(directory)].find((folder) => catalog.homes.has(folder));
+  const wanted = shared.map((name) => (module.variables.get(name)?.default ? `${name}?` : name));
+  return answersOf(catalog)(`${isPlanned} ${home} ${root.project.file} ${wanted.join()}`, guess);
+}
+
+/** Finds the files that are meant for one root. */
+class Pairing {
+  private readonly rootName: string;
+
+  constructor(
+    private readonly root: Root,
+    private readonly variables: ReadonlyMap<string, Variable>,
+    private readonly catalog: Catalog,
+    private readonly own: readonly Entry[],
+  ) {
+    this.rootName = looseName(basename(root.directory));
+  }
+
+  deployments(isPlanned: boolean): Deployment[] {
+    const own = this.own.filter((entry) => this.isWanted(entry));
+    const held = new Set(own.map(({ path }) => path));
+    const named = this.reaching(this.catalog.byRootName.get(this.rootName) ?? []).filter(
+      (entry) => this.isNear(entry) && !entry.isModel,
+    );
+    // With `conf/prod/net.tfvars` there for it, `net` takes nothing from `conf/prod/db.tfvars` that its own files set.
+    const covered = new Set(named.flatMap((entry) => this.namesIn(entry)));
+    const others = [ANY_VARIABLE, ...this.variables.keys()].flatMap((name) => {
+      const entries = this.catalog.byVariable.get(name) ?? [];
+      return this.reaching(covered.has(name) ? this.catalog.withoutRootNames(entries) : entries);
+    });
+    const shared = sortedBy(new Set([...named, ...others]), ({ path }) => path).filter(({ path }) => !held.has(path));
+
+    const isMeant = (entry: Entry): boolean =>
+      this.isNear(entry) &&
+      !entry.isModel &&
+      (named.includes(entry) || (entry.names !== undefined && !this.isForAnother(entry, named.length > 0)));
+    const groups = isPlanned ? this.group(this.ownCandidates(own), shared.filter(isMeant)) : groupFiles<Paired>([]);
+    const used = new Set(groups.flatMap(({ files }) => files.map(({ entry }) => entry.path)));
+    const strays = [...own, ...shared].map(({ path }) => path).filter((path) => !used.has(path));
+    const otherChoices = otherChoicesAmong(groups);
+    return groups.map((group) => {
+      const further = otherChoices(group);
+      return {
+        name: group.name,
+        workspace: undefined,
+        inputs: group.files.map((file) => inputOf(file, group.doubtful.has(file))),
+        strayFiles: further.length > 0 ? [...strays, ...further] : strays,
+      };
+    });
+  }
+
+  /** A root with deployments of its own takes shared files only as layers, or under the same names. */
+  private group(own: readonly Entry[], shared: readonly Entry[]): Group<Paired>[] {
+    const ownFiles = own.map((entry) => this.pair(entry, true));
+    const ownGroups = groupFiles(ownFiles);
+    if (shared.length === 0) return ownGroups;
+    const sharedGroups = groupFiles(shared.map((entry) => this.pair(entry, false)));
+    const hasOwn = ownGroups[0]?.name !== undefined;
+    const [main, extra] = hasOwn ? [ownGroups, sharedGroups] : [sharedGroups, ownGroups];
+    const byName = new Map(extra.map((group) => [group.name, group]));
+    return main.map((group) => {
+      const other = byName.get(group.name) ?? byName.get(undefined);
+      if (!other) return group;
+      const files = hasOwn ? [...other.files, ...group.files] : [...group.files, ...other.files];
+      return { name: group.name, files, doubtful: new Set([...group.doubtful, ...other.doubtful]) };
+    });
+  }
+
+  /** A file that sets only what the root lacks is for something else, unless it is an environment's with a slip in it. */
+  private ownCandidates(own: readonly Entry[]): Entry[] {
+    const fits = (entry: Entry): boolean => !entry.names?.length || this.namesIn(entry).length > 0;
+    const real = own.filter((entry) => !entry.isModel);
+    const hasAny = real.some(fits);
+    return real.filter((entry) => fits(entry) || (hasAny && entry.segments.some(isEnvironmentName)));
+  }
+
+  private pair(entry: Entry, isOwn: boolean): Paired {
+    const namesRoot = (word: string): boolean =>
+      isOwn
+        ? word === this.rootName && !isEnvironmentName(word)
+        : word === this.rootName || (this.catalog.byRootName.has(word) && !isEnvironmentName(word));
+    const segments = entry.segments.map((segment) =>
+      segment
+        .split(".")
+        .filter((word) => !namesRoot(looseName(word)))
+        .join("."),
+    );
+    return { entry, isOwn, segments, names: this.namesIn(entry) };
+  }
+
+  /** A file that is named after another root is this one's too only if it gives a value that this one cannot do without. */
+  private isForAnother(entry: Entry, hasNamesake: boolean): boolean {
+    const words = wordsOf(entry).filter((word) => this.catalog.byRootName.has(word));
+    if (hasNamesake && words.some(isEnvironmentName) && isEnvironmentName(this.rootName)) return true;
+    if (words.every(isEnvironmentName)) return false;
+    return hasNamesake || this.namesIn(entry).every((name) => this.variables.get(name)?.default);
+  }
+
+  private namesIn({ names }: Entry): string[] {
+    return names ? names.filter((name) => this.variables.has(name)) : [...this.variables.keys()];
+  }
+
+  private isNear({ home }: Entry): boolean {
+    return isWithin(this.root.directory, home);
+  }
+
+  private reaching(entries: readonly Entry[]): Entry[] {
+    const { directory } = this.root;
+    const reaches = (entry: Entry): boolean => !entry.isHeld || (this.isNear(entry) && entry.home !== directory);
+    return entries.filter((entry) => reaches(entry) && this.isWanted(entry));
+  }
+
+  private isWanted({ path }: Entry): boolean {
+    return !this.root.ignores.some((globs) => globs.covers(path));
+  }
+}
+
+function inputOf({ entry, isOwn }: Paired, isDoubtful: boolean): DeploymentInput {
+  return {
+    file: entry.path,
+    isCertain: isOwn && !isDoubtful && !hasPlaceholders(entry),
+    evidence: { kind: isOwn ? "own-file" : "shared-file", file: entry.path },
+  };
+}
+
+/**
+ * With `envs/{dev,prod}` and `regions/{eu,us}`, which set different variables, a plan gets one file of each folder. This
+ * gives, for a deployment of one such folder, the files of the others.
+ */
+function otherChoicesAmong(groups: readonly Group<Paired>[]): (group: Group<Paired>) => string[] {
+  const folderOf = ({ files }: Group<Paired>): string => files.at(-1)?.entry.segments.slice(0, -1)[0] ?? "";
+  const byFolder = new Map<string, Group<Paired>[]>();
+  for (const group of groups) addToGroup(byFolder, folderOf(group), group);
+  const choices = [...byFolder.values()].filter((some) => some.length > 1);
+  const filesOf = (some: readonly Group<Paired>[]): Paired[] => some.flatMap(({ files }) => files.slice(-1));
+  const others = memoize((folder: string): string[] => {
+    const names = new Set(filesOf(byFolder.get(folder) ?? []).flatMap((file) => file.names));
+    const disjoint = choices.map(filesOf).filter((files) => files.every((file) => !file.names.some((name) => names.has(name))));
+    return names.size > 0 ? disjoint.flat().map(({ entry }) => entry.path) : [];
+  });
+  return (group) => others(folderOf(group));
+}
