@@ -70,11 +70,21 @@ function load(given: Root, deployment: Deployment | undefined, remoteModules?: R
   if (module instanceof FileProblem) {
     diagnostics.push(notAFolder(module));
     const config = Config.empty(engine);
-    return { ...root, role: { kind: "undecided" }, workingFolder, deployment, config, diagnostics, valid: false, complete: false };
+    return {
+      ...root,
+      role: { kind: "undecided" },
+      workingFolder,
+      deployment,
+      config,
+      diagnostics,
+      valid: false,
+      complete: false,
+    };
   }
 
   const unreadableTests: Diagnostic[] = [];
-  const wantsTests = !deployment && loader.options.tests !== false && hasFeature(ENGINES[engine], "test-files", root.engineVersion);
+  const wantsTests =
+    !deployment && loader.options.tests !== false && hasFeature(ENGINES[engine], "test-files", root.engineVersion);
   const tests = wantsTests ? readTests(root, workingFolder, unreadableTests) : [];
   diagnostics.push(...unreadableTests);
   for (const test of tests) checkMockData(files, directory, test, engine, diagnostics, root.engineVersion);

@@ -12,7 +12,16 @@ import type { WorkingFolder } from "./working-folder.js";
 
 /** What decided a fact about a root. */
 export interface Evidence {
-  readonly kind: "option" | "project-file" | "terragrunt" | "version-file" | "lock-file" | "tofu-file" | "own-file" | "shared-file" | "default";
+  readonly kind:
+    | "option"
+    | "project-file"
+    | "terragrunt"
+    | "version-file"
+    | "lock-file"
+    | "tofu-file"
+    | "own-file"
+    | "shared-file"
+    | "default";
   /** The file that says so, as an absolute path. */
   readonly file?: string | undefined;
 }

@@ -61,7 +61,8 @@ export function applyVariables(
       values.set(option.name, { text: option.value, origin: "--var" });
       continue;
     }
-    const file = option instanceof Source ? decodeTfvars(option.filename, option) : readTfvars(files, resolve(option.file));
+    const file =
+      option instanceof Source ? decodeTfvars(option.filename, option) : readTfvars(files, resolve(option.file));
     for (const problem of file.diagnostics) diagnostics.push(problem);
     // An encrypted file may replace any value that came before it.
     if (file.isEncrypted) values.clear();
@@ -83,7 +84,11 @@ function automaticFiles(files: Files, { directory, overlay }: WorkingFolder): (V
 }
 
 /** One `roots` block serves many roots, and not each needs a file of its own. */
-function projectFiles({ files, project }: Root, variableFiles: readonly VariableFile[], diagnostics: Diagnostic[]): VariableOption[] {
+function projectFiles(
+  { files, project }: Root,
+  variableFiles: readonly VariableFile[],
+  diagnostics: Diagnostic[],
+): VariableOption[] {
   return variableFiles.filter(({ file, range }) => {
     // A pull request can change the project file, and must not get at the credentials of the machine that checks it.
     if (
@@ -108,7 +113,11 @@ export function namedVariableFiles(root: Root, { variables = [] }: WorkingFolder
   return options.flatMap((option) => ("file" in option ? resolve(option.file) : []));
 }
 
-function deploymentFiles(root: Root, deployment: Deployment | undefined, diagnostics: Diagnostic[]): readonly VariableOption[] {
+function deploymentFiles(
+  root: Root,
+  deployment: Deployment | undefined,
+  diagnostics: Diagnostic[],
+): readonly VariableOption[] {
   const declared = deployment && root.declared.find(({ name }) => name === deployment.name)?.variableFiles;
   if (deployment && !declared?.length) return deployment.inputs;
   return projectFiles(root, declared ?? root.variableFiles, diagnostics);
@@ -129,7 +138,12 @@ export function rootVariables(
   const { values, hasUnknownInputs } = applyVariables(
     files,
     [...(folder.defaults ?? []), ...shell, ...(folder.environment ?? [])],
-    [...automaticFiles(files, folder), ...(folder.variables ?? []), ...deploymentFiles(root, deployment, diagnostics), ...given],
+    [
+      ...automaticFiles(files, folder),
+      ...(folder.variables ?? []),
+      ...deploymentFiles(root, deployment, diagnostics),
+      ...given,
+    ],
     diagnostics,
   );
   return { values, hasUnknownInputs: hasUnknownInputs || Boolean(folder.hasUnknownInputs) };

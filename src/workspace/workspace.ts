@@ -38,6 +38,7 @@ export class Workspace {
   ) {
     this.directories = [directories].flat().map((directory) => resolve(directory));
     this.loader = options.loader ?? new Loader({ sharedVariables: true, ...options });
+    for (const directory of this.directories) this.loader.searched.add(this.loader.files.physicalPath(directory));
   }
 
   /** What is wrong with the project file, and what kept a part of the folders from being searched. */

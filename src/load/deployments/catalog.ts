@@ -151,6 +151,8 @@ export function catalogAround(loader: Loader, folder: string): Catalog {
   const { files } = loader;
   const top =
     enclosingRepository(files, folder) ??
-    (loader.project(folder).directory || [...upwards(folder)].findLast((above) => loader.searched.has(above)) || folder);
+    (loader.project(folder).directory ||
+      [...upwards(folder)].findLast((above) => loader.searched.has(above)) ||
+      folder);
   return files.remember(`tfvars-catalog:${top}`, () => new Catalog(loader, top));
 }

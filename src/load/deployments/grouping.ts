@@ -6,7 +6,8 @@ import { sortedBy } from "../../util/order.js";
 const GENERIC =
   /^(?:terraform|tofu|tf|auto|main|(?:tf[-_]?|workspace[-_]|env[-_])?(?:var|variable)s?|var[-_]?files|values|inputs|param(?:eter)?s|settings|conf|config(?:uration)?s?|env(?:ironment)?s?|workspaces?|deployments?)$/i;
 /** Names of files that go with any deployment. Those of the second kind are passed last. */
-const BASE_LAYER = /^_*(?:(?:common|defaults?|globals?)(?:[-_](?:vars|variables|values|settings|config|tags))?|shared|base|all|general)$/i;
+const BASE_LAYER =
+  /^_*(?:(?:common|defaults?|globals?)(?:[-_](?:vars|variables|values|settings|config|tags))?|shared|base|all|general)$/i;
 const LATE_LAYER = /^_*(?:secrets?|credentials?|creds|sensitive|overrides?)$/i;
 const LATE_AFFIX = /[-_](?:secrets?|credentials|overrides?)$|^(?:secrets?|credentials)[-_]/i;
 /** A name such as `prod`, `eu-staging` or `dev2`. */
@@ -78,7 +79,10 @@ function treeOf<T extends Candidate>(candidates: readonly T[]): Step<T> {
  * Tests whether a step is an alternative to those beside it. `acme` and `globex` are if they set the same variable. In a
  * folder such as `prod/`, `network` and `compute` go together unless they set mostly the same ones.
  */
-function alternativeTest(siblings: Iterable<Step<unknown>>, isInEnvironment: boolean): (step: Step<unknown>) => boolean {
+function alternativeTest(
+  siblings: Iterable<Step<unknown>>,
+  isInEnvironment: boolean,
+): (step: Step<unknown>) => boolean {
   const setters = new Map<string, Step<unknown>[]>();
   for (const step of siblings) for (const name of step.names) addToGroup(setters, name, step);
   return ({ names }) => {

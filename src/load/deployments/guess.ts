@@ -174,7 +174,9 @@ function otherChoicesAmong(groups: readonly Group<Paired>[]): (group: Group<Pair
   const filesOf = (some: readonly Group<Paired>[]): Paired[] => some.flatMap(({ files }) => files.slice(-1));
   const others = memoize((folder: string): string[] => {
     const names = new Set(filesOf(byFolder.get(folder) ?? []).flatMap((file) => file.names));
-    const disjoint = choices.map(filesOf).filter((files) => files.every((file) => !file.names.some((name) => names.has(name))));
+    const disjoint = choices
+      .map(filesOf)
+      .filter((files) => files.every((file) => !file.names.some((name) => names.has(name))));
     return names.size > 0 ? disjoint.flat().map(({ entry }) => entry.path) : [];
   });
   return (group) => others(folderOf(group));

@@ -40,7 +40,8 @@ export function checkRootSettings(attribute: Attribute, report: Report): boolean
   // An expression such as `{ prod = "a" }[deployment]` can be judged only with the real names.
   if (!isNames && usesDeployment(attribute)) return true;
   if (!isNames) read.paths(attribute);
-  else for (const { text, range } of read.texts(attribute)) if (text === "") read.refuse(range, "A name cannot be empty.");
+  else
+    for (const { text, range } of read.texts(attribute)) if (text === "") read.refuse(range, "A name cannot be empty.");
   return isValid;
 }
 
@@ -53,9 +54,18 @@ export function rootSettings(project: Project, directory: string, diagnostics: D
   const attributes = rootsBlocksFor(project, directory).flatMap((block) => block.attributes);
   const named = (name: string): Attribute[] => attributes.filter((attribute) => attribute.name === name);
   const reader = (deployment?: string): SettingReader =>
-    new SettingReader(reportTo(diagnostics), scopeOf(basename(directory), displayPath(directory, project.directory), deployment));
+    new SettingReader(
+      reportTo(diagnostics),
+      scopeOf(basename(directory), displayPath(directory, project.directory), deployment),
+    );
   const texts = (name: string): string[] => [
-    ...new Set(named(name).flatMap((attribute) => reader().texts(attribute).map(({ text }) => text))),
+    ...new Set(
+      named(name).flatMap((attribute) =>
+        reader()
+          .texts(attribute)
+          .map(({ text }) => text),
+      ),
+    ),
   ];
   const workspaces = texts("workspaces");
   const names = [...new Set([...texts("deployments"), ...workspaces])].sort(compareText);
@@ -75,7 +85,13 @@ export function rootSettings(project: Project, directory: string, diagnostics: D
     variableFiles: named("var_files").flatMap((attribute) => pathsFor([name], attribute).map(absolute)),
   }));
   const globs = (name: string): Globs[] =>
-    named(name).map((attribute) => new Globs(project.directory, pathsFor(names, attribute).map(({ file }) => file)));
+    named(name).map(
+      (attribute) =>
+        new Globs(
+          project.directory,
+          pathsFor(names, attribute).map(({ file }) => file),
+        ),
+    );
   const after = named("after").flatMap((attribute) => pathsFor(names, attribute).map(absolute));
   const isInAll = ({ file }: VariableFile): boolean =>
     declared.every(({ variableFiles }) => variableFiles.some((other) => other.file === file));

@@ -1,9 +1,10 @@
 import { resolve } from "node:path";
+import { namedVariableFiles } from "../../load/variable-inputs.js";
 import { ANY_NAME, globTexts } from "../guesses/texts.js";
 import { via } from "./inputs.js";
 import { pathPattern } from "./path-pattern.js";
 import type { RootTree } from "./root-tree.js";
-import { namedVariableFiles, ownFolder } from "./shared-facts.js";
+import { ownFolder } from "./shared-facts.js";
 
 /** These say that a part of a unit's own text was passed over. */
 const UNREAD_TEXT = ["terragrunt-unsupported", "syntax-error", "invalid-json", "unreadable-file", "encrypted-file"];

@@ -1,6 +1,7 @@
 // Some files reach a root although nothing in it names them: they are passed on a command line, or looked for upwards.
 import { basename, dirname } from "node:path";
 import type { Module } from "../../config/module.js";
+import { isBackendFile, mayBeBackendFile, suitsBackend } from "../../load/deployments/backend-files.js";
 import { FileProblem, type Files } from "../../load/files.js";
 import { isVariableFile } from "../../load/folder-kinds.js";
 import type { Loader } from "../../load/loader.js";
@@ -9,7 +10,6 @@ import type { Root } from "../../load/root.js";
 import { nearestPins, versionFileScope } from "../../load/version-files.js";
 import { addToGroup } from "../../util/groups.js";
 import { isWithin, upwards } from "../../util/paths.js";
-import { isBackendFile, mayBeBackendFile, suitsBackend } from "./backend-files.js";
 import { type Inputs, via } from "./inputs.js";
 import type { SharedFacts } from "./shared-facts.js";
 import { readVariableFile } from "./variable-files.js";

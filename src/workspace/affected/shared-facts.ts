@@ -1,8 +1,8 @@
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { isVariableFile } from "../../load/folder-kinds.js";
 import { assemble } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
-import type { WorkingFolder } from "../../load/working-folder.js";
+import { namedVariableFiles } from "../../load/variable-inputs.js";
 import type { Workspace } from "../workspace.js";
 import { anyWayOut, PathSigns } from "./path-signs.js";
 import { MAY_READ } from "./read-calls.js";
@@ -64,10 +64,4 @@ export class SharedFacts {
 /** Where a root's own files are stored. For a unit of a Terragrunt stack that is not the root's folder. */
 export function ownFolder(root: Root): string {
   return dirname(root.lockFilePath);
-}
-
-/** The variable files that the project file, a unit or the loader's options give a root. */
-export function namedVariableFiles(root: Root, { variables = [] }: WorkingFolder): string[] {
-  const options = [...root.variableFiles, ...variables, ...(root.loader.options.variables ?? [])];
-  return options.flatMap((option) => ("file" in option ? resolve(option.file) : []));
 }
