@@ -11,8 +11,8 @@ import type { LoadedRoot } from "../load/root.js";
 import { loadedRootsOf, type RootsOrPaths } from "../load/root-inputs.js";
 import { loadState, type State } from "../load/state.js";
 import { quote } from "../util/wording.js";
-import { downloadedFiles, factsOf, type RootContext } from "./root-context.js";
-import { extrasOf, type Rule, type RuleReport } from "./rule.js";
+import { downloadedFiles, factsOf, type RootContext, type SourceFixes } from "./root-context.js";
+import { extrasOf, type FindingExtras, type Rule, type RuleReport } from "./rule.js";
 import { BUILT_IN_RULES } from "./rules/index.js";
 import { resourcesForRules } from "./rules/values/resources-for-rules.js";
 import { mayReport, type RuleSwitches, severityAt } from "./severities.js";
@@ -23,6 +23,8 @@ export interface CheckOptions extends RuleSwitches {
   readonly rules?: readonly Rule[] | undefined;
   /** Takes the place of a root's local state. */
   readonly state?: State | undefined;
+  /** @internal For `--fix`: the edits that give providers their sources, on which all roots of the run have agreed. */
+  readonly sourceFixes?: SourceFixes | undefined;
 }
 
 /** What was found in all roots together. */
@@ -43,6 +45,8 @@ export interface CheckResult {
 export interface FindingEdits {
   readonly finding: Diagnostic;
   readonly edits: readonly Edit[];
+  /** @internal As the rule gave them. */
+  readonly roots?: ReadonlySet<string> | undefined;
 }
 
 /** Adds a value to the set under a key, and says whether it was new. */
@@ -94,6 +98,7 @@ export class Checker {
       ...factsOf(root),
       state: this.options.state ?? loadState(root),
       peeks: new Peeks(),
+      sourceFixes: this.options.sourceFixes,
       isNew: (module, key) => addNew(this.seenModules, module, key),
       isOff: (code, range) => !severityAt({ code, severity: CODES[code][0] }, range, root, this.options),
     };
@@ -108,9 +113,9 @@ export class Checker {
     const reporter =
       (rule: Rule, isWanted: (finding: Diagnostic) => boolean): RuleReport =>
       (range, detail, extras) => {
-        const { related, edits } = extrasOf(extras);
+        const { related = [], ...fix } = extrasOf(extras);
         const finding = diagnosticOf(rule, range, detail, related);
-        if (isWanted(finding)) this.keep(finding, root, rule, edits);
+        if (isWanted(finding)) this.keep(finding, root, rule, fix);
       };
     const modules = this.newModules(context);
     const calls = this.newCalls(context);
@@ -139,7 +144,7 @@ export class Checker {
     );
   }
 
-  private keep(item: Diagnostic, root: LoadedRoot, rule?: Rule, edits: readonly Edit[] = []): void {
+  private keep(item: Diagnostic, root: LoadedRoot, rule?: Rule, { edit = [], roots }: FindingExtras = {}): void {
     const { code, range, detail } = item;
     const severity = severityAt(rule ?? item, range, root, this.options);
     // Roots and units share files, so what counts is where a finding is written, and not which tree it came from.
@@ -148,7 +153,8 @@ export class Checker {
     this.found.push(finding);
     // The root was read in full, but a rule has given up on it.
     if (rule && isGap(item)) this.complete = false;
-    if (edits.length > 0) this.offered.push({ finding, edits });
+    const edits = [edit].flat();
+    if (edits.length > 0) this.offered.push({ finding, edits, roots });
     if (!range) {
       const file = root.config.module.files.find(({ source }) => !source.pieces);
       this.standInPaths.set(finding, file?.source.filename ?? root.directory);

@@ -5,6 +5,7 @@ import type { Loader } from "../load/loader.js";
 import type { Root } from "../load/root.js";
 import { addToGroup } from "../util/groups.js";
 import type { CheckOptions, CheckResult } from "./checker.js";
+import { CODES_OF_MISSING_SOURCES } from "./new-findings.js";
 import { BUILT_IN_RULES } from "./rules/index.js";
 
 /**
@@ -31,9 +32,10 @@ export function formerRoots(roots: readonly Root[], present: CheckResult, change
   return [...former.values()];
 }
 
-/** A rule that finds nothing now need not run at the merge base. */
+/** A rule that finds nothing now need not run at the merge base, unless its findings can excuse another's. */
 export function formerOptions(options: CheckOptions, present: CheckResult): CheckOptions {
   const found = new Set(present.diagnostics.map(({ code }) => code));
+  if (found.has("unconstrained-provider")) for (const code of CODES_OF_MISSING_SOURCES) found.add(code);
   const codes = [...BUILT_IN_RULES, ...(options.rules ?? [])].map(({ code }) => code);
   return { ...options, disable: codes.filter((code) => !found.has(code)) };
 }

@@ -14,8 +14,10 @@ interface Description extends FindingContext {
   readonly folder: string;
 }
 
+/** The first word in quotes in their message is the local name. */
+export const CODES_OF_MISSING_SOURCES = ["undeclared-provider", "provider-source-mismatch"];
 /** These are about a whole module, and point at whichever of its blocks comes first. */
-const CODES_OF_WHOLE_MODULES = ["undeclared-provider", "provider-source-mismatch", "lock-missing-provider"];
+const CODES_OF_WHOLE_MODULES = [...CODES_OF_MISSING_SOURCES, "lock-missing-provider"];
 
 /** A word that may be a path, less the full stop of its sentence. */
 const PATH_IN_MESSAGE = /[^\s"(),:]{0,1000}[^\s"(),:.]/g;
@@ -42,9 +44,12 @@ class Pairing {
     private older: readonly Description[],
   ) {}
 
-  pairBy(keyOf: (description: Description) => string, mayPair: (older: Description) => boolean = () => true): void {
-    const candidates = new Map<string, Description[]>();
-    for (const description of this.older.filter(mayPair)) addToGroup(candidates, keyOf(description), description);
+  pairBy(
+    keyOf: (present: Description) => string,
+    olderKeyOf: (older: Description) => string | undefined = keyOf,
+  ): void {
+    const candidates = new Map<string | undefined, Description[]>();
+    for (const description of this.older) addToGroup(candidates, olderKeyOf(description), description);
     const paired = new Set<Description>();
     this.unpaired = this.unpaired.filter((description) => {
       const partner = candidates.get(keyOf(description))?.pop();
@@ -86,8 +91,18 @@ export function onlyNewFindings(present: CheckResult, former: CheckResult, chang
   const blocks = blocksAround(pairing.unpaired);
   pairing.pairBy(
     ({ gist, folder }) => `${gist}\n${folder}`,
-    ({ finding, folder, header }) =>
-      CODES_OF_WHOLE_MODULES.includes(finding.code) || !blocks.has(`${folder}\n${header}`),
+    ({ finding, gist, folder, header }) =>
+      CODES_OF_WHOLE_MODULES.includes(finding.code) || !blocks.has(`${folder}\n${header}`)
+        ? `${gist}\n${folder}`
+        : undefined,
+  );
+  // A provider with no entry had no constraint either. So `aws = { source = … }`, as `--fix` writes it, is nothing new.
+  pairing.pairBy(
+    ({ finding, folder, marked }) => `${finding.code}\n${folder}\n${/[\w-]+/.exec(marked)}`,
+    ({ finding, folder }) =>
+      CODES_OF_MISSING_SOURCES.includes(finding.code)
+        ? `unconstrained-provider\n${folder}\n${/(?<=")[^"]+/.exec(finding.detail)}`
+        : undefined,
   );
   return withFindings(
     present,

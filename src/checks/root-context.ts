@@ -9,6 +9,7 @@ import type { LoadedRoot } from "../load/root.js";
 import type { State } from "../load/state.js";
 import { providerRequirements, type Requirements } from "../requirements/requirements.js";
 import { isWithin } from "../util/paths.js";
+import type { FindingExtras } from "./rule.js";
 
 /** A root, with what both rules and fixes need to know of it. */
 export interface RootFacts extends LoadedRoot {
@@ -22,11 +23,16 @@ export interface RootFacts extends LoadedRoot {
   isDownloaded(node: Config): boolean;
 }
 
+/** @internal The edit that gives a local name its source in some modules, as far as that source is clear. */
+export type SourceFixes = (name: string, modules: readonly Module[]) => Pick<FindingExtras, "edit" | "roots">;
+
 /** What a rule knows of one root. */
 export interface RootContext extends RootFacts {
   readonly state: State | undefined;
   /** @internal The syntax trees that the built-in rules share while they look at this root. */
   readonly peeks: Peeks;
+  /** @internal Only for `--fix`. */
+  readonly sourceFixes: SourceFixes | undefined;
   /** @internal True only the first time in a run that it is given this module and key. */
   isNew(module: Module, key: string): boolean;
   /** @internal Whether a finding with this code would be turned off in this place. */

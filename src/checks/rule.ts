@@ -12,17 +12,15 @@ export interface FindingExtras {
   readonly related?: readonly Related[] | undefined;
   /** What `--fix` changes, unless the finding is ignored. Several edits are made together or not at all. */
   readonly edit?: Edit | readonly Edit[] | undefined;
+  /** @internal The folders of the roots whose providers the edit may change. By default, all roots of the run. */
+  readonly roots?: ReadonlySet<string> | undefined;
 }
 
 /** Takes one finding of a rule. The detail says what to do. A list as the third argument is that of related places. */
 export type RuleReport = (range: Range, detail: string, extras?: FindingExtras | readonly Related[]) => void;
 
-export function extrasOf(extras: FindingExtras | readonly Related[] = []): {
-  related: readonly Related[];
-  edits: readonly Edit[];
-} {
-  if ("length" in extras) return { related: extras, edits: [] };
-  return { related: extras.related ?? [], edits: [extras.edit ?? []].flat() };
+export function extrasOf(extras: FindingExtras | readonly Related[] = {}): FindingExtras {
+  return "length" in extras ? { related: extras } : extras;
 }
 
 /** One kind of finding, and the way to look for it. A rule has any of the four methods. */
@@ -33,6 +31,8 @@ export interface Rule {
   readonly summary: string;
   /** If true, it runs only where `enable` or a `rule` block of the project file turns it on. */
   readonly offByDefault?: boolean;
+  /** Whether its findings may have an `edit`. A built-in rule runs for `--fix` only if it says so. */
+  readonly fixable?: boolean;
   /** Runs once for each folder, however often it is called. It does not run for downloaded modules. */
   module?(module: Module, report: RuleReport): void;
   /** Runs once for each `module` block and the folder that it leads to. See `child.status` for whether that loaded. */

@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
+import { diagnostic } from "../diagnostics/diagnostic.js";
 import type { Loader } from "../load/loader.js";
 import { pathText } from "../reports/screen.js";
 import { printable } from "../reports/terminal.js";
+import { Problem } from "../util/problem.js";
+import { type FileChange, finishKilledRun } from "../workspace/edits/apply.js";
 import { formatChange, hasMaskedLines } from "../workspace/edits/diff.js";
-import type { FileChange } from "../workspace/edits/file-change.js";
 import { matchFolders } from "../workspace/search.js";
 import type { Invocation } from "./command.js";
 import { stderr, stdout } from "./output.js";
@@ -14,6 +16,16 @@ export function foldersGiven(loader: Loader, patterns: readonly string[], invoca
   return (patterns.length > 0 ? patterns : ["."]).flatMap((pattern) =>
     isGlob(loader, pattern) ? matchFolders(loader, pattern, invocation.values("exclude")).folders : resolve(pattern),
   );
+}
+
+/** A command that writes does this before it reads, so that it plans from whole files. */
+export function finishEarlierRuns(patterns: readonly string[], invocation: Invocation): void {
+  for (const pattern of invocation.has("dry-run") ? [] : [".", ...patterns]) {
+    const paths = finishKilledRun(resolve(pattern));
+    if (paths instanceof Problem) stderr.diagnostics([diagnostic("write-failed", undefined, paths.message)]);
+    else
+      for (const path of paths) stderr.write(`Wrote ${pathText(path)}, which a run that was killed had left undone.\n`);
+  }
 }
 
 /** For `--dry-run`. Only a terminal gets control characters escaped, since `patch` needs them as they are. */

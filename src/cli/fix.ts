@@ -1,29 +1,34 @@
-import { type FixOptions, reviewFixes } from "../checks/fix/plan.js";
+import { type FixOptions, type FixPlan, reviewFixes } from "../checks/fix/plan.js";
 import { diagnostic } from "../diagnostics/diagnostic.js";
 import type { Loader } from "../load/loader.js";
 import { pathText, widthOf, wrap } from "../reports/screen.js";
 import { printable } from "../reports/terminal.js";
-import { writeChanges } from "../workspace/edits/file-change.js";
+import { deliverSignals } from "../util/mutex.js";
+import { planAndApply } from "../workspace/edits/apply.js";
 import { foldersGiven, printDiff } from "./changes.js";
 import type { Invocation } from "./command.js";
 import { stderr } from "./output.js";
 import type { Roots } from "./roots.js";
 
 /** Writes the fixes or, for `--dry-run`, prints them. Gives a loader that sees the files as they now are. */
-export function fixRoots(invocation: Invocation, roots: Roots, options: FixOptions): Loader {
-  const { loader, verdict } = roots;
+export async function fixRoots(invocation: Invocation, roots: Roots, options: FixOptions): Promise<Loader> {
+  const { loader, verdict, directories } = roots;
   const within = foldersGiven(loader, invocation.positionals, invocation);
-  const { fixes, refusals, diagnostics } = reviewFixes(roots.unloaded, { ...options, within });
-  stderr.diagnostics(diagnostics);
-  for (const { message } of refusals)
+  const review = (isRetry: boolean): FixPlan =>
+    reviewFixes(directories, { ...options, within, loader: isRetry ? loader.with({}) : loader });
+  const isDryRun = invocation.has("dry-run");
+  const { plan, problem } = isDryRun ? { plan: review(false) } : await planAndApply(review);
+  stderr.diagnostics(plan.diagnostics);
+  for (const { message } of plan.refusals)
     stderr.write(`${wrap(`Not fixed: ${printable(message)}`, widthOf(stderr)).join("\n")}\n`);
-  if (invocation.has("dry-run")) {
-    printDiff(fixes);
+  if (isDryRun) {
+    printDiff(plan.changes);
     return loader;
   }
-  const problem = writeChanges(fixes);
   if (problem) stderr.diagnostics([diagnostic("write-failed", undefined, problem.message)]);
-  else for (const { path } of fixes) stderr.write(`Fixed ${pathText(path)}\n`);
+  else for (const { path } of plan.changes) stderr.write(`Fixed ${pathText(path)}\n`);
   verdict.note({ failed: problem !== undefined });
+  // Otherwise Ctrl-C would wait for the whole check that follows.
+  await deliverSignals();
   return loader.with({});
 }

@@ -1,4 +1,5 @@
 import type { CheckResult } from "../checks/checker.js";
+import { BUILT_IN_RULES } from "../checks/rules/index.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { addToGroup } from "../util/groups.js";
 import { compareText } from "../util/order.js";
@@ -7,7 +8,6 @@ import { printable, type Style, table } from "./terminal.js";
 
 /** With more findings than this, a reader is told how to take them in smaller parts. */
 const MAX_FINDINGS_WITHOUT_ADVICE = 20;
-const FIXABLE_CODES = ["undeclared-provider", "provider-source-mismatch"];
 
 export function countBySeverity({ diagnostics }: CheckResult): { errors: number; warnings: number } {
   const errors = diagnostics.filter(({ severity }) => severity === "error").length;
@@ -52,7 +52,10 @@ export function formatAdvice({ diagnostics, olderCount }: CheckResult): string {
   const hasAny = (...codes: string[]): boolean => diagnostics.some(({ code }) => codes.includes(code));
   const rows = [
     hasAny("module-not-installed", "module-stale") && ["--fetch", "reads the missing modules (or run: tftree get -r)"],
-    hasAny(...FIXABLE_CODES) && ["--fix", "declares providers where their source is clear"],
+    BUILT_IN_RULES.some(({ code, fixable }) => fixable && hasAny(code)) && [
+      "--fix",
+      "mends the findings that have one clear remedy",
+    ],
     olderCount === undefined && ["--since REF", "shows only the findings that a branch adds"],
     ["--format line", "lists every finding, one a line"],
     ["--disable CODE", "turns a code off, as does a rule block in .tftree.hcl"],

@@ -12,3 +12,16 @@ test.each(["check", "providers", "affected"])("%s --since is incomplete if Git f
   const { status, stderr } = await tftree([command, "--since", "HEAD"], { cwd, env: { PATH } });
   expect([status, stderr]).toEqual([3, expect.stringContaining("out of order")]);
 });
+
+const FORK = 'terraform {\n  required_providers {\n    dd = { source = "acme/dd" }\n  }\n}\nresource "dd_x" "a" {}\n';
+const CALL = 'module "m" {\n  source = "./m"\n}\n';
+
+test.each([
+  ["a new entry", { "main.tf": 'resource "random_id" "x" {}\nresource "aws_vpc" "x" {}\n' }],
+  ["an entry above one that had no version", { "main.tf": `${CALL}resource "dd_x" "a" {}\n`, "m/main.tf": FORK }],
+  ["a source", { "main.tf": CALL + FORK.replace('source = "acme/dd"', ""), "m/main.tf": FORK }],
+])("%s that --fix writes is no new finding", async (_, files) => {
+  const cwd = commitAll(tempTree(files));
+  expect((await tftree(["check", "--fix"], { cwd })).stderr).toContain("Fixed");
+  expect(await tftree(["check", "-r", "--since", "HEAD", "--strict"], { cwd })).toMatchObject({ status: 0 });
+});

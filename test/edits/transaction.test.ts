@@ -2,8 +2,15 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, linkSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { applyFix, check, formatFix, MemoryFileSystem, reviewFixes, setAttribute } from "../../src/index.js";
-import { writeChanges } from "../../src/workspace/edits/file-change.js";
+import {
+  applyChanges,
+  applyFix,
+  check,
+  formatFix,
+  MemoryFileSystem,
+  reviewFixes,
+  setAttribute,
+} from "../../src/index.js";
 import { calls, inMemory, locks, requires, uses } from "../checks/support.js";
 import { gitRepository } from "../remote/modules/support.js";
 import { tempTree, writeTree } from "../support/folders.js";
@@ -227,7 +234,7 @@ test("if one file cannot be written, the others are put back", () => {
     { path: "/a", before: "old", after: "new" },
     ...["/b", "/c"].map((path) => ({ path, before: undefined, after: "new" })),
   ];
-  expect(writeChanges(changes, fileSystem).message).toContain("(ENOSPC). Nothing was changed.");
+  expect(applyChanges({ changes, fileSystem }).message).toContain("(ENOSPC). Nothing was changed.");
   expect([fileSystem.readDirectory("/").length, new TextDecoder().decode(fileSystem.readFile("/a", 9))]).toEqual([
     1,
     "old",

@@ -1,11 +1,9 @@
 import { impliedProvider } from "../../addresses/provider.js";
 import type { Module } from "../../config/module.js";
 import { type Range, writtenRange } from "../../diagnostics/source.js";
-import { loadRoot } from "../../load/read-root.js";
-import type { Root } from "../../load/root.js";
+import type { LoadedRoot } from "../../load/root.js";
 import { isWithin } from "../../util/paths.js";
 import { isIgnoredForUser } from "../../workspace/edits/ignored.js";
-import { withoutPersonalOverrides } from "../../workspace/edits/personal-overrides.js";
 import { isHashiCorpProvider, type NameInDoubt, namesInDoubt } from "../provider-sources.js";
 import { downloadedFiles, factsOf, type RootFacts } from "../root-context.js";
 import { providerSourceMismatch } from "../rules/provider-source-mismatch.js";
@@ -30,8 +28,8 @@ export interface Evidence {
 }
 
 /** For each name that a local module of a root gives no source. */
-export function evidenceOf(given: Root, switches: RuleSwitches): Evidence[] {
-  const root = factsOf(withoutPersonalOverrides(loadRoot(given)));
+export function evidenceOf(given: LoadedRoot, switches: RuleSwitches): Evidence[] {
+  const root = factsOf(given);
   const isDownloadedFile = downloadedFiles(root);
   return namesInDoubt(root).map((doubt) => ({
     root: root.directory,

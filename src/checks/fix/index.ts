@@ -1,2 +1,1 @@
-export { applyFix, formatFix } from "./apply.js";
-export { type Fix, type FixOptions, type FixPlan, planFixes, reviewFixes } from "./plan.js";
+export { applyFix, type Fix, type FixOptions, type FixPlan, planFixes, reviewFixes } from "./plan.js";

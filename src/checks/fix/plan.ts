@@ -1,12 +1,14 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { FileSystem } from "../../load/file-system.js";
+import { loadRoot } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../../load/root-inputs.js";
-import type { FileChange } from "../../workspace/edits/file-change.js";
-import type { Proposal } from "../../workspace/edits/proposal.js";
+import { applyChanges, type EditPlan, type FileChange, StalePlan } from "../../workspace/edits/apply.js";
+import { withoutPersonalOverrides } from "../../workspace/edits/personal-overrides.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import { type EditScope, Transaction } from "../../workspace/edits/transaction.js";
 import { Checker, type CheckOptions } from "../checker.js";
+import { BUILT_IN_RULES } from "../rules/index.js";
 import { errorsOf } from "./errors.js";
 import { evidenceOf } from "./evidence.js";
 import { ProviderFixes } from "./provider-fixes.js";
@@ -21,7 +23,8 @@ export interface Fix extends FileChange {
 export interface FixOptions extends Pick<CheckOptions, "rules" | "disable" | "enable">, EditScope, RootOptions {}
 
 /** What `--fix` would do. */
-export interface FixPlan {
+export interface FixPlan extends EditPlan {
+  /** The same as `changes`, for `applyFix`. */
   readonly fixes: readonly Fix[];
   /** Why other findings that have a fix are left as they are. */
   readonly refusals: readonly EditRefusal[];
@@ -32,39 +35,44 @@ export interface FixPlan {
 /** Edits that overlap wait for the next pass. A rule whose edit never satisfies it would go on for ever. */
 const MAX_PASSES = 10;
 
-function ruleProposals(roots: readonly Root[], options: FixOptions): Proposal[] {
-  const [first] = roots;
-  if (!first || !options.rules?.length) return [];
-  const checker = new Checker(first.loader, options);
-  checker.add(roots);
-  const directories = new Set(roots.map(({ directory }) => directory));
-  return checker.edits().map(({ edits }) => ({ edits, roots: directories }));
+/** Runs the rules on the transaction's current files, and accepts the edits that are safe. Gives why the others are not. */
+function fixOnce(transaction: Transaction, given: readonly [Root, ...Root[]], options: FixOptions): EditRefusal[] {
+  const first = transaction.current.open(given[0]);
+  const trees = given.map((root) => withoutPersonalOverrides(loadRoot(transaction.current.open(root))));
+  const providerFixes = new ProviderFixes(transaction, first);
+  const sourceFixes = providerFixes.choose(trees.flatMap((tree) => evidenceOf(tree, options)));
+  const unfixable = BUILT_IN_RULES.filter(({ fixable }) => !fixable).map(({ code }) => code);
+  const checker = new Checker(first.loader, {
+    ...options,
+    sourceFixes,
+    disable: [...unfixable, ...(options.disable ?? [])],
+  });
+  checker.add(trees);
+  const allRoots = new Set(given.map(({ directory }) => directory));
+  const refused = transaction.settle(checker.edits().map(({ edits, roots = allRoots }) => ({ edits, roots })));
+  return [...providerFixes.refusals, ...refused.values()];
 }
 
 /**
- * Plans the edits of the given `rules`, and those that mend `undeclared-provider` and `provider-source-mismatch`. An edit
- * is kept only if no root in the repository gets worse. It writes nothing: see `applyFix` and `formatFix`.
+ * Plans the edits of the built-in rules and of the given `rules`. An edit is kept only if no root in the repository gets
+ * worse. It writes nothing: see `applyChanges` and `formatFix`.
  */
 export function reviewFixes(inputs: RootsOrPaths, options: FixOptions = {}): FixPlan {
   const [first, ...others] = rootsOf(inputs, options);
-  if (!first) return { fixes: [], refusals: [], diagnostics: [] };
+  if (!first) return { changes: [], fixes: [], refusals: [], diagnostics: [] };
   const transaction = new Transaction([first, ...others], options, errorsOf);
   let refusals: EditRefusal[] = [];
   for (let pass = 0, isDone = false; pass < MAX_PASSES && !isDone; pass++) {
-    const { current } = transaction;
-    const roots = [first, ...others].map((root) => current.open(root));
-    const providerFixes = new ProviderFixes(transaction, current.open(first));
-    const proposals = [
-      ...providerFixes.propose(roots.flatMap((root) => evidenceOf(root, options))),
-      ...ruleProposals(roots, options),
-    ];
-    const refused = transaction.settle(proposals);
-    refusals = [...providerFixes.refusals, ...refused.values()];
-    isDone = [...transaction.current.texts].every(([path, text]) => current.texts.get(path) === text);
+    const { texts } = transaction.current;
+    refusals = fixOnce(transaction, [first, ...others], options);
+    isDone = [...transaction.current.texts].every(([path, text]) => texts.get(path) === text);
   }
   const { fileSystem } = first.loader.options;
+  const changes = transaction.changes();
   return {
-    fixes: transaction.changes().map((change) => (fileSystem ? { ...change, fileSystem } : change)),
+    changes,
+    fileSystem,
+    fixes: changes.map((change) => (fileSystem ? { ...change, fileSystem } : change)),
     refusals: [...new Map(refusals.map((refusal) => [refusal.message, refusal])).values()],
     diagnostics: transaction.diagnostics,
   };
@@ -73,4 +81,11 @@ export function reviewFixes(inputs: RootsOrPaths, options: FixOptions = {}): Fix
 /** The fixes of `reviewFixes` alone. */
 export function planFixes(roots: RootsOrPaths, options: FixOptions = {}): Fix[] {
   return [...reviewFixes(roots, options).fixes];
+}
+
+/** `applyChanges` for one fix. It gives false if the file has changed since, and throws if it cannot be written. */
+export function applyFix({ fileSystem, ...change }: Fix): boolean {
+  const problem = applyChanges({ changes: [change], fileSystem });
+  if (problem && !(problem instanceof StalePlan)) throw new Error(problem.message);
+  return !problem;
 }

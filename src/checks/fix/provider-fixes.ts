@@ -5,14 +5,14 @@ import type { Root } from "../../load/root.js";
 import { sortedBy } from "../../util/order.js";
 import { displayPath } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
-import type { Proposal } from "../../workspace/edits/proposal.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import type { Transaction } from "../../workspace/edits/transaction.js";
+import type { SourceFixes } from "../root-context.js";
 import { chooseSources, type OpenName } from "./choose-sources.js";
 import { declareProviders } from "./declare-providers.js";
 import type { Evidence } from "./evidence.js";
 
-/** What `--fix` does about `undeclared-provider` and `provider-source-mismatch`. */
+/** Works out the edits of `undeclared-provider` and `provider-source-mismatch`. */
 export class ProviderFixes {
   readonly refusals: EditRefusal[] = [];
 
@@ -22,8 +22,8 @@ export class ProviderFixes {
     private readonly root: Root,
   ) {}
 
-  /** One proposal for each module, since its new entries go into one block. */
-  propose(evidence: Iterable<Evidence>): Proposal[] {
+  /** A module's new entries go into one block, so each of its findings gets the same edit for all its names. */
+  choose(evidence: Iterable<Evidence>): SourceFixes {
     const chosen = chooseSources(evidence, (open, source) => this.mayDeclare(open, source));
     const byModule = new Map<Module, { sources: Map<string, string>; roots: Set<string> }>();
     for (const [open, source] of sortedBy(chosen, ([{ name }]) => name)) {
@@ -35,7 +35,16 @@ export class ProviderFixes {
         byModule.set(module, group);
       }
     }
-    return Array.from(byModule, ([module, { sources, roots }]) => ({ edits: this.edits(module, sources), roots }));
+    return (name, modules) => {
+      const groups = [...new Set(modules)].flatMap((module) => {
+        const group = byModule.get(module);
+        return group?.sources.has(name) ? { module, ...group } : [];
+      });
+      return {
+        edit: groups.flatMap(({ module, sources }) => this.edits(module, sources)),
+        roots: new Set(groups.flatMap(({ roots }) => [...roots])),
+      };
+    };
   }
 
   private edits(module: Module, sources: ReadonlyMap<string, string>): Edit[] {

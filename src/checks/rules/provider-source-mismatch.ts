@@ -12,6 +12,7 @@ const MAX_LISTED = 50;
 
 /** A source is not inherited: a module that gives none gets `hashicorp/NAME`, whatever its caller declares. */
 export const providerSourceMismatch = builtInRule(CODE, {
+  fixable: true,
   root(root, report) {
     for (const { name, fallbacks, declared } of namesInDoubt(root)) {
       const implied = impliedProvider(name, root.engine);
@@ -33,13 +34,15 @@ export const providerSourceMismatch = builtInRule(CODE, {
         remote.length > 0 &&
           `These remote modules must be fixed upstream: ${someOf(remote, ({ node }) => describeRemote(node), MAX_LISTED)}.`,
       ];
-      report(first.range, sentences.filter(Boolean).join(" "), [
+      const related = [
         ...others.map(({ provider, range }) => ({
           message: `${provider.display(root.engine)} is declared here`,
           range,
         })),
         ...rest.map(({ range }) => ({ message: "This module gives no source either", range })),
-      ]);
+      ];
+      const modules = local.map(({ node }) => node.module);
+      report(first.range, sentences.filter(Boolean).join(" "), { related, ...root.sourceFixes?.(name, modules) });
     }
   },
 });

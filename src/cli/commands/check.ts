@@ -8,6 +8,7 @@ import type { LoadedRoot } from "../../load/root.js";
 import { loadedRootsOf } from "../../load/root-inputs.js";
 import { type CheckFormat, formatCheck } from "../../reports/check.js";
 import { didYouMean, quote } from "../../util/wording.js";
+import { finishEarlierRuns } from "../changes.js";
 import { checkPlugins, PLUGIN_CHECK_OPTIONS } from "../check-plugins.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { fixRoots } from "../fix.js";
@@ -79,6 +80,7 @@ export const command: Command = {
     const disable = codesOf(invocation, "disable");
     const enable = codesOf(invocation, "enable");
     const dryRun = invocation.has("dry-run");
+    if (invocation.has("fix")) finishEarlierRuns(invocation.positionals, invocation);
     const roots = await openRoots(invocation, invocation.positionals, "every-folder");
     const ref = invocation.value("since");
     const change =
@@ -86,7 +88,8 @@ export const command: Command = {
         ? undefined
         : changeToCompare(ref, roots.directories[0], roots.verdict, "So older findings are shown too.");
     const state = await givenState(invocation, roots);
-    const loader = dryRun || invocation.has("fix") ? fixRoots(invocation, roots, { disable, enable }) : roots.loader;
+    const loader =
+      dryRun || invocation.has("fix") ? await fixRoots(invocation, roots, { disable, enable }) : roots.loader;
 
     const options = { disable, enable, state };
     // These roots get a verdict of their own, since what is disabled or ignored must not count.

@@ -4,6 +4,7 @@ import { isNamed } from "../../remote/providers/lock/planner.js";
 import type { LockOptions, LockResult } from "../../remote/providers/lock/types.js";
 import { lockSummary, lockToJson, lockToText } from "../../reports/lock.js";
 import { quote } from "../../util/wording.js";
+import { finishEarlierRuns } from "../changes.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
 import { PLATFORM_OPTION, platformsOf } from "../platform-option.js";
@@ -53,6 +54,7 @@ export const command: Command = {
   examples: ["tftree lock -r --platform linux_amd64 --platform darwin_arm64", "tftree lock --upgrade=aws infra/prod"],
   async run(invocation) {
     const options = lockOptions(invocation);
+    finishEarlierRuns(invocation.positionals, invocation);
     const roots = await openRoots(invocation, invocation.positionals, "roots");
     const results = await whileFetching((onProgress) => lockProviders(roots, { ...options, onProgress }));
     for (const result of results) roots.verdict.note(result);

@@ -1,12 +1,13 @@
 import { diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import type { Root } from "../../load/root.js";
 import type { UpgradePlan } from "../../remote/upgrades/types.js";
-import { applyUpgrade, planUpgrade } from "../../remote/upgrades/upgrade.js";
+import { planUpgrade } from "../../remote/upgrades/upgrade.js";
 import { pathText } from "../../reports/screen.js";
 import { upgradeToJson } from "../../reports/upgrade-json.js";
 import { quote } from "../../util/wording.js";
+import { planAndApply } from "../../workspace/edits/apply.js";
 import { hasConfiguration } from "../../workspace/search.js";
-import { foldersGiven } from "../changes.js";
+import { finishEarlierRuns, foldersGiven } from "../changes.js";
 import { type Command, UsageError } from "../command.js";
 import { withModuleProgress } from "../module-progress.js";
 import { stderr, stdout } from "../output.js";
@@ -60,18 +61,24 @@ export const command: Command = {
     const { provider, version } = word === "" ? { provider: "", version: undefined } : parseProviderAt(word);
     if (version === undefined) throw new UsageError("Name a provider and a version, as in aws@6.");
     const platforms = platformsOf(invocation);
+    finishEarlierRuns(folders, invocation);
     const roots = await openRoots(invocation, folders, "roots");
     // A root cannot move without the shared modules that it calls, so the working directory counts as given.
     const given = [".", ...folders, ...invocation.values("within")];
     const within = foldersGiven(roots.loader, given, invocation);
-    const chosen = rootsToUpgrade(roots);
-    const plan = await withModuleProgress((onProgress) =>
-      planUpgrade(chosen, provider, version, { within, platforms, onProgress }),
-    );
+    const chosen = rootsToUpgrade(roots).map(({ directory }) => directory);
+    const makePlan = (isRetry: boolean): Promise<UpgradePlan> => {
+      const loader = isRetry ? roots.loader.with({}) : roots.loader;
+      return withModuleProgress((onProgress) =>
+        planUpgrade(chosen, provider, version, { loader, within, platforms, onProgress }),
+      );
+    };
+    const { plan, problem } = invocation.has("dry-run")
+      ? { plan: await makePlan(false) }
+      : await planAndApply(makePlan);
     checkNeeded(plan);
 
     if (!invocation.has("json")) printPlan(plan, invocation);
-    const problem = invocation.has("dry-run") ? undefined : applyUpgrade(plan);
     const failures = problem ? [diagnostic("write-failed", undefined, problem.message)] : [];
     const outcome = { ...plan, diagnostics: [...plan.diagnostics, ...failures] };
     if (invocation.has("json")) stdout.json(upgradeToJson(outcome, !invocation.has("dry-run") && !problem));

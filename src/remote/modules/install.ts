@@ -93,7 +93,7 @@ class Installer {
           const detail = `TF_DATA_DIR makes this root share its modules with ${displayPath(owner)}. Give it a relative path, or install one root at a time.`;
           throw new InstallError("install-failed", detail);
         }
-        const done = await folder.install(resolution.steps, manifest);
+        const done = folder.install(resolution.steps, manifest);
         if (done) return this.summarise(resolution, folder);
         if (tries >= MAX_TRIES) throw new InstallError("install-failed", "Other runs keep changing modules.json.");
       } catch (thrown) {

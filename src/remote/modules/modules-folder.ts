@@ -9,9 +9,9 @@ import {
   manifestPath,
 } from "../../load/manifest.js";
 import type { Root } from "../../load/root.js";
+import { whileLocked } from "../../util/mutex.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { makeScratch, removeTree } from "../cache.js";
-import { whileLocked } from "../mutex.js";
 import { formatLedger, identityOf, LEDGER_NAME, readLedger } from "./ledger.js";
 import { copyPackage } from "./package.js";
 import { packageFolder, type Step, withoutRecordsBelowChanges } from "./steps.js";
@@ -61,7 +61,7 @@ export class ModulesFolder {
   }
 
   /** Carries out steps that were worked out from `manifest`. Gives false, and changes nothing, if that is out of date. */
-  async install(steps: readonly Step[], manifest: Manifest): Promise<boolean> {
+  install(steps: readonly Step[], manifest: Manifest): boolean {
     mkdirSync(this.path, { recursive: true });
     const scratch = makeScratch(this.path);
     try {
@@ -72,7 +72,7 @@ export class ModulesFolder {
         copyPackage(enclosing.fetched, copy);
         staged.set(key, copy);
       }
-      return await whileLocked(join(this.path, ".tftree.lock"), () => {
+      return whileLocked(this.path, () => {
         if (formatManifest(currentManifest(this.root)) !== formatManifest(manifest)) return false;
         this.swap(steps, manifest, staged, scratch);
         return true;

@@ -1,8 +1,7 @@
 import type { Provider } from "../../addresses/provider.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
-import type { FileSystem } from "../../load/file-system.js";
-import type { FileChange } from "../../workspace/edits/file-change.js";
+import type { EditPlan } from "../../workspace/edits/apply.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import type { EditScope } from "../../workspace/edits/transaction.js";
 import type { RootOptions } from "../modules/options.js";
@@ -61,16 +60,12 @@ export interface RootUpgrade {
 }
 
 /** All that an upgrade would do. */
-export interface UpgradePlan {
+export interface UpgradePlan extends EditPlan {
   /** As it was asked for. */
   readonly provider: string;
   /** One release, or a line such as `6.x`. */
   readonly version: string;
   readonly roots: readonly RootUpgrade[];
-  /** In path order, with the lock files. */
-  readonly changes: readonly FileChange[];
-  /** Where the files are, if not on the disk. */
-  readonly fileSystem: FileSystem | undefined;
   readonly diagnostics: readonly Diagnostic[];
   readonly complete: boolean;
 }

@@ -7,11 +7,9 @@ import type { Root } from "../../load/root.js";
 import type { RootsOrPaths } from "../../load/root-inputs.js";
 import { findProviders } from "../../requirements/explain.js";
 import { displayPath } from "../../util/paths.js";
-import type { Problem } from "../../util/problem.js";
 import { someOf } from "../../util/some-of.js";
 import type { VersionTarget } from "../../versions/target.js";
 import { compareVersions, type Version } from "../../versions/version.js";
-import { writeChanges } from "../../workspace/edits/file-change.js";
 import type { Proposal } from "../../workspace/edits/proposal.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import { Transaction } from "../../workspace/edits/transaction.js";
@@ -151,7 +149,7 @@ function followers(
 /**
  * Works out the fewest edits that move roots to a version of a provider, and their new lock files. The provider is a
  * local name, `namespace/type` or an FQN, and the version one release or a line such as `6`. A root moves whole or not at
- * all, and no other root in the repository gets worse. It writes only to the cache: see `applyUpgrade`.
+ * all, and no other root in the repository gets worse. It writes only to the cache: see `applyChanges`.
  */
 export function planUpgrade(
   roots: RootsOrPaths,
@@ -193,9 +191,4 @@ export function planUpgrade(
       complete: results.every(({ complete }) => complete),
     };
   });
-}
-
-/** Writes all the changes of a plan, to the file system that it was made on. If one cannot be written, none is. */
-export function applyUpgrade({ changes, fileSystem }: UpgradePlan): Problem | undefined {
-  return writeChanges(changes, fileSystem);
 }

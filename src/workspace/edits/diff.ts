@@ -2,7 +2,7 @@ import { structuredPatch } from "diff";
 import { maskSource } from "../../addresses/mask-source.js";
 import { isVariableFile } from "../../load/folder-kinds.js";
 import { displayPath } from "../../util/paths.js";
-import type { FileChange } from "./file-change.js";
+import type { FileChange } from "./apply.js";
 
 type Hunk = ReturnType<typeof structuredPatch>["hunks"][number];
 

@@ -1,3 +1,4 @@
-export type { FileChange } from "./file-change.js";
+export { applyChanges, type EditPlan, type FileChange } from "./apply.js";
+export { formatChange as formatFix } from "./diff.js";
 export type { EditRefusal } from "./refusal.js";
 export type { EditScope } from "./transaction.js";

@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readdirSync, rmSync, utimesSync } from "node:fs";
+import { lstatSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../../src/index.js";
@@ -190,8 +190,6 @@ test.each(["kill", "full"])(
           "1.0.0",
           expect.stringMatching(/\[install-failed\][^\0]*no space left/),
         ]);
-      // Spares the wait until a killed run's lock counts as abandoned.
-      if (existsSync(installed(root, ".tftree.lock"))) utimesSync(installed(root, ".tftree.lock"), 0, 0);
       expect(codes(await get(root, { env: cache }))).toEqual([]);
       expect(records(root).net).toMatchObject({ Version: "2.0.0", Dir: ".terraform/modules/net" });
       expectSound(root);

@@ -24,7 +24,7 @@ describe("lock", () => {
     const { root, lock } = await setUp();
     const folder = root({ [LOCK]: `# Ours\r\n\r\n${lockEntry(FQN, "1.0.0", ["h1:other", "h9:$${x}"])}` });
     await lock(folder);
-    expect(readLock(folder)).toMatch(/^# Ours\n\nprovider.*"1\.0\.0".*"h1:other".*"h9:\$\$\{x\}"/s);
+    expect(readLock(folder)).toMatch(/^# Ours\r\n\r\nprovider.*"1\.0\.0".*"h1:other".*"h9:\$\$\{x\}"/s);
     expect((await lock(folder))[0].status).toBe("unchanged");
     await lock(folder, { upgrade: true });
     expect([readLock(folder).includes('"1.1.0"'), count(folder, "h1"), count(folder, "h9")]).toEqual([true, 1, 0]);
@@ -60,8 +60,8 @@ describe("lock", () => {
     const text = `${comment}\nprovider "${FQN}" {\n  version = "1.0.0"\n}\n`;
     const [clean, saved] = [root({ [LOCK]: text }), root({ [LOCK]: save(text) })];
     await lock([clean, saved]);
-    expect(readLock(saved)).toBe(readLock(clean));
-    expect([readLock(saved).startsWith(comment), count(saved, "h1")]).toEqual([true, 1]);
+    expect(readLock(saved)).toBe(save(readLock(clean)));
+    expect([readLock(clean).startsWith(comment), count(saved, "h1")]).toEqual([true, 1]);
   });
 
   test("makes no folder named ~ for a plugin cache written with one", async () => {

@@ -1,4 +1,5 @@
 import type { Provider } from "../../../addresses/provider.js";
+import { lineEndOf } from "../../../hcl/edits/lines.js";
 import { stringLiteral } from "../../../hcl/edits/new-text.js";
 import type { LockFile } from "../../../load/lock-file.js";
 import { compareText, sortedBy } from "../../../util/order.js";
@@ -13,28 +14,82 @@ export interface Pin {
 }
 
 const HEADER = '# Provider versions and checksums, written by "tftree lock".\n# Edits by hand may be lost.\n';
+const OPENING_COMMENT = /^(?:(?:#|\/\/).*\n|\/\*(?:(?!\*\/)[\s\S])*\*\/[ \t]*\n)+/;
+/** A comment, a line end, or what a line of the usual layout starts with. */
+const TOKEN = /#.*|\/\/.*|\/\*[\s\S]*?\*\/|\n|provider\s*"[^"\n]*"|=\s*"[^"\n]*"|"[^"\n]*"|\w+|[\]}]/g;
 
-function formatPin({ provider, version, constraints, hashes }: Pin): string {
+/** The comments above one line of an entry, and those at its end. */
+interface LineComments {
+  readonly above: string[];
+  readonly after: string[];
+}
+
+function linesOf({ provider, version, constraints, hashes }: Pin): string[] {
   const lines =
     constraints && !constraints.isEmpty
       ? [`version     = "${version}"`, `constraints = "${constraints}"`]
       : [`version = "${version}"`];
   const sorted = [...new Set(hashes)].sort(compareText);
   if (sorted.length > 0) lines.push("hashes = [", ...sorted.map((hash) => `  ${stringLiteral(hash)},`), "]");
-  return `\nprovider "${provider}" {\n${lines.map((line) => `  ${line}\n`).join("")}}\n`;
+  return [`provider "${provider}" {`, ...lines.map((line) => `  ${line}`), "}"];
 }
 
-function formatPins(pins: Iterable<Pin>): string {
-  // The engines order by host, then namespace, then type.
-  return sortedBy(pins, ({ provider }) => provider.toString().replaceAll("/", "\0"))
-    .map(formatPin)
-    .join("");
+/** The comments of a lock file, by entry and then by the first token of their line, such as `version` or a hash. */
+function readComments(text: string): { byEntry: Map<string, Map<string, LineComments>>; atEnd: string[] } {
+  const byEntry = new Map<string, Map<string, LineComments>>();
+  let entry = new Map<string, LineComments>();
+  let above: string[] = [];
+  let line: LineComments | undefined;
+  for (const [token] of text.matchAll(TOKEN)) {
+    if (token === "\n") line = undefined;
+    else if (/^[#/]/.test(token)) (line?.after ?? above).push(token.trimEnd());
+    else if (!token.startsWith("=")) {
+      const address = /^provider\s*"(.*)"/.exec(token)?.[1];
+      if (address) {
+        entry = new Map();
+        byEntry.set(address, entry);
+      }
+      line = { above, after: [] };
+      entry.set(address ? "provider" : token, line);
+      above = [];
+    }
+  }
+  return { byEntry, atEnd: above };
 }
 
-/** The text of a lock file with these pins, unless it says the same already. An existing file keeps its opening comment. */
-export function changedLockText(before: LockFile | undefined, pins: Iterable<Pin>): string | undefined {
-  const text = formatPins(pins);
-  if (text === formatPins(before?.entries.values() ?? [])) return undefined;
-  const header = before?.source.text.match(/^\uFEFF?((?:(?:#|\/\/).*\r?\n)+)/)?.[1]?.replaceAll("\r", "") ?? HEADER;
-  return header + text;
+/** A comment at the end of a line goes when that line does. One above such a line moves to the end of the entry. */
+function withComments(lines: readonly string[], comments: ReadonlyMap<string, LineComments> = new Map()): string[] {
+  const keys = lines.map((line) => /"[^"]*"|\w+|[\]}]/.exec(line)?.[0] ?? "");
+  const orphans = [...comments].flatMap(([key, { above }]) => (keys.includes(key) ? [] : above));
+  return lines.flatMap((line, index) => {
+    const { above = [], after = [] } = comments.get(keys[index] as string) ?? {};
+    const indent = line === "}" ? "  " : line.slice(0, line.length - line.trimStart().length);
+    const ownLines = line === "}" ? [...orphans, ...above] : above;
+    return [...ownLines.map((comment) => indent + comment), [line, ...after].join(" ")];
+  });
+}
+
+/** The engines order by host, then namespace, then type. */
+function inOrder(pins: Iterable<Pin>): Pin[] {
+  return sortedBy(pins, ({ provider }) => provider.toString().replaceAll("/", "\0"));
+}
+
+/** The text of a lock file with these pins, unless it says the same already. It keeps comments and line ends. */
+export function changedLockText(before: LockFile | undefined, pins: readonly Pin[]): string | undefined {
+  const plainText = (some: Iterable<Pin>): string => inOrder(some).flatMap(linesOf).join("\n");
+  if (plainText(pins) === plainText(before?.entries.values() ?? [])) return undefined;
+  const { text = "", contentStart = 0 } = before?.source ?? {};
+  const old = text.slice(contentStart).replaceAll("\r\n", "\n");
+  const header = OPENING_COMMENT.exec(old)?.[0];
+  const { byEntry, atEnd } = readComments(old.slice(header?.length));
+  const entries = inOrder(pins).map((pin) => {
+    // An entry may have moved to the other engine's registry.
+    const { namespace, type } = pin.provider;
+    const moved = [...byEntry.keys()].find(
+      (address) => address.endsWith(`/${namespace}/${type}`) && !pins.some(({ provider }) => `${provider}` === address),
+    );
+    return withComments(linesOf(pin), byEntry.get(`${pin.provider}`) ?? byEntry.get(moved ?? ""));
+  });
+  const paragraphs = [...entries, atEnd].filter((lines) => lines.length > 0).map((lines) => `\n${lines.join("\n")}\n`);
+  return text.slice(0, contentStart) + [header ?? HEADER, ...paragraphs].join("").replaceAll("\n", lineEndOf(text));
 }

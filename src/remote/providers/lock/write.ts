@@ -1,10 +1,6 @@
-import { currentLockFile } from "../../../load/lock-file.js";
 import type { Root } from "../../../load/root.js";
-import { displayPath } from "../../../util/paths.js";
+import { planAndApply } from "../../../workspace/edits/apply.js";
 import { InstallError } from "../../failure.js";
-import { whileLocked } from "../../mutex.js";
-
-const MAX_TRIES = 20;
 
 /** A change to a lock file. */
 export interface LockChange {
@@ -14,22 +10,15 @@ export interface LockChange {
   readonly text: string | undefined;
 }
 
-/**
- * Works out a change and writes it, through the root's own file system. If another run has written the file meanwhile,
- * the change is worked out again, so that neither loses its hashes.
- */
-export async function updateLockFile<T extends LockChange>(root: Root, plan: () => T | Promise<T>): Promise<T> {
-  const { files, lockFilePath } = root;
-  for (let tries = 0; tries < MAX_TRIES; tries++) {
-    const change = await plan();
-    if (change.text === undefined) return change;
-    const write = (): boolean => {
-      if (currentLockFile(root)?.source.text !== change.before) return false;
-      const problem = files.write(lockFilePath, change.text);
-      if (!problem) return true;
-      throw new InstallError("install-failed", `${displayPath(lockFilePath)} cannot be written (${problem.code}).`);
-    };
-    if (files.isOnDisk ? await whileLocked(`${lockFilePath}.tftree-lock`, write) : write()) return change;
-  }
-  throw new InstallError("install-failed", `Other runs keep changing ${displayPath(lockFilePath)}.`);
+/** Works out a change and writes it. If another run has written the file meanwhile, neither loses its hashes. */
+export async function updateLockFile<T extends LockChange>(root: Root, makeChange: () => T | Promise<T>): Promise<T> {
+  const { loader, lockFilePath: path } = root;
+  const { plan, problem } = await planAndApply(async () => {
+    const change = await makeChange();
+    const changes = change.text === undefined ? [] : [{ path, before: change.before, after: change.text }];
+    return { change, changes, fileSystem: loader.options.fileSystem };
+  });
+  if (problem) throw new InstallError("install-failed", problem.message);
+  if (plan.changes.length > 0) loader.invalidate(path);
+  return plan.change;
 }
