@@ -1,6 +1,6 @@
 import type { VariableInput } from "../config/scope/variables.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import type { Source } from "../diagnostics/source.js";
+import type { Range, Source } from "../diagnostics/source.js";
 import type { Value } from "../hcl/values/value.js";
 import type { RemoteRequest } from "./remote-modules.js";
 import type { VariableOption } from "./variable-inputs.js";
@@ -37,6 +37,15 @@ export interface UnknownVariables {
   readonly unknown: true;
 }
 
+/** A command that a wrapper runs for a root, such as a Terragrunt hook. tftree never starts it. */
+export interface CommandLine {
+  /** A list of the program and its arguments. */
+  readonly words: Value;
+  /** Where it runs, if not in the working folder: an absolute path, or the value of a setting such as `working_dir`. */
+  readonly directory?: Value | string | undefined;
+  readonly range: Range | undefined;
+}
+
 /** The folder in which the engine would run, and what is passed to it there. For a plain root it is the root's own. */
 export interface WorkingFolder {
   /** The real folder of the root module. */
@@ -58,6 +67,8 @@ export interface WorkingFolder {
   readonly backend?: { readonly type: string; readonly config: Value } | undefined;
   /** The real paths of the files and folders that it was put together from, also of those that were missing. */
   readonly reads?: readonly string[] | undefined;
+  /** A change to a file that one of them names may change the plan. */
+  readonly commands?: readonly CommandLine[] | undefined;
   /** True if it was also made from a file or folder whose path is not known. */
   readonly readsUnknown?: boolean | undefined;
   readonly diagnostics?: readonly Diagnostic[] | undefined;

@@ -22,11 +22,29 @@ interface TextOrigin {
   readonly besides?: () => string[];
 }
 
-/** Takes every file, folder and glob for a read that is named in a text which goes where tftree cannot follow it. */
+/** Adds what a root's own commands name, such as Terragrunt's hooks. They are read as a provisioner's command is. */
+export function addCommandReads(tree: RootTree): void {
+  const { root, folder } = tree;
+  for (const { words, directory, range } of folder.commands ?? []) {
+    const starts = typeof directory === "string" ? [directory] : [...new Set([...tree.starts, root.directory])];
+    const named = typeof directory === "object" ? textsOf([directory]) : [];
+    const reads = new TextReads(tree, undefined, starts);
+    const chain = via(undefined, root.directory, "reads", range);
+    reads.read(textsWithin([words]), chain, { range, besides: () => named });
+    reads.read(named, chain, { range });
+  }
+}
+
+/**
+ * The one reader of command lines, and of other texts that leave the engine, such as a provider's arguments. Any file,
+ * folder or glob that such a text names counts as read.
+ */
 export class TextReads {
+  /** With `signs`, a text that has none of them is passed over. `starts` are where relative paths start. */
   constructor(
     private readonly tree: RootTree,
-    private readonly signs: readonly PathSigns[],
+    private readonly signs: readonly PathSigns[] | undefined,
+    private readonly starts = tree.starts,
   ) {}
 
   /** For an argument of a provider, a provisioner or a remote module. */
@@ -41,7 +59,8 @@ export class TextReads {
   }
 
   read(texts: readonly string[], chain: Chain, origin: TextOrigin): void {
-    const matters = (text: string): boolean => text.includes(ANY_TEXT) || this.signs.some((sign) => sign.isIn(text));
+    const matters = (text: string): boolean =>
+      !this.signs || text.includes(ANY_TEXT) || this.signs.some((sign) => sign.isIn(text));
     const leadingUp = new Set<string>();
     const words: string[] = [];
     for (const text of texts.filter(matters)) {
@@ -66,7 +85,7 @@ export class TextReads {
   /** `place` says whether the path is all that an argument can be, a part of that, or a word of a script in a file. */
   private readPath(path: string, chain: Chain, range: Range | undefined, place: "whole" | "part" | "script"): void {
     const { tree } = this;
-    for (const pattern of tree.starts.map((start) => pathPattern(path, start))) {
+    for (const pattern of this.starts.map((start) => pathPattern(path, start))) {
       if (pattern) {
         if (tree.isElsewhere(path, pattern)) continue;
         if (place === "whole" || !this.holdsRoot(pattern)) tree.inputs.everythingAt(pattern, chain);
@@ -82,7 +101,7 @@ export class TextReads {
   private readFromElsewhere(paths: readonly string[], besides: readonly string[], chain: Chain): void {
     const { inputs, root, shared } = this.tree;
     const { repository } = shared;
-    const folders = this.existing("directory", besides, this.tree.starts);
+    const folders = this.existing("directory", besides, this.starts);
     for (const folder of folders.length > MAX_WORKING_FOLDERS ? [] : folders) {
       for (const pattern of paths.map((path) => pathPattern(path, folder))) {
         if (pattern && !this.holdsRoot(pattern)) inputs.everythingAt(pattern, chain);
@@ -90,7 +109,7 @@ export class TextReads {
     }
     // Or a remote module puts a folder of its own before it. It then leads to a file beside a folder above the root.
     const above = [...upwards(root.directory)].filter((folder) => repository.has(folder));
-    const astray = paths.filter((path) => this.existing("file", [path], this.tree.starts).length === 0);
+    const astray = paths.filter((path) => this.existing("file", [path], this.starts).length === 0);
     const ends = astray.map((path) => `.${afterLastUp(path)}`);
     for (const file of this.existing("file", ends, above)) inputs.path(file, chain);
   }

@@ -22,7 +22,7 @@ import { MAY_READ, type ReadCall, readCallsIn } from "./read-calls.js";
 import type { RootTree } from "./root-tree.js";
 import { sitesMatching } from "./sites.js";
 import { testArguments } from "./test-scope.js";
-import { TextReads } from "./text-reads.js";
+import { addCommandReads, TextReads } from "./text-reads.js";
 
 const readingSites = /* @__PURE__ */ memoize((module: Module): { site: Site; read: ReadCall }[] =>
   sitesMatching(module, MAY_READ).flatMap((site) =>
@@ -50,6 +50,7 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
     tree.inputs.giveUp("unknown-variables", fault.range, detail);
   }
 
+  addCommandReads(tree);
   const calls = followCalls(tree, functions);
   addWrittenPaths(flow, tree, signs);
   for (const { node, site } of sitesThatTakeParents(tree, calls)) flow.addSite(node, site);
