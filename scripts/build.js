@@ -1,28 +1,31 @@
 // Builds the whole package into dist/. It prints nothing, since tools read what `npm pack` prints.
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { buildForBrowsers, buildForNodeBundlers } from "./build/bundlers.js";
-import { bundledPackages, ENTRY_POINTS } from "./build/shared.js";
+import { ENTRY_POINTS } from "./build/shared.js";
 import "./bundle.js";
 
+const ALL_TYPES = "dist/all-types";
+
+const tsc = (...args) =>
+  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", ...args], { encoding: "utf8" });
+const moduleOf = (source) => source.slice("src/".length, -".ts".length);
+
+/** Only the declarations that the entry points reach are shipped. */
 function writeTypes() {
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc"], { stdio: "inherit" });
+  tsc("--outDir", ALL_TYPES);
+  const entries = Object.values(ENTRY_POINTS).map((source) => `${ALL_TYPES}/${moduleOf(source)}.d.ts`);
+  const reached = tsc("--ignoreConfig", "--listFilesOnly", "--module", "nodenext", ...entries).trim();
+  for (const path of reached.split(/\r?\n/).map((file) => relative(ALL_TYPES, file))) {
+    if (!path.startsWith("..")) cpSync(join(ALL_TYPES, path), join("dist/types", path));
+  }
+  rmSync(ALL_TYPES, { recursive: true });
   for (const [name, source] of Object.entries(ENTRY_POINTS)) {
-    const text = `/// <reference lib="es2022" />\nexport * from "./types/${source.slice(4, -3)}.js";\n`;
+    const text = `/// <reference lib="es2022" />\nexport * from "./types/${moduleOf(source)}.js";\n`;
     for (const extension of ["d.ts", "d.mts"]) writeFileSync(`dist/${name}.${extension}`, text);
   }
 }
 
-function writeLicences() {
-  const notices = [...bundledPackages].map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-    return `## ${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8").trim() : ""}\n`;
-  });
-  writeFileSync("dist/LICENSES.md", ["# Packages that tftree includes\n", ...notices.sort()].join("\n"));
-}
-
 await Promise.all([buildForNodeBundlers(), buildForBrowsers()]);
 writeTypes();
-writeLicences();

@@ -1,44 +1,25 @@
 // What bundlers take: ES modules, one for each source file, so that a bundle holds only what its program uses.
-import { existsSync } from "node:fs";
-import { builtinModules, isBuiltin } from "node:module";
-import { relative, resolve } from "node:path";
+import { existsSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { resolve } from "node:path";
 import { build } from "rolldown";
-import { esmExternalRequirePlugin } from "rolldown/plugins";
-import { ENTRY_POINTS, notePackages, PACKAGE_OPTIONS, packageFolderOf } from "./shared.js";
+import { ENTRY_POINTS, isPackage } from "./shared.js";
 
-/** A package stays in one file, since the files of a CommonJS package may require each other in a circle. */
-function chunkOf(id) {
-  const asName = (text) => text.match(/\w+/g).join("-");
-  if (id.startsWith("\0")) return `support/${asName(id)}`;
-  const folder = packageFolderOf(id);
-  if (folder) return `vendor/${asName(folder.split("node_modules").slice(1).join(""))}`;
-  return `modules/${relative("src", id).replaceAll("\\", "/").slice(0, -".ts".length)}`;
-}
-
-function buildModules(dir, { plugins, ...options }) {
+function buildModules(dir, options, paths) {
   return build({
-    ...PACKAGE_OPTIONS,
     ...options,
-    plugins: [...plugins, notePackages],
-    preserveEntrySignatures: "allow-extension",
-    output: {
-      dir,
-      entryFileNames: "[name].mjs",
-      chunkFileNames: "[name].mjs",
-      minifyInternalExports: false,
-      codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: chunkOf, debugName: "files" }] },
-    },
+    external: (id, importer) => importer !== undefined && isPackage(id),
+    treeshake: { moduleSideEffects: "no-external" },
+    output: { dir, paths, entryFileNames: "[name].mjs", preserveModules: true, preserveModulesRoot: "src" },
   });
 }
 
-/** Packages' `require` calls become imports, since a bundle that is an ES module has no `require`. */
-export function buildForNodeBundlers() {
-  return buildModules("dist/bundler", {
-    input: ENTRY_POINTS,
-    platform: "neutral",
-    resolve: { ...PACKAGE_OPTIONS.resolve, conditionNames: ["node"] },
-    plugins: [esmExternalRequirePlugin({ external: [/^node:/, ...builtinModules] })],
-  });
+/** OpenPGP.js is taken through `require`: its ES module needs `import.meta.url`, which a CommonJS bundle lacks. */
+export async function buildForNodeBundlers() {
+  await buildModules("dist/bundler", { input: ENTRY_POINTS, platform: "node" }, { openpgp: "#openpgp" });
+  writeFileSync("dist/bundler/openpgp.cjs", 'module.exports = require("openpgp");\n');
+  const manifest = { sideEffects: false, imports: { "#openpgp": "./openpgp.cjs" } };
+  writeFileSync("dist/bundler/package.json", JSON.stringify(manifest));
 }
 
 const UNAVAILABLE = "\0unavailable/";
@@ -50,7 +31,7 @@ const standIns = {
   resolveId(id) {
     if (!isBuiltin(id)) return null;
     const name = id.replace("node:", "");
-    if (name === "path") return this.resolve("path-browserify");
+    if (name === "path") return { id: "path-browserify", external: true };
     return existsSync(standIn(name)) ? standIn(name) : `${UNAVAILABLE}${name}`;
   },
   async load(id) {
@@ -64,7 +45,6 @@ export function buildForBrowsers() {
   return buildModules("dist/browser", {
     input: { index: ENTRY_POINTS.index },
     platform: "browser",
-    resolve: { mainFields: ["browser", "module", "main"] },
     transform: {
       inject: { Buffer: [standIn("buffer"), "Buffer"], process: [standIn("process"), "process"] },
     },

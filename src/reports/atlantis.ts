@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import fastGlob from "fast-glob";
+import { expand as expandBraces } from "brace-expansion";
 import * as yaml from "js-yaml";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { DEFAULT_ENGINE } from "../engines/engines.js";
@@ -40,7 +40,7 @@ function leftOut(what: string, reason: string): Diagnostic {
 /** Atlantis's patterns have no braces, so a choice becomes several patterns. */
 function exclusionsOf({ directory, ignores }: Root): string[] {
   return ignores.flatMap(({ directory: start, patterns }) => {
-    const expanded = fastGlob.generateTasks([...patterns]).flatMap(({ positive }) => positive);
+    const expanded = patterns.filter((pattern) => !pattern.startsWith("!")).flatMap((pattern) => expandBraces(pattern));
     return expanded.map((pattern) => `!${posix.join(displayPath(start, directory), pattern)}`);
   });
 }

@@ -1,5 +1,5 @@
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { COMMANDS } from "../../src/cli/commands.js";
 import { withoutRunnerCommands } from "../../src/reports/terminal.js";
@@ -41,6 +41,7 @@ test("JSON keeps a name that looks like a runner's command", async () => {
 test("the answer is the same when the code cache is missing, damaged or cannot be written", async () => {
   const dist = tempTree({});
   cpSync(dirname(CLI), dist, { recursive: true, filter: (path) => !path.includes("code-cache") });
+  symlinkSync(resolve("node_modules"), join(dist, "node_modules"));
   const folder = join(dist, "code-cache");
   const providers = (...flags) =>
     run(process.execPath, [...flags, join(dist, "cli.js"), "providers", "testdata/example"]);

@@ -1,5 +1,6 @@
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import glob from "fast-glob";
 import { beforeAll, expect, inject, test } from "vitest";
 import { tempTree, writeTree } from "../support/folders.js";
 import { run } from "../support/programs.js";
@@ -24,7 +25,7 @@ function expectWorking(folder) {
     console.log(providerTypes(loadConfig(process.argv[1]).config).map(({ type }) => type).join())`;
   expect(exec(process.execPath, ["--input-type=module", "--eval", script, example], folder)).toBe("aws,random\n");
 
-  cpSync("examples", folder, { recursive: true });
+  cpSync(join(folder, "node_modules/tftree/examples"), folder, { recursive: true });
   const types = ["--types", "node", "--typeRoots", resolve("node_modules/@types")];
   expect(
     exec(
@@ -42,9 +43,22 @@ test("publint and arethetypeswrong find nothing", () => {
   expect(JSON.parse(exec(tool("attw"), [tarball, "--format", "json"])).analysis.types).toEqual({ kind: "included" });
 });
 
+test("the dependencies are exactly the packages that the shipped code loads", () => {
+  const installed = join(consumer, "node_modules/tftree");
+  const imported = glob.sync("dist/**/*.{js,mjs,cjs}", { cwd: installed, absolute: true }).flatMap((file) => {
+    const specifiers = readFileSync(file, "utf8").matchAll(
+      /(?:require\(|^(?:im|ex)port .*from )["`]((?:@\w+\/)?\w[\w.-]*)["`/]/gm,
+    );
+    return Array.from(specifiers, ([, name]) => name);
+  });
+  const { dependencies } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
+  // A worker thread loads this one.
+  expect([...new Set([...imported, "@cdktf/hcl2json"])].sort()).toEqual(Object.keys(dependencies));
+});
+
 function sourceRepository() {
   const repository = tempTree({});
-  for (const path of ["package.json", "package-lock.json", ".npmrc", "tsconfig.json", "scripts", "src"])
+  for (const path of ["package.json", "package-lock.json", ".npmrc", "tsconfig.json", "scripts", "src", "examples"])
     cpSync(path, join(repository, path), { recursive: true });
   commit(repository);
   return repository;

@@ -61,12 +61,25 @@ test("import and require give the same classes", () => {
   expect(exec(process.execPath, ["--input-type=commonjs", "--eval", script], consumer)).toBe("true\n");
 });
 
+/** The banner that the manual gives. */
+const FOR_COMMONJS_PACKAGES = {
+  js: 'const __filename = import.meta.filename, require = (await import("node:module")).createRequire(__filename);',
+};
+
 test.each([
-  ["imports.js", "cjs", "bundle.cjs"],
-  ["imports.js", "esm", "bundle.mjs"],
-  ["requires.cjs", "cjs", "bundle.cjs"],
-])("esbuild bundles %s as %s, to run away from node_modules", (program, format, file) => {
-  expectWorking(file, tempTree({ [file]: bundle(`import "./${program}";`, { platform: "node", format }) }));
+  ["imports.js", "cjs", "bundle.cjs", undefined],
+  ["imports.js", "esm", "bundle.mjs", FOR_COMMONJS_PACKAGES],
+  ["requires.cjs", "cjs", "bundle.cjs", undefined],
+])("esbuild bundles %s as %s, to run away from node_modules", (program, format, file, banner) => {
+  expectWorking(file, tempTree({ [file]: bundle(`import "./${program}";`, { platform: "node", format, banner }) }));
+});
+
+test("an ES module bundle of the main entry point needs no banner", () => {
+  const program = `import * as tftree from "tftree";
+    import { useOffline } from "./offline.js";
+    console.log(JSON.stringify(useOffline(tftree)));`;
+  const folder = tempTree({ "bundle.mjs": bundle(program, { platform: "node", format: "esm" }) });
+  expect(JSON.parse(exec(process.execPath, ["bundle.mjs"], folder))).toEqual(OFFLINE);
 });
 
 test.each([
@@ -132,7 +145,7 @@ test.each(["browser", "node"])("a bundle for %s that only parses is small", (pla
   expect(exec(process.execPath, ["--eval", text])).toBe("1\n");
 });
 
-test("loading a plain root loads no package and none of the parts that wait for their first use", () => {
+test("loading a plain root loads no package but semver, and none of the parts that wait for their first use", () => {
   const script = `import { createRequire } from "node:module";
     import { loadConfig } from "tftree";
     loadConfig(process.argv[1]);
@@ -142,6 +155,6 @@ test("loading a plain root loads no package and none of the parts that wait for 
     ["--input-type=module", "--eval", script, resolve("testdata/example")],
     consumer,
   );
-  expect(loaded).toContain("shared-offline.js");
-  expect(loaded).not.toMatch(/vendor|later/);
+  expect(loaded).toMatch(/dist.core-/);
+  expect(loaded).not.toMatch(/node_modules.(?!tftree|semver)\w|later/);
 });
