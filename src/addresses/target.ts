@@ -1,7 +1,7 @@
 import { NO_SPECIAL_WORDS } from "../engines/engine.js";
 import type { Reference, Step } from "../hcl/references.js";
 import { Problem } from "../util/problem.js";
-import { formatResourceAddress, type ResourceAddress } from "./resource.js";
+import { formatInstanceKey, formatResourceAddress, type ResourceAddress } from "./resource.js";
 
 /** Picks one instance of a block that has `count` or `for_each`. */
 export type InstanceKey = string | number;
@@ -57,10 +57,27 @@ export function parseTarget(reference: Pick<Reference, "root" | "steps">, words 
   };
 }
 
-/** A target as it would be written. */
-export function formatTarget({ modules, resource }: Target): string {
-  const suffix = (key: InstanceKey | undefined): string => (key === undefined ? "" : `[${JSON.stringify(key)}]`);
-  const parts = modules.map((step) => `module.${step.name}${suffix(step.key)}`);
-  if (resource) parts.push(formatResourceAddress(resource) + suffix(resource.key));
-  return parts.join(".");
+/** One step of an address, to a call or a resource: `module.net["a"]` has the name `module.net` and the key `a`. */
+export interface AddressStep {
+  readonly name: string;
+  readonly key: InstanceKey | undefined;
+}
+
+export function stepsOfTarget({ modules, resource }: Target): AddressStep[] {
+  const steps = modules.map(({ name, key }) => ({ name: `module.${name}`, key }));
+  return resource ? [...steps, { name: formatResourceAddress(resource), key: resource.key }] : steps;
+}
+
+/** The name of the call that a step leads into. Undefined for a step to a resource. */
+export function callNameOf({ name }: AddressStep): string | undefined {
+  return name.startsWith("module.") ? name.slice("module.".length) : undefined;
+}
+
+/** An address as a plan writes it. */
+export function formatSteps(steps: readonly AddressStep[]): string {
+  return steps.map(({ name, key }) => name + formatInstanceKey(key)).join(".");
+}
+
+export function formatTarget(target: Target): string {
+  return formatSteps(stepsOfTarget(target));
 }

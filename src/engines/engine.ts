@@ -89,6 +89,14 @@ export interface Engine {
   /** Whether an `import` needs the provider of its target's type even where a resource block decides the provider. */
   readonly importsAlwaysImplyProvider: boolean;
   readonly importsOnlyManagedResources: boolean;
+  /**
+   * OpenTofu is strict about what an `import` repeats over, about sensitive values, and about two imports into one
+   * instance. Terraform instead refuses an empty id, a `for_each` that refers to the target, and a computed key
+   * with no `for_each`.
+   */
+  readonly strictImports: boolean;
+  /** Whether a call's one instance follows when `count` is added or dropped, as a resource's does. */
+  readonly impliesModuleMoves: boolean;
   /** Whether override files reach `ephemeral` blocks, and `moved` blocks are kept from them. */
   readonly strictEphemeral: boolean;
   /** Whether `removed` blocks are refused in override files and expected to have one `lifecycle` block. */

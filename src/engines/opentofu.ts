@@ -41,6 +41,8 @@ export const OPENTOFU: Engine = {
   checksCallArguments: false,
   importsAlwaysImplyProvider: true,
   importsOnlyManagedResources: false,
+  strictImports: true,
+  impliesModuleMoves: true,
   strictEphemeral: true,
   strictRemoved: true,
   refusesBlankDeprecation: true,

@@ -35,6 +35,8 @@ export const TERRAFORM: Engine = {
   checksCallArguments: true,
   importsAlwaysImplyProvider: false,
   importsOnlyManagedResources: true,
+  strictImports: false,
+  impliesModuleMoves: false,
   strictEphemeral: false,
   strictRemoved: false,
   refusesBlankDeprecation: false,

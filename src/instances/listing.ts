@@ -1,5 +1,4 @@
-import { formatResourceAddress } from "../addresses/resource.js";
-import type { Target } from "../addresses/target.js";
+import { type AddressStep, stepsOfTarget, type Target } from "../addresses/target.js";
 import type { Range } from "../diagnostics/source.js";
 import type { Value } from "../hcl/values/value.js";
 import { sortedBy } from "../util/order.js";
@@ -25,28 +24,21 @@ export interface Listing {
   readonly instances: Instances;
 }
 
-/** The steps of an address, each with its key, or with none for any key. */
-type Steps = readonly (readonly [name: string, key: string | number | undefined])[];
-
-function stepsOfTarget({ modules, resource }: Target): Steps {
-  const steps: Steps = modules.map(({ name, key }) => [`module.${name}`, key]);
-  return resource ? [...steps, [formatResourceAddress(resource), resource.key]] : steps;
-}
-
-function stepsOf(instance: ResourceInstance | ModuleInstance): Steps {
+export function stepsOf(instance: ResourceInstance | ModuleInstance): AddressStep[] {
+  const { key } = instance;
   if (instance instanceof ResourceInstance)
-    return [...stepsOf(instance.module), [instance.resource.address, instance.key]];
-  return instance.parent ? [...stepsOf(instance.parent), [`module.${instance.config.call?.name}`, instance.key]] : [];
+    return [...stepsOf(instance.module), { name: instance.resource.address, key }];
+  return instance.parent ? [...stepsOf(instance.parent), { name: `module.${instance.config.call?.name}`, key }] : [];
 }
 
 /** An unexpanded block may hold any key, and anything below it. */
-function mayLieIn(instance: ResourceInstance | ModuleInstance, target: Steps): boolean {
+function mayLieIn(instance: ResourceInstance | ModuleInstance, target: readonly AddressStep[]): boolean {
   const own = stepsOf(instance);
-  return target.every(([name, key], index) => {
+  return target.every(({ name, key }, index) => {
     const step = own[index];
     if (!step) return !instance.isExpanded;
     const isOpen = !instance.isExpanded && index === own.length - 1;
-    return step[0] === name && (key === undefined || step[1] === key || isOpen);
+    return step.name === name && (key === undefined || step.key === key || isOpen);
   });
 }
 

@@ -19,6 +19,8 @@ const CHANGE_WORDS: Readonly<Record<InterfaceChange["kind"], readonly [subject: 
   "argument-retyped": ["argument", "has a type that its value does not fit"],
   "provider-required": ["provider", "must be passed now"],
   "output-removed": ["output", "is gone"],
+  "resource-removed": ["resource", "is gone, and an import block names it"],
+  "address-taken": ["address", "is declared now, and a moved or removed block says that it is gone"],
 };
 
 /** One obstacle, and all that it stands in the way of. */

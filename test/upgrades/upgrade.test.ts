@@ -293,6 +293,19 @@ describe("registry modules", () => {
     expect(registry.requests.filter(({ path }) => path.includes("2.2.0"))).toEqual([]);
   });
 
+  test("a release that breaks an import or a removed block has another interface", async () => {
+    const data = (name) => `resource "terraform_data" "${name}" {}\n`;
+    const { upgrade } = await world({ net: { "1.0.0": OLD + data("old"), "2.0.0": NEW + data("gone") } });
+    const blocks =
+      'import {\nto = module.net.terraform_data.old\nid = "1"\n}\nremoved { from = module.net.terraform_data.gone }\n';
+    const { plan, changed } = await upgrade({ "main.tf": call("net", "acme/net/aws", "1.0.0") + blocks });
+    expect(changed).toEqual({});
+    expect(plan.roots[0].modules[0].needed.changes).toMatchObject([
+      { kind: "resource-removed", name: "terraform_data.old" },
+      { kind: "address-taken", name: "terraform_data.gone" },
+    ]);
+  });
+
   test("a version that is computed is left to the user", async () => {
     const { upgrade } = await world({ net: NET });
     const main = `locals {\n  net = "1.0.0"\n}\n${call("net", "acme/net/aws", "${local.net}")}`;

@@ -15,6 +15,8 @@ export interface Import extends Declaration, UsesProvider {
   /** The target, without any keys that are computed. */
   readonly to: Target & { readonly resource: ResourceAddress };
   readonly toRange: Range;
+  /** @internal The target as it is written, with its keys. */
+  readonly toExpression: Expression;
   readonly hasComputedKeys: boolean;
   readonly id: Attribute | undefined;
   readonly identity: Attribute | undefined;
@@ -58,6 +60,7 @@ export function decodeImport(block: Block, decoder: Decoder): Import | undefined
   return {
     to: { modules, resource },
     toRange: span(address),
+    toExpression: address,
     hasComputedKeys,
     id,
     identity,

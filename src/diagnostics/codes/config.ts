@@ -60,8 +60,8 @@ export const CONFIG_CODES = {
   "invalid-provisioner": ["error", "No such provisioner"],
   "invalid-check": ["error", "Malformed check block"],
   "invalid-address": ["error", "Malformed address"],
-  "invalid-moved": ["error", "Malformed moved block"],
-  "invalid-removed": ["error", "Malformed removed block"],
+  "invalid-moved": ["error", "Moved block is misused"],
+  "invalid-removed": ["error", "Removed block is misused"],
   "unclear-removal": ["warning", "Removed block may not do what it says"],
   "invalid-import": ["error", "Import block is misused"],
   // Module calls

@@ -9,7 +9,9 @@ import type { RootInputs } from "../../config/scope/variables.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { isProviderUsed } from "../provider-instance.js";
 import { checkBody, checkLocalsAndOutputs, checkPreconditions } from "./blocks.js";
+import { checkImports } from "./imports.js";
 import { withLateFiles } from "./late-files.js";
+import { checkMoves } from "./moves.js";
 import { withoutTfvarsText } from "./tfvars-text.js";
 
 function checkResource(resource: Resource, scope: PlanScope): void {
@@ -45,7 +47,10 @@ function walkPlan(config: Config, inputs: RootInputs, options: PlanOptions, repo
   const tree = new PlanTree(config.module, { ...inputs, files }, report, { ...options, isCautious: true });
   // With no inputs, a library module's own blocks show little that validation has not.
   const skipsRoot = options.unknownRootFolder && !inputs.variables?.size;
-  const waiting = [new PlanScope(tree, config.module, "root", config)];
+  const root = new PlanScope(tree, config.module, "root", config);
+  checkMoves(config, root);
+  checkImports(config, root);
+  const waiting = [root];
   for (let scope = waiting.pop(); scope && !tree.isFull; scope = waiting.pop()) {
     if (scope.config !== config || !skipsRoot) checkModuleInstance(scope);
     for (const call of scope.module.calls.values())

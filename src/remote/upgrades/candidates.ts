@@ -78,8 +78,7 @@ export class Candidates {
     const lastIndex = this.offers.findLastIndex(({ version }) => version.numbers[0] === offer.version.numbers[0]);
     const last = this.offers[lastIndex];
     if (!last || lastIndex < this.tried) return;
-    const { module } = await loadRelease(session, root, this.call, last);
-    const lasting = module ? interfaceChanges(this.call, root, module) : [];
+    const lasting = interfaceChanges(this.call, root, await loadRelease(session, root, this.call, last));
     if (lasting.some(({ kind, name }) => changes.some((one) => one.kind === kind && one.name === name)))
       this.tried = lastIndex + 1;
   }
@@ -93,7 +92,7 @@ export class Candidates {
     const errors = release.errors.filter(({ detail }) => !root.diagnostics.some((known) => known.detail === detail));
     this.failures.push(...errors.filter(({ code }) => PASSING_FAILURES.includes(code)));
     const fault = errors[0]?.detail ?? (module ? this.clashOf(demands) : "It cannot be read in full.");
-    const changes = module && !fault ? interfaceChanges(this.call, root, module) : [];
+    const changes = fault ? [] : interfaceChanges(this.call, root, release);
     if (changes.length > 0) this.needed ??= { version: offer.name, changes };
     const reason = fault ?? (changes.length > 0 ? changes.map(describeChange).join(" ") : this.pinOutgrown(demands));
     if (reason) this.rejected.push({ version: offer.name, reason });

@@ -1,4 +1,5 @@
 import { formatLocalProvider } from "../../addresses/provider-configuration.js";
+import { stepsOfTarget, type Target } from "../../addresses/target.js";
 import { surveyOf } from "../../checks/rules/names/survey.js";
 import { certainValue } from "../../checks/rules/values/certain-value.js";
 import type { Variable } from "../../config/blocks/variable.js";
@@ -11,6 +12,7 @@ import type { LoadedRoot } from "../../load/root.js";
 import { quote } from "../../util/wording.js";
 import { isDownloaded, type RemoteCall } from "./calls.js";
 import { likelyNames, type Named } from "./likely-names.js";
+import { blockAddresses, type Release } from "./release.js";
 import { outputsUsedByUnits } from "./unit-outputs.js";
 
 /** Something that a call must change before it can take a release. */
@@ -21,8 +23,17 @@ export interface InterfaceChange {
    * - `argument-retyped`: the call's value no longer fits the variable's type
    * - `provider-required`: the release wants a provider configuration that the call does not pass
    * - `output-removed`: the caller uses an output that the release no longer has
+   * - `resource-removed`: an `import` block leads to a resource that the release no longer has
+   * - `address-taken`: the release declares what a `moved` or `removed` block says is gone
    */
-  readonly kind: "argument-removed" | "argument-required" | "argument-retyped" | "provider-required" | "output-removed";
+  readonly kind:
+    | "argument-removed"
+    | "argument-required"
+    | "argument-retyped"
+    | "provider-required"
+    | "output-removed"
+    | "resource-removed"
+    | "address-taken";
   readonly name: string;
   /** A guess at the new name of what was removed. */
   readonly likelyName: string | undefined;
@@ -116,10 +127,43 @@ function missingProviders({ call: { block }, present, next }: Comparison): Inter
     .map((alias) => change("provider-required", alias, block.range));
 }
 
+/** The `import`, `moved` and `removed` blocks above a call that reach into its module, and that the release breaks. */
+function brokenAddresses({ node }: RemoteCall, next: ReadonlySet<string>): InterfaceChange[] {
+  const changes: InterfaceChange[] = [];
+  const present = blockAddresses(node);
+  for (let holder = node.parent; holder; holder = holder.parent) {
+    const prefix = node.path
+      .slice(holder.path.length)
+      .map((name) => `module.${name}.`)
+      .join("");
+    const inside = (target: Target): string => {
+      const address = stepsOfTarget(target)
+        .map(({ name }) => name)
+        .join(".");
+      return address.startsWith(prefix) ? address.slice(prefix.length) : "";
+    };
+    const { imports, moved, removed } = holder.module;
+    for (const { to, toRange } of imports) {
+      if (present.has(inside(to)) && !next.has(inside(to)))
+        changes.push(change("resource-removed", inside(to), toRange));
+    }
+    // Whether one instance is declared depends on values, which the check of the edited root looks at.
+    const wholeMoves = moved.filter(({ from, to }) =>
+      [from, to].every((end) => stepsOfTarget(end).at(-1)?.key === undefined),
+    );
+    for (const { from, range } of [...wholeMoves, ...removed]) {
+      if (!present.has(inside(from)) && next.has(inside(from)))
+        changes.push(change("address-taken", inside(from), range));
+    }
+  }
+  return changes;
+}
+
 /** Each change once. What is wrong with the call today is not the release's doing. */
-export function interfaceChanges(call: RemoteCall, root: LoadedRoot, next: Module): InterfaceChange[] {
+export function interfaceChanges(call: RemoteCall, root: LoadedRoot, release: Release): InterfaceChange[] {
+  const next = release.module;
   // The run of a test takes its values from several places, and may leave some unused.
-  if (call.block && !call.node.parent) return [];
+  if (!next || (call.block && !call.node.parent)) return [];
   const present = call.node.module;
   const comparison = { call, root, present, next };
   const given = argumentsOf(comparison);
@@ -128,7 +172,8 @@ export function interfaceChanges(call: RemoteCall, root: LoadedRoot, next: Modul
     .filter(({ name }) => !given.has(name) && !removed.some(({ likelyName }) => likelyName === name))
     .map(({ name }) => change("argument-required", name, call.block?.range ?? call.sourceRange));
   const outputs = removals("output-removed", present.outputs, next.outputs, root, () => outputsUsed(comparison));
-  return [...removed, ...required, ...retyped(comparison), ...missingProviders(comparison), ...outputs];
+  const addresses = brokenAddresses(call, release.addresses);
+  return [...removed, ...required, ...retyped(comparison), ...missingProviders(comparison), ...outputs, ...addresses];
 }
 
 /** One or two sentences. */
@@ -140,5 +185,7 @@ export function describeChange({ kind, name, likelyName }: InterfaceChange): str
     "argument-retyped": `The value of ${quote(name)} no longer fits its type.`,
     "provider-required": `Pass ${name} in "providers".`,
     "output-removed": `The output ${quote(name)} is gone.${guess}`,
+    "resource-removed": `The resource ${name}, which an import block names, is gone.`,
+    "address-taken": `It declares ${name}, which a moved or removed block says is gone.`,
   }[kind];
 }

@@ -1,3 +1,4 @@
+import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { applyEdits } from "../../hcl/edits/apply.js";
@@ -14,12 +15,24 @@ import type { Session } from "./session.js";
 export interface Release {
   /** Undefined if it cannot be read in full. */
   readonly module: Module | undefined;
+  /** The calls and resources at and below it, as `blockAddresses` gives them. */
+  readonly addresses: ReadonlySet<string>;
   readonly demands: readonly Demand[];
   /** The errors in its files or, if it cannot be read, those that say why. */
   readonly errors: readonly Diagnostic[];
 }
 
-const UNREAD: Release = { module: undefined, demands: [], errors: [] };
+const UNREAD: Release = { module: undefined, addresses: new Set(), demands: [], errors: [] };
+
+/** The calls and resources of a tree, from its top and with no keys: `module.subnets.aws_subnet.all` */
+export function blockAddresses(top: Config): Set<string> {
+  const addresses = [...top].flatMap(({ path, module }) => {
+    const above = path.slice(top.path.length).map((name) => `module.${name}`);
+    const own = [...module.resources.keys(), ...Array.from(module.calls.keys(), (name) => `module.${name}`)];
+    return own.map((name) => [...above, name].join("."));
+  });
+  return new Set(addresses);
+}
 
 /** What a call leads to in a tree. */
 function releaseIn(tree: LoadedRoot, address: string): Release {
@@ -42,6 +55,7 @@ function releaseIn(tree: LoadedRoot, address: string): Release {
       (!isRead && range.source === written.source && range.start >= written.start && range.end <= written.end));
   return {
     module: isRead ? call.node.module : undefined,
+    addresses: blockAddresses(call.node),
     demands: demandsOf(tree, calls).filter(({ through }) => through === call),
     errors: tree.diagnostics.filter((item) => item.severity === "error" && isAbout(item)),
   };

@@ -1,0 +1,128 @@
+// The errors that a plan meets in `moved` and `removed` blocks.
+import { type AddressStep, callNameOf, formatSteps, stepsOfTarget } from "../../addresses/target.js";
+import type { ModuleCall } from "../../config/blocks/module-call.js";
+import type { Resource } from "../../config/blocks/resource.js";
+import type { Config } from "../../config/config.js";
+import { positionOf } from "../../config/scope/plan/expansion.js";
+import type { PlanScope } from "../../config/scope/plan/plan-scope.js";
+import type { Report } from "../../diagnostics/diagnostic.js";
+import type { Range } from "../../diagnostics/source.js";
+import { memoize } from "../../util/memoize.js";
+import { type MoveStatement, moveStatements, orderMoves } from "../moves.js";
+
+/** The block at an address, whatever its keys. "unknown" if a module on the way was not read in full. */
+export function blockAt(start: Config, steps: readonly AddressStep[]): Resource | ModuleCall | "unknown" | undefined {
+  let node: Config | undefined = start;
+  let block: Resource | ModuleCall | undefined;
+  for (const step of steps) {
+    if (node?.status !== "loaded") return "unknown";
+    const name = callNameOf(step);
+    block = name === undefined ? node.module.resources.get(step.name) : node.module.calls.get(name);
+    if (!block) return node.module.complete ? undefined : "unknown";
+    node = node.children.get(block.name);
+  }
+  return block;
+}
+
+/** The type that the keys of a block's instances have, as `typeof` names it. */
+export function keyTypeOf({ count, forEach }: Resource | ModuleCall): "number" | "string" | "undefined" {
+  return count ? "number" : forEach ? "string" : "undefined";
+}
+
+/** Whether a plan has the instance at an address. Undefined if that cannot be told. */
+export function hasInstance(start: PlanScope, steps: readonly AddressStep[]): boolean | undefined {
+  const [step, ...rest] = steps;
+  if (!step) return true;
+  const block = start.config ? blockAt(start.config, [step]) : "unknown";
+  if (block === "unknown") return undefined;
+  if (!block || typeof step.key !== keyTypeOf(block)) return false;
+  const turns = start.turnsOf(block);
+  if (!turns) return undefined;
+  const position = positionOf(turns, step.key);
+  if (position < 0 || rest.length === 0) return position >= 0;
+  const child = "address" in block ? undefined : start.childrenOf(block)?.[position];
+  return child && hasInstance(child, rest);
+}
+
+interface KnownInstance {
+  readonly scope: PlanScope;
+  readonly steps: readonly AddressStep[];
+}
+
+/** Gives the instances of a node that are known to exist. */
+function instanceFinder(root: PlanScope): (node: Config) => KnownInstance[] {
+  const find = memoize(({ parent, call }: Config): KnownInstance[] => {
+    if (!parent || !call) return [{ scope: root, steps: [] }];
+    return find(parent).flatMap(({ scope, steps }) =>
+      (scope.childrenOf(call) ?? []).map((child, index) => ({
+        scope: child,
+        steps: [...steps, { name: `module.${call.name}`, key: scope.turnsOf(call)?.[index]?.instanceKey }],
+      })),
+    );
+  });
+  return find;
+}
+
+function reportStillDeclared({ holder, from, isWhole, range }: MoveStatement, scope: PlanScope): boolean {
+  const block = blockAt(holder, from);
+  if (typeof block !== "object" || !hasInstance(scope, isWhole ? from.slice(0, -1) : from)) return false;
+  const detail = `${formatSteps(from)} is moved away, but it is still declared. Rename or remove it there.`;
+  scope.tree.report("invalid-moved", range, detail, [{ message: "It is declared here", range: block.range }]);
+  return true;
+}
+
+/** Checks each statement in each instance of its module. Gives whether all is well. */
+function checkStatements(statements: readonly MoveStatement[], root: PlanScope): boolean {
+  const instancesOf = instanceFinder(root);
+  const firsts = new Map<string, { otherEnd: string; range: Range }>();
+  let isValid = true;
+  for (const statement of statements) {
+    const { isWhole, range } = statement;
+    const refuse: (detail: string, related?: Parameters<Report>[3]) => void = (detail, related) => {
+      root.tree.report("invalid-moved", range, detail, related);
+      isValid = false;
+    };
+    const claim = (end: string, otherEnd: string, describe: (first: string) => string): void => {
+      const first = firsts.get(`${isWhole} ${end}`) ?? { otherEnd, range };
+      firsts.set(`${isWhole} ${end}`, first);
+      if (first.otherEnd !== otherEnd)
+        refuse(describe(first.otherEnd), [{ message: "The other move is here", range: first.range }]);
+    };
+    for (const { scope, steps } of instancesOf(statement.holder)) {
+      const [from, to] = [formatSteps([...steps, ...statement.from]), formatSteps([...steps, ...statement.to])];
+      if (from === to) {
+        refuse(`This moves ${formatSteps(statement.from)} to where it already is. Remove the block.`);
+        break;
+      }
+      if (reportStillDeclared(statement, scope)) isValid = false;
+      claim(`from ${from}`, to, (first) => `${from} cannot move both to ${first} and to ${to}. Keep one move.`);
+      claim(`to ${to}`, from, (first) => `${first} and ${from} cannot both move to ${to}. Keep one move.`);
+    }
+  }
+  return isValid;
+}
+
+function checkRemovals(holder: Config, report: Report): void {
+  for (const { from, range } of holder.module.removed) {
+    const steps = stepsOfTarget(from);
+    const block = blockAt(holder, steps);
+    if (typeof block !== "object") continue;
+    const detail = `${formatSteps(steps)} is said to be removed, but it is still declared. Delete one of the two blocks.`;
+    report("invalid-removed", range, detail, [{ message: "It is declared here", range: block.range }]);
+  }
+}
+
+export function checkMoves(config: Config, root: PlanScope): void {
+  const { report } = root.tree;
+  for (const node of config) checkRemovals(node, report);
+  const statements = moveStatements(config);
+  // As in the engines, a cycle is reported only when nothing else explains it.
+  if (statements.length === 0 || !checkStatements(statements, root)) return;
+  for (const [first, ...others] of orderMoves(statements)) {
+    if (!first || others.length === 0) continue;
+    const detail =
+      "This move is part of a cycle, so nothing has a last address. Each must start where an earlier one has left things.";
+    const related = others.slice(0, 10).map(({ range }) => ({ message: "This move is in it too", range }));
+    report("invalid-moved", first.range, detail, related);
+  }
+}
