@@ -13,7 +13,6 @@ test.each([
   ["no source", 'module "m" {}', "unknown-calls"],
   ["a syntax error", 'module "m" {\n  source = = "../m"\n}', "unknown-calls"],
   ["a list that doubles 60 times", chainOf(60, (last) => `concat(${last}, ${last}, a.b.c)`), "unknown-path"],
-  ["a chain of 5,000 locals", chainOf(5000, (last) => last), "unknown-path"],
   ["an unknown path", variable("v") + local("file(var.v)"), "unknown-path"],
   ["a path that may lead up from anywhere", variable("v") + local('file("${var.v}/x/..")'), "unknown-path"],
   [
@@ -25,6 +24,11 @@ test.each([
 ])("a root with %s is listed with that reason", (_, main, code) => {
   const { roots } = inMemory({ "a/main.tf": call("../m"), "m/main.tf": main }).result("unrelated.txt");
   expect(roots.map(({ changes, diagnostics }) => [changes, diagnostics[0].code])).toEqual([[[], code]]);
+});
+
+test("a chain of 5,000 locals is followed to its end", () => {
+  const affected = inMemory({ "a/main.tf": chainOf(5000, (last) => last) });
+  expect(["x/y.txt", "unrelated.txt"].map((path) => affected(path))).toEqual(["a", ""]);
 });
 
 test.each(["a/terraform.tfvars", "a/env/example.tfvars", "shared/all.tfvars"])("a broken %s lists the root", (path) => {

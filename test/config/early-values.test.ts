@@ -68,7 +68,7 @@ test("a function that cannot be evaluated is named, and makes the answer incompl
   expect(loaded.config.children.get("m").status).toBe("unresolved");
 });
 
-test("a chain of locals is followed up to a limit", () => {
+test("a chain of locals may have any length", () => {
   const chain = (length) => {
     const locals = Array.from({ length }, (_, index) => `  l${index} = local.l${index + 1}\n`);
     return load({
@@ -76,8 +76,7 @@ test("a chain of locals is followed up to a limit", () => {
       "c/main.tf": "",
     });
   };
-  expect(sourceOf(chain(490))).toBe("./c");
-  expect(chain(20_000).diagnostics.map(({ code }) => code)).toEqual(["evaluation-limit"]);
+  expect(sourceOf(chain(5000))).toBe("./c");
 });
 
 test.each([

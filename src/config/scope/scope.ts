@@ -10,10 +10,9 @@ import type { Resource } from "../blocks/resource.js";
 import type { Subject } from "../blocks/subject.js";
 import type { Variable } from "../blocks/variable.js";
 import type { Module } from "../module.js";
+import { circularDetail, NamedValues } from "./named-values.js";
 import type { ScopeTree } from "./tree.js";
 import { inputRange, inputValue, isFromTfvars } from "./variables.js";
-
-const MAX_REFERENCE_CHAIN = 500;
 
 /** Where a called module's variables get their values. */
 export interface Caller<V> {
@@ -34,8 +33,7 @@ export interface Iteration<V> {
  * `V` is the kind of value: a subclass says how to compute with it, and what is known of resources and calls.
  */
 export abstract class ModuleScope<V extends object> {
-  /** By address. Undefined while a value is being worked out. */
-  private named: Map<string, V | undefined> | undefined;
+  private named: NamedValues<V> | undefined;
 
   constructor(
     readonly tree: ScopeTree,
@@ -164,33 +162,8 @@ export abstract class ModuleScope<V extends object> {
 
   /** Works a value out once, and catches one that depends on itself. */
   protected once(address: string, at: Range | undefined, compute: () => V): V {
-    this.named ??= new Map();
-    const { named, tree } = this;
-    const known = named.get(address);
-    if (known) return known;
-    if (named.has(address)) return this.circular(address, at);
-    if (tree.depth >= MAX_REFERENCE_CHAIN) {
-      return this.fail("evaluation-limit", at, `tftree follows chains of up to ${MAX_REFERENCE_CHAIN} named values.`);
-    }
-    named.set(address, undefined);
-    tree.depth++;
-    let value: V | undefined;
-    try {
-      value = compute();
-      return value;
-    } finally {
-      tree.depth--;
-      if (value) named.set(address, value);
-      else named.delete(address);
-    }
-  }
-
-  protected remembered(address: string): V | undefined {
-    return this.named?.get(address);
-  }
-
-  protected circular(address: string, at: Range | undefined): V {
-    return this.fail("circular-reference", at, `${address} depends on itself. Break the loop.`);
+    this.named ??= new NamedValues(this.tree.chain);
+    return this.named.get(address, compute, () => this.fail("circular-reference", at, circularDetail(address)));
   }
 
   protected undeclared(noun: string, name: string, at: Range | undefined, known: Iterable<string>): V {

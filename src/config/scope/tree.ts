@@ -5,12 +5,12 @@ import type { Attribute, Expression } from "../../hcl/syntax.js";
 import { type Budget, createBudget } from "../../hcl/values/budget.js";
 import type { Module } from "../module.js";
 import { standardFunctions } from "./functions.js";
+import { Chain } from "./named-values.js";
 import type { RootInputs } from "./variables.js";
 
 /** What the scopes of one tree share. */
 export class ScopeTree {
-  /** How many named values are being worked out, each for the one before. */
-  depth = 0;
+  readonly chain = new Chain();
   /** From then on, any text in a value may have come from a tfvars file. */
   hasReadTfvars = false;
   readonly functions: FunctionTable;

@@ -50,9 +50,11 @@ export class Context {
     if (node.kind === "string") return [stringValue(node.value)];
     if (++tree.steps > MAX_STEPS || tree.nesting >= MAX_NESTING) return LOST;
     tree.nesting++;
-    const guess = this.guessNode(node);
-    tree.nesting--;
-    return guess;
+    try {
+      return this.guessNode(node);
+    } finally {
+      tree.nesting--;
+    }
   }
 
   private guessNode(node: Expression): Guess {

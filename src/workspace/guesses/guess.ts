@@ -55,11 +55,16 @@ const MAX_NESTING = 100;
 export function lazily<T>(compute: () => T, whileOpen: T): () => T {
   let result: T | undefined;
   return () => {
-    if (result === undefined) {
-      result = whileOpen;
+    if (result !== undefined) return result;
+    result = whileOpen;
+    try {
       result = compute();
+      return result;
+    } catch (postponed) {
+      // A long chain of references drops work and does it again.
+      result = undefined;
+      throw postponed;
     }
-    return result;
   };
 }
 

@@ -122,18 +122,6 @@ export class PlanScope extends ModuleScope<Value> {
     return types && Object.hasOwn(types, type) ? types[type]?.block : undefined;
   }
 
-  protected override once(address: string, at: Range | undefined, compute: () => Value): Value {
-    return (
-      this.remembered(address) ??
-      this.tree.chain.resolve({
-        scope: this,
-        address,
-        resolve: () => super.once(address, at, compute),
-        refuse: () => super.once(address, at, () => this.circular(address, at)),
-      })
-    );
-  }
-
   protected lift(value: Value): Value {
     return value;
   }

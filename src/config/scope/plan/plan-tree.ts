@@ -12,7 +12,6 @@ import { builtInSchema } from "../../schemas/built-in.js";
 import type { ProviderSchema, ProviderSchemas } from "../../schemas/schema-types.js";
 import { ScopeTree } from "../tree.js";
 import type { RootInputs } from "../variables.js";
-import { Chain } from "./chain.js";
 import type { Layout } from "./layout.js";
 
 export const MAX_INSTANCES = 250_000;
@@ -51,7 +50,6 @@ function withOneLimit(report: Report): Report {
 
 /** What the scopes of one plan share. */
 export class PlanTree extends ScopeTree {
-  readonly chain = new Chain();
   /** The value of `terraform.workspace`, once an expression has asked for it. */
   workspace: string | undefined;
   readonly layouts = new Map<Body, Layout>();
