@@ -1,6 +1,6 @@
 import { diagnostic } from "../diagnostics/diagnostic.js";
-import { changeSince } from "../load/git-change.js";
 import { Loader } from "../load/loader.js";
+import { changeSince } from "../load/repository/change.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
 import { Problem } from "../util/problem.js";
 import { Checker, type CheckOptions, type CheckResult } from "./checker.js";
@@ -25,7 +25,10 @@ export function check(inputs: RootsOrPaths, options: CheckRunOptions = {}): Chec
   const result = checkAll(roots, options);
   if (options.since === undefined || !roots[0]) return result;
 
-  const change = changeSince(options.since, roots[0].directory);
+  const change = changeSince(
+    options.since,
+    roots.map(({ directory }) => directory),
+  );
   if (change instanceof Problem) {
     const diagnostics = [diagnostic("no-baseline", undefined, change.message), ...result.diagnostics];
     return { diagnostics, valid: false, complete: false };

@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { FileProblem } from "../load/files.js";
-import type { GitChange } from "../load/git-change.js";
 import type { Loader } from "../load/loader.js";
+import type { GitChange } from "../load/repository/change.js";
 import type { Root } from "../load/root.js";
 import { addToGroup } from "../util/groups.js";
 import type { CheckOptions, CheckResult } from "./checker.js";

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
-import type { GitChange } from "../load/git-change.js";
+import type { GitChange } from "../load/repository/change.js";
 import { addToGroup } from "../util/groups.js";
 import { displayPath } from "../util/paths.js";
 import type { CheckResult } from "./checker.js";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import type { GitChange } from "../load/git-change.js";
+import type { GitChange } from "../load/repository/change.js";
 import { changesToJson, changesToText, formatRequirementChanges } from "../reports/providers-changes.js";
 import { compareText } from "../util/order.js";
 import { requirementChanges } from "../workspace/requirement-changes.js";
@@ -32,8 +32,7 @@ function formerFolders({ loader, directories }: Roots, change: GitChange, invoca
 /** `providers --since` */
 export async function printChanges(roots: Roots, ref: string, invocation: Invocation): Promise<ExitStatus> {
   const { loader, directories, verdict } = roots;
-  const existing = directories.find((directory) => loader.files.kind(directory) === "directory");
-  const change = changeToCompare(ref, existing, verdict, "So nothing is compared.");
+  const change = changeToCompare(ref, roots.workspace.directories, verdict, "So nothing is compared.");
   if (!change) return verdict.status;
   const former = formerFolders(roots, change, invocation);
   const all = former.length > 0 ? [...directories, ...former].sort(compareText) : directories;

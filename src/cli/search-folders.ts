@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
+import { exclusions } from "../load/repository/path-rules.js";
 import { printable } from "../reports/terminal.js";
 import { listOf, quote } from "../util/wording.js";
-import { exclusions } from "../workspace/path-rules.js";
 import { hasConfiguration, matchFolders } from "../workspace/search.js";
 import { Workspace } from "../workspace/workspace.js";
 import { type Invocation, UsageError } from "./command.js";

@@ -2,6 +2,7 @@ import type { Code } from "./codes/index.js";
 import type { Diagnostic } from "./diagnostic.js";
 
 const GAP_CODES: ReadonlySet<string> = new Set<Code>([
+  "module-not-checked-out",
   "module-not-installed",
   "module-stale",
   "names-not-checked",
@@ -15,6 +16,7 @@ const GAP_CODES: ReadonlySet<string> = new Set<Code>([
   "unknown-input",
   "unsearched-folder",
   "values-not-checked",
+  "withheld-file",
 ]);
 
 /** Whether a warning says why an answer may be incomplete. Unlike one about style, it matters wherever it arises. */

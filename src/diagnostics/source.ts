@@ -31,7 +31,8 @@ export interface Piece {
 /** What a Source may know besides its name and text. */
 export interface SourceOptions {
   readonly wellEncoded?: boolean | undefined;
-  readonly confidential?: boolean | undefined;
+  /** A function is called only when the answer is needed. */
+  readonly confidential?: boolean | (() => boolean) | undefined;
   readonly pieces?: readonly Piece[] | undefined;
 }
 
@@ -45,11 +46,10 @@ export class Source {
   readonly filename: string;
   /** False if the file held bytes that are not UTF-8. Each shows as U+FFFD in `text`. */
   readonly wellEncoded: boolean;
-  /** True if its text may hold secrets, so that no part of it is ever printed. */
-  readonly confidential: boolean;
   /** Only generated text has pieces. They are in order, and cover all of it. */
   readonly pieces: readonly Piece[] | undefined;
   readonly #text: string;
+  #confidential: boolean | (() => boolean);
   #positions: Positions | undefined;
   #lineStarts: LineStarts | undefined;
 
@@ -57,13 +57,19 @@ export class Source {
     this.filename = filename;
     this.#text = text;
     this.wellEncoded = options.wellEncoded ?? true;
-    this.confidential = options.confidential ?? false;
+    this.#confidential = options.confidential ?? false;
     this.pieces = options.pieces;
   }
 
   /** It is behind a getter so that no logger or test runner prints a whole file along with a range. */
   get text(): string {
     return this.#text;
+  }
+
+  /** True if its text may hold secrets, so that no line or value of it is ever printed. */
+  get confidential(): boolean {
+    if (typeof this.#confidential === "function") this.#confidential = this.#confidential();
+    return this.#confidential;
   }
 
   /** Whether the file is in JSON syntax, which its name decides. */

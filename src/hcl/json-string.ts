@@ -31,7 +31,7 @@ function parseInside(node: Quoted, report: Report, parse: typeof parseTemplate):
     Object.assign(part, moved(part));
     childrenOf(part).forEach(move);
   };
-  const value = new Source(source.filename, node.value, { confidential: source.confidential });
+  const value = new Source(source.filename, node.value, { confidential: () => source.confidential });
   const result = parse(value, (code, range, detail) => report(code, range && moved(range), detail));
   if (result) move(result);
   return result;

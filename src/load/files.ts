@@ -6,6 +6,7 @@ import { displayPath, isWithin } from "../util/paths.js";
 import { type DirectoryEntry, diskFileSystem, type EntryKind, type FileSystem, fileError } from "./file-system.js";
 import { Memo } from "./memo.js";
 import { MemoryFileSystem } from "./memory-file-system.js";
+import { isQuotable, withholdsLink } from "./repository/repository.js";
 
 const MAX_FILE_BYTES = 64 * 1024 * 1024;
 
@@ -22,6 +23,8 @@ const REASONS: Readonly<Record<string, string>> = {
   EROFS: "cannot be written: its file system is read-only",
   ENOSPC: "cannot be written: the disk is full",
   EFBIG: "is larger than tftree's limit",
+  EOUTSIDE: "leads out of the repository",
+  EUNTRACKED: "leads to a file that Git does not track",
 };
 
 /** Why a path could not be read. */
@@ -35,13 +38,27 @@ export class FileProblem {
     return this.code === "ENOENT";
   }
 
+  /** Whether tftree chose not to read it. What it holds is then unknown, and nothing need be wrong. */
+  get isWithheld(): boolean {
+    return this.code === "EOUTSIDE" || this.code === "EUNTRACKED";
+  }
+
+  get reason(): string {
+    return `${displayPath(this.path)} ${REASONS[this.code] ?? `cannot be read (${this.code})`}`;
+  }
+
   get message(): string {
-    return `${displayPath(this.path)} ${REASONS[this.code] ?? `cannot be read (${this.code})`}.`;
+    return `${this.reason}.`;
   }
 
   /** For a file that had to be read. */
   toDiagnostic(): Diagnostic {
     const range = { source: new Source(this.path, "", { confidential: true }), start: 0, end: 0 };
+    if (this.isWithheld) {
+      const advice =
+        "A pull request could point there to get at secrets, so what it holds is missing from this answer.";
+      return diagnostic("withheld-file", range, `${this.message} ${advice}`);
+    }
     if (this.code !== "EFBIG") return diagnostic("unreadable-file", range, this.message);
     return diagnostic(
       "file-too-large",
@@ -78,6 +95,10 @@ export class Files {
   readonly #memo = new Memo();
   readonly #saved: FileSystem;
   readonly #withUnsaved: MemoryFileSystem;
+  /** The folders that a listing has shown to be real paths, which spares a look-up of each. */
+  readonly #realFolders = new Set<string>();
+  /** @internal Once a root lies in a Git repository, the files outside any repository are not quoted. */
+  hasRootInGit = false;
   #parsed = new Map<string, { readonly source: Source; readonly result: unknown }>();
 
   constructor(fileSystem: FileSystem) {
@@ -124,6 +145,7 @@ export class Files {
 
   /** Says that a file or folder was changed, added or removed. */
   invalidate(path: string): void {
+    this.#realFolders.clear();
     const entry = join(this.physicalPath(dirname(path)), basename(path));
     this.#memo.invalidate(entry);
     const target = this.physicalPath(entry);
@@ -133,6 +155,7 @@ export class Files {
   /** Uses `text` in place of a file's content. Undefined goes back to the file. */
   setText(path: string, text: string | undefined): void {
     const physical = this.physicalPath(path);
+    this.#realFolders.clear();
     this.#withUnsaved.write(physical, text);
     this.#memo.invalidate(physical);
   }
@@ -177,6 +200,11 @@ export class Files {
     return this.watched("list", folder, read, isUntouchedBy);
   }
 
+  /** @internal Says that a listing of a real folder has this plain folder in it. */
+  noteRealFolder(path: string): void {
+    this.#realFolders.add(path);
+  }
+
   /** Like `list`, where a folder that cannot be listed may count as empty. */
   listOrEmpty(folder: string): readonly DirectoryEntry[] {
     const entries = this.list(folder);
@@ -194,6 +222,7 @@ export class Files {
       },
     };
     const resolveLinks = (): string | FileProblem => {
+      if (this.#realFolders.has(path)) return path;
       const isMissing = this.#withUnsaved.isSurelyMissing(path);
       const real = isMissing ? new FileProblem(path, "ENOENT") : read();
       // A link can lead anywhere, so its answer is checked again after every change.
@@ -228,6 +257,8 @@ export class Files {
   /** Pass `realPath` only if it is known. Content is not kept: remember what is made from it. */
   bytes(path: string, realPath = this.realPath(path), maxBytes = MAX_FILE_BYTES): Uint8Array | FileProblem {
     if (realPath instanceof FileProblem) return realPath;
+    const withheld = realPath === path ? undefined : withholdsLink(this, path, realPath);
+    if (withheld) return withheld;
     this.#memo.get(`bytes:${realPath}`, nothing, {
       path: realPath,
       isOutdatedBy: (changed) => isWithin(realPath, changed),
@@ -235,13 +266,29 @@ export class Files {
     return attempt(path, () => this.fileSystem.readFile(realPath, maxBytes));
   }
 
-  /** A text file. The lines of a `confidential` one are never printed. */
+  /** A text file. The lines of a `confidential` one are never printed, nor those of one that Git does not track. */
   source(path: string, confidential = false, realPath = this.realPath(path)): Source | FileProblem {
+    if (realPath instanceof FileProblem) return realPath;
     const bytes = this.bytes(path, realPath);
     if (bytes instanceof FileProblem) return bytes;
     const text = lenientDecoder.decode(bytes);
-    // Only a text with the replacement character can have come from bytes that are not UTF-8.
-    return new Source(path, text, { wellEncoded: !text.includes("\ufffd") || isUtf8(bytes), confidential });
+    return new Source(path, text, {
+      // Only a text with the replacement character can have come from bytes that are not UTF-8.
+      wellEncoded: !text.includes("\ufffd") || isUtf8(bytes),
+      confidential: confidential || this.#untrackedTest(path, realPath),
+    });
+  }
+
+  /** For a file of settings that need not exist. */
+  textOrEmpty(path: string): string {
+    const real = this.realPath(path);
+    const bytes = real instanceof FileProblem ? real : this.bytes(real, real);
+    return bytes instanceof FileProblem ? "" : new TextDecoder().decode(bytes);
+  }
+
+  /** Git is asked only when a file is about to be quoted. A method of its own keeps the file's bytes out of the closure. */
+  #untrackedTest(path: string, realPath: string): () => boolean {
+    return () => !isQuotable(this, path, realPath);
   }
 
   /** Remembers an answer until a change at, above or below its path makes it come out differently. */

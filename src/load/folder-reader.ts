@@ -1,4 +1,4 @@
-import { basename, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type File, parseFile } from "../config/file.js";
 import { configurationFiles, hiddenNamesakes, testFiles } from "../config/file-names.js";
 import { buildModule, type Module } from "../config/module.js";
@@ -89,9 +89,7 @@ export class Listing {
     if (real instanceof FileProblem) return real.toDiagnostic();
     const key = `file:${engine}:${path}:${real === path ? "" : real}`;
     return files.remember(key, () => {
-      // A link with a configuration file's name may lead to any file on the machine.
-      const isDisguised = real !== path && !/\.(?:tf|tofu)(?:test\.hcl|test\.json|\.json)?$/.test(basename(real));
-      const source = files.source(path, isDisguised, real);
+      const source = files.source(path, false, real);
       if (source instanceof FileProblem) return source.toDiagnostic();
       return isEncrypted(source) ? encryptedFile(path) : files.parsed(key, source, () => parse(source, engine));
     });

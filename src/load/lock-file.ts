@@ -47,9 +47,7 @@ export function currentLockFile({ files, lockFilePath, engine }: Root): LockFile
 /** The lock file of a root, or undefined if it has none. */
 export function lockFileOf(root: Pick<Root, "files" | "lockFilePath" | "engine">): LockFile | undefined {
   const { files, lockFilePath: path, engine } = root;
-  const real = files.realPath(path);
-  // A link may lead to any file on the machine, whose lines must not be printed.
-  const source = files.source(path, typeof real === "string" && !real.endsWith(".hcl"), real);
+  const source = files.source(path);
   if (!(source instanceof FileProblem)) return parseLockFile(source, engine);
   if (source.isMissing || source.code === "ENOTDIR") return undefined;
   const problem = source.toDiagnostic();

@@ -8,6 +8,7 @@ import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import { ENGINES, type EngineName } from "../engines/engines.js";
 import { parseBody } from "../hcl/parse-body.js";
 import { FileProblem, type Files } from "./files.js";
+import { repositoryOf } from "./repository/repository.js";
 
 /** Reads the `.tfmock.hcl` files that a test's mock providers name, and notes what is wrong with them. */
 export function checkMockData(
@@ -28,7 +29,8 @@ export function checkMockData(
     }
     const bodies = entries.flatMap(({ name, kind }) => {
       if (kind === "directory" || isHidden(name) || !/\.tfmock\.(hcl|json)$/.test(name)) return [];
-      const source = files.source(resolve(root, path, name), kind === "link");
+      const file = resolve(root, path, name);
+      const source = repositoryOf(files, root).withholds(file, "hcl") ?? files.source(file);
       if (!(source instanceof FileProblem)) return [parseBody(source, decoder.report)];
       diagnostics.push(source.toDiagnostic());
       return [];

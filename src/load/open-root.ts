@@ -8,6 +8,7 @@ import type { Loader } from "./loader.js";
 import { dataDirectory } from "./manifest.js";
 import { projectOf } from "./project/find.js";
 import { rootSettings } from "./project/root-settings.js";
+import { repositoryOf } from "./repository/repository.js";
 import type { Root } from "./root.js";
 import { LOCK_FILE_NAME } from "./root-folder.js";
 import { unitRoot } from "./terragrunt/root.js";
@@ -18,6 +19,7 @@ import type { WorkingFolder } from "./working-folder.js";
 /** Gathers the facts about a folder, given by its real path, that need none of its module's files. */
 export function openRoot(loader: Loader, directory: string): Root {
   const { files, options, env } = loader;
+  files.hasRootInGit ||= repositoryOf(files, directory).isGit;
   const project = projectOf(files, directory);
   const diagnostics = [...project.diagnostics];
   if (!options.engine && !project.engine) diagnostics.push(...versionFileWarnings(files, directory));

@@ -3,7 +3,7 @@ import { isEmptyProviderBlock } from "../config/blocks/provider.js";
 import type { Module } from "../config/module.js";
 import { isWithin } from "../util/paths.js";
 import { rootsBlocksFor } from "./project/project.js";
-import { enclosingRepository } from "./repository.js";
+import { repositoryOf } from "./repository/repository.js";
 import type { Role, Root, RootSign } from "./root.js";
 import { automaticVariableFiles } from "./variable-inputs.js";
 
@@ -36,7 +36,13 @@ function needsCaller({ requiredProviders, providerConfigurations }: Module): boo
  */
 function liesInModulesFolder({ files, directory, project }: Root, searched: readonly string[]): boolean {
   if (!directory.includes(`${sep}${MODULES_FOLDER}`)) return false;
-  const tops = [enclosingRepository(files, directory), project.directory, files.physicalPath(resolve()), ...searched];
+  const repository = repositoryOf(files, directory);
+  const tops = [
+    repository.isGit ? repository.top : undefined,
+    project.directory,
+    files.physicalPath(resolve()),
+    ...searched,
+  ];
   const top = tops.find((folder) => folder && isWithin(directory, folder)) ?? "";
   return directory.slice(top.length).split(sep).includes(MODULES_FOLDER);
 }

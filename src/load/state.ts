@@ -9,12 +9,13 @@ import { evaluate } from "../hcl/evaluation/evaluate.js";
 import type { Block } from "../hcl/syntax.js";
 import { sortedBy } from "../util/order.js";
 import { Problem } from "../util/problem.js";
+import { workspaceOf } from "./deployments/index.js";
 import { FileProblem } from "./files.js";
 import { encryptedFile, isEncrypted } from "./git-crypt.js";
 import { pickJson, type Shape } from "./json-pick.js";
 import type { Loader } from "./loader.js";
+import { repositoryOf } from "./repository/repository.js";
 import type { LoadedRoot } from "./root.js";
-import { workspaceOf } from "./root-folder.js";
 
 export const MAX_STATE_BYTES = 2 ** 30;
 
@@ -157,7 +158,7 @@ export function constantSetting(block: Block, name: string): string | undefined 
 function localStatePath(root: LoadedRoot): string | undefined {
   const { backend, cloud, complete, directory } = root.config.module;
   if (cloud || !complete || directory === "" || (backend && backend.type !== "local")) return undefined;
-  const workspace = workspaceOf(root);
+  const workspace = workspaceOf(root, root.deployment) ?? "default";
   const [name, standard] =
     workspace === "default" ? ["path", "terraform.tfstate"] : ["workspace_dir", "terraform.tfstate.d"];
   const setting = backend && constantSetting(backend.block, name);
@@ -172,8 +173,10 @@ function localStatePath(root: LoadedRoot): string | undefined {
  */
 export function loadState(root: LoadedRoot, { files }: Loader = root.loader): State | undefined {
   const path = localStatePath(root);
-  const bytes = path && files.bytes(path, undefined, MAX_STATE_BYTES);
-  if (!path || !bytes) return undefined;
+  if (!path) return undefined;
+  const withheld = files.kind(path) === "file" && repositoryOf(files, root.directory).withholds(path, "state");
+  if (withheld) return { range: stateRange(path), providers: [], diagnostics: [withheld.toDiagnostic()] };
+  const bytes = files.bytes(path, undefined, MAX_STATE_BYTES);
   if (!(bytes instanceof FileProblem)) return parseState(bytes, path, root.engine);
   if (bytes.isMissing || bytes.code === "ENOTDIR") return undefined;
   return unusable(

@@ -9,7 +9,7 @@ import { childPath, displayPath } from "../util/paths.js";
 import type { Deployment } from "./deployments/index.js";
 import { decodeTfvars, readTfvars } from "./deployments/variable-file.js";
 import { FileProblem, type Files } from "./files.js";
-import { enclosingRepository, isRepositoryFile } from "./repository.js";
+import { repositoryOf, repositoryOfUnit } from "./repository/repository.js";
 import type { Root, VariableFile } from "./root.js";
 import type { UnknownVariables, WorkingFolder } from "./working-folder.js";
 
@@ -64,9 +64,9 @@ export function applyVariables(
     const file =
       option instanceof Source ? decodeTfvars(option.filename, option) : readTfvars(files, resolve(option.file));
     for (const problem of file.diagnostics) diagnostics.push(problem);
-    // An encrypted file may replace any value that came before it.
-    if (file.isEncrypted) values.clear();
-    hasUnknownInputs ||= file.isEncrypted || hasErrors(file.diagnostics);
+    // A file that is encrypted or withheld may replace any value that came before it.
+    if (!file.names && !hasErrors(file.diagnostics)) values.clear();
+    hasUnknownInputs ||= !file.names || hasErrors(file.diagnostics);
     for (const [name, attribute] of file.attributes) values.set(name, attribute);
   }
   return { values, hasUnknownInputs };
@@ -91,9 +91,7 @@ function projectFiles(
 ): VariableOption[] {
   return variableFiles.filter(({ file, range }) => {
     // A pull request can change the project file, and must not get at the credentials of the machine that checks it.
-    if (
-      !isRepositoryFile(files.physicalPath(file), enclosingRepository(files, project.directory) ?? project.directory)
-    ) {
+    if (!repositoryOf(files, project.directory).contains(files.physicalPath(file))) {
       const detail = "This path leads out of the repository. Pass such a file with --var-file.";
       diagnostics.push(diagnostic("invalid-project-setting", range, detail));
       return false;
@@ -135,13 +133,22 @@ export function rootVariables(
   const { variables = [], sharedVariables } = loader.options;
   const shell = files.remember("environment", () => environmentVariables(loader.env));
   const given = variables.filter((option) => !sharedVariables || "file" in option || module.variables.has(option.name));
+  const repository =
+    root.kind === "unit" ? repositoryOfUnit(files, root.directory) : repositoryOf(files, root.directory);
+  // The user may name any file. The repository may not.
+  const guarded = (option: VariableOption | Source | UnknownVariables): VariableOption | Source | UnknownVariables => {
+    const isFree = !("file" in option) || loader.options.remoteModules?.holds(option.file);
+    const withheld = isFree ? undefined : repository.withholds(resolve(option.file), "variables");
+    if (!withheld) return option;
+    diagnostics.push(withheld.toDiagnostic());
+    return { unknown: true };
+  };
   const { values, hasUnknownInputs } = applyVariables(
     files,
     [...(folder.defaults ?? []), ...shell, ...(folder.environment ?? [])],
     [
-      ...automaticFiles(files, folder),
-      ...(folder.variables ?? []),
-      ...deploymentFiles(root, deployment, diagnostics),
+      ...[...automaticFiles(files, folder), ...(folder.variables ?? [])].map(guarded),
+      ...deploymentFiles(root, deployment, diagnostics).map(guarded),
       ...given,
     ],
     diagnostics,

@@ -5,7 +5,7 @@ import { ENGINE_NAMES, ENGINES, type EngineName } from "../engines/engines.js";
 import { Problem } from "../util/problem.js";
 import { parseVersion } from "../versions/version.js";
 import { FileProblem, type Files } from "./files.js";
-import { lookUpwards } from "./repository.js";
+import { lookUpwards } from "./repository/repository.js";
 
 /** An engine that a version manager's file names. */
 export interface Pin {

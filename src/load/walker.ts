@@ -3,9 +3,10 @@ import type { ModuleAnswer, ModuleRequest, ModuleWalker } from "../config/build-
 import { diagnostic } from "../diagnostics/diagnostic.js";
 import { displayPath, isWithin } from "../util/paths.js";
 import { didYouMean, quote } from "../util/wording.js";
-import { FileProblem, type Files } from "./files.js";
+import { FileProblem } from "./files.js";
 import { readModule } from "./folder-reader.js";
 import type { FindRemote, RemoteFolder } from "./remote-modules.js";
+import { repositoryOf, whyNotCheckedOut } from "./repository/index.js";
 import type { Root } from "./root.js";
 import type { Overlay, WorkingFolder } from "./working-folder.js";
 
@@ -25,7 +26,7 @@ export function defaultWalker(root: Root, { overlay, top }: WorkingFolder, find:
       const directory = resolve(from, source.normalized);
       if (remote?.packageDirectory && !isWithin(directory, remote.packageDirectory)) return leavesPackage(request);
       if (!remote && top && !isWithin(directory, top)) return leavesCopy(request, top);
-      return localModule(files, request, directory, overlay);
+      return localModule(root, request, directory, overlay);
     }
     const found = find({
       root: root.directory,
@@ -46,8 +47,15 @@ export function defaultWalker(root: Root, { overlay, top }: WorkingFolder, find:
   };
 }
 
-function localModule(files: Files, request: ModuleRequest, directory: string, overlay?: Overlay): ModuleAnswer {
+function localModule(root: Root, request: ModuleRequest, directory: string, overlay?: Overlay): ModuleAnswer {
+  const { files } = root;
   const module = readModule(files, directory, request.parent.module.engine, overlay);
+  const isAbsent = module instanceof FileProblem ? module.isMissing : module.files.length === 0 && module.complete;
+  const detail = isAbsent && whyNotCheckedOut(repositoryOf(files, root.directory), files.physicalPath(directory));
+  if (detail) {
+    const diagnostics = [diagnostic("module-not-checked-out", request.call.source?.expression, detail)];
+    return { status: "not-installed", diagnostics };
+  }
   if (!(module instanceof FileProblem)) return { module };
   const siblings = files.listOrEmpty(dirname(directory));
   const names = siblings.filter(({ kind }) => kind !== "file").map(({ name }) => name);

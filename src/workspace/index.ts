@@ -1,6 +1,5 @@
 export * from "./affected/index.js";
 export type { Progress } from "./call-graph.js";
-export { changedFiles } from "./changed-files.js";
 export type { RootDependencies, RootOrder } from "./order/root-order.js";
 export { type Difference, type RootChanges, requirementChanges } from "./requirement-changes.js";
 export type { SearchOptions } from "./search.js";

@@ -1,9 +1,9 @@
 import type { Config } from "../config/config.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
-import type { GitChange } from "../load/git-change.js";
 import type { Loader } from "../load/loader.js";
 import { loadRoot } from "../load/read-root.js";
+import type { GitChange } from "../load/repository/change.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
 import { lockedVersions, type ModuleRelease, moduleReleases } from "../load/root-versions.js";

@@ -5,26 +5,16 @@ import { ENGINES } from "../engines/engines.js";
 import type { DirectoryEntry } from "../load/file-system.js";
 import { FileProblem } from "../load/files.js";
 import { isComponentFile, isModuleFile } from "../load/folder-kinds.js";
-import { checkoutGaps } from "../load/git-checkout.js";
 import type { Loader } from "../load/loader.js";
 import { PROJECT_FILE_NAME, type Project } from "../load/project/project.js";
-import { enclosingRepository } from "../load/repository.js";
+import { GitIgnore } from "../load/repository/ignore.js";
+import { checkoutGaps, repositoryOf, SKIPPED_FOLDERS } from "../load/repository/index.js";
+import { exclusions, type PathRules } from "../load/repository/path-rules.js";
 import { isTerragruntFile } from "../load/terragrunt/unit-folder.js";
 import { compareText } from "../util/order.js";
 import { childPath, displayPath, isWithin, upwards } from "../util/paths.js";
 import { Problem } from "../util/problem.js";
-import { GitIgnore } from "./git-ignore.js";
 import { type VisibleEntry, type VisibleTree, walkGlob } from "./glob-walk.js";
-import { exclusions, type PathRules } from "./path-rules.js";
-
-/** They hold downloads and copies, never a project's own configuration. */
-export const SKIPPED_FOLDERS: readonly string[] = [
-  ".git",
-  ".terraform",
-  ".terragrunt-cache",
-  ".terragrunt-stack",
-  "node_modules",
-];
 
 /** What a search leaves out. */
 export interface SearchOptions {
@@ -52,7 +42,8 @@ export interface Found {
 export function searchBelow(loader: Loader, directories: readonly string[], options: SearchOptions): Found {
   const { exclude = [], projectExcludes = true } = options;
   const starts: string[] = [];
-  const paths: string[] = [];
+  const folders = new Set<string>();
+  const terragruntFolders = new Set<string>();
   const projects = new Set<Project>();
   const diagnostics: Diagnostic[] = [];
   for (const directory of directories) {
@@ -62,17 +53,23 @@ export function searchBelow(loader: Loader, directories: readonly string[], opti
       continue;
     }
     const search = new Search(loader, exclusions(exclude, [resolve(), start]), start, projectExcludes);
-    for (const path of walkGlob(search, "**", { cwd: start, dot: true })) paths.push(path);
+    const waiting = [start];
+    for (const path of waiting) {
+      const folder = search.realFolder(path);
+      if (folder === undefined) continue;
+      for (const { name, isFolder } of search.listReal(folder)) {
+        if (isFolder) waiting.push(childPath(folder, name));
+        else (isTerragruntFile(name) ? terragruntFolders : folders).add(folder);
+      }
+    }
     starts.push(start);
     for (const project of search.projects) projects.add(project);
     diagnostics.push(...search.diagnostics, ...checkoutGaps(loader.files, start, (folder) => search.skips(folder)));
   }
-  const foldersWith = (isWanted: (name: string) => boolean): string[] =>
-    realFolders(loader, paths.filter((path) => isWanted(basename(path))).map(dirname));
   return {
     starts,
-    folders: foldersWith(isModuleFile),
-    terragruntFolders: foldersWith(isTerragruntFile),
+    folders: [...folders].sort(compareText),
+    terragruntFolders: [...terragruntFolders].sort(compareText),
     projects: [...projects],
     diagnostics: tidyDiagnostics(diagnostics),
   };
@@ -116,15 +113,13 @@ interface FolderRules {
   readonly excluded: readonly PathRules[];
 }
 
-/** Shows a glob the loader's files, less all that a search skips, so that it never enters a skipped folder. */
+/** The loader's files, less all that a search skips, so that neither a walk nor a glob enters a skipped folder. */
 class Search implements VisibleTree {
   readonly diagnostics: Diagnostic[] = [];
   readonly projects = new Set<Project>();
   private hasGitFailed = false;
   /** By real path. */
   private readonly rulesByFolder = new Map<string, FolderRules>();
-  /** Folders that were met in a listing, and so need no look-up of their real path. */
-  private readonly real = new Set<string>();
   /** The one link through which each folder is entered. */
   private readonly links = new Map<string, string>();
 
@@ -147,9 +142,18 @@ class Search implements VisibleTree {
   }
 
   list(path: string): VisibleEntry[] {
+    const folder = this.realFolder(path);
+    return folder === undefined ? [] : this.listReal(folder);
+  }
+
+  /** Where a path leads, if the search is to go on there. */
+  realFolder(path: string): string | undefined {
+    const folder = this.loader.files.realPath(path);
+    return folder instanceof FileProblem || (folder !== path && !this.mayEnter(path, folder)) ? undefined : folder;
+  }
+
+  listReal(folder: string): VisibleEntry[] {
     const { loader } = this;
-    const folder = this.real.has(path) ? path : loader.files.realPath(path);
-    if (folder instanceof FileProblem || (folder !== path && !this.mayEnter(path, folder))) return [];
     const entries = loader.files.list(folder);
     if (entries instanceof FileProblem) {
       if (this.start || entries.code !== "ENOTDIR") this.diagnostics.push(unsearched(entries));
@@ -165,7 +169,7 @@ class Search implements VisibleTree {
           SKIPPED_FOLDERS.includes(name) ||
           excluded.some((rules) => rules.verdict(child, true)) ||
           this.isIgnored(ignored, child, kind === "directory");
-        if (kind === "directory") this.real.add(child);
+        if (kind === "directory") loader.files.noteRealFolder(child);
         if (!isSkipped) shown.push({ name, isFolder: true });
       } else if (wantsModuleFile && isModuleFile(name) && !this.isIgnored(ignored, child, false)) {
         // One file is enough to show that the folder is a module.
@@ -213,7 +217,8 @@ class Search implements VisibleTree {
     if (this.start !== undefined) {
       // What lies below the start is found under its own name.
       if (isWithin(target, this.start) || isWithin(this.start, target)) return false;
-      if (!isWithin(target, enclosingRepository(files, this.start) ?? target)) return false;
+      const { isGit, top } = repositoryOf(files, this.start);
+      if (isGit && !isWithin(target, top)) return false;
     }
     if (!this.links.has(target)) this.links.set(target, path);
     return this.links.get(target) === path;

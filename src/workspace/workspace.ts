@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Loader, type LoadOptions } from "../load/loader.js";
 import { type Project, rootsBlocksFor } from "../load/project/project.js";
-import { topAround } from "../load/repository.js";
+import { repositoryOf } from "../load/repository/index.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import { isWithin } from "../util/paths.js";
 import { type Affected, type AffectedOptions, findAffected } from "./affected/affected.js";
@@ -135,7 +135,9 @@ export class Workspace {
   private withPredecessors(): Workspace {
     return this.remember("with-predecessors", () => {
       const { starts } = this.search();
-      const tops = starts.map((start) => topAround(this.loader, start)).filter((top) => !starts.includes(top));
+      const tops = starts
+        .map((start) => repositoryOf(this.loader.files, start).top)
+        .filter((top) => !starts.includes(top));
       if (tops.length === 0 || !mayFollowOthers(this.survey())) return this;
       return new Workspace([...new Set(tops), ...starts], { ...this.options, loader: this.loader });
     });

@@ -3,8 +3,8 @@ import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { diskFileSystem } from "../../src/load/file-system.js";
 import { Files } from "../../src/load/files.js";
-import { changeSince, type GitChange } from "../../src/load/git-change.js";
-import { checkoutGaps } from "../../src/load/git-checkout.js";
+import { changeSince, type GitChange } from "../../src/load/repository/change.js";
+import { checkoutGaps } from "../../src/load/repository/checkout.js";
 import { writeTree } from "../support/folders.js";
 import { commitAll, git, repository } from "./support.js";
 

@@ -1,9 +1,9 @@
 import { impliedProvider } from "../../addresses/provider.js";
 import type { Module } from "../../config/module.js";
 import { type Range, writtenRange } from "../../diagnostics/source.js";
+import { isIgnoredForUser } from "../../load/repository/index.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { isWithin } from "../../util/paths.js";
-import { isIgnoredForUser } from "../../workspace/edits/ignored.js";
 import { isHashiCorpProvider, type NameInDoubt, namesInDoubt } from "../provider-sources.js";
 import { downloadedFiles, factsOf, type RootFacts } from "../root-context.js";
 import { providerSourceMismatch } from "../rules/provider-source-mismatch.js";

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import type { FileSystem } from "../../load/file-system.js";
 import { FileProblem, type Files } from "../../load/files.js";
-import { enclosingRepository } from "../../load/repository.js";
+import { repositoryOf } from "../../load/repository/index.js";
 import {
   affectedToJson,
   deletedToJson,
@@ -32,7 +32,7 @@ function locate(name: string, directory: string, files: Files): string[] {
     throw new UsageError(`Git has put ${quote(name)} in quotes. Use --since, or "git diff -z" with "xargs -0".`);
   }
   if (exists(dirname(path))) return [path];
-  const others = [directory, enclosingRepository(files, directory) ?? directory].map((base) => resolve(base, name));
+  const others = [directory, repositoryOf(files, directory).top].map((base) => resolve(base, name));
   return [path, ...others.filter((other) => exists(dirname(other)))];
 }
 
@@ -49,7 +49,7 @@ function changeOf(invocation: Invocation, directory: string, files: Files, verdi
   }
   const named = invocation.values("files").flatMap((name) => (name === "" ? [] : locate(name, directory, files)));
   const changes = refs.map(
-    (ref): Change => changeToCompare(ref, directory, verdict, "So every root is listed.") ?? { paths: [directory] },
+    (ref): Change => changeToCompare(ref, [directory], verdict, "So every root is listed.") ?? { paths: [directory] },
   );
   return { paths: [...named, ...changes.flatMap(({ paths }) => paths)], before: changes[0]?.before };
 }

@@ -86,7 +86,7 @@ export const command: Command = {
     const change =
       ref === undefined
         ? undefined
-        : changeToCompare(ref, roots.directories[0], roots.verdict, "So older findings are shown too.");
+        : changeToCompare(ref, roots.workspace.directories, roots.verdict, "So older findings are shown too.");
     const state = await givenState(invocation, roots);
     const loader =
       dryRun || invocation.has("fix") ? await fixRoots(invocation, roots, { disable, enable }) : roots.loader;

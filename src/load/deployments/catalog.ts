@@ -1,19 +1,17 @@
 import { basename, dirname, relative, sep } from "node:path";
 import { addToGroup } from "../../util/groups.js";
 import { memoize } from "../../util/memoize.js";
-import { childPath, upwards } from "../../util/paths.js";
-import { isModuleFile, isVariableFile } from "../folder-kinds.js";
+import { upwards } from "../../util/paths.js";
+import { isVariableFile } from "../folder-kinds.js";
 import type { Loader } from "../loader.js";
 import { assemble } from "../read-root.js";
-import { enclosingRepository } from "../repository.js";
+import { makesModule, type Repository, repositoryOf } from "../repository/index.js";
 import { roleOf } from "../role.js";
-import { UNIT_FILES } from "../terragrunt/unit-folder.js";
 import { automaticVariableFiles, namedVariableFiles } from "../variable-inputs.js";
 import { isBackendFile } from "./backend-files.js";
 import { isEnvironmentName } from "./grouping.js";
 import { isModel, isTfvarsModel, readTfvars, type Tfvars } from "./variable-file.js";
 
-const SKIPPED = [".git", ".terraform", ".terragrunt-cache", ".terragrunt-stack", "node_modules"];
 const EXAMPLE_FOLDER = /^[._]?(?:examples?|samples?|templates?|tests|testdata|test[-_]data|fixtures?|docs?)$/i;
 
 /** A tfvars file that the engine reads only when it is told to. */
@@ -48,6 +46,7 @@ export class Catalog {
   readonly byRootName = new Map<string, Entry[]>();
   /** The `home` of each of them. */
   readonly homes = new Set<string>();
+  readonly top: string;
   private readonly modules = new Set<string>();
   /** By the module that they are kept with, if any. */
   private readonly paths = new Map<string | undefined, string[]>();
@@ -56,18 +55,14 @@ export class Catalog {
 
   constructor(
     private readonly loader: Loader,
-    readonly top: string,
+    repository: Repository,
   ) {
-    const { files } = loader;
+    this.top = repository.top;
     const found: string[] = [];
-    const waiting = [top];
-    for (const folder of waiting) {
-      for (const { name, kind } of files.listOrEmpty(folder)) {
-        if (kind === "directory") {
-          if (!SKIPPED.includes(name)) waiting.push(childPath(folder, name));
-        } else if (isModuleFile(name) || UNIT_FILES.includes(name)) this.modules.add(folder);
-        else if (isVariableFile(name) || isTfvarsModel(name)) found.push(childPath(folder, name));
-      }
+    for (const path of repository.listing().files) {
+      const name = basename(path);
+      if (makesModule(name)) this.modules.add(dirname(path));
+      else if (isVariableFile(name) || isTfvarsModel(name)) found.push(path);
     }
     for (const path of found) {
       const holder = this.holderOf(path);
@@ -148,11 +143,9 @@ export const ANY_VARIABLE = "*";
 
 /** With no Git repository and no project file, it covers the folder that was searched. */
 export function catalogAround(loader: Loader, folder: string): Catalog {
-  const { files } = loader;
-  const top =
-    enclosingRepository(files, folder) ??
-    (loader.project(folder).directory ||
-      [...upwards(folder)].findLast((above) => loader.searched.has(above)) ||
-      folder);
-  return files.remember(`tfvars-catalog:${top}`, () => new Catalog(loader, top));
+  const fallback = (): string =>
+    loader.project(folder).directory ||
+    ([...upwards(folder)].findLast((above) => loader.searched.has(above)) ?? folder);
+  const repository = repositoryOf(loader.files, folder, fallback);
+  return repository.remember("tfvars-catalog", () => new Catalog(loader, repository));
 }

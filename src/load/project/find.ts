@@ -1,15 +1,13 @@
 import { resolve } from "node:path";
 import { childPath, isWithin } from "../../util/paths.js";
 import { FileProblem, type Files } from "../files.js";
-import { lookUpwards } from "../repository.js";
+import { lookUpwards } from "../repository/repository.js";
 import { parseProject } from "./parse.js";
 import { NO_PROJECT, PROJECT_FILE_NAME, type Project } from "./project.js";
 
 function readProject(files: Files, folder: string): Project {
   const file = childPath(folder, PROJECT_FILE_NAME);
-  const real = files.realPath(file);
-  // A link may lead to any file on the machine, whose lines must not be printed.
-  const source = files.source(file, typeof real === "string" && !real.endsWith(".hcl"), real);
+  const source = files.source(file);
   if (source instanceof FileProblem) {
     return { ...NO_PROJECT, file, directory: folder, diagnostics: [source.toDiagnostic()] };
   }

@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { FileSystem } from "../../load/file-system.js";
-import { checkoutGaps } from "../../load/git-checkout.js";
+import { checkoutGaps, makesModule, routeOf } from "../../load/repository/index.js";
 import type { Dependency } from "../../load/root.js";
 import { sortedBy } from "../../util/order.js";
 import { childPath } from "../../util/paths.js";
@@ -10,8 +10,6 @@ import type { Workspace } from "../workspace.js";
 import { ChangeSet } from "./change-set.js";
 import { findDeleted } from "./deleted.js";
 import { LooseFiles } from "./loose-files.js";
-import { makesModule } from "./repository.js";
-import { routeOf } from "./routes.js";
 import { SharedFacts } from "./shared-facts.js";
 import { type ReachingChange, Tracer } from "./trace.js";
 

@@ -10,7 +10,7 @@ import { NULL, stringValue } from "../../hcl/values/value.js";
 import { ANY_NAME, isPartial } from "../guesses/texts.js";
 import { sourcePath } from "../outline.js";
 import { type PathPattern, pathPattern } from "./path-pattern.js";
-import type { Repository } from "./repository.js";
+import type { RepositoryFiles } from "./repository-files.js";
 
 /** The start of a source that is enough to show that it is not on this machine. */
 const REMOTE_START = /^(?![./\\]|(?:\w+::)?file:|\w+::\/)(?:[\w-]+[./@]|(?:\w+::)?\w+(?::\/\/|@))/i;
@@ -21,7 +21,12 @@ export type Destination =
   | { readonly kind: "folders"; readonly paths: readonly string[]; readonly pattern?: PathPattern }
   | { readonly kind: "unknown"; readonly reason: string };
 
-export function destinationOf(text: string, call: ModuleCall, caller: Module, repository: Repository): Destination {
+export function destinationOf(
+  text: string,
+  call: ModuleCall,
+  caller: Module,
+  repository: RepositoryFiles,
+): Destination {
   if (isPartial(text)) return partlyKnown(text, caller, repository);
   const decoder = new Decoder(ENGINES[caller.engine], ignoreProblems);
   const [target] = callTargets(call, (argument) => [argument === call.source ? stringValue(text) : NULL], decoder);
@@ -31,7 +36,7 @@ export function destinationOf(text: string, call: ModuleCall, caller: Module, re
 }
 
 /** Such a source leads to each module that fits what is known of it. */
-function partlyKnown(text: string, caller: Module, repository: Repository): Destination {
+function partlyKnown(text: string, caller: Module, repository: RepositoryFiles): Destination {
   if (REMOTE_START.test(text)) return { kind: "remote" };
   const pattern = pathPattern(text, caller.directory);
   if (pattern?.base === undefined || !text.startsWith(".")) {

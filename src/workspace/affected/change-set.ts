@@ -4,7 +4,7 @@ import { addToGroup } from "../../util/groups.js";
 import { upwards } from "../../util/paths.js";
 import { PathIndex } from "./path-index.js";
 import { isDeep, type PathPattern } from "./path-pattern.js";
-import type { Repository } from "./repository.js";
+import type { RepositoryFiles } from "./repository-files.js";
 
 const NONE: readonly string[] = [];
 /** A module's README is no input of it, unless the module names it. */
@@ -19,7 +19,7 @@ export class ChangeSet {
 
   /** The links among the folders of `paths` are resolved. */
   constructor(
-    private readonly repository: Repository,
+    private readonly repository: RepositoryFiles,
     readonly paths: ReadonlySet<string>,
     private readonly before?: Files,
   ) {

@@ -1,10 +1,9 @@
 import { basename } from "node:path";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { makesModule, routeOf } from "../../load/repository/index.js";
 import { STACK_FILE } from "../../load/terragrunt/unit-folder.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import type { Workspace } from "../workspace.js";
-import { makesModule } from "./repository.js";
-import { routeOf } from "./routes.js";
 
 /** The roots that a change has removed. Without the workspace `before` it, a folder that is gone may or may not be one. */
 export function findDeleted(

@@ -1,4 +1,4 @@
-export { changeSince, type GitChange } from "../../load/git-change.js";
+export { changedFiles, changeSince, type GitChange } from "../../load/repository/change.js";
 export type { Affected, AffectedOptions, AffectedRoot } from "./affected.js";
 export type { ChainStep } from "./inputs.js";
 export type { ReachingChange } from "./trace.js";

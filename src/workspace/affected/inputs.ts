@@ -1,7 +1,7 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { filesBelow, isDeep, type PathPattern, partAfter, patternKey, restMatcher } from "./path-pattern.js";
-import type { Repository } from "./repository.js";
+import type { RepositoryFiles } from "./repository-files.js";
 
 /** One link in the chain from a changed file to a root: `path` has this relation to what comes before it. */
 export interface ChainStep {
@@ -39,7 +39,7 @@ export class Inputs {
   readonly gaps: Diagnostic[] = [];
   private readonly seen = new Set<string>();
 
-  constructor(private readonly repository: Repository) {}
+  constructor(private readonly repository: RepositoryFiles) {}
 
   giveUp(code: "unknown-calls" | "unknown-path" | "unknown-variables", range: Range | undefined, detail: string): void {
     this.gaps.push(diagnostic(code, range, detail));

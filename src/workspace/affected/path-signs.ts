@@ -10,7 +10,7 @@ import { ANY_BELOW, ANY_NAME, LEADS_UP, MARK_CLASS } from "../guesses/texts.js";
 import { README } from "./change-set.js";
 import { MAKES_PATH, sitesHolding } from "./path-flow.js";
 import { escapeRegExp, type PathPattern, patternKey } from "./path-pattern.js";
-import type { Repository } from "./repository.js";
+import type { RepositoryFiles } from "./repository-files.js";
 
 /** Past this many names, a pattern fits any name. That costs only time. */
 const MAX_NAMES = 50;
@@ -32,7 +32,7 @@ export class PathSigns {
 
   /** `pattern` fits each such text, and the source code around it. */
   constructor(
-    protected readonly repository: Repository,
+    protected readonly repository: RepositoryFiles,
     readonly pattern: RegExp,
   ) {}
 
@@ -63,18 +63,18 @@ export class PathSigns {
 }
 
 /** The signs of any path that leads out of a root. */
-export function anyWayOut(repository: Repository): PathSigns {
+export function anyWayOut(repository: RepositoryFiles): PathSigns {
   return new PathSigns(repository, new RegExp([LEADS_UP.source, PATH_FROM_MODULE, topsOf(repository)].join("|")));
 }
 
 /** The signs of a path that leads down from a root to some files: the first name on the way, a lone dot, or a glob. */
-export function wayDown(repository: Repository, root: string, wanted: readonly string[]): PathSigns {
+export function wayDown(repository: RepositoryFiles, root: string, wanted: readonly string[]): PathSigns {
   const names = wanted.map((path) => relative(root, path).split(sep)[0] ?? "");
   const others = wanted.every((path) => README.test(basename(path))) ? ONLY_DOT_OR_MARKDOWN : DOT_OR_GLOB;
   return new PathSigns(repository, new RegExp(`(?<![\\w.-])${anyOf(names, "\\w")}(?![\\w-])|${others}`));
 }
 
-function topsOf({ tops }: Repository): string {
+function topsOf({ tops }: RepositoryFiles): string {
   const paths = tops.map((top) => top.replaceAll(sep, "/"));
   return anyOf(paths, "/");
 }
@@ -94,7 +94,7 @@ export class WayOutTo extends PathSigns {
   private readonly verdicts = memoize(byKey<boolean>);
 
   /** `wanted` must include the links that lead to those files. */
-  constructor(repository: Repository, wanted: readonly string[]) {
+  constructor(repository: RepositoryFiles, wanted: readonly string[]) {
     // A path with an unknown start may end in the name of a wanted file.
     const fileNames = wanted.map((path) => basename(path)).filter((name) => name.includes("."));
     const others = [PATH_FROM_MODULE, topsOf(repository), `/${anyOf(fileNames, String.raw`[^\s"/]+\.\w`)}`].join("|");

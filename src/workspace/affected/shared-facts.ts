@@ -6,12 +6,12 @@ import { namedVariableFiles } from "../../load/variable-inputs.js";
 import type { Workspace } from "../workspace.js";
 import { anyWayOut, PathSigns } from "./path-signs.js";
 import { MAY_READ } from "./read-calls.js";
-import { Repository } from "./repository.js";
+import { RepositoryFiles } from "./repository-files.js";
 import { type FindHolder, VariableFiles } from "./variable-files.js";
 
 /** What the work on all roots of a workspace shares. It keeps what it reads, so make a new one after a change. */
 export class SharedFacts {
-  readonly repository: Repository;
+  readonly repository: RepositoryFiles;
   /** The signs of a text that reads files if it is rendered as a template. */
   readonly callsInText: PathSigns;
   readonly anyWayOut: PathSigns;
@@ -31,7 +31,7 @@ export class SharedFacts {
       .filter((real) => typeof real === "string");
     this.rootFolders = new Set(workspace.roots().flatMap((root) => [root.directory, ownFolder(root)]));
     this.searchedFolders = new Set(workspace.folders());
-    this.repository = new Repository(files, searched, new Set([...this.rootFolders, ...formerModules]));
+    this.repository = new RepositoryFiles(files, searched, new Set([...this.rootFolders, ...formerModules]));
     this.callsInText = new PathSigns(this.repository, MAY_READ);
     this.anyWayOut = anyWayOut(this.repository);
   }

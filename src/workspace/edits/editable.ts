@@ -1,10 +1,10 @@
 import { basename, sep } from "node:path";
 import type { Source } from "../../diagnostics/source.js";
 import type { Loader } from "../../load/loader.js";
+import { isIgnoredForUser } from "../../load/repository/index.js";
 import { LOCK_FILE_NAME } from "../../load/root-folder.js";
 import { displayPath, upwards } from "../../util/paths.js";
 import { isGenerated } from "./generated.js";
-import { isIgnoredForUser } from "./ignored.js";
 import type { EditRefusal } from "./refusal.js";
 
 /** Why a file, given by its real path, is left alone. `folders` are the real paths of those that may be changed. */

@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import type { Source } from "../../diagnostics/source.js";
 import { FileProblem, type Files } from "../../load/files.js";
-import { lookUpwards } from "../../load/repository.js";
-import { PathRules } from "../path-rules.js";
+import { lookUpwards } from "../../load/repository/index.js";
+import { PathRules } from "../../load/repository/path-rules.js";
 
 const OPENING_COMMENTS = /^(?:\s|(?:#|\/\/).*|\/\*[\s\S]*?\*\/)*/;
 /** JSON has no comments, so a generator leaves its mark in a first property named "//". */

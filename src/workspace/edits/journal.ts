@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { diskFileSystem } from "../../load/file-system.js";
 import { Files } from "../../load/files.js";
-import { gitFolder } from "../../load/git-checkout.js";
+import { repositoryOf } from "../../load/repository/index.js";
 import { whileLocked } from "../../util/mutex.js";
 import { upwards } from "../../util/paths.js";
 import { fileStatus, removeTemporaryFiles, writeWhole } from "../../util/write-whole.js";
@@ -25,7 +25,9 @@ export class Journal {
     const tops = [...upwards(files.physicalPath(near))].filter(
       (top) => typeof files.kind(join(top, ".git")) === "string",
     );
-    const writable = tops.map((top) => gitFolder(files, top)).findLast((git) => !fileStatus(join(git, NAME)).readOnly);
+    const writable = tops
+      .map((top) => repositoryOf(files, top).gitFolder)
+      .findLast((git) => !fileStatus(join(git, NAME)).readOnly);
     this.folder = writable ?? join(tmpdir(), `tftree-user-${process.getuid?.() ?? 0}`);
     this.path = join(this.folder, NAME);
   }

@@ -4,8 +4,8 @@ import type { Module } from "../../config/module.js";
 import type { FileSystem } from "../../load/file-system.js";
 import type { Files } from "../../load/files.js";
 import { loadRoot } from "../../load/read-root.js";
+import { isIgnoredForUser } from "../../load/repository/index.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { isIgnoredForUser } from "./ignored.js";
 
 function isPersonalOverride(files: Files, path: string): boolean {
   return isOverrideFile(path) && isIgnoredForUser(files, path);

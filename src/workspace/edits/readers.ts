@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
 import type { Loader } from "../../load/loader.js";
 import { loadRoot } from "../../load/read-root.js";
-import { topAround } from "../../load/repository.js";
+import { repositoryOf } from "../../load/repository/index.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { addToGroup } from "../../util/groups.js";
 import { byKey, memoize } from "../../util/memoize.js";
@@ -12,7 +12,7 @@ import { type Draft, hasEngineFiles, underOtherEngine } from "./draft.js";
 
 /** The whole repositories of some folders, with what their project files exclude. With no repository, the project or else the folder. */
 export function repositoryAround(loader: Loader, folders: Iterable<string>): Workspace {
-  const tops = [...new Set(Array.from(folders, (folder) => topAround(loader, folder)))];
+  const tops = [...new Set(Array.from(folders, (folder) => repositoryOf(loader.files, folder).top))];
   return loader.files.remember(
     `repository-around:${tops.join("\0")}`,
     () => new Workspace(tops, { loader, projectExcludes: false }),

@@ -1,9 +1,9 @@
-import { isAbsolute } from "node:path";
+import { dirname, isAbsolute } from "node:path";
 import type { FileAccess } from "../../../hcl/functions/files.js";
 import type { Assumptions } from "../../../instances/errors/errors.js";
 import { withLateFiles } from "../../../instances/errors/late-files.js";
+import { repositoryOf } from "../../../load/repository/index.js";
 import type { LoadedRoot } from "../../../load/root.js";
-import { isIgnoredByGit } from "../../../workspace/git-ignore.js";
 import { isSetByLooseFile, showsFurtherValues } from "./further-values.js";
 
 /** A check must stay quick, and it only warns of what it leaves out. */
@@ -45,9 +45,9 @@ export function assumptionsFor(root: LoadedRoot): Assumptions {
 /** The same without a look at the rest of the repository. It may take more for granted, and never less. */
 export function likelyAssumptionsFor(root: LoadedRoot): Assumptions {
   const { inputs } = root.config;
+  const isIgnored = (path: string): boolean => repositoryOf(root.files, dirname(path)).ignores(path);
   // What Git ignores is built or fetched by the pipeline.
-  const files =
-    inputs.files && withLateFiles(inputs.files, (path) => isIgnoredByGit(root.files, root.files.physicalPath(path)));
+  const files = inputs.files && withLateFiles(inputs.files, (path) => isIgnored(root.files.physicalPath(path)));
   const isLibrary = root.role.kind === "library";
   return {
     inputs: {

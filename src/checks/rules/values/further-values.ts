@@ -4,11 +4,10 @@ import { dirname } from "node:path";
 import { parseBody } from "../../../hcl/parse-body.js";
 import { FileProblem } from "../../../load/files.js";
 import { isVariableFile } from "../../../load/folder-kinds.js";
-import { topAround } from "../../../load/repository.js";
+import { holdsModule, repositoryOf } from "../../../load/repository/index.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { automaticVariableFiles } from "../../../load/variable-inputs.js";
 import { childPath } from "../../../util/paths.js";
-import { Repository } from "../../../workspace/affected/repository.js";
 
 /** What a committed model of an ignored tfvars file is called. */
 const IS_TFVARS_MODEL = /\.tfvars(?:\.json)?[.-](?:example|sample|template|dist|tpl|tmpl)$/;
@@ -43,13 +42,12 @@ export function showsFurtherValues(root: LoadedRoot): boolean {
 /** Whether a tfvars file that no module holds sets one of the root's variables. It lists the whole repository. */
 export function isSetByLooseFile(root: LoadedRoot): boolean {
   if (namesItsFiles(root)) return false;
-  const { files, loader, directory, config } = root;
-  const top = topAround(loader, directory);
-  const names = files.remember(`loose-variables:${top}`, () => {
-    const repository = new Repository(files, [top], new Set());
-    const loose = repository.listing.files.filter(
-      (file) => isVariableFile(file) && !repository.isModule(dirname(file)),
-    );
+  const { files, directory, config } = root;
+  const repository = repositoryOf(files, directory);
+  const names = repository.remember("loose-variables", () => {
+    const loose = repository
+      .listing()
+      .files.filter((file) => isVariableFile(file) && !holdsModule(files, dirname(file)));
     const sources = loose.map((file) => files.source(file, true));
     const bodies = sources.flatMap((source) => (source instanceof FileProblem ? [] : parseBody(source)));
     return new Set(bodies.flatMap(({ attributes }) => attributes.map(({ name }) => name)));

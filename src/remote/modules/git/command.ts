@@ -2,7 +2,7 @@ import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { maskSource } from "../../../addresses/mask-source.js";
-import { runGit } from "../../../util/git.js";
+import { runGit } from "../../../load/repository/git.js";
 import type { ProgramResult } from "../../../util/program.js";
 import { quote } from "../../../util/wording.js";
 import { Allowance, type PackageLimits } from "../../archives/unpacker.js";
@@ -102,7 +102,7 @@ export class GitCommand {
   private attempt(cwd: string, args: readonly string[]): Promise<ProgramResult> {
     const { signal, timeoutSeconds: silentSeconds = MAX_SILENT_SECONDS } = this.options;
     const settings = [...includeArguments(this.remote.includes), ...this.origin];
-    return runGit([...settings, ...args], { cwd, env: this.env, signal, silentSeconds });
+    return runGit(cwd, [...settings, ...args], { env: this.env, signal, silentSeconds });
   }
 
   private failure({ stderr, interruption }: ProgramResult): InstallError {

@@ -1,9 +1,9 @@
-import { devNull } from "node:os";
+import { devNull, tmpdir } from "node:os";
 import { dirname, join, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { homeDirectory } from "../../../load/cli-config.js";
+import { runGit } from "../../../load/repository/git.js";
 import type { Environment } from "../../../util/environment.js";
-import { runGit } from "../../../util/git.js";
 import { byKey, memoize } from "../../../util/memoize.js";
 import { diskFiles } from "../../disk.js";
 
@@ -47,7 +47,7 @@ export class GitIncludes {
     const query = ["config", "-z", "--show-origin", "--type=path", "--get-regexp", "^includeif\\.gitdir"];
     // No repository: a clone does not read the settings of the one around it.
     const args = [`--git-dir=${devNull}`, ...includeArguments(included), ...query];
-    const { stdout } = await runGit(args, { env: this.env, silentSeconds: MAX_SILENT_SECONDS });
+    const { stdout } = await runGit(tmpdir(), args, { env: this.env, silentSeconds: MAX_SILENT_SECONDS });
     return Array.from(stdout.matchAll(CONDITION), ([, origin = "", ignoresCase, pattern = "", path = ""]) => {
       const options = { dot: true, nobrace: true, noextglob: true, nocase: Boolean(ignoresCase) };
       return { path: resolve(dirname(origin), path), appliesTo: picomatch(this.globOf(pattern, origin), options) };

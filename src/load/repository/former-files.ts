@@ -1,12 +1,11 @@
-import { basename, dirname, extname, isAbsolute, parse, sep } from "node:path";
-import { childPath, isWithin } from "../util/paths.js";
-import { type DirectoryEntry, diskFileSystem, type EntryKind, type FileSystem, fileError } from "./file-system.js";
-import { type FormerEntry, readObjects } from "./git-diff.js";
+import { basename, dirname, extname } from "node:path";
+import { memoize } from "../../util/memoize.js";
+import { childPath, isWithin } from "../../util/paths.js";
+import { type DirectoryEntry, diskFileSystem, type EntryKind, type FileSystem, fileError } from "../file-system.js";
+import { type FormerEntry, readObjects } from "./diff.js";
+import { followLinks, MAX_LINKS_IN_PATH } from "./routes.js";
 
-/** The most that Linux follows in one path. */
-export const MAX_LINKS_IN_PATH = 40;
-
-type Listing = ReadonlyMap<string, DirectoryEntry["kind"]>;
+type KindsByName = ReadonlyMap<string, DirectoryEntry["kind"]>;
 
 /**
  * A working tree as it was at a commit. Only what differs comes from Git. All else comes from the disk, which is faster,
@@ -15,8 +14,9 @@ type Listing = ReadonlyMap<string, DirectoryEntry["kind"]>;
 export class GitFileSystem implements FileSystem {
   /** By folder: the names in it that differ, or have a difference below them. */
   private readonly touched = new Map<string, Set<string>>();
-  private readonly listings = new Map<string, Listing>();
-  private readonly realPaths = new Map<string, string>();
+  private readonly listings = new Map<string, KindsByName>();
+  private readonly realOutside = memoize((path: string) => diskFileSystem.realPath(path));
+  readonly realPath = memoize((path: string) => this.follow(path));
   private readonly contents = new Map<string, Uint8Array>();
   private readonly batches = new Set<string>();
 
@@ -49,12 +49,6 @@ export class GitFileSystem implements FileSystem {
     return bytes;
   }
 
-  realPath(path: string): string {
-    const real = this.realPaths.get(path) ?? this.follow(path);
-    this.realPaths.set(path, real);
-    return real;
-  }
-
   kind(path: string): EntryKind {
     const real = this.realPath(path);
     const kind = this.isInside(real) ? this.ownKind(real) : diskFileSystem.kind(real);
@@ -73,32 +67,16 @@ export class GitFileSystem implements FileSystem {
     return path !== this.top && isWithin(path, this.top);
   }
 
-  /** Goes one name at a time, since any link on the way may have led elsewhere. */
+  /** Any link on the way may have led elsewhere. */
   private follow(path: string): string {
-    let real = "";
-    let links = 0;
-    const waiting: string[] = [];
-    const turnTo = (target: string): void => {
-      const { root } = parse(target);
-      if (isAbsolute(target)) real = root;
-      const names = target.slice(root.length).replaceAll(sep, "/").split("/");
-      waiting.push(...names.filter((name) => name !== "" && name !== ".").reverse());
-    };
-    turnTo(path);
-    for (let name = waiting.pop(); name !== undefined; name = waiting.pop()) {
-      const next = name === ".." ? dirname(real) : childPath(real, name);
-      if (!this.isInside(next)) {
-        real = this.realPaths.get(next) ?? diskFileSystem.realPath(next);
-        this.realPaths.set(next, real);
-        continue;
-      }
-      const kind = this.ownKind(next);
-      if (kind === "link" && ++links > MAX_LINKS_IN_PATH) throw fileError("ELOOP", path);
-      if (kind === "link") turnTo(this.readLink(next));
-      else if (kind !== "directory" && waiting.length > 0) throw fileError("ENOTDIR", path);
-      else real = next;
-    }
-    return real;
+    return followLinks(path, (entry, linkCount, isLast) => {
+      if (!this.isInside(entry)) return this.realOutside(entry);
+      const kind = this.ownKind(entry);
+      if (kind === "link" && linkCount >= MAX_LINKS_IN_PATH) throw fileError("ELOOP", path);
+      if (kind === "link") return { target: this.readLink(entry) };
+      if (kind !== "directory" && !isLast) throw fileError("ENOTDIR", path);
+      return entry;
+    }).end;
   }
 
   /** Of a path whose folder has no link in it. */
@@ -108,7 +86,7 @@ export class GitFileSystem implements FileSystem {
     return kind;
   }
 
-  private listing(folder: string): Listing {
+  private listing(folder: string): KindsByName {
     const known = this.listings.get(folder);
     if (known) return known;
     // The files of such a submodule are in a repository that is not here.

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { git, gitBytes, records } from "../util/git.js";
-import { Problem } from "../util/problem.js";
+import { Problem } from "../../util/problem.js";
+import { git, gitBytes, listFiles } from "./git.js";
 
 /** What a commit has at a path where the working tree has something else. */
 export interface FormerEntry {
@@ -21,13 +21,13 @@ const KINDS_BY_MODE = new Map<string, FormerEntry["kind"]>([
 
 /** Each absolute path at which a working tree differs from a commit. Untracked files count, and ignored ones do not. */
 export function differences(repository: string, commit: string): Map<string, FormerEntry> | Problem {
-  const untracked = git(repository, "ls-files", "-z", "--others", "--exclude-standard");
+  const untracked = listFiles(repository, "--others", "--exclude-standard");
   if (untracked instanceof Problem) return untracked;
   const tracked = git(repository, ...DIFF, "--raw", "--no-abbrev", "--no-renames", commit, "--");
   if (tracked instanceof Problem) return tracked;
 
   const entries = new Map<string, FormerEntry>();
-  for (const name of records(untracked)) {
+  for (const name of untracked) {
     entries.set(join(repository, name.replace(/\/$/, "")), { kind: "absent", object: "", repository });
   }
   for (const [, mode = "", object = "", name = ""] of tracked.matchAll(/:(\d+) \d+ (\w+) \w+ \w+\0([^\0]*)\0/g)) {

@@ -1,0 +1,71 @@
+import { isAbsolute, parse, resolve, sep } from "node:path";
+import fastGlob from "fast-glob";
+import createMatcher, { type Ignore } from "ignore";
+import { memoize } from "../../util/memoize.js";
+import { childPath, isWithin } from "../../util/paths.js";
+import { PatternIndex } from "./pattern-index.js";
+
+function escapePattern(path: string): string {
+  return path.replace(/[\\*?[\] !#]/g, "\\$&");
+}
+
+/** Patterns in the syntax of `.gitignore`, for the paths below one folder. */
+export class PathRules {
+  private readonly prefix: string;
+  private readonly index: PatternIndex;
+  /** By the patterns that each holds. Most paths can fit only a few patterns, and mostly the same few. */
+  private readonly matchers = new Map<string, Ignore>();
+  private readonly folderVerdict = memoize((path: string) => this.test(path, true));
+
+  constructor(
+    private readonly folder: string,
+    private readonly patterns: string,
+  ) {
+    this.prefix = childPath(folder, "");
+    this.index = new PatternIndex(patterns.split(/\r?\n/));
+  }
+
+  /** True if the last pattern that fits skips the path or a folder above it, false if it takes it back. */
+  verdict(path: string, isFolder: boolean): boolean | undefined {
+    if (!isFolder) return this.test(path, false);
+    // A search asks about a folder when it meets it, and again when it enters it.
+    return this.folderVerdict(path);
+  }
+
+  private test(path: string, isFolder: boolean): boolean | undefined {
+    if (path === this.folder || !isWithin(path, this.folder)) return undefined;
+    const name = this.relative(path);
+    const patterns = this.index.thatMayFit(name).join("\n");
+    if (patterns === "") return undefined;
+    const matcher =
+      this.matchers.get(patterns) ?? createMatcher({ ignoreCase: false, allowRelativePaths: true }).add(patterns);
+    this.matchers.set(patterns, matcher);
+    const { ignored, unignored } = matcher.test(isFolder ? `${name}/` : name);
+    return ignored || unignored ? ignored : undefined;
+  }
+
+  /** The rules for what lies in a folder that other rules have taken back. */
+  inside(folder: string): PathRules {
+    if (!this.verdict(folder, true)) return this;
+    return new PathRules(this.folder, `${this.patterns}\n!/${escapePattern(this.relative(folder))}/`);
+  }
+
+  private relative(path: string): string {
+    return path.slice(this.prefix.length).replaceAll(sep, "/");
+  }
+}
+
+/** The rules for `--exclude` globs, which may start at any of `folders`. A bare name fits at any depth. */
+export function exclusions(globs: readonly string[], folders: readonly string[]): PathRules[] {
+  return globs.flatMap((glob) => {
+    const [start = ""] = isAbsolute(glob) ? [parse(glob).root] : (/^(?:\.\.?\/)*/.exec(glob) ?? []);
+    const written = glob.slice(start.length).replace(/\/+$/, "");
+    if (written === "") return [];
+    const expanded = fastGlob.generateTasks(written).flatMap((task) => task.positive);
+    const patterns = [escapePattern(written), ...expanded]
+      .map((pattern) => (start || pattern.includes("/") ? `/${pattern.replace(/\/\*\*$/, "")}` : pattern))
+      .join("\n");
+    const bases = new Set(folders.map((folder) => resolve(folder, start)));
+    return Array.from(bases, (base) => new PathRules(base, patterns));
+  });
+}
