@@ -6,7 +6,7 @@ import { printable } from "../reports/terminal.js";
 import { Problem } from "../util/problem.js";
 import { type FileChange, finishKilledRun } from "../workspace/edits/apply.js";
 import { formatChange, hasMaskedLines } from "../workspace/edits/diff.js";
-import { matchFolders } from "../workspace/search.js";
+import { matchFolders } from "../workspace/match-folders.js";
 import type { Invocation } from "./command.js";
 import { stderr, stdout } from "./output.js";
 import { isGlob } from "./select-folders.js";

@@ -14,7 +14,6 @@ import { isTerragruntFile } from "../load/terragrunt/unit-folder.js";
 import { compareText } from "../util/order.js";
 import { childPath, displayPath, isWithin, upwards } from "../util/paths.js";
 import { Problem } from "../util/problem.js";
-import { type VisibleEntry, type VisibleTree, walkGlob } from "./glob-walk.js";
 
 /** What a search leaves out. */
 export interface SearchOptions {
@@ -57,7 +56,7 @@ export function searchBelow(loader: Loader, directories: readonly string[], opti
     for (const path of waiting) {
       const folder = search.realFolder(path);
       if (folder === undefined) continue;
-      for (const { name, isFolder } of search.listReal(folder)) {
+      for (const { name, isFolder } of search.list(folder)) {
         if (isFolder) waiting.push(childPath(folder, name));
         else (isTerragruntFile(name) ? terragruntFolders : folders).add(folder);
       }
@@ -75,27 +74,6 @@ export function searchBelow(loader: Loader, directories: readonly string[], opti
   };
 }
 
-function realFolders({ files }: Loader, paths: readonly string[]): string[] {
-  const real = Array.from(new Set(paths), (path) => files.realPath(path));
-  return [...new Set(real)].filter((path) => typeof path === "string").sort(compareText);
-}
-
-/** The folders that a glob fits, from the working directory. */
-export function matchFolders(
-  loader: Loader,
-  glob: string,
-  exclude: readonly string[],
-): Pick<Found, "folders" | "diagnostics"> {
-  const cwd = resolve();
-  const search = new Search(loader, exclusions(exclude, [cwd]), undefined);
-  const pattern = glob.replace(/(?<=.)\/+$/, "");
-  // As in a shell, `infra/**` takes in `infra`.
-  const patterns = pattern.endsWith("**") ? [pattern, pattern.slice(0, -3) || "."] : [pattern];
-  const folders = patterns.flatMap((item) => walkGlob(search, item, { cwd, onlyDirectories: true }));
-  const kept = folders.filter((folder) => !search.excluded.some((rules) => rules.verdict(folder, true)));
-  return { folders: realFolders(loader, kept), diagnostics: search.diagnostics };
-}
-
 /** Whether a folder, given by its real path, has files that the loader would read. */
 export function hasConfiguration({ files, options }: Loader, folder: string): boolean {
   const names = files.namesIn(folder);
@@ -107,6 +85,12 @@ function unsearched({ message }: FileProblem): Diagnostic {
   return diagnostic("unsearched-folder", undefined, `${message} Roots in it are missing from this answer.`);
 }
 
+/** A name that a search sees in a folder. A link counts as what it leads to. */
+export interface VisibleEntry {
+  readonly name: string;
+  readonly isFolder: boolean;
+}
+
 /** The rules for what lies in one folder. */
 interface FolderRules {
   readonly ignored: GitIgnore;
@@ -114,7 +98,7 @@ interface FolderRules {
 }
 
 /** The loader's files, less all that a search skips, so that neither a walk nor a glob enters a skipped folder. */
-class Search implements VisibleTree {
+export class Search {
   readonly diagnostics: Diagnostic[] = [];
   readonly projects = new Set<Project>();
   private hasGitFailed = false;
@@ -141,18 +125,13 @@ class Search implements VisibleTree {
     return (rules ?? this.excluded).some((item) => item.verdict(folder, true));
   }
 
-  list(path: string): VisibleEntry[] {
-    const folder = this.realFolder(path);
-    return folder === undefined ? [] : this.listReal(folder);
-  }
-
   /** Where a path leads, if the search is to go on there. */
   realFolder(path: string): string | undefined {
     const folder = this.loader.files.realPath(path);
     return folder instanceof FileProblem || (folder !== path && !this.mayEnter(path, folder)) ? undefined : folder;
   }
 
-  listReal(folder: string): VisibleEntry[] {
+  list(folder: string): VisibleEntry[] {
     const { loader } = this;
     const entries = loader.files.list(folder);
     if (entries instanceof FileProblem) {

@@ -144,7 +144,7 @@ describe.skipIf(process.platform === "win32")("on disk", () => {
     truncateSync(join(folder, "huge.tf"), 64 * 2 ** 20 + 1);
     const loaded = loadConfig(folder);
     expect(loaded.diagnostics.map(({ detail }) => detail)).toEqual(
-      ["does not exist", "pipe or a device", "64 MiB", "back to itself", "pipe or a device"].map((part) =>
+      ["does not exist", "leads out of the repository", "64 MiB", "back to itself", "pipe or a device"].map((part) =>
         expect.stringContaining(part),
       ),
     );
@@ -162,10 +162,10 @@ describe.skipIf(process.platform === "win32")("on disk", () => {
     expect(types(loadConfig(folder))).toEqual(["physical"]);
   });
 
-  test("a link to some other kind of file is not quoted", () => {
+  test("a link to some other kind of file is not followed", () => {
     const folder = tempTree({ credentials: "key = AKIA123 hunter2\n", "root/x.tf": { link: "../credentials" } });
-    const { diagnostics, valid } = loadConfig(join(folder, "root"));
-    expect(valid).toBe(false);
+    const { diagnostics, complete } = loadConfig(join(folder, "root"));
+    expect(complete).toBe(false);
     expect(diagnostics.map((problem) => formatDiagnostic(problem)).join()).not.toMatch(/AKIA123|hunter2/);
   });
 });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Loader, MemoryFileSystem, Workspace } from "../../src/index.js";
+import { workspaceOf } from "../../src/load/deployments/index.js";
 import { ruleSeverity } from "../../src/load/project/project.js";
-import { workspaceOf } from "../../src/load/root-folder.js";
 
 function loaderOf(files, options = {}) {
   const entries = Object.entries<string>({ ".git/HEAD": "", ...files }).map(([name, text]) => [`/repo/${name}`, text]);
@@ -106,7 +106,7 @@ test.each([
   ['["dev", "prod"]', {}, "default"],
 ])("with the workspaces %s and the environment %j, the workspace is %s", (workspaces, env, expected) => {
   const files = { ".tftree.hcl": `roots "a" { workspaces = ${workspaces} }`, ...modules("a") };
-  expect(workspaceOf(loaderOf(files, { env }).root("/repo/a"))).toBe(expected);
+  expect(workspaceOf(loaderOf(files, { env }).root("/repo/a")) ?? "default").toBe(expected);
 });
 
 test("var_files beat the automatic files, and options beat them", () => {

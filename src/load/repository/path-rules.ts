@@ -1,5 +1,5 @@
 import { isAbsolute, parse, resolve, sep } from "node:path";
-import fastGlob from "fast-glob";
+import { expand as expandBraces } from "brace-expansion";
 import createMatcher, { type Ignore } from "ignore";
 import { memoize } from "../../util/memoize.js";
 import { childPath, isWithin } from "../../util/paths.js";
@@ -61,8 +61,7 @@ export function exclusions(globs: readonly string[], folders: readonly string[])
     const [start = ""] = isAbsolute(glob) ? [parse(glob).root] : (/^(?:\.\.?\/)*/.exec(glob) ?? []);
     const written = glob.slice(start.length).replace(/\/+$/, "");
     if (written === "") return [];
-    const expanded = fastGlob.generateTasks(written).flatMap((task) => task.positive);
-    const patterns = [escapePattern(written), ...expanded]
+    const patterns = [escapePattern(written), ...expandBraces(written)]
       .map((pattern) => (start || pattern.includes("/") ? `/${pattern.replace(/\/\*\*$/, "")}` : pattern))
       .join("\n");
     const bases = new Set(folders.map((folder) => resolve(folder, start)));

@@ -1,1 +1,0 @@
-export { PatternIndex } from "../load/repository/pattern-index.js";
