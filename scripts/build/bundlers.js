@@ -5,18 +5,25 @@ import { resolve } from "node:path";
 import { build } from "rolldown";
 import { ENTRY_POINTS, isPackage } from "./shared.js";
 
-function buildModules(dir, options, paths) {
+/** Where a package's usual entry fails in a bundle. */
+const BUNDLED_AS = {
+  // Its "main" is a UMD file, whose imports no bundler can follow.
+  "jsonc-parser": "jsonc-parser/lib/esm/main.js",
+  // Its ES module needs `import.meta.url`, which a CommonJS bundle lacks. So it is taken through `require`.
+  openpgp: "#openpgp",
+};
+
+function buildModules(dir, options) {
   return build({
     ...options,
     external: (id, importer) => importer !== undefined && isPackage(id),
     treeshake: { moduleSideEffects: "no-external" },
-    output: { dir, paths, entryFileNames: "[name].mjs", preserveModules: true, preserveModulesRoot: "src" },
+    output: { dir, paths: BUNDLED_AS, entryFileNames: "[name].mjs", preserveModules: true, preserveModulesRoot: "src" },
   });
 }
 
-/** OpenPGP.js is taken through `require`: its ES module needs `import.meta.url`, which a CommonJS bundle lacks. */
 export async function buildForNodeBundlers() {
-  await buildModules("dist/bundler", { input: ENTRY_POINTS, platform: "node" }, { openpgp: "#openpgp" });
+  await buildModules("dist/bundler", { input: ENTRY_POINTS, platform: "node" });
   writeFileSync("dist/bundler/openpgp.cjs", 'module.exports = require("openpgp");\n');
   const manifest = { sideEffects: false, imports: { "#openpgp": "./openpgp.cjs" } };
   writeFileSync("dist/bundler/package.json", JSON.stringify(manifest));
