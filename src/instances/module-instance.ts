@@ -3,6 +3,7 @@ import type { InstanceKey } from "../addresses/target.js";
 import type { Config } from "../config/config.js";
 import { ANY_TURN, positionOf, type Turn } from "../config/scope/plan/expansion.js";
 import { Names } from "../config/scope/plan/names.js";
+import type { HoldingResource } from "../config/scope/plan/origins.js";
 import type { PlanScope } from "../config/scope/plan/plan-scope.js";
 import type { Scope } from "../hcl/evaluation/scope.js";
 import type { Expression } from "../hcl/syntax.js";
@@ -41,6 +42,11 @@ export class ModuleInstance {
 
   get parent(): ModuleInstance | undefined {
     return this.#parent;
+  }
+
+  /** The root's own instance. */
+  get root(): ModuleInstance {
+    return this.#parent?.root ?? this;
   }
 
   /** What names mean in this instance, for `evaluate`. */
@@ -115,9 +121,24 @@ export class ModuleInstance {
     return child?.isExpanded ? child : undefined;
   }
 
+  /** @internal The instance of this plan that the tracer has read a value from. */
+  instanceOfHolder({ scope, resource, turn }: HoldingResource): ResourceInstance | undefined {
+    const module = this.moduleOf(scope);
+    return module && new ResourceInstance(module, resource, turn);
+  }
+
   /** @internal The full address of something in this instance. */
   qualify(address: string): string {
     return this.address === "" ? address : `${this.address}.${address}`;
+  }
+
+  private moduleOf({ caller }: PlanScope): ModuleInstance | undefined {
+    if (caller === "root") return this.root;
+    const { call, scope, iteration } = caller;
+    if (!call || !scope) return undefined;
+    const parent = this.moduleOf(scope as PlanScope);
+    const position = positionOf(parent?.planScope.turnsOf(call) ?? [], (iteration as Turn).instanceKey);
+    return parent?.children(call.name)[Math.max(position, 0)];
   }
 
   private expandCall(name: string): ModuleInstance[] {

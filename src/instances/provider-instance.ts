@@ -6,6 +6,7 @@ import type { ProviderConfiguration } from "../config/module.js";
 import { BlockValues } from "../config/scope/plan/block-values.js";
 import { ANY_TURN, positionOf } from "../config/scope/plan/expansion.js";
 import { Names } from "../config/scope/plan/names.js";
+import type { Range } from "../diagnostics/source.js";
 import { withItems } from "../hcl/schema.js";
 import { convert } from "../hcl/values/convert.js";
 import { STRING } from "../hcl/values/type.js";
@@ -29,8 +30,9 @@ export class ProviderInstance extends BlockInstance {
     /** Its `each.key`, if the block has `for_each` and the key is known. */
     readonly key: string | undefined,
     values: BlockValues,
+    module: ModuleInstance,
   ) {
-    super(values);
+    super(values, module, true);
     this.address = formatAbsoluteProvider(resolved) + formatInstanceKey(key);
     this.provider = resolved.provider;
     this.alias = resolved.alias;
@@ -39,6 +41,11 @@ export class ProviderInstance extends BlockInstance {
 
   get block(): ProviderConfiguration | undefined {
     return this.#block;
+  }
+
+  /** The header of its block. If it has none, the body of the resource that was asked for it. */
+  override get range(): Range {
+    return this.#block?.range ?? super.range;
   }
 }
 
@@ -72,7 +79,7 @@ export function providerOf(instance: ResourceInstance): ProviderInstance {
   const turn = turns?.[positionOf(turns, key)];
   const body = block?.body ?? withItems(instance.resource.body, [], []);
   const schema = scope.tree.schemaOf(resolved.provider)?.provider?.block;
-  return new ProviderInstance(resolved, key, new BlockValues(new Names(scope, turn ?? ANY_TURN), body, schema));
+  return new ProviderInstance(resolved, key, new BlockValues(new Names(scope, turn ?? ANY_TURN), body, schema), holder);
 }
 
 /** The engines leave out a provider block that no resource uses. `holder` is the module that has the block. */

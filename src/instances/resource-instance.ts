@@ -18,28 +18,20 @@ export class ResourceInstance extends BlockInstance {
   readonly name: string;
   /** Its `count.index` or `each.key`. */
   readonly key: InstanceKey | undefined;
-  /** False if it stands for all the instances of a block whose instances cannot be known. There may be none. */
-  readonly isExpanded: boolean;
-  readonly #module: ModuleInstance;
   readonly #resource: Resource;
 
   /** @internal */
   constructor(module: ModuleInstance, resource: Resource, turn: Turn) {
     const scope = module.planScope;
     const isEphemeral = resource.mode === "ephemeral";
-    super(new BlockValues(new Names(scope, turn), resource.body, scope.schemaOf(resource), isEphemeral));
+    const values = new BlockValues(new Names(scope, turn), resource.body, scope.schemaOf(resource), isEphemeral);
+    super(values, module, module.isExpanded && turn !== ANY_TURN);
     this.address = module.qualify(resource.address) + formatInstanceKey(turn.instanceKey);
     this.mode = resource.mode;
     this.type = resource.type;
     this.name = resource.name;
     this.key = turn.instanceKey;
-    this.isExpanded = module.isExpanded && turn !== ANY_TURN;
-    this.#module = module;
     this.#resource = resource;
-  }
-
-  get module(): ModuleInstance {
-    return this.#module;
   }
 
   /** The block that it is an instance of. */
@@ -48,7 +40,7 @@ export class ResourceInstance extends BlockInstance {
   }
 
   /** The type and labels of the block. */
-  get range(): Range {
+  override get range(): Range {
     return this.#resource.range;
   }
 

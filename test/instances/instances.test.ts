@@ -214,7 +214,7 @@ describe("nested blocks", () => {
     const [instance] = plan(
       'resource "a_b" "c" {\ndisk {}\ndynamic "disk" {\nfor_each = a_b.d.list\ncontent {}\n}\n}\nresource "a_b" "d" {}',
     ).resources();
-    expect(instance.blocks("disk")).toBeUndefined();
+    expect(instance.blocks("disk").map(({ isExpanded }) => isExpanded)).toEqual([true, false]);
     expect(shown(instance.values())).toEqual({ disk: "(unknown)" });
   });
 });

@@ -17,6 +17,9 @@ import { inputRange, inputValue, isFromTfvars } from "./variables.js";
 /** Where a called module's variables get their values. */
 export interface Caller<V> {
   readonly call?: ModuleCall | undefined;
+  /** The scope that has the call, and the call's turn. */
+  readonly scope?: object | undefined;
+  readonly iteration?: Iteration<V> | undefined;
   /** Nothing means that the variable is left out. */
   argument(variable: Variable): V | undefined;
 }
@@ -151,7 +154,7 @@ export abstract class ModuleScope<V extends object> {
       if (given) return this.evaluate(this.tree.expressionOf(given), iteration);
       return call.body.truncated ? this.lift(UNKNOWN) : undefined;
     };
-    return { call, argument };
+    return { call, scope: this, iteration, argument };
   }
 
   /** Where the value of a variable is given, if that is in a file. */

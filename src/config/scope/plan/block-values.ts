@@ -1,4 +1,6 @@
+import type { Range } from "../../../diagnostics/source.js";
 import type { Attribute, Body } from "../../../hcl/syntax.js";
+import { deadEnd, type PathStep, type Sources } from "../../../hcl/trace/lead.js";
 import { limitBehind } from "../../../hcl/values/budget.js";
 import { hasUnknownLength, setValue } from "../../../hcl/values/equality.js";
 import { countValue } from "../../../hcl/values/number.js";
@@ -33,6 +35,8 @@ export class BlockValues {
     private readonly schema?: BlockSchema,
     /** True for a block that a `dynamic` block makes from a sensitive collection. */
     readonly isSensitive = false,
+    /** For a nested block. One that is not expanded stands for all that a `dynamic` block may make. */
+    readonly nested?: { readonly header: Range; readonly isExpanded: boolean },
   ) {}
 
   get layout(): Layout {
@@ -57,16 +61,40 @@ export class BlockValues {
 
   /** The nested blocks of a type, with `dynamic` blocks expanded. Nothing if their number is not known. */
   blocks(type: string): BlockValues[] | undefined {
+    const blocks = this.blocksWithUnexpanded(type);
+    return blocks.every(({ nested }) => nested?.isExpanded) ? blocks : undefined;
+  }
+
+  /** The same, with one block that is not expanded for each `dynamic` block whose collection is not known. */
+  blocksWithUnexpanded(type: string): BlockValues[] {
     const schema = this.nestedSchema(type)?.block;
-    const blocks: BlockValues[] = [];
-    for (const nested of this.layout.blocks.get(type) ?? []) {
-      const made = nested.dynamic
-        ? this.expandDynamic(nested, schema)
-        : [new BlockValues(this.names, nested.body, schema, this.isSensitive)];
-      if (!made) return undefined;
-      for (const block of made) blocks.push(block);
+    return (this.layout.blocks.get(type) ?? []).flatMap((nested) => {
+      const { body, header, dynamic } = nested;
+      if (!dynamic) return new BlockValues(this.names, body, schema, this.isSensitive, { header, isExpanded: true });
+      const made = this.expandDynamic(nested, schema);
+      if (made) return made;
+      const { iterator, forEach = deadEnd(header).expression } = dynamic;
+      const names = this.names.withIterator(iterator, UNKNOWN, forEach, { key: undefined });
+      return new BlockValues(names, body, schema, this.isSensitive, { header, isExpanded: false });
+    });
+  }
+
+  /** For the tracer: where an argument, a nested block or a part of either is written. */
+  sourcesAt(path: readonly PathStep[]): Sources {
+    const { layout, names, nested } = this;
+    const [first, ...rest] = path;
+    if (first?.key === undefined) {
+      const keys = [...layout.arguments.map(({ name }) => name), ...layout.blocks.keys()];
+      return [...(nested ? [deadEnd(nested.header)] : []), ...keys.flatMap((key) => this.sourcesAt([{ key }]))];
     }
-    return blocks;
+    const attribute = this.attribute(String(first.key));
+    if (attribute) return { expression: names.scope.tree.expressionOf(attribute), scope: names, path: rest };
+    const blocks = this.blocksWithUnexpanded(String(first.key));
+    // A single block may be read with no index.
+    const [index, ...inner] =
+      typeof rest[0]?.key === "string" ? [{ key: blocks.length === 1 ? 0 : undefined }, ...rest] : rest;
+    const block = blockAt(blocks, index?.key);
+    return block ? block.sourcesAt(inner) : blocks.flatMap((any) => any.sourcesAt(inner));
   }
 
   /** An argument, or the nested blocks of a type as a tuple. Nothing if the body has neither. */
@@ -124,8 +152,12 @@ export class BlockValues {
     return this.schema && shapeOf(this.schema).blocks.get(type);
   }
 
-  private expandDynamic({ body, dynamic }: NestedBody, schema: BlockSchema | undefined): BlockValues[] | undefined {
+  private expandDynamic(
+    { body, header, dynamic }: NestedBody,
+    schema: BlockSchema | undefined,
+  ): BlockValues[] | undefined {
     if (!dynamic?.forEach) return undefined;
+    const { iterator: name, forEach } = dynamic;
     const { names } = this;
     const { report } = names.scope.tree;
     const collection = names.evaluate(dynamic.forEach);
@@ -150,17 +182,20 @@ export class BlockValues {
       return undefined;
     }
     const isSensitive = this.isSensitive || collection.sensitive;
-    return elements.map(([key, value]) => {
+    return elements.map(([key, value], index) => {
       const iterator = objectValue([
         ["key", key],
         ["value", value],
       ]);
-      return new BlockValues(
-        names.withIterator(dynamic.iterator, markIf(isSensitive, iterator)),
-        body,
-        schema,
-        isSensitive,
-      );
+      const element = { key: "entries" in collection && key.kind === "string" ? key.value : index, value };
+      const inner = names.withIterator(name, markIf(isSensitive, iterator), forEach, element);
+      return new BlockValues(inner, body, schema, isSensitive, { header, isExpanded: true });
     });
   }
+}
+
+/** The block at an index, unless one before it may stand for any number of them. */
+export function blockAt(blocks: readonly BlockValues[], index: unknown): BlockValues | undefined {
+  const unexpanded = blocks.findIndex(({ nested }) => !nested?.isExpanded);
+  return typeof index === "number" && (unexpanded < 0 || index < unexpanded) ? blocks[index] : undefined;
 }

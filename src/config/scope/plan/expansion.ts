@@ -31,6 +31,8 @@ export type Repeatable = Partial<Repetition> & {
 /** One instance of a block. */
 export interface Turn extends Iteration<Value> {
   readonly instanceKey?: InstanceKey;
+  /** The block whose `for_each` made it. */
+  readonly block?: Repeatable;
 }
 
 const ONCE: readonly Turn[] = [{}];
@@ -39,9 +41,10 @@ const ONCE: readonly Turn[] = [{}];
 export const ANY_TURN: Turn = { index: presentValue(NUMBER), key: presentValue(STRING), value: UNKNOWN };
 
 /** The instances of a block in the order of their keys, or nothing if they cannot be known. */
-export function expand({ count, forEach, enabled, range }: Repeatable, scope: PlanScope): readonly Turn[] | undefined {
+export function expand(block: Repeatable, scope: PlanScope): readonly Turn[] | undefined {
+  const { count, forEach, enabled, range } = block;
   if (count) return byCount(count, scope);
-  if (forEach) return byKeys(forEach, scope);
+  if (forEach) return byKeys(forEach, block, scope);
   const isEnabled = enabled && primitive(enabled, BOOL, scope);
   if (isEnabled && isEnabled.kind !== "bool") return undefined;
   if (isEnabled && !isEnabled.value) return [];
@@ -91,7 +94,7 @@ function byCount(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
   return Array.from({ length: count.value }, (_, index) => ({ instanceKey: index, index: countValue(index) }));
 }
 
-function byKeys(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
+function byKeys(attribute: Attribute, block: Repeatable, scope: PlanScope): Turn[] | undefined {
   const given = scope.evaluate(scope.tree.expressionOf(attribute));
   // Only as a set can it be valid here.
   const asSet = isLoose(given) ? convert(given, collectionType("set", STRING), scope.tree.budget) : undefined;
@@ -112,5 +115,5 @@ function byKeys(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
     }
   }
   if (!scope.tree.admit(entries.length, scope.tree.expressionOf(attribute))) return undefined;
-  return entries.map(([key, value]) => ({ instanceKey: key, key: stringValue(key), value }));
+  return entries.map(([key, value]) => ({ instanceKey: key, key: stringValue(key), value, block }));
 }

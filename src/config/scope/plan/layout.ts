@@ -1,4 +1,5 @@
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
+import type { Range } from "../../../diagnostics/source.js";
 import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../../hcl/dynamic.js";
 import { jsonBlocks } from "../../../hcl/json-body.js";
 import type { Peeks } from "../../../hcl/native/peeks.js";
@@ -10,6 +11,7 @@ import type { BlockSchema } from "../../schemas/schema-types.js";
 /** A nested block, or the `content` of a `dynamic` one. */
 export interface NestedBody {
   readonly body: Body;
+  readonly header: Range;
   readonly dynamic?: { readonly iterator: string; readonly forEach: Expression | undefined };
 }
 
@@ -26,18 +28,24 @@ const DYNAMIC_SCHEMA: Schema = { blocks: { content: [] }, open: true };
 function labelsOfJsonBlock(
   { name, expression }: Attribute,
   schema: BlockSchema | undefined,
-  dynamicTypes: readonly string[],
+  blockTypes: readonly string[],
 ): string[] | undefined {
   if (isJsonDynamic(name, expression)) return ["type"];
-  if (!schema) return dynamicTypes.includes(name) || looksLikeJsonBlock(expression) ? [] : undefined;
+  if (!schema) return blockTypes.includes(name) || looksLikeJsonBlock(expression) ? [] : undefined;
   if (!schema.block_types || !Object.hasOwn(schema.block_types, name)) return undefined;
   return schema.block_types[name]?.nesting_mode === "map" ? ["key"] : [];
 }
 
-function jsonDynamicTypes({ attributes }: Body): string[] {
-  return attributes
-    .filter((attribute) => attribute.syntax === "json" && isJsonDynamic(attribute.name, attribute.expression))
-    .flatMap((attribute) => jsonBlocks(attribute, ["type"], ignoreProblems).flatMap(({ labels }) => labels));
+/** The names that only a block can have: the labels of `dynamic` blocks, and those that are written twice. */
+function jsonBlockTypes({ attributes }: Body): string[] {
+  const seen = new Set<string>();
+  return attributes.flatMap((attribute) => {
+    const { syntax, name } = attribute;
+    if (syntax !== "json") return [];
+    if (isJsonDynamic(name, attribute.expression))
+      return jsonBlocks(attribute, ["type"], ignoreProblems).flatMap(({ labels }) => labels);
+    return seen.size === seen.add(name).size && attribute.expression.kind === "object" ? name : [];
+  });
 }
 
 export function layOut(body: Body, schema: BlockSchema | undefined, peeks: Peeks): Layout {
@@ -45,17 +53,17 @@ export function layOut(body: Body, schema: BlockSchema | undefined, peeks: Peeks
   const blocks = new Map<string, NestedBody[]>();
   const addBlock = (block: Block): void => {
     if (block.type !== "dynamic") {
-      addToGroup(blocks, block.type, { body: block.body });
+      addToGroup(blocks, block.type, { body: block.body, header: block.header });
       return;
     }
     const { name: iterator, collection } = bindIterator(block, undefined);
     const [content] = readBody(block.body, DYNAMIC_SCHEMA, ignoreProblems).blocks;
     const dynamic = { iterator, forEach: content && collection };
-    addToGroup(blocks, block.labels[0] ?? "", { body: (content ?? block).body, dynamic });
+    addToGroup(blocks, block.labels[0] ?? "", { body: (content ?? block).body, header: block.header, dynamic });
   };
-  const dynamicTypes = jsonDynamicTypes(body);
+  const blockTypes = jsonBlockTypes(body);
   for (const attribute of body.attributes) {
-    const labels = attribute.syntax === "json" && labelsOfJsonBlock(attribute, schema, dynamicTypes);
+    const labels = attribute.syntax === "json" && labelsOfJsonBlock(attribute, schema, blockTypes);
     if (labels) jsonBlocks(attribute, labels, ignoreProblems).forEach(addBlock);
     else attributes.push(attribute);
   }

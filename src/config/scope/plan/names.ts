@@ -1,24 +1,29 @@
 import type { Range } from "../../../diagnostics/source.js";
 import { ENGINES } from "../../../engines/engines.js";
 import { evaluate } from "../../../hcl/evaluation/evaluate.js";
-import type { FunctionTable, Invariants, Scope } from "../../../hcl/evaluation/scope.js";
+import type { FunctionTable, Invariants } from "../../../hcl/evaluation/scope.js";
 import type { Step } from "../../../hcl/references.js";
 import type { Attribute, Expression } from "../../../hcl/syntax.js";
+import type { Lead, PathStep, Sources, TracedScope } from "../../../hcl/trace/lead.js";
 import type { Budget } from "../../../hcl/values/budget.js";
 import { partialObject, stringValue, UNKNOWN, type Value } from "../../../hcl/values/value.js";
 import { subjectOf } from "../../blocks/subject.js";
 import type { Iteration } from "../scope.js";
+import { originOfElement, originOfName } from "./origins.js";
 import type { PlanScope } from "./plan-scope.js";
 
 /** The name that a `dynamic` block binds. */
 interface BoundIterator {
   readonly name: string;
   readonly value: Value;
+  /** The block's `for_each`, and the step from it to this element. */
+  readonly collection: Lead;
+  readonly element: PathStep;
   readonly outer: BoundIterator | undefined;
 }
 
 /** What an expression can see: the names of its module, of its block's instance, and of `dynamic` blocks around it. */
-export class Names implements Scope {
+export class Names implements TracedScope {
   readonly functions: FunctionTable;
   readonly budget: Budget;
   readonly engineMayKnowMore = true;
@@ -43,12 +48,20 @@ export class Names implements Scope {
     return this.evaluate(this.scope.tree.expressionOf(attribute));
   }
 
-  withIterator(name: string, value: Value): Names {
-    return new Names(this.scope, this.iteration, { name, value, outer: this.iterator });
+  withIterator(name: string, value: Value, forEach: Expression, element: PathStep): Names {
+    const collection = { expression: forEach, scope: this };
+    return new Names(this.scope, this.iteration, { name, value, collection, element, outer: this.iterator });
+  }
+
+  origin(node: Expression, path: readonly PathStep[]): Sources | undefined {
+    if (node.kind !== "variable") return undefined;
+    const iterator = this.iteratorNamed(node.name);
+    if (iterator) return originOfElement(iterator.collection, iterator.element, path);
+    return originOfName(node, path, this.scope, this.iteration);
   }
 
   variable(name: string): Value {
-    return this.iteratorNamed(name) ?? UNKNOWN;
+    return this.iteratorNamed(name)?.value ?? UNKNOWN;
   }
 
   attribute(root: string, name: string, at: Range): Value | undefined {
@@ -73,11 +86,11 @@ export class Names implements Scope {
     return subject && this.scope.lookUp(subject, at, this.iteration);
   }
 
-  private iteratorNamed(name: string): Value | undefined {
+  private iteratorNamed(name: string): BoundIterator | undefined {
     let { iterator } = this;
     while (iterator && iterator.name !== name) iterator = iterator.outer;
     if (iterator) this.noteVarying();
-    return iterator?.value;
+    return iterator;
   }
 
   private noteVarying(): void {
