@@ -62,7 +62,8 @@ function libraryChunkOf(id) {
 
 /**
  * `import` gets the very objects that `require` gets, so `instanceof` holds in a program that uses both. Only `import`
- * uses the code cache, since Jest's `require` runs code in a context of its own.
+ * uses the code cache, since Jest's `require` runs code in a context of its own. package.json offers this file under
+ * the condition "node-addons", which Node has and no bundler does.
  */
 function importWrapper({ name, exports }, core) {
   return `import { createRequire } from "node:module";
@@ -75,6 +76,8 @@ export const { ${exports.join(", ")} } = require("./${name}.js");
 async function buildLibrary() {
   const chunks = await bundle(ENTRY_POINTS, {
     codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: libraryChunkOf, debugName: "library" }] },
+    // Node finds the names that an `import` may ask for by looking for this pattern.
+    postFooter: ({ isEntry, exports }) => (isEntry ? `0 && (module.exports = { ${exports.join(", ")} });` : ""),
   });
   const core = chunks.find(({ name }) => name === "core").fileName;
   for (const chunk of chunks) if (chunk.isEntry) writeFileSync(`dist/${chunk.name}.mjs`, importWrapper(chunk, core));
