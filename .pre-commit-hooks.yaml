@@ -5,4 +5,5 @@
   language: node
   # A change to one module can break any root that calls it, so the changed files do not limit the check.
   pass_filenames: false
-  files: \.((tf|tofu|tfvars|hcl)(\.json)?|(tf|tofu)test\.json)$
+  # pre-commit skips a hook with `files` if a commit only deletes some, and that too can break a root.
+  always_run: true

@@ -1,6 +1,7 @@
 import type { ModuleCall } from "../config/blocks/module-call.js";
 import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
+import { allowingForNewerRelease } from "../config/rules/release.js";
 import { CODES } from "../diagnostics/codes/index.js";
 import { type Diagnostic, diagnostic, diagnosticOf, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { isGap } from "../diagnostics/gaps.js";
@@ -114,7 +115,11 @@ export class Checker {
       (rule: Rule, isWanted: (finding: Diagnostic) => boolean): RuleReport =>
       (range, detail, extras) => {
         const { related = [], ...fix } = extrasOf(extras);
-        const finding = diagnosticOf(rule, range, detail, related);
+        const finding = allowingForNewerRelease(
+          diagnosticOf(rule, range, detail, related),
+          root.config,
+          root.engineVersion,
+        );
         if (isWanted(finding)) this.keep(finding, root, rule, fix);
       };
     const modules = this.newModules(context);
@@ -146,7 +151,7 @@ export class Checker {
 
   private keep(item: Diagnostic, root: LoadedRoot, rule?: Rule, { edit = [], roots }: FindingExtras = {}): void {
     const { code, range, detail } = item;
-    const severity = severityAt(rule ?? item, range, root, this.options);
+    const severity = severityAt({ ...rule, ...item }, range, root, this.options);
     // Roots and units share files, so what counts is where a finding is written, and not which tree it came from.
     if (!severity || !addNew(this.foundInFile, range?.source.filename, `${range?.start} ${code} ${detail}`)) return;
     const finding = { ...item, severity };

@@ -4,6 +4,7 @@ import type { Constraints } from "../versions/constraints.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import type { Config, ModuleStatus } from "./config.js";
 import type { Module } from "./module.js";
+import { allowingForNewerRelease } from "./rules/release.js";
 import type { RootInputs } from "./scope/variables.js";
 import type { TestFile } from "./test-files/test-file.js";
 import { TreeBuilder } from "./tree-builder.js";
@@ -51,8 +52,11 @@ export interface LoadedConfig {
 export function buildConfig(rootModule: Module, walker: ModuleWalker, options: BuildOptions = {}): LoadedConfig {
   const builder = new TreeBuilder(rootModule, walker, options);
   const config = builder.build();
-  const diagnostics = tidyDiagnostics(builder.diagnostics);
-  const complete =
-    config.complete && !diagnostics.some(({ code }) => code === "unevaluated-function" || code === "unknown-input");
+  const found = tidyDiagnostics(builder.diagnostics);
+  const diagnostics = found.map((item) => allowingForNewerRelease(item, config, options.engineVersion));
+  // What a newer release has and tftree lacks was passed over.
+  const isGap = (item: Diagnostic, index: number): boolean =>
+    item !== found[index] || item.code === "unevaluated-function" || item.code === "unknown-input";
+  const complete = config.complete && !diagnostics.some(isGap);
   return { config, diagnostics, valid: !hasErrors(diagnostics), complete };
 }

@@ -4,7 +4,7 @@ import type { EngineName } from "./engine.js";
 export interface Feature {
   /** What it is, to stand in a sentence. */
   readonly title: string;
-  /** The first release line of each engine that has it. An engine that is left out has it in none. */
+  /** The first release, mostly a whole line, of each engine that has it. An engine that is left out has it in none. */
   readonly since: Readonly<Partial<Record<EngineName, string>>>;
   /** The arguments and blocks that it adds, each as `PLACE.NAME`, where a decoder's schema names the place. */
   readonly syntax?: readonly string[];
@@ -103,7 +103,7 @@ const TABLE = {
     title: 'a computed "source" or "version" in a module call',
     since: { terraform: "1.15", opentofu: "1.8" },
   },
-  "null-version": { title: '"version = null" in a module call', since: { terraform: "1.15", opentofu: "1.10" } },
+  "null-version": { title: '"version = null" in a module call', since: { terraform: "1.15.5", opentofu: "1.10" } },
   "oci-source": { title: 'an "oci://" module source', since: { opentofu: "1.10" } },
   "nested-deprecations": {
     title: '"ignore_nested_deprecations" in a module call',
@@ -158,7 +158,8 @@ const TABLE = {
     since: { terraform: "1.12", opentofu: "1.12" },
     syntax: ["import.identity"],
   },
-  "import-in-child": { title: "an import in a called module", since: { terraform: "1.15" } },
+  "import-in-child": { title: "an import in a called module", since: { terraform: "1.16" }, skippedIn: "1.15" },
+  "import-in-test": { title: "an import in the module of a test run", since: { terraform: "1.16" } },
   "moved-across-types": {
     title: "a move from one resource type to another",
     since: { terraform: "1.8", opentofu: "1.10" },

@@ -1,20 +1,24 @@
 import type { Engine } from "./engine.js";
 import { FEATURES, type FeatureName } from "./features.js";
 
-/** The major and minor number of a release such as `1.5.7`, `v1.10` or `1.7.0-beta1`. */
-function lineOf(release: string): [major: number, minor: number] {
-  const [, major = "0", minor = "0"] = /^v?(\d+)(?:\.(\d+))?/.exec(release) ?? [];
-  return [Number(major), Number(minor)];
+/** The numbers of a release such as `1.5.7`, `v1.10` or `1.7.0-beta1`. A prerelease counts as its release. */
+function numbersOf(release: string): [major: number, minor: number, patch: number] {
+  const [, major = "0", minor = "0", patch = "0"] = /^v?(\d+)(?:\.(\d+))?(?:\.(\d+))?/.exec(release) ?? [];
+  return [Number(major), Number(minor), Number(patch)];
 }
 
-/** Orders releases by their lines. The language does not change within one, so patches and prereleases do not count. */
-export function compareReleases(a: string, b: string): number {
-  const [majorA, minorA] = lineOf(a);
-  const [majorB, minorB] = lineOf(b);
+/** Orders releases by their lines, so that `1.15.5` equals `1.15`. */
+export function compareLines(a: string, b: string): number {
+  const [[majorA, minorA], [majorB, minorB]] = [numbersOf(a), numbersOf(b)];
   return majorA - majorB || minorA - minorB;
 }
 
-/** Whether a release is of the line `since` or a later one. No release means the newest; no `since` means never. */
+/** Orders releases. A line stands for its first release. */
+export function compareReleases(a: string, b: string): number {
+  return compareLines(a, b) || numbersOf(a)[2] - numbersOf(b)[2];
+}
+
+/** Whether a release is `since` or a later one. No release means the newest; no `since` means never. */
 export function hasReached(release: string | undefined, since: string | undefined): boolean {
   return since !== undefined && (release === undefined || compareReleases(release, since) >= 0);
 }

@@ -1,10 +1,9 @@
-import * as fs from "node:fs";
+import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { fileStatus, writeWhole } from "../../src/util/write-whole.js";
 import { tempTree } from "../support/folders.js";
-
-vi.mock("node:fs", { spy: true });
 
 function tree() {
   const folder = tempTree({ plain: "old", first: "old", link: { link: "plain" } });
@@ -27,9 +26,13 @@ test("keeps the mode and hard links, and replaces a symbolic link", () => {
 
 test.each(["plain", "link", "first"])("a full disk leaves %s as it was", (name) => {
   const { folder, at, read } = tree();
-  const writer = name === "first" ? fs.writeSync : fs.writeFileSync;
-  vi.mocked(writer).mockImplementationOnce(() => {
+  const writer = vi.spyOn(fs, name === "first" ? "writeSync" : "writeFileSync").mockImplementationOnce(() => {
     throw new Error("ENOSPC");
+  });
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    writer.mockRestore();
+    syncBuiltinESMExports();
   });
   expect(() => writeWhole(at(name), "a longer text")).toThrow("ENOSPC");
   expect([read(name), fs.lstatSync(at("link")).isSymbolicLink()]).toEqual(["old", true]);

@@ -26,8 +26,8 @@ test.each(ANSWERED)("$name gets the answers of the real releases", ({ name, file
     const [engine, version] = release.split(" ");
     const { loads, errors } = errorsOf(files, engine, version);
     expect(loads, release).toBe(answer !== "refuses");
-    // Terraform 1.13 passes over actions in silence, so it does not have them, whatever it says.
-    const isSkipped = version.startsWith("1.13") && files["main.tf"]?.includes("action ");
+    // A release that passes over a feature in silence does not have it, whatever it says.
+    const isSkipped = errors.some(({ detail }) => detail.includes("silently ignores"));
     if (answer === "accepts" && !isSkipped) expect(errors, release).toEqual([]);
     if (answer === "fails later") expect(errors, release).not.toEqual([]);
   }
@@ -42,7 +42,7 @@ const ARRIVALS = RELEASE_CASES.flatMap((item) =>
 test.each(ARRIVALS)(
   "$name is an error under $engine until $since, which the message names",
   ({ files, engine, since }) => {
-    expect(errorsOf(files, engine, `${since}.0`).errors).toEqual([]);
+    expect(errorsOf(files, engine, `${since}.0`.split(".", 3).join(".")).errors).toEqual([]);
     expect(errorsOf(files, engine, undefined).errors).toEqual([]);
     const details = errorsOf(files, engine, lineBefore(since)).errors.map(({ detail }) => detail);
     expect(details).toContainEqual(expect.stringContaining(`${ENGINES[engine].title} ${since} `));

@@ -30,6 +30,33 @@ describe("a named release", () => {
     expect([diagnostics.map(({ code }) => code), valid]).toEqual([["unknown-engine-release"], true]);
   });
 
+  test.each([
+    ['output "a" { value = future(1) }', true],
+    ['future "a" {}', false],
+    ['variable "a" { future = 1 }', false],
+  ])("that is newer than tftree knows gets no error for %s", (text, complete) => {
+    const named = check(".", inMemory({ "main.tf": text }, { engineVersion: "1.99.0" }));
+    const demanded = check(".", inMemory({ "main.tf": `${requiresCore(">= 1.99")}${text}` }));
+    expect([named, demanded]).toMatchObject(Array(2).fill({ valid: true, complete }));
+    expect(check(".", inMemory({ "main.tf": text })).valid).toBe(false);
+  });
+
+  test.each([
+    ["1.14.9", 'terraform {\n  backend "local" {}\n}', ["ignored-backend m/main.tf:2"]],
+    ["1.15.5", 'terraform {\n  backend "local" {}\n}', []],
+    [undefined, 'terraform {\n  backend "local" {}\n}', ["ignored-backend m/main.tf:2"]],
+    ["1.15.4", 'module "a" {\n  source = "../a"\n  version = null\n}', ["unsupported-feature m/main.tf:3"]],
+    ["1.15.5", 'module "a" {\n  source = "../a"\n  version = null\n}', []],
+    [
+      undefined,
+      'resource "a_b" "c" {\n  lifecycle {\n    action_trigger {\n      events = [before_destroy]\n      actions = [action.a_b.c]\n      condition = true\n    }\n  }\n}',
+      ["invalid-action-trigger m/main.tf:6"],
+    ],
+  ])("%s judges a called module with %j", (engineVersion, text, expected) => {
+    const files = { "main.tf": calls("m"), "m/main.tf": text, "a/main.tf": "" };
+    expect(findings(load(files, { engineVersion }))).toEqual(expected);
+  });
+
   test("holds for the files of a mock's folder, of which hidden ones are skipped", () => {
     const mock = 'mock_resource "terraform_data" {\n  override_during = plan\n}\n';
     const files = {

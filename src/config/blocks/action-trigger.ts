@@ -43,8 +43,14 @@ export function decodeActionTrigger(block: Block, decoder: Decoder): ActionTrigg
   if ((events.length === 0 || actions.length === 0) && !block.body.truncated) {
     decoder.report("invalid-action-trigger", block.header, "A trigger needs at least one event and one action.");
   }
+  const condition = content.get("condition");
+  if (condition && events.some((event) => DESTROY_EVENTS.includes(event))) {
+    const detail =
+      'A trigger with a destroy event cannot have a "condition". Give the other events a trigger of their own.';
+    decoder.report("invalid-action-trigger", condition.nameRange, detail);
+  }
   const onFailure = decoder.choice(content.get("on_failure"), ["halt", "taint", "continue"]);
-  return { events, actions, condition: content.get("condition"), onFailure, block, range: block.header };
+  return { events, actions, condition, onFailure, block, range: block.header };
 }
 
 function decodeActionReference(item: Expression, decoder: Decoder): Expression | undefined {

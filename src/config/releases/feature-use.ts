@@ -2,7 +2,7 @@ import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
 import type { Engine } from "../../engines/engines.js";
 import { ALWAYS, FEATURES, type FeatureName } from "../../engines/features.js";
-import { compareReleases, hasFeature } from "../../engines/releases.js";
+import { compareLines, hasFeature } from "../../engines/releases.js";
 
 /** One place where a configuration uses something that not every release has. */
 export interface FeatureUse {
@@ -24,9 +24,13 @@ export function isLacking({ feature }: FeatureUse, engine: Engine, release: stri
 
 /** Whether a release that lacks what is used refuses even to load the configuration. */
 export function stopsLoading(use: FeatureUse, release: string): boolean {
-  const { failsLate, skippedIn } = FEATURES[use.feature];
-  const isSkipped = skippedIn !== undefined && compareReleases(release, skippedIn) === 0;
-  return !use.failsLate && !failsLate && !isSkipped;
+  return !use.failsLate && !FEATURES[use.feature].failsLate && !passesOver(use.feature, release);
+}
+
+/** Whether a release of Terraform lacks a feature, and passes over it in silence. */
+export function passesOver(feature: FeatureName, release: string): boolean {
+  const { skippedIn } = FEATURES[feature];
+  return skippedIn !== undefined && compareLines(release, skippedIn) === 0;
 }
 
 /** The first release that can run what is used. Undefined if every release can, or none. */
@@ -41,5 +45,6 @@ export function describeLack({ feature, mistake }: FeatureUse, engine: Engine, r
   if (!since[engine.name]) return `${engine.title} does not have ${title}.`;
   const first = `${engine.title} ${since[engine.name]}`;
   if (mistake) return `${mistake.detail} Only from ${first} on does this not matter.`;
-  return `${engine.title} ${release} does not have ${title}. It needs ${first} or later.`;
+  const lack = passesOver(feature, release) ? "silently ignores" : "does not have";
+  return `${engine.title} ${release} ${lack} ${title}. It needs ${first} or later.`;
 }

@@ -33,9 +33,10 @@ const ROOT_ONLY: readonly FeatureName[] = [
 ];
 
 /** The features that show only once a call has been followed. */
-function featuresOfPlace({ module, parent, call, source, versionConstraints }: Config): FeatureUse[] {
+function featuresOfPlace({ module, root, parent, call, source, versionConstraints }: Config): FeatureUse[] {
   const uses: FeatureUse[] = [];
-  if (parent) for (const { range } of module.imports) uses.push({ feature: "import-in-child", range });
+  const importing = root.call ? "import-in-test" : "import-in-child";
+  for (const { range } of module.imports) uses.push({ feature: importing, range });
   if (call?.version && source && !versionConstraints)
     uses.push({ feature: "null-version", range: call.version.expression });
   if (call?.source && source?.kind === "remote") {

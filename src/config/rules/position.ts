@@ -3,6 +3,7 @@ import { ENGINES } from "../../engines/engines.js";
 import { hasFeature } from "../../engines/releases.js";
 import { listOf, quote } from "../../util/wording.js";
 import type { Module } from "../module.js";
+import { passesOver } from "../releases/feature-use.js";
 
 /** Rules that hold for a module only where it is the root. */
 export function checkRootModule({ backend, engine }: Module, report: Report): void {
@@ -17,15 +18,17 @@ export function checkRootModule({ backend, engine }: Module, report: Report): vo
 }
 
 /** Rules that hold for a module only where a call or a test run loads it. */
-export function checkChildModule(module: Module, inTest: boolean, report: Report): void {
+export function checkChildModule(module: Module, inTest: boolean, release: string | undefined, report: Report): void {
   const engine = ENGINES[module.engine];
-  if (inTest || !hasFeature(engine, "import-in-child")) {
+  if (!hasFeature(engine, "import-in-child")) {
     const detail = inTest
       ? "A module that a test run loads cannot have import blocks."
       : `${engine.title} allows import blocks only in the root module. Move this one there.`;
     for (const { range } of module.imports) report("invalid-import", range, detail);
   }
-  if ((inTest || engine.warnsOfIgnoredSettings) && module.backend) {
+  // The release that overlooks an import in a called module overlooks a backend there too.
+  const isOverlooked = !inTest && release !== undefined && passesOver("import-in-child", release);
+  if (module.backend && !isOverlooked) {
     report(
       "ignored-backend",
       module.backend.range,

@@ -1,11 +1,30 @@
-import type { Report } from "../../diagnostics/diagnostic.js";
+import type { Diagnostic, Report } from "../../diagnostics/diagnostic.js";
 import { ENGINES, type Engine } from "../../engines/engines.js";
-import { compareReleases, hasFeature } from "../../engines/releases.js";
+import { compareLines, hasFeature } from "../../engines/releases.js";
 import { quote } from "../../util/wording.js";
+import { Constraints } from "../../versions/constraints.js";
+import { VersionSet } from "../../versions/version-set.js";
 import type { Config } from "../config.js";
 import { describeLack, type FeatureUse, isLacking, stopsLoading } from "../releases/feature-use.js";
 import { lackingFeatures } from "../releases/lacking-features.js";
 import { engineConstraints } from "../releases/version-constraints.js";
+
+/** The errors about names that a later release may have added to the language. */
+const NAMES_OF_THE_LANGUAGE = ["unknown-function", "unsupported-block", "unsupported-argument", "unsupported-feature"];
+
+/** Makes a warning of such an error if the root names, or its `required_version` demands, a release that tftree does not know. */
+export function allowingForNewerRelease(item: Diagnostic, { module }: Config, release: string | undefined): Diagnostic {
+  if (item.severity !== "error" || !NAMES_OF_THE_LANGUAGE.includes(item.code)) return item;
+  const { title, releases } = ENGINES[module.engine];
+  const demands = engineConstraints(module, release).map(({ constraints }) => constraints);
+  const oldest = release ?? new VersionSet(Constraints.merge(demands, "core")).lowest?.toString();
+  if (oldest === undefined || compareLines(oldest, releases.newest) <= 0) return item;
+  return {
+    ...item,
+    severity: "warning",
+    detail: `${item.detail} ${title} ${oldest} may have it: tftree knows up to ${releases.newest}.`,
+  };
+}
 
 /** What one release of the engine refuses while it loads a tree. */
 export function checkRelease(root: Config, release: string, report: Report): void {
@@ -19,7 +38,7 @@ export function checkRelease(root: Config, release: string, report: Report): voi
       report("unsupported-engine-version", range, detail);
     }
   }
-  if (compareReleases(release, engine.releases.newest) >= 0) return;
+  if (compareLines(release, engine.releases.newest) >= 0) return;
   const uses = new Set([
     ...nodes.flatMap((node) => lackingFeatures(node, release)),
     ...root.tests.flatMap(({ file }) => file.features),
@@ -37,11 +56,11 @@ export function checkFeatures(uses: Iterable<FeatureUse>, engine: Engine, releas
 }
 
 function checkKnownRelease({ title, releases: { oldest, newest } }: Engine, release: string, report: Report): void {
-  if (compareReleases(release, oldest) < 0) {
+  if (compareLines(release, oldest) < 0) {
     const detail = `tftree knows the language of ${title} from ${oldest} on, so it may accept what ${release} refuses.`;
     report("unknown-engine-release", undefined, detail);
-  } else if (compareReleases(release, newest) > 0) {
-    const detail = `tftree knows the language of ${title} up to ${newest}, so it may refuse what ${release} accepts.`;
+  } else if (compareLines(release, newest) > 0) {
+    const detail = `tftree knows the language of ${title} up to ${newest}, so it only warns of functions, blocks and arguments that it does not know.`;
     report("unknown-engine-release", undefined, detail);
   }
 }

@@ -49,7 +49,7 @@ export function checkTree(root: Config, options: BuildOptions, decoder: Decoder,
       checkPassedNames(module, report);
     }
     const inTest = node.root !== root;
-    if (node !== root && (inTest || !seenChildren.has(module))) checkChildModule(module, inTest, report);
+    if (node !== root && (inTest || !seenChildren.has(module))) checkChildModule(module, inTest, release, report);
     if (!parent || !call) continue;
     seenChildren.add(module);
 
