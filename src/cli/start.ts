@@ -21,7 +21,7 @@ async function start(args: readonly string[]): Promise<void> {
 
 // A run is over before V8 has finished inlining the parser into itself. Without that, fast code arrives much sooner.
 setFlagsFromString("--no-turbo-inlining");
-// Optimising code that is only lukewarm takes a third of all CPU, on threads that compete with the run.
-setFlagsFromString("--interrupt-budget=250000");
+// Optimising lukewarm code takes a third of all CPU, on threads that compete with the run. Later Nodes lack this flag.
+if (process.version.startsWith("v20.")) setFlagsFromString("--interrupt-budget=250000");
 
 start(process.argv.slice(2));
