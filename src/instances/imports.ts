@@ -3,12 +3,11 @@ import type { Import } from "../config/blocks/import.js";
 import type { PlanScope } from "../config/scope/plan/plan-scope.js";
 import type { Iteration } from "../config/scope/scope.js";
 import { ENGINES } from "../engines/engines.js";
+import { keyedElements } from "../hcl/evaluation/loops.js";
 import type { Step } from "../hcl/references.js";
 import type { Attribute, Expression } from "../hcl/syntax.js";
 import { hasUnknownLength } from "../hcl/values/equality.js";
-import { countValue } from "../hcl/values/number.js";
-import { sortedEntries } from "../hcl/values/type.js";
-import { describe, isLoose, stringValue, type Value } from "../hcl/values/value.js";
+import { describe, type Value } from "../hcl/values/value.js";
 import { Problem } from "../util/problem.js";
 
 /** One turn of an `import` block. */
@@ -22,7 +21,7 @@ export interface ImportInstance {
 function strictProblem(collection: Value): string | undefined {
   if (collection.sensitive) return "cannot be sensitive";
   const rule = "takes a map, a tuple or a set of strings, but this";
-  if (collection.kind === "null" || (collection.kind === "list" && !isLoose(collection)))
+  if (collection.kind === "null" || (collection.kind === "list" && !collection.loose))
     return `${rule} is ${describe(collection)}`;
   const odd = collection.kind === "set" && collection.items.find(({ kind }) => kind !== "string" && kind !== "unknown");
   return odd ? `${rule} holds ${describe(odd)}` : undefined;
@@ -38,10 +37,7 @@ function turnsOf(forEach: Attribute, scope: PlanScope): Iteration<Value>[] | und
     : ENGINES[module.engine].strictImports && strictProblem(collection);
   if (problem) tree.report("invalid-repetition", expression, `The for_each argument ${problem}.`);
   if (problem || collection.kind === "unknown" || hasUnknownLength(collection)) return undefined;
-  if ("entries" in collection)
-    return sortedEntries(collection.entries).map(([key, value]) => ({ key: stringValue(key), value }));
-  const items = "items" in collection ? collection.items : [];
-  return items.map((value, index) => ({ key: collection.kind === "set" ? value : countValue(index), value }));
+  return (keyedElements(collection) ?? []).map(([key, value]) => ({ key, value }));
 }
 
 function keyOf(expression: Expression, turn: Iteration<Value>, scope: PlanScope): InstanceKey | undefined {

@@ -1,5 +1,6 @@
 import { type AddressStep, stepsOfTarget, type Target } from "../addresses/target.js";
 import type { Range } from "../diagnostics/source.js";
+import { certain } from "../hcl/values/loose.js";
 import type { Value } from "../hcl/values/value.js";
 import { sortedBy } from "../util/order.js";
 import type { Instances } from "./instances.js";
@@ -84,7 +85,7 @@ export function listInstances(instances: Instances, { hasType, addresses }: List
       .unexpanded()
       .filter(({ instance }) => isWanted(instance))
       .map(({ address, range, instance }) => ({ address, range, reason: reasonFor(instance) })),
-    outputs: new Map(outputNames.map((name) => [name, root.planScope.output(name)])),
+    outputs: new Map(outputNames.map((name) => [name, certain(root.planScope.output(name))])),
     unsetVariables: [...root.config.module.variables.values()]
       .filter((variable) => !variable.default && !root.config.inputs.variables?.has(variable.name))
       .map(({ name }) => name),

@@ -7,6 +7,7 @@ import type { HoldingResource } from "../config/scope/plan/origins.js";
 import type { PlanScope } from "../config/scope/plan/plan-scope.js";
 import type { Scope } from "../hcl/evaluation/scope.js";
 import type { Expression } from "../hcl/syntax.js";
+import { certain } from "../hcl/values/loose.js";
 import type { Value } from "../hcl/values/value.js";
 import { ResourceInstance } from "./resource-instance.js";
 
@@ -66,22 +67,22 @@ export class ModuleInstance {
 
   /** The value of a variable, in its type. Undefined if the module declares none of this name. */
   variable(name: string): Value | undefined {
-    return this.#config.module.variables.has(name) ? this.#scope.variable(name) : undefined;
+    return this.#config.module.variables.has(name) ? certain(this.#scope.variable(name)) : undefined;
   }
 
   /** The value of a local. Undefined if the module declares none of this name. */
   local(name: string): Value | undefined {
-    return this.#config.module.locals.has(name) ? this.#scope.local(name) : undefined;
+    return this.#config.module.locals.has(name) ? certain(this.#scope.local(name)) : undefined;
   }
 
   /** The value of an output. Undefined if the module declares none of this name. */
   output(name: string): Value | undefined {
-    return this.#config.module.outputs.has(name) ? this.#scope.output(name) : undefined;
+    return this.#config.module.outputs.has(name) ? certain(this.#scope.output(name)) : undefined;
   }
 
   /** The value of any expression, as if it stood in this module. */
   evaluate(expression: Expression): Value {
-    return this.#scope.evaluate(expression);
+    return certain(this.#scope.evaluate(expression));
   }
 
   /**

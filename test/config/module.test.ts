@@ -71,7 +71,7 @@ test("each kind of block has a model", () => {
     "count = 3",
   ]);
   expect(arguments_(module.providerConfigurations.get("dns.b").body)).toEqual(['zone  = "z"']);
-  expect(formatType(module.variables.get("v").type)).toBe("object({ a = optional(number) })");
+  expect(formatType(module.variables.get("v").type)).toBe("object({ a = optional(number, 3) })");
   expect(toPlain(module.variables.get("v").default)).toEqual({ a: 3 });
   expect(module.requiredProviders.get("dns").aliases).toEqual([{ name: "dns", alias: "c" }]);
   expect(module.backend.type).toBe("s3");

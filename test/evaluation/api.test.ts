@@ -4,10 +4,10 @@ import { standardFunctions } from "../../src/config/scope/functions.js";
 import { ignoreProblems, reportTo } from "../../src/diagnostics/diagnostic.js";
 import { Source, textOf } from "../../src/diagnostics/source.js";
 import { evaluate } from "../../src/hcl/evaluation/evaluate.js";
-import { readTypeConstraint } from "../../src/hcl/evaluation/type-constraint.js";
+import { formatType, readTypeConstraint } from "../../src/hcl/evaluation/type-constraint.js";
 import { parseJson } from "../../src/hcl/json-parser.js";
 import { convert } from "../../src/hcl/values/convert.js";
-import { formatType, typeToJson } from "../../src/hcl/values/type.js";
+import { typeToJson } from "../../src/hcl/values/type.js";
 import { fromPlain, toJsonText, toPlain } from "../../src/hcl/values/value.js";
 import { parse, run } from "./console.js";
 
@@ -18,7 +18,9 @@ test("a type constraint reads alike in both syntaxes, and applies its defaults",
   const text = "object({ b = optional(object({ c = optional(number, 0.5) }), {}), a = list(tuple([bool])) })";
   const type = readTypeConstraint(parse(text), ignoreProblems);
   expect(readTypeConstraint(json(`"${text}"`), ignoreProblems)).toEqual(type);
-  expect(formatType(type)).toBe("object({ a = list(tuple([bool])), b = optional(object({ c = optional(number) })) })");
+  expect(formatType(type)).toBe(
+    'object({ a = list(tuple([bool])), b = optional(object({ c = optional(number, 0.5) }), {"c":0.5}) })',
+  );
   expect(JSON.stringify(typeToJson(type))).toBe(
     '["object",{"a":["list",["tuple",["bool"]]],"b":["object",{"c":"number"},["c"]]},["b"]]',
   );

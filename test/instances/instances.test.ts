@@ -100,7 +100,7 @@ describe("instances", () => {
     const block = (name, enabled) => `resource "a_b" "${name}" {\n x = 1\n lifecycle { enabled = ${enabled} }\n}\n`;
     const tree = plan(block("on", true) + block("off", false), OPENTOFU);
     expect(addresses(tree.resources())).toEqual(["a_b.on"]);
-    expect(valueIn(tree.root, "[a_b.on.x, a_b.off, a_b.on == null]")).toEqual([1, null, false]);
+    expect(valueIn(tree.root, "[a_b.on.x + 0, a_b.off, a_b.on == null]")).toEqual([1, null, false]);
   });
 
   test("keys are written as a plan writes them, and can be looked up", () => {
@@ -239,7 +239,7 @@ describe("never a guess", () => {
     ['merge({ name = "m", other = 1 }, a_b.c).other', "(unknown)"],
     ['merge({ name = "m" }, a_b.c, { more = 1 }).name', "n"],
     ['lookup(a_b.c, "name", "default")', "n"],
-    ["[a_b.c.disk[0].size, a_b.c.disk.size, a_b.c.disk[*].size, a_b.c[*].name]", [1, 1, [1], ["n"]]],
+    ["[a_b.c.disk[0].size + 0, a_b.c.disk.size + 0, sum(a_b.c.disk[*].size), a_b.c[*].name]", [1, 1, 1, ["n"]]],
     ['[a_b.c != null, "x${a_b.c.id}" != null, "arn:${a_b.c.id}" != ""]', [true, true, true]],
     [
       "[for index, zone in slice(data.a_zones.all.names, 0, 2) : [index, zone]]",

@@ -2,13 +2,16 @@ import type { Range } from "../../diagnostics/source.js";
 import { didYouMean, plural, quote } from "../../util/wording.js";
 import type { GetAttributeExpression, IndexExpression, SplatExpression } from "../syntax.js";
 import { coerce } from "../values/convert.js";
+import { derived } from "../values/derivation.js";
 import { hasUnknownLength } from "../values/equality.js";
-import { ANY, mapValues, NUMBER, STRING } from "../values/type.js";
+import { madeFrom, mayBeSet } from "../values/loose.js";
+import { ANY, collectionType, mapValues, NUMBER, STRING } from "../values/type.js";
 import {
   describe,
   listValue,
   markIf,
   objectValue,
+  presentValue,
   stringValue,
   tupleValue,
   typeOf,
@@ -16,7 +19,7 @@ import {
   unknownValue,
   type Value,
 } from "../values/value.js";
-import { bind, boundValue, type Context, problem, SPLAT_ITEM } from "./context.js";
+import { bind, boundValue, type Context, later, MAY_FAIL, problem, SPLAT_ITEM } from "./context.js";
 import { evaluateNode } from "./node.js";
 
 /** The element, or why there is none. */
@@ -26,6 +29,7 @@ function select(target: Value, key: Value, byName: boolean, context: Context): V
   if (target.kind === "unknown" && target.parts && (key.kind === "string" || key.kind === "number"))
     return target.parts.get(String(key.value)) ?? UNKNOWN;
   const { kind } = target.kind === "unknown" ? target.type : target;
+  if (mayBeSet(target)) context.problems.push(MAY_FAIL);
   if (kind === "any" || (key.kind === "unknown" && key.type.kind === "any")) return UNKNOWN;
   const positional = kind === "list" || kind === "tuple";
   if (kind === "set") return "The elements of a set have no keys. Use a for expression, or tolist().";
@@ -45,7 +49,9 @@ function select(target: Value, key: Value, byName: boolean, context: Context): V
   const secret = target.sensitive || key.sensitive;
   if ("items" in known && wanted.kind === "number") {
     const extent = secret ? "" : `, which has ${plural(known.items.length, "element")}`;
-    return (wanted.text ? undefined : known.items[wanted.value]) ?? `This is not an index of the ${kind}${extent}.`;
+    const found = wanted.text ? undefined : known.items[wanted.value];
+    if (found && known.unordered) return UNKNOWN;
+    return found ?? `This is not an index of the ${kind}${extent}.`;
   }
   if ("entries" in known && wanted.kind === "string") {
     const found = known.entries.get(wanted.value);
@@ -72,9 +78,23 @@ export function evaluateAccess(node: GetAttributeExpression | IndexExpression, c
   }
   const target = evaluateNode(root, context);
   const result = select(target, key, node.kind === "get-attribute", context);
-  if (typeof result !== "string")
-    return markIf(target.sensitive || (key.sensitive && target.kind !== "object"), result);
-  return problem(context, "invalid-index", stepRange(node), result);
+  if (typeof result === "string") return problem(context, "invalid-index", stepRange(node), result);
+  const element = result.kind === "unknown" && !result.from ? derived(result, "index", [target, key]) : result;
+  return markIf(target.sensitive || (key.sensitive && target.kind !== "object"), element);
+}
+
+/** Only where the type of the elements is known can the steps fail, or give the result a type. */
+function splatOfUnknown(node: SplatExpression, target: Value, context: Context): Value {
+  const type = typeOf(target);
+  const element = type.kind === "list" || type.kind === "set" ? type.element : ANY;
+  const item = derived(unknownValue(element), "element", [target]);
+  const each = (inner: Context): Value => evaluateNode(node.each, bind(inner, SPLAT_ITEM, item, target.sensitive));
+  if (element.kind === "any") {
+    const inputs = later(node, context, (quiet) => [each(quiet)]);
+    return derived(UNKNOWN, "splat", inputs);
+  }
+  const result = each(context);
+  return derived(presentValue(collectionType("list", typeOf(result))), "splat", [result]);
 }
 
 export function evaluateSplat(node: SplatExpression, context: Context): Value {
@@ -82,18 +102,18 @@ export function evaluateSplat(node: SplatExpression, context: Context): Value {
   const each = (item: Value): Value => evaluateNode(node.each, bind(context, SPLAT_ITEM, item, target.sensitive));
   let result: Value;
   if (target.kind === "null") {
-    result = ["list", "set", "tuple"].includes(target.type.kind)
+    result = ["list", "set", "tuple"].includes(typeOf(target).kind)
       ? problem(context, "invalid-operand", node.target, `This ${target.type.kind} is null, so [*] cannot visit it.`)
       : tupleValue([]);
   } else if (target.kind === "unknown" && target.parts) {
     result = tupleValue([each(target)]);
   } else if (target.kind === "unknown" || hasUnknownLength(target)) {
-    result = UNKNOWN;
+    result = splatOfUnknown(node, target, context);
   } else if (target.kind === "list" || target.kind === "set") {
     const items = target.items.map(each);
     result = listValue(typeOf(items[0] ?? each(unknownValue(target.element))), items);
   } else {
     result = tupleValue(target.kind === "tuple" ? target.items.map(each) : [each(target)]);
   }
-  return markIf(target.sensitive, result);
+  return markIf(target.sensitive, "items" in target ? madeFrom([target], result) : result);
 }

@@ -1,7 +1,9 @@
 import { didYouMean, plural, quote } from "../../util/wording.js";
 import type { CallExpression } from "../syntax.js";
 import { coerce } from "../values/convert.js";
+import { derived } from "../values/derivation.js";
 import { hasUnknownLength } from "../values/equality.js";
+import { certain, isUnordered } from "../values/loose.js";
 import { measure } from "../values/measure.js";
 import { ANY } from "../values/type.js";
 import { describe, isSensitive, markIf, presentValue, UNKNOWN, unknownValue, type Value } from "../values/value.js";
@@ -42,21 +44,21 @@ export function argumentCountProblem(definition: FunctionDefinition, count: numb
   return `it takes ${takes}, not ${count}`;
 }
 
-/** Gives nothing if not even the number of arguments is known. */
-function evaluateArguments(node: CallExpression, context: Context): Value[] | CallStopped | undefined {
-  const values = node.arguments.map((argument) => evaluateNode(argument, context));
-  const last = node.expandsLast && values.pop();
+/** The arguments, with the last one expanded if the call ends in `...`. Nothing if their number is not known. */
+function expandArguments(node: CallExpression, values: Value[], context: Context): Value[] | CallStopped | undefined {
+  const last = node.expandsLast && values.at(-1);
   if (!last) return values;
-  if (last.kind === "unknown" || hasUnknownLength(last)) return undefined;
+  const isOpen = last.kind === "unknown" && /any|list|set|tuple/.test(last.type.kind);
+  if (isOpen || hasUnknownLength(last) || isUnordered(last)) return undefined;
   if (!("items" in last))
-    return new CallStopped("invalid-function-call", `... cannot expand ${describe(last)}`, values.length);
+    return new CallStopped("invalid-function-call", `... cannot expand ${describe(last)}`, values.length - 1);
   context.budget.spend(last.items.length);
-  return values.concat(last.items.map((item) => markIf(last.sensitive, item)));
+  return values.slice(0, -1).concat(last.items.map((item) => markIf(last.sensitive, item)));
 }
 
 /** Checks and converts the arguments, and calls the function if enough is known of them. */
 export function callWith(definition: FunctionDefinition, given: readonly Value[], site: CallSite): Value | CallStopped {
-  const { parameters, rest, returns, unknowns, marks, cheap, weight = 1 } = definition;
+  const { parameters, rest, returns, unknowns, marks, cheap, takesLoose, weight = 1 } = definition;
   const { budget } = site;
   let sensitive = false;
   let known = true;
@@ -69,10 +71,12 @@ export function callWith(definition: FunctionDefinition, given: readonly Value[]
       return new CallStopped("wrong-argument-count", wrongCount, definition.maxArguments ?? parameters.length);
     const args = given.map((value, index) => {
       // A cheap function must not walk a large argument, or work out the lazy parts of one.
-      const found = cheap && marks && unknowns ? undefined : measure(value);
+      let found = cheap && marks && unknowns ? undefined : measure(value);
       if (found && !cheap) budget.spend(found.size * weight);
-      const converted = coerce(value, parameters[index] ?? rest ?? ANY, budget);
+      let converted = coerce(value, parameters[index] ?? rest ?? ANY, budget);
       if (converted.kind === "mismatch") fail(`argument ${index + 1}: ${converted.problem}`, index);
+      if (found?.loose && !takesLoose) converted = certain(converted);
+      if (found?.loose) found = measure(converted);
       if (converted.kind === "null" && index < (definition.nullableFrom ?? Infinity)) {
         fail(`argument ${index + 1} is null`, index);
       }
@@ -80,7 +84,10 @@ export function callWith(definition: FunctionDefinition, given: readonly Value[]
       if (unknowns ? unknowns === "inside" && converted.kind === "unknown" : !found?.known) known = false;
       return converted;
     });
-    if (!known) return markIf(sensitive, returns.kind === "any" ? UNKNOWN : presentValue(returns));
+    if (!known) {
+      const result = definition.onUnknown?.(args, site) ?? (returns.kind === "any" ? UNKNOWN : presentValue(returns));
+      return markIf(sensitive, result);
+    }
     const result = definition.call(args, site);
     if (!cheap) budget.spend(measure(result).size);
     return markIf(sensitive, result);
@@ -102,10 +109,13 @@ export function evaluateCall(node: CallExpression, context: Context): Value {
   }
   const { budget } = context;
   budget.spend(2);
-  const given = definition.lazy ? [] : evaluateArguments(node, context);
-  if (!given) return UNKNOWN;
+  const written = definition.lazy ? [] : node.arguments.map((argument) => evaluateNode(argument, context));
+  const given = definition.lazy ? [] : expandArguments(node, written, context);
+  const called = (value: Value): Value => derived(value, name.replace(/^core::/, ""), written);
+  if (!given) return called(UNKNOWN);
   const result = given instanceof CallStopped ? given : callWith(definition, given, { budget, node, context });
-  if (!(result instanceof CallStopped)) return result;
+  // An unknown that has a derivation already is one that the function passes on, as lookup() does.
+  if (!(result instanceof CallStopped)) return result.kind === "unknown" && !result.from ? called(result) : result;
 
   budget.spend(20);
   const secret = Array.isArray(given) && given.some(isSensitive);
@@ -113,5 +123,5 @@ export function evaluateCall(node: CallExpression, context: Context): Value {
   const failed = result.code !== "unevaluated-function";
   const detail = failed ? `${name}() failed: ${reason}.` : `The result of ${name}() is not known: ${reason}.`;
   problem(context, result.code, node.arguments[result.argument ?? -1] ?? node, detail);
-  return failed ? UNKNOWN : markIf(secret, unknownValue(definition.returns));
+  return failed ? UNKNOWN : markIf(secret, called(unknownValue(definition.returns)));
 }

@@ -1,13 +1,20 @@
 import type { Code } from "../../diagnostics/codes/index.js";
-import type { Range } from "../../diagnostics/source.js";
-import type { Budget } from "../values/budget.js";
+import { type Range, textOf } from "../../diagnostics/source.js";
+import { type Budget, limitBehind } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
+import type { Derivation } from "../values/derivation.js";
 import type { Type } from "../values/type.js";
-import { markIf, UNKNOWN, unknownValue, type Value } from "../values/value.js";
+import { markIf, stringValue, UNKNOWN, unknownValue, type Value } from "../values/value.js";
 import type { Scope } from "./scope.js";
 
 /** A diagnostic that is held back, since `try` or a condition may yet discard it. */
 export type Problem = readonly [code: Code, range: Range | undefined, detail: string];
+
+/**
+ * Notes a step that fails if the engine has made a set of a loose list, such as `[0]`. A plan that works has the value
+ * that tftree gives, so nothing is reported. But `try` and `can` cannot tell which way they go.
+ */
+export const MAY_FAIL: Problem = ["unevaluated-function", undefined, ""];
 
 /** A name that a `for` has bound. */
 export interface Binding {
@@ -46,6 +53,22 @@ export function problem(context: Context, code: Code, range: Range | undefined, 
   const hidden = context.bindings?.secret && "The details are not shown, since they could reveal a sensitive value.";
   context.problems.push([code, range, hidden || detail]);
   return UNKNOWN;
+}
+
+/** The inputs of a derivation that the result itself does not need. They are worked out when asked for, in silence. */
+export function later(node: Range, context: Context, compute: (quiet: Context) => Value[]): Derivation["inputs"] {
+  let inputs: Value[] | undefined;
+  const get = (): Value[] => {
+    try {
+      inputs ??= compute({ ...context, problems: [] });
+    } catch (thrown) {
+      // Past a limit, the text of the expression stands for what it computes.
+      inputs = [stringValue(limitBehind(thrown) + textOf(node))];
+    }
+    return inputs;
+  };
+  // The scope must see now whether they use a name that differs between instances.
+  return context.scope?.invariants ? get() : get;
 }
 
 export function isError([code]: Problem): boolean {

@@ -3,7 +3,7 @@ import type { Expression } from "../syntax.js";
 import { type Budget, createBudget, LimitReached, limitBehind, MAX_WORK } from "../values/budget.js";
 import { measure } from "../values/measure.js";
 import { UNKNOWN, type Value } from "../values/value.js";
-import { isError, type Problem } from "./context.js";
+import { isError, MAY_FAIL, type Problem } from "./context.js";
 import { evaluateNode } from "./node.js";
 import type { Scope } from "./scope.js";
 
@@ -58,7 +58,7 @@ export function evaluateWithin(
   if (problems.length === 0) return value;
   // A loop meets the same mistake once for each element.
   const reported = new Set<string>();
-  for (const [code, range, detail] of problems) {
+  for (const [code, range, detail] of problems.filter((found) => found !== MAY_FAIL)) {
     const place = `${code} ${range?.start} ${range?.end}`;
     if (!reported.has(place)) report(code, range, detail);
     reported.add(place);

@@ -1,9 +1,10 @@
 export type { FileAccess, Refusal } from "../functions/files.js";
 export { type Budget, createBudget } from "../values/budget.js";
 export { type Conversion, convert } from "../values/convert.js";
-export { type CollectionType, formatType, type ObjectType, type TupleType, type Type } from "../values/type.js";
+export type { CollectionType, ObjectType, TupleType, Type } from "../values/type.js";
 export {
   type BoolValue,
+  type Encoded,
   fromPlain,
   isKnown,
   isSensitive,
@@ -22,4 +23,4 @@ export {
 } from "../values/value.js";
 export { evaluate } from "./evaluate.js";
 export type { CallSite, FunctionDefinition, FunctionTable, Scope } from "./scope.js";
-export { readTypeConstraint } from "./type-constraint.js";
+export { formatType, readTypeConstraint } from "./type-constraint.js";

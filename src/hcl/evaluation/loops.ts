@@ -1,6 +1,8 @@
 import { addToGroup } from "../../util/groups.js";
 import { quote } from "../../util/wording.js";
 import type { ForExpression, TemplateForExpression } from "../syntax.js";
+import { derived } from "../values/derivation.js";
+import { isUnordered, mayBeSet } from "../values/loose.js";
 import { countValue } from "../values/number.js";
 import { BOOL, mapValues, STRING, sortedEntries } from "../values/type.js";
 import {
@@ -12,32 +14,52 @@ import {
   tupleValue,
   UNKNOWN,
   type Value,
+  withFacts,
 } from "../values/value.js";
-import { bind, type Context, problem, required } from "./context.js";
+import { bind, type Context, later, problem, required } from "./context.js";
 import { evaluateNode } from "./node.js";
 
-/** Visits each element with the loop's names bound. Gives the collection, which is unknown if it cannot be visited. */
-export function forEachElement(
-  node: ForExpression | TemplateForExpression,
-  context: Context,
-  visit: (inner: Context) => void,
-): Value {
-  const collection = evaluateNode(node.collection, context);
+/** The key and the value of each element of a collection, in the order in which a loop visits them. */
+export function keyedElements(collection: Value): [key: Value, value: Value][] | undefined {
+  if ("entries" in collection) return sortedEntries(collection.entries).map(([key, item]) => [stringValue(key), item]);
+  if (!("items" in collection)) return undefined;
+  const isKeyKnown = !mayBeSet(collection) && !collection.unordered;
+  return collection.items.map((item, index) => {
+    if (collection.kind === "set") return [item, item];
+    return [isKeyKnown ? countValue(index) : derived(UNKNOWN, "key", [collection, item]), item];
+  });
+}
 
-  const step = (key: Value, value: Value): void => {
-    context.budget.spend(1);
-    const keyed = node.keyName ? bind(context, node.keyName, key) : context;
-    visit(bind(keyed, node.valueName, value, collection.sensitive));
-  };
-  if ("items" in collection) {
-    collection.items.forEach((item, index) => void step(collection.kind === "set" ? item : countValue(index), item));
-  } else if ("entries" in collection) {
-    context.budget.spend(collection.entries.size);
-    for (const [key, item] of sortedEntries(collection.entries)) step(stringValue(key), item);
-  } else if (collection.kind !== "unknown" || ["string", "number", "bool"].includes(collection.type.kind)) {
-    return problem(context, "invalid-operand", node.collection, `A for cannot visit ${describe(collection)}.`);
-  }
-  return collection;
+/** The context of each turn of a loop. Over an unknown collection, one turn stands for all. */
+export function turnsOf(node: ForExpression | TemplateForExpression, collection: Value, context: Context): Context[] {
+  const unknown = (part: string): Value => derived(UNKNOWN, part, [collection]);
+  const elements = keyedElements(collection) ?? [[unknown("key"), unknown("element")]];
+  context.budget.spend(elements.length * ("entries" in collection ? 2 : 1));
+  return elements.map(([key, value]) =>
+    bind(node.keyName ? bind(context, node.keyName, key) : context, node.valueName, value, collection.sensitive),
+  );
+}
+
+/** What a loop visits. It is unknown after an error. */
+export function collectionOf(node: ForExpression | TemplateForExpression, context: Context): Value {
+  const collection = evaluateNode(node.collection, context);
+  const { kind } = collection.kind === "unknown" ? collection.type : collection;
+  if (kind !== "string" && kind !== "number" && kind !== "bool" && kind !== "null") return collection;
+  return problem(context, "invalid-operand", node.collection, `A for cannot visit ${describe(collection)}.`);
+}
+
+/** A `for` whose elements are not known. It is derived from all that each turn computes. */
+function unknownFor(node: ForExpression, collection: Value, context: Context): Value {
+  const parts = [node.condition, node.key, node.value].filter((part) => part !== undefined);
+  const inputs = later(node, context, (quiet) => [
+    ...(collection.kind === "unknown" ? [collection] : []),
+    ...turnsOf(node, collection, quiet).flatMap((turn) => parts.map((part) => evaluateNode(part, turn))),
+  ]);
+  return derived(
+    UNKNOWN,
+    `for${node.key ? " =>" : ""}${node.groups ? " ..." : ""}${node.condition ? " if" : ""}`,
+    inputs,
+  );
 }
 
 export function evaluateFor(node: ForExpression, context: Context): Value {
@@ -72,7 +94,8 @@ export function evaluateFor(node: ForExpression, context: Context): Value {
     } else entries.set(key.value, value);
     if (key) context.budget.spend(2);
   };
-  const collection = take(forEachElement(node, context, visit));
+  const collection = take(collectionOf(node, context));
+  if (known) turnsOf(node, collection, context).forEach(visit);
   if (
     node.condition &&
     known &&
@@ -82,6 +105,10 @@ export function evaluateFor(node: ForExpression, context: Context): Value {
     const inner = bind(bind(context, node.keyName ?? "", UNKNOWN), node.valueName, UNKNOWN);
     required(inner, evaluateNode(node.condition, inner), BOOL, node.condition, "a condition");
   }
-  const result = node.key ? objectValue(node.groups ? mapValues(groups, tupleValue) : entries) : tupleValue(items);
-  return markIf(sensitive, known ? result : UNKNOWN);
+  if (!known) return markIf(sensitive, unknownFor(node, collection, context));
+  const tuple = (values: readonly Value[]): Value =>
+    values.length > 1 && isUnordered(collection)
+      ? withFacts(tupleValue(values), { unordered: true })
+      : tupleValue(values);
+  return markIf(sensitive, node.key ? objectValue(node.groups ? mapValues(groups, tuple) : entries) : tuple(items));
 }

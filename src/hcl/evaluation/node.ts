@@ -7,7 +7,10 @@ import type {
   TemplateExpression,
   VariableExpression,
 } from "../syntax.js";
+import { derived } from "../values/derivation.js";
+import { isUnordered } from "../values/loose.js";
 import { parseNumber } from "../values/number.js";
+import { joinText, type TextPart } from "../values/text.js";
 import { BOOL, STRING } from "../values/type.js";
 import {
   boolValue,
@@ -22,8 +25,8 @@ import {
 } from "../values/value.js";
 import { evaluateAccess, evaluateSplat } from "./access.js";
 import { evaluateCall } from "./call.js";
-import { boundValue, type Context, problem, required, SPLAT_ITEM } from "./context.js";
-import { evaluateFor, forEachElement } from "./loops.js";
+import { boundValue, type Context, later, problem, required, SPLAT_ITEM } from "./context.js";
+import { collectionOf, evaluateFor, turnsOf } from "./loops.js";
 import { evaluateBinary, evaluateConditional, evaluateUnary } from "./operators.js";
 
 export function evaluateNode(node: Expression, context: Context): Value {
@@ -114,50 +117,56 @@ function evaluateVariable(node: VariableExpression, context: Context): Value {
 
 function evaluateObject(node: ObjectExpression, context: Context): Value {
   const entries = new Map<string, Value>();
-  let known = true;
+  const unknownKeys: Value[] = [];
   let sensitive = false;
   for (const item of node.items) {
     let key = evaluateNode(item.key, context);
     if (key.kind !== "string") key = required(context, key, STRING, item.key, "an object key");
     if (key.sensitive) sensitive = true;
     const value = evaluateNode(item.value, context);
-    if (key.kind !== "string") known = false;
+    if (key.kind !== "string") unknownKeys.push(key, value);
     else if (item.key.kind === "json-string" && entries.has(key.value)) {
       problem(context, "duplicate-argument", item.key, "This object already has this key. Remove one of the two.");
     } else entries.set(key.value, value);
   }
   if (context.bindings) context.budget.spend(3);
-  return markIf(sensitive, known ? objectValue(entries) : UNKNOWN);
+  const known = objectValue(entries);
+  return markIf(sensitive, unknownKeys.length === 0 ? known : derived(UNKNOWN, "object", [known, ...unknownKeys]));
 }
 
 type TemplateNode = TemplateExpression | Extract<Expression, { kind: "template-if" | "template-for" }>;
 
 function evaluateTemplate(node: TemplateNode, context: Context): Value {
-  if (node.kind === "template" && node.passthrough && node.parts[0]) return evaluateNode(node.parts[0], context);
-  const pieces: string[] = [];
-  let known = true;
-  let sensitive = false;
-  const take = (value: Value): void => {
-    if (value.sensitive) sensitive = true;
-    if (value.kind === "unknown") known = false;
-  };
-  const append = (parts: readonly Expression[], inner: Context): void => {
-    for (const part of parts) {
-      const piece = required(inner, evaluateNode(part, inner), STRING, part, "part of a string");
-      take(piece);
-      if (piece.kind !== "string" || !known) continue;
-      if (inner.bindings || part.kind !== "string") context.budget.spendOnText(piece.value.length);
-      pieces.push(piece.value);
-    }
-  };
-  if (node.kind === "template") append(node.parts, context);
-  else if (node.kind === "template-for") take(forEachElement(node, context, (inner) => append(node.parts, inner)));
-  else {
-    const condition = required(context, evaluateNode(node.condition, context), BOOL, node.condition, "a condition");
-    take(condition);
-    if (condition.kind === "bool") append(condition.value ? node.whenTrue : node.whenFalse, context);
+  if (node.kind === "template") {
+    return node.passthrough && node.parts[0] ? evaluateNode(node.parts[0], context) : joinParts(node.parts, context);
   }
-  const text = stringValue(pieces.join(""));
-  // What follows may be an accent, which would change the last letter.
-  return markIf(sensitive, known ? text : presentValue(STRING, text.value.replace(/[^-/:._ ]$/u, "")));
+  const { budget } = context;
+  if (node.kind === "template-for") {
+    const collection = collectionOf(node, context);
+    const turns = (inner: Context): TextPart[] =>
+      turnsOf(node, collection, inner).map((turn) => joinParts(node.parts, turn));
+    if (collection.kind !== "unknown" && !isUnordered(collection))
+      return markIf(collection.sensitive, joinText(turns(context), budget));
+    const inputs = later(node, context, (quiet) => [collection, ...turns(quiet)]);
+    return markIf(collection.sensitive, derived(presentValue(STRING), "%{for}", inputs));
+  }
+  const condition = required(context, evaluateNode(node.condition, context), BOOL, node.condition, "a condition");
+  if (condition.kind === "bool")
+    return markIf(condition.sensitive, joinParts(condition.value ? node.whenTrue : node.whenFalse, context));
+  const inputs = later(node, context, (quiet) => [
+    condition,
+    joinParts(node.whenTrue, quiet),
+    joinParts(node.whenFalse, quiet),
+  ]);
+  return markIf(condition.sensitive, derived(presentValue(STRING), "?", inputs));
+}
+
+function joinParts(parts: readonly Expression[], context: Context): TextPart {
+  const pieces = parts.map((part) => {
+    const piece = required(context, evaluateNode(part, context), STRING, part, "part of a string") as TextPart;
+    if (piece.kind === "string" && (context.bindings || part.kind !== "string"))
+      context.budget.spendOnText(piece.value.length);
+    return piece;
+  });
+  return joinText(pieces, context.budget) as TextPart;
 }

@@ -7,23 +7,25 @@ import type {
 } from "../syntax.js";
 import type { Budget } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
+import { derived } from "../values/derivation.js";
 import { equals } from "../values/equality.js";
+import { loosely, loosenTogether } from "../values/loose.js";
 import { measure, sizeOfNumber } from "../values/measure.js";
 import { type ArithmeticOperator, calculate, compareNumbers, negate } from "../values/number.js";
-import { ANY, BOOL, NUMBER, type Type } from "../values/type.js";
+import { ANY, BOOL, hasAny, NUMBER, STRING, type Type } from "../values/type.js";
 import { unify } from "../values/unify.js";
 import {
   boolValue,
   describe,
+  innerValues,
   isPresent,
-  loosely,
   markIf,
   type NumberValue,
   presentValue,
   typeOf,
-  UNKNOWN,
   unknownValue,
   type Value,
+  withFacts,
 } from "../values/value.js";
 import { type Context, isError, type Problem, problem, required } from "./context.js";
 import { evaluateNode } from "./node.js";
@@ -32,7 +34,8 @@ export function evaluateUnary(node: UnaryExpression, context: Context): Value {
   const type = node.operator === "-" ? NUMBER : BOOL;
   const value = required(context, evaluateNode(node.operand, context), type, node.operand, "an operand");
   if (value.kind === "number") return markIf(value.sensitive, negate(value));
-  return value.kind === "bool" ? markIf(value.sensitive, boolValue(!value.value)) : value;
+  const result = value.kind === "bool" ? boolValue(!value.value) : derived(presentValue(type), node.operator, [value]);
+  return markIf(value.sensitive, result);
 }
 
 /** Either side can decide the result alone, and then the problems of the other side do not count. */
@@ -64,6 +67,7 @@ function applyLogic(node: BinaryExpression, givenLeft: Value, start: number, con
   }
   context.budget.spend(kept.length);
   for (const found of kept) problems.push(found);
+  if (result.kind === "unknown") result = derived(result, node.operator, [givenLeft, givenRight]);
   return markIf(givenLeft.sensitive || givenRight.sensitive, result);
 }
 
@@ -87,7 +91,8 @@ export function equality(operator: "==" | "!=", left: Value, right: Value, budge
   const [a, b] = [measure(left), measure(right)];
   if (left.kind !== "null" && right.kind !== "null") budget.spend(a.size + b.size - 2);
   const same = equals(left, right);
-  const result = same === undefined ? presentValue(BOOL) : boolValue(same === (operator === "=="));
+  const result =
+    same === undefined ? derived(presentValue(BOOL), operator, [left, right]) : boolValue(same === (operator === "=="));
   return markIf(a.sensitive || b.sensitive, result);
 }
 
@@ -113,6 +118,18 @@ export function compareOrCalculate(
   return result;
 }
 
+/** `length(text) > 0` is true once the start of the text is known. */
+function operateOnUnknown(operator: BinaryOperator, a: Value, b: Value): Value {
+  const isAbove = (high: Value, low: Value, orEqual: boolean): boolean =>
+    high.kind === "unknown" &&
+    low.kind === "number" &&
+    (high.atLeast ?? -Infinity) + Number(orEqual) > Math.ceil(low.value);
+  if (!isComparison(operator)) return derived(presentValue(NUMBER), operator, [a, b]);
+  if (isAbove(a, b, operator === ">=" || operator === "<")) return boolValue(operator.startsWith(">"));
+  if (isAbove(b, a, operator === "<=" || operator === ">")) return boolValue(operator.startsWith("<"));
+  return derived(presentValue(BOOL), operator, [a, b]);
+}
+
 function applyBinary(node: BinaryExpression, left: Value, right: Value, context: Context): Value {
   const { operator } = node;
   if (operator === "==" || operator === "!=") return equality(operator, left, right, context.budget);
@@ -121,17 +138,19 @@ function applyBinary(node: BinaryExpression, left: Value, right: Value, context:
   const result =
     a.kind === "number" && b.kind === "number"
       ? compareOrCalculate(operator, a, b, context.budget)
-      : presentValue(isComparison(operator) ? BOOL : NUMBER);
+      : operateOnUnknown(operator, a, b);
   if (result) return markIf(a.sensitive || b.sensitive, result);
   return problem(context, "invalid-operand", node, "This has no answer, as with zero divided by zero.");
 }
 
 function commonType(a: Value, b: Value, budget: Budget): Type | undefined {
-  if (a.kind === b.kind && "value" in a) return typeOf(a);
+  if (a.kind === b.kind && "value" in a && !b.loose) return typeOf(a);
   budget.spend(measure(a).size + measure(b).size - 2);
   const [left, right] = [typeOf(a), typeOf(b)];
   if (a.kind === "null" && left.kind === "any") return right;
   if (b.kind === "null" && right.kind === "any") return left;
+  if ((a.loose && "value" in a && right.kind === "string") || (b.loose && "value" in b && left.kind === "string"))
+    return STRING;
   return left.kind === "any" || right.kind === "any" ? ANY : unify([left, right], budget);
 }
 
@@ -146,20 +165,24 @@ export function evaluateConditional(node: ConditionalExpression, context: Contex
   const whenFalse = evaluateNode(node.whenFalse, context);
   const falseProblems = problems.splice(start);
   if (choice !== undefined) for (const found of choice ? trueProblems : falseProblems) problems.push(found);
-  const type = commonType(whenTrue, whenFalse, context.budget);
-  const chosen = choice === undefined ? undefined : choice ? whenTrue : whenFalse;
-  const either = isPresent(whenTrue) && isPresent(whenFalse) ? presentValue : unknownValue;
-  const result = type && (chosen ? coerce(chosen, type, context.budget) : either(type));
   const sensitive = condition.sensitive || whenTrue.sensitive || whenFalse.sensitive;
-  if (result && result.kind !== "mismatch") {
-    const hidesType =
-      context.scope?.engineMayKnowMore && type === ANY && !(choice ? falseProblems : trueProblems).some(isError);
-    return markIf(sensitive, hidesType ? loosely(result) : result);
+  // A result that fails has no type for the engine either.
+  const [other, ofOther] = choice ? [whenFalse, falseProblems] : [whenTrue, trueProblems];
+  const hasNoSay = choice !== undefined && other.kind === "unknown" && ofOther.some(isError);
+  const [a, b] = (hasNoSay ? [whenTrue, whenFalse] : loosenTogether([whenTrue, whenFalse])) as [Value, Value];
+  const type = commonType(a, b, context.budget);
+  if (type && choice === undefined) {
+    const either = isPresent(whenTrue) && isPresent(whenFalse) ? presentValue(type) : unknownValue(type);
+    return markIf(sensitive, derived(either, "?", [condition, whenTrue, whenFalse]));
   }
-  // The engine may know the types of unknown elements, and find that they fit.
-  const areAlike = "items" in whenTrue === "items" in whenFalse && "entries" in whenTrue === "entries" in whenFalse;
-  if (areAlike && (measure(whenTrue).untyped || measure(whenFalse).untyped))
-    return markIf(sensitive, chosen ?? UNKNOWN);
+  const result = type && coerce(choice ? a : b, type, context.budget);
+  const isUntyped = type && !hasNoSay && hasAny(type) && (measure(a).untyped || measure(b).untyped);
+  if (result && result.kind !== "mismatch") {
+    // No element shows that the type of an empty collection is in doubt.
+    const isBlank = result.kind === "null" || ("element" in result && innerValues(result).length === 0);
+    return markIf(sensitive, isUntyped && isBlank && !result.loose ? withFacts(result, { loose: "type" }) : result);
+  }
+  if (isUntyped) return markIf(sensitive, loosely(choice ? a : b));
   const detail = `The two results, ${describe(whenTrue)} and ${describe(whenFalse)}, do not convert to one type.`;
   return problem(context, "invalid-operand", node.whenTrue, detail);
 }

@@ -53,6 +53,10 @@ export interface FunctionDefinition {
   readonly unknowns?: "inside" | "anywhere";
   /** Which marks make the result sensitive: by default all, else only those on an argument itself, or none. */
   readonly marks?: "outer" | "none";
+  /** @internal What is known of the result where `call` is not called, if that is more than `returns` says. It may fail. */
+  readonly onUnknown?: (args: readonly Value[], site: CallSite) => Value | undefined;
+  /** @internal True if it is right for loose arguments. If not, their parts that are in doubt are unknown to it. */
+  readonly takesLoose?: boolean;
   /** True if the work does not grow with the size of the arguments. */
   readonly cheap?: boolean;
   /** How many times more work it is than a plain pass over the arguments. */

@@ -1,21 +1,21 @@
 import { fail } from "../evaluation/call.js";
-import { isError, problem } from "../evaluation/context.js";
+import { isError, later, MAY_FAIL, problem } from "../evaluation/context.js";
 import { evaluateNode } from "../evaluation/node.js";
 import type { CallSite } from "../evaluation/scope.js";
 import { readTypeConstraint } from "../evaluation/type-constraint.js";
 import type { Expression } from "../syntax.js";
+import { derived } from "../values/derivation.js";
 import { measure } from "../values/measure.js";
 import { ANY, BOOL, collectionType, NUMBER, STRING, type Type } from "../values/type.js";
 import {
   boolValue,
   isKnown,
-  isSensitive,
   markIf,
   markSensitive,
   UNKNOWN,
   unknownValue,
   type Value,
-  withMark,
+  withFacts,
 } from "../values/value.js";
 import { type Definitions, define } from "./define.js";
 import { converted } from "./lists.js";
@@ -24,19 +24,22 @@ import { converted } from "./lists.js";
 function firstSuccess({ node, context }: Required<CallSite>): Value | undefined {
   const { problems } = context;
   const start = problems.length;
-  for (const argument of node.arguments) {
+  for (const [index, argument] of node.arguments.entries()) {
     const value = evaluateNode(argument, context);
     const found = problems.splice(start);
     if (found.some(isError)) continue;
-    for (const warning of found) problem(context, ...warning);
-    return found.length === 0 && isKnown(value) ? value : markIf(isSensitive(value), UNKNOWN);
+    if (found.length === 0 && isKnown(value)) return value;
+    for (const warning of found) if (warning !== MAY_FAIL) problem(context, ...warning);
+    const rest = node.arguments.slice(index + 1);
+    const inputs = later(node, context, (quiet) => [value, ...rest.map((other) => evaluateNode(other, quiet))]);
+    return markIf(value.sensitive, derived(UNKNOWN, "try", inputs));
   }
   return undefined;
 }
 
 function can(site: Required<CallSite>): Value {
   const value = firstSuccess(site);
-  return value?.kind === "unknown" ? unknownValue(BOOL) : boolValue(value !== undefined);
+  return value?.kind === "unknown" ? derived(unknownValue(BOOL), "can", [value]) : boolValue(value !== undefined);
 }
 
 function convertTo({ node, context, budget }: Required<CallSite>): Value {
@@ -57,7 +60,7 @@ function onExpressions(parameters: Type[], returns: Type, call: (site: Required<
 }
 
 export function conversionFunctions(): Definitions {
-  const anything = { nullableFrom: 0, unknowns: "anywhere", marks: "none" } as const;
+  const anything = { nullableFrom: 0, unknowns: "anywhere", marks: "none", takesLoose: true } as const;
   const to = (type: Type) =>
     define([ANY], type, ([value]: [Value], { budget }) => converted(value, type, budget), {
       ...anything,
@@ -72,7 +75,7 @@ export function conversionFunctions(): Definitions {
     issensitive: onMarks((value) =>
       value.kind === "unknown" && !value.sensitive ? unknownValue(BOOL) : boolValue(value.sensitive === true),
     ),
-    nonsensitive: onMarks((value) => withMark(value, undefined)),
+    nonsensitive: onMarks((value) => withFacts(value, { sensitive: undefined })),
     sensitive: onMarks(markSensitive),
     tobool: to(BOOL),
     tolist: to(collectionType("list", ANY)),

@@ -51,6 +51,9 @@ export function onTextWithBudget(
 /** For a function that looks at each character, in place of 16 at a time. */
 export const BY_CHARACTER = { weight: 8 };
 
+/** For a function whose result is the same whether or not the engine has converted a loose argument. */
+export const TAKES_LOOSE = { takesLoose: true };
+
 export function stringList(texts: readonly string[]): Value {
   return listValue(STRING, texts.map(stringValue));
 }

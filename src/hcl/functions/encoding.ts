@@ -5,19 +5,27 @@ import { parseTree } from "jsonc-parser";
 import { byKey, memoize, RECENT_TEXTS } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
+import type { FunctionDefinition } from "../evaluation/scope.js";
 import { LimitReached } from "../values/budget.js";
+import { derived } from "../values/derivation.js";
+import { hasUnknownLength } from "../values/equality.js";
 import { isInfinite, parseNumber } from "../values/number.js";
-import { ANY, STRING, sameType } from "../values/type.js";
+import { encodedText } from "../values/text.js";
+import { ANY, mapValues, STRING, sameType } from "../values/type.js";
 import {
+  type Encoded,
   fromPlain,
   innerValues,
   listValue,
+  markIf,
+  NULL,
   normalize,
   objectValue,
   stringValue,
   toJsonText,
   tupleValue,
   typeOf,
+  UNKNOWN,
   type Value,
 } from "../values/value.js";
 import { BY_CHARACTER, type Definitions, define, onText } from "./define.js";
@@ -61,7 +69,28 @@ export function encodeJson(value: Value): string {
   return hasInfinity(value) ? fail("JSON has no infinite numbers") : toJsonText(value);
 }
 
-function decodeJson(text: string): Value {
+/** What comes back when a value is encoded and decoded: tuples, objects and untyped nulls. */
+export function roundTrip(value: Value): Value {
+  let result = value.kind === "null" ? NULL : value;
+  if (hasUnknownLength(value) || (value.kind === "unknown" && !/any|string|number|bool/.test(value.type.kind))) {
+    result = derived(UNKNOWN, "decode", [value]);
+  } else if ("items" in value) result = tupleValue(value.items.map(roundTrip));
+  else if ("entries" in value) result = objectValue(mapValues(value.entries, roundTrip));
+  return markIf(value.sensitive, result);
+}
+
+/** The traits by which a text keeps the structure that it encodes, and gives it back. */
+export function keepsStructure(format: Encoded["format"]): Record<"encode" | "decode", Partial<FunctionDefinition>> {
+  return {
+    encode: { nullableFrom: 0, onUnknown: ([value]) => encodedText(format, value as Value) },
+    decode: {
+      onUnknown: ([text]) =>
+        text?.kind === "unknown" && text.encodes?.format === format ? roundTrip(text.encodes.value) : undefined,
+    },
+  };
+}
+
+export function decodeJson(text: string): Value {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { disallowComments: true });
   // The engines stop reading at a stray closing bracket after the value.
@@ -149,13 +178,14 @@ function decodeUrl(text: string): string {
 }
 
 export function encodingFunctions(): Definitions {
+  const json = keepsStructure("json");
   return {
     base64decode: onText((text) => utf8Text(base64Bytes(text))),
     base64encode: onText((text) => Buffer.from(text).toString("base64")),
     base64gunzip: onText(gunzip),
     csvdecode: onText(decodeCsv, ANY, BY_CHARACTER),
-    jsondecode: onText((text) => decodedJson(text, () => decodeJson(text)), ANY, BY_CHARACTER),
-    jsonencode: define([ANY], STRING, ([value]: [Value]) => stringValue(encodeJson(value)), { nullableFrom: 0 }),
+    jsondecode: onText((text) => decodedJson(text, () => decodeJson(text)), ANY, { ...BY_CHARACTER, ...json.decode }),
+    jsonencode: define([ANY], STRING, ([value]: [Value]) => stringValue(encodeJson(value)), json.encode),
     textdecodebase64: onText(decodeText),
     textencodebase64: onText(encodeText),
     urldecode: onText(decodeUrl, STRING, BY_CHARACTER),

@@ -2,17 +2,24 @@ import { fail } from "../evaluation/call.js";
 import type { CallSite } from "../evaluation/scope.js";
 import type { Budget } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
+import { derived } from "../values/derivation.js";
+import { certain, isUnordered } from "../values/loose.js";
 import { measure } from "../values/measure.js";
 import { checkDigits, fractionOf, isInfinite, numberText, roundHalfEven, wholeNumber } from "../values/number.js";
+import { joinText, type TextPart } from "../values/text.js";
 import { ANY, BOOL, NUMBER, STRING } from "../values/type.js";
 import {
+  isKnown,
   listValue,
   type NumberValue,
+  presentValue,
   type StringValue,
   stringValue,
   toJsonText,
+  typeOf,
   unknownValue,
   type Value,
+  withFacts,
 } from "../values/value.js";
 import { characters, sliceCharacters } from "./characters.js";
 import { type Definitions, define, STRINGS } from "./define.js";
@@ -108,53 +115,68 @@ function formatValue(
   return flags.includes("-") ? text + padding : padding + text;
 }
 
+/** What a verb makes of a value that is not known, or whose JSON the engine may write in another way. */
+function hole(verb: string, value: Value, budget: Budget): TextPart {
+  const isText = verb === "%s" || (verb === "%v" && typeOf(value).kind === "string");
+  const text = isText ? coerce(value, STRING, budget) : undefined;
+  return (text?.kind === "unknown" ? text : derived(presentValue(STRING), verb, [value])) as TextPart;
+}
+
 function format(template: string, values: readonly Value[], budget: Budget): Value {
+  const pieces: TextPart[] = [];
   let next = 0;
   let used = 0;
+  let end = 0;
   budget.spendOnText(template.length);
-  const text = template.replace(VERB, (whole, flags, width, precision, position, verb) => {
+  for (const { index, 0: whole, 1: flags = "", 2: width, 3: precision, 4: position, 5: verb } of template.matchAll(
+    VERB,
+  )) {
     budget.spend(5);
-    if (whole === "%%") return "%";
+    pieces.push(stringValue(template.slice(end, index) + (whole === "%%" ? "%" : "")));
+    end = index + whole.length;
+    if (whole === "%%") continue;
     if (!verb) fail("a % must start a verb such as %s. For a percent sign, write %%", 0);
-    if (position) next = position - 1;
-    const value = values[next++] ?? fail("the format needs more values");
+    if (position) next = Number(position) - 1;
+    const given = values[next++] ?? fail("the format needs more values");
     used = Math.max(used, next);
-    budget.spend(measure(value).size);
+    budget.spend(measure(given).size);
     budget.spendOnText(Number(width) + Number(precision ?? 0));
-    return formatValue(
-      budget,
-      value,
-      verb,
-      flags,
-      Number(width),
-      precision === undefined ? undefined : Number(precision),
+    // %v writes a small whole number as it writes its string.
+    const showsType =
+      verb === "v" && (flags.includes("#") || !("value" in given) || !/^-?\w{1,6}$/.test(String(given.value)));
+    const value = showsType ? certain(given) : given;
+    const digits = precision === undefined ? undefined : Number(precision);
+    pieces.push(
+      isKnown(value)
+        ? stringValue(formatValue(budget, value, verb, flags, Number(width), digits))
+        : hole(whole.replace(/\[\d+\]/, ""), value, budget),
     );
-  });
-  return used < values.length ? fail("the format does not use this value", used + 1) : stringValue(text);
+  }
+  if (used < values.length) fail("the format does not use this value", used + 1);
+  return joinText([...pieces, stringValue(template.slice(end))], budget);
 }
 
 function formatList([template, ...values]: [StringValue, ...Value[]], { budget }: CallSite): Value {
   const lengths = new Set(values.flatMap((value) => ("items" in value ? [value.items.length] : [])));
   if (values.some((value) => value.kind === "set" && !measure(value).known)) return unknownValue(STRINGS);
+  const isPaired = values.filter((value) => "items" in value).length > 1;
+  if (isPaired && values.some(isUnordered)) return unknownValue(STRINGS);
   if (lengths.size > 1) fail("all the lists must have the same length");
   const [length = 1] = lengths;
   budget.spend(length * values.length);
   const items = Array.from({ length }, (_, index) => {
     const row = values.map((value) => ("items" in value ? (value.items[index] as Value) : value));
-    return row.every((value) => measure(value).known) ? format(template.value, row, budget) : unknownValue(STRING);
+    return format(template.value, row, budget);
   });
-  return listValue(STRING, items);
+  return withFacts(listValue(STRING, items), { unordered: values.some(isUnordered) || undefined });
 }
 
 export function formatFunctions(): Definitions {
-  const traits = { rest: ANY, nullableFrom: 1 };
+  const traits = { rest: ANY, nullableFrom: 1, takesLoose: true };
+  const onValues = ([text, ...values]: readonly Value[], { budget }: CallSite): Value =>
+    text?.kind === "string" ? format(text.value, values, budget) : presentValue(STRING);
   return {
-    format: define(
-      [STRING],
-      STRING,
-      ([text, ...values]: [StringValue], { budget }) => format(text.value, values, budget),
-      traits,
-    ),
+    format: define([STRING], STRING, onValues, { ...traits, unknowns: "anywhere" }),
     formatlist: define([STRING], STRINGS, formatList, { ...traits, unknowns: "inside" }),
   };
 }

@@ -2,7 +2,9 @@ import { addToGroup } from "../../util/groups.js";
 import { quote } from "../../util/wording.js";
 import { fail } from "../evaluation/call.js";
 import type { CallSite } from "../evaluation/scope.js";
-import { ANY, collectionType, mapValues, STRING, sameType, sortedEntries } from "../values/type.js";
+import { loosely, madeFrom } from "../values/loose.js";
+import { measure } from "../values/measure.js";
+import { ANY, collectionType, hasAny, mapValues, STRING, sameType, sortedEntries } from "../values/type.js";
 import {
   describe,
   isKnown,
@@ -13,16 +15,17 @@ import {
   markIf,
   objectValue,
   partialObject,
+  presentValue,
   type SequenceValue,
-  type StringValue,
   stringValue,
   tupleValue,
   typeOf,
   UNKNOWN,
+  unknownValue,
   type Value,
 } from "../values/value.js";
-import { type Definitions, define, STRINGS, stringList, textsOf } from "./define.js";
-import { converted, ordered, STRUCTURAL } from "./lists.js";
+import { type Definitions, define, listOfType, STRINGS, stringList, TAKES_LOOSE, textsOf } from "./define.js";
+import { asList, converted, ordered, STRUCTURAL, typeAmong, typed, unknownLike } from "./lists.js";
 
 export function mapping(value: Value): MappingValue {
   return "entries" in value ? value : fail(`a map or object is needed, not ${describe(value)}`);
@@ -30,29 +33,47 @@ export function mapping(value: Value): MappingValue {
 
 function keys([value]: [Value]): Value {
   const items = sortedEntries(mapping(value).entries).map(([key]) => stringValue(key));
-  return value.kind === "map" ? listValue(STRING, items) : tupleValue(items);
+  return madeFrom([value], value.kind === "map" ? listValue(STRING, items) : tupleValue(items));
 }
 
 function values([value]: [Value]): Value {
   const items = sortedEntries(mapping(value).entries).map(([, item]) => item);
-  return value.kind === "map" ? listValue(value.element, items) : tupleValue(items);
+  return madeFrom([value], value.kind === "map" ? listValue(value.element, items) : tupleValue(items));
 }
 
-function lookup([given, key, fallback]: Value[], { budget }: CallSite): Value {
-  if (given?.kind === "unknown" || key?.kind === "unknown") {
-    const part = given?.kind === "unknown" && key?.kind === "string" ? given.parts?.get(key.value) : undefined;
-    return markIf(given?.sensitive || key?.sensitive, part ?? UNKNOWN);
-  }
-  const map = mapping(given as Value);
-  const name = (key as StringValue).value;
-  const otherwise = fallback && map.kind === "map" ? converted(fallback, map.element, budget) : fallback;
-  const found = map.entries.get(name) ?? otherwise ?? fail(`there is no key ${quote(name)} and no default`, 1);
-  return markIf(map.sensitive || key?.sensitive, found);
+function lookupInUnknown([map, key, fallback]: [Value, Value, ...Value[]], { budget }: CallSite): Value {
+  const type = typeAmong(map, "map", "object");
+  if (type.kind === "map" && fallback) converted(fallback, type.element, budget);
+  if (type.kind === "map") return unknownValue(type.element);
+  if (map.kind !== "unknown" || key.kind !== "string") return UNKNOWN;
+  if (type.kind === "object" && !type.attributes.has(key.value) && !fallback)
+    fail(`there is no key ${quote(key.value)}`, 1);
+  return map.parts?.get(key.value) ?? UNKNOWN;
+}
+
+function lookup(args: [Value, Value, ...Value[]], site: CallSite): Value {
+  const [given, key, fallback] = args;
+  const isSecret = given.sensitive || key.sensitive;
+  if (given.kind === "unknown" || key.kind !== "string") return markIf(isSecret, lookupInUnknown(args, site));
+  const map = mapping(given);
+  // The default of a map is converted to the type of its elements.
+  const isTypeHidden = map.loose || (map.kind === "map" && hasAny(map.element) && measure(map).untyped);
+  const otherwise =
+    fallback &&
+    (isTypeHidden ? loosely(fallback) : map.kind === "map" ? converted(fallback, map.element, site.budget) : fallback);
+  return markIf(
+    isSecret,
+    map.entries.get(key.value) ?? otherwise ?? fail(`there is no key ${quote(key.value)} and no default`, 1),
+  );
 }
 
 /** An object that is partly known may have any attribute, so what stands before it is not known to survive. */
 function mergeWithUnknowns(args: Value[]): Value {
-  if (args.some((value) => value.kind === "unknown" && !value.parts)) return UNKNOWN;
+  const [type = ANY, ...others] = args.map((value) =>
+    value.kind === "unknown" ? typeAmong(value, "map", "object") : typeOf(value),
+  );
+  const isOneMap = type.kind === "map" && others.every((other) => sameType(type, other));
+  if (args.some((value) => value.kind === "unknown" && !value.parts)) return isOneMap ? presentValue(type) : UNKNOWN;
   const later = args.slice(args.findLastIndex((value) => value.kind === "unknown"));
   const sources = later
     .reverse()
@@ -71,7 +92,7 @@ function merge(args: Value[]): Value {
   // After a null with no type the engines stop checking types, so an empty list passes.
   let checked = true;
   for (const value of args) {
-    if (value.kind === "null" && value.type.kind === "any") checked = false;
+    if (value.kind === "null" && typeOf(value).kind === "any") checked = false;
     if (value.kind === "null" && (!checked || /map|object/.test(value.type.kind))) continue;
     if (!checked && "items" in value && value.items.length === 0) continue;
     for (const [key, item] of mapping(value).entries) entries.set(key, item);
@@ -79,7 +100,8 @@ function merge(args: Value[]): Value {
   const type = args[0] && args[0].kind !== "object" ? typeOf(args[0]) : ANY;
   const uniform = args.every((value) => type !== ANY && sameType(type, typeOf(value)));
   if (uniform && type.kind === "object" && type.attributes.size > entries.size) fail("every argument is a null object");
-  return uniform && type.kind === "map" ? mapValue(type.element, entries) : objectValue(entries);
+  const merged = uniform && type.kind === "map" ? mapValue(type.element, entries) : objectValue(entries);
+  return args.every((value) => value.loose || value.kind !== "object") ? madeFrom(args, merged) : merged;
 }
 
 function transpose([map]: [MappingValue]): Value {
@@ -90,19 +112,20 @@ function transpose([map]: [MappingValue]): Value {
   return mapValue(STRINGS, mapValues(groups, stringList));
 }
 
-function zipMap([names, given]: [SequenceValue, Value], { budget }: CallSite): Value {
-  const list = ordered(given);
-  if (!isKnown(names)) return UNKNOWN;
+function zipMap([names, given]: [SequenceValue, Value], site: CallSite): Value {
+  const list = asList(given, site);
+  if (!isKnown(names) || names.unordered || list.unordered) return UNKNOWN;
   if (names.items.length !== list.items.length) fail("there must be as many keys as values");
-  budget.spend(names.items.length);
+  site.budget.spend(names.items.length);
   const entries = new Map(textsOf(names.items).map((name, index) => [name, list.items[index] as Value]));
-  return markIf(isSensitive(names), list.kind === "tuple" ? objectValue(entries) : mapValue(list.element, entries));
+  const map = list.kind === "tuple" ? objectValue(entries) : mapValue(list.element, entries);
+  return markIf(isSensitive(names), madeFrom([list], map));
 }
 
 export function mapFunctions(): Definitions {
   const lists = collectionType("map", STRINGS);
   return {
-    keys: define([ANY], ANY, keys, STRUCTURAL),
+    keys: define([ANY], ANY, keys, { ...STRUCTURAL, ...typed(["map", "object"], () => STRINGS) }),
     lookup: define([ANY, STRING], ANY, lookup, {
       rest: ANY,
       maxArguments: 3,
@@ -110,10 +133,21 @@ export function mapFunctions(): Definitions {
       unknowns: "anywhere",
       marks: "none",
       cheap: true,
+      takesLoose: true,
     }),
-    merge: define([], ANY, merge, { rest: ANY, nullableFrom: 0, unknowns: "anywhere", marks: "outer" }),
-    transpose: define([lists], lists, transpose),
-    values: define([ANY], ANY, values, STRUCTURAL),
-    zipmap: define([STRINGS, ANY], ANY, zipMap, STRUCTURAL),
+    merge: define([], ANY, merge, {
+      rest: ANY,
+      nullableFrom: 0,
+      unknowns: "anywhere",
+      marks: "outer",
+      takesLoose: true,
+    }),
+    transpose: define([lists], lists, transpose, TAKES_LOOSE),
+    values: define([ANY], ANY, values, { ...STRUCTURAL, ...typed(["map", "object"], listOfType) }),
+    zipmap: define([STRINGS, ANY], ANY, zipMap, {
+      ...STRUCTURAL,
+      onUnknown: ([, list]) =>
+        unknownLike(typeAmong(list as Value, "list", "tuple"), (type) => collectionType("map", type)),
+    }),
   };
 }

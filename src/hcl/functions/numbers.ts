@@ -125,6 +125,6 @@ export function numberFunctions(): Definitions {
     pow: onNumbers((base, exponent) => realResult(power(float(base), float(exponent)))),
     range: define([NUMBER], listOfType(NUMBER), range, { rest: NUMBER, maxArguments: 3 }),
     signum: onNumbers((number) => countValue(Math.sign(integer(number)))),
-    sum: define([ANY], ANY, sum),
+    sum: define([ANY], ANY, sum, { takesLoose: true }),
   };
 }

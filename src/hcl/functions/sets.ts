@@ -1,13 +1,15 @@
 import type { CallSite } from "../evaluation/scope.js";
 import { hasUnknownLength, identity, setValue } from "../values/equality.js";
+import { loosenTogether, madeFrom, mayBeSet } from "../values/loose.js";
 import { measure } from "../values/measure.js";
 import { ANY, collectionType, type Type } from "../values/type.js";
-import { listValue, tupleValue, UNKNOWN, type Value } from "../values/value.js";
+import { listValue, tupleValue, UNKNOWN, type Value, withFacts } from "../values/value.js";
 import { type Definitions, define } from "./define.js";
-import { commonType, converted, type List, STRUCTURAL, sequence } from "./lists.js";
+import { commonType, converted, type List, STRUCTURAL, sequence, typeAmong } from "./lists.js";
 
 function setOperation(combine: (a: readonly Value[], b: readonly Value[], inB: (item: Value) => boolean) => Value[]) {
-  return (sets: List[], { budget }: CallSite): Value => {
+  return (given: List[], { budget }: CallSite): Value => {
+    const sets = loosenTogether(given.map((set) => (set.loose ? withFacts(set, { loose: undefined }) : set))) as List[];
     const typed = sets.filter((set) => set.items.length > 0 || set.element.kind !== "any");
     const element =
       typed.length > 0
@@ -47,7 +49,9 @@ function setProduct(args: Value[], { budget }: CallSite): Value {
     };
     return tupleValue(lists.map(pick));
   });
-  return isSet ? setValue(element, rows) : listValue(element, rows);
+  if (isSet) return setValue(element, rows);
+  const product = madeFrom(lists, listValue(element, rows));
+  return args.some(mayBeSet) ? withFacts(product, { loose: "unsorted" }) : product;
 }
 
 export function setFunctions(): Definitions {
@@ -56,9 +60,13 @@ export function setFunctions(): Definitions {
   const intersection = setOperation((a, _, inB) => a.filter(inB));
   const difference = setOperation((a, _, inB) => a.filter((item) => !inB(item)));
   return {
-    setintersection: define([SET], SET, intersection, { rest: SET }),
-    setproduct: define([ANY, ANY], ANY, setProduct, { rest: ANY, ...STRUCTURAL }),
-    setsubtract: define([SET, SET], SET, difference),
-    setunion: define([SET], SET, union, { rest: SET, unknowns: "inside" }),
+    setintersection: define([SET], SET, intersection, { rest: SET, takesLoose: true }),
+    setproduct: define([ANY, ANY], ANY, setProduct, {
+      rest: ANY,
+      ...STRUCTURAL,
+      onUnknown: (args) => void args.map((value) => typeAmong(value, "list", "set", "tuple")),
+    }),
+    setsubtract: define([SET, SET], SET, difference, { takesLoose: true }),
+    setunion: define([SET], SET, union, { rest: SET, unknowns: "inside", takesLoose: true }),
   };
 }

@@ -1,7 +1,16 @@
 import { fail } from "../evaluation/call.js";
+import type { CallSite, FunctionDefinition } from "../evaluation/scope.js";
 import type { Budget } from "../values/budget.js";
+import { joinText, knownPrefix, type TextPart } from "../values/text.js";
 import { BOOL, NUMBER, STRING } from "../values/type.js";
-import { type NumberValue, type SequenceValue, type StringValue, stringValue } from "../values/value.js";
+import {
+  boolValue,
+  type NumberValue,
+  type SequenceValue,
+  type StringValue,
+  stringValue,
+  type Value,
+} from "../values/value.js";
 import { changeCase, characters, codePoints, sliceCharacters } from "./characters.js";
 import {
   BY_CHARACTER,
@@ -52,9 +61,34 @@ function title(text: string): string {
   );
 }
 
+function joinUnknown([separator, ...lists]: readonly Value[], { budget }: CallSite): Value | undefined {
+  const items = lists.flatMap((list) => ("items" in list ? list.items : []));
+  if (lists.some((list) => list.kind === "unknown") || items.some(({ kind }) => kind === "null")) return undefined;
+  return joinText(items.flatMap((item) => [separator, item]).slice(1) as TextPart[], budget);
+}
+
+function startsWithUnknown([text, wanted]: readonly Value[]): Value | undefined {
+  if (text?.kind !== "unknown" || wanted?.kind !== "string") return undefined;
+  const start = knownPrefix(text);
+  if (start.startsWith(wanted.value)) return boolValue(true);
+  return wanted.value.startsWith(start) ? undefined : boolValue(false);
+}
+
+/** A function that changes only the ends of a text. Of one that is known in part, the known ends are enough. */
+function atTheEnds(atStart: (text: string) => string, atEnd: (text: string) => string): FunctionDefinition {
+  const onUnknown = ([given]: readonly Value[], { budget }: CallSite): Value | undefined => {
+    const parts = given?.kind === "unknown" ? given.text : undefined;
+    const [first, last] = [parts?.[0], parts?.at(-1)];
+    if (!parts || first?.kind !== "string" || last?.kind !== "string") return undefined;
+    const [start, end] = [atStart(first.value), atEnd(last.value)];
+    return start && end ? joinText([stringValue(start), ...parts.slice(1, -1), stringValue(end)], budget) : undefined;
+  };
+  return onText((text) => atStart(atEnd(text)), STRING, { ...BY_CHARACTER, onUnknown });
+}
+
 export function stringFunctions(): Definitions {
   return {
-    chomp: onText((text) => trimEnd(text, /[\r\n]/), STRING, BY_CHARACTER),
+    chomp: atTheEnds(String, (text) => trimEnd(text, /[\r\n]/)),
     endswith: onText((text, suffix) => text.endsWith(suffix), BOOL),
     indent: define([NUMBER, STRING], STRING, ([count, text]: [NumberValue, StringValue], { budget }) => {
       if (integer(count) < 0) fail("the number of spaces is negative", 0);
@@ -66,7 +100,7 @@ export function stringFunctions(): Definitions {
       STRING,
       ([separator, ...lists]: [StringValue, ...SequenceValue[]], { budget }) =>
         stringValue(join(separator.value, textsOf(lists.flatMap((list) => list.items)), budget)),
-      { rest: STRINGS },
+      { rest: STRINGS, onUnknown: joinUnknown },
     ),
     lower: onText((text) => changeCase(text, "toLowerCase"), STRING, BY_CHARACTER),
     replace: onTextWithBudget((budget, text, search, replacement) => {
@@ -78,7 +112,7 @@ export function stringFunctions(): Definitions {
       );
     }),
     split: onTextWithBudget((budget, separator, text) => stringList(split(separator, text, budget)), STRINGS),
-    startswith: onText((text, prefix) => text.startsWith(prefix), BOOL),
+    startswith: onText((text, prefix) => text.startsWith(prefix), BOOL, { onUnknown: startsWithUnknown }),
     strcontains: onText((text, part) => text.includes(part), BOOL),
     strrev: onTextWithBudget((budget, text) => [...characters(text, budget)].reverse().join(""), STRING, BY_CHARACTER),
     substr: define(
@@ -96,10 +130,9 @@ export function stringFunctions(): Definitions {
     title: onText(title, STRING, BY_CHARACTER),
     trim: onText(trim, STRING, BY_CHARACTER),
     trimprefix: onText((text, prefix) => (text.startsWith(prefix) ? text.slice(prefix.length) : text)),
-    trimspace: onText(
-      (text) => trimEnd(text, /\p{White_Space}/u).replace(/^\p{White_Space}+/u, ""),
-      STRING,
-      BY_CHARACTER,
+    trimspace: atTheEnds(
+      (text) => text.replace(/^\p{White_Space}+/u, ""),
+      (text) => trimEnd(text, /\p{White_Space}/u),
     ),
     trimsuffix: onText((text, suffix) => (text.endsWith(suffix) ? text.slice(0, text.length - suffix.length) : text)),
     upper: onText((text) => changeCase(text, "toUpperCase"), STRING, BY_CHARACTER),

@@ -2,7 +2,7 @@ import { Source } from "../../diagnostics/source.js";
 import { byKey, memoize, RECENT_TEXTS } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
-import { isError, type Problem } from "../evaluation/context.js";
+import { isError, MAY_FAIL, type Problem } from "../evaluation/context.js";
 import { evaluateNode } from "../evaluation/node.js";
 import type { CallSite, FunctionTable, Scope } from "../evaluation/scope.js";
 import { isIdentifier } from "../native/characters.js";
@@ -51,7 +51,7 @@ function render(label: string, text: string, variables: Value, functions: Functi
   if (missing) fail(`the template uses ${quote(missing)}, which is not among its variables`, 1);
   const scope: Scope = { variable: (name) => entries.get(name), functions };
   const value = expression ? evaluateNode(expression, { scope, problems, budget, bindings: undefined }) : UNKNOWN;
-  const first = problems.find(isError) ?? problems[0];
+  const first = problems.find(isError) ?? problems.find((found) => found !== MAY_FAIL);
   if (!first) return value;
   const line = source.position(first[1]?.start ?? 0).line;
   const cause = `line ${line} of ${label}: ${first[2].slice(0, MAX_CAUSE_LENGTH).replace(/\.$/, "")}`;
@@ -91,9 +91,10 @@ export function templateFunctions(
     return strict ? converted(value, STRING, budget) : value;
   };
   return {
-    templatefile: define([STRING, ANY], ANY, fromFile, { unknowns: "inside" }),
+    templatefile: define([STRING, ANY], ANY, fromFile, { unknowns: "inside", takesLoose: true }),
     templatestring: define([ANY, ANY], strict ? STRING : ANY, fromString, {
       unknowns: "inside",
+      takesLoose: true,
       ...(!strict && { marks: "outer" }),
     }),
   };

@@ -7,6 +7,7 @@ import { integerValue, numberValue, parseNumber } from "../values/number.js";
 import { ANY, STRING } from "../values/type.js";
 import { boolValue, NULL, objectValue, stringValue, tupleValue, type Value } from "../values/value.js";
 import { type Definitions, define, onTextWithBudget } from "./define.js";
+import { keepsStructure } from "./encoding.js";
 import { converted } from "./lists.js";
 import { encodeYaml } from "./yaml-encode.js";
 
@@ -61,7 +62,7 @@ function parseYaml(text: string, words: string[]): unknown[] {
   }
 }
 
-function decodeYaml(budget: Budget, text: string, mergesLists: boolean): Value {
+export function decodeYaml(budget: Budget, text: string, mergesLists: boolean): Value {
   budget.spend(20 + text.length);
   // The engines' parser accepts some texts that YAML 1.2 does not, and takes more characters for line breaks.
   if (/[^\t\n\r -~\xa0-\u2027\u202a-\ufffd]|^[ -]*\t|\\(?:u|U0000)ffff/im.test(text)) giveUp(NOT_PLAIN);
@@ -107,12 +108,17 @@ function decodeYaml(budget: Budget, text: string, mergesLists: boolean): Value {
 
 export function yamlFunctions(mergesLists: boolean): Definitions {
   const decoded = mergesLists ? decodedWithLists : decodedWithoutLists;
+  const yaml = keepsStructure("yaml");
   const encode = ([value]: [Value], { budget }: CallSite): Value => {
     const text = encodeYaml(value, "", 0, budget);
     return stringValue(text + (["number", "bool", "null"].includes(value.kind) ? "\n...\n" : "\n"));
   };
   return {
-    yamldecode: onTextWithBudget((budget, text) => decoded(text, () => decodeYaml(budget, text, mergesLists)), ANY),
-    yamlencode: define([ANY], STRING, encode, { nullableFrom: 0 }),
+    yamldecode: onTextWithBudget(
+      (budget, text) => decoded(text, () => decodeYaml(budget, text, mergesLists)),
+      ANY,
+      yaml.decode,
+    ),
+    yamlencode: define([ANY], STRING, encode, yaml.encode),
   };
 }

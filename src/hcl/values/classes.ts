@@ -1,5 +1,7 @@
 // Values are instances of these classes only so that `JSON.stringify` and `console.log` never show a secret.
+
 import { INSPECT } from "../../diagnostics/source.js";
+import type { Derivation } from "./derivation.js";
 import type { Type } from "./type.js";
 import type { KnownParts, Value } from "./value.js";
 
@@ -65,8 +67,8 @@ export class Unknown extends ShownAsJson {
   constructor(
     readonly type: Type,
     readonly notNull?: boolean,
-    readonly prefix?: string,
     readonly parts?: KnownParts,
+    readonly from?: Derivation,
   ) {
     super();
   }

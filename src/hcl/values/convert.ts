@@ -1,15 +1,25 @@
 import { plural, quote } from "../../util/wording.js";
 import { type Budget, createBudget, limitBehind } from "./budget.js";
+import { derived } from "./derivation.js";
 import { hasUnknownLength, setValue } from "./equality.js";
+import { isUnordered, loosenTogether } from "./loose.js";
 import { measure, sizeOfNumber } from "./measure.js";
 import { numberText, parseNumber } from "./number.js";
-import { type CollectionType, hasAny, innerTypes, mapValues, type ObjectType, sameType, type Type } from "./type.js";
+import {
+  ANY,
+  type CollectionType,
+  hasAny,
+  innerTypes,
+  mapValues,
+  type ObjectType,
+  sameType,
+  type Type,
+} from "./type.js";
 import { convertType, SOURCES, unify } from "./unify.js";
 import {
   boolValue,
   describe,
   innerValues,
-  type KnownParts,
   listValue,
   type MappingValue,
   mapValue,
@@ -26,6 +36,7 @@ import {
   type UnknownValue,
   unknownValue,
   type Value,
+  withFacts,
 } from "./value.js";
 
 /** A converted value, or why there is none. */
@@ -90,7 +101,7 @@ function toCollection(value: SequenceValue | MappingValue, type: CollectionType,
   // A variable's value is often handed on to another variable of the same type.
   if ("element" in value && value.kind === type.kind && isSettled(value.element, type.element)) return value;
   budget.spend("items" in value ? value.items.length : value.entries.size);
-  let items = coerceItems(value, innerValues(value), type.element, budget);
+  let items: readonly Value[] | Mismatch = coerceItems(value, innerValues(value), type.element, budget);
   if (items instanceof Mismatch) return items;
   let { element } = type;
   if (items.length === 0) {
@@ -98,9 +109,10 @@ function toCollection(value: SequenceValue | MappingValue, type: CollectionType,
     if (!converted) return new Mismatch(`its elements cannot become ${describe(element)}`);
     element = converted;
   } else if (hasAny(element)) {
+    items = loosenTogether(items);
     const types = items.map(typeOf);
     const mixed = measure(value).untyped
-      ? presentValue(type)
+      ? derived(presentValue(type), "convert", [value])
       : new Mismatch(`all elements of a ${type.kind} must have the same type`);
     // A set settles `any` only where it is the whole element type.
     if (type.kind === "set" && element.kind !== "any" && !types.every((found) => sameType(found, types[0])))
@@ -120,7 +132,8 @@ function toCollection(value: SequenceValue | MappingValue, type: CollectionType,
   }
   if (type.kind === "set") return setValue(element, items);
   if ("items" in value) {
-    return hasUnknownLength(value) ? unknownValue({ kind: "list", element }) : listValue(element, items);
+    if (!hasUnknownLength(value)) return listValue(element, items);
+    return derived(presentValue({ kind: "list", element }), "convert", [value]);
   }
   const entries = new Map<string, Value>();
   for (const key of value.entries.keys()) entries.set(key, items[entries.size] as Value);
@@ -134,6 +147,9 @@ function toNumber(text: string, budget: Budget): Value | Mismatch {
 }
 
 function coerceKnown(value: Value, type: Type, budget: Budget): Value | Mismatch {
+  // The engine may have made "1" of the number, which is a bool too.
+  if (value.loose && value.kind === "number" && type.kind === "bool")
+    return coerce(stringValue(numberText(value)), type, budget);
   if (!SOURCES[type.kind].includes(value.kind)) return wrongKind(value, type);
   if (value.kind === "number") return stringValue(numberText(value));
   if (value.kind === "bool") return stringValue(String(value.value));
@@ -152,34 +168,46 @@ function coerceKnown(value: Value, type: Type, budget: Budget): Value | Mismatch
   return items instanceof Mismatch ? items : tupleValue(items);
 }
 
-/** An attribute that is not known may be anything, so it gets no default. */
-function partsToObject(parts: KnownParts, type: ObjectType, budget: Budget): Value | Mismatch {
-  return toObject(
-    objectValue(mapValues(type.attributes, (_, name) => parts.get(name) ?? UNKNOWN)) as MappingValue,
-    type,
-    budget,
-  );
+/** An attribute of an unknown value. */
+function attributeOf(value: UnknownValue, name: string): Value {
+  const part = value.parts?.get(name) ?? UNKNOWN;
+  return part.kind === "unknown" && !part.from ? derived(part, "index", [value, stringValue(name)]) : part;
 }
 
 function coerceAbsent(value: NullValue | UnknownValue, type: Type, budget: Budget): Value | Mismatch {
-  if (value.kind === "unknown" && value.parts && type.kind === "object")
-    return partsToObject(value.parts, type, budget);
-  const converted = convertType(value.type, type, budget);
+  if (value.kind === "unknown" && value.parts && type.kind === "object") {
+    // An attribute that is not known may be anything, so it gets no default.
+    const attributes = objectValue(mapValues(type.attributes, (_, name) => attributeOf(value, name)));
+    return toObject(attributes as MappingValue, type, budget);
+  }
+  if (value.kind === "unknown" && value.parts && SOURCES.string.includes(type.kind))
+    return new Mismatch(`${describe(type)} is needed, not an object`);
+  const converted = convertType(value.loose ? ANY : value.type, type, budget);
   if (!converted) return wrongKind(unknownValue(value.type), type);
   if (converted === value.type) return value;
   if (value.kind === "null") return nullValue(converted);
-  return value.notNull ? presentValue(converted) : unknownValue(converted);
+  return withFacts(value.notNull ? presentValue(converted) : unknownValue(converted), { from: value.from });
+}
+
+/** Converting settles the type of a loose value, but not the order of its items. */
+function withKnownType(value: Value, result: Value): Value {
+  if (result.kind === "unknown") return result;
+  const unordered = result.kind === "set" ? result.unordered : isUnordered(value) || undefined;
+  const isOpen = "element" in result ? hasAny(result.element) && innerValues(result).length === 0 : false;
+  return withFacts(result, { loose: isOpen && value.loose ? "type" : undefined, unordered });
 }
 
 /** `convert` for use during an evaluation: it throws past a limit. */
 export function coerce(value: Value, type: Type, budget: Budget): Value | Mismatch {
   const { kind } = value;
-  if (type.kind === "any" || (kind === type.kind && (kind === "string" || kind === "bool" || kind === "number"))) {
-    return value;
+  if (type.kind === "any") return value;
+  if (kind === type.kind && (kind === "string" || kind === "bool" || kind === "number")) {
+    return value.loose ? withKnownType(value, value) : value;
   }
   const result =
     kind === "null" || kind === "unknown" ? coerceAbsent(value, type, budget) : coerceKnown(value, type, budget);
-  return result.kind === "mismatch" ? result : markIf(value.sensitive, result);
+  if (result.kind === "mismatch") return result;
+  return markIf(value.sensitive, value.loose || value.unordered ? withKnownType(value, result) : result);
 }
 
 /**

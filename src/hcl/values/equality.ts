@@ -1,9 +1,11 @@
 import { compareText } from "../../util/order.js";
 import { TypedSequence } from "./classes.js";
+import { differAnyway } from "./loose.js";
 import { measure } from "./measure.js";
 import { compareNumbers, numberText } from "./number.js";
+import { knownPrefix } from "./text.js";
 import { hasAny, sameType, sortedEntries, type Type } from "./type.js";
-import { isLoose, isPresent, markIf, typeOf, type Value } from "./value.js";
+import { isPresent, markIf, typeOf, type Value, withFacts } from "./value.js";
 
 /** A text that equal values of one type share. The engines order the structures in a set by it. */
 export function identity(value: Value): string {
@@ -21,18 +23,20 @@ export function identity(value: Value): string {
   return `${open}${parts.map((part) => `${part};`).join("")}${close}`;
 }
 
-function startsOtherwise(unknown: Value, known: Value): boolean {
-  return unknown.kind === "unknown" && known.kind === "string" && !known.value.startsWith(unknown.prefix ?? "");
+function cannotBe(unknown: Value, known: Value): boolean {
+  if (unknown.kind !== "unknown") return false;
+  if (known.kind === "number") return known.value < (unknown.atLeast ?? -Infinity);
+  return known.kind === "string" && !known.value.startsWith(knownPrefix(unknown));
 }
 
 /** What `==` gives, or nothing if that depends on an unknown value. */
 export function equals(a: Value, b: Value): boolean | undefined {
-  if (a.kind === "string" && b.kind === "string") return a.value === b.value;
+  if (a.kind === "string" && b.kind === "string" && !a.loose && !b.loose) return a.value === b.value;
   if (a.kind === "null" || b.kind === "null") {
     return a.kind === b.kind || (isPresent(a) || isPresent(b) ? false : undefined);
   }
-  if (startsOtherwise(a, b) || startsOtherwise(b, a)) return false;
-  if ((isLoose(a) || isLoose(b)) && "items" in a && "items" in b) return undefined;
+  if (cannotBe(a, b) || cannotBe(b, a)) return false;
+  if (measure(a).loose || measure(b).loose) return differAnyway(a, b) ? false : undefined;
   const [left, right] = [typeOf(a), typeOf(b)];
   const same = sameType(left, right);
   if (measure(a).known && measure(b).known) return same && identity(a) === identity(b);
@@ -53,13 +57,17 @@ function compareMembers([aKey, a]: [string, Value], [bKey, b]: [string, Value]):
 export function setValue(element: Type, items: readonly Value[]): Value {
   const members = new Map<string, Value>();
   let sensitive = false;
+  let loose = false;
   for (const item of items) {
     const found = measure(item);
     sensitive ||= found.sensitive;
+    loose ||= found.loose;
     members.set(identity(item) + (found.known ? "" : members.size), item);
   }
   const sorted = [...members].sort(compareMembers).map((member) => member[1]);
-  return markIf(sensitive, new TypedSequence("set", element, sorted));
+  const set: Value = new TypedSequence("set", element, sorted);
+  // 9 comes before 80, but "80" before "9".
+  return markIf(sensitive, loose && sorted.length > 1 ? withFacts(set, { unordered: true }) : set);
 }
 
 /** Unknown items of a set may turn out to be equal, and may sort anywhere. */

@@ -10,8 +10,10 @@ interface Measure {
   depth: number;
   known: boolean;
   sensitive: boolean;
-  /** True if it holds an unknown value whose type the engine may know, where tftree does not. */
+  /** True if it holds a value whose type the engine may know, where tftree does not. */
   untyped: boolean;
+  /** True if it holds a known value whose type or order is in doubt. */
+  loose: boolean;
 }
 
 /** Values share their parts, so a walk that remembers nothing can take exponential time. */
@@ -33,6 +35,7 @@ export function sizeOfNumber({ text }: NumberValue): number {
 
 function add(total: Measure, value: Value): void {
   if (value.sensitive) total.sensitive = true;
+  if (value.loose) total.untyped = total.loose = true;
   if (value.kind === "string") total.size += 1 + value.value.length / CHARACTERS_PER_UNIT;
   else if (value.kind === "number") total.size += sizeOfNumber(value);
   else if (value.kind === "bool") total.size += 1;
@@ -47,6 +50,7 @@ function add(total: Measure, value: Value): void {
     total.known &&= inner.known;
     total.sensitive ||= inner.sensitive;
     total.untyped ||= inner.untyped;
+    total.loose ||= inner.loose;
   }
 }
 
@@ -54,7 +58,9 @@ export function measure(value: Value): Readonly<Measure> {
   const isCollection = "items" in value || "entries" in value;
   const remembered = isCollection ? measures.get(value) : undefined;
   if (remembered) return remembered;
-  const total = { size: 0, depth: 0, known: true, sensitive: value.sensitive === true, untyped: false };
+  const untyped = value.loose !== undefined;
+  const loose = untyped || value.unordered === true;
+  const total = { size: 0, depth: 0, known: true, sensitive: value.sensitive === true, untyped, loose };
   if ("items" in value) {
     for (const item of value.items) add(total, item);
   } else if ("entries" in value) {

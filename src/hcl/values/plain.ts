@@ -4,7 +4,8 @@ import { sortedEntries } from "./type.js";
 import { boolValue, NULL, normalize, objectValue, stringValue, tupleValue, type Value } from "./value.js";
 
 /** A value as JavaScript data. An unknown part is `undefined`, numbers are rounded, and sensitive parts are shown. */
-export function toPlain(value: Value): unknown {
+export function toPlain(value: Value | undefined): unknown {
+  if (!value) return undefined;
   if ("items" in value) return value.items.map(toPlain);
   if ("entries" in value) {
     return Object.fromEntries(sortedEntries(value.entries).map(([key, item]) => [key, toPlain(item)]));

@@ -1,5 +1,4 @@
 import { sortedBy } from "../../util/order.js";
-import { isIdentifier } from "../native/characters.js";
 import type { Value } from "./value.js";
 
 /** The type of a value, or a constraint on one. */
@@ -71,17 +70,6 @@ export function sameType(a: Type, b: Type | undefined): boolean {
   }
   const [left, right] = [innerTypes(a), innerTypes(b)];
   return left.length === right.length && left.every((type, index) => sameType(type, right[index]));
-}
-
-/** A type as it is written in a type constraint, without the defaults of optional attributes. */
-export function formatType(type: Type): string {
-  if (type.kind === "tuple") return `tuple([${type.elements.map(formatType).join(", ")}])`;
-  if (type.kind !== "object") return "element" in type ? `${type.kind}(${formatType(type.element)})` : type.kind;
-  const attributes = sortedEntries(type.attributes).map(([name, inner]) => {
-    const key = isIdentifier(name) ? name : JSON.stringify(name);
-    return `${key} = ${type.optional?.has(name) ? `optional(${formatType(inner)})` : formatType(inner)}`;
-  });
-  return attributes.length > 0 ? `object({ ${attributes.join(", ")} })` : "object({})";
 }
 
 /** A type in the JSON form that plans and provider schemas use, such as `["list", "string"]`. */

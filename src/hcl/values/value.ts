@@ -1,4 +1,5 @@
 import { Mapping, Null, Primitive, Sequence, TypedMapping, TypedSequence, Unknown } from "./classes.js";
+import type { Derivation } from "./derivation.js";
 import { ANY, BOOL, mapValues, NUMBER, STRING, type Type } from "./type.js";
 
 /** Any value of the language. `kind` tells them apart. */
@@ -8,6 +9,13 @@ export type Value = StringValue | NumberValue | BoolValue | NullValue | UnknownV
 export interface Markable {
   /** Set if this value, with all that it holds, must not be shown. */
   readonly sensitive?: true | undefined;
+  /**
+   * @internal Set if the engine may have given it another type: see loose.ts. A sequence that may have become a set is
+   * "set", or "unsorted" if that would change its order.
+   */
+  readonly loose?: "type" | "set" | "unsorted" | undefined;
+  /** @internal Set for a sequence that was made from one whose order is in doubt. */
+  readonly unordered?: true | undefined;
 }
 
 /** Text in Unicode normal form C. */
@@ -47,10 +55,22 @@ export interface UnknownValue extends Markable {
   readonly type: Type;
   /** True if it will not turn out to be null. */
   readonly notNull?: boolean | undefined;
-  /** How a string starts. */
-  readonly prefix?: string | undefined;
+  /** For a string that is known in part: its known pieces, and the unknown ones between them. */
+  readonly text?: readonly (StringValue | UnknownValue)[] | undefined;
+  /** For the result of `jsonencode` or `yamlencode`: what it was given. */
+  readonly encodes?: Encoded | undefined;
+  /** @internal How it was computed, back to the resources and the inputs that it comes from. */
+  readonly from?: Derivation | undefined;
+  /** @internal The least that a length can be. */
+  readonly atLeast?: number | undefined;
   /** Set for an object of which some attributes are known, such as a resource. */
   readonly parts?: KnownParts | undefined;
+}
+
+/** A value that is known in part, and the format in which a text holds it. */
+export interface Encoded {
+  readonly format: "json" | "yaml";
+  readonly value: Value;
 }
 
 /** The attributes that are known of an unknown object. It may have any others. */
@@ -61,11 +81,7 @@ export interface KnownParts {
 
 /** A tuple, a list or a set. A set's items are in the order in which the language visits them. */
 export type SequenceValue = Markable & { readonly items: readonly Value[] } & (
-    | {
-        readonly kind: "tuple";
-        /** @internal True if the engine may have made a list or a set of it, by a type that tftree does not know. */
-        readonly isLoose?: true;
-      }
+    | { readonly kind: "tuple" }
     | { readonly kind: "list" | "set"; readonly element: Type }
   );
 
@@ -108,14 +124,14 @@ export function unknownValue(type: Type): Value {
   return new Unknown(type);
 }
 
-/** An unknown value that is not null. A string's start may be known. */
-export function presentValue(type: Type, prefix?: string): Value {
-  return new Unknown(type, true, prefix);
+/** An unknown value that is not null. */
+export function presentValue(type: Type): Value {
+  return new Unknown(type, true);
 }
 
 /** An object of which only some attributes are known. */
-export function partialObject(parts: KnownParts): Value {
-  return new Unknown(ANY, true, undefined, parts);
+export function partialObject(parts: KnownParts, from?: Derivation): Value {
+  return new Unknown(ANY, true, parts, from);
 }
 
 /** Whether a value is certainly not null. */
@@ -126,15 +142,6 @@ export function isPresent(value: Value): boolean {
 /** A tuple value. */
 export function tupleValue(items: readonly Value[]): Value {
   return new Sequence("tuple", items);
-}
-
-/** Notes of a tuple that the engine may have made a list or a set of it. Any other value stays. */
-export function loosely(value: Value): Value {
-  return value.kind === "tuple" ? Object.assign(withMark(value, value.sensitive), { isLoose: true as const }) : value;
-}
-
-export function isLoose(value: Value): boolean {
-  return value.kind === "tuple" && value.isLoose === true;
 }
 
 /** A list of items that all have the type `element`. */
@@ -161,11 +168,14 @@ export function mapValue(element: Type, entries: ReadonlyMap<string, Value>): Va
 
 /** The same value, marked as sensitive. What is computed from it is sensitive too. */
 export function markSensitive<T extends Value>(value: T): T {
-  return value.sensitive ? value : withMark(value, true);
+  return value.sensitive ? value : withFacts(value, { sensitive: true });
 }
 
-export function withMark<T extends Value>(value: T, sensitive: true | undefined): T {
-  return Object.assign(Object.create(Object.getPrototypeOf(value)), value, { sensitive });
+type FactsOf<T> = T extends unknown ? Partial<T> : never;
+
+/** A copy of a value with some of its fields changed. */
+export function withFacts<T extends Value>(value: T, facts: FactsOf<Value>): T {
+  return Object.assign(Object.create(Object.getPrototypeOf(value)), value, facts);
 }
 
 export function markIf(sensitive: boolean | undefined, value: Value): Value {
@@ -182,6 +192,7 @@ const PRIMITIVES = { string: STRING, number: NUMBER, bool: BOOL };
 
 /** The type of a value. */
 export function typeOf(value: Value): Type {
+  if (value.loose) return ANY;
   if (value.kind === "tuple") return { kind: "tuple", elements: value.items.map(typeOf) };
   if (value.kind === "object") return { kind: "object", attributes: mapValues(value.entries, typeOf) };
   if ("element" in value) return { kind: value.kind, element: value.element };

@@ -1,13 +1,15 @@
 import type { Range } from "../../../diagnostics/source.js";
+import { keyedElements } from "../../../hcl/evaluation/loops.js";
 import type { Attribute, Body } from "../../../hcl/syntax.js";
 import { deadEnd, type PathStep, type Sources } from "../../../hcl/trace/lead.js";
 import { limitBehind } from "../../../hcl/values/budget.js";
+import { type Derivation, derived } from "../../../hcl/values/derivation.js";
 import { hasUnknownLength, setValue } from "../../../hcl/values/equality.js";
+import { certain } from "../../../hcl/values/loose.js";
 import { countValue } from "../../../hcl/values/number.js";
-import { ANY, sortedEntries } from "../../../hcl/values/type.js";
+import { ANY } from "../../../hcl/values/type.js";
 import {
   describe,
-  loosely,
   markIf,
   objectValue,
   partialObject,
@@ -15,12 +17,13 @@ import {
   tupleValue,
   UNKNOWN,
   type Value,
+  withFacts,
 } from "../../../hcl/values/value.js";
-import type { BlockSchema, NestedBlockSchema } from "../../schemas/schema-types.js";
+import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../schemas/schema-types.js";
 import { shapeOf } from "../../schemas/shape.js";
 import { type Layout, layOut, type NestedBody } from "./layout.js";
 import type { Names } from "./names.js";
-import { conform, unknownOf } from "./schema-values.js";
+import { asProviderKeeps, conform, unknownOf } from "./schema-values.js";
 
 /** Works out the attribute at a path such as `.disk[0].size` once, and catches one that depends on itself. */
 type Remember = (path: string, compute: () => Value) => Value;
@@ -53,10 +56,10 @@ export class BlockValues {
     return this.layout.arguments.find((argument) => argument.name === name);
   }
 
+  /** As it is written, unless a schema gives its type. */
   argumentValue(attribute: Attribute): Value {
-    const value = markIf(this.isSensitive, this.names.evaluateArgument(attribute));
-    const schema = this.schema && shapeOf(this.schema).attributes.get(attribute.name);
-    return schema ? conform(value, schema, this.names.budget) : value;
+    const value = this.converted(attribute);
+    return this.attributeSchema(attribute.name)?.type === "dynamic" ? certain(value) : value;
   }
 
   /** The nested blocks of a type, with `dynamic` blocks expanded. Nothing if their number is not known. */
@@ -74,7 +77,8 @@ export class BlockValues {
       const made = this.expandDynamic(nested, schema);
       if (made) return made;
       const { iterator, forEach = deadEnd(header).expression } = dynamic;
-      const names = this.names.withIterator(iterator, UNKNOWN, forEach, { key: undefined });
+      const element = derived(UNKNOWN, "element", () => [this.names.evaluate(forEach)]);
+      const names = this.names.withIterator(iterator, element, forEach, { key: undefined });
       return new BlockValues(names, body, schema, this.isSensitive, { header, isExpanded: false });
     });
   }
@@ -117,35 +121,50 @@ export class BlockValues {
    * The object that a reference gives. What is left out or null is unknown, since the provider may have a default.
    * With `mayBeList`, the object is its own first element: only a schema tells a single block from a list of one.
    */
-  asSeenByOthers(remember: Remember, mayBeList = false): Value {
-    const object = partialObject({
-      get: (name) => (mayBeList && name === "0" ? object : remember(`.${name}`, () => this.exported(name, remember))),
-      keys: () => [...this.layout.arguments.map(({ name }) => name), ...this.layout.blocks.keys()],
-    });
+  asSeenByOthers(remember: Remember, from: Derivation, mayBeList = false): Value {
+    const get = (name: string): Value =>
+      mayBeList && name === "0" ? object : remember(`.${name}`, () => this.exported(object, name, remember));
+    const keys = (): string[] => [...this.layout.arguments.map(({ name }) => name), ...this.layout.blocks.keys()];
+    const object = partialObject({ get, keys }, from);
     return object;
   }
 
-  private exported(name: string, remember: Remember): Value {
+  private converted(attribute: Attribute): Value {
+    const value = markIf(this.isSensitive, this.names.evaluateArgument(attribute));
+    const schema = this.attributeSchema(attribute.name);
+    return schema ? conform(value, schema, this.names.budget) : value;
+  }
+
+  private exported(object: Value, name: string, remember: Remember): Value {
     const attribute = this.attribute(name);
-    const value = attribute && this.argumentValue(attribute);
-    if (value && value.kind !== "null") return this.schema ? value : loosely(value);
+    const value = attribute && this.converted(attribute);
+    if (value && value.kind !== "null") return asProviderKeeps(value, this.attributeSchema(name));
     const blocks = attribute ? undefined : this.blocks(name);
-    if (!blocks?.length) return unknownOf(this.schema && shapeOf(this.schema).attributes.get(name));
+    if (!blocks?.length) return unknownOf(this.attributeSchema(name));
 
     const nesting = this.nestedSchema(name)?.nesting_mode;
-    const items = blocks.map((block, index) =>
-      block.asSeenByOthers((path, compute) => remember(`.${name}[${index}]${path}`, compute), !nesting),
-    );
+    const items = blocks.map((block, index) => {
+      const from = { operation: "index", inputs: [object, stringValue(name), countValue(index)] };
+      return block.asSeenByOthers((path, compute) => remember(`.${name}[${index}]${path}`, compute), from, !nesting);
+    });
     if (nesting === "map") return UNKNOWN;
     if (nesting === "set") return setValue(ANY, items);
-    return nesting === "list" || items.length > 1 ? tupleValue(items) : (items[0] ?? UNKNOWN);
+    if (nesting === "list") return tupleValue(items);
+    // Without a schema, several blocks may be a set.
+    return items.length > 1 ? withFacts(tupleValue(items), { loose: "unsorted" }) : (items[0] ?? UNKNOWN);
   }
 
   private blocksAsValue(type: string): Value {
-    const blocks = this.blocks(type);
-    if (!blocks) return UNKNOWN;
+    const blocks = this.blocksWithUnexpanded(type);
+    const wholes = (): Value[] => blocks.map((block) => block.whole());
     const isSensitive = blocks.some((block) => block.isSensitive);
-    return markIf(isSensitive, tupleValue(blocks.map((block) => block.whole())));
+    if (blocks.every(({ nested }) => nested?.isExpanded)) return markIf(isSensitive, tupleValue(wholes()));
+    const collections = (this.layout.blocks.get(type) ?? []).flatMap(({ dynamic }) => dynamic?.forEach ?? []);
+    return derived(UNKNOWN, "dynamic", () => [...collections.map((each) => this.names.evaluate(each)), ...wholes()]);
+  }
+
+  private attributeSchema(name: string): AttributeSchema | undefined {
+    return this.schema && shapeOf(this.schema).attributes.get(name);
   }
 
   private nestedSchema(type: string): NestedBlockSchema | undefined {
@@ -162,12 +181,8 @@ export class BlockValues {
     const { report } = names.scope.tree;
     const collection = names.evaluate(dynamic.forEach);
     if (collection.kind === "unknown" || hasUnknownLength(collection)) return undefined;
-    let elements: (readonly [key: Value, value: Value])[];
-    if ("entries" in collection) {
-      elements = sortedEntries(collection.entries).map(([key, value]) => [stringValue(key), value]);
-    } else if ("items" in collection) {
-      elements = collection.items.map((item, index) => [collection.kind === "set" ? item : countValue(index), item]);
-    } else {
+    const elements = keyedElements(collection);
+    if (!elements) {
       report(
         "invalid-repetition",
         dynamic.forEach,

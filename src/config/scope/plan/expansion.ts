@@ -2,12 +2,13 @@ import type { InstanceKey } from "../../../addresses/target.js";
 import type { Range } from "../../../diagnostics/source.js";
 import type { Attribute } from "../../../hcl/syntax.js";
 import { convert } from "../../../hcl/values/convert.js";
+import { mayBeSet } from "../../../hcl/values/loose.js";
+import { measure } from "../../../hcl/values/measure.js";
 import { countValue } from "../../../hcl/values/number.js";
 import { BOOL, collectionType, NUMBER, STRING, sortedEntries, type Type } from "../../../hcl/values/type.js";
 import {
   describe,
   isKnown,
-  isLoose,
   NULL,
   objectValue,
   presentValue,
@@ -96,8 +97,9 @@ function byCount(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
 
 function byKeys(attribute: Attribute, block: Repeatable, scope: PlanScope): Turn[] | undefined {
   const given = scope.evaluate(scope.tree.expressionOf(attribute));
-  // Only as a set can it be valid here.
-  const asSet = isLoose(given) ? convert(given, collectionType("set", STRING), scope.tree.budget) : undefined;
+  // Only as a set of strings can it be valid here.
+  const isLoose = given.kind === "set" ? measure(given).loose : mayBeSet(given);
+  const asSet = isLoose ? convert(given, collectionType("set", STRING), scope.tree.budget) : undefined;
   const collection = asSet && "value" in asSet ? asSet.value : given;
   if (collection.kind === "unknown") return undefined;
   if (collection.sensitive) return refuse(attribute, "cannot be sensitive, since its keys are shown", scope);

@@ -1,8 +1,10 @@
 import { sep } from "node:path";
+import { formatInstanceKey } from "../../../addresses/resource.js";
 import type { Code } from "../../../diagnostics/codes/index.js";
 import type { Range } from "../../../diagnostics/source.js";
 import type { Invariants } from "../../../hcl/evaluation/scope.js";
 import type { Attribute, Expression } from "../../../hcl/syntax.js";
+import { type Derivation, type Referent, referenceTo } from "../../../hcl/values/derivation.js";
 import { LazyMap } from "../../../hcl/values/lazy-map.js";
 import { STRING, type Type } from "../../../hcl/values/type.js";
 import {
@@ -13,6 +15,7 @@ import {
   stringValue,
   UNKNOWN,
   type Value,
+  withFacts,
 } from "../../../hcl/values/value.js";
 import type { ModuleCall } from "../../blocks/module-call.js";
 import type { Resource } from "../../blocks/resource.js";
@@ -30,12 +33,31 @@ import type { PlanTree } from "./plan-tree.js";
 /** From this many instances on, it pays to remember what they have in common. */
 const MANY_INSTANCES = 8;
 
-const ANY_RESOURCE = partialObject(new Map());
+const NO_PARTS = new Map<string, Value>();
+const ANY_RESOURCE = partialObject(NO_PARTS);
 /** An ephemeral value is never worked out, so that not even `nonsensitive` can show it. */
 const EPHEMERAL = markSensitive(UNKNOWN);
 
 function nameOf(block: Repeatable): string {
   return block.address ?? `module.${block.name}`;
+}
+
+/** The referent of an unknown that a provider, or a module that is not loaded, will supply. */
+export class BlockReferent implements Referent {
+  constructor(
+    readonly scope: PlanScope,
+    readonly block: Resource | ModuleCall,
+    /** Undefined for all the instances of a block whose instances are not known. */
+    readonly turn?: Turn,
+  ) {}
+
+  get address(): string {
+    return nameOf(this.block) + formatInstanceKey(this.turn?.instanceKey);
+  }
+}
+
+function input(address: string, value: Value): Value {
+  return value.kind === "unknown" && !value.from ? withFacts(value, { from: referenceTo({ address }) }) : value;
 }
 
 /** One instance of a module, as a plan sees it before any provider has answered. */
@@ -149,11 +171,21 @@ export class PlanScope extends ModuleScope<Value> {
     return isEphemeral ? EPHEMERAL : markSensitive(value);
   }
 
+  protected override given(variable: Variable): Value | undefined {
+    const value = super.given(variable);
+    return value && this.caller === "root" ? input(`var.${variable.name}`, value) : value;
+  }
+
+  protected override missing({ name }: Variable): Value {
+    return input(`var.${name}`, UNKNOWN);
+  }
+
   protected override workspace(): Value {
-    if (this.tree.options.unknownWorkspace) return presentValue(STRING);
+    const unknown = input("terraform.workspace", presentValue(STRING));
+    if (this.tree.options.unknownWorkspace) return unknown;
     const value = super.workspace();
     if (value.kind !== "string") return value;
-    if (value.value === "default" && this.tree.inputs.lacksDefaultWorkspace) return presentValue(STRING);
+    if (value.value === "default" && this.tree.inputs.lacksDefaultWorkspace) return unknown;
     this.tree.workspace = value.value;
     return value;
   }
@@ -166,22 +198,30 @@ export class PlanScope extends ModuleScope<Value> {
   protected resource(resource: Resource, at: Range): Value {
     const turns = this.turnsOf(resource);
     if (resource.mode === "ephemeral") return EPHEMERAL;
-    if (!turns) return UNKNOWN;
+    if (!turns) return withFacts(UNKNOWN, { from: this.referenceTo(resource) });
     if (this.tree.options.isCautious && !resource.provider.isBuiltIn)
       return gather(resource, turns, () => ANY_RESOURCE);
     const schema = this.schemaOf(resource);
     return gather(resource, turns, (turn, index) => {
       const remember = (path: string, compute: () => Value): Value =>
         this.once(`${resource.address}${turns.length > 1 ? `[${index}]` : ""}${path}`, at, compute);
-      return new BlockValues(new Names(this, turn), resource.body, schema).asSeenByOthers(remember);
+      const values = new BlockValues(new Names(this, turn), resource.body, schema);
+      return values.asSeenByOthers(remember, this.referenceTo(resource, turn));
     });
   }
 
   protected call(call: ModuleCall, at: Range): Value {
     const turns = this.turnsOf(call);
-    if (!turns) return UNKNOWN;
+    if (!turns) return withFacts(UNKNOWN, { from: this.referenceTo(call) });
     const children = this.childrenOf(call);
-    return gather(call, turns, (_, index) => children?.[index]?.outputs(at) ?? ANY_RESOURCE);
+    return gather(call, turns, (turn, index) => {
+      const from = this.referenceTo(call, turn);
+      return children?.[index]?.outputs(at, from) ?? partialObject(NO_PARTS, from);
+    });
+  }
+
+  private referenceTo(block: Resource | ModuleCall, turn?: Turn): Derivation {
+    return referenceTo(new BlockReferent(this, block, turn));
   }
 
   private validate(variable: Variable, verdicts: Map<string, boolean>): void {
@@ -197,8 +237,8 @@ export class PlanScope extends ModuleScope<Value> {
   }
 
   /** Each output is worked out alone, since two modules may well use each other's. */
-  private outputs(at: Range): Value {
+  private outputs(at: Range, from: Derivation): Value {
     const outputs = new LazyMap(this.module.outputs, (name) => this.output(name, at));
-    return this.module.complete && !this.tree.options.isCautious ? objectValue(outputs) : partialObject(outputs);
+    return this.module.complete && !this.tree.options.isCautious ? objectValue(outputs) : partialObject(outputs, from);
   }
 }

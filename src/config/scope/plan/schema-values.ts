@@ -1,5 +1,6 @@
 import type { Budget } from "../../../hcl/values/budget.js";
 import { convert } from "../../../hcl/values/convert.js";
+import { loosely } from "../../../hcl/values/loose.js";
 import { ANY, type Type, typeFromJson } from "../../../hcl/values/type.js";
 import { markIf, UNKNOWN, unknownValue, type Value } from "../../../hcl/values/value.js";
 import type { AttributeSchema } from "../../schemas/schema-types.js";
@@ -19,6 +20,11 @@ function isSecret({ sensitive, write_only, nested_type }: AttributeSchema): bool
 export function conform(value: Value, schema: AttributeSchema, budget: Budget): Value {
   const converted = convert(value, typeOfAttribute(schema), budget);
   return markIf(isSecret(schema), "value" in converted ? converted.value : UNKNOWN);
+}
+
+/** An argument as a reference reads it back. Where `conform` has not converted it, the provider may have. */
+export function asProviderKeeps(value: Value, schema: AttributeSchema | undefined): Value {
+  return schema && (schema.type === "dynamic" || typeOfAttribute(schema) !== ANY) ? value : loosely(value, true);
 }
 
 /** An attribute that only the provider knows. */

@@ -1,0 +1,72 @@
+import { createHash } from "node:crypto";
+import { numberText } from "./number.js";
+import { sortedEntries } from "./type.js";
+import { type Value, withFacts } from "./value.js";
+
+/** What stands at the start of a derivation, such as an instance of a resource, or a variable that nothing sets. */
+export interface Referent {
+  /** As its own module would write it: `aws_subnet.private[0]` or `var.region`. */
+  readonly address: string;
+}
+
+/** How a value was computed. A local, a module input or an output passes the value on, and so is no step of its own. */
+export interface Derivation {
+  /** The name of a function, an operator, or a word such as "index" or "for". */
+  readonly operation: string;
+  /** A function where only the derivation needs them, such as the body of a `for` over an unknown collection. */
+  readonly inputs: readonly Value[] | (() => readonly Value[]);
+  readonly referent?: Referent | undefined;
+}
+
+/** An unknown value, noted as the result of an operation. */
+export function derived(value: Value, operation: string, inputs: Derivation["inputs"]): Value {
+  return withFacts(value, { from: { operation, inputs } });
+}
+
+/** The derivation of what a reference to `referent` gives. */
+export function referenceTo(referent: Referent): Derivation {
+  return { operation: "reference", inputs: [], referent };
+}
+
+/** What tells a value from others: a label, and the values that it is made of. */
+function makeUp(value: Value, nameOf: (referent: Referent) => string): [label: string, parts: readonly Value[]] {
+  if (value.kind === "null") return ["null", []];
+  if (value.kind === "number") return [numberText(value), []];
+  if ("value" in value) return [JSON.stringify(value.value), []];
+  if ("items" in value) return ["list", value.items];
+  if ("entries" in value) {
+    const entries = sortedEntries(value.entries);
+    return [`map ${JSON.stringify(entries.map(([key]) => key))}`, entries.map(([, item]) => item)];
+  }
+  const { from } = value;
+  const inputs = typeof from?.inputs === "function" ? from.inputs() : (from?.inputs ?? []);
+  return [from?.referent ? `@${nameOf(from.referent)}` : `?${from?.operation ?? ""}`, inputs];
+}
+
+/**
+ * Gives each value a short text. Two values get the same one if their known parts are equal, and their unknown parts
+ * are computed in the same way from referents of the same name. So `upper(a.id)` differs from `lower(a.id)`, but not
+ * from `upper(local.id)` where that local is `a.id`.
+ */
+export function fingerprints(nameOf: (referent: Referent) => string): (value: Value) => string {
+  const known = new Map<Value, string>();
+  return (first) => {
+    // A loop, since a chain of locals can make a derivation deeper than the stack.
+    const open = [first];
+    for (let value = open.at(-1); value; value = open.at(-1)) {
+      if (!known.has(value)) {
+        const [label, parts] = makeUp(value, nameOf);
+        const missing = parts.filter((part) => !known.has(part));
+        for (const part of missing) open.push(part);
+        if (missing.length > 0) continue;
+        const text = [label, ...parts.map((part) => known.get(part))].join("\0");
+        known.set(
+          value,
+          parts.length === 0 ? JSON.stringify(text) : createHash("sha256").update(text).digest("base64"),
+        );
+      }
+      open.pop();
+    }
+    return known.get(first) as string;
+  };
+}
