@@ -8,6 +8,7 @@ import { isGap } from "../diagnostics/gaps.js";
 import type { Edit } from "../hcl/edits/index.js";
 import { Peeks } from "../hcl/native/peeks.js";
 import type { Loader } from "../load/loader.js";
+import { plansOf } from "../load/read-root.js";
 import type { LoadedRoot } from "../load/root.js";
 import { loadedRootsOf, type RootsOrPaths } from "../load/root-inputs.js";
 import { loadState, type State } from "../load/state.js";
@@ -15,6 +16,7 @@ import { quote } from "../util/wording.js";
 import { downloadedFiles, factsOf, type RootContext, type SourceFixes } from "./root-context.js";
 import { extrasOf, type FindingExtras, type Rule, type RuleReport } from "./rule.js";
 import { BUILT_IN_RULES } from "./rules/index.js";
+import { loadingFindings, treesOf } from "./rules/values/loading.js";
 import { resourcesForRules } from "./rules/values/resources-for-rules.js";
 import { mayReport, type RuleSwitches, severityAt } from "./severities.js";
 
@@ -79,7 +81,9 @@ export class Checker {
 
   /** Runs the rules on roots. Their diagnostics count as findings too, as do those of a `further` check of them. */
   add(roots: RootsOrPaths, further?: Pick<CheckResult, "diagnostics" | "complete">): void {
-    for (const root of loadedRootsOf(roots, { loader: this.loader })) this.addRoot(root, further);
+    for (const root of loadedRootsOf(roots, { loader: this.loader })) {
+      for (const tree of treesOf(root)) this.addRoot(tree, further);
+    }
   }
 
   /** What has been found so far. */
@@ -95,9 +99,11 @@ export class Checker {
   }
 
   private addRoot(root: LoadedRoot, further: Pick<CheckResult, "diagnostics" | "complete"> | undefined): void {
+    let plans: LoadedRoot[] | undefined;
     const context: RootContext = {
       ...factsOf(root),
       state: this.options.state ?? loadState(root),
+      plans: () => (plans ??= [...plansOf(root)]),
       peeks: new Peeks(),
       sourceFixes: this.options.sourceFixes,
       isNew: (module, key) => addNew(this.seenModules, module, key),
@@ -108,19 +114,20 @@ export class Checker {
       severity === "warning" && !isGap({ code }) && range !== undefined && isDownloadedFile(range.source);
 
     this.complete &&= root.complete && further?.complete !== false;
-    const given = [root, context.state, further].flatMap((part) => part?.diagnostics ?? []);
+    this.complete &&= context.plans().every(({ complete }) => complete);
+    const given = [...loadingFindings(context), ...[context.state, further].flatMap((part) => part?.diagnostics ?? [])];
     for (const item of [...given, ...this.unknownRuleSettings(root)]) if (!isOthersStyle(item)) this.keep(item, root);
 
     const reporter =
       (rule: Rule, isWanted: (finding: Diagnostic) => boolean): RuleReport =>
       (range, detail, extras) => {
-        const { related = [], ...fix } = extrasOf(extras);
+        const { related = [], deployments, isAssumed, ...fix } = extrasOf(extras);
         const finding = allowingForNewerRelease(
-          diagnosticOf(rule, range, detail, related),
+          diagnosticOf(isAssumed ? { ...rule, severity: "warning" } : rule, range, detail, related),
           root.config,
           root.engineVersion,
         );
-        if (isWanted(finding)) this.keep(finding, root, rule, fix);
+        if (isWanted(finding)) this.keep(deployments ? { ...finding, deployments } : finding, root, rule, fix);
       };
     const modules = this.newModules(context);
     const calls = this.newCalls(context);
@@ -153,9 +160,12 @@ export class Checker {
     const { code, range, detail } = item;
     const severity = severityAt({ ...rule, ...item }, range, root, this.options);
     // Roots and units share files, so what counts is where a finding is written, and not which tree it came from.
-    if (!severity || !addNew(this.foundInFile, range?.source.filename, `${range?.start} ${code} ${detail}`)) return;
+    if (!severity) return;
     const finding = { ...item, severity };
-    this.found.push(finding);
+    const isNew = addNew(this.foundInFile, range?.source.filename, `${range?.start} ${code} ${detail}`);
+    // `result` joins the deployments of a finding.
+    if (isNew || item.deployments) this.found.push(finding);
+    if (!isNew) return;
     // The root was read in full, but a rule has given up on it.
     if (rule && isGap(item)) this.complete = false;
     const edits = [edit].flat();

@@ -29,6 +29,8 @@ export type SourceFixes = (name: string, modules: readonly Module[]) => Pick<Fin
 /** What a rule knows of one root. */
 export interface RootContext extends RootFacts {
   readonly state: State | undefined;
+  /** The root as each of its selected deployments plans it. */
+  plans(): readonly LoadedRoot[];
   /** @internal The syntax trees that the built-in rules share while they look at this root. */
   readonly peeks: Peeks;
   /** @internal Only for `--fix`. */

@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
 import { CODES, type Code, type Severity } from "../diagnostics/codes/index.js";
-import type { Related } from "../diagnostics/diagnostic.js";
+import type { DiagnosticDeployment, Related } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import type { Edit } from "../hcl/edits/index.js";
 import type { ResourceInstance } from "../instances/resource-instance.js";
@@ -12,6 +12,10 @@ export interface FindingExtras {
   readonly related?: readonly Related[] | undefined;
   /** What `--fix` changes, unless the finding is ignored. Several edits are made together or not at all. */
   readonly edit?: Edit | readonly Edit[] | undefined;
+  /** For a finding that rests on values: the deployments that it holds for. */
+  readonly deployments?: readonly DiagnosticDeployment[] | undefined;
+  /** True if it shows only under something that tftree has guessed. It is then a warning at most. */
+  readonly isAssumed?: boolean | undefined;
   /** @internal The folders of the roots whose providers the edit may change. By default, all roots of the run. */
   readonly roots?: ReadonlySet<string> | undefined;
 }

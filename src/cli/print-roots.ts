@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { RootOutcome } from "../reports/root-json.js";
 import { paragraphs, pathText, type Screen, widthOf, wrapList } from "../reports/screen.js";
-import type { Style } from "../reports/terminal.js";
+import { printable, type Style } from "../reports/terminal.js";
 import { addToGroup } from "../util/groups.js";
 import type { ExitStatus, Invocation, Options } from "./command.js";
 import { stderr, stdout } from "./output.js";
@@ -28,15 +28,19 @@ interface RootReport<T> {
   readonly summary?: (() => Summary<T>) | undefined;
 }
 
+function nameOf({ directory, deployment }: { directory: string; deployment?: unknown }): string {
+  return pathText(directory) + (typeof deployment === "string" ? ` (${printable(deployment)})` : "");
+}
+
 /** Prints a line of JSON for each root, or else text: a summary, each different answer once, and the diagnostics. */
-export function printRoots<T extends RootOutcome>(
+export function printRoots<T extends RootOutcome & { readonly deployment?: unknown }>(
   results: Iterable<T>,
   { directories, verdict }: Roots,
   invocation: Invocation,
   report: RootReport<T>,
 ): ExitStatus {
-  const isMany = directories.length > 1;
-  const summary = isMany && !invocation.has("json") ? report.summary?.() : undefined;
+  const isMany = directories.length > 1 || invocation.has("deployment");
+  const summary = directories.length > 1 && !invocation.has("json") ? report.summary?.() : undefined;
   const rootsByAnswer = new Map<string, string[]>();
   const hasTooMany = (): boolean =>
     Boolean(summary) && rootsByAnswer.size > MAX_FULL_ANSWERS && !invocation.has("tree");
@@ -50,11 +54,11 @@ export function printRoots<T extends RootOutcome>(
     diagnostics.push(result.diagnostics);
     if (result.diagnostics.some(({ code }) => code === "not-a-folder" || code === "no-configuration")) continue;
     summary?.add(result);
-    if (!hasTooMany()) addToGroup(rootsByAnswer, report.text(result, stdout.style), result.directory);
+    if (!hasTooMany()) addToGroup(rootsByAnswer, report.text(result, stdout.style), nameOf(result));
   }
 
   const heading = (roots: readonly string[]): string[] =>
-    wrapList(roots.map(pathText), widthOf(stdout) - 2).map((line) => stdout.style.bold(`# ${line}`));
+    wrapList(roots, widthOf(stdout) - 2).map((line) => stdout.style.bold(`# ${line}`));
   const answers = hasTooMany()
     ? (summary?.details(stdout) ?? [])
     : [...rootsByAnswer].map(([text, roots]) => [

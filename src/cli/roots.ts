@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { EngineName } from "../engines/engines.js";
 import { Loader } from "../load/loader.js";
-import { loadRoot } from "../load/read-root.js";
+import { loadRoot, plansOf } from "../load/read-root.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import type { VariableOption } from "../load/variable-inputs.js";
 import { displayPath } from "../util/paths.js";
@@ -9,6 +9,7 @@ import { Problem } from "../util/problem.js";
 import { parseVersion } from "../versions/version.js";
 import { Workspace } from "../workspace/workspace.js";
 import { type Invocation, type Options, UsageError } from "./command.js";
+import { requireDeployments } from "./deployment-option.js";
 import { fetchFirst, installFirst, moduleCacheFor } from "./install-first.js";
 import { clearProgress, showProgress } from "./progress.js";
 import { isGlob, type Reach, selectFolders } from "./select-folders.js";
@@ -63,6 +64,8 @@ export function createLoader(invocation: Invocation, sharedVariables = true): Lo
     engineVersion,
     variables: variableOptions(invocation),
     sharedVariables,
+    exclude: invocation.values("exclude"),
+    deployments: invocation.values("deployment"),
     tests: !invocation.has("no-tests"),
     testDirectory: invocation.value("test-directory"),
     allowedEnv: invocation.values("env"),
@@ -94,6 +97,12 @@ export class Roots {
     return this.directories.map((directory) => this.loader.root(directory));
   }
 
+  /** With `--deployment`, each root as those deployments plan it. Otherwise each root with what is given. */
+  *plans(): Generator<LoadedRoot> {
+    if (!this.loader.options.deployments?.length) yield* this;
+    else for (const root of this.unloaded) yield* plansOf(root);
+  }
+
   *[Symbol.iterator](): Generator<LoadedRoot> {
     for (const [index, directory] of this.directories.entries()) {
       showProgress(`Loading ${index + 1}/${this.directories.length} ${displayPath(directory)}`);
@@ -118,6 +127,7 @@ export async function openRoots(
   const named = patterns.length > 0 ? patterns : ["."];
   const { folders, workspace } = selectFolders(loader, named, invocation, verdict, reach);
   const directories = folders.map((path) => resolve(path));
+  if (invocation.has("deployment")) requireDeployments(directories.map((directory) => loader.root(directory)));
   if (invocation.has("get")) verdict.note(await installFirst(loader, directories));
   if (invocation.has("fetch")) verdict.note(await fetchFirst(loader, directories));
   return new Roots(loader, directories, verdict, mayBeMany, workspace);

@@ -1,4 +1,4 @@
-import { compareText } from "../util/order.js";
+import { compareText, sortedBy } from "../util/order.js";
 import { CODES, type Code, type Severity } from "./codes/index.js";
 import { withoutTextOf } from "./confidential.js";
 import { type Range, span, writtenRange } from "./source.js";
@@ -7,6 +7,14 @@ import { type Range, span, writtenRange } from "./source.js";
 export interface Related {
   readonly message: string;
   readonly range: Range;
+}
+
+/** A deployment that a diagnostic holds for. */
+export interface DiagnosticDeployment {
+  /** The root's folder, as an absolute path. */
+  readonly root: string;
+  /** Undefined for a root that is planned in only one way. */
+  readonly deployment: string | undefined;
 }
 
 /** One problem: a terse summary, a detail that says what to do, and a tight range where there is one. */
@@ -18,6 +26,8 @@ export interface Diagnostic {
   readonly detail: string;
   readonly range: Range | undefined;
   readonly related: readonly Related[];
+  /** For a finding that rests on values: the deployments that it holds for. */
+  readonly deployments?: readonly DiagnosticDeployment[] | undefined;
 }
 
 /** Takes one problem. Its code decides its severity and summary. */
@@ -87,9 +97,30 @@ function compareDiagnostics(a: Diagnostic, b: Diagnostic): number {
   );
 }
 
+/** A text that two diagnostics share if they are the same problem. */
+export function diagnosticIdentity({ range, code, detail }: Diagnostic): string {
+  return `${range?.source.filename}:${range?.start} ${code} ${detail}`;
+}
+
+/** One problem with all its deployments. If it is certain for some and only assumed for others, it is given twice. */
+function merged(same: readonly Diagnostic[]): Diagnostic[] {
+  const general = same.find(({ deployments }) => !deployments);
+  if (general || same.length === 1) return general ? [general] : [...same];
+  const keyOf = ({ root, deployment }: DiagnosticDeployment): string => `${root}\0${deployment ?? ""}`;
+  return (["error", "warning"] as const).flatMap((severity) => {
+    const some = same.filter((item) => item.severity === severity);
+    const all = new Map(some.flatMap(({ deployments = [] }) => deployments.map((place) => [keyOf(place), place])));
+    return some[0] ? { ...some[0], deployments: sortedBy(all.values(), keyOf) } : [];
+  });
+}
+
 /** Sorted by file and position, each problem once. */
 export function tidyDiagnostics(diagnostics: Iterable<Diagnostic>): Diagnostic[] {
-  return [...diagnostics]
-    .sort(compareDiagnostics)
-    .filter((item, index, sorted) => index === 0 || compareDiagnostics(sorted[index - 1] as Diagnostic, item) !== 0);
+  const runs: Diagnostic[][] = [];
+  for (const item of [...diagnostics].sort(compareDiagnostics)) {
+    const run = runs.at(-1);
+    if (run?.[0] && compareDiagnostics(run[0], item) === 0) run.push(item);
+    else runs.push([item]);
+  }
+  return runs.flatMap(merged);
 }

@@ -25,6 +25,8 @@ export interface LoadOptions {
   readonly sharedVariables?: boolean | undefined;
   /** Globs for the names of the deployments to take, as `--deployment` gives them. By default all are taken. */
   readonly deployments?: readonly string[] | undefined;
+  /** Globs for what to leave out, as `--exclude` gives them. No deployment is guessed from a tfvars file there. */
+  readonly exclude?: readonly string[] | undefined;
   /** Whether to load test files and the modules of their runs. True by default. */
   readonly tests?: boolean | undefined;
   /** Where test files are, besides the root's own folder. `tests` by default. */

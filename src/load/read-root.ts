@@ -5,7 +5,14 @@ import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { ENGINES, type EngineName, otherEngine } from "../engines/engines.js";
 import { hasFeature } from "../engines/releases.js";
 import { displayPath } from "../util/paths.js";
-import { type Deployment, possibleWorkspaces, selectedDeployments, workspaceOf } from "./deployments/index.js";
+import {
+  type Deployment,
+  namesItsFiles,
+  ONE_WAY,
+  possibleWorkspaces,
+  selectedDeployments,
+  workspaceOf,
+} from "./deployments/index.js";
 import { FileProblem, type Files } from "./files.js";
 import { readModule, readTests } from "./folder-reader.js";
 import { checkMockData } from "./mock-data.js";
@@ -45,14 +52,21 @@ export function loadRoot(given: Root, remoteModules?: RemoteModules): LoadedRoot
   return load(given, undefined, remoteModules);
 }
 
-/** A root's tree with the variable files and the workspace of one of its deployments. It has no tests, which plan apart. */
+/** A root's tree with the variable files and the workspace of one of its deployments. */
 export function loadDeployment(root: Root, deployment: Deployment): LoadedRoot {
   return load(root, deployment);
 }
 
 /** A root as each of its selected deployments plans it. One that adds nothing to a loaded root shares its tree. */
 export function* plansOf(root: Root | LoadedRoot): Generator<LoadedRoot & { readonly deployment: Deployment }> {
-  for (const deployment of selectedDeployments(root)) {
+  if ("deployment" in root && root.deployment) {
+    yield { ...root, deployment: root.deployment };
+    return;
+  }
+  // `--var-file` stands in for the files that would be guessed, unless deployments are asked for.
+  const isGuessed = root.declared.every(({ name, variableFiles }) => name === undefined && variableFiles.length === 0);
+  const isReplaced = isGuessed && namesItsFiles(root) && !root.loader.options.deployments?.length;
+  for (const deployment of isReplaced ? ONE_WAY : selectedDeployments(root)) {
     const addsNothing = deployment.name === undefined && deployment.inputs.length === root.variableFiles.length;
     yield { ...(addsNothing && "config" in root ? root : load(root, deployment)), deployment };
   }
@@ -83,8 +97,7 @@ function load(given: Root, deployment: Deployment | undefined, remoteModules?: R
   }
 
   const unreadableTests: Diagnostic[] = [];
-  const wantsTests =
-    !deployment && loader.options.tests !== false && hasFeature(ENGINES[engine], "test-files", root.engineVersion);
+  const wantsTests = loader.options.tests !== false && hasFeature(ENGINES[engine], "test-files", root.engineVersion);
   const tests = wantsTests ? readTests(root, workingFolder, unreadableTests) : [];
   diagnostics.push(...unreadableTests);
   for (const test of tests) checkMockData(files, directory, test, engine, diagnostics, root.engineVersion);
@@ -103,7 +116,8 @@ function load(given: Root, deployment: Deployment | undefined, remoteModules?: R
     unknownInputs: variables.hasUnknownInputs,
     files: fileAccessOf(root, workingFolder),
     workspace: () => workspaceOf(root, deployment) ?? "default",
-    lacksDefaultWorkspace: possibleWorkspaces(root)?.every((name) => name !== "default") ?? Boolean(module.cloud),
+    lacksDefaultWorkspace:
+      possibleWorkspaces(root, deployment)?.every((name) => name !== "default") ?? Boolean(module.cloud),
     diagnostics,
   });
   const complete = loaded.complete && root.complete && isAssembled && unreadableTests.length === 0;

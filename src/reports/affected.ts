@@ -5,7 +5,7 @@ import { plural } from "../util/wording.js";
 import type { Affected, AffectedRoot } from "../workspace/index.js";
 import type { RootDependencies } from "../workspace/order/root-order.js";
 import { diagnosticToJson, rangeToJson } from "./diagnostics-json.js";
-import { FORMAT_VERSION } from "./root-json.js";
+import { deploymentsToJson, FORMAT_VERSION } from "./root-json.js";
 import { printable, type Style } from "./terminal.js";
 
 /** A reason is left out if less room than this is left for it. */
@@ -24,6 +24,8 @@ export function affectedToJson(root: AffectedRoot, dependencies?: RootDependenci
     reason: reasonOf(root),
     library: root.isLibrary,
     deleted: false,
+    ...deploymentsToJson(root.directory, root.plans),
+    deleted_deployments: root.deletedDeployments,
     after: after.map(({ directory }) => displayPath(directory)).sort(compareText),
     after_complete: complete,
     follows: root.follows ? displayPath(root.follows.directory) : null,
@@ -41,7 +43,8 @@ export function affectedToJson(root: AffectedRoot, dependencies?: RootDependenci
 
 /** The line of `affected --json` for a root that the change has deleted. */
 export function deletedToJson(directory: string): object {
-  const row = affectedToJson({ directory, isLibrary: false, changes: [], diagnostics: [] });
+  const nothing = { changes: [], deployments: [], plans: [], deletedDeployments: [], diagnostics: [] };
+  const row = affectedToJson({ directory, isLibrary: false, ...nothing });
   return { ...row, reason: "deleted", deleted: true };
 }
 
@@ -60,7 +63,9 @@ function describeReason({ directory, changes, follows }: AffectedRoot): string {
 
 /** Each root with its reason beside it, for a terminal of this width. */
 export function formatAffected(roots: readonly AffectedRoot[], columns: number, style: Style): string {
-  const names = roots.map(({ directory }) => printable(displayPath(directory)));
+  const names = roots.map(({ directory, deployments }) =>
+    printable(displayPath(directory) + (deployments.length > 0 ? ` (${someOf(deployments, (name) => name, 4)})` : "")),
+  );
   const longest = names.reduce((most, { length }) => Math.max(most, length), 0);
   const lines = roots.map((root, index) => {
     const name = names[index] ?? "";
@@ -75,7 +80,7 @@ export function formatAffected(roots: readonly AffectedRoot[], columns: number, 
 
 /** The roots that no change is known to reach. */
 export function doubtfulRoots(roots: readonly AffectedRoot[]): AffectedRoot[] {
-  return roots.filter(({ changes, follows }) => changes.length === 0 && !follows);
+  return roots.filter((root) => root.diagnostics.length > 0 && root.changes.length === 0);
 }
 
 /** What follows from the warnings about those. */

@@ -3,6 +3,7 @@ import { expand as expandBraces } from "brace-expansion";
 import * as yaml from "js-yaml";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { DEFAULT_ENGINE } from "../engines/engines.js";
+import { type Deployment, selectedDeployments } from "../load/deployments/index.js";
 import { enclosingRepository } from "../load/repository.js";
 import type { Root } from "../load/root.js";
 import { displayPath } from "../util/paths.js";
@@ -19,6 +20,7 @@ export interface AtlantisFile {
 
 const HEADER = "# Written by: tftree roots --format atlantis\n";
 const UNITS_NOTE = "# Terragrunt units need a workflow that runs terragrunt. Set one in the server's repos.yaml.\n";
+const FILES_NOTE = '# Some projects need a workflow that passes -var-file. "tftree roots --json" lists their files.\n';
 /** Atlantis reads these in `dir` as a glob, and then allows no `name`. */
 const GLOB_CHARACTERS = /[*?[\\]/g;
 const REFUSED_WORKSPACE = /^$|^[-~]|\.\.|[/\\$\s\p{Cc}]/u;
@@ -31,6 +33,11 @@ function dirOf({ files, directory, project }: Root): string {
 function whyUnfit(root: Root): string | undefined {
   if (root.kind === "stack") return "Only HCP Terraform plans a Stack.";
   return dirOf(root).includes("..") ? 'Atlantis refuses a path with ".." in it.' : undefined;
+}
+
+function whyUnfitDeployment({ name, workspace }: Deployment, mayHaveName: boolean): string | undefined {
+  if (workspace !== undefined) return REFUSED_WORKSPACE.test(workspace) ? "Atlantis refuses its name." : undefined;
+  return name === undefined || mayHaveName ? undefined : "Atlantis allows no name for a project in such a folder.";
 }
 
 function leftOut(what: string, reason: string): Diagnostic {
@@ -49,8 +56,8 @@ function exclusionsOf({ directory, ignores }: Root): string[] {
 class Names {
   private readonly counts = new Map<string, number>();
 
-  next(dir: string, workspace: string | undefined): string {
-    const parts = [dir === "." ? "root" : dir, ...(workspace === undefined ? [] : [workspace])];
+  next(dir: string, deployment: string | undefined): string {
+    const parts = [dir === "." ? "root" : dir, ...(deployment === undefined ? [] : [deployment])];
     const name = parts.join("-").replace(/[^\w./-]/g, "_");
     // Atlantis writes a slash as a dash in the name of a plan file.
     const key = name.replaceAll("/", "-");
@@ -60,7 +67,7 @@ class Names {
   }
 }
 
-/** A project for each root and declared workspace, planned when a file that it reads changes, and in a valid order. */
+/** A project for each deployment, planned when a file that it reads changes, and in a valid order. */
 export function formatAtlantis(workspace: Workspace): AtlantisFile {
   const diagnostics: Diagnostic[] = [];
   const order = workspace.order();
@@ -73,17 +80,21 @@ export function formatAtlantis(workspace: Workspace): AtlantisFile {
   const names = new Names();
   const projects = roots.flatMap((root) => {
     const path = dirOf(root);
-    const whenModified = [...globs.of(root), ...exclusionsOf(root)];
     const dir = path.replace(GLOB_CHARACTERS, "\\$&");
-    return (root.workspaces.length > 0 ? root.workspaces : [undefined]).flatMap((name) => {
-      if (name !== undefined && REFUSED_WORKSPACE.test(name)) {
-        diagnostics.push(leftOut(`The workspace ${quote(name)} of ${path}`, "Atlantis refuses its name."));
+    return selectedDeployments(root).flatMap((deployment) => {
+      const { name } = deployment;
+      const refusal = whyUnfitDeployment(deployment, dir === path);
+      if (refusal) {
+        diagnostics.push(
+          leftOut(`The ${deployment.workspace ? "workspace" : "deployment"} ${quote(name ?? "")} of ${path}`, refusal),
+        );
         return [];
       }
+      const whenModified = [...globs.of(root, deployment), ...exclusionsOf(root)];
       return {
         name: dir === path ? names.next(dir, name) : undefined,
         dir,
-        workspace: name,
+        workspace: deployment.workspace,
         terraform_distribution: root.engine === DEFAULT_ENGINE ? undefined : root.engine,
         terraform_version: root.engineVersion && `v${root.engineVersion}`,
         execution_order_group: order.stageOf(root.directory),
@@ -93,5 +104,7 @@ export function formatAtlantis(workspace: Workspace): AtlantisFile {
   });
   // This also quotes words such as `on` and `no`, which Go's YAML reader takes for booleans.
   const body = yaml.dump({ version: 3, projects }, { lineWidth: -1, noRefs: true, quotingType: '"' });
-  return { text: HEADER + (roots.some(({ kind }) => kind === "unit") ? UNITS_NOTE : "") + body, diagnostics };
+  const hasUnits = roots.some(({ kind }) => kind === "unit");
+  const hasFiles = roots.some((root) => selectedDeployments(root).some(({ inputs }) => inputs.length > 0));
+  return { text: HEADER + (hasUnits ? UNITS_NOTE : "") + (hasFiles ? FILES_NOTE : "") + body, diagnostics };
 }

@@ -3,7 +3,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { formatRange, type Range, rangeToJson } from "../diagnostics/source.js";
 import { countBySeverity, formatAdvice, formatCounts, formatTotals } from "./check-summary.js";
 import { diagnosticToJson } from "./diagnostics-json.js";
-import { formatHeading } from "./diagnostics-text.js";
+import { deploymentsSentence, formatHeading } from "./diagnostics-text.js";
 import { formatDiagnostics } from "./grouped-diagnostics.js";
 import { FORMAT_VERSION } from "./root-json.js";
 import { toSarif } from "./sarif.js";
@@ -34,16 +34,21 @@ function annotationPlace(range: Range): Record<string, string | number> {
 }
 
 /** A workflow command of GitHub Actions, which shows as an annotation on the line. */
-function toAnnotation({ severity, code, summary, detail, range, related }: Diagnostic): string {
+function toAnnotation(item: Diagnostic): string {
+  const { severity, code, summary, detail, range, related } = item;
   const properties = Object.entries({ ...(range && annotationPlace(range)), title: `${summary} [${code}]` }).map(
     ([name, value]) => `${name}=${printable(`${value}`.replace(/[%\r\n:,]/g, encodeURIComponent))}`,
   );
-  const lines = [detail || summary, ...related.map((other) => `${formatRange(other.range)}: ${other.message}`)];
+  const lines = [
+    detail || summary,
+    ...deploymentsSentence(item),
+    ...related.map((other) => `${formatRange(other.range)}: ${other.message}`),
+  ];
   return `::${severity} ${properties.join(",")}::${lines.map((line) => printable(line).replaceAll("%", "%25")).join("%0A")}\n`;
 }
 
 function toLine(item: Diagnostic, style: Style): string {
-  return `${`${formatHeading(item, style)} ${printable(item.detail)}`.trimEnd()}\n`;
+  return `${`${formatHeading(item, style)} ${printable([item.detail, ...deploymentsSentence(item)].join(" "))}`.trimEnd()}\n`;
 }
 
 /** Errors come last, where they are still on the screen when the output ends. */

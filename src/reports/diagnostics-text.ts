@@ -1,13 +1,18 @@
+import { dirname } from "node:path";
 import { maskSource } from "../addresses/module-source.js";
 import type { Severity } from "../diagnostics/codes/index.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { formatRange, type Range } from "../diagnostics/source.js";
+import { addToGroup } from "../util/groups.js";
+import { displayPath } from "../util/paths.js";
+import { someOf } from "../util/some-of.js";
 import { displayWidth, PLAIN, printable, type Style } from "./terminal.js";
 
 /** How much of a long line is shown on each side of where a range starts. */
 const MAX_CONTEXT = 120;
 /** How far around that a string is searched for secrets. */
 const MAX_MASKED_CONTEXT = 10_000;
+const MAX_NAMED = 8;
 
 function forTerminal(text: string): string {
   return printable(text.replaceAll("\t", "  ").replaceAll("\ufeff", ""));
@@ -56,6 +61,17 @@ export function formatHeading({ severity, code, summary, range }: Diagnostic, st
   return `${place}${label}: ${printable(summary)} ${style.dim(`[${printable(code)}]`)}`;
 }
 
+/** `For app (dev, prod) and db.` It is left out where the place already says all: a root's own file, and no deployment. */
+export function deploymentsSentence({ deployments = [], range }: Diagnostic): string[] {
+  const byRoot = new Map<string, string[]>();
+  for (const { root, deployment } of deployments) addToGroup(byRoot, root, deployment ?? "");
+  const folder = range && dirname(range.source.filename);
+  if (deployments.every(({ root, deployment }) => deployment === undefined && root === folder)) return [];
+  const describe = ([root, names]: [string, string[]]): string =>
+    displayPath(root) + (names[0] ? ` (${someOf(names, (name) => name, MAX_NAMED)})` : "");
+  return [`For ${someOf([...byRoot], describe, MAX_NAMED)}.`];
+}
+
 /** One diagnostic for people: its place, its summary, the source line with the range underlined, and what to do. */
 export function formatDiagnostic(item: Diagnostic, style: Style = PLAIN): string {
   const { severity, detail, range, related } = item;
@@ -63,6 +79,7 @@ export function formatDiagnostic(item: Diagnostic, style: Style = PLAIN): string
     formatHeading(item, style),
     ...(range ? snippet(range, paintOf(severity, style), style) : []),
     ...(detail ? [`  ${printable(detail)}`] : []),
+    ...deploymentsSentence(item).map((sentence) => `  ${printable(sentence)}`),
     ...related.map((other) => `  ${printable(formatRange(other.range))}: ${printable(other.message)}`),
   ];
   return `${lines.join("\n")}\n`;

@@ -5,7 +5,7 @@ import { addToGroup } from "../util/groups.js";
 import { displayPath } from "../util/paths.js";
 import { someOf } from "../util/some-of.js";
 import { plural, quote } from "../util/wording.js";
-import { formatDiagnostic, formatHeading } from "./diagnostics-text.js";
+import { deploymentsSentence, formatDiagnostic, formatHeading } from "./diagnostics-text.js";
 import { PLAIN, printable, type Style } from "./terminal.js";
 
 /** Up to this many diagnostics with one cause are each shown in full. */
@@ -57,7 +57,9 @@ function formatRepeated([first, ...others]: Group, style: Style): string {
   const shown = others.slice(0, MAX_PLACES[first.severity]);
   const lines = [
     `  The same in ${plural(others.length, "more place")}:`,
-    ...shown.flatMap(({ range }) => (range ? `    ${printable(formatRange(range))}` : [])),
+    ...shown.flatMap((item) =>
+      item.range ? `    ${printable([formatRange(item.range), ...deploymentsSentence(item)].join("  "))}` : [],
+    ),
     ...(shown.length < others.length ? [style.dim(`    and ${others.length - shown.length} more`)] : []),
   ];
   return `${formatDiagnostic(first, style)}${lines.join("\n")}\n`;

@@ -67,6 +67,7 @@ function resourceText(instance: ResourceInstance, ranges: Map<Range, string>): s
  */
 export function* resourcesToJson(
   { resources, unexpanded, outputs }: Listing,
+  deployment: string | undefined,
   outcome: () => RootOutcome,
 ): Generator<string> {
   const ranges = new Map<Range, string>();
@@ -75,5 +76,5 @@ export function* resourcesToJson(
   const outputTexts = mapValues(outputs, (value) => `{${valueMembersText("value", value)}}`);
   yield `],"outputs":{${membersText(Object.fromEntries(outputTexts))}},`;
   const blocks = unexpanded.map(({ address, range }) => ({ address, range: rangeToJson(range) }));
-  yield `${plainMembersText(rootToJson(outcome(), { unexpanded: blocks }))}}\n`;
+  yield `${plainMembersText(rootToJson(outcome(), { deployment: deployment ?? null, unexpanded: blocks }))}}\n`;
 }

@@ -39,7 +39,7 @@ export class ResourcesSummary {
       this.byType.set(type, (this.byType.get(type) ?? 0) + count);
       total += count;
     }
-    this.byRoot.set(directory, total);
+    this.byRoot.set(directory, total + (this.byRoot.get(directory) ?? 0));
     if (unexpandedCount > 0) this.partialRoots++;
   }
 

@@ -7,6 +7,7 @@ import { toJsonText, type Value } from "../hcl/values/value.js";
 import type { Listing } from "../instances/listing.js";
 import type { ResourceInstance } from "../instances/resource-instance.js";
 import { addToGroup } from "../util/groups.js";
+import { someOf } from "../util/some-of.js";
 import { plural } from "../util/wording.js";
 import { countResources, countRows } from "./resources-summary.js";
 import { printable, type Style, table } from "./terminal.js";
@@ -84,7 +85,12 @@ function totals(listing: Listing, modules: number, style: Style): string[] {
 }
 
 /** A table of the instances of each module, then what could not be expanded, then totals. */
-export function resourcesToText(listing: Listing, withValues: boolean, style: Style): string {
+export function resourcesToText(
+  listing: Listing,
+  withValues: boolean,
+  style: Style,
+  deployments: readonly string[] = [],
+): string {
   const { resources, unexpanded, outputs, unsetVariables, instances } = listing;
   const byModule = new Map<string, ResourceInstance[]>();
   for (const instance of resources) addToGroup(byModule, instance.module.address, instance);
@@ -103,6 +109,11 @@ export function resourcesToText(listing: Listing, withValues: boolean, style: St
     const more = unsetVariables.length - shown.length;
     const names = shown.join(", ") + (more > 0 ? ` and ${more} more` : "");
     sections.push([`Not set, and so unknown: ${names}. Pass --var-file or --var.`]);
+  }
+  if (deployments.length > 0) {
+    sections.push([
+      `Its deployments are ${printable(someOf(deployments, (name) => name, 20))}. Pass --deployment for one of them.`,
+    ]);
   }
   if (instances.workspace === "default")
     sections.push(['This is for the workspace "default". Set TF_WORKSPACE for another.']);

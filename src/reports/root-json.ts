@@ -1,3 +1,4 @@
+import { type Deployment, namesOf, selectedDeployments } from "../load/deployments/index.js";
 import type { Evidence, LoadedRoot, Root } from "../load/root.js";
 import { compareText } from "../util/order.js";
 import { displayPath } from "../util/paths.js";
@@ -41,6 +42,34 @@ export function rootToJson(root: RootOutcome, own: object): object {
   };
 }
 
+/** What a pipeline needs to make one plan. */
+export interface PlanJson {
+  readonly deployment: string | null;
+  readonly workspace: string | null;
+  /** From the root's folder, as `-var-file` takes them, in order. */
+  readonly var_files: readonly string[];
+  /** The same files from the working directory, and why each is thought to belong here. */
+  readonly inputs: readonly { readonly file: string; readonly certain: boolean; readonly evidence: object | null }[];
+}
+
+/** The names of some deployments of a root, and how each is planned. */
+export function deploymentsToJson(
+  directory: string,
+  deployments: readonly Deployment[],
+): { deployments: string[]; plans: PlanJson[] } {
+  const plans = deployments.map(({ name, workspace, inputs }) => ({
+    deployment: name ?? null,
+    workspace: workspace ?? null,
+    var_files: inputs.map(({ file }) => displayPath(file, directory)),
+    inputs: inputs.map(({ file, isCertain, evidence }) => ({
+      file: displayPath(file),
+      certain: isCertain,
+      evidence: evidenceToJson(evidence),
+    })),
+  }));
+  return { deployments: namesOf(deployments), plans };
+}
+
 /** A line of `roots --json`. */
 export function workspaceRootToJson(root: WorkspaceRoot, { after, complete, diagnostics }: RootDependencies): object {
   return {
@@ -50,6 +79,7 @@ export function workspaceRootToJson(root: WorkspaceRoot, { after, complete, diag
     kind: root.kind,
     ...engineToJson(root),
     workspaces: root.workspaces,
+    ...deploymentsToJson(root.directory, selectedDeployments(root)),
     after: after.map(({ directory }) => displayPath(directory)).sort(compareText),
     complete,
     diagnostics: diagnostics.map(diagnosticToJson),

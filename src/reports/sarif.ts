@@ -7,6 +7,7 @@ import { sortedBy } from "../util/order.js";
 import { displayPath } from "../util/paths.js";
 import { VERSION } from "../util/version.js";
 import { plural } from "../util/wording.js";
+import { deploymentsSentence } from "./diagnostics-text.js";
 
 const SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
@@ -108,7 +109,7 @@ export function toSarif({ diagnostics, complete, standInPaths }: CheckResult): o
       ruleId: item.code,
       ruleIndex: ruleIndexes.get(item.code),
       level: item.severity,
-      message: message(`${item.summary}. ${item.detail}`.trimEnd()),
+      message: message([`${item.summary}.`, item.detail, ...deploymentsSentence(item)].join(" ").trimEnd()),
       locations: [
         { physicalLocation: item.range ? physicalLocation(item.range) : standInLocation(standInPaths?.get(item)) },
       ],

@@ -15,6 +15,7 @@ import { quote } from "../../util/wording.js";
 import type { AffectedRoot } from "../../workspace/affected/affected.js";
 import type { RootOrder } from "../../workspace/order/root-order.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
+import { DEPLOYMENT_OPTIONS, requireDeployments } from "../deployment-option.js";
 import { stderr, stdout } from "../output.js";
 import { clearProgress } from "../progress.js";
 import { createLoader, LOAD_OPTIONS } from "../roots.js";
@@ -63,6 +64,7 @@ export const command: Command = {
     dependents: { description: "Also list the roots that come after an affected one" },
     modules: { description: "Also list the library modules that the change reaches" },
     order: { description: "List each root after those that it depends on, not by path" },
+    ...DEPLOYMENT_OPTIONS,
     ...LOAD_OPTIONS,
   },
   examples: [
@@ -78,6 +80,7 @@ export const command: Command = {
     const start = resolve(isGlob(loader, directory) ? "." : directory);
     const { paths, before } = changeOf(invocation, start, loader.files, verdict);
     const workspace = openWorkspace(loader, [directory], invocation, verdict);
+    requireDeployments(workspace.roots());
     const affected = workspace.affected(paths, {
       before,
       dependents: invocation.has("dependents"),

@@ -11,6 +11,7 @@ import { didYouMean, quote } from "../../util/wording.js";
 import { finishEarlierRuns } from "../changes.js";
 import { checkPlugins, PLUGIN_CHECK_OPTIONS } from "../check-plugins.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
+import { DEPLOYMENT_OPTIONS } from "../deployment-option.js";
 import { fixRoots } from "../fix.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS, Roots } from "../roots.js";
@@ -66,6 +67,7 @@ export const command: Command = {
     "dry-run": { description: "Print the diff of --fix, with the findings on stderr, and change nothing" },
     ...STATE_OPTIONS,
     ...PLUGIN_CHECK_OPTIONS,
+    ...DEPLOYMENT_OPTIONS,
     ...ROOT_OPTIONS,
     recursive: { short: "r", description: "Check every folder below each DIR" },
   },

@@ -4,24 +4,27 @@ import { exportHcl2json } from "../../export/hcl2json.js";
 import { inspectText } from "../../export/inspect.js";
 import { type StreamedMember, writeObject } from "../../export/json-text.js";
 import { writePlan } from "../../export/plan/plan.js";
+import { isPattern } from "../../load/project/globs.js";
 import { rootToJson } from "../../reports/root-json.js";
 import { withFindings } from "../../reports/with-findings.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
+import { DEPLOYMENT_OPTIONS } from "../deployment-option.js";
 import { SCHEMAS_OPTIONS, schemasFor } from "../load-schemas.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
 
 async function printPlans(roots: Roots, invocation: Invocation): Promise<void> {
   // The shape depends on the command line alone, never on how many roots it happens to match.
-  const wrapped = roots.mayBeMany || invocation.has("json");
+  const globs = invocation.values("deployment");
+  const wrapped = roots.mayBeMany || globs.length > 1 || globs.some(isPattern) || invocation.has("json");
   const write = (text: string): void => stdout.write(text);
-  for (const loaded of roots) {
+  for (const loaded of roots.plans()) {
     const { schemas, diagnostics, complete } = await schemasFor(invocation, roots.loader, loaded);
     const root = withFindings(loaded, diagnostics, complete);
     roots.verdict.note(root);
     const writeConfiguration = (): void => writePlan(root.config, write, { schemas });
     if (wrapped) {
-      const shared = Object.entries(rootToJson(root, {})).map(
+      const shared = Object.entries(rootToJson(root, { deployment: loaded.deployment?.name ?? null })).map(
         ([name, value]): StreamedMember => [name, JSON.stringify(value)],
       );
       writeObject(write, [...shared, ["configuration", writeConfiguration]]);
@@ -79,6 +82,7 @@ export const command: Command = {
       description: "As in show -json, terraform-config-inspect --json, or hcl2json",
     },
     ...SCHEMAS_OPTIONS,
+    ...DEPLOYMENT_OPTIONS,
     ...ROOT_OPTIONS,
     json: { description: "Put a plan inside an object with its root and diagnostics" },
   },
@@ -91,6 +95,8 @@ export const command: Command = {
     const format = invocation.value("format") as keyof typeof FORMATS | undefined;
     if (!format) throw new UsageError("Choose a shape: --format plan, --format inspect or --format hcl2json.");
     if (invocation.has("schemas") && format !== "plan") throw new UsageError("--schemas goes only with --format plan.");
+    if (invocation.has("deployment") && format !== "plan")
+      throw new UsageError("--deployment goes only with --format plan.");
     const roots = await openRoots(
       invocation,
       invocation.positionals,

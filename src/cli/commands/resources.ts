@@ -1,9 +1,11 @@
 import picomatch from "picomatch";
 import { parseAddress } from "../../addresses/module-path.js";
 import type { Target } from "../../addresses/target.js";
+import { deploymentDiagnostics } from "../../checks/rules/values/loading.js";
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { instancesOf } from "../../instances/instances.js";
 import { type Listing, type ListingFilter, listInstances } from "../../instances/listing.js";
+import { namesItsFiles, namesOf } from "../../load/deployments/index.js";
 import type { LoadedRoot } from "../../load/root.js";
 import type { SchemasResult } from "../../remote/schemas/reader.js";
 import { resourcesToText } from "../../reports/resources.js";
@@ -12,12 +14,13 @@ import { countResources, type ResourceCounts, ResourcesSummary } from "../../rep
 import type { RootOutcome } from "../../reports/root-json.js";
 import { Problem } from "../../util/problem.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
+import { DEPLOYMENT_OPTIONS } from "../deployment-option.js";
 import { SCHEMAS_OPTIONS, schemasFor } from "../load-schemas.js";
 import { stdout } from "../output.js";
 import { printRoots } from "../print-roots.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
 
-type Table = RootOutcome & ResourceCounts & { readonly text: string };
+type Table = RootOutcome & ResourceCounts & { readonly text: string; readonly deployment: string | undefined };
 
 function addressOption(text: string): Target {
   const target = parseAddress(text);
@@ -37,11 +40,9 @@ function filterOf(invocation: Invocation): ListingFilter {
 /** The root with all that was found in it, and without its tree. */
 function outcomeOf(root: LoadedRoot, listing: Listing, schemas: SchemasResult): RootOutcome {
   const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
-  const diagnostics = tidyDiagnostics([
-    ...root.diagnostics,
-    ...schemas.diagnostics,
-    ...listing.instances.diagnostics(),
-  ]);
+  const found = listing.instances.diagnostics();
+  const own = root.deployment ? deploymentDiagnostics(root, found) : [...root.diagnostics, ...found];
+  const diagnostics = tidyDiagnostics([...own, ...schemas.diagnostics]);
   const isCutShort = diagnostics.some(({ code }) => code === "evaluation-limit");
   const complete = root.complete && schemas.complete && listing.unexpanded.length === 0 && !isCutShort;
   const valid = !hasErrors(diagnostics);
@@ -57,11 +58,12 @@ export const command: Command = {
     values: { description: "Also print each instance's arguments, and the root's outputs" },
     tree: { description: "Print each root's table, however many roots there are" },
     ...SCHEMAS_OPTIONS,
+    ...DEPLOYMENT_OPTIONS,
     ...ROOT_OPTIONS,
     recursive: { short: "r", description: "Take every root below each DIR" },
   },
   examples: [
-    "tftree resources infra/prod --var-file prod.tfvars",
+    "tftree resources infra/app --deployment prod",
     "tftree resources --type 'aws_s3_*' --values",
     "tftree resources --address module.network --json",
   ],
@@ -69,7 +71,7 @@ export const command: Command = {
     const filter = filterOf(invocation);
     const roots = await openRoots(invocation, invocation.positionals, "roots");
     const tables: Table[] = [];
-    for (const root of roots) {
+    for (const root of roots.plans()) {
       const schemas = await schemasFor(invocation, roots.loader, root);
       const listing = listInstances(instancesOf(root, schemas), filter);
       const outcome = (): RootOutcome => {
@@ -78,10 +80,14 @@ export const command: Command = {
         return found;
       };
       if (invocation.has("json")) {
-        for (const piece of resourcesToJson(listing, outcome)) stdout.write(piece);
+        for (const piece of resourcesToJson(listing, root.deployment?.name, outcome)) stdout.write(piece);
       } else {
-        const text = resourcesToText(listing, invocation.has("values"), stdout.style);
-        tables.push({ ...outcome(), ...countResources(listing), text });
+        const others =
+          root.deployment || (namesItsFiles(root) && root.declared[0]?.name === undefined)
+            ? []
+            : namesOf(root.deployments());
+        const text = resourcesToText(listing, invocation.has("values"), stdout.style, others);
+        tables.push({ ...outcome(), deployment: root.deployment?.name, ...countResources(listing), text });
       }
     }
     // Whoever narrows the list, or asks for values, wants the rows of every root.

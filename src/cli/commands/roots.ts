@@ -1,3 +1,4 @@
+import { selectedDeployments } from "../../load/deployments/index.js";
 import { formatAtlantis } from "../../reports/atlantis.js";
 import { workspaceRootToJson } from "../../reports/root-json.js";
 import { printable } from "../../reports/terminal.js";
@@ -6,6 +7,7 @@ import { plural } from "../../util/wording.js";
 import type { WorkspaceRoot } from "../../workspace/survey.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { type Command, UsageError } from "../command.js";
+import { DEPLOYMENT_OPTIONS, requireDeployments } from "../deployment-option.js";
 import { stderr, stdout } from "../output.js";
 import { createLoader, LOAD_OPTIONS } from "../roots.js";
 import { openWorkspace } from "../search-folders.js";
@@ -41,6 +43,7 @@ export const command: Command = {
       choices: ["text", "json", "atlantis"],
       description: "Print paths, lines of JSON or an atlantis.yaml (default: text)",
     },
+    ...DEPLOYMENT_OPTIONS,
     ...LOAD_OPTIONS,
   },
   examples: [
@@ -54,7 +57,9 @@ export const command: Command = {
     const verdict = new Verdict(invocation);
     const workspace = openWorkspace(createLoader(invocation), invocation.positionals, invocation, verdict);
     const isOrdered = invocation.has("order");
-    const roots = isOrdered ? inOrder(workspace) : workspace.roots();
+    requireDeployments(workspace.roots());
+    const all = isOrdered ? inOrder(workspace) : workspace.roots();
+    const roots = invocation.has("deployment") ? all.filter((root) => selectedDeployments(root).length > 0) : all;
     if (format === "atlantis") {
       const { text, diagnostics } = formatAtlantis(workspace);
       stdout.write(text);

@@ -12,6 +12,8 @@ import { validationErrors } from "./validation.js";
 export interface Assumptions {
   readonly inputs: RootInputs;
   readonly options: PlanOptions;
+  /** True to leave out the plan, and find only what holds whatever the inputs. */
+  readonly onlyValidation?: boolean | undefined;
 }
 
 function placeOf(range: Range | undefined): string {
@@ -24,7 +26,7 @@ function placeOf(range: Range | undefined): string {
  */
 export function valueErrors(
   config: Config,
-  { inputs, options }: Assumptions,
+  { inputs, options, onlyValidation }: Assumptions,
   ofLoading: readonly Diagnostic[],
   isNew: (module: Module) => boolean,
 ): Diagnostic[] {
@@ -46,6 +48,6 @@ export function valueErrors(
   for (const node of config) {
     if (node.status === "loaded" && isNew(node.module)) validationErrors(node, inputs, shared, report);
   }
-  planErrors(config, inputs, shared, report);
+  if (!onlyValidation) planErrors(config, inputs, shared, report);
   return found;
 }

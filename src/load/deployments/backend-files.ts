@@ -1,4 +1,6 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, relative, sep } from "node:path";
+import type { Root } from "../root.js";
+import type { Deployment } from "./index.js";
 
 /** The backends that take each of the arguments that tell backends apart. */
 const BACKENDS_BY_ARGUMENT: ReadonlyMap<string, readonly string[]> = new Map(
@@ -44,4 +46,16 @@ export function suitsBackend(path: string, names: readonly string[] | undefined,
   const [, named = ""] = /\.(\w+)\.tfbackend$/.exec(path) ?? [];
   if (BACKEND_TYPES.has(named)) return named === type;
   return names?.every((name) => BACKENDS_BY_ARGUMENT.get(name)?.includes(type) ?? true) ?? true;
+}
+
+/** The deployments that a backend file is named after, as `prod` for `env/prod/backend.tfvars` or `prod_backend.hcl`. */
+export function namesakesOf(path: string, root: Root): Deployment[] | undefined {
+  const names = relative(root.directory, path)
+    .split(sep)
+    .map((segment) => {
+      const stem = segment.replace(/(?:\.(?:json|hcl|conf|config|cfg|tfvars|tfconf|properties))+$/, "");
+      return stem.replace(/\.\w+(?=\.tfbackend$)|(?:^|[-_.])(?:tf)?(?:backend|state)(?:[-_.]config)?(?:$|[-_.])/g, "");
+    });
+  const found = root.deployments().filter(({ name }) => name !== undefined && names.includes(name));
+  return found.length > 0 ? found : undefined;
 }

@@ -1,11 +1,13 @@
-import { basename, dirname, relative, sep } from "node:path";
+import { basename, dirname, relative, resolve, sep } from "node:path";
 import { addToGroup } from "../../util/groups.js";
 import { memoize } from "../../util/memoize.js";
 import { upwards } from "../../util/paths.js";
 import { isVariableFile } from "../folder-kinds.js";
 import type { Loader } from "../loader.js";
+import type { Project } from "../project/project.js";
 import { assemble } from "../read-root.js";
 import { makesModule, type Repository, repositoryOf } from "../repository/index.js";
+import { exclusions } from "../repository/path-rules.js";
 import { roleOf } from "../role.js";
 import { automaticVariableFiles, namedVariableFiles } from "../variable-inputs.js";
 import { isBackendFile } from "./backend-files.js";
@@ -64,10 +66,9 @@ export class Catalog {
       if (makesModule(name)) this.modules.add(dirname(path));
       else if (isVariableFile(name) || isTfvarsModel(name)) found.push(path);
     }
-    for (const path of found) {
-      const holder = this.holderOf(path);
-      if (holder === dirname(path) && automaticVariableFiles([basename(path)]).length > 0) continue;
-      addToGroup(this.paths, holder, path);
+    for (const path of found.filter((item) => !this.excludes(item))) {
+      if (this.isAutomatic(path)) continue;
+      addToGroup(this.paths, this.holderOf(path), path);
       for (const folder of upwards(dirname(path))) {
         const name = basename(folder);
         if (name !== "test" && isEnvironmentName(name)) this.withEnvironments.add(dirname(folder));
@@ -79,6 +80,23 @@ export class Catalog {
   /** The files in and below a module's folder, less those of modules further down. */
   heldBy(folder: string): Entry[] {
     return (this.paths.get(folder) ?? []).flatMap((path) => this.entryOf(path, folder, true));
+  }
+
+  /** Whether `exclude`, in the project file or the options, leaves out a file that no plan reads unasked. */
+  excludes(path: string): boolean {
+    const isExcluded = this.exclusionsOf(this.loader.project(dirname(path))).some((rules) =>
+      rules.verdict(path, false),
+    );
+    return isExcluded && !this.isAutomatic(path);
+  }
+
+  private readonly exclusionsOf = memoize(({ exclude, directory }: Project) => [
+    ...exclusions(exclude, [directory]),
+    ...exclusions(this.loader.options.exclude ?? [], [resolve(), ...this.loader.searched]),
+  ]);
+
+  private isAutomatic(path: string): boolean {
+    return this.modules.has(dirname(path)) && automaticVariableFiles([basename(path)]).length > 0;
   }
 
   /** The module that a file is kept with. The file need not exist. */

@@ -8,10 +8,8 @@ import { roleOf } from "../role.js";
 import type { Root } from "../root.js";
 import { ANY_VARIABLE, type Catalog, catalogAround, type Entry, looseName, wordsOf } from "./catalog.js";
 import { type Candidate, type Group, groupFiles, isEnvironmentName } from "./grouping.js";
-import type { Deployment, DeploymentInput } from "./index.js";
+import { type Deployment, type DeploymentInput, ONE_WAY } from "./index.js";
 import { hasPlaceholders } from "./variable-file.js";
-
-const ONE_WAY: readonly Deployment[] = [{ name: undefined, workspace: undefined, inputs: [], strayFiles: [] }];
 
 interface Paired extends Candidate {
   readonly entry: Entry;

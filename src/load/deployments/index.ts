@@ -4,6 +4,7 @@
 import { join } from "node:path";
 import picomatch from "picomatch";
 import { FileProblem } from "../files.js";
+import type { Loader } from "../loader.js";
 import type { Evidence, Root } from "../root.js";
 import { guessDeployments } from "./guess.js";
 
@@ -26,6 +27,9 @@ export interface Deployment {
   /** Further tfvars files that the plan may be given. Their values are not used, but no default that they set is certain. */
   readonly strayFiles: readonly string[];
 }
+
+/** The one deployment of a root that has no workspace and no files to choose from. */
+export const ONE_WAY: readonly Deployment[] = [{ name: undefined, workspace: undefined, inputs: [], strayFiles: [] }];
 
 /** What the project file declares replaces what would be guessed: the names, the variable files, or both. */
 export function findDeployments(root: Root): readonly Deployment[] {
@@ -59,12 +63,17 @@ function isInAll({ file }: DeploymentInput, deployments: readonly Deployment[]):
   return deployments.every(({ inputs }) => inputs.some((input) => input.file === file));
 }
 
-/** The deployments of a root that the option `deployments` takes in. No glob fits one that has no name. */
+/** Whether the option `deployments` takes in a name. No glob fits a deployment that has none. */
+export function isSelected(name: string | undefined, { options: { deployments: globs = [] } }: Loader): boolean {
+  if (globs.length === 0 || name === undefined) return globs.length === 0;
+  return globs.some(
+    (glob) => glob === name || (glob !== "" && picomatch.isMatch(name, glob, { dot: true, bash: true })),
+  );
+}
+
 export function selectedDeployments(root: Root): readonly Deployment[] {
-  const globs = root.loader.options.deployments ?? [];
-  if (globs.length === 0) return root.deployments();
-  const fits = picomatch(globs.filter(Boolean), { dot: true, bash: true });
-  return root.deployments().filter(({ name }) => name !== undefined && (globs.includes(name) || fits(name)));
+  const all = root.deployments();
+  return root.loader.options.deployments?.length ? all.filter(({ name }) => isSelected(name, root.loader)) : all;
 }
 
 /** The names of some deployments, which are sorted. */
@@ -89,8 +98,16 @@ export function workspaceOf(root: Root, deployment?: Deployment): string | undef
   return !deployment && workspaces.length === 1 ? workspaces[0] : undefined;
 }
 
-/** All the workspaces that a root may be planned in. Undefined if that may be any. */
-export function possibleWorkspaces({ declared }: Root): readonly string[] | undefined {
-  const workspaces = declared.flatMap(({ workspace }) => workspace ?? []);
-  return workspaces.length === declared.length ? workspaces : undefined;
+/** All the workspaces that a root, or one of its deployments, may be planned in. Undefined if that may be any. */
+export function possibleWorkspaces({ declared, loader }: Root, deployment?: Deployment): readonly string[] | undefined {
+  const workspaces = (deployment ? [deployment] : declared).map(
+    ({ workspace }) => workspace || loader.env.TF_WORKSPACE || "",
+  );
+  return workspaces.includes("") ? undefined : workspaces;
+}
+
+/** Whoever names variable files, in the project file or with `--var-file`, has said which values the plan gets. */
+export function namesItsFiles({ declared, loader }: Root): boolean {
+  const isGiven = loader.options.variables?.some((option) => "file" in option) ?? false;
+  return isGiven || declared.some(({ variableFiles }) => variableFiles.length > 0);
 }

@@ -1,10 +1,12 @@
 import { basename, dirname, resolve } from "node:path";
-import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { type Deployment, namesOf, selectedDeployments } from "../../load/deployments/index.js";
 import type { FileSystem } from "../../load/file-system.js";
 import { checkoutGaps, makesModule, routeOf } from "../../load/repository/index.js";
 import type { Dependency } from "../../load/root.js";
 import { sortedBy } from "../../util/order.js";
-import { childPath } from "../../util/paths.js";
+import { childPath, displayPath } from "../../util/paths.js";
+import { quote } from "../../util/wording.js";
 import type { Progress } from "../call-graph.js";
 import type { Workspace } from "../workspace.js";
 import { ChangeSet } from "./change-set.js";
@@ -12,6 +14,7 @@ import { findDeleted } from "./deleted.js";
 import { LooseFiles } from "./loose-files.js";
 import { SharedFacts } from "./shared-facts.js";
 import { type ReachingChange, Tracer } from "./trace.js";
+import { VariableChanges } from "./variable-changes.js";
 
 /** What `Workspace.affected` may be told besides the changed paths. */
 export interface AffectedOptions {
@@ -31,6 +34,12 @@ export interface AffectedRoot {
   readonly isLibrary: boolean;
   /** Each changed path that reaches it. */
   readonly changes: readonly ReachingChange[];
+  /** The sorted names of its deployments that need a new plan. None if it is planned in only one way. */
+  readonly deployments: readonly string[];
+  /** Those deployments themselves, or the one that has no name. */
+  readonly plans: readonly Deployment[];
+  /** The names of the deployments whose tfvars files the change has removed. They cannot be planned. */
+  readonly deletedDeployments: readonly string[];
   /** For a root that is listed only as a dependent: the listed or deleted root that it comes after. */
   readonly follows?: Dependency | undefined;
   /** Why it cannot be ruled out that other changes reach it too. */
@@ -63,7 +72,8 @@ export function findAffected(
   const edited = new Set([...paths].filter((path) => makesModule(basename(path))).map((path) => dirname(path)));
   const shared = new SharedFacts(workspace, edited);
   const loose = new LooseFiles(shared, paths, before?.loader);
-  const tracer = new Tracer(shared, new ChangeSet(shared.repository, paths, before?.loader.files), loose);
+  const variables = new VariableChanges(shared, paths, before?.loader);
+  const tracer = new Tracer(shared, new ChangeSet(shared.repository, paths, before?.loader.files), loose, variables);
 
   const others = options.modules ? workspace.libraries() : workspace.uncalledCycles();
   const candidates = sortedBy([...workspace.roots(), ...others], ({ directory }) => directory);
@@ -72,11 +82,21 @@ export function findAffected(
   const roots = candidates.flatMap((root, index): AffectedRoot[] => {
     onProgress?.(index, candidates.length, "roots");
     const { directory } = root;
-    const { changes, diagnostics, absentModules, ...trace } = tracer.trace(root);
+    const { changes, deployments: plans, deleted, diagnostics, absentModules, ...trace } = tracer.trace(root);
     warnings.push(...trace.warnings);
     for (const folder of absentModules) absent.add(folder);
     const isLibrary = options.modules === true && shared.isLibrary(directory);
-    return changes.length + diagnostics.length > 0 ? [{ directory, isLibrary, changes, diagnostics }] : [];
+    for (const name of deleted) warnings.push(deletedDeployment(directory, name));
+    if (plans.length + deleted.length === 0) return [];
+    const row = { directory, isLibrary, deployments: namesOf(plans), plans, deletedDeployments: deleted, diagnostics };
+    return [
+      {
+        ...row,
+        get changes() {
+          return changes();
+        },
+      },
+    ];
   });
 
   // The search has told of what is not checked out inside its own folders.
@@ -105,7 +125,14 @@ function findDependents(
   const formerly = before && deleted.length > 0 ? before.order().dependents(deleted) : [];
   const orphans = [...formerly].filter(([directory]) => present.has(directory) && !first.has(directory));
   const others = workspace.order().dependents([...first, ...orphans.map(([directory]) => directory)]);
-  return [...orphans, ...others].map(([directory, follows]) => {
-    return { directory, isLibrary: false, changes: [], follows, diagnostics: [] };
+  return [...orphans, ...others].flatMap(([directory, follows]) => {
+    const plans = selectedDeployments(workspace.loader.root(directory));
+    const row = { directory, isLibrary: false, changes: [], follows, deletedDeployments: [], diagnostics: [] };
+    return plans.length > 0 ? { ...row, deployments: namesOf(plans), plans } : [];
   });
+}
+
+function deletedDeployment(directory: string, name: string): Diagnostic {
+  const detail = `${displayPath(directory)} no longer has the deployment ${quote(name)}. What it deployed still exists, unless it was destroyed or moved.`;
+  return diagnostic("configuration-removed", undefined, detail);
 }

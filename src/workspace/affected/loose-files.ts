@@ -1,29 +1,26 @@
 // Some files reach a root although nothing in it names them: they are passed on a command line, or looked for upwards.
 import { basename, dirname } from "node:path";
 import type { Module } from "../../config/module.js";
-import { isBackendFile, mayBeBackendFile, suitsBackend } from "../../load/deployments/backend-files.js";
+import { isBackendFile, mayBeBackendFile, namesakesOf, suitsBackend } from "../../load/deployments/backend-files.js";
+import type { Deployment } from "../../load/deployments/index.js";
+import { readTfvars } from "../../load/deployments/variable-file.js";
 import { FileProblem, type Files } from "../../load/files.js";
-import { isVariableFile } from "../../load/folder-kinds.js";
 import type { Loader } from "../../load/loader.js";
 import { PROJECT_FILE_NAME } from "../../load/project/project.js";
-import type { Root } from "../../load/root.js";
+import type { DeclaredDeployment, Root } from "../../load/root.js";
 import { nearestPins, versionFileScope } from "../../load/version-files.js";
 import { addToGroup } from "../../util/groups.js";
 import { isWithin, upwards } from "../../util/paths.js";
 import { type Inputs, via } from "./inputs.js";
 import type { SharedFacts } from "./shared-facts.js";
-import { readVariableFile } from "./variable-files.js";
 
 const TERRAGRUNT_VERSION_FILE = ".terragrunt-version";
-/** No variable can have this name. */
-const ANY_VARIABLE = "*";
 
 /** What one side of a change has in a file. Undefined if it may have set anything. */
 type Names = readonly string[] | undefined;
 
-/** The tfvars, backend, version and project files among some paths, and the roots that each could apply to. */
+/** The backend, version and project files among some paths, and the roots that each could apply to. */
 export class LooseFiles {
-  private readonly byVariable = new Map<string, { file: string; below: string | undefined }[]>();
   private readonly backendFiles: { file: string; sides: readonly Names[]; below: string | undefined }[] = [];
   /** By the folder that they apply to, with all below it. */
   private readonly byFolder = new Map<string, string[]>();
@@ -41,7 +38,6 @@ export class LooseFiles {
       const scope =
         name === PROJECT_FILE_NAME || name === TERRAGRUNT_VERSION_FILE ? dirname(path) : versionFileScope(path);
       if (scope !== undefined && this.mayMatter(path)) addToGroup(this.byFolder, scope, path);
-      if (isVariableFile(path)) this.noteVariableFile(path);
       if (mayBeBackendFile(path)) this.noteBackendFile(path);
     }
   }
@@ -49,11 +45,6 @@ export class LooseFiles {
   addTo(inputs: Inputs, root: Root, module: Module): void {
     const { directory } = root;
     const reaches = ({ below }: { below: string | undefined }): boolean => isWithin(directory, below ?? directory);
-    const names = module.variables.size > 0 ? [ANY_VARIABLE, ...module.variables.keys()] : [];
-    for (const { file } of names.flatMap((name) => this.byVariable.get(name) ?? []).filter(reaches)) {
-      inputs.path(file, via(undefined, directory, "takes-variables-from"));
-    }
-
     const { backend } = module;
     const suits = (file: string, sides: readonly Names[]): boolean =>
       backend !== undefined && sides.some((side) => suitsBackend(file, side, backend.type));
@@ -66,24 +57,29 @@ export class LooseFiles {
     for (const file of settings) inputs.path(file, via(undefined, directory, "takes-settings-from"));
   }
 
+  /** The deployments that a change to one of these files is for. Undefined if nothing narrows them. */
+  deploymentsFor(file: string, root: Root): readonly Deployment[] | undefined {
+    if (basename(file) === PROJECT_FILE_NAME && this.before) {
+      const old = this.before.root(root.directory);
+      const same = new Set(old.declared.map((declared) => settingsOf(old, declared)));
+      const changed = root.declared.filter((declared) => !same.has(settingsOf(root, declared))).map(({ name }) => name);
+      return changed.includes(undefined) ? undefined : root.deployments().filter(({ name }) => changed.includes(name));
+    }
+    if (!this.backendFiles.some((item) => item.file === file)) return undefined;
+    return root.deployments().length > 1 ? namesakesOf(file, root) : undefined;
+  }
+
   /** The names that a file sets on each side where it exists. */
   private namesIn(path: string): Names[] {
     const having = this.sides.filter((files) => !(files.kind(path) instanceof FileProblem));
-    return having.length > 0 ? having.map((files) => readVariableFile(files, path).names) : [undefined];
-  }
-
-  private noteVariableFile(file: string): void {
-    for (const names of this.namesIn(file)) {
-      const reach = this.shared.variableFiles.reachOf({ path: file, names });
-      for (const name of reach ? new Set(names ?? [ANY_VARIABLE]) : []) {
-        addToGroup(this.byVariable, name, { file, below: reach?.below });
-      }
-    }
+    return having.length > 0 ? having.map((files) => readTfvars(files, path).names) : [undefined];
   }
 
   private noteBackendFile(file: string): void {
     const sides = this.namesIn(file).filter((names) => isBackendFile(file, names));
-    if (sides.length > 0) this.backendFiles.push({ file, sides, below: this.shared.findHolder(file)?.directory });
+    const holder = this.shared.repository.moduleAround(file);
+    const below = holder && !this.shared.isLibrary(holder) ? holder : undefined;
+    if (sides.length > 0) this.backendFiles.push({ file, sides, below });
   }
 
   /** A file that is shared with other tools matters only for its lines on the engines and Terragrunt. */
@@ -104,7 +100,7 @@ export class LooseFiles {
     if (name === TERRAGRUNT_VERSION_FILE) return root.kind === "unit";
     if (name === PROJECT_FILE_NAME) {
       return this.before
-        ? settingsOf(root) !== settingsOf(this.before.root(root.directory))
+        ? allSettingsOf(root) !== allSettingsOf(this.before.root(root.directory))
         : isWithin(folder, root.project.directory || folder);
     }
     const [nearest] = nearestPins(root.files, root.directory, root.engine);
@@ -112,7 +108,11 @@ export class LooseFiles {
   }
 }
 
-/** What the project file decides of a root's plan. */
-function settingsOf({ engine, engineVersion, workspaces, variableFiles }: Root): string {
-  return JSON.stringify([engine, engineVersion, workspaces, variableFiles.map(({ file }) => file)]);
+/** What the project file decides of one plan. */
+function settingsOf({ engine, engineVersion }: Root, { name, workspace, variableFiles }: DeclaredDeployment): string {
+  return JSON.stringify([engine, engineVersion, name, workspace, variableFiles.map(({ file }) => file)]);
+}
+
+function allSettingsOf(root: Root): string {
+  return root.declared.map((declared) => settingsOf(root, declared)).join();
 }

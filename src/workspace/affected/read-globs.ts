@@ -1,4 +1,5 @@
 import { basename, dirname, extname, relative, sep } from "node:path";
+import type { Deployment } from "../../load/deployments/index.js";
 import type { Root } from "../../load/root.js";
 import { addToGroup } from "../../util/groups.js";
 import { compareText } from "../../util/order.js";
@@ -38,9 +39,15 @@ export class ReadGlobs {
   }
 
   /** Relative to the root's folder. Those that start with `!` come last, and take a file or a folder out again. */
-  of(root: Root): string[] {
+  of(root: Root, deployment: Deployment): string[] {
     const { repository } = this.shared;
-    const globs = this.globsOf(root).filter(({ folder }) => repository.has(folder));
+    const given = new Set([...deployment.inputs.map(({ file }) => file), ...deployment.strayFiles]);
+    const ofOthers = root
+      .deployments()
+      .flatMap(({ inputs }) => inputs.map(({ file }) => file).filter((file) => !given.has(file)));
+    const globs = this.globsOf(root, deployment, given, new Set(ofOthers)).filter(({ folder }) =>
+      repository.has(folder),
+    );
     const whole = new Set(globs.filter(({ names }) => names === ALL).map(({ folder }) => folder));
     const isCovered = ({ folder, names }: Glob): boolean =>
       [...upwards(folder)].some((above) => whole.has(above) && (above !== folder || names !== ALL));
@@ -48,14 +55,23 @@ export class ReadGlobs {
     const taken = globs
       .filter((glob) => !isCovered(glob))
       .map(({ folder, names }) => (folder === root.directory ? names : `${fromRoot(folder)}/${names}`));
-    const left = this.unread(globs).map((path) => `!${fromRoot(path)}`);
+    const left = this.unread(
+      globs,
+      ofOthers.filter((file) => isWithin(file, root.directory)),
+    ).map((path) => `!${fromRoot(path)}`);
     return [taken, left].flatMap((texts) => [...new Set(texts)].sort(compareText));
   }
 
-  private globsOf(root: Root): Glob[] {
+  private globsOf(
+    root: Root,
+    deployment: Deployment,
+    given: ReadonlySet<string>,
+    ofOthers: ReadonlySet<string>,
+  ): Glob[] {
     const { repository } = this.shared;
-    const tree = new RootTree(root, this.shared);
+    const tree = new RootTree(root, this.shared, undefined, root.deployments().length > 1 ? deployment : undefined);
     addDeclaredInputs(tree);
+    for (const file of given) tree.inputs.path(file, undefined);
     for (const { module } of tree.tops) this.loose.addTo(tree.inputs, root, module);
     const waysDown = tree.starts.flatMap((start) => {
       const wanted = [...repository.keptIn(start).links, ...this.apartIn(start)];
@@ -63,7 +79,9 @@ export class ReadGlobs {
     });
     addValueReads(tree, [this.shared.anyWayOut, ...waysDown]);
     if (tree.inputs.gaps.length > 0) return repository.tops.map((folder) => ({ folder, names: ALL }));
-    return tree.inputs.found.flatMap((input) => this.globsFor(input));
+    const isOthers = (input: Input): boolean =>
+      input.kind === "path" && input.chain?.step.relation === "takes-variables-from" && ofOthers.has(input.path);
+    return tree.inputs.found.flatMap((input) => (isOthers(input) ? [] : this.globsFor(input)));
   }
 
   private globsFor(input: Input): Glob[] {
@@ -90,13 +108,13 @@ export class ReadGlobs {
     return [...skipped, ...files.filter((file) => dirname(file) === folder && README.test(basename(file)))];
   }
 
-  /** Those of them that no other glob has anything to do with. */
-  private unread(globs: readonly Glob[]): string[] {
+  /** Those of them, and of the tfvars files of `otherDeployments`, that no other glob has anything to do with. */
+  private unread(globs: readonly Glob[], otherDeployments: readonly string[]): string[] {
     const holding = new Set(globs.flatMap(({ folder }) => [...upwards(folder)]));
     const reads = new Map<string, string[]>();
     for (const { folder, names, isModule } of globs) if (!isModule) addToGroup(reads, folder, names);
     const mayFit = (path: string, folder: string, names: string): boolean => {
-      if (!README.test(basename(path))) return names.startsWith(ALL);
+      if (!README.test(basename(path)) && !otherDeployments.includes(path)) return names.startsWith(ALL);
       const isNear = names.startsWith(ALL) || folder === dirname(path);
       return isNear && basename(path).endsWith(names.slice(names.lastIndexOf("*") + 1));
     };
@@ -105,6 +123,7 @@ export class ReadGlobs {
       [...upwards(path)].some((folder) => reads.get(folder)?.some((names) => mayFit(path, folder, names)));
     return globs
       .flatMap(({ folder, isModule }) => (isModule ? this.apartIn(folder) : []))
+      .concat(otherDeployments)
       .filter((path) => !isRead(path));
   }
 

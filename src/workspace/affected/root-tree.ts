@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import type { Module } from "../../config/module.js";
 import type { TestFile } from "../../config/test-files/test-file.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Deployment, possibleWorkspaces } from "../../load/deployments/index.js";
 import { readTests } from "../../load/folder-reader.js";
 import { assemble } from "../../load/read-root.js";
 import { fileAccessOf } from "../../load/repository/index.js";
@@ -37,6 +38,8 @@ export class RootTree {
     readonly root: Root,
     readonly shared: SharedFacts,
     withTests = root.loader.options.tests !== false,
+    /** Without one, a value is any that some deployment gives. */
+    private readonly deployment?: Deployment,
   ) {
     this.inputs = new Inputs(shared.repository);
     this.folder = assemble(root);
@@ -55,7 +58,7 @@ export class RootTree {
   }
 
   get variables(): RootVariables {
-    this.rootVariables ??= new RootVariables(this.root, this.folder, this.module, this.shared.variableFiles);
+    this.rootVariables ??= new RootVariables(this.root, this.folder, this.module, this.deployment);
     return this.rootVariables;
   }
 
@@ -76,8 +79,7 @@ export class RootTree {
 
   private get guesses(): GuessTree {
     const { root, shared } = this;
-    const { TF_WORKSPACE } = root.loader.env;
-    const workspaces = root.workspaces.length > 0 ? root.workspaces : TF_WORKSPACE ? [TF_WORKSPACE] : undefined;
+    const workspaces = possibleWorkspaces(root, this.deployment);
     this.guessTree ??= new GuessTree(this.module, {
       files: fileAccessOf(root, this.folder),
       workspace: workspaces ? fromTexts(workspaces) : PLAIN,

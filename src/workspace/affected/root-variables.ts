@@ -3,52 +3,75 @@ import type { Module } from "../../config/module.js";
 import { inputValue, type VariableInput } from "../../config/scope/variables.js";
 import { type Diagnostic, ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { textOf } from "../../diagnostics/source.js";
-import { encryptedFile } from "../../load/git-crypt.js";
+import { evaluate } from "../../hcl/evaluation/evaluate.js";
+import type { Attribute } from "../../hcl/syntax.js";
+import type { Deployment } from "../../load/deployments/index.js";
+import { isModel, readTfvars } from "../../load/deployments/variable-file.js";
+import type { Files } from "../../load/files.js";
 import type { Root } from "../../load/root.js";
 import { applyVariables, rootVariables, type VariableValues } from "../../load/variable-inputs.js";
 import type { WorkingFolder } from "../../load/working-folder.js";
+import { addToGroup } from "../../util/groups.js";
+import { memoize } from "../../util/memoize.js";
+import { isWithin } from "../../util/paths.js";
 import { type Guess, LOST, OUTSIDE, textsWithin, union } from "../guesses/guess.js";
 import { LEADS_UP } from "../guesses/texts.js";
 import type { PathSigns } from "./path-signs.js";
-import { readVariableFile, type Setting, settingOf, type VariableFile, type VariableFiles } from "./variable-files.js";
+
+/** What the files of some deployments say. Many roots may share one list of deployments. */
+const settingsIn = memoize((deployments: readonly Deployment[], files: Files) => {
+  const strays = new Set(deployments.map(({ strayFiles }) => strayFiles));
+  const paths = [...deployments.flatMap(({ inputs }) => inputs.map(({ file }) => file)), ...[...strays].flat()];
+  const all = [...new Set(paths)].filter((path) => files.kind(path) === "file").map((path) => readTfvars(files, path));
+  const byName = new Map<string, Attribute[]>();
+  for (const { attributes } of all) for (const [name, attribute] of attributes) addToGroup(byName, name, attribute);
+  const valuesOf = (name: string): Guess =>
+    union((byName.get(name) ?? []).map(({ expression }) => [evaluate(expression, undefined, ignoreProblems)]));
+  const mayHidePath = all.filter((file) => file.diagnostics.length > 0 && !isModel(file) && LEADS_UP.test(file.text));
+  return {
+    valuesOf: memoize(valuesOf),
+    textOf: memoize((name: string) => [...new Set(byName.get(name)?.map(textOf))].join("\n")),
+    fault: mayHidePath[0]?.diagnostics[0],
+    encrypted: all.filter(({ isEncrypted }) => isEncrypted),
+  };
+});
 
 /**
- * The values that a root's variables may have. A plan may be given any of the tfvars files that could be meant for the
- * root, so each of those counts beside the usual value, unless the loader's options set the variable.
+ * The values that a root's variables may have, in one deployment or in any. What a tfvars file sets counts beside the usual
+ * value, unless the loader's options set the variable.
  */
 export class RootVariables {
   private readonly usual: VariableValues;
   private readonly chosen: ReadonlyMap<string, VariableInput>;
-  private readonly own: readonly VariableFile[];
+  private readonly settings: ReturnType<typeof settingsIn>;
   private readonly problems: Diagnostic[] = [];
 
   constructor(
     private readonly root: Root,
     folder: WorkingFolder,
     private readonly module: Module,
-    private readonly variableFiles: VariableFiles,
+    deployment?: Deployment,
   ) {
     const { files, loader } = root;
-    this.usual = rootVariables(root, folder, module, this.problems);
+    const isCertain = deployment?.inputs.every((input) => input.isCertain);
+    this.usual = rootVariables(root, folder, module, this.problems, isCertain ? deployment : undefined);
     this.chosen = applyVariables(files, [], loader.options.variables ?? [], []).values;
-    const named = root.variableFiles.filter(({ file }) => files.kind(file) === "file");
-    this.own = [...variableFiles.heldBy(root.directory), ...named.map(({ file }) => readVariableFile(files, file))];
+    this.settings = settingsIn(deployment ? [deployment] : root.deployments(), files);
   }
 
   /** An error in a file that may set a variable to a path. */
   fault(): Diagnostic | undefined {
     if (this.module.variables.size === 0) return undefined;
-    const shared = [...this.module.variables.keys()].flatMap((name) =>
-      this.variableFiles.sharedWith(this.root.directory, name),
-    );
-    const error = this.problems.find(({ severity }) => severity === "error");
-    return error ?? [...this.own, ...shared].find(({ fault }) => fault)?.fault;
+    return this.problems.find(({ severity }) => severity === "error") ?? this.settings.fault;
   }
 
-  /** One for each of its tfvars files that is encrypted. */
+  /** One for each of its own tfvars files that is encrypted. */
   warnings(): Diagnostic[] {
-    const own = this.own.filter(({ isEncrypted }) => isEncrypted).map(({ path }) => encryptedFile(path));
-    return [...this.problems.filter(({ code }) => code === "encrypted-file"), ...own];
+    const own = this.settings.encrypted.filter(({ path }) => this.isOwn(path));
+    return [
+      ...this.problems.filter(({ code }) => code === "encrypted-file"),
+      ...own.flatMap((file) => file.diagnostics),
+    ];
   }
 
   /** Nothing if the variable is left out. */
@@ -57,9 +80,9 @@ export class RootVariables {
     const input = this.usual.values.get(name);
     const given = input && [inputValue(input, variable, ignoreProblems)];
     if (this.chosen.has(name)) return given;
-    const others = this.settingsOf(name).map((setting) => setting.value());
-    const isUnknown = (!given && this.usual.hasUnknownInputs) || this.own.some(({ isEncrypted }) => isEncrypted);
-    const value = union([given ?? (variable.default ? [variable.default] : []), ...others]);
+    const isUnknown =
+      (!given && this.usual.hasUnknownInputs) || this.settings.encrypted.some(({ path }) => this.isOwn(path));
+    const value = union([given ?? (variable.default ? [variable.default] : []), this.settings.valuesOf(name)]);
     if (isUnknown) return union([value, this.isHiddenPath(name) ? LOST : OUTSIDE]);
     return value.length > 0 ? value : undefined;
   }
@@ -69,7 +92,7 @@ export class RootVariables {
     if (this.isHiddenPath(name)) return true;
     const input = this.usual.values.get(name);
     if (input && textsIn(input).some((text) => signs.isWrittenIn(text))) return true;
-    return this.settingsOf(name).some(({ written }) => signs.isWrittenIn(written));
+    return signs.isWrittenIn(this.settings.textOf(name));
   }
 
   /** The texts of all that is passed, for a root whose module is not here to say what it makes of them. */
@@ -83,8 +106,11 @@ export class RootVariables {
     return fallback ? textsWithin([fallback]).some((text) => LEADS_UP.test(text)) : false;
   }
 
-  private settingsOf(name: string): Setting[] {
-    return [settingOf(name, this.own), ...this.variableFiles.sharedWith(this.root.directory, name)];
+  private isOwn(path: string): boolean {
+    const { directory, declared } = this.root;
+    return (
+      isWithin(path, directory) || declared.some(({ variableFiles }) => variableFiles.some(({ file }) => file === path))
+    );
   }
 }
 

@@ -1,13 +1,9 @@
 import { dirname } from "node:path";
-import { isVariableFile } from "../../load/folder-kinds.js";
-import { assemble } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
-import { namedVariableFiles } from "../../load/variable-inputs.js";
 import type { Workspace } from "../workspace.js";
 import { anyWayOut, PathSigns } from "./path-signs.js";
 import { MAY_READ } from "./read-calls.js";
 import { RepositoryFiles } from "./repository-files.js";
-import { type FindHolder, VariableFiles } from "./variable-files.js";
 
 /** What the work on all roots of a workspace shares. It keeps what it reads, so make a new one after a change. */
 export class SharedFacts {
@@ -17,14 +13,9 @@ export class SharedFacts {
   readonly anyWayOut: PathSigns;
   private readonly rootFolders: ReadonlySet<string>;
   private readonly searchedFolders: ReadonlySet<string>;
-  private allVariableFiles: VariableFiles | undefined;
-  private namedFiles: ReadonlySet<string> | undefined;
 
   /** `formerModules` are folders that may have lost their configuration files. */
-  constructor(
-    private readonly workspace: Workspace,
-    formerModules: Iterable<string> = [],
-  ) {
+  constructor(workspace: Workspace, formerModules: Iterable<string> = []) {
     const { files } = workspace.loader;
     const searched = workspace.directories
       .map((path) => files.realPath(path))
@@ -39,25 +30,6 @@ export class SharedFacts {
   /** Whether the search has found a module here that is no root. */
   isLibrary(folder: string): boolean {
     return this.searchedFolders.has(folder) && !this.rootFolders.has(folder);
-  }
-
-  get variableFiles(): VariableFiles {
-    const { files, listing } = this.repository;
-    const isNamed = (file: string): boolean => this.isNamed(file);
-    this.allVariableFiles ??= new VariableFiles(files, listing.files.filter(isVariableFile), this.findHolder, isNamed);
-    return this.allVariableFiles;
-  }
-
-  /** The root that a file is kept with. A module outside the searched folders counts as one. */
-  readonly findHolder: FindHolder = (file) => {
-    const directory = this.repository.moduleAround(file);
-    if (directory === undefined || this.isLibrary(directory)) return undefined;
-    return { directory, declares: (name) => this.workspace.loader.loadModule(directory).variables.has(name) };
-  };
-
-  private isNamed(file: string): boolean {
-    this.namedFiles ??= new Set(this.workspace.roots().flatMap((root) => namedVariableFiles(root, assemble(root))));
-    return this.namedFiles.has(file);
   }
 }
 

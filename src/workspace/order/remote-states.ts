@@ -1,5 +1,6 @@
 import type { Resource } from "../../config/blocks/resource.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { possibleWorkspaces } from "../../load/deployments/index.js";
 import { assemble } from "../../load/read-root.js";
 import type { Dependency, Root } from "../../load/root.js";
 import { displayPath } from "../../util/paths.js";
@@ -64,7 +65,8 @@ export class RemoteStates {
 
   private placeOf(root: Root): StatePlace | undefined {
     const { directory, loader } = root;
-    const workspaces = root.workspaces.length > 0 ? root.workspaces : ["default", ANY_NAME];
+    const named = possibleWorkspaces(root);
+    const workspaces = named ?? ["default", ANY_NAME];
     const passed = assemble(root).backend;
     if (passed) return statePlace(passed.type, passedSettings(passed.config), workspaces, directory);
     const { backend, cloud } = loader.loadModule(directory);
@@ -72,7 +74,7 @@ export class RemoteStates {
     const settings = backendSettings(root, (backend ?? cloud)?.block, scope);
     if (!cloud) return statePlace(backend?.type ?? "local", settings, workspaces, directory);
     // A `cloud` block has no default workspace. If it selects by tags, its workspaces could have any name.
-    return statePlace("cloud", settings, root.workspaces.length > 0 ? workspaces : [ANY_NAME], directory);
+    return statePlace("cloud", settings, named ?? [ANY_NAME], directory);
   }
 }
 

@@ -2,12 +2,36 @@ import { dirname, isAbsolute } from "node:path";
 import type { FileAccess } from "../../../hcl/functions/files.js";
 import type { Assumptions } from "../../../instances/errors/errors.js";
 import { withLateFiles } from "../../../instances/errors/late-files.js";
+import { namesItsFiles, workspaceOf } from "../../../load/deployments/index.js";
+import { readTfvars } from "../../../load/deployments/variable-file.js";
+import type { Files } from "../../../load/files.js";
 import { repositoryOf } from "../../../load/repository/index.js";
 import type { LoadedRoot } from "../../../load/root.js";
-import { isSetByLooseFile, showsFurtherValues } from "./further-values.js";
+import { memoize } from "../../../util/memoize.js";
+import { isWithin } from "../../../util/paths.js";
 
 /** A check must stay quick, and it only warns of what it leaves out. */
 const MAX_WORK_OF_CHECK = 30_000_000;
+
+/** The variables that some files may set. Undefined if that may be any. */
+const namesSetBy = memoize((paths: readonly string[], files: Files): ReadonlySet<string> | undefined => {
+  const lists = paths.map((path) => readTfvars(files, path).names);
+  return lists.includes(undefined) ? undefined : new Set(lists.flatMap((names) => names ?? []));
+});
+
+/** Whether a plan may get values besides those that tftree has given it, so that a default may not be used. */
+function mayGetFurtherValues(root: LoadedRoot, unset: readonly string[]): boolean {
+  const { deployment, config, directory, files } = root;
+  if (!deployment && root.deployments().some(({ inputs }) => inputs.length > root.variableFiles.length)) return true;
+  if (namesItsFiles(root)) return false;
+  // HCP Terraform keeps variables with the workspace.
+  if (config.module.cloud || config.module.backend?.type === "remote") return true;
+  const { inputs = [], strayFiles = [] } = deployment ?? root.deployments()[0] ?? {};
+  // An example with no real file beside it is the model of one that is not committed.
+  if (inputs.length === 0 && strayFiles.some((file) => isWithin(file, directory))) return true;
+  const names = namesSetBy(strayFiles, files);
+  return unset.some((name) => names?.has(name) ?? true);
+}
 
 /** Defaults hold only in a folder that is deployed, and only if no sign shows that its plans get further values. */
 function usesDefaults(root: LoadedRoot): boolean {
@@ -19,8 +43,14 @@ function usesDefaults(root: LoadedRoot): boolean {
     return input !== undefined && !("origin" in input && input.origin === "environment");
   });
   const isDeployed = root.role.kind === "root" || (root.role.kind === "undecided" && hasOwnValues);
+  const unset = variables.filter((variable) => !isGiven(variable));
+  if (!isDeployed || !unset.every((variable) => variable.default)) return false;
   return (
-    isDeployed && variables.every((variable) => variable.default || isGiven(variable)) && !showsFurtherValues(root)
+    unset.length === 0 ||
+    !mayGetFurtherValues(
+      root,
+      unset.map(({ name }) => name),
+    )
   );
 }
 
@@ -35,14 +65,19 @@ function withAbsolutePathsOnly(files: FileAccess): FileAccess {
   };
 }
 
-/** What a check may take for granted about a root. */
+/** What is certain of a root's plan. What a file sets that is only assumed to be passed is unknown. */
 export function assumptionsFor(root: LoadedRoot): Assumptions {
   const likely = likelyAssumptionsFor(root);
-  const isTooBold = !likely.inputs.unknownInputs && isSetByLooseFile(root);
-  return isTooBold ? { ...likely, inputs: { ...likely.inputs, unknownInputs: true } } : likely;
+  const assumed = root.deployment?.inputs.filter(({ isCertain }) => !isCertain) ?? [];
+  if (assumed.length === 0) return likely;
+  const doubtful = new Set<unknown>(
+    assumed.flatMap(({ file }) => [...readTfvars(root.files, file).attributes.values()]),
+  );
+  const variables = new Map([...(likely.inputs.variables ?? [])].filter(([, input]) => !doubtful.has(input)));
+  return { ...likely, inputs: { ...likely.inputs, variables, unknownInputs: true } };
 }
 
-/** The same without a look at the rest of the repository. It may take more for granted, and never less. */
+/** The same with the values of the assumed files too. */
 export function likelyAssumptionsFor(root: LoadedRoot): Assumptions {
   const { inputs } = root.config;
   const isIgnored = (path: string): boolean => repositoryOf(root.files, dirname(path)).ignores(path);
@@ -56,7 +91,7 @@ export function likelyAssumptionsFor(root: LoadedRoot): Assumptions {
       unknownInputs: inputs.unknownInputs || !usesDefaults(root),
     },
     options: {
-      unknownWorkspace: root.workspaces.length !== 1 && (inputs.workspace?.() ?? "default") === "default",
+      unknownWorkspace: workspaceOf(root, root.deployment) === undefined,
       maxWork: MAX_WORK_OF_CHECK,
       unknownRootFolder: isLibrary,
     },

@@ -1,7 +1,8 @@
-import type { Diagnostic } from "../../../diagnostics/diagnostic.js";
+import type { Diagnostic, DiagnosticDeployment } from "../../../diagnostics/diagnostic.js";
 import type { FileAccess } from "../../../hcl/functions/files.js";
 import { type Assumptions, valueErrors } from "../../../instances/errors/errors.js";
 import { ENCRYPTED, encryptedFile } from "../../../load/git-crypt.js";
+import type { LoadedRoot } from "../../../load/root.js";
 import { memoize } from "../../../util/memoize.js";
 import type { RootContext } from "../../root-context.js";
 import { touchesNameMistake } from "../names/findings.js";
@@ -20,21 +21,48 @@ function notingEncrypted(files: FileAccess, encrypted: Set<string>): FileAccess 
   };
 }
 
+export function deploymentOf({ directory, deployment }: LoadedRoot): DiagnosticDeployment {
+  return { root: directory, deployment: deployment?.name };
+}
+
+function placeOf({ code, range }: Diagnostic): string {
+  return `${range?.source.filename}:${range?.start}:${code}`;
+}
+
+/** Errors that hold for one deployment. Those that are not among the `certain` ones become warnings. */
+export function gradedFor(plan: LoadedRoot, found: readonly Diagnostic[], certain = found): Diagnostic[] {
+  const places = new Set(certain.filter(({ severity }) => severity === "error").map(placeOf));
+  const deployments = [deploymentOf(plan)];
+  return found.map((item) => ({ ...item, severity: places.has(placeOf(item)) ? "error" : "warning", deployments }));
+}
+
+function isGuessed({ deployment }: LoadedRoot): boolean {
+  return deployment?.inputs.some(({ isCertain }) => !isCertain) ?? false;
+}
+
+/** The errors that the plan of one deployment meets in its values. */
+export function planFindings(plan: LoadedRoot, adapt = (assumptions: Assumptions) => assumptions): Diagnostic[] {
+  const errorsUnder = (assumptions: Assumptions): Diagnostic[] =>
+    valueErrors(plan.config, adapt(assumptions), plan.diagnostics, () => false);
+  const found = errorsUnder(likelyAssumptionsFor(plan));
+  return gradedFor(plan, found, found.length > 0 && isGuessed(plan) ? errorsUnder(assumptionsFor(plan)) : found);
+}
+
 function evaluateRoot(root: RootContext): Diagnostic[] {
-  const fresh = new Set([...root.config].map(({ module }) => module).filter((module) => root.isNew(module, "values")));
   const encrypted = new Set<string>();
-  const errorsUnder = ({ inputs, options }: Assumptions): Diagnostic[] => {
-    const unvalidated = new Set(fresh);
+  const adapt = ({ inputs, options }: Assumptions): Assumptions => {
     const files = inputs.files && notingEncrypted(inputs.files, encrypted);
-    const assumptions = { inputs: { ...inputs, files }, options: { ...options, peeks: root.peeks } };
-    return valueErrors(root.config, assumptions, root.diagnostics, (module) => unvalidated.delete(module));
+    return { inputs: { ...inputs, files }, options: { ...options, peeks: root.peeks } };
   };
-  // Most roots have no error even so, and are spared the search of the repository.
-  const likely = likelyAssumptionsFor(root);
-  let found = errorsUnder(likely);
-  const certain = found.length > 0 ? assumptionsFor(root) : likely;
-  if (certain.inputs.unknownInputs !== likely.inputs.unknownInputs) found = errorsUnder(certain);
-  const errors = found.filter(({ range }) => !(range && touchesNameMistake(root, range)));
+  // No input changes what validation finds, so that is done once for each module.
+  const { inputs, options } = adapt(likelyAssumptionsFor(root.plans()[0] ?? root));
+  const validation = { inputs, options, onlyValidation: true };
+  const invalid = valueErrors(root.config, validation, root.diagnostics, (module) => root.isNew(module, "values"));
+  const found = [...invalid, ...root.plans().flatMap((plan) => planFindings(plan, adapt))];
+  const places = new Set(invalid.map(placeOf));
+  const errors = found.filter(
+    (item) => !(item.deployments && places.has(placeOf(item))) && !(item.range && touchesNameMistake(root, item.range)),
+  );
   return [...errors, ...Array.from(encrypted, encryptedFile)];
 }
 

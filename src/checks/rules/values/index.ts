@@ -1,4 +1,4 @@
-import type { Code } from "../../../diagnostics/codes/index.js";
+import { CODES, type Code } from "../../../diagnostics/codes/index.js";
 import { builtInRule, type Rule } from "../../rule.js";
 import { valueFindings } from "./findings.js";
 
@@ -22,7 +22,9 @@ export const VALUE_RULES: readonly Rule[] = CODES_OF_VALUES.map((code) =>
   builtInRule(code, {
     root(root, report) {
       for (const finding of valueFindings(root)) {
-        if (finding.code === code && finding.range) report(finding.range, finding.detail, finding.related);
+        const { range, detail, related, deployments, severity } = finding;
+        const isAssumed = severity !== CODES[code][0];
+        if (finding.code === code && range) report(range, detail, { related, deployments, isAssumed });
       }
     },
   }),
