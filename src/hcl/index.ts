@@ -1,3 +1,4 @@
+export { commentsOf } from "./comments.js";
 export { isIdentifier } from "./native/characters.js";
 export { type NodeAt, nodeAt } from "./node-at.js";
 export { parseExpression, parseTemplate } from "./parse.js";

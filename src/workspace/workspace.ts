@@ -1,5 +1,7 @@
 import { resolve } from "node:path";
+import type { Config } from "../config/config.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { formatRange } from "../diagnostics/source.js";
 import { Loader, type LoadOptions } from "../load/loader.js";
 import { type Project, rootsBlocksFor } from "../load/project/project.js";
 import { repositoryOf } from "../load/repository/index.js";
@@ -12,6 +14,7 @@ import { dependenciesAmong, findDependencies, mayFollowOthers } from "./order/de
 import { type RootDependencies, RootOrder } from "./order/root-order.js";
 import { type Found, type SearchOptions, searchBelow } from "./search.js";
 import { Survey, type WorkspaceRoot } from "./survey.js";
+import { type VariableUse, variableUses } from "./variable-uses.js";
 
 /** How to search and load a repository. */
 export interface WorkspaceOptions extends LoadOptions, SearchOptions {
@@ -100,6 +103,24 @@ export class Workspace {
   /** The tree of each root. One that no change has reached is the same object as before. */
   loadRoots(): LoadedRoot[] {
     return this.roots().map(({ directory }) => this.loader.loadConfig(directory));
+  }
+
+  /** The tree of each entry point, so that every module is in one. As with `loadRoots`, unchanged trees stay the same. */
+  loadAll(): LoadedRoot[] {
+    return this.entryPoints().map((folder) => this.loader.loadConfig(folder));
+  }
+
+  /** The `module` blocks that call a folder, also those of test runs: for each, one node that it leads to. */
+  callersOf(directory: string): Config[] {
+    const folder = this.loader.root(directory).directory;
+    const nodes = this.loadAll().flatMap(({ config }) => config.withTests());
+    const called = nodes.filter(({ call, module }) => call && module.directory === folder);
+    return [...new Map(called.map((node) => [node.callRange && formatRange(node.callRange), node])).values()];
+  }
+
+  /** Every place that names a variable of the module in a folder, besides its declaration. */
+  usesOfVariable(directory: string, name: string): VariableUse[] {
+    return variableUses(this.loadAll(), this.loader.root(directory).directory, name);
   }
 
   /** The roots that need a new plan after these paths were changed, added or removed. It never misses one. */

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { type Config, type ConfigOrRoot, configOf } from "../../config/config.js";
 import { type ModulePart, partNamed, partsByAddress, partsOf } from "../../config/walk/parts.js";
 import { type Site, walkPart } from "../../config/walk/sites.js";
@@ -84,6 +85,17 @@ export class ReferenceGraph {
   /** The place in the source of an address. One that goes on, as `aws_vpc.main.tags.Name` does, leads into the block. */
   locate(address: string): Range | undefined {
     return locate(this.config.root, address)?.range;
+  }
+
+  /** The reference at an offset of a file, as for an editor's cursor. Where one holds another, the inner one. */
+  referenceAt(path: string, offset: number): ResolvedReference | undefined {
+    const filename = resolve(path);
+    const config = [...this.config].find(({ module }) =>
+      module.files.some(({ source }) => source.filename === filename),
+    );
+    return (config ? this.declarations(config) : [])
+      .flatMap((declared) => this.referencesFrom(declared))
+      .findLast(({ range }) => range.source.filename === filename && range.start <= offset && offset <= range.end);
   }
 
   /** The references that a declaration holds, in source order. */
