@@ -17,6 +17,7 @@ const GAP_CODES: ReadonlySet<string> = new Set<Code>([
   "unsearched-folder",
   "values-not-checked",
   "withheld-file",
+  "wrapper-not-followed",
 ]);
 
 /** Whether a warning says why an answer may be incomplete. Unlike one about style, it matters wherever it arises. */

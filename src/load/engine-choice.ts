@@ -1,28 +1,37 @@
+import { resolve } from "node:path";
 import { configurationFiles, withoutExtension } from "../config/file-names.js";
+import type { Module } from "../config/module.js";
+import type { FeatureUse } from "../config/releases/feature-use.js";
+import { lackingInModule } from "../config/releases/lacking-features.js";
+import { hasErrors } from "../diagnostics/diagnostic.js";
+import { type Range, textOf } from "../diagnostics/source.js";
 import { DEFAULT_ENGINE, ENGINE_NAMES, ENGINES, type EngineName } from "../engines/engines.js";
-import { childPath } from "../util/paths.js";
+import { ALWAYS, FEATURES, type FeatureName } from "../engines/features.js";
+import type { Attribute } from "../hcl/syntax.js";
+import { childPath, isWithin, upwards } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
+import { readModule } from "./folder-reader.js";
 import type { LoadOptions } from "./loader.js";
 import type { Project } from "./project/project.js";
+import { repositoryOf } from "./repository/repository.js";
 import type { Evidence, Root } from "./root.js";
 import { LOCK_FILE_NAME } from "./root-folder.js";
-import { nearestPins } from "./version-files.js";
+import { UNIT_FILES } from "./terragrunt/unit-folder.js";
+import { nearestEngine, nearestRelease } from "./version-files.js";
 
-type Engine = Pick<Root, "engine" | "engineEvidence">;
-type Release = Pick<Root, "engineVersion" | "engineVersionEvidence">;
+type EngineChoice = Pick<Root, "engine" | "engineEvidence">;
+type ReleaseChoice = Pick<Root, "engineVersion" | "engineVersionEvidence">;
 
-function because(engine: EngineName, kind: Evidence["kind"], file?: string): Engine {
+function because(engine: EngineName, kind: Evidence["kind"], file?: string): EngineChoice {
   return { engine, engineEvidence: { kind, file } };
 }
 
-/** Files that name both engines say that both are installed, not which one is used. */
-function byVersionFile(files: Files, folder: string): Engine | undefined {
-  const [first, ...others] = nearestPins(files, folder);
-  if (!first || others.some(({ engine }) => engine !== first.engine)) return undefined;
-  return because(first.engine, "version-file", first.file);
+function byVersionFile(files: Files, folder: string): EngineChoice | undefined {
+  const named = nearestEngine(files, folder);
+  return named && because(named.engine, "version-file", named.file);
 }
 
-function byLockFile(files: Files, folder: string, names: readonly string[]): Engine | undefined {
+function byLockFile(files: Files, folder: string, names: readonly string[]): EngineChoice | undefined {
   if (!names.includes(LOCK_FILE_NAME)) return undefined;
   const file = childPath(folder, LOCK_FILE_NAME);
   const source = files.source(file);
@@ -33,7 +42,7 @@ function byLockFile(files: Files, folder: string, names: readonly string[]): Eng
 }
 
 /** A file that only one engine reads. One with a twin for the other engine shows only that both are supported. */
-function byExtension(folder: string, names: readonly string[]): Engine | undefined {
+function byExtension(folder: string, names: readonly string[]): EngineChoice | undefined {
   const common = new Set(configurationFiles(names, ENGINES[DEFAULT_ENGINE]).map(withoutExtension));
   for (const engine of ENGINE_NAMES) {
     const name = configurationFiles(names, ENGINES[engine]).find((file) => !common.has(withoutExtension(file)));
@@ -42,8 +51,90 @@ function byExtension(folder: string, names: readonly string[]): Engine | undefin
   return undefined;
 }
 
+/** A quick test for what `openTofuUse` looks for. */
+const MAY_NEED_OPENTOFU =
+  /registry\.opentofu\.org|oci:\/\/|tofu\.|(?:base64gunzip|cidrcontains|urldecode|assume[a-z]+)\s*\(|(?:encryption|language)"?\s*:?\s*\{|(?:lifecycle|provider\s*"[^"\n]*")\s*\{[^{}]*\b(?:enabled|for_each)\b/;
+/** OpenTofu allows these, but they are also among the most common mistakes in code for Terraform. */
+const LIKELY_MISTAKES: readonly FeatureName[] = ["computed-backend", "computed-prevent-destroy", "foreign-settings"];
+
+/** A place in a module that only OpenTofu takes, or that names its registry. */
+function openTofuUse(module: Module): Range | undefined {
+  const isOnRegistry = ({ expression }: Attribute): boolean => /"registry\.opentofu\.org\//.test(textOf(expression));
+  const sources = [...module.requiredProviders.values()].map(({ attribute }) => attribute);
+  for (const { source } of module.calls.values()) if (source) sources.push(source);
+  const isOwn = ({ feature, mistake }: FeatureUse): boolean =>
+    !mistake && !FEATURES[feature].since.terraform && !LIKELY_MISTAKES.includes(feature);
+  const fromOci = sources.find(({ expression }) => textOf(expression).startsWith('"oci://'));
+  // With errors, it is no better code for OpenTofu: `for_each` in a provider with no alias, for one.
+  const use = hasErrors(module.diagnostics) ? undefined : lackingInModule(module, ALWAYS).find(isOwn);
+  return (sources.find(isOnRegistry) ?? fromOci)?.expression ?? use?.range;
+}
+
+/** The folder's own code, or that of the local modules that it calls. */
+function byCode(files: Files, start: string): EngineChoice | undefined {
+  const read = (folder: string, engine: EngineName): Module | undefined => {
+    const module = readModule(files, folder, engine);
+    return module instanceof FileProblem ? undefined : module;
+  };
+  const folders = new Set([start]);
+  for (const folder of folders) {
+    const { use, called } = files.remember(`engine-signs:${folder}`, () => {
+      // Most roots turn out to be Terraform's, and then need this parse anyway.
+      const module = read(folder, DEFAULT_ENGINE);
+      const other = module?.files.some(({ source }) => MAY_NEED_OPENTOFU.test(source.text)) && read(folder, "opentofu");
+      const sources = Array.from(module?.calls.values() ?? [], ({ source }) =>
+        source ? textOf(source.expression) : "",
+      );
+      const paths = sources.flatMap((text) => /^"(\.\.?\/[^"$]*)"$/.exec(text)?.[1] ?? []);
+      return { use: other && openTofuUse(other), called: paths.map((path) => files.realPath(resolve(folder, path))) };
+    });
+    if (use) return because("opentofu", "code", use.source.filename);
+    for (const path of called) if (typeof path === "string") folders.add(path);
+  }
+  return undefined;
+}
+
+/** Where version files name both engines, a `required_version` may admit only OpenTofu's release. */
+function byRequiredVersion(files: Files, folder: string): EngineChoice | undefined {
+  const [terraform, opentofu] = ENGINE_NAMES.map((engine) => nearestRelease(files, folder, engine));
+  if (!terraform?.release || !opentofu?.release) return undefined;
+  const module = readModule(files, folder, DEFAULT_ENGINE);
+  const admits = (release: string): boolean =>
+    module instanceof FileProblem || module.requiredVersions.every(({ constraints }) => constraints.allows(release));
+  return !admits(terraform.release) && admits(opentofu.release)
+    ? because("opentofu", "version-file", opentofu.file)
+    : undefined;
+}
+
+function isUnit(names: readonly string[]): boolean {
+  return names.some((name) => UNIT_FILES.includes(name));
+}
+
+/** A lock file for each engine that the units at some depth below a folder use. */
+function unitLocksBelow(files: Files, folder: string, depth: number): EngineChoice[] {
+  return files.remember(`unit-locks:${depth}:${folder}`, () => {
+    const names = files.namesIn(folder);
+    if (depth === 0) return isUnit(names) ? [byLockFile(files, folder, names) ?? []].flat() : [];
+    const inner = files.listOrEmpty(folder).filter(({ name, kind }) => kind === "directory" && !name.startsWith("."));
+    const found = inner.flatMap(({ name }) => unitLocksBelow(files, childPath(folder, name), depth - 1));
+    return ENGINE_NAMES.flatMap((name) => found.find(({ engine }) => engine === name) ?? []);
+  });
+}
+
+/** For a unit with no lock file, those of the nearest units that have one, if they agree: `../b`, or else `../../prod/b`. */
+function bySiblings(files: Files, unit: string): EngineChoice | undefined {
+  const { isGit, top } = repositoryOf(files, unit);
+  const above = [...upwards(unit)].slice(1, isGit ? 4 : 2).filter((folder) => !isGit || isWithin(folder, top));
+  for (const [index, folder] of above.entries()) {
+    const [first, other] = unitLocksBelow(files, folder, index + 1);
+    // What only confirms the default must not hide a sign in the unit's source.
+    if (first) return other || first.engine === DEFAULT_ENGINE ? undefined : first;
+  }
+  return undefined;
+}
+
 /** The engine of a folder, given by its real path, from the first evidence that there is. */
-export function chooseEngine(files: Files, folder: string, project: Project, options: LoadOptions): Engine {
+export function chooseEngine(files: Files, folder: string, project: Project, options: LoadOptions): EngineChoice {
   if (options.engine) return because(options.engine, "option");
   if (project.engine) return because(project.engine, "project-file", project.file);
   const names = files.namesIn(folder);
@@ -51,6 +142,9 @@ export function chooseEngine(files: Files, folder: string, project: Project, opt
     byVersionFile(files, folder) ??
     byLockFile(files, folder, names) ??
     byExtension(folder, names) ??
+    byCode(files, folder) ??
+    byRequiredVersion(files, folder) ??
+    (isUnit(names) ? bySiblings(files, folder) : undefined) ??
     because(DEFAULT_ENGINE, "default")
   );
 }
@@ -62,13 +156,13 @@ export function chooseRelease(
   project: Project,
   options: LoadOptions,
   engine: EngineName,
-): Release {
+): ReleaseChoice {
   if (options.engineVersion) return { engineVersion: options.engineVersion, engineVersionEvidence: { kind: "option" } };
   if (project.engineVersion && (project.engine ?? engine) === engine) {
     const engineVersionEvidence: Evidence = { kind: "project-file", file: project.file };
     return { engineVersion: project.engineVersion, engineVersionEvidence };
   }
-  const [pin] = nearestPins(files, folder, engine);
+  const pin = nearestRelease(files, folder, engine);
   if (!pin?.release) return { engineVersion: undefined, engineVersionEvidence: undefined };
   return { engineVersion: pin.release, engineVersionEvidence: { kind: "version-file", file: pin.file } };
 }

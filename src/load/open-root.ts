@@ -15,6 +15,7 @@ import { unitRoot } from "./terragrunt/root.js";
 import { mayBeUnit } from "./terragrunt/unit-folder.js";
 import { versionFileWarnings } from "./version-files.js";
 import type { WorkingFolder } from "./working-folder.js";
+import { wrappedRoot } from "./wrappers.js";
 
 /** Gathers the facts about a folder, given by its real path, that need none of its module's files. */
 export function openRoot(loader: Loader, directory: string): Root {
@@ -46,7 +47,7 @@ export function openRoot(loader: Loader, directory: string): Root {
     files,
     assemble: () => (stackFile ? withUnreadStack(directory, stackFile) : { directory }),
   };
-  return mayBeUnit(files, directory) ? unitRoot(folder) : folder;
+  return wrappedRoot(mayBeUnit(files, directory) ? unitRoot(folder) : folder);
 }
 
 function withUnreadStack(directory: string, name: string): WorkingFolder {

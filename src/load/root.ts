@@ -19,6 +19,7 @@ export interface Evidence {
     | "version-file"
     | "lock-file"
     | "tofu-file"
+    | "code"
     | "own-file"
     | "shared-file"
     | "default";

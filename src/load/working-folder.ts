@@ -63,6 +63,8 @@ export interface WorkingFolder {
   readonly variables?: readonly (VariableOption | Source | UnknownVariables)[] | undefined;
   /** True if further values are passed whose names are not known, so that no default can be relied on. */
   readonly hasUnknownInputs?: boolean | undefined;
+  /** Why those are unknown, for an answer that turns out to need them. */
+  readonly inputsGap?: Diagnostic | undefined;
   /** The backend whose settings are passed to `init`, if any are. */
   readonly backend?: { readonly type: string; readonly config: Value } | undefined;
   /** The real paths of the files and folders that it was put together from, also of those that were missing. */

@@ -11,6 +11,7 @@ import { GitIgnore } from "../load/repository/ignore.js";
 import { checkoutGaps, repositoryOf, SKIPPED_FOLDERS } from "../load/repository/index.js";
 import { exclusions, type PathRules } from "../load/repository/path-rules.js";
 import { isTerragruntFile } from "../load/terragrunt/unit-folder.js";
+import { mayBeMarker, ungeneratedRoots } from "../load/wrappers.js";
 import { compareText } from "../util/order.js";
 import { childPath, displayPath, isWithin, upwards } from "../util/paths.js";
 import { Problem } from "../util/problem.js";
@@ -43,6 +44,7 @@ export function searchBelow(loader: Loader, directories: readonly string[], opti
   const starts: string[] = [];
   const folders = new Set<string>();
   const terragruntFolders = new Set<string>();
+  const markedFolders = new Set<string>();
   const projects = new Set<Project>();
   const diagnostics: Diagnostic[] = [];
   for (const directory of directories) {
@@ -58,6 +60,7 @@ export function searchBelow(loader: Loader, directories: readonly string[], opti
       if (folder === undefined) continue;
       for (const { name, isFolder } of search.list(folder)) {
         if (isFolder) waiting.push(childPath(folder, name));
+        else if (mayBeMarker(name)) markedFolders.add(folder);
         else (isTerragruntFile(name) ? terragruntFolders : folders).add(folder);
       }
     }
@@ -65,6 +68,11 @@ export function searchBelow(loader: Loader, directories: readonly string[], opti
     for (const project of search.projects) projects.add(project);
     diagnostics.push(...search.diagnostics, ...checkoutGaps(loader.files, start, (folder) => search.skips(folder)));
   }
+  const holders = new Set(
+    markedFolders.size > 0 ? [...folders, ...terragruntFolders].flatMap((path) => [...upwards(path)]) : [],
+  );
+  for (const folder of markedFolders)
+    if (!holders.has(folder)) diagnostics.push(...ungeneratedRoots(loader.files, folder));
   return {
     starts,
     folders: [...folders].sort(compareText),
@@ -154,7 +162,11 @@ export class Search {
         // One file is enough to show that the folder is a module.
         shown.push({ name, isFolder: false });
         wantsModuleFile = false;
-      } else if (this.start !== undefined && isTerragruntFile(name) && !this.isIgnored(ignored, child, false)) {
+      } else if (
+        this.start !== undefined &&
+        (isTerragruntFile(name) || mayBeMarker(name)) &&
+        !this.isIgnored(ignored, child, false)
+      ) {
         shown.push({ name, isFolder: false });
       }
     }

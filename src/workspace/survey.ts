@@ -7,6 +7,7 @@ import { projectRole, roleOf } from "../load/role.js";
 import type { Role, Root, RootSign } from "../load/root.js";
 import { LOCK_FILE_NAME } from "../load/root-folder.js";
 import { discoverUnits, type FoundUnits } from "../load/terragrunt/discovery.js";
+import { isSharedByWrapper } from "../load/wrappers.js";
 import { compareText } from "../util/order.js";
 import { CallGraph, type Progress, reach } from "./call-graph.js";
 import { Coverage } from "./coverage.js";
@@ -44,7 +45,8 @@ export class Survey {
     const isDeclared = (folder: string): boolean => projectRole(loader.root(folder))?.kind === "root";
     const { units, parts, diagnostics } =
       found.terragruntFolders.length > 0 ? discoverUnits(loader, found.terragruntFolders) : NO_UNITS;
-    const isPart = (folder: string): boolean => (linked.has(folder) || parts.has(folder)) && !isDeclared(folder);
+    const isPart = (folder: string): boolean =>
+      (linked.has(folder) || parts.has(folder) || isSharedByWrapper(loader.files, folder)) && !isDeclared(folder);
     this.diagnostics = diagnostics;
     this.folders = [...new Set([...found.folders.filter((folder) => !isPart(folder)), ...units])].sort(compareText);
     this.unitParts = [...parts].filter((folder) => loader.files.namesIn(folder).some(isConfigurationFile));

@@ -9,7 +9,7 @@ import { type FeatureUse, isLacking } from "./feature-use.js";
 
 const usesByRelease = /* @__PURE__ */ memoize((_module: Module) => new Map<string, readonly FeatureUse[]>());
 
-function lackingInModule(module: Module, release: string): readonly FeatureUse[] {
+export function lackingInModule(module: Module, release: string): readonly FeatureUse[] {
   let uses = usesByRelease(module).get(release);
   if (!uses) {
     const engine = ENGINES[module.engine];

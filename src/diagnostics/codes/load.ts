@@ -8,6 +8,7 @@ export const LOAD_CODES = {
   "encrypted-file": ["warning", "File is encrypted"],
   "withheld-file": ["warning", "File is not the repository's own"],
   "stack-partly-read": ["warning", "Terraform Stack is read only in part"],
+  "wrapper-not-followed": ["warning", "Another tool supplies a part of this answer"],
   "invalid-version-file": ["warning", "Version file cannot be read"],
   "unreadable-module": ["error", "Module's folder cannot be read"],
   "module-not-checked-out": ["warning", "Module is not in this checkout"],

@@ -126,6 +126,8 @@ export class CallWalk {
       this.giveUp(module.diagnostics.find(({ severity }) => severity === "error") ?? module.diagnostics[0]);
     }
     for (const gap of gaps) {
+      // What a wrapper adds to a root is among its `reads`. Only a template, which has a range, may name anything.
+      if (gap.code === "wrapper-not-followed" && !gap.range) continue;
       if (gap.code === "terragrunt-unknown-value") this.addFilesForProgram(gap);
       else if (!HARMLESS_GAPS.includes(gap.code)) this.giveUp(gap);
     }
