@@ -190,7 +190,3 @@ export function nearestEngine(files: Files, start: string): { engine: EngineName
 export function versionFileWarnings(files: Files, start: string): readonly Diagnostic[] {
   return nearestVersionFiles(files, start).diagnostics;
 }
-
-export function nearestPins(files: Files, start: string, tool: Tool): readonly ToolRelease[] {
-  return nearestVersionFiles(files, start, tool).releases;
-}

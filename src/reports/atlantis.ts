@@ -1,14 +1,16 @@
-import { posix } from "node:path";
+import { dirname, posix } from "node:path";
 import { expand as expandBraces } from "brace-expansion";
 import * as yaml from "js-yaml";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
-import { DEFAULT_ENGINE } from "../engines/engines.js";
 import { type Deployment, selectedDeployments } from "../load/deployments/index.js";
-import { enclosingRepository } from "../load/repository.js";
+import { repositoryOf } from "../load/repository/index.js";
 import type { Root } from "../load/root.js";
-import { displayPath } from "../util/paths.js";
+import { STACK_FILE, STACK_FOLDER } from "../load/terragrunt/unit-folder.js";
+import { addToGroup } from "../util/groups.js";
+import { displayPath, upwards } from "../util/paths.js";
 import { quote } from "../util/wording.js";
 import { ReadGlobs } from "../workspace/affected/read-globs.js";
+import { RootOrder } from "../workspace/order/root-order.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 /** The text of an `atlantis.yaml`. */
@@ -20,14 +22,47 @@ export interface AtlantisFile {
 
 const HEADER = "# Written by: tftree roots --format atlantis\n";
 const UNITS_NOTE = "# Terragrunt units need a workflow that runs terragrunt. Set one in the server's repos.yaml.\n";
+const STACKS_NOTE =
+  "# The units of a Terragrunt stack are one project, whose workflow must run: terragrunt stack run\n";
 const FILES_NOTE = '# Some projects need a workflow that passes -var-file. "tftree roots --json" lists their files.\n';
 /** Atlantis reads these in `dir` as a glob, and then allows no `name`. */
 const GLOB_CHARACTERS = /[*?[\\]/g;
 const REFUSED_WORKSPACE = /^$|^[-~]|\.\.|[/\\$\s\p{Cc}]/u;
 
+/**
+ * Atlantis drops a project whose folder is not in the checkout. So a unit that a Terragrunt stack generates is planned
+ * from that stack's folder.
+ */
+function projectFolder({ files, directory, kind }: Root): string {
+  const repository = repositoryOf(files, directory);
+  const isMissing = (folder: string): boolean =>
+    files.kind(folder) !== "directory" || folder.includes(STACK_FOLDER) || repository.ignores(folder, true);
+  let folder = directory;
+  while (kind === "unit" && dirname(folder) !== folder && isMissing(folder)) folder = dirname(folder);
+  if (folder === directory) return directory;
+  return [...upwards(folder)].find((above) => files.namesIn(above).includes(STACK_FILE)) ?? directory;
+}
+
 /** Atlantis's paths start at the top of the repository. */
-function dirOf({ files, directory, project }: Root): string {
-  return displayPath(directory, enclosingRepository(files, directory) ?? (project.directory || undefined));
+function dirOf(root: Root): string {
+  const { isGit, top } = repositoryOf(root.files, root.directory);
+  return displayPath(projectFolder(root), isGit ? top : root.project.directory || undefined);
+}
+
+/** The order of the projects' folders. */
+function orderOf(byFolder: ReadonlyMap<string, readonly Root[]>, order: RootOrder): RootOrder {
+  const folders = new Map(
+    [...byFolder].flatMap(([folder, roots]) => roots.map(({ directory }) => [directory, folder] as const)),
+  );
+  const entries = Array.from(byFolder, ([folder, roots]) => {
+    const all = roots.flatMap(({ directory }) => order.after(directory));
+    const after = all.map(({ directory, range }) => ({ directory: folders.get(directory) ?? directory, range }));
+    return [
+      folder,
+      { after: after.filter(({ directory }) => directory !== folder), diagnostics: [], complete: true },
+    ] as const;
+  });
+  return new RootOrder(new Map(entries));
 }
 
 function whyUnfit(root: Root): string | undefined {
@@ -70,7 +105,6 @@ class Names {
 /** A project for each deployment, planned when a file that it reads changes, and in a valid order. */
 export function formatAtlantis(workspace: Workspace): AtlantisFile {
   const diagnostics: Diagnostic[] = [];
-  const order = workspace.order();
   const roots = workspace.roots().filter((root) => {
     const reason = whyUnfit(root);
     if (reason) diagnostics.push(leftOut(displayPath(root.directory), reason));
@@ -78,7 +112,20 @@ export function formatAtlantis(workspace: Workspace): AtlantisFile {
   });
   const globs = new ReadGlobs(workspace);
   const names = new Names();
-  const projects = roots.flatMap((root) => {
+  const byFolder = new Map<string, Root[]>();
+  for (const root of roots) addToGroup(byFolder, projectFolder(root), root);
+  const order = orderOf(byFolder, workspace.order());
+  /** What one unit of a stack leaves out, another may read. So there are no exclusions. */
+  const readByStack = (folder: string, units: readonly Root[]): string[] => {
+    const all = units.flatMap((unit) =>
+      selectedDeployments(unit)
+        .flatMap((deployment) => globs.of(unit, deployment))
+        .flatMap((glob) => (glob.startsWith("!") ? [] : posix.join(displayPath(unit.directory, folder), glob))),
+    );
+    return [...new Set(all)].sort();
+  };
+  const projects = [...byFolder].flatMap(([folder, members]) => {
+    const root = members[0] as Root;
     const path = dirOf(root);
     const dir = path.replace(GLOB_CHARACTERS, "\\$&");
     return selectedDeployments(root).flatMap((deployment) => {
@@ -90,14 +137,18 @@ export function formatAtlantis(workspace: Workspace): AtlantisFile {
         );
         return [];
       }
-      const whenModified = [...globs.of(root, deployment), ...exclusionsOf(root)];
+      const isStack = members.some(({ directory }) => directory !== folder);
+      const whenModified = isStack
+        ? readByStack(folder, members)
+        : [...globs.of(root, deployment), ...exclusionsOf(root)];
       return {
         name: dir === path ? names.next(dir, name) : undefined,
         dir,
         workspace: deployment.workspace,
-        terraform_distribution: root.engine === DEFAULT_ENGINE ? undefined : root.engine,
+        // With none, the server's default applies, which is right only if the repository says nothing either.
+        terraform_distribution: root.engineEvidence.kind === "default" && !root.engineVersion ? undefined : root.engine,
         terraform_version: root.engineVersion && `v${root.engineVersion}`,
-        execution_order_group: order.stageOf(root.directory),
+        execution_order_group: order.stageOf(folder),
         autoplan: { enabled: true, when_modified: whenModified },
       };
     });
@@ -106,5 +157,7 @@ export function formatAtlantis(workspace: Workspace): AtlantisFile {
   const body = yaml.dump({ version: 3, projects }, { lineWidth: -1, noRefs: true, quotingType: '"' });
   const hasUnits = roots.some(({ kind }) => kind === "unit");
   const hasFiles = roots.some((root) => selectedDeployments(root).some(({ inputs }) => inputs.length > 0));
-  return { text: HEADER + (hasUnits ? UNITS_NOTE : "") + (hasFiles ? FILES_NOTE : "") + body, diagnostics };
+  const hasStacks = roots.some(({ directory }) => !byFolder.has(directory));
+  const notes = [hasUnits && UNITS_NOTE, hasStacks && STACKS_NOTE, hasFiles && FILES_NOTE].filter(Boolean);
+  return { text: [HEADER, ...notes, body].join(""), diagnostics };
 }

@@ -47,3 +47,23 @@ test("leaves out what Atlantis would refuse, and says so", () => {
   expect(projects).toMatchObject([{ dir: "app", workspace: "prod" }]);
   expect(warnings).toEqual(["not-for-atlantis", "not-for-atlantis", "not-for-atlantis"]);
 });
+
+test("names the engine wherever the repository does", () => {
+  const { projects } = atlantis({ "a/main.tf": "", "a/.terraform-version": "latest", "b/main.tf": "" });
+  expect(projects.map((project) => project.terraform_distribution)).toEqual(["terraform", undefined]);
+});
+
+test("plans the units of a Terragrunt stack from its folder, since theirs are not in the checkout", () => {
+  const unit = (name) => `unit "${name}" {\n  source = "../units/${name}"\n  path = "${name}"\n}\n`;
+  const { projects } = atlantis({
+    "live/terragrunt.stack.hcl": unit("a") + unit("b"),
+    "units/a/terragrunt.hcl": "",
+    "units/a/main.tf": "",
+    "units/b/terragrunt.hcl": 'dependencies { paths = ["../a"] }',
+    "units/b/main.tf": "",
+  });
+  expect(projects).toMatchObject([{ dir: "live", execution_order_group: 0 }]);
+  expect(projects[0].autoplan.when_modified).toEqual(
+    expect.arrayContaining(["../units/a/**/*", "../units/b/**/*", "terragrunt.stack.hcl"]),
+  );
+});

@@ -8,7 +8,7 @@ import { FileProblem, type Files } from "../../load/files.js";
 import type { Loader } from "../../load/loader.js";
 import { PROJECT_FILE_NAME } from "../../load/project/project.js";
 import type { DeclaredDeployment, Root } from "../../load/root.js";
-import { nearestPins, versionFileScope } from "../../load/version-files.js";
+import { nearestRelease, versionFileScope } from "../../load/version-files.js";
 import { addToGroup } from "../../util/groups.js";
 import { isWithin, upwards } from "../../util/paths.js";
 import { type Inputs, via } from "./inputs.js";
@@ -35,8 +35,7 @@ export class LooseFiles {
     this.sides = [shared.repository.files, ...(before ? [before.files] : [])];
     for (const path of paths) {
       const name = basename(path);
-      const scope =
-        name === PROJECT_FILE_NAME || name === TERRAGRUNT_VERSION_FILE ? dirname(path) : versionFileScope(path);
+      const scope = name === PROJECT_FILE_NAME ? dirname(path) : versionFileScope(path);
       if (scope !== undefined && this.mayMatter(path)) addToGroup(this.byFolder, scope, path);
       if (mayBeBackendFile(path)) this.noteBackendFile(path);
     }
@@ -84,7 +83,7 @@ export class LooseFiles {
 
   /** A file that is shared with other tools matters only for its lines on the engines and Terragrunt. */
   private mayMatter(path: string): boolean {
-    if (!/\.(?:toml|tool-versions)$/.test(path)) return true;
+    if (!/(?<!\.tfswitch)\.(?:toml|lock|tool-versions)$/.test(path)) return true;
     const texts = this.sides
       .map((files) => files.source(path, true))
       .map((source) => (source instanceof FileProblem ? undefined : source.text));
@@ -103,7 +102,7 @@ export class LooseFiles {
         ? allSettingsOf(root) !== allSettingsOf(this.before.root(root.directory))
         : isWithin(folder, root.project.directory || folder);
     }
-    const [nearest] = nearestPins(root.files, root.directory, root.engine);
+    const nearest = nearestRelease(root.files, root.directory, root.engine);
     return isWithin(folder, (nearest && versionFileScope(nearest.file)) ?? folder);
   }
 }
