@@ -31,7 +31,7 @@ test("a chain of 5,000 locals is followed to its end", () => {
   expect(["x/y.txt", "unrelated.txt"].map((path) => affected(path))).toEqual(["a", ""]);
 });
 
-test.each(["a/terraform.tfvars", "a/env/example.tfvars", "shared/all.tfvars"])("a broken %s lists the root", (path) => {
+test.each(["a/terraform.tfvars", "a/env/prod.tfvars", "shared/all.tfvars"])("a broken %s lists the root", (path) => {
   const affected = inMemory({ "a/main.tf": variable("dir"), [path]: 'dir = { path = "../SEKRET"' });
   const { roots } = affected.result("x.txt");
   expect(roots.map(({ diagnostics }) => diagnostics[0].code)).toEqual(["unknown-variables"]);

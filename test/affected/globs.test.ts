@@ -4,7 +4,8 @@ import { BACKEND, call, EMPTY, inMemory, local, resource, variable } from "./sup
 
 function globsOf(files) {
   const { workspace } = inMemory(files);
-  return new ReadGlobs(workspace).of(workspace.loader.root("/r/a"));
+  const root = workspace.loader.root("/r/a");
+  return new ReadGlobs(workspace).of(root, root.deployments()[0]);
 }
 
 test("globs take in the modules, the reads and the files that could apply", () => {

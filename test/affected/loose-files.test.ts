@@ -17,7 +17,13 @@ function afterChange(files, changes) {
   const { paths, before } = changeSince("HEAD", top) as GitChange;
   const { roots, deleted } = new Workspace(top, { env: {} }).affected(paths, { before });
   const names = (folders) => folders.map((folder) => relative(top, folder)).join(" ");
-  return { roots: names(roots.map(({ directory }) => directory)), deleted: names(deleted) };
+  const result = { roots: names(roots.map(({ directory }) => directory)), deleted: names(deleted) };
+  const deployments = roots.flatMap((root) => [
+    names([root.directory]),
+    ...root.deployments,
+    ...root.deletedDeployments.map((name) => `-${name}`),
+  ]);
+  return { ...result, deployments: deployments.join(" ") };
 }
 
 describe("a tfvars file", () => {
@@ -40,7 +46,7 @@ describe("a tfvars file", () => {
   });
 
   test("reaches the roots that declare what it set before", () => {
-    const files = { ...roots, "env/a.tfvars": "size = 1" };
+    const files = { ...roots, "db/use.tf": local("var.tier"), "env/a.tfvars": "size = 1" };
     expect(afterChange(files, { "env/a.tfvars": "" }).roots).toBe("net");
     expect(afterChange(files, { "env/a.tfvars": "tier = 1" }).roots).toBe("db net");
     expect(afterChange(files, { env: undefined }).roots).toBe("net");
@@ -119,7 +125,7 @@ describe("the project file", () => {
 
 test("a deleted root is told from a deleted module", () => {
   const files = { "a/main.tf": call("../m"), "b/main.tf": call("../n"), "m/main.tf": EMPTY, "n/main.tf": EMPTY };
-  expect(afterChange(files, { a: undefined, m: undefined, n: undefined })).toEqual({ roots: "b", deleted: "a" });
+  expect(afterChange(files, { a: undefined, m: undefined, n: undefined })).toMatchObject({ roots: "b", deleted: "a" });
 });
 
 describe("a Terragrunt unit", () => {
@@ -199,6 +205,52 @@ describe("a Terragrunt unit", () => {
   });
 
   test("that is deleted is reported", () => {
-    expect(afterChange(files, { "live/remote": undefined })).toEqual({ roots: "", deleted: "live/remote" });
+    expect(afterChange(files, { "live/remote": undefined })).toMatchObject({ roots: "", deleted: "live/remote" });
   });
+});
+
+describe("the deployments that a change reaches", () => {
+  const main = `${BACKEND}${variable("size")}${variable("spare", "type = number\ndefault = 0")}${local("var.size")}`;
+  const files = { "app/main.tf": main, "app/dev.tfvars": "size = 1", "app/prod.tfvars": "size = { a = 1, b = 2 }" };
+
+  test.each([
+    [{ "app/dev.tfvars": "size = 2" }, "app dev"],
+    [{ "app/main.tf": `${main}\n` }, "app dev prod"],
+    [{ "app/prod.tfvars": "# Tidied.\nsize = {\n  b = 2.0\n  a = 1\n}\n" }, ""],
+    [{ "app/dev.tfvars": "size = 1\nspare = 1" }, ""],
+    [{ "app/dev.tfvars": 'size = 1\nspare = "x"' }, "app dev"],
+    [{ "app/dev.tfvars": "size = 1\nslip = 1" }, "app dev"],
+    [{ "app/dev.tfvars": "size = (" }, "app dev"],
+    [{ "app/qa.tfvars": "size = 1" }, "app qa"],
+    [{ "app/common.tfvars": "size = 5" }, "app dev prod"],
+    [{ "app/terraform.tfvars": "size = 5" }, ""],
+    [{ "app/dev.tfvars": undefined }, "app -dev"],
+    [{ "app/backends/prod.hcl": 'path = "x"' }, "app prod"],
+    [{ ".tftree.hcl": 'roots "app" { deployments = ["dev"] }' }, "app dev"],
+  ])("%j reaches %j", (changes, expected) => {
+    expect(afterChange(files, changes).deployments).toBe(expected);
+  });
+
+  test("a file that one deployment's value names reaches that one", () => {
+    const reader = variable("stage") + local('file("../conf/${var.stage}.yaml")');
+    const { result } = inMemory({
+      "app/main.tf": reader,
+      "app/dev.tfvars": 'stage = "d"',
+      "app/prod.tfvars": 'stage = "p"',
+    });
+    expect(result("conf/p.yaml").roots).toMatchObject([{ deployments: ["prod"] }]);
+  });
+
+  test("a tfvars file that a function reads reaches them all", () => {
+    const { result } = inMemory({ ...files, "app/read.tf": 'output "o" { value = file("dev.tfvars") }' });
+    expect(result("app/dev.tfvars").roots).toMatchObject([{ deployments: ["dev", "prod"] }]);
+  });
+
+  test.each(['exclude = ["new.tfvars"]', 'roots "app" { ignores = ["app/new.tfvars"] }'])(
+    "%s silences a file",
+    (project) => {
+      const affected = inMemory({ ...files, "app/new.tfvars": 'size = <"../x">', ".tftree.hcl": project });
+      expect([affected("README.md"), affected("app/new.tfvars")]).toEqual(["", ""]);
+    },
+  );
 });

@@ -74,7 +74,7 @@ export class Catalog {
         if (name !== "test" && isEnvironmentName(name)) this.withEnvironments.add(dirname(folder));
       }
     }
-    if (this.paths.size > 0) this.indexShared();
+    if (this.paths.size > 0) this.indexShared(repository.listing().links);
   }
 
   /** The files in and below a module's folder, less those of modules further down. */
@@ -120,7 +120,11 @@ export class Catalog {
     return { ...file, home, isHeld, segments, isExample, isModel: isExample || isModel(file) };
   }
 
-  private indexShared(): void {
+  private indexShared(links: readonly string[]): void {
+    const { files } = this.loader;
+    const linkedTo = new Set(
+      links.filter((link) => makesModule(basename(link))).map((link) => dirname(files.physicalPath(link))),
+    );
     const roots = [...this.modules].filter((folder) => !relative(this.top, folder).split(sep).includes("modules"));
     const aboveRoots = new Set([this.top, ...roots.flatMap((folder) => [...upwards(dirname(folder))])]);
     const entries = [...this.paths].flatMap(([holder, paths]) => {
@@ -134,7 +138,7 @@ export class Catalog {
       const { kind } = roleOf(this.loader.root(holder), module, [this.top]);
       if (kind === "library") return paths.flatMap((path) => this.entryOf(path, holder, false));
       // A folder may only declare the variables, for roots to link to.
-      if (kind === "undecided" && module.resources.size + module.calls.size + module.outputs.size === 0) return loose();
+      if (kind === "undecided" && linkedTo.has(holder)) return loose();
       // A root that does not declare all that its file sets may keep the file for the roots below it.
       const isPassedDown = ({ names }: Entry): boolean => !names?.every((name) => module.variables.has(name));
       return aboveRoots.has(holder) ? this.heldBy(holder).filter(isPassedDown) : [];

@@ -67,10 +67,11 @@ class Pairing {
     });
     const shared = sortedBy(new Set([...named, ...others]), ({ path }) => path).filter(({ path }) => !held.has(path));
 
+    const namesakeWords = new Set(named.flatMap(wordsOf));
     const isMeant = (entry: Entry): boolean =>
       this.isNear(entry) &&
       !entry.isModel &&
-      (named.includes(entry) || (entry.names !== undefined && !this.isForAnother(entry, named.length > 0)));
+      (named.includes(entry) || (entry.names !== undefined && !this.isForAnother(entry, namesakeWords)));
     const groups = isPlanned ? this.group(this.ownCandidates(own), shared.filter(isMeant)) : groupFiles<Paired>([]);
     const used = new Set(groups.flatMap(({ files }) => files.map(({ entry }) => entry.path)));
     const strays = [...own, ...shared].map(({ path }) => path).filter((path) => !used.has(path));
@@ -126,11 +127,11 @@ class Pairing {
   }
 
   /** A file that is named after another root is this one's too only if it gives a value that this one cannot do without. */
-  private isForAnother(entry: Entry, hasNamesake: boolean): boolean {
+  private isForAnother(entry: Entry, namesakeWords: ReadonlySet<string>): boolean {
     const words = wordsOf(entry).filter((word) => this.catalog.byRootName.has(word));
-    if (hasNamesake && words.some(isEnvironmentName) && isEnvironmentName(this.rootName)) return true;
-    if (words.every(isEnvironmentName)) return false;
-    return hasNamesake || this.namesIn(entry).every((name) => this.variables.get(name)?.default);
+    // Beside `conf/test/net.tfvars`, `conf/test/common.tfvars` is not for a root that happens to be called `test`.
+    if (namesakeWords.size > 0) return words.some((word) => !namesakeWords.has(word));
+    return !words.every(isEnvironmentName) && this.namesIn(entry).every((name) => this.variables.get(name)?.default);
   }
 
   private namesIn({ names }: Entry): string[] {

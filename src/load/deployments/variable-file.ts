@@ -52,7 +52,7 @@ export function isModel({ path, text, diagnostics }: Tfvars): boolean {
 
 /** What pipelines replace before a plan: `${REGION}`, `#{region}#`, `__REGION__`, `$(region)` or `{{ region }}`. */
 const PLACEHOLDER =
-  /^[^#\n]*=.*(?:(?<!\$)\$\{[A-Z][A-Z\d_]*\}|[" ](?:#\{[\w.-]+\}|__[\w.-]+__|\$\([\w.-]+\)|\$[A-Z_]{2,}|\{\{[^}"]*\}\})"?,?\s*$)/m;
+  /^[^#\n]*=.*(?:(?<!\$)\$\{[A-Z][A-Z\d_]*\}|[" ](?:#\{[\w.-]+\}#?|__[\w.-]+__|\$\([\w.-]+\)|\$[A-Z_]{2,}|\{\{[^}"]*\}\})"?,?\s*$)/m;
 
 export function hasPlaceholders({ text }: Tfvars): boolean {
   return text.split("\n").some((line) => line.length < 1000 && PLACEHOLDER.test(line));
