@@ -69,7 +69,7 @@ export function stepsOfTarget({ modules, resource }: Target): AddressStep[] {
 }
 
 /** The name of the call that a step leads into. Undefined for a step to a resource. */
-export function callNameOf({ name }: AddressStep): string | undefined {
+export function callNameOf({ name }: { readonly name: string }): string | undefined {
   return name.startsWith("module.") ? name.slice("module.".length) : undefined;
 }
 

@@ -1,4 +1,11 @@
 export { BlockInstance } from "./block-instance.js";
+export {
+  compareInstances,
+  type InstanceChanges,
+  type ResourceChange,
+  type SuggestedMove,
+  type UnlistedChange,
+} from "./changes/index.js";
 export { type InstanceOptions, Instances, instancesOf, type ResourceFilter, type Unexpanded } from "./instances.js";
 export { ModuleInstance } from "./module-instance.js";
 export { ProviderInstance } from "./provider-instance.js";

@@ -43,7 +43,7 @@ function mayLieIn(instance: ResourceInstance | ModuleInstance, target: readonly 
   });
 }
 
-function reasonFor(instance: ResourceInstance | ModuleInstance): string {
+export function reasonFor(instance: ResourceInstance | ModuleInstance): string {
   if (!(instance instanceof ResourceInstance) && instance.config.status !== "loaded") {
     return instance.config.status === "not-installed" ? "the module is not installed" : "the module is not loaded";
   }
@@ -55,7 +55,7 @@ function reasonFor(instance: ResourceInstance | ModuleInstance): string {
 const TOO_MANY = "the tree has too many instances";
 
 /** Any part of such a tree would be too large to print, so only the root's own blocks are named. */
-function refusal(instances: Instances): Listing {
+export function refusal(instances: Instances): Listing {
   const { resources, calls } = instances.root.config.module;
   const blocks = [
     ...resources.values(),
@@ -71,12 +71,14 @@ function refusal(instances: Instances): Listing {
   };
 }
 
-export function listInstances(instances: Instances, { hasType, addresses }: ListingFilter): Listing {
+export function passes(instance: ResourceInstance | ModuleInstance, { hasType, addresses }: ListingFilter): boolean {
+  if (instance instanceof ResourceInstance && !hasType(instance.type)) return false;
+  return addresses.length === 0 || addresses.some((target) => mayLieIn(instance, stepsOfTarget(target)));
+}
+
+export function listInstances(instances: Instances, filter: ListingFilter): Listing {
   if (instances.isTooLarge()) return refusal(instances);
-  const targets = addresses.map(stepsOfTarget);
-  const isWanted = (instance: ResourceInstance | ModuleInstance): boolean =>
-    (!(instance instanceof ResourceInstance) || hasType(instance.type)) &&
-    (targets.length === 0 || targets.some((target) => mayLieIn(instance, target)));
+  const isWanted = (instance: ResourceInstance | ModuleInstance): boolean => passes(instance, filter);
   const { root } = instances;
   const outputNames = sortedBy(root.config.module.outputs.keys(), (name) => name);
   return {

@@ -1,5 +1,5 @@
 // What `moved` blocks mean: the order in which the engines follow them, and where they take each instance of a state.
-import { type AddressStep, callNameOf, type InstanceKey, stepsOfTarget } from "../addresses/target.js";
+import { type AddressStep, callNameOf, formatSteps, type InstanceKey, stepsOfTarget } from "../addresses/target.js";
 import type { Config } from "../config/config.js";
 import type { Range } from "../diagnostics/source.js";
 import { strongComponents } from "../util/strong-components.js";
@@ -15,9 +15,14 @@ export interface MoveStatement {
   readonly range: Range;
 }
 
-const ANY_KEY = Symbol("any key");
+export const ANY_KEY = Symbol("any key");
 type KeyPattern = InstanceKey | undefined | typeof ANY_KEY;
-type Pattern = readonly { readonly name: string; readonly key: KeyPattern }[];
+/** An address in which a step may stand for all instances of its block. */
+export type Pattern = readonly { readonly name: string; readonly key: KeyPattern }[];
+
+export function formatPattern(pattern: Pattern): string {
+  return formatSteps(pattern.map(({ name, key }) => ({ name, key: key === ANY_KEY ? undefined : key })));
+}
 
 /** Items by address, as a tree of steps. So a move finds and takes a whole module at once, however many there are. */
 export class AddressTree<Item> {
@@ -55,16 +60,22 @@ export class AddressTree<Item> {
     );
   }
 
+  /** The items at an address, and at those of the modules around it. */
+  around(pattern: Pattern): Item[] {
+    const prefixes = [[], ...pattern.map((_, index) => pattern.slice(0, index + 1))];
+    return prefixes.flatMap((prefix) => this.matching(prefix).flatMap(({ items }) => items));
+  }
+
   /** The calls and resources directly below it. */
   blocks(): Iterable<[name: string, instances: Map<KeyPattern, AddressTree<Item>>]> {
     return this.children ?? [];
   }
 
   /** Each item at or below it, with its address. */
-  *entries(above: readonly AddressStep[] = []): Generator<[AddressStep[], Item]> {
-    for (const item of this.items) yield [[...above], item];
+  *entries(above: Pattern = []): Generator<[Pattern, Item]> {
+    for (const item of this.items) yield [above, item];
     for (const [name, instances] of this.blocks()) {
-      for (const [key, child] of instances) if (key !== ANY_KEY) yield* child.entries([...above, { name, key }]);
+      for (const [key, child] of instances) yield* child.entries([...above, { name, key }]);
     }
   }
 }
@@ -122,16 +133,15 @@ export function orderMoves(statements: readonly MoveStatement[]): MoveStatement[
     if (!(isAbove && changesOnlyKeys(later))) awaited.get(later)?.add(earlier);
   };
   for (const { statement, end, pattern } of ends) {
-    for (let length = 1; length <= pattern.length; length++) {
-      for (const outer of tree.matching(pattern.slice(0, length)).flatMap(({ items }) => items)) {
-        const other = outer.statement;
-        if (other === statement) continue;
-        const isInside = length < pattern.length || (other.isWhole && !statement.isWhole);
-        const isSame = length === pattern.length && (movesModule(other) || other.isWhole === statement.isWhole);
-        if (isSame && end === "from" && outer.end === "to") awaited.get(statement)?.add(other);
-        else if (isInside && outer.end === "to") nest(statement, other);
-        else if (isInside) nest(other, statement);
-      }
+    for (const outer of tree.around(pattern)) {
+      const other = outer.statement;
+      const { length } = outer.pattern;
+      if (other === statement) continue;
+      const isInside = length < pattern.length || (other.isWhole && !statement.isWhole);
+      const isSame = length === pattern.length && (movesModule(other) || other.isWhole === statement.isWhole);
+      if (isSame && end === "from" && outer.end === "to") awaited.get(statement)?.add(other);
+      else if (isInside && outer.end === "to") nest(statement, other);
+      else if (isInside) nest(other, statement);
     }
   }
   return strongComponents(statements, (statement) => awaited.get(statement) ?? []);
@@ -144,7 +154,7 @@ function isEmpty<Item>(node: AddressTree<Item>): boolean {
 /** Moves all that a node holds. As in the engines, what finds its place taken stays: a module's resources together. */
 function transfer<Item>(source: AddressTree<Item>, target: AddressTree<Item>): void {
   if (target.items.length === 0) target.items.push(...source.items.splice(0));
-  const isResource = (name: string): boolean => callNameOf({ name, key: undefined }) === undefined;
+  const isResource = (name: string): boolean => callNameOf({ name }) === undefined;
   const isTaken = [...target.blocks()].some(([name, all]) => isResource(name) && ![...all.values()].every(isEmpty));
   for (const [name, instances] of source.blocks()) {
     if (isTaken && isResource(name)) continue;

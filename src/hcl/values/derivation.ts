@@ -28,8 +28,11 @@ export function referenceTo(referent: Referent): Derivation {
   return { operation: "reference", inputs: [], referent };
 }
 
+/** The text that stands for a referent or, given `attribute`, for that attribute of it. */
+type ReferentNamer = (referent: Referent, attribute?: string) => string;
+
 /** What tells a value from others: a label, and the values that it is made of. */
-function makeUp(value: Value, nameOf: (referent: Referent) => string): [label: string, parts: readonly Value[]] {
+function makeUp(value: Value, nameOf: ReferentNamer): [label: string, parts: readonly Value[]] {
   if (value.kind === "null") return ["null", []];
   if (value.kind === "number") return [numberText(value), []];
   if ("value" in value) return [JSON.stringify(value.value), []];
@@ -40,6 +43,9 @@ function makeUp(value: Value, nameOf: (referent: Referent) => string): [label: s
   }
   const { from } = value;
   const inputs = typeof from?.inputs === "function" ? from.inputs() : (from?.inputs ?? []);
+  const [target, key] = from?.operation === "index" ? inputs : [];
+  if (target?.kind === "unknown" && target.from?.referent && key?.kind === "string")
+    return [`@${nameOf(target.from.referent, key.value)}`, [key]];
   return [from?.referent ? `@${nameOf(from.referent)}` : `?${from?.operation ?? ""}`, inputs];
 }
 
@@ -48,7 +54,7 @@ function makeUp(value: Value, nameOf: (referent: Referent) => string): [label: s
  * are computed in the same way from referents of the same name. So `upper(a.id)` differs from `lower(a.id)`, but not
  * from `upper(local.id)` where that local is `a.id`.
  */
-export function fingerprints(nameOf: (referent: Referent) => string): (value: Value) => string {
+export function fingerprints(nameOf: ReferentNamer): (value: Value) => string {
   const known = new Map<Value, string>();
   return (first) => {
     // A loop, since a chain of locals can make a derivation deeper than the stack.

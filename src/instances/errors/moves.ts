@@ -8,10 +8,10 @@ import type { PlanScope } from "../../config/scope/plan/plan-scope.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { memoize } from "../../util/memoize.js";
-import { type MoveStatement, moveStatements, orderMoves } from "../moves.js";
+import { type MoveStatement, moveStatements, orderMoves, type Pattern } from "../moves.js";
 
 /** The block at an address, whatever its keys. "unknown" if a module on the way was not read in full. */
-export function blockAt(start: Config, steps: readonly AddressStep[]): Resource | ModuleCall | "unknown" | undefined {
+export function blockAt(start: Config, steps: Pattern): Resource | ModuleCall | "unknown" | undefined {
   let node: Config | undefined = start;
   let block: Resource | ModuleCall | undefined;
   for (const step of steps) {

@@ -1,0 +1,176 @@
+import { formatLocalProvider } from "../../addresses/provider-configuration.js";
+import type { Repetition } from "../../config/blocks/meta-arguments.js";
+import type { ModuleStatus } from "../../config/config.js";
+import { ANY_TURN, type Turn } from "../../config/scope/plan/expansion.js";
+import type { BlockReferent, PlanScope } from "../../config/scope/plan/plan-scope.js";
+import type { Range } from "../../diagnostics/source.js";
+import { fingerprints, type Referent } from "../../hcl/values/derivation.js";
+import { NULL, objectValue, stringValue, type Value } from "../../hcl/values/value.js";
+import { memoize } from "../../util/memoize.js";
+import type { Instances } from "../instances.js";
+import type { ModuleInstance } from "../module-instance.js";
+import { ANY_KEY, formatPattern, type Pattern } from "../moves.js";
+import { ResourceInstance } from "../resource-instance.js";
+import { setArguments } from "./arguments.js";
+
+const NOT_FETCHED: readonly ModuleStatus[] = ["not-installed", "stale"];
+
+export function idOf(steps: Pattern): string {
+  return formatPattern(steps) + (steps.at(-1)?.key === ANY_KEY ? "[*]" : "");
+}
+
+/**
+ * What a state would hold: one instance of a managed resource, or something whose instances cannot be listed. That is a
+ * block with an unknown `count` or `for_each`, whose last key is any, or one instance of a module that is not loaded.
+ */
+export class Entry {
+  /** Where it is. `moved` blocks change that for an entry of the earlier side. */
+  steps: Pattern;
+  address: string;
+  readonly writtenAddress: string;
+
+  constructor(
+    readonly written: Pattern,
+    readonly instance: ResourceInstance | ModuleInstance,
+    private readonly turn?: Turn,
+  ) {
+    this.steps = written;
+    this.writtenAddress = formatPattern(written);
+    this.address = this.writtenAddress;
+  }
+
+  moveTo(steps: Pattern): void {
+    this.steps = steps;
+    this.address = formatPattern(steps);
+  }
+
+  /** Tells a block with unknown keys from an instance with none. */
+  get id(): string {
+    return idOf(this.steps);
+  }
+
+  get range(): Range {
+    const { instance } = this;
+    return instance instanceof ResourceInstance ? instance.range : (instance.config.callRange as Range);
+  }
+
+  /** Whether its code may have changed unseen. What a remote source gives is taken to stay the same. */
+  get isUnreadable(): boolean {
+    const nodes = this.instance instanceof ResourceInstance ? [] : [...this.instance.config];
+    return nodes.some(({ status, module }) => !(status === "loaded" ? module.complete : NOT_FETCHED.includes(status)));
+  }
+
+  /** The instance, if this is one that can be listed. */
+  get listed(): ResourceInstance | undefined {
+    return this.instance instanceof ResourceInstance && this.instance.isExpanded ? this.instance : undefined;
+  }
+
+  /** By name, all that decides what it is. */
+  arguments(): Map<string, Value> {
+    const { instance, turn } = this;
+    if (instance instanceof ResourceInstance) {
+      const repetition = turn ? repetitionOf(instance.resource, instance.module.planScope) : [];
+      return new Map([...setArguments(instance), ...repetition]);
+    }
+    const { parent, config } = instance;
+    if (!parent || !config.call) return new Map();
+    const found = new Map(turn === ANY_TURN ? repetitionOf(config.call, parent.planScope) : []);
+    if (config.status === "loaded") {
+      for (const entry of entriesIn(instance, [], new Map())) found.set(entry.address, objectValue(entry.arguments()));
+      for (const name of config.module.outputs.keys()) found.set(`output.${name}`, instance.planScope.output(name));
+      return found;
+    }
+    const passed = config.call.providers.map((pair) => [pair.inChild, pair.inParent].map(formatLocalProvider));
+    found.set("source", stringValue(config.source?.normalized ?? ""));
+    found.set("version", stringValue(config.versionConstraints?.toString() ?? ""));
+    found.set("providers", stringValue(passed.sort().join(" ")));
+    for (const { name, expression } of config.call.body.attributes)
+      found.set(name, parent.planScope.evaluate(expression, turn));
+    return found;
+  }
+}
+
+const isBlockReferent = (referent: Referent): referent is BlockReferent => "block" in referent;
+
+function repetitionOf({ count, forEach, enabled }: Repetition, scope: PlanScope): [string, Value][] {
+  const argument = count ?? forEach ?? enabled;
+  return argument ? [[argument.name, scope.evaluate(argument.expression)]] : [];
+}
+
+/** The entries at and below a module instance. It notes each module instance that it enters. */
+function entriesIn(top: ModuleInstance, topSteps: Pattern, modules: Map<PlanScope, ModuleInstance>): Entry[] {
+  const entries: Entry[] = [];
+  const waiting = [{ module: top, steps: topSteps }];
+  for (const { module, steps } of waiting) {
+    const { planScope, config } = module;
+    modules.set(planScope, module);
+    for (const resource of config.module.resources.values()) {
+      if (resource.mode !== "managed") continue;
+      const isKnown = planScope.turnsOf(resource) !== undefined;
+      for (const instance of module.instancesOf(resource.address)) {
+        const step = { name: resource.address, key: isKnown ? instance.key : ANY_KEY } as const;
+        entries.push(new Entry([...steps, step], instance, isKnown ? undefined : ANY_TURN));
+      }
+    }
+    for (const [callName, { call, status }] of config.children) {
+      const name = `module.${callName}`;
+      const turns = call && planScope.turnsOf(call);
+      for (const child of module.children(callName)) {
+        if (turns && status === "loaded") waiting.push({ module: child, steps: [...steps, { name, key: child.key }] });
+        else if (!turns) entries.push(new Entry([...steps, { name, key: ANY_KEY }], child, ANY_TURN));
+        else
+          for (const turn of turns) entries.push(new Entry([...steps, { name, key: turn.instanceKey }], child, turn));
+      }
+    }
+  }
+  return entries;
+}
+
+/** One side of a change. */
+export class Inventory {
+  readonly entries: readonly Entry[];
+  private readonly modules = new Map<PlanScope, ModuleInstance>();
+
+  /** With no instances it stands for a root that does not exist on this side. */
+  constructor(readonly instances: Instances | undefined) {
+    this.entries = instances ? entriesIn(instances.root, [], this.modules) : [];
+  }
+
+  /** The module instances whose resources are listed. */
+  moduleInstances(): ModuleInstance[] {
+    return [...this.modules.values()];
+  }
+
+  /**
+   * Gives texts by which values of both sides can be compared. `addresses` has, by an entry's written address, the one
+   * by which the other side knows it. A data source has no state, so it is known by what it asks for and not by its name.
+   */
+  fingerprints(addresses?: ReadonlyMap<string, string>): (value: Value) => string {
+    const rename = (address: string): string => addresses?.get(address) ?? address;
+    const started = new Set<string>();
+    /** The fingerprint of what an instance is given. A loop of references is an error that is reported elsewhere. */
+    const given = memoize((id: string, compute: () => Value): string => {
+      if (started.has(id)) return "";
+      started.add(id);
+      return fingerprint(compute());
+    });
+    const fingerprint = fingerprints((referent, attribute) => {
+      const module = isBlockReferent(referent) && this.modules.get(referent.scope);
+      if (!module) return referent.address;
+      const { block, turn } = referent;
+      const address = module.qualify(referent.address);
+      if (!("mode" in block)) return rename(address);
+      const instance = (): ResourceInstance => new ResourceInstance(module, block, turn ?? ANY_TURN);
+      if (block.mode !== "managed") {
+        const repetition = turn ? [] : repetitionOf(block, module.planScope);
+        return `${block.type} ${given(address, () => objectValue([...repetition, ...setArguments(instance())]))}`;
+      }
+      // Of one resource it is known what its attributes come from.
+      const sources =
+        block.type === "terraform_data" ? ["triggers_replace", ...(attribute === "id" ? [] : ["input"])] : [];
+      const values = sources.map((name) => given(`${address} ${name}`, () => instance().value(name) ?? NULL));
+      return [rename(address), ...values].join(" ");
+    });
+    return fingerprint;
+  }
+}

@@ -1,0 +1,241 @@
+// Pairs what a change deletes with what it creates, where a `moved` block was probably forgotten. Each step looks its
+// candidates up by a key, so that many renamed instances take linear time.
+import { formatInstanceKey } from "../../addresses/resource.js";
+import { innerValues, type Value } from "../../hcl/values/value.js";
+import { addToGroup } from "../../util/groups.js";
+import { memoize } from "../../util/memoize.js";
+import { AddressTree, ANY_KEY, formatPattern, type Pattern } from "../moves.js";
+import { ResourceInstance } from "../resource-instance.js";
+import type { Fingerprint } from "./arguments.js";
+import type { Comparison } from "./compare.js";
+import { type Entry, idOf } from "./inventory.js";
+
+export interface Rename {
+  readonly from: Entry;
+  readonly to: Entry;
+  /** False if a person should look at it before a block is written. */
+  readonly isCertain: boolean;
+}
+
+/** What an entry is matched by. */
+interface Candidate {
+  readonly entry: Entry;
+  /** Only entries of one kind can be paired. */
+  readonly kind: string;
+  /** The fingerprint of each argument. */
+  readonly values: ReadonlyMap<string, string>;
+}
+
+/** A resource that refers to a renamed one matches only once that is paired. So this bounds how long such a chain can be. */
+const MAX_ROUNDS = 12;
+/** A value or a word that more candidates share does not lead to any of them. */
+const MAX_SHARERS = 12;
+/** A provider makes another object when one of these changes. */
+const IS_IDENTITY = /^(?:bucket|identifier|(?:\w+_)?name|name_prefix|cluster_identifier|family)$/;
+const IS_LABEL = /^(?:tags|labels|description|comment|version|providers)$/;
+
+const argumentsOf = /* @__PURE__ */ memoize((entry: Entry) => entry.arguments());
+
+function candidateOf(entry: Entry, fingerprint: Fingerprint): Candidate {
+  const { instance, steps } = entry;
+  const type =
+    instance instanceof ResourceInstance ? instance.type : instance.config.source?.normalized.replace(/\?.*/, "");
+  const values = new Map(Array.from(argumentsOf(entry), ([name, value]) => [name, fingerprint(value)]));
+  return { entry, kind: `${type} ${steps.at(-1)?.key === ANY_KEY}`, values };
+}
+
+function keysOf({ steps }: Entry): string {
+  return steps.map(({ key }) => (key === ANY_KEY ? "" : formatInstanceKey(key))).join("");
+}
+
+/** What tells instances with equal values apart: the parts of their addresses that the change has kept. */
+const TIE_BREAKERS: readonly ((entry: Entry) => string)[] = [
+  () => "",
+  (entry) => `${entry.steps.at(-1)?.name}${keysOf(entry)}`,
+  (entry) => formatPattern(entry.steps.slice(-1)),
+  (entry) => `${formatPattern(entry.steps.slice(0, -1))} ${keysOf(entry)}`,
+  keysOf,
+];
+
+/** The words of an address, less types and the names that any module might use. */
+const wordsOf = /* @__PURE__ */ memoize(({ steps }: Entry): Set<string> => {
+  const text = steps.map(
+    ({ name, key }) => `${name.slice(name.indexOf(".") + 1)} ${typeof key === "string" ? key : ""}`,
+  );
+  const words = text
+    .join(" ")
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}]+/u);
+  return new Set(words.filter((word) => !["", "this", "main", "default"].includes(word)));
+});
+
+/** From 0 to 1. */
+function nameLikeness(a: Entry, b: Entry): number {
+  const [former, present] = [wordsOf(a), wordsOf(b)];
+  const shared = [...former].filter((word) => present.has(word)).length;
+  return shared && shared / (former.size + present.size - shared);
+}
+
+/** `length = 32` is true of many passwords, but a text or a reference belongs to one thing. */
+function isDistinctive(value: Value): boolean {
+  if (value.kind === "string") return !/^(?:true|false|[\d.]*)$/.test(value.value);
+  return value.kind === "unknown" || innerValues(value).some(isDistinctive);
+}
+
+interface Likeness {
+  readonly score: number;
+  readonly isCertain: boolean;
+}
+
+/** How well two candidates with different values match, if they may be one object. */
+function likenessOf(a: Candidate, b: Candidate): Likeness | undefined {
+  const shared = [...a.values.keys()].filter((name) => b.values.has(name) && !IS_LABEL.test(name));
+  const differing = shared.filter((name) => a.values.get(name) !== b.values.get(name));
+  const identity = shared.filter((name) => IS_IDENTITY.test(name));
+  const isSameObject = identity.length > 0 && !identity.some((name) => differing.includes(name));
+  const values = shared.length > 0 ? 1 - differing.length / shared.length : 0;
+  const names = nameLikeness(a.entry, b.entry);
+  const isLikely = isSameObject ? values > 0.5 || names > 0 : identity.length === 0 && values > 0.5 && names > 0;
+  if (!isLikely) return undefined;
+  return { score: values + names / 2 + (isSameObject ? 1 : 0), isCertain: isSameObject && differing.length === 0 };
+}
+
+function tokensOf({ entry, kind, values }: Candidate): string[] {
+  const own = ["", ...Array.from(values, ([name, value]) => `${name}=${value}`), ...wordsOf(entry)];
+  return own.map((token) => `${kind} ${token}`);
+}
+
+function groupBy<Item>(items: Iterable<Item>, keysFor: (item: Item) => readonly string[]): Map<string, Item[]> {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) for (const key of keysFor(item)) addToGroup(groups, key, item);
+  return groups;
+}
+
+/** The ways to read a rename as that of a whole block or module: the two starts, and the end that they have in common. */
+export function* cutsOf(from: Pattern, to: Pattern): Generator<{ from: Pattern; to: Pattern }> {
+  for (let kept = 0; kept < Math.min(from.length, to.length); kept++) {
+    const [a, b] = [from.slice(0, from.length - kept), to.slice(0, to.length - kept)];
+    yield { from: a, to: b };
+    const [last, newLast] = [a.at(-1), b.at(-1)];
+    if (!last || !newLast || last.key !== newLast.key) return;
+    yield {
+      from: [...a.slice(0, -1), { ...last, key: ANY_KEY }],
+      to: [...b.slice(0, -1), { ...newLast, key: ANY_KEY }],
+    };
+    if (last.name !== newLast.name) return;
+  }
+}
+
+/** Where an address ends up if the start that `from` stands for becomes `to`. */
+export function rewritten(steps: Pattern, from: Pattern, to: Pattern): Pattern {
+  const { key } = steps[from.length - 1] ?? {};
+  const start = to.map((step) => (step.key === ANY_KEY ? { name: step.name, key } : step));
+  return [...(start as Pattern), ...steps.slice(from.length)];
+}
+
+class Matcher {
+  readonly renames: Rename[] = [];
+  private readonly gone: Set<Entry>;
+  private readonly added: Set<Entry>;
+
+  constructor(
+    private readonly comparison: Comparison,
+    private readonly addresses: Map<string, string>,
+  ) {
+    this.gone = new Set(comparison.gone);
+    this.added = new Set(comparison.added);
+  }
+
+  /** Tries the surest way that finds anything. Gives false if none does. */
+  round(ofAfter: Fingerprint): boolean {
+    if (this.gone.size === 0 || this.added.size === 0) return false;
+    const ofBefore = this.comparison.before.fingerprints(this.addresses);
+    const former = Array.from(this.gone, (entry) => candidateOf(entry, ofBefore));
+    const present = Array.from(this.added, (entry) => candidateOf(entry, ofAfter));
+    const count = this.renames.length;
+    this.pairEqual(former, present);
+    if (this.renames.length === count) this.pairSiblings(former, present);
+    if (this.renames.length === count) this.pairAlike(former, present);
+    return this.renames.length > count;
+  }
+
+  /** Drops the pairs that only equal numbers and switches speak for, if the change also deletes and creates for real. */
+  result(): Rename[] {
+    const isWeak = ({ from, to }: Rename): boolean =>
+      nameLikeness(from, to) === 0 && ![...argumentsOf(to).values()].some(isDistinctive);
+    return this.gone.size > 0 && this.added.size > 0 ? this.renames.filter((one) => !isWeak(one)) : this.renames;
+  }
+
+  private pair(from: Entry, to: Entry, isCertain: boolean): void {
+    if (!this.gone.has(from) || !this.added.has(to)) return;
+    this.gone.delete(from);
+    this.added.delete(to);
+    this.addresses.set(from.writtenAddress, to.address);
+    this.renames.push({ from, to, isCertain });
+  }
+
+  private pairEqual(former: readonly Candidate[], present: readonly Candidate[]): void {
+    const textOf = memoize(({ kind, values }: Candidate) => kind + JSON.stringify([...values].sort()));
+    for (const tieBreaker of TIE_BREAKERS) {
+      const grouped = (side: readonly Candidate[], open: Set<Entry>): Map<string, Candidate[]> =>
+        groupBy(side, (one) => (open.has(one.entry) ? [`${textOf(one)} ${tieBreaker(one.entry)}`] : []));
+      const targets = grouped(present, this.added);
+      for (const [key, [from, ...others]] of grouped(former, this.gone)) {
+        const [to, ...rivals] = targets.get(key) ?? [];
+        if (from && to && others.length + rivals.length === 0) this.pair(from.entry, to.entry, true);
+      }
+    }
+  }
+
+  /** Where at least half of a module or a block has moved as one, the rest has too, whatever its values. */
+  private pairSiblings(former: readonly Candidate[], present: readonly Candidate[]): void {
+    const cuts = this.renames.flatMap(({ from, to, isCertain }) =>
+      isCertain ? [...cutsOf(from.steps, to.steps)] : [],
+    );
+    const left = new AddressTree<Candidate>();
+    for (const candidate of former) left.at(candidate.entry.steps).items.push(candidate);
+    const targets = new Map(present.map((candidate) => [candidate.entry.id, candidate]));
+    for (const [cut, ...more] of groupBy(cuts, ({ from, to }) => [`${idOf(from)} ${idOf(to)}`]).values()) {
+      if (!cut) continue;
+      const rest = left.matching(cut.from).flatMap((node) => Array.from(node.entries(), ([, candidate]) => candidate));
+      const pairs = rest.flatMap((from) => {
+        const to = targets.get(idOf(rewritten(from.entry.steps, cut.from, cut.to)));
+        return to?.kind === from.kind ? { from, to } : [];
+      });
+      if (pairs.length <= more.length + 1) for (const { from, to } of pairs) this.pair(from.entry, to.entry, true);
+    }
+  }
+
+  /** Pairs two candidates if each is the other's best match, and by some way. */
+  private pairAlike(former: readonly Candidate[], present: readonly Candidate[]): void {
+    const targets = groupBy(present, tokensOf);
+    const matches = new Map<Candidate, (Likeness & { other: Candidate })[]>();
+    for (const from of former) {
+      const sharers = tokensOf(from).map((token) => targets.get(token) ?? []);
+      for (const to of new Set(sharers.filter(({ length }) => length <= MAX_SHARERS).flat())) {
+        const likeness = likenessOf(from, to);
+        if (!likeness) continue;
+        addToGroup(matches, from, { ...likeness, other: to });
+        addToGroup(matches, to, { ...likeness, other: from });
+      }
+    }
+    const bestOf = memoize((candidate: Candidate) => {
+      const [best, next] = matches.get(candidate)?.sort((a, b) => b.score - a.score) ?? [];
+      if (!best || (next && best.score - next.score < 0.05)) return undefined;
+      return { other: best.other, isCertain: best.isCertain && !next?.isCertain };
+    });
+    for (const from of former) {
+      const best = bestOf(from);
+      const back = best && bestOf(best.other);
+      if (best && back?.other === from) this.pair(from.entry, best.other.entry, best.isCertain && back.isCertain);
+    }
+  }
+}
+
+/** `addresses` has the address after all moves of each entry of the earlier side. */
+export function findRenames(comparison: Comparison, addresses: ReadonlyMap<string, string>): Rename[] {
+  const matcher = new Matcher(comparison, new Map(addresses));
+  const ofAfter = comparison.after.fingerprints();
+  for (let round = 0; round < MAX_ROUNDS; round++) if (!matcher.round(ofAfter)) break;
+  return matcher.result();
+}
