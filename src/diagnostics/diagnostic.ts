@@ -1,6 +1,5 @@
 import { compareText, sortedBy } from "../util/order.js";
 import { CODES, type Code, type Severity } from "./codes/index.js";
-import { withoutTextOf } from "./confidential.js";
 import { type Range, span, writtenRange } from "./source.js";
 
 /** Another place that explains a diagnostic, such as the first declaration of a duplicate. */
@@ -54,16 +53,13 @@ export function diagnosticOf(
   detail: string,
   related: readonly Related[] = [],
 ): Diagnostic {
-  // The parsers' messages quote only the grammar, since they know which files are confidential.
-  const safe = (message: string): string =>
-    range && code !== "syntax-error" && code !== "invalid-json" ? withoutTextOf(range.source, message) : message;
   return {
     severity,
     code,
     summary,
-    detail: safe(detail),
+    detail,
     range: range && span(writtenRange(range)),
-    related: related.map((other) => ({ message: safe(other.message), range: span(writtenRange(other.range)) })),
+    related: related.map((other) => ({ message: other.message, range: span(writtenRange(other.range)) })),
   };
 }
 

@@ -101,7 +101,11 @@ export class Files {
   hasRootInGit = false;
   #parsed = new Map<string, { readonly source: Source; readonly result: unknown }>();
 
-  constructor(fileSystem: FileSystem) {
+  /** `isCached` says which paths lie in the cache of downloaded modules. */
+  constructor(
+    fileSystem: FileSystem,
+    readonly isCached: (path: string) => boolean = () => false,
+  ) {
     this.#saved = fileSystem;
     this.#withUnsaved = new MemoryFileSystem({}, fileSystem);
   }

@@ -57,6 +57,7 @@ export class Loader {
     this.#options = options;
     this.#files = new Files(
       fileSystem && remoteModules ? partlyOnDisk(fileSystem, isCached) : (fileSystem ?? diskFileSystem),
+      isCached,
     );
   }
 

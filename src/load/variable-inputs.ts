@@ -137,8 +137,7 @@ export function rootVariables(
     root.kind === "unit" ? repositoryOfUnit(files, root.directory) : repositoryOf(files, root.directory);
   // The user may name any file. The repository may not.
   const guarded = (option: VariableOption | Source | UnknownVariables): VariableOption | Source | UnknownVariables => {
-    const isFree = !("file" in option) || loader.options.remoteModules?.holds(option.file);
-    const withheld = isFree ? undefined : repository.withholds(resolve(option.file), "variables");
+    const withheld = "file" in option && repository.withholds(resolve(option.file), "variables");
     if (!withheld) return option;
     diagnostics.push(withheld.toDiagnostic());
     return { unknown: true };

@@ -4,8 +4,25 @@ const MAX_QUOTE_LENGTH = 200;
 /** Keeps many mistakes among many names from taking quadratic time. */
 const MAX_CANDIDATES = 2000;
 
+/** Whether a message may show a text. */
+export type QuoteFilter = (text: string) => boolean;
+
+let mayQuote: QuoteFilter | undefined;
+
+/** Runs synchronous work whose messages may show only some texts. All of a user's text gets into them through `quote`. */
+export function quotingOnly<T>(filter: QuoteFilter, work: () => T): T {
+  const outer = mayQuote;
+  mayQuote = filter;
+  try {
+    return work();
+  } finally {
+    mayQuote = outer;
+  }
+}
+
 /** A user's text inside a message: quoted, on one line and of bounded length. */
 export function quote(text: string): string {
+  if (mayQuote?.(text) === false) return "(hidden)";
   return JSON.stringify(text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, MAX_QUOTE_LENGTH)}…` : text);
 }
 
@@ -40,5 +57,5 @@ export function didYouMean(given: string, candidates: Iterable<string>): string 
     const distance = typoDistance(given.toLowerCase(), candidate.toLowerCase());
     if (distance < bestDistance && candidate !== given) [best, bestDistance] = [candidate, distance];
   }
-  return best === undefined ? "" : ` Did you mean ${quote(best)}?`;
+  return best === undefined || mayQuote?.(best) === false ? "" : ` Did you mean ${quote(best)}?`;
 }

@@ -1,9 +1,9 @@
 // What `--since` compares: the roots and deployments that a change reaches, each as it is and as it was.
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { namesOf, selectedDeployments } from "../load/deployments/index.js";
 import type { Loader } from "../load/loader.js";
 import { type GitChange, holdsModule } from "../load/repository/index.js";
 import type { Root } from "../load/root.js";
-import { namesOf, selectedDeployments } from "../load/deployments/index.js";
 import { memoize } from "../util/memoize.js";
 import { sortedBy } from "../util/order.js";
 import type { Workspace } from "./workspace.js";
@@ -28,7 +28,9 @@ export interface ReachedRoots {
   readonly complete: boolean;
 }
 
-const formerLoaders = memoize(({ before }: GitChange) => memoize((loader: Loader) => loader.with({ fileSystem: before })));
+const formerLoaders = memoize(({ before }: GitChange) =>
+  memoize((loader: Loader) => loader.with({ fileSystem: before })),
+);
 
 /** A loader with the same options that sees the merge base. Files that are unchanged are not parsed again. */
 export function formerLoader(change: GitChange, loader: Loader): Loader {
@@ -56,12 +58,21 @@ export function rootPair(root: Root, change: GitChange, deployments?: readonly s
 }
 
 /** Those of a workspace's roots that a change reaches or deletes. `among` stands in for its roots. */
-export function reachedRoots(workspace: Workspace, change: GitChange, among: readonly Root[] = workspace.roots()): ReachedRoots {
+export function reachedRoots(
+  workspace: Workspace,
+  change: GitChange,
+  among: readonly Root[] = workspace.roots(),
+): ReachedRoots {
   const { loader } = workspace;
   const wanted = new Set(among.map(({ directory }) => directory));
-  const { roots, deleted, diagnostics, complete } = workspace.affected(change.paths, { before: change.before, modules: true });
+  const { roots, deleted, diagnostics, complete } = workspace.affected(change.paths, {
+    before: change.before,
+    modules: true,
+  });
   const pairs = [
-    ...roots.filter(({ directory }) => wanted.has(directory)).map(({ directory }) => rootPair(loader.root(directory), change)),
+    ...roots
+      .filter(({ directory }) => wanted.has(directory))
+      .map(({ directory }) => rootPair(loader.root(directory), change)),
     ...deleted.map((directory) => rootPair(loader.root(directory), change)),
   ];
   return { pairs: sortedBy(pairs, ({ directory }) => directory), diagnostics: complete ? [] : diagnostics, complete };

@@ -4,15 +4,17 @@ import type { Range } from "../../diagnostics/source.js";
 import type { Attribute, Expression } from "../../hcl/syntax.js";
 import type { Type } from "../../hcl/values/type.js";
 import { stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { didYouMean, quote } from "../../util/wording.js";
+import { memoize } from "../../util/memoize.js";
+import { didYouMean, quote, quotingOnly } from "../../util/wording.js";
 import type { ModuleCall } from "../blocks/module-call.js";
 import type { Resource } from "../blocks/resource.js";
 import type { Subject } from "../blocks/subject.js";
 import type { Variable } from "../blocks/variable.js";
 import type { Module } from "../module.js";
+import { Discretion } from "./discretion.js";
 import { circularDetail, NamedValues } from "./named-values.js";
 import type { ScopeTree } from "./tree.js";
-import { inputRange, inputValue, isFromTfvars } from "./variables.js";
+import { inputRange, inputValue } from "./variables.js";
 
 /** Where a called module's variables get their values. */
 export interface Caller<V> {
@@ -31,18 +33,29 @@ export interface Iteration<V> {
   readonly value?: V | undefined;
 }
 
+const discretionOf = memoize(({ rootModule, inputs }: ScopeTree) => new Discretion(rootModule, inputs.variables));
+
 /**
  * What each name means in one module at one place in a tree. A name is worked out when it is first asked for, and once.
  * `V` is the kind of value: a subclass says how to compute with it, and what is known of resources and calls.
  */
 export abstract class ModuleScope<V extends object> {
+  readonly discretion: Discretion;
   private named: NamedValues<V> | undefined;
 
   constructor(
     readonly tree: ScopeTree,
     readonly module: Module,
     readonly caller: Caller<V> | "root",
-  ) {}
+  ) {
+    this.discretion = discretionOf(tree);
+    this.discretion.modules.add(module);
+  }
+
+  /** For work that words a message about a value. `quote` then hides what may be a secret. */
+  discreetly<T>(work: () => T): T {
+    return quotingOnly((text) => this.discretion.filter()?.(text) ?? true, work);
+  }
 
   /** The value of an expression of this module. It asks `lookUp` for the names in it. */
   abstract evaluate(expression: Expression, iteration?: Iteration<V>): V;
@@ -74,7 +87,6 @@ export abstract class ModuleScope<V extends object> {
     if (this.caller !== "root") return this.caller.argument(variable);
     const { inputs, report } = this.tree;
     const input = inputs.variables?.get(variable.name);
-    this.tree.hasReadTfvars ||= isFromTfvars(input);
     if (input) return this.lift(inputValue(input, variable, report));
     return inputs.unknownInputs ? this.lift(UNKNOWN) : undefined;
   }
@@ -142,7 +154,8 @@ export abstract class ModuleScope<V extends object> {
           `The value of the output ${quote(name)} does not fit its type: ${problem}.`,
         );
       const given = this.evaluate(expression);
-      const value = output.type ? this.convert(given, output.type, refuse) : given;
+      const { type } = output;
+      const value = type ? this.discreetly(() => this.convert(given, type, refuse)) : given;
       return output.sensitive || output.ephemeral ? this.conceal(value, output.ephemeral) : value;
     });
   }
@@ -184,9 +197,9 @@ export abstract class ModuleScope<V extends object> {
       : this.replaceNull(given, () => (fallback ? this.lift(fallback) : refuse(`var.${name} cannot be null.`)));
     if (!type) return value;
     const isSecret = variable.sensitive || variable.ephemeral;
-    return this.convert(value, type, (problem) =>
-      refuse(`The value of var.${name} does not fit its type${isSecret ? "" : `: ${problem}`}.`),
-    );
+    const mismatch = (problem: string): V =>
+      refuse(`The value of var.${name} does not fit its type${isSecret ? "" : `: ${problem}`}.`);
+    return this.discreetly(() => this.convert(value, type, mismatch));
   }
 
   protected path(name: string, at: Range): V {

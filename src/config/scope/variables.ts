@@ -19,6 +19,8 @@ export interface TextInput {
 export interface ComputedInput {
   readonly value: Value;
   readonly range: Range;
+  /** Whether it may hold text from a tfvars file, the environment or a file that Git does not track. */
+  readonly isPrivate?: (() => boolean) | undefined;
 }
 
 /** A value for a root variable. An Attribute is an argument of a tfvars file. */
@@ -60,21 +62,11 @@ export function inputValue(input: VariableInput, variable: Variable, report: Rep
   const origin = input.origin === "--var" ? `--var ${name}` : `TF_VAR_${name}`;
   const detail = `The value of ${origin} is not a constant in HCL syntax.`;
   const refuse: Report = () => report("invalid-variable-value", input.range ?? variable.range, detail);
-  const expression = parseExpression(new Source(origin, input.text), refuse);
+  const expression = parseExpression(new Source(origin, input.text, { confidential: true }), refuse);
   return expression ? evaluate(expression, undefined, refuse) : UNKNOWN;
 }
 
 function asRawText(value: Value): Value {
   if (value.kind === "string") return value;
   return markIf(isSensitive(value), isKnown(value) ? stringValue(toJsonText(value)) : UNKNOWN);
-}
-
-export function isFromTfvars(input: VariableInput | undefined): input is Attribute {
-  return input !== undefined && "expression" in input;
-}
-
-/** A message without the text that it quotes, since that may come from a tfvars file. */
-export function withoutQuotedText(detail: string): string {
-  const hidden = detail.replace(/ Did you mean ".*"\?$/, "").replace(/"(?:[^"\\]|\\.)*"/g, '"…"');
-  return hidden === detail ? detail : `${hidden} Text that may come from a tfvars file is not shown.`;
 }

@@ -1,4 +1,5 @@
 import { ignoreProblems, type Report } from "../../diagnostics/diagnostic.js";
+import { quotingOnly } from "../../util/wording.js";
 import type { Expression } from "../syntax.js";
 import { type Budget, createBudget, LimitReached, limitBehind, MAX_WORK } from "../values/budget.js";
 import { measure } from "../values/measure.js";
@@ -34,19 +35,31 @@ export function evaluate(expression: Expression, scope?: Scope, report: Report =
   return evaluateWithin(budget, expression, scope, report);
 }
 
+/** Meets an expression's problems again, in words that give no secret away. Undefined if there is none to keep. */
+function discreetProblems(expression: Expression, scope: Scope | undefined): Problem[] | undefined {
+  const filter = scope ? scope.quoteFilter?.() : expression.source.confidential ? () => false : undefined;
+  if (!filter) return undefined;
+  const problems: Problem[] = [];
+  quotingOnly(filter, () =>
+    evaluateNode(expression, { scope, problems, budget: createBudget(Infinity), bindings: undefined }),
+  );
+  return problems;
+}
+
 export function evaluateWithin(
   budget: Budget,
   expression: Expression,
   scope: Scope | undefined,
   report: Report,
 ): Value {
-  const problems: Problem[] = [];
+  let problems: Problem[] = [];
   const before = budget.remaining;
   if (budget.depth++ === 0) budget.isReported = false;
   let value: Value;
   try {
     value = evaluateNode(expression, { scope, problems, budget, bindings: undefined });
     if (budget.remaining !== before) chargeForSize(value, expression, budget);
+    if (problems.length > 0 && report !== ignoreProblems) problems = discreetProblems(expression, scope) ?? problems;
   } catch (thrown) {
     const detail = `This expression was not evaluated, because ${limitBehind(thrown)}. Make it simpler.`;
     if (!budget.isReported) report("evaluation-limit", expression, detail);

@@ -1,4 +1,5 @@
 import type { Range } from "../../diagnostics/source.js";
+import type { QuoteFilter } from "../../util/wording.js";
 import type { CallExpression, Expression } from "../syntax.js";
 import type { Budget } from "../values/budget.js";
 import type { Type } from "../values/type.js";
@@ -19,6 +20,8 @@ export interface Scope {
   readonly engineMayKnowMore?: boolean | undefined;
   /** @internal */
   readonly invariants?: Invariants | undefined;
+  /** @internal Which texts its messages may quote, if its values may hold secrets. */
+  quoteFilter?(): QuoteFilter | undefined;
 }
 
 /**

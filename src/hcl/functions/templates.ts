@@ -46,7 +46,8 @@ function render(label: string, text: string, variables: Value, functions: Functi
   }
   const template = templates(text, () => readTemplate(text, budget));
   const { source, expression, names } = template;
-  const problems = [...template.problems];
+  // Syntax errors are worded anew, since what they may quote depends on who asks.
+  const problems = template.problems.length > 0 ? [...readTemplate(text, budget).problems] : [];
   const missing = names.find((name) => !entries.has(name));
   if (missing) fail(`the template uses ${quote(missing)}, which is not among its variables`, 1);
   const scope: Scope = { variable: (name) => entries.get(name), functions };

@@ -4,7 +4,6 @@ import { childPath, isWithin } from "../../util/paths.js";
 import { FileProblem } from "../files.js";
 import { ENCRYPTED, isEncrypted } from "../git-crypt.js";
 import type { Root } from "../root.js";
-import { STACK_FOLDER } from "../terragrunt/unit-folder.js";
 import type { LaidFile, Overlay, WorkingFolder } from "../working-folder.js";
 import { type Repository, repositoryOf, repositoryOfUnit } from "./repository.js";
 
@@ -14,16 +13,12 @@ const OUTSIDE: Refusal = { refused: "tftree reads only files inside the reposito
 const UNTRACKED: Refusal = { refused: 'tftree reads only files that Git tracks, so run "git add" on it' };
 
 /** File access for a root's functions. It reads what the root's repository tracks, and the modules that were downloaded. */
-export function fileAccessOf(
-  { files, kind, directory, dataDirectory, loader }: Root,
-  folder: WorkingFolder,
-): FileAccess {
+export function fileAccessOf({ files, kind, directory, dataDirectory }: Root, folder: WorkingFolder): FileAccess {
+  // TF_DATA_DIR may lie anywhere.
   const installed = join(dataDirectory, "modules");
-  // Beside the modules' folders lies modules.json, which holds each source with its password.
   const isDownloaded = (path: string): boolean =>
-    (isWithin(dirname(path), installed)
-      ? basename(path) !== "modules.json"
-      : loader.options.remoteModules?.holds(path) === true) && !path.toLowerCase().split(sep).includes(".git");
+    (files.isCached(path) || (isWithin(path, installed) && basename(path) !== "modules.json")) &&
+    !path.toLowerCase().split(sep).includes(".git");
   const repository = (kind === "unit" ? repositoryOfUnit : repositoryOf)(files, directory);
   const access = fileAccessIn(repository, folder.directory, isDownloaded);
   return folder.overlay ? withOverlay(access, folder.directory, folder.overlay) : access;
@@ -93,8 +88,7 @@ export function fileAccessIn(
       const real = locate(path);
       if (typeof real !== "string") return real;
       if (files.kind(real) !== "file") return undefined;
-      if (!isDownloaded(real) && !real.includes(`${sep}${STACK_FOLDER}${sep}`) && repository.withholds(real))
-        return UNTRACKED;
+      if (!isDownloaded(real) && repository.withholds(real)) return UNTRACKED;
       const bytes = files.bytes(real, real);
       if (bytes instanceof FileProblem) return { refused: bytes.reason };
       return isEncrypted(bytes) ? ENCRYPTED : bytes;

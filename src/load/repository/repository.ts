@@ -67,8 +67,9 @@ export class Repository {
     const real = this.files.physicalPath(path);
     const isMeant = purpose !== undefined && purposeOf(real) === purpose;
     // With no Git, nothing says where the files that folders share end.
+    if (this.files.isCached(real) && isCopy(this.files, real)) return undefined;
     if (!this.contains(real)) return isMeant && !this.isGit ? undefined : new FileProblem(path, "EOUTSIDE");
-    return isMeant || this.tracks(real) ? undefined : new FileProblem(path, "EUNTRACKED");
+    return isMeant || isCopy(this.files, real) || this.tracks(real) ? undefined : new FileProblem(path, "EUNTRACKED");
   }
 
   /** Its files and links, less the folders that Git ignores. */
@@ -171,8 +172,17 @@ function isSameKind(link: string, target: string): boolean {
   return (purposeOf(link) ?? extname(link)) === (purposeOf(target) ?? extname(target));
 }
 
+/** Whether a file belongs to a module that was downloaded, or to a unit that a stack copied. Git tracks neither. */
+export function isCopy(files: Files, real: string): boolean {
+  const path = real.replaceAll(sep, "/");
+  // Beside the modules' folders lies modules.json, which holds each source with its password.
+  const isInstalled = /\/\.terraform\/modules\/[^/]+\/|\/\.terragrunt-stack\//.test(path);
+  return (isInstalled || files.isCached(real)) && !/\/\.git(?:\/|$)/i.test(path);
+}
+
 /** Whether a diagnostic may show the text of the file at `real`, which was reached as `path`. */
 export function isQuotable(files: Files, path: string, real: string): boolean {
+  if (isSameKind(path, real) && isCopy(files, real)) return true;
   const repository = repositoryOf(files, dirname(real));
   return isSameKind(path, real) && (repository.isGit ? repository.tracks(real) : !files.hasRootInGit);
 }

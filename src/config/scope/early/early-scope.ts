@@ -9,7 +9,7 @@ import type { Attribute, Expression } from "../../../hcl/syntax.js";
 import { convert } from "../../../hcl/values/convert.js";
 import type { Type } from "../../../hcl/values/type.js";
 import { isKnown, markSensitive, stringValue, UNKNOWN, type Value } from "../../../hcl/values/value.js";
-import { quote } from "../../../util/wording.js";
+import { type QuoteFilter, quote } from "../../../util/wording.js";
 import type { ModuleCall } from "../../blocks/module-call.js";
 import { decodeSubject, type Subject } from "../../blocks/subject.js";
 import type { Variable } from "../../blocks/variable.js";
@@ -17,7 +17,6 @@ import type { Decoder } from "../../decoder.js";
 import type { Module } from "../../module.js";
 import { type Caller, ModuleScope } from "../scope.js";
 import type { ScopeTree } from "../tree.js";
-import { withoutQuotedText } from "../variables.js";
 import { FAILED, NOT_YET_KNOWN, type Outcome } from "./outcome.js";
 
 /** Terraform leaves these unknown until a plan. */
@@ -108,9 +107,7 @@ export class EarlyScope extends ModuleScope<Outcome> {
   protected convert(outcome: Outcome, type: Type, refuse: (problem: string) => Outcome): Outcome {
     if (outcome.trouble === "error") return outcome;
     const converted = convert(outcome.value, type, this.tree.budget);
-    return "value" in converted
-      ? { value: converted.value, trouble: outcome.trouble }
-      : refuse(this.tree.hasReadTfvars ? "a part of it has another type" : converted.problem);
+    return "value" in converted ? { value: converted.value, trouble: outcome.trouble } : refuse(converted.problem);
   }
 
   protected override conceal({ value, trouble }: Outcome): Outcome {
@@ -168,12 +165,13 @@ export class EarlyScope extends ModuleScope<Outcome> {
         trouble = this.fail("not-known-early", range, reason).trouble;
         return;
       }
-      tree.report(code, range, tree.hasReadTfvars ? withoutQuotedText(detail) : detail, related);
+      tree.report(code, range, detail, related);
       if (trouble !== "error") trouble = CODES[code][0] === "error" ? "error" : "gap";
     };
     const { functions, budget } = tree;
     const attribute = (root: string, name: string): Value | undefined => values.get(`${root}.${name}`);
-    const value = evaluate(expression, { variable: () => UNKNOWN, attribute, functions, budget }, report);
+    const quoteFilter = (): QuoteFilter | undefined => this.discretion.filter();
+    const value = evaluate(expression, { variable: () => UNKNOWN, attribute, functions, budget, quoteFilter }, report);
     return { value, trouble: isKnown(value) ? undefined : trouble };
   }
 

@@ -1,6 +1,5 @@
-import { referencesIn } from "../../../hcl/references.js";
 import type { Attribute } from "../../../hcl/syntax.js";
-import { describe, markIf } from "../../../hcl/values/value.js";
+import { describe } from "../../../hcl/values/value.js";
 import { didYouMean, quote } from "../../../util/wording.js";
 import type { Variable } from "../../blocks/variable.js";
 import { checkValidations } from "../conditions.js";
@@ -38,10 +37,7 @@ function checkConstant(variable: Variable, scope: EarlyScope): void {
   if (variable.deprecated !== undefined) warnOfDeprecation(variable, variable.deprecated, scope);
   // A message must work even where its condition holds.
   for (const { errorMessage } of variable.validations) scope.evaluate(errorMessage.expression);
-  checkValidations(variable, scope, ({ name, expression }) => {
-    const { value } = scope.evaluate(expression);
-    return markIf(name === "error_message" && scope.tree.hasReadTfvars && referencesIn(expression).length > 0, value);
-  });
+  checkValidations(variable, scope, ({ expression }) => scope.evaluate(expression).value);
 }
 
 function warnOfDeprecation(variable: Variable, message: string, scope: EarlyScope): void {

@@ -7,6 +7,7 @@ import type { Attribute, Expression } from "../../../hcl/syntax.js";
 import type { Lead, PathStep, Sources, TracedScope } from "../../../hcl/trace/lead.js";
 import type { Budget } from "../../../hcl/values/budget.js";
 import { partialObject, stringValue, UNKNOWN, type Value } from "../../../hcl/values/value.js";
+import type { QuoteFilter } from "../../../util/wording.js";
 import { subjectOf } from "../../blocks/subject.js";
 import type { Iteration } from "../scope.js";
 import { originOfElement, originOfName } from "./origins.js";
@@ -42,6 +43,10 @@ export class Names implements TracedScope {
   evaluate(expression: Expression): Value {
     if (expression.kind === "string") return stringValue(expression.value);
     return evaluate(expression, this, this.scope.tree.report);
+  }
+
+  quoteFilter(): QuoteFilter | undefined {
+    return this.scope.discretion.filter();
   }
 
   evaluateArgument(attribute: Attribute): Value {
