@@ -47,14 +47,7 @@ export function rootPair(root: Root, change: GitChange, deployments?: readonly s
   const before = ifPresent(formerLoader(change, loader).root(directory));
   const after = before ? ifPresent(root) : root;
   const all = (): string[] => [after, before].flatMap((side) => (side ? namesOf(selectedDeployments(side)) : []));
-  return {
-    directory,
-    before,
-    after,
-    get deployments() {
-      return (deployments ??= [...new Set(all())].sort());
-    },
-  };
+  return { directory, before, after, deployments: deployments ?? [...new Set(all())].sort() };
 }
 
 /** Those of a workspace's roots that a change reaches or deletes. `among` stands in for its roots. */
