@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { homeDirectory } from "../load/cli-config.js";
 import { isSystemError } from "./failure.js";
+import type { DownloadOptions, HttpClient } from "./registry/http.js";
 import type { NetworkOptions } from "./registry/options.js";
 
 /** A release that lays the cache out differently takes another name, so that releases can share a machine. */
@@ -26,8 +27,8 @@ export function removeTree(path: string): void {
   rmSync(path, { recursive: true, force: true });
 }
 
-/** A new private folder in `parent`, from which finished work is renamed into place. Clears what killed runs left. */
-export function makeScratch(parent: string): string {
+/** A new private folder in `parent`. It clears those that killed runs have left there. */
+function makeScratch(parent: string): string {
   for (const name of readdirSync(parent)) {
     const stats = name.startsWith(SCRATCH_PREFIX) && lstatSync(join(parent, name), { throwIfNoEntry: false });
     if (stats && Date.now() - stats.mtimeMs > ABANDONED_MILLISECONDS) removeTree(join(parent, name));
@@ -35,41 +36,99 @@ export function makeScratch(parent: string): string {
   return mkdtempSync(join(parent, SCRATCH_PREFIX));
 }
 
-/** The user's cache for the length of one run. Where it cannot be written, a temporary folder takes what is new. */
+/** Gives `work` a private folder in `parent`, from which it renames what is finished into place. The rest is removed. */
+export function withScratch<T>(parent: string, work: (scratch: string) => T): T {
+  mkdirSync(parent, { recursive: true });
+  const scratch = makeScratch(parent);
+  try {
+    return work(scratch);
+  } finally {
+    removeTree(scratch);
+  }
+}
+
+/** Makes a folder or a link beside `target`, and then swaps it in, so that nobody sees half a package. */
+export function putInPlace(target: string, make: (path: string) => void): void {
+  withScratch(dirname(target), (scratch) => {
+    make(join(scratch, "new"));
+    if (lstatSync(target, { throwIfNoEntry: false })) renameSync(target, join(scratch, "old"));
+    renameSync(join(scratch, "new"), target);
+  });
+}
+
+/** Real paths. */
+interface CacheFolders {
+  readonly writable: string;
+  readonly readOnly: string | undefined;
+  readonly scratch: string;
+}
+
+function openCache(options: NetworkOptions): CacheFolders {
+  const versioned = cacheDirectory(options);
+  const wanted = versioned && join(versioned, PACKAGES_FOLDER);
+  try {
+    if (wanted) {
+      // Packages of private registries are kept here.
+      mkdirSync(wanted, { recursive: true, mode: 0o700 });
+      const writable = realpathSync.native(wanted);
+      return { writable, readOnly: undefined, scratch: makeScratch(writable) };
+    }
+  } catch (thrown) {
+    if (!isSystemError(thrown)) throw thrown;
+  }
+  const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), "tftree-")));
+  return {
+    writable: scratch,
+    readOnly: wanted && existsSync(wanted) ? realpathSync.native(wanted) : undefined,
+    scratch,
+  };
+}
+
+/**
+ * The user's cache for the length of one run, where all downloads are staged. If it cannot be written, a temporary folder
+ * takes what is new. A run that has nothing to fetch leaves it alone.
+ */
 export class Cache {
-  /** The real path to write to. */
-  readonly directory: string;
-  private readonly readOnly: string | undefined;
-  private readonly scratch: string;
+  private opened: CacheFolders | undefined;
   private count = 0;
 
-  constructor(options: NetworkOptions) {
-    const versioned = cacheDirectory(options);
-    const wanted = versioned && join(versioned, PACKAGES_FOLDER);
-    let scratch: string | undefined;
-    try {
-      // Packages of private registries are kept here.
-      if (wanted) mkdirSync(wanted, { recursive: true, mode: 0o700 });
-      scratch = wanted && makeScratch(wanted);
-    } catch (thrown) {
-      if (!isSystemError(thrown)) throw thrown;
-    }
-    this.scratch = realpathSync.native(scratch ?? mkdtempSync(join(tmpdir(), "tftree-")));
-    this.directory = wanted && scratch ? realpathSync.native(wanted) : this.scratch;
-    this.readOnly = wanted && !scratch && existsSync(wanted) ? realpathSync.native(wanted) : undefined;
+  constructor(private readonly options: NetworkOptions) {}
+
+  private get folders(): CacheFolders {
+    this.opened ??= openCache(this.options);
+    return this.opened;
+  }
+
+  pathToWrite(...names: string[]): string {
+    return join(this.folders.writable, ...names);
   }
 
   pathToRead(...names: string[]): string {
-    const path = join(this.directory, ...names);
-    return this.readOnly && !existsSync(path) ? join(this.readOnly, ...names) : path;
+    const [path, { readOnly }] = [this.pathToWrite(...names), this.folders];
+    return readOnly && !existsSync(path) ? join(readOnly, ...names) : path;
   }
 
-  /** A path that nothing has, on the cache's own disk. What is there goes with `close`. */
+  /** An unused path on the cache's own disk. What is put there goes with `close`. */
   temporaryPath(): string {
-    return join(this.scratch, String(this.count++));
+    return join(this.folders.scratch, String(this.count++));
+  }
+
+  /** Downloads to a temporary file, which lasts while `use` does. `digest` is in hex. */
+  async download<T>(
+    http: HttpClient,
+    url: URL,
+    options: DownloadOptions,
+    use: (file: string, digest: string) => Promise<T>,
+  ): Promise<T> {
+    const file = this.temporaryPath();
+    try {
+      return await use(file, await http.download(url, file, options));
+    } finally {
+      removeTree(file);
+    }
   }
 
   close(): void {
-    removeTree(this.scratch);
+    if (this.opened) removeTree(this.opened.scratch);
   }
 }

@@ -29,7 +29,14 @@ export function asInstallError(thrown: unknown): InstallError {
   throw thrown;
 }
 
-export function failureDiagnostic(thrown: unknown, range: Range | undefined): Diagnostic {
+/** `subject` is what it is about, such as a provider. */
+export function failureDiagnostic(thrown: unknown, range: Range | undefined, subject?: string): Diagnostic {
   const { code, message } = asInstallError(thrown);
-  return diagnostic(code, range, message);
+  return diagnostic(code, range, subject ? `${subject}: ${message}` : message);
+}
+
+/** For `catch`, where 404 means that something is not there. */
+export function unlessMissing(thrown: unknown): undefined {
+  if (thrown instanceof InstallError && thrown.status === 404) return undefined;
+  throw thrown;
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { splitQuery } from "../../addresses/subdirectory.js";
 import { listOf, quote } from "../../util/wording.js";
@@ -103,16 +103,15 @@ export async function fetchArchive(
   const cached = checksum && store.find(idOf(checksum.hex));
   if (cached) return cached;
 
-  const file = localFile ?? store.temporaryPath();
-  const url = localFile ? undefined : httpUrl(address.url, undefined, "The source");
-  const digest = url
-    ? await client.http.download(url, file, { ...client.loginFor(url), algorithm, maxBytes: store.limits.maxBytes })
-    : createHash(algorithm).update(readFileSync(file)).digest("hex");
-  if (checksum && digest !== checksum.hex)
-    throw new InstallError("checksum-mismatch", `The archive's ${algorithm} is ${digest}, not ${checksum.hex}.`);
-  const unpacked = await unpack(file, format, idOf(digest), store);
-  if (url) rmSync(file);
-  return unpacked;
+  const verify = async (file: string, digest: string): Promise<Package> => {
+    if (checksum && digest !== checksum.hex)
+      throw new InstallError("checksum-mismatch", `The archive's ${algorithm} is ${digest}, not ${checksum.hex}.`);
+    return unpack(file, format, idOf(digest), store);
+  };
+  if (localFile) return verify(localFile, createHash(algorithm).update(readFileSync(localFile)).digest("hex"));
+  const url = httpUrl(address.url, undefined, "The source");
+  const options = { ...client.loginFor(url), algorithm, maxBytes: store.limits.maxBytes };
+  return store.cache.download(client.http, url, options, verify);
 }
 
 /** Fetches an archive that a registry serves itself. The protocol leaves its format to be told from its first bytes. */
@@ -121,14 +120,12 @@ export async function fetchDirect(
   client: RegistryClient,
   store: PackageStore,
 ): Promise<Package> {
-  const file = store.temporaryPath();
   const credentials = tokenHost === undefined ? {} : await client.credentialsFor(tokenHost);
-  const digest = await client.http.download(url, file, { ...credentials, maxBytes: store.limits.maxBytes });
-  const start = readRange(file, 0, 8).toString("latin1");
-  const format = MAGIC_BYTES.find(([magic]) => start.startsWith(magic))?.[1] ?? "zip";
-  const unpacked = await unpack(file, format, cacheName("archive", format, "sha256", digest, undefined), store);
-  rmSync(file);
-  return unpacked;
+  return store.cache.download(client.http, url, { ...credentials, maxBytes: store.limits.maxBytes }, (file, digest) => {
+    const start = readRange(file, 0, 8).toString("latin1");
+    const format = MAGIC_BYTES.find(([magic]) => start.startsWith(magic))?.[1] ?? "zip";
+    return unpack(file, format, cacheName("archive", format, "sha256", digest, undefined), store);
+  });
 }
 
 async function unpack(file: string, format: Format, id: string, store: PackageStore): Promise<Package> {

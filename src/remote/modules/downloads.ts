@@ -2,9 +2,7 @@ import type { RemoteRequest } from "../../load/remote-modules.js";
 import { quote } from "../../util/wording.js";
 import { asInstallError, InstallError } from "../failure.js";
 import type { Caller } from "../registry/caller.js";
-import type { GitOptions } from "./git/repositories.js";
-import type { ModuleCacheOptions } from "./options.js";
-import { type FetchedPackage, Packages } from "./packages.js";
+import type { FetchedPackage, Packages } from "./packages.js";
 import { describeModule, type RemoteModule, statusOf } from "./remote-module.js";
 
 /** A key names a folder. A call whose name is not valid is still in the tree. */
@@ -23,39 +21,31 @@ export function requestId({ root, engine, key, source, versionConstraints }: Rem
   return [root, engine, key, source.normalized, versionConstraints?.text].join("\0");
 }
 
-/** Fetches the modules that roots ask for, and reports its progress. */
-export class Downloads {
-  readonly packages: Packages;
-
-  constructor(private readonly options: ModuleCacheOptions & GitOptions) {
-    this.packages = new Packages(options);
-  }
-
-  async fetch(request: RemoteRequest, caller: Caller, installedVersion: string | undefined): Promise<Outcome> {
-    const { key, source, versionConstraints } = request;
-    if (!FOLDER_NAME.test(key))
-      return new InstallError("unsafe-package", `${quote(key)} cannot be the name of a folder.`);
-    try {
-      const version =
-        source.kind === "registry" ? await this.packages.select(source, versionConstraints, caller) : undefined;
-      if (version !== undefined && version === installedVersion) return "keep";
-      return await this.fetchRelease(request, caller, version);
-    } catch (thrown) {
-      return asInstallError(thrown);
-    }
-  }
-
-  private async fetchRelease(request: RemoteRequest, caller: Caller, version: string | undefined): Promise<Download> {
-    const report = (status: RemoteModule["status"]): void =>
-      this.options.onProgress?.(describeModule(request, version, status), request.root);
-    report("fetching");
-    try {
-      const fetched = await this.packages.fetch(request.source, version, caller);
-      report(statusOf(fetched.package));
-      return { ...fetched, version };
-    } catch (thrown) {
-      report("failed");
-      throw thrown;
-    }
+/** Fetches the module that a call asks for, and reports the progress. */
+export async function fetchRequest(
+  packages: Packages,
+  request: RemoteRequest,
+  caller: Caller,
+  installedVersion: string | undefined,
+): Promise<Outcome> {
+  const { key, source, versionConstraints } = request;
+  if (!FOLDER_NAME.test(key))
+    return new InstallError("unsafe-package", `${quote(key)} cannot be the name of a folder.`);
+  const version =
+    source.kind === "registry"
+      ? await packages.select(source, versionConstraints, caller).catch(asInstallError)
+      : undefined;
+  if (version instanceof InstallError) return version;
+  if (version !== undefined && version === installedVersion) return "keep";
+  const report = (status: RemoteModule["status"]): void =>
+    packages.options.onProgress?.(describeModule(request, version, status), request.root);
+  report("fetching");
+  try {
+    const fetched = await packages.fetch(source, version, caller);
+    report(statusOf(fetched.package));
+    return { ...fetched, version };
+  } catch (thrown) {
+    report("failed");
+    return asInstallError(thrown);
   }
 }

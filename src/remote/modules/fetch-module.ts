@@ -1,15 +1,15 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { existsSync, readdirSync, rmdirSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import { parseModuleSource, parseRegistrySource } from "../../addresses/module-source.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { DEFAULT_ENGINE, type EngineName } from "../../engines/engines.js";
 import { displayPath } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { Constraints } from "../../versions/constraints.js";
-import { makeScratch, removeTree } from "../cache.js";
+import { putInPlace } from "../cache.js";
 import { asInstallError, InstallError } from "../failure.js";
 import type { FetchOptions } from "./options.js";
-import { copyPackage, linkWarnings, type Package } from "./package.js";
+import { copyPackage, linkWarnings } from "./package.js";
 import { Packages } from "./packages.js";
 
 /** How to fetch one module. */
@@ -27,18 +27,6 @@ export interface FetchedModule {
   readonly version: string | undefined;
   /** Warnings about the CLI configuration, and about links that were left out. */
   readonly diagnostics: readonly Diagnostic[];
-}
-
-function place(found: Package, destination: string): void {
-  mkdirSync(dirname(destination), { recursive: true });
-  const scratch = makeScratch(dirname(destination));
-  try {
-    copyPackage(found, join(scratch, "copy"));
-    if (existsSync(destination)) rmdirSync(destination);
-    renameSync(join(scratch, "copy"), destination);
-  } finally {
-    removeTree(scratch);
-  }
 }
 
 /** Fetches one module's package, but not what it calls, into a folder that is new or empty. Rejects with an `InstallError`. */
@@ -62,7 +50,11 @@ export async function fetchModule(
       throw new InstallError("install-failed", `${displayPath(destination)} is not empty: name a new folder.`);
     const version = parsed.kind === "registry" ? await packages.select(parsed, constraints, caller) : undefined;
     const fetched = await packages.fetch(parsed, version, caller);
-    place(fetched.package, destination);
+    putInPlace(destination, (path) => {
+      copyPackage(fetched.package, path);
+      // This fails if a file has been put there meanwhile.
+      if (existsSync(destination)) rmdirSync(destination);
+    });
     const directory = join(destination, relative(fetched.package.directory, fetched.directory));
     return {
       directory,

@@ -10,9 +10,9 @@ import { requireDisk } from "../disk.js";
 import { failureDiagnostic, InstallError } from "../failure.js";
 import { withEnvironment } from "../registry/options.js";
 import { sideBySide } from "../side-by-side.js";
-import { Downloads } from "./downloads.js";
 import { ModulesFolder } from "./modules-folder.js";
 import type { RootOptions } from "./options.js";
+import { Packages } from "./packages.js";
 import { describeModule, type RemoteModule, statusOf } from "./remote-module.js";
 import { type Resolution, resolveRoot } from "./resolve.js";
 import type { RemoteStep } from "./steps.js";
@@ -62,7 +62,7 @@ function takenFolder({ key, request }: RemoteStep, folder: ModulesFolder): Diagn
   return [diagnostic("module-folder-taken", request.range, detail)];
 }
 
-/** Records of local calls alone serve only an engine that runs in the root's own folder, and can load the tree. */
+/** A manifest with only local calls is written just for a whole, plain root: Terragrunt runs the engine elsewhere. */
 function isWorthWriting({ root, steps, remoteSteps }: Resolution): boolean {
   const isUseful = remoteSteps.length > 0 || (root.complete && root.kind === "folder");
   return isUseful && steps.some(({ kept }) => !kept);
@@ -73,7 +73,7 @@ class Installer {
   private readonly owners = new Map<string, string>();
 
   constructor(
-    private readonly downloads: Downloads,
+    private readonly packages: Packages,
     private readonly options: InstallOptions,
   ) {}
 
@@ -84,7 +84,7 @@ class Installer {
     this.owners.set(folder.path, owner);
     for (let tries = 1; ; tries++) {
       const manifest = currentManifest(root);
-      const resolution = await resolveRoot(this.downloads, root, { manifest, upgrade });
+      const resolution = await resolveRoot(this.packages, root, { manifest, upgrade });
       signal?.throwIfAborted();
       if (!isWorthWriting(resolution)) return this.summarise(resolution, folder);
       try {
@@ -118,7 +118,7 @@ class Installer {
     ];
     const diagnostics = tidyDiagnostics([
       ...found.map((item) => relocated(item, installed, folder)),
-      ...this.downloads.packages.clients.diagnostics,
+      ...this.packages.clients.diagnostics,
     ]);
     const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
     return {
@@ -137,11 +137,11 @@ class Installer {
 
 /** Installs the remote modules of each root where the engines do. Failures are diagnostics; only a cancellation rejects. */
 export async function installModules(roots: RootsOrPaths, options: InstallOptions = {}): Promise<InstalledRoot[]> {
-  const downloads = new Downloads(withEnvironment(options));
-  const installer = new Installer(downloads, options);
+  const packages = new Packages(withEnvironment(options));
+  const installer = new Installer(packages, options);
   try {
     return await sideBySide(rootsOf(roots, options), (root) => installer.install(root));
   } finally {
-    downloads.packages.close();
+    packages.close();
   }
 }

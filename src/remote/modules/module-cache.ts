@@ -13,9 +13,10 @@ import type {
 import type { LoadedRoot } from "../../load/root.js";
 import { callerOf } from "../registry/caller.js";
 import type { RegistryClients } from "../registry/client.js";
-import { Downloads, requestId } from "./downloads.js";
+import { requestId } from "./downloads.js";
 import type { GitRef } from "./git/refs.js";
 import type { ModuleCacheOptions } from "./options.js";
+import { Packages } from "./packages.js";
 import { resolveRoot } from "./resolve.js";
 
 /** The tags and branches of a Git repository. */
@@ -29,17 +30,17 @@ export interface GitRefs {
  * Give it to a `Loader` as `remoteModules`. Any number of loaders can share one.
  */
 export class ModuleCache implements RemoteModules {
-  readonly #downloads: Downloads;
+  readonly #packages: Packages;
   readonly #answers = new Map<string, RemoteFolder | RemoteMissing>();
   readonly #packageFolders = new Set<string>();
 
   constructor(options: ModuleCacheOptions = {}) {
-    this.#downloads = new Downloads({ ...options, trustsPins: true });
+    this.#packages = new Packages({ ...options, trustsPins: true });
   }
 
   /** @internal */
   get clients(): RegistryClients {
-    return this.#downloads.packages.clients;
+    return this.#packages.clients;
   }
 
   /** Warnings about the CLI configuration and its credentials helper. */
@@ -56,7 +57,7 @@ export class ModuleCache implements RemoteModules {
     const given = loader.root(directory);
     const manifest = currentManifest(given);
     const onPackage = (folder: string): void => void this.#packageFolders.add(folder);
-    const { root, remoteSteps, answers, warnings } = await resolveRoot(this.#downloads, given, {
+    const { root, remoteSteps, answers, warnings } = await resolveRoot(this.#packages, given, {
       manifest,
       upgrade,
       onPackage,
@@ -86,17 +87,17 @@ export class ModuleCache implements RemoteModules {
 
   /** The releases of a registry module that a root calls, oldest first. Rejects with an `InstallError`. */
   versions(source: RegistrySource, root: LoadedRoot): Promise<string[]> {
-    return this.#downloads.packages.versions(source, callerOf(root));
+    return this.#packages.versions(source, callerOf(root));
   }
 
   /** The tags and branches of a Git source that a root calls. Rejects with an `InstallError`. */
   async refs(source: RemoteSource, root: LoadedRoot): Promise<GitRefs> {
-    const { tags, branches } = await this.#downloads.packages.git.refs(source, root.directory);
+    const { tags, branches } = await this.#packages.git.refs(source, root.directory);
     return { tags, branches };
   }
 
   /** Removes its temporary files. Packages of a `fetcher` are among them, so call it when their trees are done with. */
   close(): void {
-    this.#downloads.packages.close();
+    this.#packages.close();
   }
 }

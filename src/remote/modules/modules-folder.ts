@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync, writeFileSync } from "node:fs";
+import { renameSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { isLocalSource } from "../../addresses/local-source.js";
 import {
@@ -11,7 +11,7 @@ import {
 import type { Root } from "../../load/root.js";
 import { whileLocked } from "../../util/mutex.js";
 import { displayPath, isWithin } from "../../util/paths.js";
-import { makeScratch, removeTree } from "../cache.js";
+import { withScratch } from "../cache.js";
 import { formatLedger, identityOf, LEDGER_NAME, readLedger } from "./ledger.js";
 import { copyPackage } from "./package.js";
 import { packageFolder, type Step, withoutRecordsBelowChanges } from "./steps.js";
@@ -62,9 +62,7 @@ export class ModulesFolder {
 
   /** Carries out steps that were worked out from `manifest`. Gives false, and changes nothing, if that is out of date. */
   install(steps: readonly Step[], manifest: Manifest): boolean {
-    mkdirSync(this.path, { recursive: true });
-    const scratch = makeScratch(this.path);
-    try {
+    return withScratch(this.path, (scratch) => {
       const staged = new Map<string, string>();
       for (const { key, enclosing } of steps) {
         if (!enclosing?.fetched || enclosing.key !== key) continue;
@@ -77,9 +75,7 @@ export class ModulesFolder {
         this.swap(steps, manifest, staged, scratch);
         return true;
       });
-    } finally {
-      removeTree(scratch);
-    }
+    });
   }
 
   /** All that needs space is written first, so that a full disk changes nothing. Only renames follow. */

@@ -8,6 +8,7 @@ import { byKey, memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import { DEFAULT_LIMITS } from "../archives/unpacker.js";
+import { Cache } from "../cache.js";
 import { InstallError } from "../failure.js";
 import { type Caller, registryHost } from "../registry/caller.js";
 import { RegistryClients } from "../registry/client.js";
@@ -16,7 +17,7 @@ import { fetchArchive, fetchDirect, parseAddress } from "./archive-source.js";
 import { type GitOptions, GitRepositories } from "./git/repositories.js";
 import { pathInFileUrl } from "./local-path.js";
 import { askForLocation } from "./location.js";
-import type { Fetcher, FetchOptions } from "./options.js";
+import type { Fetcher, ModuleCacheOptions } from "./options.js";
 import { folderInPackage, type Package } from "./package.js";
 import { listVersions, locateRelease, orderedVersions } from "./registry.js";
 import { cacheName, PackageStore } from "./store.js";
@@ -66,10 +67,10 @@ export class Packages {
   private readonly fetched = memoize(byKey<Promise<Package>>);
   private readonly limit = pLimit(MAX_DOWNLOADS_AT_ONCE);
 
-  constructor(private readonly options: FetchOptions & GitOptions) {
+  constructor(readonly options: ModuleCacheOptions & GitOptions) {
     this.clients = new RegistryClients(options);
     const { maxBytes = DEFAULT_LIMITS.maxBytes, maxFiles = DEFAULT_LIMITS.maxFiles } = options.limits ?? {};
-    this.store = new PackageStore(options, { maxBytes, maxFiles });
+    this.store = new PackageStore(new Cache(options), { maxBytes, maxFiles });
     this.git = new GitRepositories(options, this.store);
   }
 
@@ -116,7 +117,7 @@ export class Packages {
   }
 
   close(): void {
-    this.store.close();
+    this.store.cache.close();
   }
 
   /** A `host` block can make one name stand for another registry, whose releases are not the same. */

@@ -2,7 +2,7 @@ import type { RegistrySource, RemoteSource } from "../../addresses/module-source
 import { ENGINES } from "../../engines/engines.js";
 import { Problem } from "../../util/problem.js";
 import { compareVersions, parseVersion, type Version } from "../../versions/version.js";
-import { InstallError } from "../failure.js";
+import { InstallError, unlessMissing } from "../failure.js";
 import type { RegistryClient } from "../registry/client.js";
 import { jsonOf } from "../registry/http.js";
 import { field, listAt } from "../registry/json.js";
@@ -23,11 +23,11 @@ export function orderedVersions(listed: readonly string[]): string[] {
 }
 
 export async function listVersions(client: RegistryClient, source: RegistrySource): Promise<string[]> {
-  const document = await client.ask(source.host, "modules.v1", `${pathOf(source)}/versions`).catch((thrown) => {
-    if (!(thrown instanceof InstallError) || thrown.status !== 404) throw thrown;
+  const document = await client.ask(source.host, "modules.v1", `${pathOf(source)}/versions`).catch(unlessMissing);
+  if (!document) {
     const detail = `${source.host} has no module ${pathOf(source)}. Check the source and, for a private module, the token.`;
     throw new InstallError("not-in-registry", detail, 404);
-  });
+  }
   const [module] = listAt(jsonOf(document), "modules");
   return orderedVersions(listAt(module, "versions").map((entry) => String(field(entry, "version"))));
 }

@@ -9,8 +9,9 @@ import { quote } from "../../util/wording.js";
 import { failureDiagnostic, InstallError } from "../failure.js";
 import { callerOf } from "../registry/caller.js";
 import { allSettled } from "../side-by-side.js";
-import { type Download, type Downloads, type Outcome, requestId } from "./downloads.js";
+import { type Download, fetchRequest, type Outcome, requestId } from "./downloads.js";
 import { linkWarnings } from "./package.js";
+import type { Packages } from "./packages.js";
 import {
   type EnclosingPackage,
   localSteps,
@@ -119,7 +120,7 @@ class Round {
  * Works out a root's whole tree, and fetches what that takes into the cache. It writes nothing below the root.
  * Loading never waits, so each round loads the tree and then fetches all that it lacked at once.
  */
-export async function resolveRoot(downloads: Downloads, root: Root, options: ResolveOptions): Promise<Resolution> {
+export async function resolveRoot(packages: Packages, root: Root, options: ResolveOptions): Promise<Resolution> {
   const outcomes = new Map<string, Outcome>();
   let { manifest } = options;
   for (;;) {
@@ -133,7 +134,7 @@ export async function resolveRoot(downloads: Downloads, root: Root, options: Res
     const caller = callerOf(loaded);
     await allSettled(
       wanted.map(async ({ request, installedVersion }) => {
-        outcomes.set(requestId(request), await downloads.fetch(request, caller, installedVersion));
+        outcomes.set(requestId(request), await fetchRequest(packages, request, caller, installedVersion));
       }),
     );
   }

@@ -4,8 +4,7 @@ import { dirname, join } from "node:path";
 import { byKey, memoize } from "../../util/memoize.js";
 import { childPath } from "../../util/paths.js";
 import type { PackageLimits } from "../archives/unpacker.js";
-import { Cache } from "../cache.js";
-import type { NetworkOptions } from "../registry/options.js";
+import type { Cache } from "../cache.js";
 import { type Package, type PackageEntry, surveyPackage } from "./package.js";
 
 /** Writes a package into a folder that does not exist yet. */
@@ -34,26 +33,15 @@ export function readJson(path: string): unknown {
  * Each appears in one rename and never changes, so readers need no lock.
  */
 export class PackageStore {
-  private opened: Cache | undefined;
   private readonly obtained = memoize(byKey<Promise<Package>>);
   private readonly found = new Map<string, Package>();
 
   constructor(
-    private readonly options: NetworkOptions,
+    readonly cache: Cache,
     readonly limits: PackageLimits,
   ) {}
 
-  /** A run that has nothing to fetch leaves the cache alone. */
-  private get cache(): Cache {
-    this.opened ??= new Cache(this.options);
-    return this.opened;
-  }
-
-  temporaryPath(): string {
-    return this.cache.temporaryPath();
-  }
-
-  /** A package that has lost or changed files, as to a cleaner of old files, counts as missing. */
+  /** A package that has lost or changed files, for example to a cleaner of old files, counts as missing. */
   find(id: string): Package | undefined {
     const known = this.found.get(id);
     if (known) return known;
@@ -76,7 +64,7 @@ export class PackageStore {
 
   /** A package that lasts until `close`. */
   async fetchUncached(fill: Fill): Promise<Package> {
-    const directory = join(this.temporaryPath(), "files");
+    const directory = join(this.cache.temporaryPath(), "files");
     mkdirSync(dirname(directory));
     await fill(directory);
     return { directory, ...surveyPackage(directory, this.limits), downloaded: true };
@@ -85,14 +73,14 @@ export class PackageStore {
   /** Moves a package of `fetchUncached` into the cache. */
   keep(id: string, fetched: Package): Package {
     const staged = dirname(fetched.directory);
-    const place = join(this.cache.directory, "modules", id);
+    const place = this.cache.pathToWrite("modules", id);
     writeFileSync(join(staged, "entries.json"), JSON.stringify(fetched.entries));
     const { droppedLinks } = fetched;
     if (droppedLinks.length > 0) writeFileSync(join(staged, "dropped.json"), JSON.stringify(droppedLinks));
     mkdirSync(dirname(place), { recursive: true });
     let kept: Package = { ...fetched, id, directory: join(place, "files") };
     try {
-      if (existsSync(place) && !this.find(id)) renameSync(place, this.temporaryPath());
+      if (existsSync(place) && !this.find(id)) renameSync(place, this.cache.temporaryPath());
       renameSync(staged, place);
     } catch (thrown) {
       // Another run may have been quicker.
@@ -109,7 +97,7 @@ export class PackageStore {
   }
 
   writeAlias(name: string, value: unknown): void {
-    const [temporary, path] = [this.temporaryPath(), join(this.cache.directory, "aliases", `${name}.json`)];
+    const [temporary, path] = [this.cache.temporaryPath(), this.cache.pathToWrite("aliases", `${name}.json`)];
     writeFileSync(temporary, JSON.stringify(value));
     mkdirSync(dirname(path), { recursive: true });
     renameSync(temporary, path);
@@ -119,9 +107,5 @@ export class PackageStore {
   listAliases(folder: string): string[] {
     const path = this.cache.pathToRead("aliases", folder);
     return existsSync(path) ? readdirSync(path).map((name) => name.replace(/\.json$/, "")) : [];
-  }
-
-  close(): void {
-    this.opened?.close();
   }
 }

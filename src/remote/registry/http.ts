@@ -139,7 +139,7 @@ export class HttpClient {
         const failure = explainFailure(thrown, url);
         if (!(failure instanceof PassingFailure)) throw failure;
         const { error, waitSeconds } = failure;
-        // Being one too many is no fault of this request, and costs it no retry.
+        // A rate limit slows all requests to the host, and does not count as a retry.
         if (error.status === 429) {
           if (!pace.slowDown(sentAt, waitSeconds)) throw error;
         } else {

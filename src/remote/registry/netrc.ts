@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { homeDirectory } from "../../load/cli-config.js";
-import { FileProblem, type Files } from "../../load/files.js";
+import type { Files } from "../../load/files.js";
 import type { Environment } from "../../util/environment.js";
 
 /** The key of the `default` entry. */
@@ -10,8 +10,7 @@ export const ANY_MACHINE = "";
 export function readNetrc(files: Files, env: Environment): Map<string, string> {
   const home = homeDirectory(env);
   const path = env.NETRC || (home && join(home, process.platform === "win32" ? "_netrc" : ".netrc"));
-  const source = path ? files.source(resolve(path), true) : undefined;
-  const text = source && !(source instanceof FileProblem) ? source.text : "";
+  const text = path ? files.textOrEmpty(resolve(path)) : "";
   const words = text.replace(/^[ \t]*#.*$|\bmacdef\s[\s\S]*?(?:\n\s*\n|(?![\s\S]))/gm, "").match(/\S+/g) ?? [];
   const entries: { machine: string; login?: string; password?: string }[] = [];
   for (let index = 0; index < words.length; index++) {

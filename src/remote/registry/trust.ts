@@ -1,6 +1,6 @@
 import { delimiter, join, resolve } from "node:path";
 import * as tls from "node:tls";
-import { FileProblem, type Files } from "../../load/files.js";
+import type { Files } from "../../load/files.js";
 import type { Environment } from "../../util/environment.js";
 
 /** Where Linux distributions and the BSDs keep their authorities. */
@@ -29,10 +29,9 @@ export function trustedAuthorities(files: Files, env: Environment): string[] {
   const inFolders = folders.flatMap((folder) =>
     files.listOrEmpty(resolve(folder)).map(({ name }) => join(folder, name)),
   );
-  const texts = [bundle, env.NODE_EXTRA_CA_CERTS, ...inFolders].flatMap((path) => {
-    const source = path ? files.source(resolve(path)) : undefined;
-    return source && !(source instanceof FileProblem) ? [source.text] : [];
-  });
+  const texts = [bundle, env.NODE_EXTRA_CA_CERTS, ...inFolders].map((path) =>
+    path ? files.textOrEmpty(resolve(path)) : "",
+  );
   const all = [...texts, ...storeOfSystem(), ...tls.rootCertificates].flatMap((text) => text.match(CERTIFICATE) ?? []);
   // Most are in several places, and each takes time to load.
   return [...new Map(all.map((pem) => [pem.replace(/\s/g, ""), pem])).values()];

@@ -12,7 +12,7 @@ import type { Session } from "./session.js";
 const MAX_LOOK_AHEAD = 8;
 /** Bounds the search for releases that fit each other, which could take exponential time. */
 const MAX_COMBINATIONS = 10_000;
-/** These say nothing about a release itself. */
+/** Failures of the network or of this machine, which say nothing about the release itself. */
 const PASSING_FAILURES = [
   "download-failed",
   "discovery-failed",

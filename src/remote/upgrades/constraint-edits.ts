@@ -23,7 +23,7 @@ export function isRootsOwn({ module, range: { source } }: Demand, { directory, r
   );
 }
 
-/** One place, for all the roots that need it changed. It is moved only if it is their own and nobody else reads it. */
+/** The new text of one constraint. A root's own is moved, as `~> 5.0` to `~> 6.0`. One that others read is widened. */
 function newText(group: readonly Outdated[], target: VersionTarget, readersOf: (edit: Edit) => Iterable<Root>): string {
   const { demand, release } = group[0] as Outdated;
   const [moved = "", ...others] = new Set(

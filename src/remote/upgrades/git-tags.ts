@@ -28,7 +28,7 @@ function versionTag(tag: GitRef): VersionTag | undefined {
   return version instanceof Problem ? undefined : { ...tag, family, version };
 }
 
-/** A tag such as `v1` moves with each release, so it comes before the one that it stands for. */
+/** `v1` sorts before `v1.0.0`, so that the more exact tag is preferred. */
 function oldestFirst(a: VersionTag, b: VersionTag): number {
   return compareVersions(a.version, b.version) || a.version.precision - b.version.precision;
 }

@@ -23,9 +23,6 @@ export interface SuggestedEdit {
   readonly new: string;
 }
 
-/** Another name for `SuggestedEdit`. The `Edit` of "tftree" is the kind that rules make and `applyEdits` takes. */
-export type Edit = SuggestedEdit;
-
 /** What can be done about one call of a remote module that is in the way. */
 export interface ModuleSuggestion {
   readonly address: string;

@@ -42,7 +42,7 @@ export class RootUpgrader {
   private goal: Goal | undefined;
   private plan: RootPlan | undefined;
   private obstacles: readonly UpgradeObstacle[] = [];
-  /** Other people and the other engine may read files that this tree hides. */
+  /** The tree without personal override files, and under the other engine. Their constraints must move too. */
   private otherViews: LoadedRoot[] = [];
 
   private constructor(

@@ -5,11 +5,9 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { Provider } from "../../../src/addresses/provider.js";
 import { extractZip } from "../../../src/remote/archives/zip.js";
 import { RegistryClient } from "../../../src/remote/registry/client.js";
 import { jsonOf } from "../../../src/remote/registry/http.js";
-import { providerVersions } from "../../../src/remote/registry/provider-versions.js";
 import { proxyFor } from "../../../src/remote/registry/proxy.js";
 import { tarballOf } from "../../../src/testing/index.js";
 import { tempTree, writeTree } from "../../support/folders.js";
@@ -21,8 +19,8 @@ test("discovers a host over TLS, lists a provider and downloads it", async () =>
   const registry = await tempRegistry({ tls: true, token: "secret" });
   registry.addProvider("acme/thing", "1.0.0");
   const client = new RegistryClient("terraform", { env: registry.env, tokens: { [registry.host]: "secret" } });
-  const { releases } = await providerVersions(client, new Provider(registry.host, "acme", "thing"));
-  expect(releases).toMatchObject([{ version: "1.0.0", protocols: ["5.0"] }]);
+  const listing = await client.ask(registry.host, "providers.v1", "acme/thing/versions");
+  expect(jsonOf(listing).versions).toMatchObject([{ version: "1.0.0", protocols: ["5.0"] }]);
 
   const document = await client.ask(registry.host, "providers.v1", "acme/thing/1.0.0/download/linux/amd64");
   const { download_url, shasum } = jsonOf(document);

@@ -13,7 +13,7 @@ import { withEnvironment } from "../../registry/options.js";
 import { sideBySide } from "../../side-by-side.js";
 import { changedLockText } from "../lock/lock-text.js";
 import { type LockChange, updateLockFile } from "../lock/write.js";
-import { Fetcher, type FetchOptions, failureOf } from "../packages/fetcher.js";
+import { Fetcher, type FetchOptions } from "../packages/fetcher.js";
 import { lockProblem } from "../packages/selection.js";
 import { Hasher } from "../packages/verify.js";
 import { executableIn, packagePath } from "../sources/layout.js";
@@ -90,7 +90,11 @@ class Installer {
     const steps = await Promise.all(
       entries.map((entry) =>
         this.prepare(root, entry).catch((thrown) => {
-          const failure = failureOf(`${entry.provider} ${entry.version} for ${currentPlatform()}`, thrown, entry.range);
+          const failure = failureDiagnostic(
+            thrown,
+            entry.range,
+            `${entry.provider} ${entry.version} for ${currentPlatform()}`,
+          );
           diagnostics.push(overrides.has(`${entry.provider}`) ? { ...failure, severity: "warning" } : failure);
         }),
       ),

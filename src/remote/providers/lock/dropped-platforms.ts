@@ -33,7 +33,7 @@ export async function droppedPlatforms(
   const dropped = await hashing.platformsOf(old, others);
   if (dropped.length > 0) return warning(`has a hash for ${dropped.join(", ")}`);
   if (before > after) return warning(`has hashes for ${plural(before, "platform")}`);
-  // With as many hashes as before, the old one may still have been made on a colleague's machine.
+  // The counts can be equal and the platforms differ: one hash for darwin_arm64 before, one for linux_amd64 now.
   if (areChosen || !old.provider.equals(pin.provider)) return undefined;
   const kept = await hashing.platformsOf(old, names);
   return kept.length < before ? warning("has a hash that may be for another platform") : undefined;

@@ -37,14 +37,14 @@ export class PackageHashing {
       platformHashes = undefined,
       signedBy = undefined,
     } = offer.layout === "remote" ? offer : {};
-    // A release may gain files and a lock file may lack some, but one hash in place of another is a changed file.
+    // New hashes alone are new platforms. A locked hash that is gone, together with a new one, means a replaced zip.
     const hasLostHash = known.some((hash) => hash.startsWith("zh:") && !releaseHashes.includes(hash));
     if (hasLostHash && releaseHashes.some((hash) => !known.includes(hash))) {
       const detail = "The release no longer has the checksums that are locked for this version.";
       throw mismatch(`${detail} If you trust the change, delete the entry and lock again.`);
     }
     const { h1, zh } = await this.fetcher.fetch(this.sources.clients.for(this.root.engine), offer);
-    // What a registry once vouched for is not widened on a mirror's word.
+    // "zh:" hashes came signed from a registry. A mirror gives no signature, so its package must match one of them.
     if (releaseHashes.length === 0 && hasLostHash && !known.some((hash) => hash === h1 || hash === zh)) {
       const advice = "Pass --direct to ask the registry or, if you trust the mirror, delete the entry and lock again.";
       throw mismatch(`The mirror's package matches no locked checksum. ${advice}`);

@@ -10,9 +10,9 @@ import { providerRequirements, type Requirements } from "../../../requirements/r
 import { displayPath } from "../../../util/paths.js";
 import { quote } from "../../../util/wording.js";
 import { Constraints } from "../../../versions/constraints.js";
-import { InstallError } from "../../failure.js";
+import { failureDiagnostic, InstallError } from "../../failure.js";
 import { currentPlatform } from "../../platform.js";
-import { type Fetcher, failureOf } from "../packages/fetcher.js";
+import type { Fetcher } from "../packages/fetcher.js";
 import { lockProblem } from "../packages/selection.js";
 import type { ProviderSources } from "../sources/sources.js";
 import { droppedPlatforms, type Platforms } from "./dropped-platforms.js";
@@ -144,7 +144,7 @@ export class LockPlanner {
       if (warning) this.diagnostics.push(warning);
       return locked;
     } catch (thrown) {
-      return void this.diagnostics.push(failureOf(subject, thrown, range));
+      return void this.diagnostics.push(failureDiagnostic(thrown, range, subject));
     }
   }
 

@@ -1,11 +1,9 @@
 import pLimit from "p-limit";
-import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
-import type { Range } from "../../../diagnostics/source.js";
 import { ENGINES } from "../../../engines/engines.js";
 import { byKey, memoize } from "../../../util/memoize.js";
 import { extractZip } from "../../archives/zip.js";
-import { Cache, removeTree } from "../../cache.js";
-import { asInstallError, InstallError } from "../../failure.js";
+import { Cache } from "../../cache.js";
+import { InstallError } from "../../failure.js";
 import type { RegistryClient } from "../../registry/client.js";
 import type { NetworkOptions } from "../../registry/options.js";
 import { displayUrl } from "../../registry/url.js";
@@ -35,12 +33,14 @@ export class Fetcher {
   private readonly limit = pLimit(MAX_PACKAGES_AT_ONCE);
   private readonly started: Promise<unknown>[] = [];
   private done = 0;
-  private cache: Cache | undefined;
+  private readonly cache: Cache;
 
   constructor(
     private readonly options: FetchOptions,
     private readonly goal: "hash" | "unpack",
-  ) {}
+  ) {
+    this.cache = new Cache(options);
+  }
 
   fetch(client: RegistryClient, offer: Offer): Promise<Fetched> {
     return this.results(offer.layout === "remote" ? `${offer.url} ${offer.expected}` : offer.path, () => {
@@ -53,11 +53,6 @@ export class Fetcher {
     });
   }
 
-  private temporaryPath(): string {
-    this.cache ??= new Cache(this.options);
-    return this.cache.temporaryPath();
-  }
-
   private async read(client: RegistryClient, offer: Offer): Promise<Fetched> {
     this.options.signal?.throwIfAborted();
     if (offer.layout === "packed") return this.readZip(offer.path, await hashZipFile(offer.path));
@@ -68,10 +63,9 @@ export class Fetcher {
       const detail = `${displayUrl(url)} does not have the checksum that was published for it.`;
       throw new InstallError("checksum-mismatch", `${detail} It was damaged or replaced.`);
     };
-    const file = this.temporaryPath();
-    try {
-      const login = ENGINES[client.engine].registry.sendsNetrcForProviders ? client.loginFor(url) : {};
-      const zh = `zh:${await client.http.download(url, file, login)}`;
+    const login = ENGINES[client.engine].registry.sendsNetrcForProviders ? client.loginFor(url) : {};
+    return this.cache.download(client.http, url, login, async (file, digest) => {
+      const zh = `zh:${digest}`;
       // A zip that is already known to be wrong is not opened.
       demand((hash) => hash === zh || hash.startsWith("h1:"));
       const fetched = await this.readZip(file, zh);
@@ -79,26 +73,18 @@ export class Fetcher {
       const stored = await hashZipAsStored(file);
       demand((hash) => hash === stored);
       return fetched;
-    } finally {
-      removeTree(file);
-    }
+    });
   }
 
   private async readZip(file: string, zh: string): Promise<Fetched> {
     if (this.goal === "hash") return { h1: await hashZipContent(file), zh, folder: "" };
-    const folder = this.temporaryPath();
+    const folder = this.cache.temporaryPath();
     await extractZip(file, folder, PROVIDER_LIMITS);
     return { h1: await hashFolder(folder), zh, folder };
   }
 
   async close(): Promise<void> {
     await Promise.allSettled(this.started);
-    this.cache?.close();
+    this.cache.close();
   }
-}
-
-/** An expected failure as a diagnostic that starts with what it is about. */
-export function failureOf(subject: string, thrown: unknown, range: Range | undefined): Diagnostic {
-  const { code, message } = asInstallError(thrown);
-  return diagnostic(code, range, `${subject}: ${message}`);
 }

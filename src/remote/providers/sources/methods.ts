@@ -69,7 +69,7 @@ export class Installation {
     );
   }
 
-  /** The methods that may supply a provider. One that an implied mirror holds is never looked for in its registry. */
+  /** The methods that may supply a provider. With no `provider_installation`, a local mirror that has it hides its registry. */
   methodsFor(provider: Provider): InstallationMethod[] {
     if (this.implied) {
       const mirrors = this.methods.filter(

@@ -2,11 +2,10 @@ import type { Provider } from "../../../addresses/provider.js";
 import { ENGINES } from "../../../engines/engines.js";
 import { byKey, memoize } from "../../../util/memoize.js";
 import { listOf, quote } from "../../../util/wording.js";
-import { InstallError } from "../../failure.js";
+import { InstallError, unlessMissing } from "../../failure.js";
 import type { RegistryClient } from "../../registry/client.js";
 import { jsonOf, textOf } from "../../registry/http.js";
 import { field, listAt } from "../../registry/json.js";
-import { providerVersions } from "../../registry/provider-versions.js";
 import { displayUrl, httpUrl } from "../../registry/url.js";
 import type { PackageSource, RemotePackage } from "./offer.js";
 import { signerOf } from "./signature.js";
@@ -14,12 +13,6 @@ import { signerOf } from "./signature.js";
 interface Checksums {
   readonly lines: readonly { readonly digest: string; readonly filename: string }[];
   readonly signedBy: string | undefined;
-}
-
-/** For `catch`, where 404 means that something is not there. */
-export function unlessMissing(thrown: unknown): undefined {
-  if (thrown instanceof InstallError && thrown.status === 404) return undefined;
-  throw thrown;
 }
 
 /** The `h1:` hash of each platform in a reply's `packages`, if its zip is one of those that the release has signed. */
@@ -47,9 +40,11 @@ export class RegistrySource implements PackageSource {
   }
 
   async versions(): Promise<{ versions: string[]; warnings: string[] }> {
-    const { releases = [], warnings = [] } =
-      (await providerVersions(this.client, this.provider).catch(unlessMissing)) ?? {};
-    return { versions: releases.map(({ version }) => version), warnings };
+    const { host, namespace, type } = this.provider;
+    const document = await this.client.ask(host, "providers.v1", `${namespace}/${type}/versions`).catch(unlessMissing);
+    const answer = document && jsonOf(document);
+    const versions = listAt(answer, "versions").map((entry) => String(field(entry, "version")));
+    return { versions, warnings: listAt(answer, "warnings").map(String) };
   }
 
   async offer(version: string, platform: string): Promise<RemotePackage | undefined> {

@@ -6,7 +6,7 @@ import type { LoadedRoot, Root } from "../../../load/root.js";
 import { byKey, memoize } from "../../../util/memoize.js";
 import { displayPath } from "../../../util/paths.js";
 import { diskFiles } from "../../disk.js";
-import { InstallError } from "../../failure.js";
+import { InstallError, unlessMissing } from "../../failure.js";
 import { callerOf, registryHost } from "../../registry/caller.js";
 import type { RegistryClient, RegistryClients } from "../../registry/client.js";
 import { jsonOf } from "../../registry/http.js";
@@ -15,7 +15,7 @@ import { displayUrl, httpUrl } from "../../registry/url.js";
 import { canonicalVersion, packagesOf } from "./layout.js";
 import { Installation } from "./methods.js";
 import type { Offer, PackageSource } from "./offer.js";
-import { RegistrySource, unlessMissing } from "./registry-source.js";
+import { RegistrySource } from "./registry-source.js";
 
 function folderSource(files: Files, folder: string, provider: Provider): PackageSource {
   const packages = packagesOf(files, folder, provider);
