@@ -1,4 +1,4 @@
-import type { RemoteModule } from "../remote/modules/remote-module.js";
+import type { RemoteModule } from "../remote/modules/downloads.js";
 import { progressToText } from "../reports/installed.js";
 import { whileWaiting } from "./waiting.js";
 

@@ -1,4 +1,4 @@
-import { closeSync, mkdirSync, openSync, writeFileSync } from "node:fs";
+import { closeSync, mkdirSync, openSync, readSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { quote } from "../../util/wording.js";
 import { InstallError, isSystemError } from "../failure.js";
@@ -89,5 +89,16 @@ export class Unpacker {
     if (/^[a-z]:|(^|[/\\])\.\.([/\\]|$)|\0/i.test(name))
       throw new InstallError("unsafe-package", `The archive's entry ${quote(name)} would land outside the package.`);
     return join(this.destination, name, ".");
+  }
+}
+
+/** A stretch of a file, or as much of it as there is. */
+export function readRange(file: string, start: number, end: number): Buffer {
+  const bytes = Buffer.allocUnsafe(end - start);
+  const descriptor = openSync(file, "r");
+  try {
+    return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, start));
+  } finally {
+    closeSync(descriptor);
   }
 }

@@ -1,11 +1,9 @@
 import { createReadStream, statSync } from "node:fs";
 import { pipeline } from "node:stream";
 import * as zlib from "node:zlib";
-import type { Entry, ZipFile } from "yauzl";
-import { fromBufferPromise, openPromise } from "yauzl";
+import { type Entry, fromBufferPromise, openPromise, type ZipFile } from "yauzl";
 import { quote } from "../../util/wording.js";
-import { readRange } from "./read-range.js";
-import { archiveFailure, DEFAULT_LIMITS, type PackageLimits, Unpacker } from "./unpacker.js";
+import { archiveFailure, DEFAULT_LIMITS, type PackageLimits, readRange, Unpacker } from "./unpacker.js";
 
 const CHUNK_BYTES = 2 ** 20;
 const SMALL_BYTES = 8 * 2 ** 20;
@@ -16,7 +14,7 @@ const END_RECORD_BYTES = 22;
 const MAX_TAIL_BYTES = 65 * 1024;
 
 /** One entry of a zip. A folder's name ends in `/`. */
-export interface ZipEntry {
+interface ZipEntry {
   readonly name: string;
   readonly mode: number;
   readonly crc32: number;

@@ -3,31 +3,19 @@ import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { splitQuery } from "../../addresses/subdirectory.js";
 import { listOf, quote } from "../../util/wording.js";
-import { readRange } from "../archives/read-range.js";
-import { type Compression, extractTar } from "../archives/tar.js";
+import { extractTar } from "../archives/tar.js";
+import { readRange } from "../archives/unpacker.js";
 import { extractZip } from "../archives/zip.js";
 import { InstallError } from "../failure.js";
 import type { RegistryClient } from "../registry/client.js";
+import { displayUrl, httpUrl } from "../registry/documents.js";
 import { textOf } from "../registry/http.js";
-import { displayUrl, httpUrl } from "../registry/url.js";
+import type { ArchiveFormat, DownloadAddress } from "./address.js";
 import type { Package } from "./package.js";
-import { takeParameters } from "./query.js";
 import type { DirectLocation } from "./registry.js";
 import { cacheName, type PackageStore } from "./store.js";
 
-type Format = "zip" | Compression;
-
-const FORMATS = new Map<string, Format>([
-  ["zip", "zip"],
-  ["tar.gz", "gzip"],
-  ["tgz", "gzip"],
-  ["tar.bz2", "bzip2"],
-  ["tar.tbz2", "bzip2"],
-  ["tbz2", "bzip2"],
-  ["tar.xz", "xz"],
-  ["txz", "xz"],
-]);
-const MAGIC_BYTES: readonly [string, Format][] = [
+const MAGIC_BYTES: readonly [string, ArchiveFormat][] = [
   ["\x1f\x8b", "gzip"],
   ["BZh", "bzip2"],
   ["\xfd7zXZ", "xz"],
@@ -39,33 +27,9 @@ const ALGORITHMS_BY_LENGTH = new Map([
   [128, "sha512"],
 ]);
 
-/** An address without the parameters that are meant for the installer, and what they and its extension say. */
-export interface Address {
-  readonly url: string;
-  /** Undefined if it is no archive. */
-  readonly format: Format | undefined;
-  readonly checksum: string | undefined;
-}
-
 interface Checksum {
   readonly algorithm: string;
   readonly hex: string;
-}
-
-export function parseAddress(text: string): Address {
-  const { url, taken } = takeParameters(text, ["archive", "checksum"]);
-  const [path] = splitQuery(url);
-  const named = taken.get("archive") || [...FORMATS.keys()].find((extension) => path.endsWith(`.${extension}`));
-  const format = FORMATS.get(named ?? "");
-  if (named && !format && named !== "false")
-    throw new InstallError("unsupported-source", `"archive" is ${listOf(FORMATS.keys())}, not ${quote(named)}.`);
-  const checksum = taken.get("checksum") || undefined;
-  if (checksum && !format)
-    throw new InstallError(
-      "unsupported-source",
-      'Only an archive can have a "checksum": name its format with "archive".',
-    );
-  return { url, format, checksum };
 }
 
 function parseChecksum(text: string): Checksum {
@@ -77,7 +41,7 @@ function parseChecksum(text: string): Checksum {
 }
 
 /** `file:URL` names a list such as SHA256SUMS. */
-async function checksumOf({ url, checksum }: Address, client: RegistryClient): Promise<Checksum | undefined> {
+async function checksumOf({ url, checksum }: DownloadAddress, client: RegistryClient): Promise<Checksum | undefined> {
   if (!checksum?.startsWith("file:")) return checksum ? parseChecksum(checksum) : undefined;
   const list = httpUrl(checksum.slice("file:".length), undefined, "The checksum file");
   const text = textOf(await client.http.document(list, client.loginFor(list)));
@@ -89,7 +53,7 @@ async function checksumOf({ url, checksum }: Address, client: RegistryClient): P
 
 /** Fetches an archive, or takes it from `localFile`. It is kept under the hash of its bytes. */
 export async function fetchArchive(
-  address: Address & { readonly format: Format },
+  address: DownloadAddress & { readonly format: ArchiveFormat },
   localFile: string | undefined,
   client: RegistryClient,
   store: PackageStore,
@@ -128,7 +92,7 @@ export async function fetchDirect(
   });
 }
 
-async function unpack(file: string, format: Format, id: string, store: PackageStore): Promise<Package> {
+async function unpack(file: string, format: ArchiveFormat, id: string, store: PackageStore): Promise<Package> {
   const unpacked = await store.obtain(id, (directory) =>
     format === "zip" ? extractZip(file, directory, store.limits) : extractTar(file, format, directory, store.limits),
   );

@@ -8,12 +8,12 @@ import { Problem } from "../../util/problem.js";
 import { Constraints } from "../../versions/constraints.js";
 import { putInPlace } from "../cache.js";
 import { asInstallError, InstallError } from "../failure.js";
-import type { FetchOptions } from "./options.js";
+import type { ModuleFetchOptions } from "./downloads.js";
 import { copyPackage, linkWarnings } from "./package.js";
 import { Packages } from "./packages.js";
 
 /** How to fetch one module. */
-export interface FetchModuleOptions extends FetchOptions {
+export interface FetchModuleOptions extends ModuleFetchOptions {
   /** A constraint, for a registry module. The newest release by default. */
   readonly version?: string | undefined;
   /** Decides the default registry and the CLI configuration. Terraform by default. */

@@ -10,18 +10,16 @@ import { requireDisk } from "../disk.js";
 import { failureDiagnostic, InstallError } from "../failure.js";
 import { withEnvironment } from "../registry/options.js";
 import { sideBySide } from "../side-by-side.js";
+import { describeModule, type RemoteModule, type RemoteRootOptions, statusOf } from "./downloads.js";
 import { ModulesFolder } from "./modules-folder.js";
-import type { RootOptions } from "./options.js";
 import { Packages } from "./packages.js";
-import { describeModule, type RemoteModule, statusOf } from "./remote-module.js";
-import { type Resolution, resolveRoot } from "./resolve.js";
-import type { RemoteStep } from "./steps.js";
+import { type RemoteStep, type Resolution, resolveRoot } from "./resolve.js";
 
 /** How often a root is worked out again because another run has installed into it meanwhile. */
 const MAX_TRIES = 10;
 
 /** How to install. */
-export interface InstallOptions extends RootOptions {
+export interface InstallOptions extends RemoteRootOptions {
   /** Take the newest release that fits, and fetch other sources again. */
   readonly upgrade?: boolean | undefined;
 }
@@ -68,7 +66,7 @@ function isWorthWriting({ root, steps, remoteSteps }: Resolution): boolean {
   return isUseful && steps.some(({ kept }) => !kept);
 }
 
-class Installer {
+class ModuleInstaller {
   /** The root that installs into each folder. */
   private readonly owners = new Map<string, string>();
 
@@ -138,7 +136,7 @@ class Installer {
 /** Installs the remote modules of each root where the engines do. Failures are diagnostics; only a cancellation rejects. */
 export async function installModules(roots: RootsOrPaths, options: InstallOptions = {}): Promise<InstalledRoot[]> {
   const packages = new Packages(withEnvironment(options));
-  const installer = new Installer(packages, options);
+  const installer = new ModuleInstaller(packages, options);
   try {
     return await sideBySide(rootsOf(roots, options), (root) => installer.install(root));
   } finally {

@@ -11,11 +11,9 @@ import type {
   RemoteRequest,
 } from "../../load/remote-modules.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { callerOf } from "../registry/caller.js";
-import type { RegistryClients } from "../registry/client.js";
-import { requestId } from "./downloads.js";
-import type { GitRef } from "./git/refs.js";
-import type { ModuleCacheOptions } from "./options.js";
+import { callerOf, type RegistryClients } from "../registry/client.js";
+import { type ModuleCacheOptions, requestId } from "./downloads.js";
+import type { GitRef } from "./git/source.js";
 import { Packages } from "./packages.js";
 import { resolveRoot } from "./resolve.js";
 

@@ -1,4 +1,4 @@
-import { renameSync, writeFileSync } from "node:fs";
+import { lstatSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { isLocalSource } from "../../addresses/local-source.js";
 import {
@@ -12,9 +12,36 @@ import type { Root } from "../../load/root.js";
 import { whileLocked } from "../../util/mutex.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { withScratch } from "../cache.js";
-import { formatLedger, identityOf, LEDGER_NAME, readLedger } from "./ledger.js";
+import { field, listAt } from "../registry/documents.js";
 import { copyPackage } from "./package.js";
-import { packageFolder, type Step, withoutRecordsBelowChanges } from "./steps.js";
+import { type InstallStep, packageFolder, withoutRecordsBelowChanges } from "./resolve.js";
+import { readJson } from "./store.js";
+
+/** In `.terraform/modules`. It lists the folders that tftree made there, so that it never replaces anyone else's. */
+const LEDGER_NAME = ".tftree.json";
+const LEDGER_FORMAT = 1;
+
+/** A folder's name, and its `identityOf`. */
+type LedgerEntry = [name: string, identity: string];
+
+/** Tells a folder from a later one of the same name. A rename does not change it. */
+export function identityOf(path: string): string | undefined {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats && `${stats.ino}-${stats.birthtimeMs}`;
+}
+
+/** The entries of a folder's ledger that still hold. */
+function readLedger(modules: string): LedgerEntry[] {
+  const ledger = readJson(join(modules, LEDGER_NAME));
+  if (field(ledger, "format_version") !== LEDGER_FORMAT) return [];
+  const holds = (entry: unknown): entry is LedgerEntry =>
+    Array.isArray(entry) && typeof entry[1] === "string" && identityOf(join(modules, String(entry[0]))) === entry[1];
+  return listAt(ledger, "folders").filter(holds);
+}
+
+function formatLedger(folders: readonly LedgerEntry[]): string {
+  return JSON.stringify({ format_version: LEDGER_FORMAT, folders });
+}
 
 function isTwinOfAny(name: string, others: Iterable<string>): boolean {
   return [...others].some((other) => other !== name && other.toLowerCase() === name.toLowerCase());
@@ -55,13 +82,13 @@ export class ModulesFolder {
   }
 
   /** Where a path of a step's package is once that is installed. */
-  installedPath({ enclosing }: Step, path: string): string {
+  installedPath({ enclosing }: InstallStep, path: string): string {
     if (!enclosing?.fetched) return path;
     return join(this.path, this.folderOf(enclosing.key), relative(enclosing.directory, path));
   }
 
   /** Carries out steps that were worked out from `manifest`. Gives false, and changes nothing, if that is out of date. */
-  install(steps: readonly Step[], manifest: Manifest): boolean {
+  install(steps: readonly InstallStep[], manifest: Manifest): boolean {
     return withScratch(this.path, (scratch) => {
       const staged = new Map<string, string>();
       for (const { key, enclosing } of steps) {
@@ -79,7 +106,12 @@ export class ModulesFolder {
   }
 
   /** All that needs space is written first, so that a full disk changes nothing. Only renames follow. */
-  private swap(steps: readonly Step[], before: Manifest, staged: ReadonlyMap<string, string>, scratch: string): void {
+  private swap(
+    steps: readonly InstallStep[],
+    before: Manifest,
+    staged: ReadonlyMap<string, string>,
+    scratch: string,
+  ): void {
     const owned = this.ownedFolders(before);
     const renames: [from: string, to: string][] = [];
     const stage = (text: string, to: string): void => {
@@ -140,14 +172,14 @@ export class ModulesFolder {
   }
 
   /** Records of calls that are gone stay, as with the engines, unless they lie below one that has changed. */
-  private recordsAfter(steps: readonly Step[], before: Manifest): Manifest {
+  private recordsAfter(steps: readonly InstallStep[], before: Manifest): Manifest {
     const records = new Map(withoutRecordsBelowChanges(before, steps));
     records.set("", { Key: "", Source: "", Dir: "." });
     for (const step of steps) records.set(step.key, step.kept ?? this.recordOf(step));
     return records;
   }
 
-  private recordOf(step: Step): ManifestRecord {
+  private recordOf(step: InstallStep): ManifestRecord {
     const path = this.installedPath(step, step.directory);
     const staysAbsolute = isAbsolute(this.root.loader.env.TF_DATA_DIR ?? "") && isWithin(path, this.path);
     const Dir = staysAbsolute ? path.replaceAll(sep, "/") : displayPath(path, this.root.directory);

@@ -10,23 +10,21 @@ import { Constraints } from "../../versions/constraints.js";
 import { DEFAULT_LIMITS } from "../archives/unpacker.js";
 import { Cache } from "../cache.js";
 import { InstallError } from "../failure.js";
-import { type Caller, registryHost } from "../registry/caller.js";
-import { RegistryClients } from "../registry/client.js";
-import { field } from "../registry/json.js";
-import { fetchArchive, fetchDirect, parseAddress } from "./archive-source.js";
+import { type CallingRoot, RegistryClients, registryHost } from "../registry/client.js";
+import { field } from "../registry/documents.js";
+import { parseAddress, pathInFileUrl } from "./address.js";
+import { fetchArchive, fetchDirect } from "./archive-source.js";
+import type { Fetcher, ModuleCacheOptions } from "./downloads.js";
 import { type GitOptions, GitRepositories } from "./git/repositories.js";
-import { pathInFileUrl } from "./local-path.js";
-import { askForLocation } from "./location.js";
-import type { Fetcher, ModuleCacheOptions } from "./options.js";
 import { folderInPackage, type Package } from "./package.js";
-import { listVersions, locateRelease, orderedVersions } from "./registry.js";
+import { askForLocation, listVersions, locateRelease, orderedVersions } from "./registry.js";
 import { cacheName, PackageStore } from "./store.js";
 
 const MAX_INDIRECTIONS = 10;
 const MAX_DOWNLOADS_AT_ONCE = 32;
 
 /** A package, and the part of it that its address or its location names. */
-interface Located {
+interface PackageFolder {
   readonly package: Package;
   readonly subdirectory: string;
 }
@@ -38,7 +36,7 @@ export interface FetchedPackage {
   readonly directory: string;
 }
 
-function below({ package: found, subdirectory }: Located, further: string): Located {
+function below({ package: found, subdirectory }: PackageFolder, further: string): PackageFolder {
   return {
     package: found,
     subdirectory: subdirectory && further ? posix.join(subdirectory, further) : subdirectory || further,
@@ -51,7 +49,7 @@ function existingPath(address: string): string {
   return diskFileSystem.realPath(path);
 }
 
-function withRealHost(source: RegistrySource, caller: Caller): RegistrySource {
+function withRealHost(source: RegistrySource, caller: CallingRoot): RegistrySource {
   const host = registryHost(source.host, caller);
   return { ...source, host, package: `${host}/${source.namespace}/${source.name}/${source.system}` };
 }
@@ -62,7 +60,7 @@ export class Packages {
   readonly git: GitRepositories;
   private readonly store: PackageStore;
   private readonly lists = memoize(byKey<Promise<string[]>>);
-  private readonly releases = memoize(byKey<Promise<Located>>);
+  private readonly releases = memoize(byKey<Promise<PackageFolder>>);
   private readonly locations = memoize(byKey<Promise<RemoteSource>>);
   private readonly fetched = memoize(byKey<Promise<Package>>);
   private readonly limit = pLimit(MAX_DOWNLOADS_AT_ONCE);
@@ -75,7 +73,7 @@ export class Packages {
   }
 
   /** A module's releases, oldest first. Offline, those in the cache. */
-  async versions(written: RegistrySource, caller: Caller): Promise<string[]> {
+  async versions(written: RegistrySource, caller: CallingRoot): Promise<string[]> {
     const { engine } = caller;
     const source = withRealHost(written, caller);
     return this.lists(`${engine} ${source.package}`, async () =>
@@ -84,7 +82,7 @@ export class Packages {
   }
 
   /** The release that the engine would choose. */
-  async select(source: RegistrySource, given: Constraints | undefined, caller: Caller): Promise<string> {
+  async select(source: RegistrySource, given: Constraints | undefined, caller: CallingRoot): Promise<string> {
     const constraints = given ?? Constraints.none("module");
     // No answer of the registry could change the choice for an exact version.
     const isExact = constraints.terms.some(({ operator }) => operator === "=");
@@ -107,7 +105,7 @@ export class Packages {
   async fetch(
     source: RegistrySource | RemoteSource,
     version: string | undefined,
-    caller: Caller,
+    caller: CallingRoot,
   ): Promise<FetchedPackage> {
     const located =
       source.kind === "registry"
@@ -130,7 +128,7 @@ export class Packages {
     return orderedVersions(this.store.listAliases(this.aliasFolder(source, engine)));
   }
 
-  private release(source: RegistrySource, version: string, caller: Caller): Promise<Located> {
+  private release(source: RegistrySource, version: string, caller: CallingRoot): Promise<PackageFolder> {
     const { store } = this;
     const alias = `${this.aliasFolder(source, caller.engine)}/${version}`;
     return this.releases(alias, async () => {
@@ -150,7 +148,7 @@ export class Packages {
   }
 
   /** Follows URLs that only name another source. `release` identifies a package that will never change. */
-  private async follow(source: RemoteSource, caller: Caller, release?: string, hops = 0): Promise<Located> {
+  private async follow(source: RemoteSource, caller: CallingRoot, release?: string, hops = 0): Promise<PackageFolder> {
     const { getter, subdirectory } = source;
     const isOurs = !this.fetcherFor(source);
     if (getter === "git" && isOurs) return { package: await this.git.fetch(source, caller.directory), subdirectory };

@@ -8,7 +8,7 @@ import type { Cache } from "../cache.js";
 import { type Package, type PackageEntry, surveyPackage } from "./package.js";
 
 /** Writes a package into a folder that does not exist yet. */
-export type Fill = (directory: string) => Promise<void>;
+type Fill = (directory: string) => Promise<void>;
 
 /** A name for the cache. It is a hash, so that no part of an address is stored. */
 export function cacheName(...parts: readonly (string | undefined)[]): string {

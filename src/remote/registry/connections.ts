@@ -2,14 +2,77 @@ import { setMaxListeners } from "node:events";
 import type { Agent, IncomingMessage, OutgoingHttpHeaders } from "node:http";
 import * as http from "node:http";
 import * as https from "node:https";
+import { BlockList, isIP } from "node:net";
+import { delimiter, join, resolve } from "node:path";
+import * as tls from "node:tls";
 import { createSecureContext, type SecureContext } from "node:tls";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
+import type { Files } from "../../load/files.js";
 import type { Environment } from "../../util/environment.js";
 import { diskFiles } from "../disk.js";
 import { InstallError } from "../failure.js";
-import { proxyFor } from "./proxy.js";
-import { trustedAuthorities } from "./trust.js";
+
+function isInBlock(address: string, block: string): boolean {
+  const [base = "", bits] = block.split("/");
+  const family = isIP(address);
+  if (family === 0 || isIP(base) !== family || !(Number(bits) <= (family === 4 ? 32 : 128))) return false;
+  const list = new BlockList();
+  list.addSubnet(base, Math.abs(Math.trunc(Number(bits))), family === 4 ? "ipv4" : "ipv6");
+  return list.check(address, family === 4 ? "ipv4" : "ipv6");
+}
+
+function isExempt(url: URL, entry: string): boolean {
+  const host = url.hostname.replace(/^\[|\]$/g, "");
+  if (entry === "*" || entry === host) return true;
+  if (entry.includes("/")) return isInBlock(host, entry);
+  const [, name = "", port] = /^\*?(.*?)(?::(\d+))?$/.exec(entry) ?? [];
+  if (name === "" || (port && port !== (url.port || (url.protocol === "https:" ? "443" : "80")))) return false;
+  return url.hostname === name || url.hostname.endsWith(name.startsWith(".") ? name : `.${name}`);
+}
+
+/** The proxy for a URL by Go's rules, which the engines follow: `NO_PROXY` takes domains and CIDR blocks, and loopback is direct. */
+export function proxyFor(url: URL, env: Environment): string | undefined {
+  const proxy = url.protocol === "https:" ? env.HTTPS_PROXY || env.https_proxy : env.HTTP_PROXY || env.http_proxy;
+  if (!proxy || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname)) return undefined;
+  const exemptions = (env.NO_PROXY || env.no_proxy || "").toLowerCase().split(",");
+  if (exemptions.some((entry) => isExempt(url, entry.trim()))) return undefined;
+  return proxy.includes("://") ? proxy : `http://${proxy}`;
+}
+
+/** Where Linux distributions and the BSDs keep their authorities. */
+const SYSTEM_FILES = [
+  "/etc/ssl/certs/ca-certificates.crt",
+  "/etc/pki/tls/certs/ca-bundle.crt",
+  "/etc/ssl/ca-bundle.pem",
+  "/etc/pki/tls/cacert.pem",
+  "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",
+  "/etc/ssl/cert.pem",
+  "/usr/local/etc/ssl/cert.pem",
+];
+const SYSTEM_FOLDERS = ["/etc/ssl/certs", "/etc/pki/tls/certs"];
+const CERTIFICATE = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
+
+/** Node reads the stores of macOS and Windows from 22.15 on. */
+function storeOfSystem(): string[] {
+  const { getCACertificates } = tls as { getCACertificates?: (type: "system") => string[] };
+  return process.platform === "linux" ? [] : (getCACertificates?.("system") ?? []);
+}
+
+/** The authorities that the engines trust, and those that Node does, as PEM. */
+function trustedAuthorities(files: Files, env: Environment): string[] {
+  const bundle = env.SSL_CERT_FILE || SYSTEM_FILES.find((path) => files.kind(path) === "file");
+  const folders = env.SSL_CERT_DIR ? env.SSL_CERT_DIR.split(delimiter).filter(Boolean) : SYSTEM_FOLDERS;
+  const inFolders = folders.flatMap((folder) =>
+    files.listOrEmpty(resolve(folder)).map(({ name }) => join(folder, name)),
+  );
+  const texts = [bundle, env.NODE_EXTRA_CA_CERTS, ...inFolders].map((path) =>
+    path ? files.textOrEmpty(resolve(path)) : "",
+  );
+  const all = [...texts, ...storeOfSystem(), ...tls.rootCertificates].flatMap((text) => text.match(CERTIFICATE) ?? []);
+  // Most are in several places, and each takes time to load.
+  return [...new Map(all.map((pem) => [pem.replace(/\s/g, ""), pem])).values()];
+}
 
 /** Node gives up on each of a host's addresses after 250 ms, which is less than a far server needs. */
 const AGENT_OPTIONS = { keepAlive: true, autoSelectFamilyAttemptTimeout: 2000 };

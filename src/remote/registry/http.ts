@@ -9,16 +9,15 @@ import { byKey, memoize } from "../../util/memoize.js";
 import { VERSION } from "../../util/version.js";
 import { InstallError } from "../failure.js";
 import { Connections, timedOut } from "./connections.js";
-import { explainFailure, PassingFailure, refusal } from "./http-failure.js";
-import { backoffSeconds, Pace } from "./pace.js";
-import { displayUrl, httpUrl } from "./url.js";
+import { displayUrl, httpUrl } from "./documents.js";
+import { backoffSeconds, explainFailure, Pace, PassingFailure, refusal } from "./retries.js";
 
 const MAX_REDIRECTS = 10;
 const MAX_DOCUMENT_BYTES = 64 * 2 ** 20;
 const MAX_DOWNLOAD_BYTES = 2 ** 31;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
-export interface HttpSettings {
+interface HttpSettings {
   /** For proxies and certificates. */
   readonly env: Environment;
   readonly offline?: boolean | undefined;

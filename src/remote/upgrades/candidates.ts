@@ -1,12 +1,81 @@
+import type { Config } from "../../config/config.js";
+import type { Module } from "../../config/module.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { applyEdits } from "../../hcl/edits/apply.js";
+import type { Edit } from "../../hcl/edits/edit.js";
 import type { LoadedRoot } from "../../load/root.js";
+import { Draft } from "../../workspace/edits/draft.js";
+import { writtenEdit } from "../../workspace/edits/written-edit.js";
 import { allSettled } from "../side-by-side.js";
-import type { RemoteCall } from "./calls.js";
-import { type Demand, findClash, type Goal, releasesLeft } from "./demands.js";
+import { isDownloaded, type RemoteCall, RemoteCalls } from "./calls.js";
+import { type Demand, demandsOf, findClash, type Goal, releasesLeft } from "./demands.js";
 import { describeChange, type InterfaceChange, interfaceChanges } from "./interface.js";
-import { loadRelease, type Release } from "./release.js";
-import type { Offer } from "./release-list.js";
+import type { ModuleOffer } from "./releases.js";
 import type { Session } from "./session.js";
+
+/** One release of a module, with all that it calls. */
+export interface Release {
+  /** Undefined if it cannot be read in full. */
+  readonly module: Module | undefined;
+  /** The calls and resources at and below it, as `blockAddresses` gives them. */
+  readonly addresses: ReadonlySet<string>;
+  readonly demands: readonly Demand[];
+  /** The errors in its files or, if it cannot be read, those that say why. */
+  readonly errors: readonly Diagnostic[];
+}
+
+const UNREAD: Release = { module: undefined, addresses: new Set(), demands: [], errors: [] };
+
+/** The calls and resources of a tree, from its top and with no keys: `module.subnets.aws_subnet.all` */
+export function blockAddresses(top: Config): Set<string> {
+  const addresses = [...top].flatMap(({ path, module }) => {
+    const above = path.slice(top.path.length).map((name) => `module.${name}`);
+    const own = [...module.resources.keys(), ...Array.from(module.calls.keys(), (name) => `module.${name}`)];
+    return own.map((name) => [...above, name].join("."));
+  });
+  return new Set(addresses);
+}
+
+/** What a call leads to in a tree. */
+function releaseIn(tree: LoadedRoot, address: string): Release {
+  const calls = new RemoteCalls(tree);
+  const call = calls.at(address);
+  if (!call) return UNREAD;
+  const nodes = [...call.node];
+  const isRead =
+    nodes.every(({ status, module }) => status === "loaded" && module.complete) &&
+    call.node.module.files.some(({ source }) => isDownloaded(tree, source));
+  const files = new Set(
+    nodes
+      .flatMap(({ module }) => module.files.map(({ source }) => source))
+      .filter((source) => isDownloaded(tree, source)),
+  );
+  const written = call.block?.block ?? call.sourceRange;
+  const isAbout = ({ range }: Diagnostic): boolean =>
+    range !== undefined &&
+    (files.has(range.source) ||
+      (!isRead && range.source === written.source && range.start >= written.start && range.end <= written.end));
+  return {
+    module: isRead ? call.node.module : undefined,
+    addresses: blockAddresses(call.node),
+    demands: demandsOf(tree, calls).filter(({ through }) => through === call),
+    errors: tree.diagnostics.filter((item) => item.severity === "error" && isAbout(item)),
+  };
+}
+
+async function loadEdited(session: Session, root: LoadedRoot, call: RemoteCall, edit: Edit): Promise<Release> {
+  const draft = new Draft(new Map([[root.files.physicalPath(edit.source.filename), applyEdits(edit.source, [edit])]]));
+  return releaseIn(await session.loadFresh(draft.open(root)), call.address);
+}
+
+/** Loads a release through the first call that asks for it. All other calls of that module get the same answer. */
+async function loadRelease(session: Session, root: LoadedRoot, call: RemoteCall, offer: ModuleOffer): Promise<Release> {
+  const edit = writtenEdit(offer.change().edits[0]);
+  if ("reason" in edit) return UNREAD;
+  const module = call.source.normalized.replace(/(?<=[?&]ref=)[^&]*/, "");
+  const key = [root.engine, root.engineVersion, module, call.subdirectory, call.block === undefined, offer.name];
+  return session.releases(key.join("\0"), () => loadEdited(session, root, call, edit));
+}
 
 /** How many releases of one module are fetched at once. The first often does, so the search starts with one. */
 const MAX_LOOK_AHEAD = 8;
@@ -23,7 +92,7 @@ const PASSING_FAILURES = [
 ];
 
 /** What a release has to fit. */
-export interface Setting {
+export interface ReleaseCriteria {
   readonly session: Session;
   readonly root: LoadedRoot;
   readonly goal: Goal;
@@ -35,7 +104,7 @@ export interface Setting {
 
 /** A release that will do. */
 export interface Choice {
-  readonly offer: Offer;
+  readonly offer: ModuleOffer;
   readonly demands: readonly Demand[];
 }
 
@@ -52,13 +121,13 @@ export class Candidates {
 
   constructor(
     private readonly call: RemoteCall,
-    private readonly offers: readonly Offer[],
-    private readonly setting: Setting,
+    private readonly offers: readonly ModuleOffer[],
+    private readonly criteria: ReleaseCriteria,
   ) {}
 
   /** One of the releases that admit the goal and fit the parts of the tree that stay. */
   async at(index: number): Promise<Choice | undefined> {
-    const { session, root } = this.setting;
+    const { session, root } = this.criteria;
     while (index >= this.fitting.length && this.tried < this.offers.length) {
       const batch = this.offers.slice(this.tried, this.tried + Math.min(this.tried + 1, MAX_LOOK_AHEAD));
       const releases = await allSettled(batch.map((offer) => loadRelease(session, root, this.call, offer)));
@@ -73,8 +142,8 @@ export class Candidates {
   }
 
   /** If the last release of a major version still asks for one of the changes, those between are passed over. */
-  private async skipMajorVersion(offer: Offer, changes: readonly InterfaceChange[]): Promise<void> {
-    const { session, root } = this.setting;
+  private async skipMajorVersion(offer: ModuleOffer, changes: readonly InterfaceChange[]): Promise<void> {
+    const { session, root } = this.criteria;
     const lastIndex = this.offers.findLastIndex(({ version }) => version.numbers[0] === offer.version.numbers[0]);
     const last = this.offers[lastIndex];
     if (!last || lastIndex < this.tried) return;
@@ -84,8 +153,8 @@ export class Candidates {
   }
 
   /** Gives what the call would have to change, if nothing else is in the way. */
-  private judge(offer: Offer, release: Release): InterfaceChange[] {
-    const { root, goal } = this.setting;
+  private judge(offer: ModuleOffer, release: Release): InterfaceChange[] {
+    const { root, goal } = this.criteria;
     const { module, demands } = release;
     if (releasesLeft(demands, goal).length === 0) return [];
     // Errors that the tree has today are no reason against a release.
@@ -101,15 +170,15 @@ export class Candidates {
   }
 
   private clashOf(demands: readonly Demand[]): string | undefined {
-    const subject = findClash(demands, this.setting.rest, this.setting.goal);
+    const subject = findClash(demands, this.criteria.rest, this.criteria.goal);
     return subject && `It leaves no version of ${subject} that the rest of the tree allows.`;
   }
 
   private pinOutgrown(demands: readonly Demand[]): string | undefined {
     for (const { subject, constraints } of demands) {
-      const locked = this.setting.pins.get(subject);
+      const locked = this.criteria.pins.get(subject);
       if (locked === undefined || constraints.keeps(locked)) continue;
-      return `It needs ${subject} ${constraints.text}, and ${locked} is locked. Move that first: tftree lock --upgrade=${subject.split("/").at(-1)}`;
+      return `It needs ${subject} ${constraints.text}, and ${locked} is locked. ModuleMove that first: tftree lock --upgrade=${subject.split("/").at(-1)}`;
     }
     return undefined;
   }
@@ -118,7 +187,7 @@ export class Candidates {
 /** The oldest releases, one for each call, that also fit each other. An earlier call keeps its older release if it can. */
 export async function chooseTogether(
   all: readonly Candidates[],
-  { rest, goal }: Setting,
+  { rest, goal }: ReleaseCriteria,
 ): Promise<Choice[] | undefined> {
   let budget = MAX_COMBINATIONS;
   const extend = async (chosen: readonly Choice[]): Promise<Choice[] | undefined> => {

@@ -1,11 +1,16 @@
+import { dirname } from "node:path";
 import type { Range } from "../../diagnostics/source.js";
-import type { LoadedRoot } from "../../load/root.js";
+import { type Edit, replaceText } from "../../hcl/edits/edit.js";
+import { stringLiteral } from "../../hcl/edits/new-text.js";
+import type { LoadedRoot, Root } from "../../load/root.js";
 import { coreRequirement, providerRequirements } from "../../requirements/requirements.js";
+import { addToGroup } from "../../util/groups.js";
 import { Constraints } from "../../versions/constraints.js";
+import { movedConstraint, widenedConstraint } from "../../versions/rewrite.js";
 import type { VersionTarget } from "../../versions/target.js";
 import type { Version } from "../../versions/version.js";
 import { VersionSet } from "../../versions/version-set.js";
-import { type RemoteCall, RemoteCalls } from "./calls.js";
+import { placeOf, type RemoteCall, RemoteCalls } from "./calls.js";
 
 /** One constraint of a tree. */
 export interface Demand {
@@ -73,4 +78,57 @@ export function findClash(added: readonly Demand[], rest: readonly Demand[], goa
   return [...new Set(added.map(({ subject }) => subject))].find(
     (subject) => subject !== goal.subject && isUnmeetable(all, subject) && !isUnmeetable(rest, subject),
   );
+}
+
+/** A constraint that one root needs changed. */
+export interface OutdatedConstraint {
+  readonly demand: Demand;
+  readonly root: LoadedRoot;
+  readonly release: Version;
+}
+
+/** Whether a constraint is a root's own, and not that of a module which other callers may have. */
+export function isRootsOwn({ module, range: { source } }: Demand, { directory, role }: LoadedRoot): boolean {
+  return (
+    module === "" && role.kind !== "library" && (source.pieces !== undefined || dirname(source.filename) === directory)
+  );
+}
+
+/** The new text of one constraint. A root's own is moved, as `~> 5.0` to `~> 6.0`. One that others read is widened. */
+function newText(
+  group: readonly OutdatedConstraint[],
+  target: VersionTarget,
+  readersOf: (edit: Edit) => Iterable<Root>,
+): string {
+  const { demand, release } = group[0] as OutdatedConstraint;
+  const [moved = "", ...others] = new Set(
+    group.map((one) => movedConstraint(one.demand.constraints, one.release, target)),
+  );
+  const movers = new Set(group.map(({ root }) => root.directory));
+  const isOwn = others.length === 0 && group.every((one) => isRootsOwn(one.demand, one.root));
+  if (
+    isOwn &&
+    [...readersOf(replaceText(demand.range, stringLiteral(moved)))].every(({ directory }) => movers.has(directory))
+  )
+    return moved;
+  return widenedConstraint(demand.constraints, release, target);
+}
+
+/** The edit for each constraint. All roots that share one get the same new text. */
+export function constraintEdits(
+  outdated: readonly OutdatedConstraint[],
+  target: VersionTarget,
+  readersOf: (edit: Edit) => Iterable<Root>,
+): Map<OutdatedConstraint, Edit> {
+  const byPlace = new Map<string, OutdatedConstraint[]>();
+  for (const one of outdated) {
+    const { range, constraints } = one.demand;
+    addToGroup(byPlace, `${placeOf(range, one.root.files)} ${constraints.text}`, one);
+  }
+  const edits = new Map<OutdatedConstraint, Edit>();
+  for (const group of byPlace.values()) {
+    const text = stringLiteral(newText(group, target, readersOf));
+    for (const one of group) edits.set(one, replaceText(one.demand.range, text));
+  }
+  return edits;
 }

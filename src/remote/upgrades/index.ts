@@ -1,3 +1,7 @@
+// Moves roots to a version of a provider. Each root is first planned alone (root-plan.ts): its constraints are its
+// `Demand`s, and for each remote module that rules the version out, `Candidates` tries newer releases, oldest first.
+// upgrade.ts then joins the roots' edits and lock files in one `Transaction`, and drops the roots that it refuses.
+// suggest.ts stops after the first step, and outdated.ts only lists releases.
 export { applyChanges as applyUpgrade } from "../../workspace/edits/apply.js";
 export type { InterfaceChange } from "./interface.js";
 export type { ModuleSuggestion, SuggestedEdit } from "./module-moves.js";

@@ -11,8 +11,8 @@ import { sameType } from "../../hcl/values/type.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { quote } from "../../util/wording.js";
 import { isDownloaded, type RemoteCall } from "./calls.js";
-import { likelyNames, type Named } from "./likely-names.js";
-import { blockAddresses, type Release } from "./release.js";
+import { blockAddresses, type Release } from "./candidates.js";
+import { type DescribedName, likelyNames } from "./likely-names.js";
 import { outputsUsedByUnits } from "./unit-outputs.js";
 
 /** Something that a call must change before it can take a release. */
@@ -42,23 +42,23 @@ export interface InterfaceChange {
 }
 
 /** A call, the module that it has now, and the release that it is to take. */
-interface Comparison {
+interface ReleaseComparison {
   readonly call: RemoteCall;
   readonly root: LoadedRoot;
   readonly present: Module;
   readonly next: Module;
 }
 
-type Declarations = ReadonlyMap<string, Named & { readonly range: Range }>;
+type NamedDeclarations = ReadonlyMap<string, DescribedName & { readonly range: Range }>;
 
 function change(kind: InterfaceChange["kind"], name: string, range: Range, likelyName?: string): InterfaceChange {
   return { kind, name, likelyName, range: span(range) };
 }
 
 /** A unit's own and generated files may declare things too, which are no part of the release. */
-function onlyIn<T extends Named & { readonly range: Range }>(
+function onlyIn<T extends DescribedName & { readonly range: Range }>(
   one: ReadonlyMap<string, T>,
-  other: Declarations,
+  other: NamedDeclarations,
   root: LoadedRoot,
 ): T[] {
   return [...one.values()].filter(({ name, range }) => !other.has(name) && isDownloaded(root, range.source));
@@ -67,8 +67,8 @@ function onlyIn<T extends Named & { readonly range: Range }>(
 /** `findUses` is called only if the release has dropped something. */
 function removals(
   kind: InterfaceChange["kind"],
-  before: Declarations,
-  after: Declarations,
+  before: NamedDeclarations,
+  after: NamedDeclarations,
   root: LoadedRoot,
   findUses: () => ReadonlyMap<string, Range>,
 ): InterfaceChange[] {
@@ -80,13 +80,13 @@ function removals(
 }
 
 /** A unit's inputs reach the engine as environment variables, so it would drop one without a word. */
-function argumentsOf({ call: { block, sourceRange }, root: { workingFolder } }: Comparison): Map<string, Range> {
+function argumentsOf({ call: { block, sourceRange }, root: { workingFolder } }: ReleaseComparison): Map<string, Range> {
   if (block) return new Map(block.body.attributes.map(({ name, nameRange }) => [name, nameRange]));
   const inputs = [...(workingFolder.defaults ?? []), ...(workingFolder.environment ?? [])];
   return new Map(inputs.map(([name, input]) => [name, inputRange(input) ?? sourceRange]));
 }
 
-function outputsUsed({ call: { block, node }, root }: Comparison): Map<string, Range> {
+function outputsUsed({ call: { block, node }, root }: ReleaseComparison): Map<string, Range> {
   if (!block || !node.parent) return outputsUsedByUnits(root);
   const uses = new Map<string, Range>();
   for (const { name, range } of surveyOf(node.parent.module).outputUses.get(block.name) ?? [])
@@ -94,7 +94,7 @@ function outputsUsed({ call: { block, node }, root }: Comparison): Map<string, R
   return uses;
 }
 
-function newlyRequired({ root, present, next }: Comparison): Variable[] {
+function newlyRequired({ root, present, next }: ReleaseComparison): Variable[] {
   const isRequired = (variable: Variable | undefined): boolean =>
     variable !== undefined && variable.default === undefined;
   return [...next.variables.values()].filter(
@@ -105,7 +105,7 @@ function newlyRequired({ root, present, next }: Comparison): Variable[] {
   );
 }
 
-function retyped({ call: { block, node }, root, present, next }: Comparison): InterfaceChange[] {
+function retyped({ call: { block, node }, root, present, next }: ReleaseComparison): InterfaceChange[] {
   return (block?.body.attributes ?? []).flatMap((attribute) => {
     const [before, after] = [present, next].map(({ variables }) => variables.get(attribute.name)?.type);
     if (!after || !node.parent || (before && sameType(before, after))) return [];
@@ -115,7 +115,7 @@ function retyped({ call: { block, node }, root, present, next }: Comparison): In
   });
 }
 
-function missingProviders({ call: { block }, present, next }: Comparison): InterfaceChange[] {
+function missingProviders({ call: { block }, present, next }: ReleaseComparison): InterfaceChange[] {
   if (!block) return [];
   const aliasesOf = ({ requiredProviders }: Module): string[] =>
     [...requiredProviders.values()].flatMap(({ aliases }) =>

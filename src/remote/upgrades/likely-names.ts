@@ -1,7 +1,7 @@
 import * as levenshtein from "fastest-levenshtein";
 
 /** A variable or an output. */
-export interface Named {
+export interface DescribedName {
   readonly name: string;
   readonly description: string | undefined;
 }
@@ -19,7 +19,7 @@ function overlap(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
 }
 
 /** From 0 to 2. A rename mostly keeps the description, and adds or drops a word of the name. */
-function likeness(old: Named, next: Named): number {
+function likeness(old: DescribedName, next: DescribedName): number {
   const spelling = 1 - levenshtein.distance(old.name, next.name) / Math.max(old.name.length, next.name.length);
   const names = Math.max(overlap(wordsOf(old.name), wordsOf(next.name)), spelling > 0.75 ? spelling : 0);
   if (!old.description || !next.description) return names;
@@ -29,7 +29,7 @@ function likeness(old: Named, next: Named): number {
 }
 
 /** For each name that a release dropped, the likeliest of those that it added. No new name is given twice. */
-export function likelyNames(dropped: readonly Named[], added: readonly Named[]): Map<string, string> {
+export function likelyNames(dropped: readonly DescribedName[], added: readonly DescribedName[]): Map<string, string> {
   const pairs = dropped
     .flatMap((old) => added.map((next) => ({ old: old.name, next: next.name, score: likeness(old, next) })))
     .filter(({ score }) => score >= MIN_LIKENESS)

@@ -7,12 +7,11 @@ import { raisedConstraint } from "../../versions/rewrite.js";
 import { compareVersions, type Version } from "../../versions/version.js";
 import { failureDiagnostic } from "../failure.js";
 import { allSettled } from "../side-by-side.js";
-import { type CallChange, changeVersion } from "./call-edits.js";
-import { type RemoteCall, RemoteCalls } from "./calls.js";
-import { Candidates, type Choice, chooseTogether, type Setting } from "./candidates.js";
+import { type CallChange, changeVersion, type RemoteCall, RemoteCalls } from "./calls.js";
+import { Candidates, type Choice, chooseTogether, type ReleaseCriteria } from "./candidates.js";
 import { blocks, type Demand, demandsOf, type Goal } from "./demands.js";
 import type { InterfaceChange } from "./interface.js";
-import { listReleases, type Offer, type ReleaseList } from "./release-list.js";
+import { listReleases, type ModuleOffer, type ReleaseList } from "./releases.js";
 
 /** A change to one of the user's files, for people to read. */
 export interface SuggestedEdit {
@@ -49,15 +48,15 @@ export interface ModuleSuggestion {
 }
 
 /** A suggestion, and what an upgrade writes for it. */
-export interface Move {
+export interface ModuleMove {
   readonly call: RemoteCall;
   readonly suggestion: ModuleSuggestion;
-  readonly offer: Offer | undefined;
+  readonly offer: ModuleOffer | undefined;
   readonly change: CallChange | undefined;
 }
 
 /** What `moveModules` is asked. */
-export interface Question extends Omit<Setting, "rest"> {
+interface MoveRequest extends Omit<ReleaseCriteria, "rest"> {
   /** The tree that `init -upgrade` would give. */
   readonly fresh: LoadedRoot;
   /** By the place of a call, the release that another root needs there. */
@@ -65,7 +64,7 @@ export interface Question extends Omit<Setting, "rest"> {
 }
 
 /** How the search for one call went. */
-interface Search {
+interface ReleaseSearch {
   readonly call: RemoteCall;
   readonly list?: ReleaseList | Problem;
   readonly candidates?: Candidates;
@@ -88,7 +87,7 @@ export function suggestedEdit({ block }: RemoteCall, { edits: [edit], text }: Ca
 }
 
 /** If `init -upgrade` would take the release anyway, a higher floor makes a plain `init` take it too. */
-function changeFor(call: RemoteCall, offer: Offer, freshVersion: string | undefined): CallChange | undefined {
+function changeFor(call: RemoteCall, offer: ModuleOffer, freshVersion: string | undefined): CallChange | undefined {
   if (offer.name !== freshVersion) return offer.change();
   if (offer.name === call.version) return undefined;
   return changeVersion(
@@ -98,10 +97,10 @@ function changeFor(call: RemoteCall, offer: Offer, freshVersion: string | undefi
 }
 
 function moveOf(
-  { call, list, candidates }: Search,
+  { call, list, candidates }: ReleaseSearch,
   choice: Choice | undefined,
   freshVersion: string | undefined,
-): Move {
+): ModuleMove {
   const offer = choice?.offer;
   const change = offer && changeFor(call, offer, freshVersion);
   const edit = change && offer.name !== freshVersion ? suggestedEdit(call, change) : undefined;
@@ -123,8 +122,8 @@ function moveOf(
 
 /** What to do about each module that blocks the goal now, or would after `init -upgrade`, and the tree's demands once that is done. */
 export async function moveModules(
-  question: Question,
-): Promise<{ moves: Move[]; demands: Demand[]; failures: Diagnostic[] }> {
+  question: MoveRequest,
+): Promise<{ moves: ModuleMove[]; demands: Demand[]; failures: Diagnostic[] }> {
   const { session, root, fresh, goal, floors } = question;
   const [calls, freshCalls] = [new RemoteCalls(root), new RemoteCalls(fresh)];
   const freshDemands = demandsOf(fresh, freshCalls);
@@ -133,10 +132,10 @@ export async function moveModules(
   const isOnlyStale = ({ source, place }: RemoteCall): boolean =>
     source.kind !== "registry" && !stillBlocking.has(place);
   const rest = freshDemands.filter(({ through }) => !through || !inTheWay.has(through.place) || isOnlyStale(through));
-  const setting = { ...question, rest };
+  const criteria = { ...question, rest };
   const failures: Diagnostic[] = [];
 
-  const search = async (found: RemoteCall): Promise<Search> => {
+  const search = async (found: RemoteCall): Promise<ReleaseSearch> => {
     const call = calls.at(found.address) ?? found;
     if (isOnlyStale(call)) return { call };
     const list = await listReleases(call, root, session.cache).catch((thrown) => {
@@ -148,13 +147,13 @@ export async function moveModules(
     const candidates = new Candidates(
       call,
       list.offers.filter(({ version }) => !floor || compareVersions(version, floor) >= 0),
-      setting,
+      criteria,
     );
     return { call, list, candidates, isHopeful: (await candidates.at(0)) !== undefined };
   };
   const searches = await allSettled([...inTheWay.values()].map(search));
   const hopeful = searches.flatMap(({ candidates, isHopeful }) => (candidates && isHopeful ? candidates : []));
-  const choices = (await chooseTogether(hopeful, setting)) ?? [];
+  const choices = (await chooseTogether(hopeful, criteria)) ?? [];
   const moves = searches.map((one) =>
     moveOf(one, one.candidates && choices[hopeful.indexOf(one.candidates)], freshCalls.at(one.call.address)?.version),
   );

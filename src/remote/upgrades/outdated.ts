@@ -12,10 +12,10 @@ import { type ProviderRequirement, providerRequirements } from "../../requiremen
 import { Problem } from "../../util/problem.js";
 import { Constraints } from "../../versions/constraints.js";
 import { failureDiagnostic } from "../failure.js";
-import type { RootOptions } from "../modules/options.js";
+import type { RemoteRootOptions } from "../modules/downloads.js";
 import { allSettled, sideBySide } from "../side-by-side.js";
 import { type RemoteCall, RemoteCalls } from "./calls.js";
-import { tagLineOf } from "./release-list.js";
+import { tagLineOf } from "./releases.js";
 import { loadProblems, type Session, withSession } from "./session.js";
 
 /** A constraint that rules out the latest release. */
@@ -185,6 +185,6 @@ async function outdatedRoot(session: Session, given: Root): Promise<OutdatedRoot
 }
 
 /** For each root, the current, allowed and latest versions of its providers and remote modules. It writes only to the cache. */
-export function findOutdated(roots: RootsOrPaths, options: RootOptions = {}): Promise<OutdatedRoot[]> {
+export function findOutdated(roots: RootsOrPaths, options: RemoteRootOptions = {}): Promise<OutdatedRoot[]> {
   return withSession(roots, options, (session, opened) => sideBySide(opened, (root) => outdatedRoot(session, root)));
 }

@@ -1,3 +1,4 @@
+import { impliedProvider } from "../../addresses/provider.js";
 import { INSTALL_CODES } from "../../diagnostics/codes/install.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, Source, span, textOf, writtenRange } from "../../diagnostics/source.js";
@@ -6,6 +7,7 @@ import { lockFileOf } from "../../load/lock-file.js";
 import { lockedVersion } from "../../load/locked-version.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { findProviders } from "../../requirements/explain.js";
+import { listOf, quote } from "../../util/wording.js";
 import { movedConstraint } from "../../versions/rewrite.js";
 import type { VersionTarget } from "../../versions/target.js";
 import { compareVersions, type Version } from "../../versions/version.js";
@@ -13,23 +15,52 @@ import { Draft, hasEngineFiles, underOtherEngine } from "../../workspace/edits/d
 import { withoutPersonalOverrides } from "../../workspace/edits/personal-overrides.js";
 import { asInstallError, failureDiagnostic, InstallError } from "../failure.js";
 import { placeOf } from "./calls.js";
-import type { Outdated } from "./constraint-edits.js";
-import { demandsOf, type Goal } from "./demands.js";
+import { demandsOf, type Goal, type OutdatedConstraint } from "./demands.js";
 import { suggestedEdit } from "./module-moves.js";
-import { obstaclesOf } from "./obstacles.js";
-import type { Meaning } from "./provider-name.js";
 import {
   assumedReleases,
   goalOf,
   isAlreadyNewer,
   noRelease,
+  obstaclesOf,
   otherPins,
   planRoot,
   type RootPlan,
-  type Task,
+  type UpgradeTask,
 } from "./root-plan.js";
-import { loadProblems, type Session, type Trees } from "./session.js";
+import { loadProblems, type RootTrees, type Session } from "./session.js";
 import type { RootUpgrade, UpgradeObstacle } from "./types.js";
+
+/** What a provider's name means in all the roots of a run. */
+interface ProviderMeaning {
+  /** The name to look up in each root. */
+  readonly name: string;
+  /** Whether a provider that the name finds is meant. It is given as the engine would display it. */
+  covers(provider: string): boolean;
+  /** Set if it stands for several providers, and nothing says which is meant. */
+  readonly ambiguity: string | undefined;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** A fork has versions of its own, so one run moves one provider: the one that the bare name implies, if that is in use. */
+export function meaningOf(name: string, roots: readonly LoadedRoot[]): ProviderMeaning {
+  const displayed = roots.flatMap(({ config, engine }) =>
+    findProviders(config, name).map(({ provider }) => provider.display(engine)),
+  );
+  const meanings = [...new Set(displayed)];
+  const [first] = roots;
+  const plain = { name, covers: () => true, ambiguity: undefined, diagnostics: [] };
+  if (!first || meanings.length <= 1) return plain;
+  const implied = name.includes("/") ? name : impliedProvider(name, first.engine).display(first.engine);
+  const stands = `${quote(name)} stands for ${listOf(meanings, "and")}.`;
+  if (!meanings.includes(implied)) return { ...plain, ambiguity: `${stands} Give the full address of one.` };
+  const detail = `${stands} Only ${implied} is upgraded. For another, give its full address.`;
+  return {
+    ...plain,
+    covers: (provider) => provider === implied,
+    diagnostics: [diagnostic("ambiguous-provider-name", undefined, detail)],
+  };
+}
 
 /** The upgrade of one root, while it is being worked out. */
 export class RootUpgrader {
@@ -38,7 +69,7 @@ export class RootUpgrader {
   /** The edits of the user's constraints, as last agreed with the other roots. */
   constraintEdits: Edit[] = [];
   lockedAfter: string | undefined;
-  private task: Task | undefined;
+  private task: UpgradeTask | undefined;
   private goal: Goal | undefined;
   private plan: RootPlan | undefined;
   private obstacles: readonly UpgradeObstacle[] = [];
@@ -56,8 +87,8 @@ export class RootUpgrader {
   static async start(
     session: Session,
     root: Root,
-    trees: Trees,
-    meaning: Meaning,
+    trees: RootTrees,
+    meaning: ProviderMeaning,
     target: VersionTarget,
   ): Promise<RootUpgrader> {
     const { current, fresh } = trees;
@@ -97,7 +128,7 @@ export class RootUpgrader {
   }
 
   /** The user's constraints that rule out the release, each once. */
-  get outdated(): Outdated[] {
+  get outdated(): OutdatedConstraint[] {
     const { plan, task, tree } = this;
     const release = plan?.release;
     if (!release || !task) return [];
@@ -158,7 +189,7 @@ export class RootUpgrader {
     };
   }
 
-  private async begin(task: Task): Promise<void> {
+  private async begin(task: UpgradeTask): Promise<void> {
     const { session, current, need } = task;
     this.task = task;
     if (isAlreadyNewer(task)) {
@@ -174,17 +205,17 @@ export class RootUpgrader {
     await this.planAmong(task, this.lockedBefore ? [...listing.versions, `${this.lockedBefore}`] : listing.versions);
   }
 
-  private async planAmong(task: Task, published: readonly string[]): Promise<void> {
+  private async planAmong(task: UpgradeTask, published: readonly string[]): Promise<void> {
     this.goal = goalOf(task, published);
     if (this.goal.releases.length > 0) await this.replan(new Map());
     else this.block([{ reason: "version", message: noRelease(task, published).detail }]);
   }
 
   /** With no lock file, and no constraint that names a release, the edits are the same whatever has been published. */
-  private async planUnlisted(task: Task, failure: InstallError): Promise<void> {
+  private async planUnlisted(task: UpgradeTask, failure: InstallError): Promise<void> {
     const { need, target } = task;
     const range = need.origins[0]?.range;
-    const namesRelease = ({ demand: { constraints }, release }: Outdated): boolean =>
+    const namesRelease = ({ demand: { constraints }, release }: OutdatedConstraint): boolean =>
       target.end !== undefined &&
       movedConstraint(constraints, release, target) !== movedConstraint(constraints, release.next("patch"), target);
     if (!lockFileOf(this.root)) await this.planAmong(task, assumedReleases(task));

@@ -6,14 +6,14 @@ import { currentManifest } from "../../load/manifest.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { type RootsOrPaths, rootsOf } from "../../load/root-inputs.js";
 import { byKey, memoize } from "../../util/memoize.js";
+import type { RemoteRootOptions } from "../modules/downloads.js";
 import { ModuleCache } from "../modules/module-cache.js";
-import type { RootOptions } from "../modules/options.js";
 import { ProviderSources } from "../providers/sources/sources.js";
 import { withEnvironment } from "../registry/options.js";
-import type { Release } from "./release.js";
+import type { Release } from "./candidates.js";
 
 /** A root as `init` would leave it, and as `init -upgrade` would. */
-export interface Trees {
+export interface RootTrees {
   readonly current: LoadedRoot;
   readonly fresh: LoadedRoot;
 }
@@ -38,7 +38,7 @@ export class Session {
     return this.cache.load(loader, directory, { upgrade: true });
   }
 
-  async loadBoth(root: Root): Promise<Trees> {
+  async loadBoth(root: Root): Promise<RootTrees> {
     const current = await this.load(root);
     return { current, fresh: currentManifest(root).size === 0 ? current : await this.loadFresh(root) };
   }
@@ -47,7 +47,7 @@ export class Session {
 /** Gives `work` the roots, opened so that they see remote modules in the cache. */
 export async function withSession<T>(
   inputs: RootsOrPaths,
-  options: RootOptions,
+  options: RemoteRootOptions,
   work: (session: Session, roots: Root[]) => Promise<T>,
 ): Promise<T> {
   const given = [...rootsOf(inputs, options)];

@@ -9,11 +9,11 @@ import { Constraints } from "../../versions/constraints.js";
 import { movedConstraint, widenedConstraint } from "../../versions/rewrite.js";
 import { VersionTarget } from "../../versions/target.js";
 import { asInstallError } from "../failure.js";
-import type { RootOptions } from "../modules/options.js";
+import type { RemoteRootOptions } from "../modules/downloads.js";
 import { allSettled, sideBySide } from "../side-by-side.js";
-import { isRootsOwn } from "./constraint-edits.js";
+import { isRootsOwn } from "./demands.js";
 import type { ModuleSuggestion, SuggestedEdit } from "./module-moves.js";
-import { assumedReleases, goalOf, isAlreadyNewer, noRelease, planRoot, type Task } from "./root-plan.js";
+import { assumedReleases, goalOf, isAlreadyNewer, noRelease, planRoot, type UpgradeTask } from "./root-plan.js";
 import { loadProblems, withSession } from "./session.js";
 
 /** How one root can come to use a version of a provider. */
@@ -42,7 +42,7 @@ export function parseTarget(version: string): VersionTarget {
   return target;
 }
 
-async function suggestFor(task: Task): Promise<Suggestion> {
+async function suggestFor(task: UpgradeTask): Promise<Suggestion> {
   const { session, fresh, need, target } = task;
   const { directory, complete } = fresh;
   const problems = (...more: Diagnostic[]): Diagnostic[] =>
@@ -99,7 +99,7 @@ export async function suggestUpgrades(
   roots: RootsOrPaths,
   provider: string,
   version: string,
-  options: RootOptions = {},
+  options: RemoteRootOptions = {},
 ): Promise<Suggestion[]> {
   const target = parseTarget(version);
   const found = await withSession(roots, options, (session, opened) =>

@@ -4,11 +4,11 @@ import type { Range } from "../../diagnostics/source.js";
 import type { EditPlan } from "../../workspace/edits/apply.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import type { EditScope } from "../../workspace/edits/transaction.js";
-import type { RootOptions } from "../modules/options.js";
+import type { RemoteRootOptions } from "../modules/downloads.js";
 import type { ModuleSuggestion, SuggestedEdit } from "./module-moves.js";
 
 /** How to upgrade. */
-export interface UpgradeOptions extends RootOptions, EditScope {
+export interface UpgradeOptions extends RemoteRootOptions, EditScope {
   /** For lock files, such as `linux_amd64`. By default those of the root's project file, or else this machine's. */
   readonly platforms?: readonly string[] | undefined;
   /** Says how many provider packages have been fetched for the lock files. */

@@ -1,11 +1,12 @@
 import { errorsOf } from "../../checks/fix/errors.js";
-import { type Diagnostic, diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
-import type { Edit } from "../../hcl/edits/edit.js";
+import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { type Edit, replaceText } from "../../hcl/edits/edit.js";
 import { lockFileOf } from "../../load/lock-file.js";
 import { loadRoot } from "../../load/read-root.js";
-import type { Root } from "../../load/root.js";
+import type { LoadedRoot, Root } from "../../load/root.js";
 import type { RootsOrPaths } from "../../load/root-inputs.js";
 import { findProviders } from "../../requirements/explain.js";
+import { providerRequirements } from "../../requirements/requirements.js";
 import { displayPath } from "../../util/paths.js";
 import { someOf } from "../../util/some-of.js";
 import type { VersionTarget } from "../../versions/target.js";
@@ -14,14 +15,83 @@ import type { Proposal } from "../../workspace/edits/proposal.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import { Transaction } from "../../workspace/edits/transaction.js";
 import { checkPlatforms } from "../providers/lock/lock.js";
+import { LockPlanner } from "../providers/lock/planner.js";
+import type { LockPlan } from "../providers/lock/types.js";
+import { Fetcher } from "../providers/packages/fetcher.js";
+import type { ProviderSources } from "../providers/sources/sources.js";
 import { sideBySide } from "../side-by-side.js";
-import { constraintEdits } from "./constraint-edits.js";
-import { LockMoves } from "./locks.js";
-import { meaningOf } from "./provider-name.js";
-import { RootUpgrader } from "./root-upgrader.js";
+import { constraintEdits } from "./demands.js";
+import { meaningOf, RootUpgrader } from "./root-upgrader.js";
 import { type Session, withSession } from "./session.js";
 import { parseTarget } from "./suggest.js";
 import type { UpgradeOptions, UpgradePlan } from "./types.js";
+
+/**
+ * A new module release may drop a provider, and `init -lockfile=readonly` refuses an entry that nothing needs. It is
+ * removed only if the state, which may still need it, can be read here, and no entry was unused before.
+ */
+function mayPrune(upgrader: RootUpgrader, after: LoadedRoot): boolean {
+  const { backend, cloud } = after.config.module;
+  const entries = [...(lockFileOf(after)?.entries.keys() ?? [])];
+  const needsAll = ({ config }: LoadedRoot): boolean => {
+    const needed = providerRequirements(config);
+    return entries.every((fqn) => needed.has(fqn));
+  };
+  const hasLocalState = !cloud && (backend === undefined || backend.type === "local");
+  return hasLocalState && !needsAll(after) && needsAll(loadRoot(upgrader.root));
+}
+
+/** Moves one provider's entry in the lock files that exist. Each package is fetched once, however often a root is planned. */
+class LockMoves {
+  private readonly plans = new Map<RootUpgrader, Pick<LockPlan, "text" | "diagnostics">>();
+  private readonly fetcher: Fetcher;
+
+  constructor(
+    private readonly sources: ProviderSources,
+    private readonly target: VersionTarget,
+    private readonly options: UpgradeOptions,
+  ) {
+    this.fetcher = new Fetcher({ ...options, onProgress: options.onLockProgress }, "hash");
+  }
+
+  /** `tree` has all the edits. It blocks the root if its lock file cannot be made. */
+  async plan(upgrader: RootUpgrader, tree: LoadedRoot): Promise<void> {
+    const { subject } = upgrader;
+    this.plans.delete(upgrader);
+    // The review says best what is wrong with a tree that can no longer be locked.
+    if (!subject || !lockFileOf(tree) || !tree.valid || !tree.complete) return;
+    const options = {
+      platforms: this.options.platforms,
+      upgrade: [subject],
+      only: [subject],
+      within: new Map([[subject, this.target.constraints]]),
+      prune: mayPrune(upgrader, tree),
+    };
+    const { text, diagnostics, providers } = await new LockPlanner(tree, this.sources, this.fetcher, options).plan();
+    this.plans.set(upgrader, { text, diagnostics });
+    upgrader.lockedAfter = providers.find(({ provider }) => `${provider}` === subject)?.version;
+    const error = diagnostics.find(({ severity }) => severity === "error");
+    if (error) upgrader.block([{ reason: "lock", message: `Its lock file cannot be made. ${error.detail}` }]);
+  }
+
+  /** The edit of a root's lock file, if it has one. */
+  editsOf(upgrader: RootUpgrader): Edit[] {
+    const text = this.plans.get(upgrader)?.text;
+    const source = lockFileOf(upgrader.root)?.source;
+    if (!source || text === undefined) return [];
+    return [replaceText({ source, start: source.contentStart, end: source.text.length }, text.replace(/^\ufeff/, ""))];
+  }
+
+  /** The warnings about a lock file that is written, or the errors of one that cannot be. */
+  diagnosticsOf(upgrader: RootUpgrader): readonly Diagnostic[] {
+    const diagnostics = this.plans.get(upgrader)?.diagnostics ?? [];
+    return upgrader.isMoving || hasErrors(diagnostics) ? diagnostics : [];
+  }
+
+  close(): Promise<void> {
+    return this.fetcher.close();
+  }
+}
 
 /** All the edits of one root. */
 interface RootProposal extends Proposal {

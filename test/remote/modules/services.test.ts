@@ -4,7 +4,7 @@ import { Socket } from "node:net";
 import { delimiter, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { pathInFileUrl } from "../../../src/remote/modules/local-path.js";
+import { pathInFileUrl } from "../../../src/remote/modules/address.js";
 import { tarballOf, zipOf } from "../../../src/testing/index.js";
 import { tempTree, writeTree } from "../../support/folders.js";
 import { call, codes, installed, read, records, rootWith, setUp } from "./support.js";

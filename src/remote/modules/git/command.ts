@@ -10,8 +10,7 @@ import { removeTree } from "../../cache.js";
 import { InstallError } from "../../failure.js";
 import type { NetworkOptions } from "../../registry/options.js";
 import { includeArguments } from "./includes.js";
-import { Refs } from "./refs.js";
-import type { GitSource } from "./source.js";
+import { type GitSource, Refs } from "./source.js";
 
 const MAX_SILENT_SECONDS = 120;
 const MAX_SHOWN_LINES = 4;

@@ -11,7 +11,7 @@ const MAX_SILENT_SECONDS = 30;
 /** With `-z` and `--show-origin`: the file, the key and the value. */
 const CONDITION = /file:([^\0]*)\0includeif\.gitdir(\/i)?:([^\n]*)\.path\n([^\0]*)\0/g;
 
-interface Include {
+interface ConditionalInclude {
   readonly path: string;
   appliesTo(gitDirectory: string): boolean;
 }
@@ -26,7 +26,7 @@ export function includeArguments(paths: readonly string[]): string[] {
  * has to name those files itself.
  */
 export class GitIncludes {
-  private readonly listings = memoize(byKey<Promise<Include[]>>);
+  private readonly listings = memoize(byKey<Promise<ConditionalInclude[]>>);
 
   constructor(private readonly env: Environment) {}
 
@@ -43,7 +43,7 @@ export class GitIncludes {
     }
   }
 
-  private async list(included: readonly string[]): Promise<Include[]> {
+  private async list(included: readonly string[]): Promise<ConditionalInclude[]> {
     const query = ["config", "-z", "--show-origin", "--type=path", "--get-regexp", "^includeif\\.gitdir"];
     // No repository: a clone does not read the settings of the one around it.
     const args = [`--git-dir=${devNull}`, ...includeArguments(included), ...query];

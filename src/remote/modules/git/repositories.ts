@@ -8,8 +8,7 @@ import type { Package } from "../package.js";
 import { cacheName, type PackageStore } from "../store.js";
 import { GitCommand, type GitRemote } from "./command.js";
 import { GitIncludes } from "./includes.js";
-import type { Refs } from "./refs.js";
-import { type GitSource, parseGitSource } from "./source.js";
+import { type GitSource, parseGitSource, type Refs } from "./source.js";
 
 /** SSH servers start to drop connections beyond ten at once. */
 const MAX_CONNECTIONS = 8;
@@ -23,7 +22,7 @@ export interface GitOptions extends NetworkOptions {
   readonly trustsPins?: boolean | undefined;
 }
 
-type Wanted = GitSource & GitRemote;
+type GitRequest = GitSource & GitRemote;
 
 /** Without its login, which does not change what it holds. */
 function repositoryOf({ url }: GitRemote): string {
@@ -35,7 +34,7 @@ function packageId(remote: GitRemote, commit: string): string {
 }
 
 /** Included settings can make one address lead to another repository. */
-function aliasOf(kind: "git-ref" | "git-branch", wanted: Wanted): string {
+function aliasOf(kind: "git-ref" | "git-branch", wanted: GitRequest): string {
   return cacheName(kind, repositoryOf(wanted), wanted.ref, ...wanted.includes);
 }
 
@@ -72,7 +71,7 @@ export class GitRepositories {
     });
   }
 
-  private async wanted(source: RemoteSource, root: string): Promise<Wanted> {
+  private async wanted(source: RemoteSource, root: string): Promise<GitRequest> {
     return { ...parseGitSource(source), includes: await this.includes.forRoot(root) };
   }
 
@@ -81,7 +80,7 @@ export class GitRepositories {
   }
 
   /** What needs no look at the server. */
-  private cached(wanted: Wanted): Package | undefined {
+  private cached(wanted: GitRequest): Package | undefined {
     const { ref } = wanted;
     if (FULL_COMMIT.test(ref)) return this.store.find(packageId(wanted, ref));
     const isPin = RELEASE_TAG.test(ref) || SHORT_COMMIT.test(ref);
@@ -89,13 +88,13 @@ export class GitRepositories {
   }
 
   /** The commit that a tag or a short commit stood for in an earlier run. */
-  private remembered(wanted: Wanted): Package | undefined {
+  private remembered(wanted: GitRequest): Package | undefined {
     const commit = this.store.readAlias(aliasOf("git-ref", wanted));
     const meansBranch = wanted.isShallow && this.store.readAlias(aliasOf("git-branch", wanted));
     return typeof commit === "string" && !meansBranch ? this.store.find(packageId(wanted, commit)) : undefined;
   }
 
-  private async download(wanted: Wanted): Promise<Package> {
+  private async download(wanted: GitRequest): Promise<Package> {
     const { store } = this;
     const { ref } = wanted;
     if (FULL_COMMIT.test(ref)) return this.obtain(wanted, ref, ref);

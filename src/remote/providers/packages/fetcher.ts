@@ -5,8 +5,8 @@ import { extractZip } from "../../archives/zip.js";
 import { Cache } from "../../cache.js";
 import { InstallError } from "../../failure.js";
 import type { RegistryClient } from "../../registry/client.js";
+import { displayUrl } from "../../registry/documents.js";
 import type { NetworkOptions } from "../../registry/options.js";
-import { displayUrl } from "../../registry/url.js";
 import type { Offer } from "../sources/offer.js";
 import { hashFolder, hashZipAsStored, hashZipContent, hashZipFile, PROVIDER_LIMITS } from "./hashes.js";
 

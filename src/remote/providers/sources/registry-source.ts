@@ -4,9 +4,8 @@ import { byKey, memoize } from "../../../util/memoize.js";
 import { listOf, quote } from "../../../util/wording.js";
 import { InstallError, unlessMissing } from "../../failure.js";
 import type { RegistryClient } from "../../registry/client.js";
+import { displayUrl, field, httpUrl, listAt } from "../../registry/documents.js";
 import { jsonOf, textOf } from "../../registry/http.js";
-import { field, listAt } from "../../registry/json.js";
-import { displayUrl, httpUrl } from "../../registry/url.js";
 import type { PackageSource, RemotePackage } from "./offer.js";
 import { signerOf } from "./signature.js";
 

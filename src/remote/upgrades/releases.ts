@@ -1,7 +1,13 @@
+// Lists the releases that a call could move to: a registry's versions, or Git tags.
+
+import { textOf } from "../../diagnostics/source.js";
+import type { LoadedRoot } from "../../load/root.js";
 import { Problem } from "../../util/problem.js";
+import { pinnedConstraint } from "../../versions/rewrite.js";
 import { compareVersions, parseVersion, type Version } from "../../versions/version.js";
-import type { GitRef } from "../modules/git/refs.js";
-import type { GitRefs } from "../modules/module-cache.js";
+import type { GitRef } from "../modules/git/source.js";
+import type { GitRefs, ModuleCache } from "../modules/module-cache.js";
+import { type CallChange, changeRef, changeVersion, commentsBeside, type RemoteCall } from "./calls.js";
 
 /** A tag that names a release. */
 export interface VersionTag extends GitRef {
@@ -44,7 +50,7 @@ function releaseAt(tags: readonly VersionTag[], hints: string): VersionTag | und
  * The releases that follow a `ref`, or why that cannot be judged. `hints` is text that may name the module, such as its
  * folder in the repository.
  */
-export function tagLine(ref: string | undefined, { tags, branches }: GitRefs, hints: string): TagLine | Problem {
+function tagLine(ref: string | undefined, { tags, branches }: GitRefs, hints: string): TagLine | Problem {
   if (ref === undefined || ref === "HEAD") return new Problem("it follows the default branch");
   const releases = tags.flatMap((tag) => versionTag(tag) ?? []).sort(oldestFirst);
   const name = ref.replace(/^(?:refs\/)?tags\//, "");
@@ -67,4 +73,55 @@ export function tagLine(ref: string | undefined, { tags, branches }: GitRefs, hi
   const isSameScheme = ({ version }: VersionTag): boolean =>
     version.precision >= Math.min(reached.version.precision, 3);
   return { current, newer: newer.filter(isSameScheme), isCommit: !tag };
+}
+
+/** A release that a call could ask for. */
+export interface ModuleOffer {
+  /** A registry's version, or the name of a tag. */
+  readonly name: string;
+  readonly version: Version;
+  change(): CallChange;
+}
+
+/** Where a call stands among the releases of its module. */
+export interface ReleaseList {
+  readonly current: string | undefined;
+  /** Oldest first. For a registry module the current one comes first: it may do once the modules below it have moved on. */
+  readonly offers: readonly ModuleOffer[];
+}
+
+/** The tags that follow the `ref` of a call, or why there are none to go by. Rejects with an `InstallError`. */
+export async function tagLineOf(call: RemoteCall, root: LoadedRoot, cache: ModuleCache): Promise<TagLine | Problem> {
+  const { source, subdirectory, sourceRange } = call;
+  if (source.kind !== "remote" || source.getter !== "git") return new Problem("its source has no list of releases");
+  // The default branch says so itself, with no need to ask.
+  const refs = source.ref === undefined ? { tags: [], branches: [] } : await cache.refs(source, root);
+  return tagLine(
+    source.ref,
+    refs,
+    [source.subdirectory, subdirectory, ...commentsBeside(sourceRange).map(textOf)].join(" "),
+  );
+}
+
+/** A `Problem` ends a sentence that says why there is no list. Rejects with an `InstallError`. */
+export async function listReleases(
+  call: RemoteCall,
+  root: LoadedRoot,
+  cache: ModuleCache,
+): Promise<ReleaseList | Problem> {
+  const { source, version: current, constraints } = call;
+  if (source.kind === "remote") {
+    const line = await tagLineOf(call, root, cache);
+    if (line instanceof Problem) return line;
+    const offers = line.newer.map((tag) => ({ ...tag, change: () => changeRef(call, source.ref ?? "", line, tag) }));
+    return { current: line.current.name, offers };
+  }
+  const floor = parseVersion(current ?? "0", "module") as Version;
+  const offers = (await cache.versions(source, root)).flatMap((name): ModuleOffer[] => {
+    const version = parseVersion(name, "module") as Version;
+    const order = compareVersions(version, floor);
+    const change = (): CallChange => changeVersion(call, pinnedConstraint(constraints, name));
+    return order === 0 || (order > 0 && !version.prerelease) ? [{ name, version, change }] : [];
+  });
+  return { current, offers };
 }
