@@ -28,7 +28,12 @@ async function comparePlans(count) {
   const ours = { run: shell(`${TFTREE} export --format plan`, { cwd }) };
   await compare({ name, target: 2, ours, peers: [engine("terraform", ["init", "plan -out=plan", "show -json plan"])] });
   // OpenTofu can print the configuration with no plan.
-  await compare({ name, target: 2, ours, peers: [engine("tofu", ["init", "show -json -config"])] });
+  await compare({
+    name: `export --format configuration, ${count} modules`,
+    target: 2,
+    ours: { run: shell(`${TFTREE} export --format configuration`, { cwd }) },
+    peers: [engine("tofu", ["init", "show -json -config"])],
+  });
 }
 
 /** The program merges the files that it is given, so the same job takes one run for each. */

@@ -13,6 +13,7 @@ const GAP_CODES: ReadonlySet<string> = new Set<Code>([
   "terragrunt-unknown-value",
   "terragrunt-unsupported",
   "unevaluated-function",
+  "unexpanded-block",
   "unknown-input",
   "unsearched-folder",
   "values-not-checked",

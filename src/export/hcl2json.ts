@@ -1,5 +1,6 @@
 import type { Node } from "jsonc-parser";
 import { parseTree } from "jsonc-parser";
+import { maskSource } from "../addresses/module-source.js";
 import { type Config, configOf } from "../config/config.js";
 import type { File } from "../config/file.js";
 import type { Module } from "../config/module.js";
@@ -9,6 +10,7 @@ import { addToGroup } from "../util/groups.js";
 import { memoize } from "../util/memoize.js";
 import { displayPath } from "../util/paths.js";
 import { parseInWorker } from "./hcl2json-worker.js";
+import { isSecret, masked, withoutCredentials } from "./secrets.js";
 
 /** One folder of a tree, file by file. Paths are relative to the working directory. */
 export interface ConvertedModule {
@@ -38,25 +40,45 @@ const conversionOf = /* @__PURE__ */ memoize(convertFile);
  * left out, as is one that the package refuses, for which `diagnostics` has an error.
  */
 export async function exportHcl2json(root: LoadedRoot | Config): Promise<Hcl2jsonExport> {
-  const places = new Map<Module, string[]>();
-  for (const { module, address } of configOf(root)) {
-    if (module.files.length === 0) continue;
-    addToGroup(places, module, address);
-  }
+  const places = new Map<Module, Config[]>();
+  for (const config of configOf(root)) if (config.module.files.length > 0) addToGroup(places, config.module, config);
   // The package works on all the files while we wait for the first.
   for (const file of [...places.keys()].flatMap(({ files }) => files).filter(isConfiguration)) conversionOf(file);
   const modules: ConvertedModule[] = [];
   const diagnostics: Diagnostic[] = [];
-  for (const [module, addresses] of places) {
+  for (const [module, configs] of places) {
     const files = [];
     for (const file of module.files.filter(isConfiguration)) {
       const conversion = await conversionOf(file);
       if ("problem" in conversion) diagnostics.push(conversion.problem);
-      else files.push({ path: displayPath(file.source.filename), contents: conversion.contents });
+      else
+        files.push({
+          path: displayPath(file.source.filename),
+          contents: withoutSecrets(conversion.contents, [], configs),
+        });
     }
-    modules.push({ directory: displayPath(module.directory), addresses, files });
+    modules.push({ directory: displayPath(module.directory), addresses: configs.map(({ address }) => address), files });
   }
   return { modules, diagnostics: tidyDiagnostics(diagnostics) };
+}
+
+/** `path` is the names that lead to `data` in a file of the module that `configs` are the uses of. */
+function withoutSecrets(data: unknown, path: readonly string[], configs: readonly Config[]): unknown {
+  const [type, name = "", argument = ""] = path;
+  const last = path.at(-1) ?? "";
+  const holdsSecret = ({ module, children }: Config): boolean => {
+    if (type === "variable") return argument === "default" && isSecret(module.variables.get(name));
+    if (type === "output") return argument === "value" && isSecret(module.outputs.get(name));
+    return type === "module" && isSecret(children.get(name)?.module.variables.get(argument));
+  };
+  if (path.length === 3 && configs.some(holdsSecret)) return masked(data);
+  if (type === "module" && last === "source" && typeof data === "string") return maskSource(data);
+  if (["provider", "terraform", "provisioner", "connection"].includes(last)) return withoutCredentials(data, last);
+  if (Array.isArray(data)) return data.map((item) => withoutSecrets(item, path, configs));
+  if (typeof data !== "object" || !data) return data;
+  return Object.fromEntries(
+    Object.entries(data).map(([key, item]) => [key, withoutSecrets(item, [...path, key], configs)]),
+  );
 }
 
 /** A link may lead to a file of secrets that happens to parse. */

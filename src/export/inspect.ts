@@ -12,12 +12,13 @@ import { evaluate } from "../hcl/evaluation/evaluate.js";
 import type { Attribute } from "../hcl/syntax.js";
 import { convert } from "../hcl/values/convert.js";
 import { STRING } from "../hcl/values/type.js";
-import { NULL, toJsonText } from "../hcl/values/value.js";
+import { NULL } from "../hcl/values/value.js";
 import type { LoadedRoot } from "../load/root.js";
 import { compareText } from "../util/order.js";
 import { displayPath } from "../util/paths.js";
 import type { InspectedModule } from "./inspect-types.js";
 import { array, dictionary, ifFilled, ifSet, type Members, record } from "./json-text.js";
+import { isSecret, masked, maskedText } from "./secrets.js";
 
 /** What `terraform-config-inspect --json` prints for a folder. Paths are relative to the working directory. */
 export function exportInspect(folder: LoadedRoot | Module): InspectedModule {
@@ -75,7 +76,7 @@ function variableMembers(variable: Variable): Members {
   const [type, given] = [argument("type"), argument("default")];
   return {
     type: type && ifSet(type.kind === "string" || type.kind === "json-string" ? type.value : textOf(type)),
-    default: toJsonText(given ? evaluate(given, undefined, ignoreProblems) : NULL),
+    default: maskedText(given ? evaluate(given, undefined, ignoreProblems) : NULL, isSecret(variable) && masked),
     required: String(!given),
     ...described(variable),
   };

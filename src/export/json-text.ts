@@ -32,6 +32,24 @@ export function writeObject(write: (text: string) => void, members: Iterable<Str
   write("}");
 }
 
+export function writeArray<T>(write: (text: string) => void, items: Iterable<T>, writeItem: (item: T) => void): void {
+  let separator = "";
+  write("[");
+  for (const item of items) {
+    write(separator);
+    writeItem(item);
+    separator = ",";
+  }
+  write("]");
+}
+
+/** What a writer writes, as data. */
+export function parsed<T>(writeAll: (write: (text: string) => void) => void): T {
+  const pieces: string[] = [];
+  writeAll((piece) => pieces.push(piece));
+  return JSON.parse(pieces.join(""));
+}
+
 /** An object with names that users chose, sorted. */
 export function dictionary<T>(items: Iterable<readonly [string, T]>, toText: (item: T) => string): string {
   const sorted = sortedBy(items, ([name]) => name);

@@ -8,8 +8,8 @@ const FILES = {
   "shared/main.tf": 'variable "a" { default = 1 }',
 };
 
-async function command(line) {
-  const result = await tftree(line.split(" "), { cwd: tempTree(FILES) });
+async function command(line, files = FILES) {
+  const result = await tftree(line.split(" "), { cwd: tempTree(files) });
   return {
     ...result,
     objects: () =>
@@ -20,10 +20,10 @@ async function command(line) {
   };
 }
 
-test("the plan of one root is bare, and those of several name their roots", async () => {
-  const [bare] = (await command("export live --format plan")).objects();
+test("the configuration of one root is bare, and those of several name their roots", async () => {
+  const [bare] = (await command("export live --format configuration")).objects();
   expect(Object.keys(bare)).toEqual(["root_module"]);
-  expect((await command("export -r --format plan")).objects()).toMatchObject([
+  expect((await command("export -r --format configuration")).objects()).toMatchObject([
     { root: "live", complete: true, configuration: bare },
     { root: "remote", complete: false },
   ]);
@@ -37,6 +37,7 @@ test("inspect reads one folder, or with -r each folder of the tree once", async 
 
 test.each([
   "export --format plan",
+  "export --format configuration",
   "export --format hcl2json",
   "export -r --format inspect",
   "graph",
@@ -56,4 +57,60 @@ test.each([
   "graph live --depth=-1",
 ])("%s is wrong usage", async (line) => {
   expect(await command(line)).toMatchObject({ status: 2, stdout: "" });
+});
+
+test("a plan says what it lacks, and is then incomplete", async () => {
+  const files = {
+    "main.tf": 'variable "n" {}\nresource "a_b" "many" { count = var.n }\nresource "a_b" "one" { n = var.n }',
+  };
+  const { status, stderr, objects } = await command("export --format plan --json", files);
+  expect(status).toBe(3);
+  expect(stderr).toMatch(/Nothing sets var\.n.*lacks the instances of a_b\.many/s);
+  expect(objects()).toMatchObject([
+    {
+      complete: false,
+      plan: {
+        complete: false,
+        resource_changes: [{ address: "a_b.one", change: { after: {}, after_unknown: { id: true, n: true } } }],
+        deferred_changes: [{ resource_change: { address: "a_b.many" } }],
+      },
+    },
+  ]);
+});
+
+test.each(["plan", "configuration", "inspect", "hcl2json"])("--format %s shows no secret", async (format) => {
+  const files = {
+    "main.tf": `terraform {
+  backend "http" {
+    address  = "https://me:SECRET@state.example.com/a"
+    password = "SECRET"
+  }
+}
+provider "aws" {
+  region     = "eu-west-1"
+  secret_key = "SECRET"
+  assume_role_with_web_identity { web_identity_token = "SECRET" }
+  headers = { Authorization = "SECRET" }
+}
+variable "key" { default = { SECRET = ["SECRET"] } }
+module "m" {
+  source = "./m"
+  token  = "SECRET"
+}
+module "remote" { source = "git::https://me:SECRET@example.com/m.git" }
+resource "aws_instance" "a" {
+  tags = { a = var.key, b = var.json, c = "visible" }
+  connection { private_key = "SECRET" }
+}
+output "o" {
+  value     = "SECRET"
+  sensitive = true
+}`,
+    "main_override.tf": 'variable "key" { sensitive = true }',
+    "more.tf.json": '{"variable": {"json": {"default": "SECRET", "sensitive": true}, "open": {"default": "visible"}}}',
+    "m/main.tf": 'variable "token" { sensitive = true }\nresource "a_b" "c" { x = "a-${var.token}" }',
+  };
+  const { stdout, stderr } = await command(`export --format ${format}`, files);
+  expect(stdout).toContain("visible");
+  expect(stdout + stderr).not.toContain("SECRET");
 });

@@ -1,28 +1,30 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { exportPlan, loadConfig, writePlan } from "../../src/index.js";
+import { exportConfiguration, loadConfig, writeConfiguration } from "../../src/index.js";
 import { loadFiles } from "../../src/testing/config.js";
 import { ENGINES } from "../support/programs.js";
 
 const TREES = join(import.meta.dirname, "../../testdata/export");
 
 function planOf(files, options?) {
-  return exportPlan(loadFiles(files).config, options);
+  return exportConfiguration(loadFiles(files).config, options);
 }
 
 describe.each(ENGINES)("the recorded plans of $engine", ({ engine }) => {
   test.each(["expressions", "providers", "syntaxes"])("%s", (name) => {
     const { config, valid } = loadConfig(join(TREES, name), { engine, env: {} });
     expect(valid).toBe(true);
-    expect(exportPlan(config)).toEqual(JSON.parse(readFileSync(join(TREES, `${name}.${engine}.json`), "utf8")));
+    expect(exportConfiguration(config)).toEqual(
+      JSON.parse(readFileSync(join(TREES, `${name}.${engine}.json`), "utf8")),
+    );
   });
 });
 
 test("the text keeps every digit", () => {
   let text = "";
   const { config } = loadFiles({ "main.tf": 'output "a" { value = [9007199254740993, 1e30, 0.1] }' });
-  writePlan(config, (piece) => (text += piece));
+  writeConfiguration(config, (piece) => (text += piece));
   expect(text).toContain(`[9007199254740993,1${"0".repeat(30)},0.1]`);
 });
 
@@ -142,8 +144,10 @@ describe("nested blocks", () => {
   test("are told from arguments in JSON by the schema", () => {
     const a = { disk: [{ size: 1 }, { size: 2 }], boot: { size: 3 }, named: { a: { size: 4 } }, dynamic: { disk: {} } };
     const { config } = loadFiles({ "main.tf.json": JSON.stringify({ resource: { acme_host: { a } } }) });
-    expect(exportPlan(config).root_module.resources[0].expressions.boot).toEqual({ constant_value: { size: 3 } });
-    expect(exportPlan(config, { schemas }).root_module.resources[0].expressions).toEqual(EXACT);
+    expect(exportConfiguration(config).root_module.resources[0].expressions.boot).toEqual({
+      constant_value: { size: 3 },
+    });
+    expect(exportConfiguration(config, { schemas }).root_module.resources[0].expressions).toEqual(EXACT);
   });
 
   test("that stand for an argument are one expression", () => {

@@ -1,40 +1,70 @@
 import { setFlagsFromString } from "node:v8";
 import type { Module } from "../../config/module.js";
+import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { exportHcl2json } from "../../export/hcl2json.js";
 import { inspectText } from "../../export/inspect.js";
-import { type StreamedMember, writeObject } from "../../export/json-text.js";
-import { writePlan } from "../../export/plan/plan.js";
+import { writeConfiguration } from "../../export/plan/configuration.js";
+import { EVERYTHING, writeListing } from "../../export/plan/plan.js";
+import { instancesOf } from "../../instances/instances.js";
+import { listInstances } from "../../instances/listing.js";
 import { isPattern } from "../../load/project/globs.js";
-import { rootToJson } from "../../reports/root-json.js";
-import { withFindings } from "../../reports/with-findings.js";
+import type { LoadedRoot } from "../../load/root.js";
+import type { SchemasResult } from "../../remote/schemas/reader.js";
+import { type RootOutcome, rootToJson } from "../../reports/root-json.js";
+import { outcomeOf, withFindings } from "../../reports/with-findings.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { DEPLOYMENT_OPTIONS } from "../deployment-option.js";
 import { SCHEMAS_OPTIONS, schemasFor } from "../load-schemas.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
 
-async function printPlans(roots: Roots, invocation: Invocation): Promise<void> {
-  // The shape depends on the command line alone, never on how many roots it happens to match.
-  const globs = invocation.values("deployment");
-  const wrapped = roots.mayBeMany || globs.length > 1 || globs.some(isPattern) || invocation.has("json");
-  const write = (text: string): void => stdout.write(text);
-  for (const loaded of roots.plans()) {
-    const { schemas, diagnostics, complete } = await schemasFor(invocation, roots.loader, loaded);
-    const root = withFindings(loaded, diagnostics, complete);
-    roots.verdict.note(root);
-    const writeConfiguration = (): void => writePlan(root.config, write, { schemas });
-    if (wrapped) {
-      const shared = Object.entries(rootToJson(root, { deployment: loaded.deployment?.name ?? null })).map(
-        ([name, value]): StreamedMember => [name, JSON.stringify(value)],
-      );
-      writeObject(write, [...shared, ["configuration", writeConfiguration]]);
-      write("\n");
-    } else if (root.config.module.directory !== "") {
-      writeConfiguration();
-      write("\n");
+/** Writes one root's document, and then gives what it found. */
+type Writer = (root: LoadedRoot, schemas: SchemasResult) => RootOutcome;
+
+const write = (text: string): void => stdout.write(text);
+
+const configuration: Writer = (root, schemas) => {
+  writeConfiguration(root, write, schemas);
+  return withFindings(root, schemas.diagnostics, schemas.complete);
+};
+
+const plan: Writer = (root, schemas) => {
+  const listing = listInstances(instancesOf(root, schemas), EVERYTHING);
+  writeListing(listing, write, schemas);
+  const { variables } = root.config.module;
+  const gaps = [
+    ...listing.unexpanded.map(({ address, range, reason }) =>
+      diagnostic("unexpanded-block", range, `The plan lacks the instances of ${address}, because ${reason}.`),
+    ),
+    ...listing.unsetVariables.map((name) =>
+      diagnostic(
+        "unknown-input",
+        variables.get(name)?.range,
+        `Nothing sets var.${name}, so all that depends on it is unknown. Pass --var, --var-file or --deployment.`,
+      ),
+    ),
+  ];
+  return outcomeOf(withFindings(root, gaps), listing, schemas);
+};
+
+function printEach(name: string, writer: Writer) {
+  return async (roots: Roots, invocation: Invocation): Promise<void> => {
+    // The shape depends on the command line alone, never on how many roots it happens to match.
+    const globs = invocation.values("deployment");
+    const isWrapped = roots.mayBeMany || globs.length > 1 || globs.some(isPattern) || invocation.has("json");
+    for (const root of roots.plans()) {
+      const schemas = await schemasFor(invocation, roots.loader, root);
+      const isPrinted = isWrapped || root.config.module.directory !== "";
+      if (isWrapped) write(`{"${name}":`);
+      const outcome = isPrinted ? writer(root, schemas) : root;
+      // The keys that all commands share come last, since evaluation may add to them.
+      if (isWrapped)
+        write(`,${JSON.stringify(rootToJson(outcome, { deployment: root.deployment?.name ?? null })).slice(1)}`);
+      if (isPrinted) write("\n");
+      roots.verdict.note(outcome);
+      stderr.diagnostics(outcome.diagnostics);
     }
-    stderr.diagnostics(root.diagnostics);
-  }
+  };
 }
 
 function printInspections(roots: Roots, invocation: Invocation): void {
@@ -70,33 +100,38 @@ async function printConversions(roots: Roots): Promise<void> {
   }
 }
 
-const FORMATS = { plan: printPlans, inspect: printInspections, hcl2json: printConversions };
+const FORMATS = {
+  plan: printEach("plan", plan),
+  configuration: printEach("configuration", configuration),
+  inspect: printInspections,
+  hcl2json: printConversions,
+};
 
 export const command: Command = {
-  usage: "[DIR...] --format plan|inspect|hcl2json",
-  description: "Prints the configuration as JSON that other tools read, with no init and no plan.",
+  usage: "[DIR...] --format plan|configuration|inspect|hcl2json",
+  description: "Prints a first plan or the configuration as JSON that other tools read, with no init.",
   options: {
     format: {
       value: "NAME",
       choices: Object.keys(FORMATS),
-      description: "As in show -json, terraform-config-inspect --json, or hcl2json",
+      description: "As in show -json or its configuration part, terraform-config-inspect --json, or hcl2json",
     },
     ...SCHEMAS_OPTIONS,
     ...DEPLOYMENT_OPTIONS,
     ...ROOT_OPTIONS,
-    json: { description: "Put a plan inside an object with its root and diagnostics" },
+    json: { description: "Put a plan or configuration inside an object with its root and diagnostics" },
   },
   examples: [
-    "tftree export infra/prod --format plan",
+    "tftree export infra/prod --format plan | conftest test -",
     "tftree export infra/prod --format inspect -r",
     "tftree export infra/prod --format hcl2json",
   ],
   async run(invocation) {
     const format = invocation.value("format") as keyof typeof FORMATS | undefined;
-    if (!format) throw new UsageError("Choose a shape: --format plan, --format inspect or --format hcl2json.");
-    if (invocation.has("schemas") && format !== "plan") throw new UsageError("--schemas goes only with --format plan.");
-    if (invocation.has("deployment") && format !== "plan")
-      throw new UsageError("--deployment goes only with --format plan.");
+    if (!format) throw new UsageError("Choose a shape: --format plan, configuration, inspect or hcl2json.");
+    const misplaced = ["schemas", "deployment"].find((name) => invocation.has(name));
+    if (misplaced && format !== "plan" && format !== "configuration")
+      throw new UsageError(`--${misplaced} goes only with --format plan or --format configuration.`);
     const roots = await openRoots(
       invocation,
       invocation.positionals,

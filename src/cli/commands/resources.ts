@@ -1,17 +1,14 @@
 import picomatch from "picomatch";
 import { parseAddress } from "../../addresses/module-path.js";
 import type { Target } from "../../addresses/target.js";
-import { deploymentDiagnostics } from "../../checks/rules/values/loading.js";
-import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { instancesOf } from "../../instances/instances.js";
-import { type Listing, type ListingFilter, listInstances } from "../../instances/listing.js";
+import { type ListingFilter, listInstances } from "../../instances/listing.js";
 import { namesItsFiles, namesOf } from "../../load/deployments/index.js";
-import type { LoadedRoot } from "../../load/root.js";
-import type { SchemasResult } from "../../remote/schemas/reader.js";
 import { resourcesToText } from "../../reports/resources.js";
 import { resourcesToJson } from "../../reports/resources-json.js";
 import { countResources, type ResourceCounts, ResourcesSummary } from "../../reports/resources-summary.js";
 import type { RootOutcome } from "../../reports/root-json.js";
+import { outcomeOf } from "../../reports/with-findings.js";
 import { Problem } from "../../util/problem.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { DEPLOYMENT_OPTIONS } from "../deployment-option.js";
@@ -35,18 +32,6 @@ function filterOf(invocation: Invocation): ListingFilter {
     hasType: types.length > 0 ? picomatch(types) : () => true,
     addresses: invocation.values("address").map(addressOption),
   };
-}
-
-/** The root with all that was found in it, and without its tree. */
-function outcomeOf(root: LoadedRoot, listing: Listing, schemas: SchemasResult): RootOutcome {
-  const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
-  const found = listing.instances.diagnostics();
-  const own = root.deployment ? deploymentDiagnostics(root, found) : [...root.diagnostics, ...found];
-  const diagnostics = tidyDiagnostics([...own, ...schemas.diagnostics]);
-  const isCutShort = diagnostics.some(({ code }) => code === "evaluation-limit");
-  const complete = root.complete && schemas.complete && listing.unexpanded.length === 0 && !isCutShort;
-  const valid = !hasErrors(diagnostics);
-  return { directory, engine, engineEvidence, engineVersion, engineVersionEvidence, diagnostics, valid, complete };
 }
 
 export const command: Command = {

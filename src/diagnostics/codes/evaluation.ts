@@ -12,4 +12,5 @@ export const EVALUATION_CODES = {
   "invalid-type": ["error", "Invalid type constraint"],
   "invalid-optional-default": ["error", "Default does not fit the optional attribute"],
   "evaluation-limit": ["error", "Evaluation takes too much work"],
+  "unexpanded-block": ["warning", "Instances of a block are not known"],
 } as const satisfies CodeTable;

@@ -8,9 +8,10 @@ import type { Attribute, Block, Body, Expression } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { isInfinite } from "../../hcl/values/number.js";
 import { ANY, mapValues, type Type } from "../../hcl/values/type.js";
-import { innerValues, objectValue, toJsonText, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { innerValues, objectValue, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { addToGroup } from "../../util/groups.js";
 import { array, dictionary, ifFilled, record } from "../json-text.js";
+import { type Masking, masked, maskedText, withoutCredentials } from "../secrets.js";
 import { planReferences } from "./references.js";
 
 /** A member of a schema's record, whose names come from JSON. */
@@ -30,15 +31,15 @@ function fitsJson(value: Value): boolean {
 }
 
 /** Nothing for a value with a part that is unknown or infinite. */
-export function constantText(value: Value): string | undefined {
-  return fitsJson(value) ? toJsonText(value) : undefined;
+export function constantText(value: Value, mask?: Masking | false): string | undefined {
+  return fitsJson(value) ? maskedText(value, mask) : undefined;
 }
 
 /** An expression can be both constant and refer to something: `true ? 1 : var.a`, or any template in JSON. */
-export function expressionText(attribute: Attribute, engine: Engine): string {
+export function expressionText(attribute: Attribute, engine: Engine, mask?: Masking | false): string {
   const expression = peekExpression(attribute);
   return record({
-    constant_value: constantText(constantOf(expression)),
+    constant_value: constantText(constantOf(expression), mask),
     references: ifFilled(JSON.stringify(planReferences(expression, engine))),
   });
 }
@@ -50,8 +51,8 @@ function groupBlocks(body: Body): Map<string, Block[]> {
   return groups;
 }
 
-/** The arguments and nested blocks of a body that goes to a provider or a provisioner. */
-export function bodyText(body: Body, schema: BlockSchema | undefined, engine: Engine): string {
+/** The arguments and nested blocks of a body that goes to a provider or a provisioner. Only `isSettings` are searched for credentials. */
+export function bodyText(body: Body, schema: BlockSchema | undefined, engine: Engine, isSettings = false): string {
   const texts = new Map<string, string>();
   const groups = groupBlocks(body);
   for (const attribute of body.attributes) {
@@ -61,13 +62,16 @@ export function bodyText(body: Body, schema: BlockSchema | undefined, engine: En
       const labels = nested.nesting_mode === "map" ? ["key"] : [];
       for (const block of jsonBlocks(attribute, labels, ignoreProblems)) addToGroup(groups, block.type, block);
     } else if (syntax !== "json" || name !== "dynamic" || entryOf(schema?.attributes, name)) {
-      texts.set(name, expressionText(attribute, engine));
+      const { sensitive, write_only } = entryOf(schema?.attributes, name) ?? {};
+      const mask = sensitive || write_only ? masked : isSettings && ((data: unknown) => withoutCredentials(data, name));
+      texts.set(name, expressionText(attribute, engine, mask));
     }
   }
   for (const [name, blocks] of groups) {
     const type = entryOf(schema?.attributes, name)?.type;
     const nested = entryOf(schema?.block_types, name);
-    texts.set(name, type ? blocksAsArgumentText(blocks, type, engine) : blocksText(blocks, nested, engine));
+    const text = (block: Block): string => bodyText(block.body, nested?.block, engine, isSettings);
+    texts.set(name, type ? blocksAsArgumentText(blocks, type, engine) : blocksText(blocks, nested, text));
   }
   return dictionary(texts, String);
 }
@@ -78,9 +82,12 @@ function likelyNesting({ type, labels }: Block): NestedBlockSchema["nesting_mode
   return type === "timeouts" ? "single" : "list";
 }
 
-function blocksText(blocks: readonly Block[], schema: NestedBlockSchema | undefined, engine: Engine): string {
+function blocksText(
+  blocks: readonly Block[],
+  schema: NestedBlockSchema | undefined,
+  text: (block: Block) => string,
+): string {
   const last = blocks.at(-1) as Block;
-  const text = ({ body }: Block): string => bodyText(body, schema?.block, engine);
   const nesting = schema?.nesting_mode ?? likelyNesting(last);
   if (nesting === "map") return dictionary(new Map(blocks.map((block) => [block.labels[0] ?? "", block])), text);
   return nesting === "list" || nesting === "set" ? array(blocks.map(text)) : text(last);

@@ -7,13 +7,14 @@ import type { Output } from "../../config/blocks/output.js";
 import type { Resource } from "../../config/blocks/resource.js";
 import type { Variable } from "../../config/blocks/variable.js";
 import type { Module } from "../../config/module.js";
-import type { ProviderSchemas } from "../../config/schemas/schema-types.js";
+import type { ProviderSchemas, VersionedSchema } from "../../config/schemas/schema-types.js";
 import { ENGINES, type Engine } from "../../engines/engines.js";
 import type { Reference } from "../../hcl/references.js";
 import type { Attribute } from "../../hcl/syntax.js";
-import { mapValues, typeToJson } from "../../hcl/values/type.js";
+import { typeToJson } from "../../hcl/values/type.js";
 import { sortedBy } from "../../util/order.js";
 import { array, dictionary, ifFilled, ifSet, type Members, record } from "../json-text.js";
+import { isSecret, masked } from "../secrets.js";
 import { bodyText, constantText, entryOf, expressionText } from "./expressions.js";
 import { planDependencies } from "./references.js";
 
@@ -30,7 +31,6 @@ export interface ModuleText {
   readonly variables: string | undefined;
   readonly resources: readonly ProviderUser[];
   readonly actions: readonly ProviderUser[];
-  readonly calls: ReadonlyMap<string, Members>;
 }
 
 const SCHEMA_TABLES = {
@@ -53,7 +53,6 @@ export function moduleText(module: Module, schemas: ProviderSchemas): ModuleText
     actions: sortedBy(module.actions.values(), ({ address }) => address).map((action) =>
       providerUser(action, repetition(action, engine)),
     ),
-    calls: mapValues(module.calls, (call) => callMembers(call, engine)),
   };
 }
 
@@ -64,10 +63,17 @@ function providerUser({ address, type, name, providerName, providerReference }: 
   };
 }
 
+export function resourceSchema(
+  { provider, mode, type }: Resource,
+  schemas: ProviderSchemas | undefined,
+): VersionedSchema | undefined {
+  return entryOf(schemas?.get(provider.toString())?.[SCHEMA_TABLES[mode]], type);
+}
+
 function resourceMembers(resource: Resource, schemas: ProviderSchemas, engine: Engine): Members {
-  const schema = entryOf(schemas.get(resource.provider.toString())?.[SCHEMA_TABLES[resource.mode]], resource.type);
+  const schema = resourceSchema(resource, schemas);
   const provisioners = resource.provisioners.map(({ type, body }) =>
-    record({ type: ifSet(type), expressions: ifFilled(bodyText(body, undefined, engine)) }),
+    record({ type: ifSet(type), expressions: ifFilled(bodyText(body, undefined, engine, true)) }),
   );
   return {
     mode: ifSet(resource.mode),
@@ -79,10 +85,15 @@ function resourceMembers(resource: Resource, schemas: ProviderSchemas, engine: E
   };
 }
 
-function callMembers(call: ModuleCall, engine: Engine): Members {
+export function callMembers(call: ModuleCall, called: Module): Members {
+  const engine = ENGINES[called.engine];
   const inputs = new Map(call.body.attributes.map((attribute) => [attribute.name, attribute]));
   return {
-    expressions: ifFilled(dictionary(inputs, (attribute) => expressionText(attribute, engine))),
+    expressions: ifFilled(
+      dictionary(inputs, (attribute) =>
+        expressionText(attribute, engine, isSecret(called.variables.get(attribute.name)) && masked),
+      ),
+    ),
     ...repetition(call, engine),
     depends_on: dependsOn(call.dependsOn, engine),
   };
@@ -105,7 +116,7 @@ function described({ description, sensitive, ephemeral, deprecated }: Output | V
 
 function outputText(output: Output, engine: Engine): string {
   return record({
-    expression: output.value && expressionText(output.value, engine),
+    expression: output.value && expressionText(output.value, engine, isSecret(output) && masked),
     depends_on: dependsOn(output.dependsOn, engine),
     ...described(output, engine),
   });
@@ -116,7 +127,7 @@ function variableText(variable: Variable, engine: Engine): string {
   const inFull = engine.plan.describesInterface;
   return record({
     type: inFull && type && type.kind !== "any" ? JSON.stringify(typeToJson(type)) : undefined,
-    default: value && constantText(value),
+    default: value && constantText(value, isSecret(variable) && masked),
     required: ifSet(inFull && !value),
     ...described(variable, engine),
   });

@@ -91,3 +91,51 @@ export interface PlanConfiguration {
   readonly provider_config?: Readonly<Record<string, PlanProvider>>;
   readonly root_module: PlanModule;
 }
+
+/** An instance of a resource in a plan. */
+export interface PlanInstance {
+  readonly address: string;
+  readonly mode: "managed" | "data";
+  readonly type: string;
+  readonly name: string;
+  readonly index?: string | number;
+  readonly provider_name: string;
+}
+
+/** What a plan does to an instance or an output. The masks have the shape of `after`, with `true` at each such part. */
+export interface PlanChange {
+  readonly actions: readonly string[];
+  readonly before: null;
+  readonly after?: unknown;
+  readonly after_unknown: unknown;
+  readonly after_sensitive: unknown;
+  readonly importing?: { readonly id?: string; readonly unknown?: true };
+}
+
+/** A module instance under `planned_values`. */
+export interface PlannedModule {
+  readonly address?: string;
+  readonly resources?: readonly (PlanInstance & { readonly values: unknown; readonly sensitive_values: unknown })[];
+  readonly child_modules?: readonly PlannedModule[];
+}
+
+/** What `terraform show -json` prints for a plan. */
+export interface Plan {
+  readonly format_version: string;
+  readonly terraform_version: string;
+  readonly variables?: Readonly<Record<string, { readonly value: unknown }>>;
+  readonly planned_values: {
+    readonly outputs?: Readonly<Record<string, { readonly sensitive: boolean; readonly value?: unknown }>>;
+    readonly root_module: PlannedModule;
+  };
+  readonly resource_changes: readonly (PlanInstance & {
+    readonly module_address?: string;
+    readonly change: PlanChange;
+  })[];
+  /** The blocks whose instances are not known. */
+  readonly deferred_changes?: readonly { readonly resource_change: { readonly address: string } }[];
+  readonly output_changes?: Readonly<Record<string, PlanChange>>;
+  readonly configuration: PlanConfiguration;
+  /** False if instances may be missing. */
+  readonly complete: boolean;
+}

@@ -84,7 +84,7 @@ describe("the command", () => {
   test("gives export the blocks of a JSON file", async () => {
     const text = JSON.stringify({ resource: { demo_thing: { a: { name: "a", timeouts: { create: "1m" } } } } });
     const { stdout } = await tftree(
-      ["export", "--format=plan", "--schemas"],
+      ["export", "--format=configuration", "--schemas"],
       await demoRoot({}, { "main.tf.json": text }),
     );
     expect(JSON.parse(stdout).root_module.resources).toMatchObject([

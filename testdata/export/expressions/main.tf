@@ -1,6 +1,6 @@
 variable "s" {
   type        = string
-  default     = "x"
+  default     = "***" # as an export masks it
   sensitive   = true
   description = "d"
 }

@@ -1,5 +1,5 @@
 output "e" {
-  value     = 1
+  value     = "***"
   ephemeral = true
 }
 variable "r" {

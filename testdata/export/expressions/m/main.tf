@@ -1,6 +1,6 @@
 variable "a" { default = 1 }
 variable "b" {
-  default   = 1
+  default   = "***"
   ephemeral = true
 }
 output "o" { value = { a = { b = 1 } } }
