@@ -1,24 +1,22 @@
-import type { ModuleCall } from "../config/blocks/module-call.js";
-import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
-import { allowingForNewerRelease } from "../config/rules/release.js";
-import { CODES } from "../diagnostics/codes/index.js";
-import { type Diagnostic, diagnostic, diagnosticOf, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
-import { isGap } from "../diagnostics/gaps.js";
+import {
+  type Diagnostic,
+  diagnostic,
+  diagnosticIdentity,
+  hasErrors,
+  tidyDiagnostics,
+} from "../diagnostics/diagnostic.js";
 import type { Edit } from "../hcl/edits/index.js";
-import { Peeks } from "../hcl/native/peeks.js";
 import type { Loader } from "../load/loader.js";
-import { plansOf } from "../load/read-root.js";
 import type { LoadedRoot } from "../load/root.js";
 import { loadedRootsOf, type RootsOrPaths } from "../load/root-inputs.js";
-import { loadState, type State } from "../load/state.js";
+import type { State } from "../load/state.js";
 import { quote } from "../util/wording.js";
-import { downloadedFiles, factsOf, type RootContext, type SourceFixes } from "./root-context.js";
-import { extrasOf, type FindingExtras, type Rule, type RuleReport } from "./rule.js";
-import { BUILT_IN_RULES } from "./rules/index.js";
-import { loadingFindings, treesOf } from "./rules/values/loading.js";
-import { resourcesForRules } from "./rules/values/resources-for-rules.js";
-import { mayReport, type RuleSwitches, severityAt } from "./severities.js";
+import { isKnownCode, RootCheck, type RootFindings, rulesOf } from "./root-check.js";
+import type { SourceFixes } from "./root-context.js";
+import type { Rule } from "./rule.js";
+import { treesOf } from "./rules/values/loading.js";
+import type { RuleSwitches } from "./severities.js";
 
 /** What to check for. */
 export interface CheckOptions extends RuleSwitches {
@@ -40,6 +38,8 @@ export interface CheckResult {
   readonly complete: boolean;
   /** With `since`: how many findings were left out because the merge base had them too. */
   readonly olderCount?: number | undefined;
+  /** The rules that were passed, for their help texts. */
+  readonly rules?: readonly Pick<Rule, "code" | "help" | "url">[] | undefined;
   /** @internal For each finding with no range, a file of the root that it came from, or else that root's folder. */
   readonly standInPaths?: ReadonlyMap<Diagnostic, string> | undefined;
 }
@@ -52,140 +52,127 @@ export interface FindingEdits {
   readonly roots?: ReadonlySet<string> | undefined;
 }
 
-/** Adds a value to the set under a key, and says whether it was new. */
-function addNew<Key, Value>(sets: Map<Key, Set<Value>>, key: Key, value: Value): boolean {
-  const set = sets.get(key) ?? new Set();
-  if (set.has(value)) return false;
-  sets.set(key, set.add(value));
-  return true;
+type Further = Pick<CheckResult, "diagnostics" | "complete">;
+
+/** What is kept of a root that was checked. */
+interface CheckedRoot extends RootFindings {
+  readonly modules: ReadonlySet<Module>;
+  /** For a finding with no range: a file of the root, or else its folder. */
+  readonly standInPath: string;
+  /** Checks it as it now is. */
+  readonly again: () => void;
 }
 
-/** Checks roots one at a time, and keeps none of their trees. */
+/** The same folder with another engine or other values is another root. */
+function keyOf({ directory, deployment, loader }: LoadedRoot): string {
+  const { engine, engineVersion, variables, deployments, env } = loader.options;
+  return JSON.stringify([directory, deployment?.name, engine, engineVersion, variables, deployments, env]);
+}
+
+/**
+ * Checks roots one at a time, and keeps none of their trees.
+ *
+ * @example
+ * const checker = new Checker(workspace.loader, { rules });
+ * checker.add(workspace.loadAll());
+ * const { diagnostics } = checker.result();
+ */
 export class Checker {
   private readonly rules: readonly Rule[];
-  private readonly found: Diagnostic[] = [];
-  private readonly offered: FindingEdits[] = [];
-  private readonly standInPaths = new Map<Diagnostic, string>();
-  private readonly foundInFile = new Map<string | undefined, Set<string>>();
-  private readonly seenModules = new Map<Module, Set<string>>();
-  private readonly seenCalls = new Map<ModuleCall, Set<Module | string>>();
-  private complete = true;
+  private readonly checked = new Map<string, CheckedRoot>();
+  /** Roots share modules, and a rule looks at each once. This says for which root it did. */
+  private readonly owners = new Map<Module, Map<string, string>>();
+  /** The roots whose findings in a shared module have gone with the root that held them. */
+  private readonly stale = new Set<string>();
 
   /** `loader` opens the roots that are given as paths. */
   constructor(
     private readonly loader: Loader,
     private readonly options: CheckOptions = {},
   ) {
-    this.rules = [...BUILT_IN_RULES, ...(options.rules ?? [])];
+    this.rules = rulesOf(options);
   }
 
-  /** Runs the rules on roots. Their diagnostics count as findings too, as do those of a `further` check of them. */
-  add(roots: RootsOrPaths, further?: Pick<CheckResult, "diagnostics" | "complete">): void {
-    for (const root of loadedRootsOf(roots, { loader: this.loader })) {
-      for (const tree of treesOf(root)) this.addRoot(tree, further);
-    }
+  /**
+   * Runs the rules on roots. Their diagnostics count as findings too, as do those of a `further` check of them. A root
+   * that was added before loses its earlier findings.
+   */
+  add(roots: RootsOrPaths, further?: Further): void {
+    for (const root of loadedRootsOf(roots, { loader: this.loader })) this.addRoot(root, further);
   }
 
   /** What has been found so far. */
   result(): CheckResult {
-    const diagnostics = tidyDiagnostics(this.found);
-    const result = { diagnostics, valid: !hasErrors(diagnostics), complete: this.complete };
-    return this.standInPaths.size > 0 ? { ...result, standInPaths: this.standInPaths } : result;
+    const { only = [], rules } = this.options;
+    const checked = this.current();
+    const unknown = only
+      .filter((code) => !isKnownCode(code, this.options))
+      .map((code) => diagnostic("rule-failed", undefined, `No rule of this run has the code ${quote(code)}.`));
+    const diagnostics = tidyDiagnostics([...unknown, ...checked.flatMap((root) => root.diagnostics)]);
+    const complete = unknown.length === 0 && checked.every((root) => root.complete);
+    const standInPaths = new Map(
+      checked.flatMap((root) => root.diagnostics.flatMap((item) => (item.range ? [] : [[item, root.standInPath]]))),
+    );
+    return {
+      diagnostics,
+      valid: !hasErrors(diagnostics),
+      complete,
+      ...(rules?.some(({ help, url }) => help || url) && {
+        rules: rules.map(({ code, help, url }) => ({ code, help, url })),
+      }),
+      ...(standInPaths.size > 0 && { standInPaths }),
+    };
   }
 
   /** The edits that came with the findings so far. A finding that is turned off or ignored has none. */
   edits(): readonly FindingEdits[] {
-    return this.offered;
+    const seen = new Set<string>();
+    const offered = this.current().flatMap(({ edits }) => edits);
+    return offered.filter(({ finding }) => seen.size < seen.add(diagnosticIdentity(finding)).size);
   }
 
-  private addRoot(root: LoadedRoot, further: Pick<CheckResult, "diagnostics" | "complete"> | undefined): void {
-    let plans: LoadedRoot[] | undefined;
-    const context: RootContext = {
-      ...factsOf(root),
-      state: this.options.state ?? loadState(root),
-      plans: () => (plans ??= [...plansOf(root)]),
-      peeks: new Peeks(),
-      sourceFixes: this.options.sourceFixes,
-      isNew: (module, key) => addNew(this.seenModules, module, key),
-      isOff: (code, range) => !severityAt({ code, severity: CODES[code][0] }, range, root, this.options),
+  private current(): CheckedRoot[] {
+    for (const key of this.stale) {
+      this.stale.delete(key);
+      this.checked.get(key)?.again();
+    }
+    return [...this.checked.values()];
+  }
+
+  private addRoot(root: LoadedRoot, further: Further | undefined): void {
+    const key = keyOf(root);
+    const trees = treesOf(root);
+    const modules = new Set(trees.flatMap(({ config }) => config.withTests().map(({ module }) => module)));
+    this.forget(key, modules);
+    const standInPath =
+      root.config.module.files.find(({ source }) => !source.pieces)?.source.filename ?? root.directory;
+    const again = this.rechecker(root.loader, root.directory, further);
+    const checked = { diagnostics: [], edits: [], complete: true, modules, standInPath, again };
+    this.checked.set(key, checked);
+    const isNew = (module: Module, subject: string): boolean => {
+      const owners = this.owners.get(module) ?? new Map<string, string>();
+      if (owners.has(subject)) return false;
+      this.owners.set(module, owners.set(subject, key));
+      return true;
     };
-    const isDownloadedFile = downloadedFiles(context);
-    const isOthersStyle = ({ severity, code, range }: Diagnostic): boolean =>
-      severity === "warning" && !isGap({ code }) && range !== undefined && isDownloadedFile(range.source);
+    for (const tree of trees) new RootCheck(tree, this.options, isNew, checked).run(this.rules, further);
+  }
 
-    this.complete &&= root.complete && further?.complete !== false;
-    this.complete &&= context.plans().every(({ complete }) => complete);
-    const given = [...loadingFindings(context), ...[context.state, further].flatMap((part) => part?.diagnostics ?? [])];
-    for (const item of [...given, ...this.unknownRuleSettings(root)]) if (!isOthersStyle(item)) this.keep(item, root);
+  /** A closure of its own, since one that is made in `addRoot` would keep the tree alive. */
+  private rechecker(loader: Loader, directory: string, further: Further | undefined): () => void {
+    return () => this.add(loader.root(directory), further);
+  }
 
-    const reporter =
-      (rule: Rule, isWanted: (finding: Diagnostic) => boolean): RuleReport =>
-      (range, detail, extras) => {
-        const { related = [], deployments, isAssumed, ...fix } = extrasOf(extras);
-        const finding = allowingForNewerRelease(
-          diagnosticOf(isAssumed ? { ...rule, severity: "warning" } : rule, range, detail, related),
-          root.config,
-          root.engineVersion,
-        );
-        if (isWanted(finding)) this.keep(deployments ? { ...finding, deployments } : finding, root, rule, fix);
-      };
-    const modules = this.newModules(context);
-    const calls = this.newCalls(context);
-    const rules = this.rules.filter((rule) => mayReport(rule, root, this.options));
-    const instances = rules.some((rule) => rule.resource) ? resourcesForRules(root) : [];
-    for (const rule of rules) {
-      const report = reporter(rule, (finding) => !isOthersStyle(finding));
-      if (rule.module) for (const module of modules) rule.module(module, report);
-      if (rule.call) for (const child of calls) rule.call(child, report);
-      rule.root?.(context, report);
-      // An instance is the user's concern, whoever wrote the module that it is in.
-      const reportAnywhere = reporter(rule, () => true);
-      if (rule.resource) for (const instance of instances) rule.resource(instance, reportAnywhere);
+  /** Frees the modules that were looked at for a root. Other roots must then look at those that it no longer has. */
+  private forget(key: string, kept: ReadonlySet<Module>): void {
+    for (const module of this.checked.get(key)?.modules ?? []) {
+      const owners = this.owners.get(module) ?? new Map<string, string>();
+      const own = [...owners].filter(([, owner]) => owner === key);
+      for (const [subject] of own) owners.delete(subject);
+      if (owners.size === 0) this.owners.delete(module);
+      if (own.length === 0 || kept.has(module)) continue;
+      for (const [other, { modules }] of this.checked) if (modules.has(module)) this.stale.add(other);
     }
-  }
-
-  private newModules({ nodes, isDownloaded, isNew }: RootContext): Module[] {
-    const local = nodes.filter((node) => node.status === "loaded" && !isDownloaded(node));
-    return local.map(({ module }) => module).filter((module) => isNew(module, ""));
-  }
-
-  private newCalls({ nodes }: RootContext): Config[] {
-    return nodes.filter(
-      ({ call, status, module, source }) =>
-        call && addNew(this.seenCalls, call, status === "loaded" ? module : (source?.normalized ?? "")),
-    );
-  }
-
-  private keep(item: Diagnostic, root: LoadedRoot, rule?: Rule, { edit = [], roots }: FindingExtras = {}): void {
-    const { code, range, detail } = item;
-    const severity = severityAt({ ...rule, ...item }, range, root, this.options);
-    // Roots and units share files, so what counts is where a finding is written, and not which tree it came from.
-    if (!severity) return;
-    const finding = { ...item, severity };
-    const isNew = addNew(this.foundInFile, range?.source.filename, `${range?.start} ${code} ${detail}`);
-    // `result` joins the deployments of a finding.
-    if (isNew || item.deployments) this.found.push(finding);
-    if (!isNew) return;
-    // The root was read in full, but a rule has given up on it.
-    if (rule && isGap(item)) this.complete = false;
-    const edits = [edit].flat();
-    if (edits.length > 0) this.offered.push({ finding, edits, roots });
-    if (!range) {
-      const file = root.config.module.files.find(({ source }) => !source.pieces);
-      this.standInPaths.set(finding, file?.source.filename ?? root.directory);
-    }
-  }
-
-  private unknownRuleSettings({ project }: LoadedRoot): Diagnostic[] {
-    return project.rules
-      .filter(({ code }) => !Object.hasOwn(CODES, code) && !this.rules.some((rule) => rule.code === code))
-      .filter(({ range }) => !project.diagnostics.some((refusal) => refusal.range?.start === range.start))
-      .map(({ code, range }) =>
-        diagnostic(
-          "unknown-rule",
-          range,
-          `No rule of this run has the code ${quote(code)}, so this block does nothing.`,
-        ),
-      );
+    this.stale.delete(key);
   }
 }

@@ -16,6 +16,10 @@ const ignoredIn = /* @__PURE__ */ memoize(
   (source: Source): Ignored => (source.text.includes(MARKER) ? findIgnored(source) : new Map()),
 );
 
+export function hasIgnoreComments(code: string, source: Source): boolean {
+  return ignoredIn(source).has(code);
+}
+
 /**
  * Whether `# tftree-ignore: CODE` covers the start of a range. After code, the comment covers its line; alone, the
  * next line of code. Either way it covers the whole of a block or argument that starts on that line.

@@ -4,6 +4,7 @@ import { CODES, type Code, type Severity } from "../diagnostics/codes/index.js";
 import type { DiagnosticDeployment, Related } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import type { Edit } from "../hcl/edits/index.js";
+import type { Instances } from "../instances/instances.js";
 import type { ResourceInstance } from "../instances/resource-instance.js";
 import type { RootContext } from "./root-context.js";
 
@@ -20,8 +21,15 @@ export interface FindingExtras {
   readonly roots?: ReadonlySet<string> | undefined;
 }
 
-/** Takes one finding of a rule. The detail says what to do. A list as the third argument is that of related places. */
-export type RuleReport = (range: Range, detail: string, extras?: FindingExtras | readonly Related[]) => void;
+/**
+ * Takes one finding of a rule. The place is a range, or an `origin`, of which the last range that the user can edit is
+ * taken. The detail says what to do. A list as the third argument is that of related places.
+ */
+export type RuleReport = (
+  place: Range | readonly Range[],
+  detail: string,
+  extras?: FindingExtras | readonly Related[],
+) => void;
 
 export function extrasOf(extras: FindingExtras | readonly Related[] = {}): FindingExtras {
   return "length" in extras ? { related: extras } : extras;
@@ -33,6 +41,11 @@ export interface Rule {
   readonly code: string;
   readonly severity: Severity;
   readonly summary: string;
+  /** For SARIF: why it matters and how to mend it, as plain text or Markdown, and a page that says more. */
+  readonly help?: string | undefined;
+  readonly url?: string | undefined;
+  /** The types that `resource` is called for, such as `aws_s3_bucket`, `aws_iam_*` or `data.aws_ami`. By default, all. */
+  readonly resourceTypes?: readonly string[] | undefined;
   /** If true, it runs only where `enable` or a `rule` block of the project file turns it on. */
   readonly offByDefault?: boolean;
   /** Whether its findings may have an `edit`. A built-in rule runs for `--fix` only if it says so. */
@@ -41,8 +54,11 @@ export interface Rule {
   module?(module: Module, report: RuleReport): void;
   /** Runs once for each `module` block and the folder that it leads to. See `child.status` for whether that loaded. */
   call?(child: Config, report: RuleReport): void;
-  /** Runs once for each resource instance of each root, and once for a resource whose instances cannot be known. */
-  resource?(instance: ResourceInstance, report: RuleReport): void;
+  /**
+   * Runs once for each resource instance of each deployment, and once for a resource whose instances cannot be known.
+   * `plan` has the deployment's other instances.
+   */
+  resource?(instance: ResourceInstance, report: RuleReport, plan: Instances): void;
   /** Runs once for each root. */
   root?(root: RootContext, report: RuleReport): void;
 }

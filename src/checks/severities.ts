@@ -11,6 +11,8 @@ export interface RuleSwitches {
   readonly disable?: readonly string[] | undefined;
   /** Codes to report even if their rule is off by default, or the project file turns it off. */
   readonly enable?: readonly string[] | undefined;
+  /** Run only these rules, and do only the work that they need. Errors of loading and gaps are still reported. */
+  readonly only?: readonly string[] | undefined;
 }
 
 type RuleKind = Pick<Rule, "code" | "severity" | "offByDefault">;
@@ -19,10 +21,10 @@ type RuleKind = Pick<Rule, "code" | "severity" | "offByDefault">;
 export function mayReport(
   { code, offByDefault }: RuleKind,
   { project }: Root,
-  { disable, enable }: RuleSwitches,
+  { disable, enable, only }: RuleSwitches,
 ): boolean {
   if (disable?.includes(code)) return false;
-  if (!offByDefault || enable?.includes(code)) return true;
+  if (!offByDefault || enable?.includes(code) || only?.includes(code)) return true;
   return project.rules.some((setting) => setting.code === code && setting.severity !== "off");
 }
 
@@ -31,12 +33,12 @@ export function severityAt(
   { code, severity, offByDefault }: RuleKind,
   place: Range | undefined,
   root: Root,
-  { disable, enable }: RuleSwitches,
+  { disable, enable, only }: RuleSwitches,
 ): Severity | undefined {
   const range = place && writtenRange(place);
   if (disable?.includes(code) || (range && isIgnored(code, range))) return undefined;
   const setting = ruleSeverity(root.project, code, range?.source.filename ?? root.directory);
   if (setting === "warning" || setting === "error") return setting;
-  const isOff = setting === "off" || offByDefault;
+  const isOff = setting === "off" || (offByDefault && !only?.includes(code));
   return isOff && !enable?.includes(code) ? undefined : severity;
 }

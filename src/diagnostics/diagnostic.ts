@@ -1,6 +1,6 @@
 import { compareText, sortedBy } from "../util/order.js";
 import { CODES, type Code, type Severity } from "./codes/index.js";
-import { type Range, span, writtenRange } from "./source.js";
+import { formatRange, type Range, span, writtenRange } from "./source.js";
 
 /** Another place that explains a diagnostic, such as the first declaration of a duplicate. */
 export interface Related {
@@ -98,7 +98,7 @@ export function diagnosticIdentity({ range, code, detail }: Diagnostic): string 
   return `${range?.source.filename}:${range?.start} ${code} ${detail}`;
 }
 
-/** One problem with all its deployments. If it is certain for some and only assumed for others, it is given twice. */
+/** One problem with all its deployments and related places. If it is certain for some and only assumed for others, it is given twice. */
 function merged(same: readonly Diagnostic[]): Diagnostic[] {
   const general = same.find(({ deployments }) => !deployments);
   if (general || same.length === 1) return general ? [general] : [...same];
@@ -106,7 +106,9 @@ function merged(same: readonly Diagnostic[]): Diagnostic[] {
   return (["error", "warning"] as const).flatMap((severity) => {
     const some = same.filter((item) => item.severity === severity);
     const all = new Map(some.flatMap(({ deployments = [] }) => deployments.map((place) => [keyOf(place), place])));
-    return some[0] ? { ...some[0], deployments: sortedBy(all.values(), keyOf) } : [];
+    const related = some.flatMap((item) => item.related);
+    const places = new Map(related.map((other) => [`${formatRange(other.range)} ${other.message}`, other]));
+    return some[0] ? { ...some[0], related: [...places.values()], deployments: sortedBy(all.values(), keyOf) } : [];
   });
 }
 

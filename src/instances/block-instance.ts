@@ -2,10 +2,12 @@ import { type BlockValues, blockAt } from "../config/scope/plan/block-values.js"
 import { HoldingResource } from "../config/scope/plan/origins.js";
 import { type Range, span } from "../diagnostics/source.js";
 import type { Scope } from "../hcl/evaluation/scope.js";
+import { decodeDocument } from "../hcl/functions/document.js";
 import type { Attribute, Expression } from "../hcl/syntax.js";
 import { asKey, evaluateLead, type PathStep, type Sources } from "../hcl/trace/lead.js";
 import { follow, isWithinRange, leadsInto } from "../hcl/trace/trace.js";
 import { markIf, UNKNOWN, type Value } from "../hcl/values/value.js";
+import { memoize } from "../util/memoize.js";
 import type { ModuleInstance } from "./module-instance.js";
 import type { ResourceInstance } from "./resource-instance.js";
 
@@ -27,25 +29,43 @@ interface Found {
   readonly steps: readonly PathStep[];
 }
 
+/** Which text is read as the JSON or YAML that it encodes: one that the path goes on into, or also one at its end. */
+type Decodes = "nothing" | "on-the-way" | "text";
+
+/** A rule reads many parts of one text. */
+const documentOf = /* @__PURE__ */ memoize((text: Value) => decodeDocument(text));
+const argumentsOf = /* @__PURE__ */ memoize((values: BlockValues) => memoize((name: string) => values.get(name)));
+const blocksOf = /* @__PURE__ */ memoize((values: BlockValues) =>
+  memoize((type: string) => values.blocksWithUnexpanded(type)),
+);
+
+function isText(value: Value): boolean {
+  return value.kind === "string" || (value.kind === "unknown" && value.type.kind === "string");
+}
+
 /** The part of a body at a path. Nothing means that there certainly is none. */
-function find(values: BlockValues, [name, ...path]: readonly PathKey[]): Found | undefined {
+function find(values: BlockValues, [name, ...path]: readonly PathKey[], decodes: Decodes): Found | undefined {
   const type = String(name);
   const attribute = values.attribute(type);
   // Literal blocks are known even where a `dynamic` block after them is not.
-  const block = attribute || path.length === 0 ? undefined : blockAt(values.blocksWithUnexpanded(type), path[0]);
+  const block = attribute || path.length === 0 ? undefined : blockAt(blocksOf(values)(type), path[0]);
   if (block) {
-    const inner = path.length > 1 ? find(block, path.slice(1)) : { value: block.whole(), steps: [] };
+    const inner = path.length > 1 ? find(block, path.slice(1), decodes) : { value: block.whole(), steps: [] };
     return inner && { value: inner.value, steps: [{ key: type }, { key: path[0] }, ...inner.steps] };
   }
-  let value = values.get(type);
+  let value = argumentsOf(values)(type);
+  let isDecoded = false;
   const steps: PathStep[] = [{ key: type }];
   for (const key of path) {
+    if (value && decodes !== "nothing" && isText(value)) [value, isDecoded] = [documentOf(value), true];
     if (!value) break;
     // In JSON, one nested block may be written as an object, with no array around it.
-    if (attribute?.syntax === "json" && key === 0 && "entries" in value && !value.entries.has("0")) continue;
+    const isJsonBlock = attribute?.syntax === "json" && !isDecoded && "entries" in value && !value.entries.has("0");
+    if (isJsonBlock && key === 0) continue;
     value = partOf(value, key);
     steps.push({ key, value });
   }
+  if (value && decodes === "text" && !isDecoded) value = documentOf(value);
   return value && { value, steps };
 }
 
@@ -99,7 +119,7 @@ export class BlockInstance {
   blocks(type: string): BlockInstance[] | undefined {
     const values = this.#values;
     if (this.#path.length === 0 && !values.attribute(type)) {
-      const blocks = values.blocksWithUnexpanded(type);
+      const blocks = blocksOf(values)(type);
       if (blocks.length > 0 && !blocks.some(({ nested }) => nested?.isExpanded)) return undefined;
       return blocks.map(
         (block) => new BlockInstance(block, this.#module, this.isExpanded && !!block.nested?.isExpanded),
@@ -113,6 +133,17 @@ export class BlockInstance {
     return value.items.flatMap((item, index) =>
       "entries" in item || item.kind === "unknown" ? blockAtPath(index) : [],
     );
+  }
+
+  /**
+   * A part of the JSON or YAML that a text encodes, with unknowns only where the text has them. The path goes on from
+   * the argument into the document. It is undefined if there is certainly no such part, or the text is neither.
+   *
+   * @example
+   * const actions = policy.document("policy", "Statement", 0, "Action");
+   */
+  document(name: string, ...path: PathKey[]): Value | undefined {
+    return this.#find([name, ...path], "text")?.value;
   }
 
   /**
@@ -133,12 +164,12 @@ export class BlockInstance {
    * const [bucket] = accessBlock.referenced("bucket");
    */
   referenced(name: string, ...path: PathKey[]): ResourceInstance[] {
-    const found = new Map<string, ResourceInstance>();
+    const found = new Set<ResourceInstance>();
     for (const { holder } of leadsInto(this.#sources([name, ...path]))) {
       const instance = holder instanceof HoldingResource && this.#module.instanceOfHolder(holder);
-      if (instance && !found.has(instance.address)) found.set(instance.address, instance);
+      if (instance) found.add(instance);
     }
-    return [...found.values()];
+    return [...found];
   }
 
   /** An argument as it is written, with its place in the source. */
@@ -162,12 +193,12 @@ export class BlockInstance {
     return this.#values.names.evaluate(expression);
   }
 
-  #find(path: readonly PathKey[]): Found | undefined {
-    return find(this.#values, [...this.#path, ...path]);
+  #find(path: readonly PathKey[], decodes: Decodes = "nothing"): Found | undefined {
+    return find(this.#values, [...this.#path, ...path], decodes);
   }
 
   #sources(path: readonly PathKey[]): Sources {
-    const found = this.#find(path);
+    const found = this.#find(path, "on-the-way");
     return found ? this.#values.sourcesAt(found.steps) : [];
   }
 

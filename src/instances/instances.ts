@@ -1,6 +1,7 @@
 import { parseAddress } from "../addresses/module-path.js";
 import { formatResourceAddress } from "../addresses/resource.js";
 import type { Target } from "../addresses/target.js";
+import type { Resource } from "../config/blocks/resource.js";
 import type { LoadedConfig } from "../config/build-config.js";
 import { type Config, configOf } from "../config/config.js";
 import type { Module } from "../config/module.js";
@@ -11,6 +12,7 @@ import type { RootInputs } from "../config/scope/variables.js";
 import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { Peeks } from "../hcl/native/peeks.js";
+import { byKey, memoize } from "../util/memoize.js";
 import { sortedBy } from "../util/order.js";
 import { Problem } from "../util/problem.js";
 import { valueErrors } from "./errors/errors.js";
@@ -50,6 +52,7 @@ export class Instances {
   readonly #ofLoading: readonly Diagnostic[];
   /** Other errors are left to a more cautious look. */
   readonly #met: Diagnostic[] = [];
+  readonly #listed = memoize(byKey<ResourceInstance[]>);
 
   /** @internal */
   constructor(config: Config, inputs: RootInputs, options: PlanOptions, ofLoading: readonly Diagnostic[] = []) {
@@ -69,16 +72,20 @@ export class Instances {
 
   /** The instances of `resource` and `data` blocks, by module and address. A plan has no ephemeral ones. */
   resources({ type, withUnexpanded = false }: ResourceFilter = {}): ResourceInstance[] {
-    const found: ResourceInstance[] = [];
-    for (const module of this.walkModules(withUnexpanded)) {
-      for (const resource of sortedBy(module.config.module.resources.values(), ({ address }) => address)) {
-        if (resource.mode === "ephemeral" || (type !== undefined && resource.type !== type)) continue;
-        for (const instance of module.instancesOf(resource.address)) {
-          if (instance.isExpanded || withUnexpanded) found.push(instance);
-        }
-      }
-    }
-    return found;
+    // A rule may ask this for each instance that it is given.
+    const key = `${withUnexpanded} ${type}`;
+    const isWanted = (resource: Resource): boolean => type === undefined || resource.type === type;
+    return [...this.#listed(key, () => this.resourcesWhere(withUnexpanded, isWanted))];
+  }
+
+  /** @internal Only the blocks that are wanted are expanded. */
+  resourcesWhere(withUnexpanded: boolean, isWanted: (resource: Resource) => boolean): ResourceInstance[] {
+    return this.walkModules(withUnexpanded).flatMap((module) => {
+      const blocks = [...module.config.module.resources.values()].filter((block) => block.mode !== "ephemeral");
+      return sortedBy(blocks.filter(isWanted), ({ address }) => address)
+        .flatMap(({ address }) => module.instancesOf(address))
+        .filter(({ isExpanded }) => isExpanded || withUnexpanded);
+    });
   }
 
   /** The resource instance with an address such as `module.net["a"].aws_vpc.main[0]`, if it is known to exist. */
@@ -127,6 +134,11 @@ export class Instances {
     const errors = valueErrors(this.root.config, this.#tree, this.#ofLoading, isNew);
     const metCodes = this.#met.map(({ code }) => (code === "circular-reference" ? code : "values-not-checked"));
     return tidyDiagnostics([...this.#met, ...errors.filter(({ code }) => !metCodes.some((met) => met === code))]);
+  }
+
+  /** @internal Past one of them, values are unknown and blocks stay unexpanded. */
+  limitsReached(): Diagnostic[] {
+    return this.#met.filter(({ code }) => code !== "circular-reference");
   }
 
   /** The value of `terraform.workspace`, if any value so far has depended on it. */

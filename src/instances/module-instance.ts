@@ -1,5 +1,6 @@
 import { formatInstanceKey } from "../addresses/resource.js";
 import type { InstanceKey } from "../addresses/target.js";
+import type { Resource } from "../config/blocks/resource.js";
 import type { Config } from "../config/config.js";
 import { ANY_TURN, positionOf, type Turn } from "../config/scope/plan/expansion.js";
 import { Names } from "../config/scope/plan/names.js";
@@ -23,6 +24,7 @@ export class ModuleInstance {
   readonly #scope: PlanScope;
   readonly #parent: ModuleInstance | undefined;
   readonly #turn: Turn | undefined;
+  #resources: Map<Resource, Map<Turn, ResourceInstance>> | undefined;
   #calls: Map<string, readonly ModuleInstance[]> | undefined;
 
   /** @internal */
@@ -92,7 +94,7 @@ export class ModuleInstance {
   instancesOf(address: string): ResourceInstance[] {
     const resource = this.#config.module.resources.get(address);
     if (!resource) return [];
-    return (this.#scope.turnsOf(resource) ?? [ANY_TURN]).map((turn) => new ResourceInstance(this, resource, turn));
+    return (this.#scope.turnsOf(resource) ?? [ANY_TURN]).map((turn) => this.instanceOf(resource, turn));
   }
 
   /**
@@ -111,7 +113,7 @@ export class ModuleInstance {
     const resource = this.#config.module.resources.get(address);
     const turns = resource && this.#scope.turnsOf(resource);
     const turn = turns?.[positionOf(turns, key)];
-    return resource && turn && new ResourceInstance(this, resource, turn);
+    return resource && turn && this.instanceOf(resource, turn);
   }
 
   /** @internal */
@@ -124,13 +126,21 @@ export class ModuleInstance {
 
   /** @internal The instance of this plan that the tracer has read a value from. */
   instanceOfHolder({ scope, resource, turn }: HoldingResource): ResourceInstance | undefined {
-    const module = this.moduleOf(scope);
-    return module && new ResourceInstance(module, resource, turn);
+    return this.moduleOf(scope)?.instanceOf(resource, turn);
   }
 
   /** @internal The full address of something in this instance. */
   qualify(address: string): string {
     return this.address === "" ? address : `${this.address}.${address}`;
+  }
+
+  /** Each instance is one object, so that a rule can compare instances and use them as keys. */
+  private instanceOf(resource: Resource, turn: Turn): ResourceInstance {
+    this.#resources ??= new Map();
+    const byTurn = this.#resources.get(resource) ?? new Map<Turn, ResourceInstance>();
+    const instance = byTurn.get(turn) ?? new ResourceInstance(this, resource, turn);
+    this.#resources.set(resource, byTurn.set(turn, instance));
+    return instance;
   }
 
   private moduleOf({ caller }: PlanScope): ModuleInstance | undefined {

@@ -71,14 +71,15 @@ function fingerprintsOf(diagnostics: readonly Diagnostic[]): Map<Diagnostic, str
   return fingerprints;
 }
 
-function ruleOf({ code, summary, severity }: Diagnostic): object {
+function ruleOf({ code, summary, severity }: Diagnostic, given: CheckResult["rules"]): object {
+  const { help, url } = given?.find((rule) => rule.code === code) ?? {};
+  const accept = `To accept one, put "# tftree-ignore: ${code}" above its line.`;
   return {
     id: code,
     shortDescription: message(summary),
     fullDescription: message(`${summary}.`),
-    help: message(
-      `${summary}. Each alert says what to do. To accept one, put "# tftree-ignore: ${code}" above its line.`,
-    ),
+    help: help ? { text: help, markdown: help } : message(`${summary}. Each alert says what to do. ${accept}`),
+    helpUri: url,
     defaultConfiguration: { level: severity },
   };
 }
@@ -100,7 +101,7 @@ function withinLimits(results: readonly { level: string }[]): object[] {
 }
 
 /** The findings as a SARIF 2.1.0 log. Paths are relative to the working directory. */
-export function toSarif({ diagnostics, complete, standInPaths }: CheckResult): object {
+export function toSarif({ diagnostics, complete, standInPaths, rules: given }: CheckResult): object {
   const rules = sortedBy(new Map(diagnostics.map((item) => [item.code, item])).values(), ({ code }) => code);
   const ruleIndexes = new Map(rules.map(({ code }, index) => [code, index]));
   const fingerprints = fingerprintsOf(diagnostics);
@@ -124,7 +125,14 @@ export function toSarif({ diagnostics, complete, standInPaths }: CheckResult): o
   const omitted = diagnostics.length - results.length;
   const notice = `To stay within GitHub's limits, this log leaves out ${plural(omitted, "finding")}. --format json has all.`;
   const run = {
-    tool: { driver: { name: "tftree", version: VERSION, semanticVersion: VERSION, rules: rules.map(ruleOf) } },
+    tool: {
+      driver: {
+        name: "tftree",
+        version: VERSION,
+        semanticVersion: VERSION,
+        rules: rules.map((rule) => ruleOf(rule, given)),
+      },
+    },
     invocations: [
       {
         executionSuccessful: true,

@@ -21,14 +21,18 @@ export function loadFiles(files: TestFiles, options: Omit<LoadOptions, "fileSyst
 }
 
 /**
- * What one rule finds in such a tree. It throws if the tree has an error, so that a typo cannot pass for no finding.
+ * What one rule finds in such a tree. It throws if the tree has an error or the rule fails, so that a typo cannot pass
+ * for no finding.
  */
 export function runRule(rule: Rule, files: TestFiles, options: Omit<LoadOptions, "fileSystem"> = {}): Diagnostic[] {
   const loader = loaderOf(files, options);
   const root = loader.loadConfig(resolve());
   const error = root.diagnostics.find(({ severity }) => severity === "error");
   if (error) throw new Error(`The files do not load:\n${formatDiagnostic(error)}`);
-  const checker = new Checker(loader, { rules: [rule], enable: [rule.code] });
+  const checker = new Checker(loader, { rules: [rule], enable: [rule.code], only: [rule.code] });
   checker.add(root);
-  return checker.result().diagnostics.filter(({ code }) => code === rule.code);
+  const { diagnostics } = checker.result();
+  const failure = diagnostics.find(({ code }) => code === "rule-failed");
+  if (failure) throw new Error(failure.detail);
+  return diagnostics.filter(({ code }) => code === rule.code);
 }

@@ -262,3 +262,27 @@ describe("nested blocks", () => {
     expect(last(`variable "v" {}\nresource "t" "a" {\n${dynamic}\n}`).blocks("ingress")).toBeUndefined();
   });
 });
+
+describe("document", () => {
+  const policy = (text) => last(`resource "b" "a" {}\nlocals { action = "s3:*" }\nresource "t" "a" {\nx = ${text}\n}`);
+
+  test.each([
+    ["jsonencode({ S = [{ A = local.action, R = b.a.arn }] })", '"s3:*"'],
+    ["yamlencode({ S = [{ A = local.action, R = b.a.arn }] })", '"s3:*"'],
+    ['<<-E\n{ "S": [{ "A": "${local.action}", "R": "${b.a.arn}/*" }] }\nE', expect.stringMatching(/^<<-E/)],
+  ])("of %j is unknown only where the text is", (text, written) => {
+    const instance = policy(text);
+    expect(shown(instance.document("x"))).toEqual({ S: [{ A: "s3:*", R: "(unknown)" }] });
+    expect([shown(instance.document("x", "S", 0, "A")), instance.document("x", "S", 1)]).toEqual(["s3:*", undefined]);
+    expect(textOf(instance.origin("x", "S", 0, "A").at(-1))).toEqual(written);
+    expect(addresses(instance.referenced("x", "S", 0, "R"))).toEqual(["b.a"]);
+  });
+
+  test.each([
+    ["b.a.json", "(unknown)"],
+    ['"plain"', undefined],
+    ["null", undefined],
+  ])("of %s is %s", (text, expected) => {
+    expect(shown(policy(text).document("x", "S"))).toBe(expected);
+  });
+});

@@ -20,7 +20,10 @@ export interface Fix extends FileChange {
 }
 
 /** Which findings to mend, and where. */
-export interface FixOptions extends Pick<CheckOptions, "rules" | "disable" | "enable">, EditScope, RootOptions {}
+export interface FixOptions
+  extends Pick<CheckOptions, "rules" | "disable" | "enable" | "only">,
+    EditScope,
+    RootOptions {}
 
 /** What `--fix` would do. */
 export interface FixPlan extends EditPlan {

@@ -62,6 +62,10 @@ export const command: Command = {
     },
     disable: { value: "CODE", description: "Do not report this code; may be repeated, or a list with commas" },
     enable: { value: "CODE", description: "Run a rule that is off by default; may be repeated, or a list with commas" },
+    only: {
+      value: "CODE",
+      description: "Run only this rule, and no work that it does not need; may be repeated, or a list",
+    },
     strict: { description: "Exit with 1 for warnings too" },
     fix: { description: "Make the edits that are safe for every root, such as missing required_providers entries" },
     "dry-run": { description: "Print the diff of --fix, with the findings on stderr, and change nothing" },
@@ -81,6 +85,7 @@ export const command: Command = {
     const format = (invocation.value("format") ?? (invocation.has("json") ? "json" : "text")) as CheckFormat;
     const disable = codesOf(invocation, "disable");
     const enable = codesOf(invocation, "enable");
+    const only = invocation.has("only") ? codesOf(invocation, "only") : undefined;
     const dryRun = invocation.has("dry-run");
     if (invocation.has("fix")) finishEarlierRuns(invocation.positionals, invocation);
     const roots = await openRoots(invocation, invocation.positionals, "every-folder");
@@ -91,9 +96,9 @@ export const command: Command = {
         : changeToCompare(ref, roots.workspace.directories, roots.verdict, "So older findings are shown too.");
     const state = await givenState(invocation, roots);
     const loader =
-      dryRun || invocation.has("fix") ? await fixRoots(invocation, roots, { disable, enable }) : roots.loader;
+      dryRun || invocation.has("fix") ? await fixRoots(invocation, roots, { disable, enable, only }) : roots.loader;
 
-    const options = { disable, enable, state };
+    const options = { disable, enable, only, state };
     // These roots get a verdict of their own, since what is disabled or ignored must not count.
     const current = new Roots(loader, roots.directories, new Verdict(invocation));
     let result = await checkRoots(current, loader, options, invocation);

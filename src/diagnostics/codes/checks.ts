@@ -20,6 +20,7 @@ export const CHECK_CODES = {
   "unpinned-module": ["warning", "Module has no version"],
   // The check itself
   "unknown-rule": ["warning", "Project file names no known rule"],
+  "rule-failed": ["error", "Rule could not run"],
   "no-baseline": ["error", "Earlier commit cannot be read"],
   // State
   "invalid-state": ["error", "State cannot be read"],

@@ -2,12 +2,12 @@ import { ignoreProblems, type Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { SPLAT_ITEM } from "../evaluation/context.js";
 import { evaluateWithin } from "../evaluation/evaluate.js";
+import { keyedElements } from "../evaluation/loops.js";
 import type { Scope } from "../evaluation/scope.js";
 import type { Expression, ForExpression, TemplateForExpression } from "../syntax.js";
 import { createBudget } from "../values/budget.js";
-import { countValue } from "../values/number.js";
 import { sortedEntries } from "../values/type.js";
-import { markIf, stringValue, UNKNOWN, type Value } from "../values/value.js";
+import { markIf, UNKNOWN, type Value } from "../values/value.js";
 
 /** One step into a collection. */
 export interface PathStep {
@@ -97,11 +97,10 @@ export function loopScopes(
   scope: TracedScope | undefined,
 ): { scopes: TracedScope[]; areKnown: boolean } {
   const collection = evaluateLead({ expression, scope });
-  const scopes = elementsOf({ expression, scope }, collection).map(({ key, value, lead, keyLead }) => {
-    const position = key === undefined ? UNKNOWN : typeof key === "number" ? countValue(key) : stringValue(key);
-    const keyValue = collection.kind === "set" ? value : markIf(collection.sensitive, position);
-    return withName(keyName ? withName(scope, keyName, keyValue, keyLead) : scope, valueName, value, lead);
-  });
+  const keys = keyedElements(collection)?.map(([key]) => markIf(collection.sensitive, key));
+  const scopes = elementsOf({ expression, scope }, collection).map(({ value, lead, keyLead }, index) =>
+    withName(keyName ? withName(scope, keyName, keys?.[index] ?? UNKNOWN, keyLead) : scope, valueName, value, lead),
+  );
   return { scopes, areKnown: collection.kind !== "unknown" };
 }
 

@@ -1,0 +1,74 @@
+// Users' rules for resources: which instances they see, and where their findings point.
+import type { Related } from "../diagnostics/diagnostic.js";
+import { type Range, type Source, writtenRange } from "../diagnostics/source.js";
+import { isWithinRange } from "../hcl/trace/trace.js";
+import { Instances } from "../instances/instances.js";
+import type { ResourceInstance } from "../instances/resource-instance.js";
+import type { LoadedRoot } from "../load/root.js";
+import { hasIgnoreComments, isIgnored } from "./ignore-comments.js";
+import type { Rule } from "./rule.js";
+import { likelyAssumptionsFor } from "./rules/values/assumptions.js";
+
+/** A deployment has the values that `resources` shows. A library's variables are unknown, since its callers set them. */
+export function instancesForRules(plan: LoadedRoot): Instances {
+  const { inputs, options } =
+    plan.role.kind === "library" ? likelyAssumptionsFor(plan) : { inputs: plan.config.inputs };
+  return new Instances(plan.config, inputs, options ?? {});
+}
+
+/** The instances that a rule asks for. A block whose instances cannot be known is given once, and stands for all. */
+export function instancesOfRule({ resourceTypes = ["*", "data.*"] }: Rule, instances: Instances): ResourceInstance[] {
+  return instances.resourcesWhere(true, ({ mode, type }) =>
+    resourceTypes.some((wanted) => {
+      if (wanted.startsWith("data.") !== (mode === "data")) return false;
+      const name = wanted.replace(/^data\./, "");
+      return name.endsWith("*") ? type.startsWith(name.slice(0, -1)) : type === name;
+    }),
+  );
+}
+
+/** The calls that lead to an instance, the nearest first. A unit's remote source is the outermost. */
+function callsAbove({ module }: ResourceInstance, { workingFolder }: LoadedRoot): Related[] {
+  const calls: Related[] = [];
+  for (let node = module.config; node.call && node.parent; node = node.parent)
+    calls.push({ message: `${node.address} is called here`, range: node.call.range });
+  const range = workingFolder.source?.request.sourceRange;
+  return range ? [...calls, { message: "The unit names its module here", range }] : calls;
+}
+
+/** The ways of the values that pass through a place. For the block's header, the arguments of calls that feed it. */
+function waysThrough(place: Range, instance: ResourceInstance): Range[] {
+  const origins = instance.resource.body.attributes.map(({ name }) => instance.origin(name));
+  const meets = (range: Range): boolean => isWithinRange(place, range) || isWithinRange(range, place);
+  if (!isWithinRange(place, instance.range)) return origins.filter((origin) => origin.some(meets)).flat();
+  const blocks: Range[] = [];
+  for (let node = instance.module.config; node.call && node.parent; node = node.parent) blocks.push(node.call.block);
+  return origins.flat().filter((range) => blocks.some((block) => isWithinRange(range, block)));
+}
+
+/**
+ * Where a finding about an instance points: at the last of `places` that the user can edit, or else at the nearest such
+ * call. Undefined if an ignore comment covers one of the places, the resource or a call above it.
+ */
+export function placeFinding(
+  code: string,
+  places: readonly Range[],
+  instance: ResourceInstance,
+  plan: LoadedRoot,
+  isDownloaded: (source: Source) => boolean,
+): { range: Range; related: Related[] } | undefined {
+  const calls = callsAbove(instance, plan);
+  const [first = instance.range] = places;
+  const chain = [...places, instance.range, ...calls.map(({ range }) => range)].map(writtenRange);
+  const mayBeIgnored = places.length <= 1 && chain.some(({ source }) => hasIgnoreComments(code, source));
+  const ways = mayBeIgnored ? waysThrough(first, instance).map(writtenRange) : [];
+  if ([...chain, ...ways].some((range) => isIgnored(code, range))) return undefined;
+
+  const isEditable = (range: Range): boolean => !isDownloaded(writtenRange(range).source);
+  const candidates = [...places.toReversed(), instance.range, ...calls.map(({ range }) => range)];
+  const range = candidates.find(isEditable) ?? first;
+  const { address, block } = instance.resource;
+  const use = { message: `It is about ${address}`, range: isWithinRange(first, block) ? first : instance.range };
+  const related = [...(isWithinRange(range, block) ? [] : [use]), ...calls.filter((call) => call.range !== range)];
+  return { range, related };
+}
