@@ -5,7 +5,7 @@ import { applyEdits } from "../../hcl/edits/apply.js";
 import type { Edit } from "../../hcl/edits/edit.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { Draft } from "../../workspace/edits/draft.js";
-import { writtenEdit } from "../../workspace/edits/written-edit.js";
+import { writtenEdit } from "../../workspace/edits/refusal.js";
 import { allSettled } from "../side-by-side.js";
 import { isDownloaded, type RemoteCall, RemoteCalls } from "./calls.js";
 import { type Demand, demandsOf, findClash, type Goal, releasesLeft } from "./demands.js";

@@ -9,13 +9,10 @@ import { sortedBy } from "../../util/order.js";
 import { displayPath } from "../../util/paths.js";
 import type { FileChange } from "./apply.js";
 import { Draft, isSameList } from "./draft.js";
-import { whyNotEditable } from "./editable.js";
-import type { FindErrors } from "./health.js";
-import { Judge } from "./judge.js";
+import { type FindErrors, Judge } from "./judge.js";
 import { overlapping, type Part, type Placed, type Proposal, partsFor } from "./proposal.js";
 import { Readers } from "./readers.js";
-import type { EditRefusal } from "./refusal.js";
-import { writtenEdit } from "./written-edit.js";
+import { type EditRefusal, whyNotEditable, writtenEdit } from "./refusal.js";
 
 /** Where edits may be made. */
 export interface EditScope {
