@@ -80,7 +80,9 @@ function parseValue(source: Source): { value: Expression; weight: number } {
     const end = start + length;
     // A template is parsed only later, so its weight is guessed from its length.
     weigh(typeof value === "string" && isTemplateText(value) ? WEIGHT_OF_NAME + length / 3 : 1, start);
-    if (typeof value === "string") current.children.push({ kind: "json-string", source, start, end, value });
+    // In generated text, this character stands for an unknown value.
+    if (value === "\ufffc" && source.pieces) current.children.push({ kind: "error", source, start, end });
+    else if (typeof value === "string") current.children.push({ kind: "json-string", source, start, end, value });
     else if (typeof value !== "number") current.children.push({ kind: "literal", source, start, end, value });
     else current.children.push({ kind: "number", source, start, end, text: source.text.slice(start, end) });
   };

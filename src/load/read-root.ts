@@ -15,6 +15,7 @@ import {
 } from "./deployments/index.js";
 import { FileProblem, type Files } from "./files.js";
 import { readModule, readTests } from "./folder-reader.js";
+import type { Loader } from "./loader.js";
 import { checkMockData } from "./mock-data.js";
 import { withReleaseOrigin } from "./release-origin.js";
 import { type FindRemote, findInstalled, type RemoteModules } from "./remote-modules.js";
@@ -32,7 +33,8 @@ export function forgetMissingModules(files: Files): void {
   files.forget(MISSING_MODULES);
 }
 
-function remoteFinder({ files, loader }: Root, remoteModules = loader.options.remoteModules): FindRemote {
+export function remoteFinder(loader: Loader, remoteModules = loader.options.remoteModules): FindRemote {
+  const { files } = loader;
   const installed = findInstalled(files, loader.env);
   if (!remoteModules) return installed;
   return (request) => {
@@ -44,7 +46,7 @@ function remoteFinder({ files, loader }: Root, remoteModules = loader.options.re
 
 /** The working folder of a root, without its tree. */
 export function assemble(root: Root): WorkingFolder {
-  return root.assemble(remoteFinder(root));
+  return root.assemble(remoteFinder(root.loader));
 }
 
 /** Builds the tree of a root, and does not keep it. `remoteModules` stands in for the loader's option. */
@@ -76,7 +78,7 @@ function load(given: Root, deployment: Deployment | undefined, remoteModules?: R
   // The root may be an earlier result, with the diagnostics of its old tree.
   const root = given.loader.root(given.directory);
   const { files, engine, loader } = root;
-  const find = remoteFinder(root, remoteModules);
+  const find = remoteFinder(root.loader, remoteModules);
   const workingFolder = root.assemble(find);
   const { directory, overlay } = workingFolder;
   const diagnostics = [...root.diagnostics, ...(workingFolder.diagnostics ?? [])];

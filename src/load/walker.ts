@@ -8,6 +8,7 @@ import { readModule } from "./folder-reader.js";
 import type { FindRemote, RemoteFolder } from "./remote-modules.js";
 import { repositoryOf, whyNotCheckedOut } from "./repository/index.js";
 import type { Root } from "./root.js";
+import { NAME_OLDER_RELEASE } from "./terragrunt/releases.js";
 import type { Overlay, WorkingFolder } from "./working-folder.js";
 
 /** Follows local sources on the spot, and remote ones through `find`. */
@@ -25,7 +26,7 @@ export function defaultWalker(root: Root, { overlay, top }: WorkingFolder, find:
       const from = remote && parent.source?.kind !== "local" ? remote.directory : parent.module.directory;
       const directory = resolve(from, source.normalized);
       if (remote?.packageDirectory && !isWithin(directory, remote.packageDirectory)) return leavesPackage(request);
-      if (!remote && top && !isWithin(directory, top)) return leavesCopy(request, top);
+      if (!remote && top && !isWithin(directory, top)) return leavesCopy(request, top, top === root.directory);
       return localModule(root, request, directory, overlay);
     }
     const found = find({
@@ -68,9 +69,11 @@ function leavesPackage({ call, source }: ModuleRequest): ModuleAnswer {
   return { status: "not-installed", diagnostics: [diagnostic("unsafe-package", call.source?.expression, detail)] };
 }
 
-function leavesCopy(request: ModuleRequest, top: string): ModuleAnswer {
+function leavesCopy(request: ModuleRequest, top: string, hasNoSource: boolean): ModuleAnswer {
   const detail = `${quote(request.source.normalized)} is outside ${displayPath(top)}, which is all that Terragrunt copies.`;
-  return unreadable(request, `${detail} Put "//" in the unit's source, after a folder that holds both modules.`);
+  const advice = `Put "//" in the unit's source, after a folder that holds both modules.`;
+  const release = hasNoSource ? ` This holds from Terragrunt 1.0 on. ${NAME_OLDER_RELEASE}` : "";
+  return unreadable(request, `${detail} ${advice}${release}`);
 }
 
 function unreadable({ call }: ModuleRequest, detail: string): ModuleAnswer {

@@ -1,5 +1,10 @@
 import { dirname, isAbsolute, relative, sep } from "node:path";
 
+/** A path as the engines write it, on Windows too. */
+export function withSlashes(path: string): string {
+  return path.replaceAll(sep, "/");
+}
+
 /** Whether `path` is `folder` or lies below it. Both are absolute and normalised. */
 export function isWithin(path: string, folder: string): boolean {
   return (

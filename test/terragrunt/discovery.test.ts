@@ -105,7 +105,7 @@ describe("stacks", () => {
     expect(workspace.loadRoots().map(inputsOf)).toEqual([{ name: "b", size: 1 }]);
   });
 
-  test("with a remote source are incomplete until they are generated", () => {
+  test("with a remote source are incomplete until they are fetched, since a generated copy may be outdated", () => {
     const files = {
       "live/terragrunt.stack.hcl": component(
         "unit",
@@ -121,7 +121,11 @@ describe("stacks", () => {
       "live/.terragrunt-stack/net/terragrunt.hcl": CATALOG["units/net/terragrunt.hcl"],
       "live/.terragrunt-stack/net/main.tf": "",
     }).workspace;
-    expect([findings(generated), generated.loadRoots().map(inputsOf)]).toEqual([[], [{ name: "c", size: 1 }]]);
+    expect([findings(generated), generated.loadRoots().map(inputsOf)]).toEqual([
+      findings(workspace),
+      [{ name: "c", size: 1 }],
+    ]);
+    expect(generated.loadRoots()[0].complete).toBe(false);
   });
 
   test("with a block that tftree does not know make that unit incomplete, and no other", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check, textOf } from "../../src/index.js";
+import { check, instancesOf, textOf, toPlain } from "../../src/index.js";
 import { findings, generates, INCLUDE, providersOf, repository, requires, SOURCE, TOP, unit } from "./support.js";
 
 const APP = "live/app/terragrunt.hcl";
@@ -52,6 +52,35 @@ describe("text with unknown holes", () => {
   ])("is followed through %s", (_, text) => {
     const root = unit({ "live/app/p.tpl": 'provider "aws" {\n region = "${region}"\n}\n', [APP]: SOURCE + text });
     expect([findings(root), root.complete, providersOf(root)]).toEqual([[], true, { aws: "" }]);
+  });
+
+  const DOCUMENT = `{
+    terraform = { required_providers = { aws = { source = "hashicorp/aws", version = VERSION } } }
+    locals    = { tags = { known = "a", other = run_cmd("a") } }
+    provider  = { aws = { region = run_cmd("a"), ALIAS = run_cmd("a") } }
+  }`;
+  test.each([
+    ['"6.0.0"', "profile", "6.0.0", true],
+    ['run_cmd("a")', "profile", "", false],
+    ['"6.0.0"', "alias", "6.0.0", false],
+  ])("keeps what is known of a JSON file, with the version %s and an unknown %s", (version, name, aws, complete) => {
+    const document = DOCUMENT.replace("VERSION", version).replace("ALIAS", name);
+    const root = unit({ [APP]: SOURCE + contents(`jsonencode(${document})`).replace("a.tf", "a.tf.json") });
+    expect([root.valid, root.complete, providersOf(root)]).toEqual([true, complete, { aws }]);
+  });
+
+  test.each([
+    ["a.tf", 'locals {\n x = ${jsonencode({ a = "known", b = run_cmd("a") })}\n}', "local"],
+    ["a.tf.json", '{"locals": {"x": {"a": "known", "b": "x-${run_cmd("a")}"}}}', "local"],
+    ["a.auto.tfvars", 'x = ${jsonencode({ a = "known", b = run_cmd("a") })}', "var"],
+    ["a.auto.tfvars.json", '${jsonencode({ x = { a = "known", b = run_cmd("a") } })}', "var"],
+  ])("keeps the known part of a value in %s", (path, text, kind) => {
+    const root = unit({
+      "modules/app/main.tf": `variable "x" { default = null }\nresource "terraform_data" "a" { input = ${kind}.x }`,
+      [APP]: SOURCE + generates(text, { path }),
+    });
+    const input = toPlain(instancesOf(root).resources()[0].value("input"));
+    expect([findings(root), input]).toEqual([[], { a: "known", b: undefined }]);
   });
 
   test("hides a sensitive value", () => {

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { instancesOf, toPlain } from "../../src/index.js";
 import { afterOf, findings, INCLUDE, inputsOf, repository, rootsIn, SOURCE, short, TOP, unit } from "./support.js";
 
 const APP = "live/app/terragrunt.hcl";
@@ -35,6 +36,9 @@ describe("functions", () => {
     ['mark_as_read("a")', "a"],
     ['mark_glob_as_read("../../modules/**/*.tf")', ["/repo/modules/app/main.tf"]],
     ['constraint_check("1.2.3", "~> 1.0")', true],
+    ['constraint_check("1.2.3-rc1", ">= 1.0.0")', false],
+    ['constraint_check("1.2.3-rc2", ">= 1.2.3-rc1")', true],
+    ['constraint_check("1.2.3-rc1", "1.2.3")', false],
     ['contains(get_terraform_commands_that_need_vars(), "plan")', true],
     ["deep_merge({ a = { b = [1] } }, null, { a = { b = [2], c = 3 } })", { a: { b: [1, 2], c: 3 } }],
     ['read_terragrunt_config("none.hcl", { locals = 1 }).locals', 1],
@@ -69,7 +73,6 @@ describe("functions", () => {
     "get_terraform_command()",
     "timestamp()",
     'try(run_cmd("a"), "caught")',
-    'try(dependency.net.outputs.id, "caught")',
     'file("/etc/hostname")',
     'file(".git/HEAD")',
   ])("%s is unknown, and an answer that does not need it is complete", (expression) => {
@@ -155,17 +158,22 @@ test("features have their defaults", () => {
   expect(inputsOf(root)).toEqual({ n: 2 });
 });
 
-test("mock outputs are not values", () => {
+test.each([
+  ['mock_outputs = { id = "mock" }', undefined],
+  ["", undefined],
+  ['skip_outputs = true\nmock_outputs = { id = "mock" }', "mock"],
+  ['enabled = false\nmock_outputs = { id = "mock" }', "mock"],
+  ['enabled = false\nmock_outputs = { id = "mock" }\nmock_outputs_allowed_terraform_commands = ["init"]', "mock"],
+  ['skip_outputs = true\nmock_outputs = { id = "mock" }\nmock_outputs_allowed_terraform_commands = ["init"]', "none"],
+  ['skip_outputs = run_cmd("a") == ""\nmock_outputs = { id = "mock" }', undefined],
+  ["enabled = false", "none"],
+])("mocks are the outputs only where Terragrunt asks for no others: %j", (settings, id) => {
   const root = unit({
     ...NET,
-    [APP]: `${SOURCE}dependency "net" {
-      config_path  = "../net"
-      skip_outputs = true
-      mock_outputs = { id = "mock" }
-    }
-    inputs = { id = dependency.net.outputs.id, other = 1 }`,
+    [APP]: `${SOURCE}dependency "net" {\nconfig_path = "../net"\n${settings}\n}
+      inputs = { id = try(dependency.net.outputs.id, "none"), other = 1 }`,
   });
-  expect([inputsOf(root), root.complete]).toEqual([{ id: undefined, other: 1 }, true]);
+  expect([inputsOf(root), findings(root)]).toEqual([{ id, other: 1 }, []]);
 });
 
 test("the JSON form", () => {
@@ -200,7 +208,8 @@ test.each([
 
 test.each([
   ["an unused local that fails", "locals { a = local.b }", "invalid-index"],
-  ["a local that needs itself", "locals { a = local.a }", "terragrunt-invalid"],
+  ["a local that needs itself", "locals { a = local.a }", "circular-reference"],
+  ["a misspelt dependency", "inputs = { a = dependency.nte.outputs.id }", "invalid-index"],
   ["a local that uses a dependency", "locals { a = try(dependency.a, 1) }", "terragrunt-invalid"],
   ["a dependency on no unit", 'dependency "a" { config_path = "../none" }', "terragrunt-invalid"],
   ["a file that reads itself", 'locals { a = read_terragrunt_config("terragrunt.hcl") }', "invalid-function-call"],
@@ -230,9 +239,7 @@ test("a unit says what it reads, also where it found nothing", () => {
     "tell.sh": "",
     [APP]: INCLUDE + SOURCE,
   });
-  expect(root.workingFolder.reads?.map(short)).toEqual(
-    expect.arrayContaining([APP, "live/root.hcl", "root.hcl", "tell.sh", "b"]),
-  );
+  expect(root.workingFolder.reads?.map(short)).toEqual(expect.arrayContaining([APP, "live/root.hcl", "root.hcl", "b"]));
   expect(root.workingFolder.readsUnknown).toBe(false);
   expect(unit({ [APP]: `${SOURCE}inputs = { a = file(run_cmd("a")) }` }).workingFolder.readsUnknown).toBe(true);
 });
@@ -271,11 +278,44 @@ test("a file that git-crypt has encrypted is unknown", () => {
   expect(resultOf(reads, files)).toEqual([undefined, undefined]);
 });
 
-test("a chain of locals past the limit is refused", () => {
-  const chain = (length) => Array.from({ length }, (_, i) => `l${i} = local.l${i + 1}\n`).join("");
-  const codes = (length) =>
-    unit({ [APP]: `${SOURCE}locals {\n${chain(length)}l${length} = 1\n}` }).diagnostics.map(({ code }) => code);
-  expect([codes(150), codes(250)]).toEqual([[], ["evaluation-limit"]]);
+test.each([
+  [3, "1"],
+  [700, "1"],
+  [3000, "1"],
+  [3, "local.l0"],
+  [700, "local.l0"],
+  [700, "local.l650"],
+])("a chain of %i locals that ends in %s means the same as in a .tf file", (length, end) => {
+  const links = Array.from({ length }, (_, i) => `l${i} = max(local.l${i + 1}, 0) + 1\n`);
+  const locals = `locals {\n${links.join("")}l${length} = ${end}\n}\n`;
+  const resource = (input) => `resource "terraform_data" "a" { input = ${input} }`;
+  const outcomeOf = (files) => {
+    const root = unit(files);
+    const instances = instancesOf(root);
+    const input = toPlain(instances.resources()[0].value("input"));
+    const codes = new Set([...root.diagnostics, ...instances.diagnostics()].map(({ code }) => code));
+    return [input, [...codes]];
+  };
+  const expected = end === "1" ? [length + 1, []] : [undefined, ["circular-reference"]];
+  expect(outcomeOf({ "live/app/main.tf": locals + resource("local.l0") })).toEqual(expected);
+  expect(
+    outcomeOf({
+      [APP]: `${locals}inputs = { a = local.l0 }`,
+      "live/app/main.tf": `variable "a" { type = number }\n${resource("var.a")}`,
+    }),
+  ).toEqual(expected);
+});
+
+test("a list of roots evaluates no inputs, and a later change to a file that they read is seen", () => {
+  const { workspace } = rootsIn({
+    "modules/app/main.tf": "",
+    "live/app/a.txt": "1",
+    [APP]: `${SOURCE}locals { unused = 1 + "a" }\ninputs = { a = file("a.txt") }`,
+  });
+  const load = () => workspace.loader.loadConfig(`${TOP}/live/app`);
+  expect([findings(workspace.roots()[0]), findings(load())]).toEqual([[], [`invalid-operand ${APP}:2`]]);
+  workspace.loader.setText(`${TOP}/live/app/a.txt`, "2");
+  expect([inputsOf(load()), findings(load())]).toEqual([{ a: "2" }, [`invalid-operand ${APP}:2`]]);
 });
 
 test("a dependency whose path is unknown makes only the order of roots incomplete", () => {

@@ -80,7 +80,7 @@ test("overwrite_terragrunt replaces a file with Terragrunt's signature", () => {
 
 test("a generate block of an included one's name is an error unless the merge is deep", () => {
   const files = (include) => ({ "root.hcl": generates(uses("a")), [APP]: include + SOURCE + generates(uses("b")) });
-  expect(findings(unit(files(INCLUDE)))).toEqual([`terragrunt-invalid ${APP}:4`]);
+  expect(findings(unit(files(INCLUDE)))).toEqual([`terragrunt-invalid ${APP}:3`]);
   const deep = unit(files('include {\n path = "../../root.hcl"\n merge_strategy = "deep"\n}\n'));
   expect([findings(deep), providersOf(deep)]).toEqual([[], { b: "" }]);
 });

@@ -1,22 +1,30 @@
 import { join } from "node:path";
+import { subjectOf } from "../../config/blocks/subject.js";
+import { partNamed } from "../../config/walk/parts.js";
+import { walkModule } from "../../config/walk/walk-module.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import type { EngineName } from "../../engines/engines.js";
-import type { Value } from "../../hcl/values/value.js";
+import { type Range, textOf } from "../../diagnostics/source.js";
+import { ENGINES, type EngineName } from "../../engines/engines.js";
+import { knownPrefix } from "../../hcl/values/text.js";
+import { objectValue } from "../../hcl/values/value.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
-import { type FindRemote, type RemoteRequest, ROOT_SOURCE_KEY } from "../remote-modules.js";
-import type { WorkingFolder } from "../working-folder.js";
-import { backendOf } from "./backend.js";
-import { origins } from "./evaluation.js";
-import { unknownWarning } from "./explain.js";
+import { FileProblem } from "../files.js";
+import { readModule } from "../folder-reader.js";
+import { type FindRemote, ROOT_SOURCE_KEY } from "../remote-modules.js";
+import { whyNotCheckedOut } from "../repository/index.js";
+import type { CommandLine, WorkingFolder } from "../working-folder.js";
 import { Generator } from "./generate.js";
-import { runsInPlace } from "./older-releases.js";
 import { UnitOverlay } from "./overlay.js";
-import { rangeOf } from "./read-configuration.js";
-import { textIn } from "./settings.js";
-import { isLocalPath, localFolders, parseRemotePackage } from "./source.js";
+import { Releases } from "./releases.js";
+import type { Setting } from "./settings.js";
+import { isLocalPath, remoteRequest } from "./source.js";
 import type { Unit } from "./unit.js";
 import { UnitVariables } from "./variables.js";
+
+const HOOK_TYPES = ["before_hook", "after_hook", "error_hook"];
+/** The programs that hooks often start, and that write no file. */
+const ONLY_READ = ["echo", "printf", "true", "tflint", "tfsec", "checkov", "trivy"];
 
 /** Where a unit's source was found. Without a `directory`, `gaps` says why not. */
 interface Found {
@@ -31,7 +39,8 @@ interface Found {
 }
 
 /** Lays together what Terragrunt would: the source, then the unit's own files, then the generated ones. */
-export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): WorkingFolder {
+export function assembleUnit(outline: Unit, engine: EngineName, find: FindRemote): WorkingFolder {
+  const unit = outline.whole();
   const { evaluation, configuration, stored, place } = unit;
   const { reader } = evaluation;
   const { top, directory = stored, source, gaps = [], missing, isRemote } = findSource(unit, engine, find);
@@ -41,21 +50,28 @@ export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): 
   ];
   const rules = { include: patternsIn(include), exclude: patternsIn(exclude) };
   const overlay = new UnitOverlay(reader.files, stored, directory, source ? undefined : top, rules);
-  overlay.mayGainFiles = configuration.blocks("terraform", "before_hook").entries.size > 0;
+  const hooks = HOOK_TYPES.flatMap((type) => [...configuration.blocks("terraform", type).entries.values()]);
+  const writingHook = hooks.find(mayWriteFirst);
+  overlay.mayGainFiles = writingHook !== undefined;
   for (const gap of gaps) overlay.addGap(gap);
-  for (const pattern of exclude.filter((item) => textIn(item) === undefined))
-    overlay.addGap(unknownWarning("This answer may count files that are not copied.", pattern, place));
+  for (const pattern of exclude.filter((item) => item.text() === undefined))
+    overlay.addGap(pattern.unknownWarning("This answer may count files that are not copied."));
 
-  const generator = new Generator(reader, overlay, place);
+  const generator = new Generator(reader, overlay);
   generator.generateAll(configuration);
   if (overlay.gapsIn(directory).length === 0 && !overlay.hasModule()) {
     const lack = directory === stored ? "no source" : "its source has none";
     overlay.addGap(diagnostic("terragrunt-missing-input", place, `The unit has no .tf files, and ${lack}.`));
   }
-  const inputs = new UnitVariables(evaluation, overlay, place);
+  if (writingHook) noteNamesFromHook(unit, writingHook, overlay, engine);
+  const inputs = new UnitVariables(unit, overlay);
   if (generator.hasUnknownInputs) inputs.addUnknown();
-  inputs.gather(configuration);
+  inputs.gather();
 
+  const later = evaluation.diagnostics.slice(unit.diagnostics.length);
+  const stacks = [];
+  for (let part = reader.stacks.componentAround(evaluation.directory); part; part = part.stack.parent)
+    stacks.push(part.stack);
   return {
     directory,
     top,
@@ -66,70 +82,117 @@ export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): 
     environment: inputs.environment,
     variables: inputs.variables,
     hasUnknownInputs: inputs.hasUnknownInputs,
-    reads: [...evaluation.reads, ...inputs.reads, ...(missing ? [missing] : [])],
+    reads: [
+      ...evaluation.reads,
+      ...stacks.flatMap((stack) => [...stack.evaluation.reads]),
+      ...inputs.reads,
+      ...(missing ? [missing] : []),
+    ],
     readsUnknown:
       evaluation.readsUnknown || inputs.readsUnknown || (gaps.length > 0 && !source && !missing && !isRemote),
-    diagnostics: generator.diagnostics,
-    complete: overlay.gapsIn(directory).length === 0,
+    commands: [...evaluation.commands, ...hooks.flatMap(commandOf)],
+    diagnostics: [...later, ...generator.diagnostics, ...inputs.diagnostics],
+    complete: isComplete(later) && overlay.gapsIn(directory).length === 0,
   };
 }
 
-function patternsIn(values: readonly Value[]): string[] {
-  return values.flatMap((pattern) => textIn(pattern)?.replace(/^\.\//, "") || []);
+/** What a missing file would have given is unknown, and whatever needs that value says so itself. */
+export function isComplete(diagnostics: readonly Diagnostic[]): boolean {
+  return diagnostics.every(({ code }) => code === "terragrunt-missing-input");
 }
 
-function startsAsRemote(value: Value): boolean {
-  const expression = origins.get(value)?.expression;
-  const first = expression?.kind === "template" ? expression.parts[0] : undefined;
-  return first?.kind === "string" && /^(git::)?(https?:\/\/|ssh:\/\/|tfr:\/\/|git@|github\.com\/)/.test(first.value);
+/** Where `remote_state` keeps the state, whether it generates a block or passes options to `init`. */
+function backendOf(remoteState: Setting | undefined): WorkingFolder["backend"] {
+  const type = remoteState?.text("backend");
+  return type === undefined ? undefined : { type, config: remoteState?.get("config")?.value ?? objectValue([]) };
+}
+
+function patternsIn(patterns: readonly Setting[]): string[] {
+  return patterns.flatMap((pattern) => pattern.text()?.replace(/^\.\//, "") || []);
+}
+
+function commandOf(hook: Setting): CommandLine[] {
+  const execute = hook.get("execute");
+  return execute ? [{ words: execute.value, directory: hook.get("working_dir")?.value, range: execute.range }] : [];
+}
+
+/** Whether a hook runs before the engine plans, and starts a program that may write files. */
+function mayWriteFirst(hook: Setting): boolean {
+  const earlier = ["init", "init-from-module", "terragrunt-read-config", undefined];
+  const steps = hook.path[1] === "before_hook" ? [...earlier, "plan", "validate"] : earlier;
+  const [program] = hook.items("execute");
+  if (hook.path[1] === "error_hook" || hook.flag("if", true) === false) return false;
+  return (
+    hook.items("commands").some((step) => steps.includes(step.text())) && !ONLY_READ.includes(program?.text() ?? "")
+  );
+}
+
+/** A name that the module lacks is no error if a hook may write the file that declares it. */
+function noteNamesFromHook({ evaluation }: Unit, hook: Setting, overlay: UnitOverlay, engine: EngineName): void {
+  const module = readModule(evaluation.reader.files, overlay.directory, engine, overlay);
+  if (module instanceof FileProblem || !module.complete) return;
+  const lacking = new Map<string, Range>();
+  const need = (address: string, range: Range): void => {
+    if (!partNamed(module, address) && !module.providerConfigurations.has(address)) lacking.set(address, range);
+  };
+  walkModule(module, {
+    reference(reference) {
+      const subject = subjectOf(reference, { engine: ENGINES[engine] });
+      if (subject && ["var", "local", "module", "resource"].includes(subject.kind)) need(subject.address, reference);
+    },
+    attribute({ name, expression }, blocks) {
+      const aliases =
+        blocks.length === 1 && /^providers?$/.test(name)
+          ? [expression].flatMap((node) => (node.kind === "object" ? node.items.map(({ value }) => value) : node))
+          : [];
+      for (const alias of aliases) if (/^[\w-]+\.[\w-]+$/.test(textOf(alias))) need(textOf(alias), alias);
+    },
+  });
+  const related = [{ message: "This hook runs first", range: hook.range }];
+  for (const [address, range] of lacking) {
+    const detail = `Nothing declares ${address}, unless a hook writes a file that does. tftree runs no hooks.`;
+    overlay.addGap(diagnostic("terragrunt-unknown-value", range, detail, related));
+  }
 }
 
 function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {
-  const { evaluation, configuration, stored, place } = unit;
+  const { evaluation, source: setting, stored } = unit;
   const { files } = evaluation.reader;
-  const value = configuration.setting("terraform", "source");
-  const text = value ? textIn(value) : "";
-  if (!value || text === "") return { top: runsInPlace(unit) ? undefined : stored, directory: stored };
+  const text = setting ? setting.text() : "";
+  // Before 1.0, Terragrunt ran a unit with no source in its own folder, where a call may lead anywhere.
+  if (!setting || text === "")
+    return { top: new Releases(unit).mayBe(">= 1.0.0") ? stored : undefined, directory: stored };
   if (text === undefined) {
-    const gaps = [unknownWarning("The unit's module is missing from this answer.", value, place)];
-    return { gaps, isRemote: startsAsRemote(value) };
+    const gaps = [setting.unknownWarning("The unit's module is missing from this answer.")];
+    const start = setting.value.kind === "unknown" ? knownPrefix(setting.value) : "";
+    return { gaps, isRemote: !isLocalPath(start) || start.startsWith("github.com/") };
   }
-  const range = rangeOf(value) ?? place;
+  const range = setting.origin;
   const refuse = (detail: string): Diagnostic[] => [diagnostic("terragrunt-invalid", range, detail)];
 
   if (isLocalPath(text)) {
-    const folders = localFolders(evaluation, text);
+    const folders = unit.localFolders(text);
     const [top, directory] = [files.realPath(folders.top), files.realPath(folders.directory)];
     if (typeof top === "string" && typeof directory === "string" && files.kind(directory) === "directory")
       return { top: isWithin(directory, top) ? top : undefined, directory };
     if (typeof top === "string" && files.kind(top) !== "directory")
       return { gaps: [diagnostic("terragrunt-unsupported", range, "This source is a file, and tftree unpacks none.")] };
     // A folder outside the repository is another checkout, which this machine need not have.
-    const code = isWithin(folders.top, evaluation.confinement.top) ? "terragrunt-invalid" : "terragrunt-missing-input";
-    const detail = `There is no folder ${displayPath(folders.directory)}.`;
+    const isInside = evaluation.repository.contains(folders.top);
+    const excuse = isInside ? whyNotCheckedOut(evaluation.repository, folders.directory) : undefined;
+    const code = isInside && !excuse ? "terragrunt-invalid" : "terragrunt-missing-input";
+    const detail = excuse ?? `There is no folder ${displayPath(folders.directory)}.`;
     return { gaps: [diagnostic(code, range, detail)], missing: folders.directory };
   }
 
-  const remote = parseRemotePackage(text, engine, evaluation.directory);
-  if (remote instanceof Problem) return { gaps: [diagnostic("terragrunt-unsupported", range, remote.message)] };
-  const request: RemoteRequest = {
-    root: evaluation.directory,
-    engine,
-    key: ROOT_SOURCE_KEY,
-    address: "source",
-    source: remote.source,
-    versionConstraints: remote.versionConstraints,
-    range,
-    sourceRange: range,
-    versionRange: undefined,
-  };
-  const found = find(request);
-  const asked = { request, subdirectory: remote.subdirectory };
+  const asked = remoteRequest(setting, { root: evaluation.directory, key: ROOT_SOURCE_KEY, engine });
+  if (asked instanceof Problem) return { gaps: [diagnostic("terragrunt-unsupported", range, asked.message)] };
+  const found = find(asked.request);
   if ("status" in found) return { source: { ...asked, version: undefined }, gaps: found.diagnostics };
   const source = { ...asked, version: found.version };
   const top = files.realPath(found.packageDirectory ?? found.directory);
-  const directory = files.realPath(join(found.directory, remote.subdirectory));
+  const directory = files.realPath(join(found.directory, asked.subdirectory));
   if (typeof top === "string" && typeof directory === "string" && isWithin(directory, top))
     return { top, directory, source };
-  return { source, gaps: refuse(`The source has no folder ${JSON.stringify(remote.subdirectory)}.`) };
+  return { source, gaps: refuse(`The source has no folder ${JSON.stringify(asked.subdirectory)}.`) };
 }

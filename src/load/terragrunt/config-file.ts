@@ -4,6 +4,7 @@ import { jsonBlocks } from "../../hcl/json-body.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import { readAttributes, readBody, type Schema, withItems } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
+import { memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 
 /** What a Terragrunt file or one of its blocks may hold. */
@@ -14,6 +15,10 @@ export interface Shape {
   readonly blocks?: Readonly<Record<string, Shape>>;
 }
 
+const LOCALS: Schema = { blocks: { locals: [] }, open: true };
+/** Of other blocks with one label, the last counts. */
+export const UNIQUE_LABELS = ["generate", "unit", "stack"];
+
 const HOOK: Shape = {
   labelled: true,
   attributes: ["commands", "execute", "if", "on_errors", "run_on_error", "suppress_stdout", "working_dir"],
@@ -21,7 +26,7 @@ const HOOK: Shape = {
 
 const INCLUDE: Shape = { attributes: ["path", "expose", "merge_strategy"] };
 
-const UNIT: Shape = {
+export const UNIT: Shape = {
   attributes: [
     "inputs",
     "generate",
@@ -35,7 +40,6 @@ const UNIT: Shape = {
     "iam_assume_role_duration",
     "iam_assume_role_session_name",
     "iam_web_identity_token",
-    // Terragrunt has dropped these four, but repositories that run an older release still have them.
     "skip",
     "retryable_errors",
     "retry_max_attempts",
@@ -94,24 +98,34 @@ const UNIT: Shape = {
     catalog: {},
     engine: {},
     errors: {},
-    exclude: {},
+    exclude: { attributes: ["if", "actions", "no_run", "exclude_dependencies"] },
   },
 };
 
-const COMPONENT: Shape = {
-  labelled: true,
-  attributes: [
-    "source",
-    "path",
-    "values",
-    "no_dot_terragrunt_stack",
-    "no_validation",
-    "update_source_with_cas",
-    "mutable",
-  ],
-};
+const COMPONENT = [
+  "source",
+  "path",
+  "values",
+  "no_dot_terragrunt_stack",
+  "no_validation",
+  "update_source_with_cas",
+  "mutable",
+];
 
-const STACK: Shape = { attributes: [], blocks: { unit: COMPONENT, stack: COMPONENT } };
+/** An `autoinclude` block holds what the file of its unit or stack may. */
+export const STACK: Shape = {
+  attributes: [],
+  blocks: {
+    unit: { labelled: true, attributes: COMPONENT, blocks: { autoinclude: UNIT } },
+    stack: {
+      labelled: true,
+      attributes: COMPONENT,
+      get blocks() {
+        return { autoinclude: STACK };
+      },
+    },
+  },
+};
 
 /** A block, or the top of a file, sorted by its shape. */
 export interface Section {
@@ -119,11 +133,19 @@ export interface Section {
   /** Empty for a block without one. */
   readonly label: string;
   readonly header: Range;
+  readonly body: Body;
   readonly shape: Shape;
-  readonly attributes: readonly Attribute[];
-  readonly sections: readonly Section[];
-  /** The warnings for what it holds directly and tftree does not know. */
+  readonly members: ReadonlyMap<string, Member>;
+  /** The arguments and blocks directly in it that tftree does not know. */
   readonly unsupported: readonly Diagnostic[];
+}
+
+/** All that a section has under one name. `generate` may be both an argument and blocks. */
+export interface Member {
+  /** From the top of the file, such as `dependency.net.config_path`. */
+  readonly address: string;
+  readonly attribute: Attribute | undefined;
+  readonly sections: readonly Section[];
 }
 
 /** A Terragrunt file as it is written. Every unit that includes or reads it shares this. */
@@ -131,29 +153,33 @@ export interface ConfigFile {
   readonly top: Section;
   readonly includes: readonly Section[];
   readonly locals: ReadonlyMap<string, Attribute>;
-  /** Whether it sets nothing but locals, as when all of it is commented out. */
-  readonly isEmpty: boolean;
   readonly diagnostics: readonly Diagnostic[];
+}
+
+export function sectionsIn(section: Section, type: string): readonly Section[] {
+  return section.members.get(type)?.sections ?? [];
+}
+
+/** The members of a section at any depth, but for `autoinclude` blocks, which belong to other units. */
+export function membersWithin({ members }: Section): Member[] {
+  return [...members].flatMap(([name, member]) =>
+    name === "autoinclude" ? [] : [member, ...member.sections.flatMap(membersWithin)],
+  );
 }
 
 export function parseConfigFile(source: Source, isStack: boolean): ConfigFile {
   const diagnostics: Diagnostic[] = [];
   const report = reportTo(diagnostics);
-  const { blocks: localsBlocks, rest } = readBody(
-    parseBody(source, report),
-    { blocks: { locals: [] }, open: true },
-    report,
-  );
+  const { blocks: localsBlocks, rest } = readBody(parseBody(source, report), LOCALS, report);
   for (const extra of localsBlocks.slice(1))
     report("terragrunt-invalid", extra.header, "A file may have only one locals block. Move these into the first.");
   const locals = localsBlocks.flatMap((block) => readAttributes(block.body, report));
-  const { includes, others } = isStack ? { includes: [], others: rest } : takeIncludes(rest, report);
+  const { includes, others } = takeIncludes(rest, report);
   const start = { source, start: source.contentStart, end: source.contentStart };
   return {
-    top: readSection({ type: "", labels: [], header: start, body: others }, isStack ? STACK : UNIT, report),
-    includes: includes.map((block) => readSection(block, INCLUDE, report)),
+    top: readSection({ type: "", labels: [], header: start, body: others }, isStack ? STACK : UNIT, "", report),
+    includes: includes.map((block, index) => readSection(block, INCLUDE, `include.${index}.`, report)),
     locals: new Map(locals.map((local) => [local.name, local])),
-    isEmpty: rest.attributes.length + rest.blocks.length + diagnostics.length === 0,
     diagnostics,
   };
 }
@@ -177,32 +203,40 @@ function takeIncludes(body: Body, report: Report): { includes: Block[]; others: 
 }
 
 function readSection(
-  { type, labels, header, body }: Pick<Block, "type" | "labels" | "header" | "body">,
+  { type, labels: [label = ""], header, body }: Pick<Block, "type" | "labels" | "header" | "body">,
   shape: Shape,
+  prefix: string,
   report: Report,
 ): Section {
-  const label = labels[0] ?? "";
-  if (!shape.attributes) return { type, label, header, shape, attributes: [], sections: [], unsupported: [] };
-  const shapes = shape.blocks ?? {};
-  const content = readBody(body, schemaOf(shape), report);
-  const warning = (what: string, range: Range): Diagnostic =>
-    diagnostic("terragrunt-unsupported", range, `What the ${what} does is missing from this answer.`);
-  const unsupported = [
-    ...content.rest.attributes.map(({ name, nameRange }) => warning(`argument ${quote(name)}`, nameRange)),
-    ...content.rest.blocks.map((block) => warning(`block ${quote(block.type)}`, block.typeRange)),
-  ];
-  for (const { range, detail } of unsupported) report("terragrunt-unsupported", range, detail);
-  const sections = content.blocks.map((block) => readSection(block, shapes[block.type] ?? {}, report));
-  return { type, label, header, shape, attributes: content.attributes, sections, unsupported };
+  const members = new Map<string, Member & { sections: Section[] }>();
+  const unsupported: Diagnostic[] = [];
+  const section = { type, label, header, body, shape, members, unsupported };
+  if (!shape.attributes) return section;
+  const { attributes, blocks, rest } = readBody(body, schemaOf(shape), report);
+  const warn = (what: string, range: Range): void => {
+    const detail = `What the ${what} does is missing from this answer.`;
+    unsupported.push(diagnostic("terragrunt-unsupported", range, detail));
+    report("terragrunt-unsupported", range, detail);
+  };
+  for (const { name, nameRange } of rest.attributes) warn(`argument ${quote(name)}`, nameRange);
+  for (const block of rest.blocks) warn(`block ${quote(block.type)}`, block.typeRange);
+
+  for (const attribute of attributes)
+    members.set(attribute.name, { address: prefix + attribute.name, attribute, sections: [] });
+  const labelled = new Set<string>();
+  for (const block of blocks) {
+    const member = members.get(block.type) ?? { address: prefix + block.type, attribute: undefined, sections: [] };
+    const address = [member.address, ...block.labels].join(".");
+    if (labelled.has(address) && UNIQUE_LABELS.includes(block.type))
+      report("terragrunt-invalid", block.header, `Another ${block.type} block is named ${quote(block.labels.join())}.`);
+    labelled.add(address);
+    member.sections.push(readSection(block, shape.blocks?.[block.type] ?? {}, `${address}.`, report));
+    members.set(block.type, member);
+  }
+  return section;
 }
 
-const schemas = new Map<Shape, Schema>();
-
-function schemaOf(shape: Shape): Schema {
-  const known = schemas.get(shape);
-  if (known) return known;
+const schemaOf = /* @__PURE__ */ memoize((shape: Shape): Schema => {
   const labels = Object.entries(shape.blocks ?? {}).map(([type, inner]) => [type, inner.labelled ? ["name"] : []]);
-  const schema = { attributes: shape.attributes ?? [], blocks: Object.fromEntries(labels), open: true };
-  schemas.set(shape, schema);
-  return schema;
-}
+  return { attributes: shape.attributes ?? [], blocks: Object.fromEntries(labels), open: true };
+});

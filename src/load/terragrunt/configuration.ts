@@ -1,118 +1,192 @@
-import { markIf, NULL, objectValue, tupleValue, type Value } from "../../hcl/values/value.js";
-import { at, deepMerge, itemsIn } from "./settings.js";
+import { deeper, type Lead, type PathStep } from "../../hcl/trace/lead.js";
+import { LazyMap } from "../../hcl/values/lazy-map.js";
+import { NULL, objectValue, stringValue, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { memoize } from "../../util/memoize.js";
+import { type Shape, UNIT } from "./config-file.js";
+import type { FileScope } from "./file-scope.js";
+import { type Setting, withoutTypes } from "./settings.js";
 
 /** What one file sets, and how the files above it are merged into it. */
 export interface Layer {
-  /** Unknown for an included file that could not be read. */
-  readonly value: Value;
+  /** Unknown for a file that could not be read. */
+  readonly top: Setting;
   readonly isDeep: boolean;
 }
 
 /** Inputs, or blocks of one type, by name. */
-export interface Named {
-  readonly entries: ReadonlyMap<string, Value>;
-  /** Set if there may be more: the value that was not known. */
-  readonly unknown: Value | undefined;
+export interface NamedSettings {
+  readonly entries: ReadonlyMap<string, Setting>;
+  /** Set if there may be more: what was not known. */
+  readonly unknown: Setting | undefined;
 }
 
-const NAMED_IN_TERRAFORM = ["extra_arguments", "before_hook", "after_hook", "error_hook"];
+/** In a file that is read as a value, these are `""` if they are not set. */
+const EMPTY_TEXTS =
+  /^(download_dir|iam_role|iam_assume_role_session_name|iam_web_identity_token|terra\w+_(binary|constraint))$/;
 
-/** A file together with the files that it includes. The layers stay apart, so an unknown one hides only what it must. */
+/**
+ * A file together with the files that it includes. The layers stay apart, so an unknown one hides only what it must.
+ * An argument is evaluated when it is first asked for.
+ */
 export class Configuration {
+  private value: Value | undefined;
+
   constructor(
-    /** The file itself first, then its includes from the last to the first. */
+    /** The one that wins first: the autoinclude, the file itself, then its includes from the last to the first. */
     readonly layers: readonly Layer[],
+    /** Nothing if the file itself could not be read. */
+    readonly own?: FileScope,
   ) {}
 
   /** An argument, from the first layer that sets it. */
-  setting(...path: string[]): Value | undefined {
-    for (const layer of this.layers) {
-      const found = at(layer.value, ...path);
+  setting(...path: string[]): Setting | undefined {
+    for (const { top } of this.layers) {
+      const found = top.get(...path);
       if (found) return found;
     }
     return undefined;
   }
 
-  get inputs(): Named {
-    const entries = new Map<string, Value>();
-    let unknown: Value | undefined;
-    for (const { value, isDeep } of this.layers) {
-      const inputs = at(value, "inputs");
-      if (!inputs) continue;
-      if (!("entries" in inputs)) {
+  get inputs(): NamedSettings {
+    const entries = new Map<string, Setting>();
+    let unknown: Setting | undefined;
+    for (const { top, isDeep } of this.layers) {
+      const inputs = top.get("inputs");
+      const own = inputs?.entries();
+      if (inputs && !own) {
         unknown ??= inputs;
-        if (isDeep) for (const [name, upper] of entries) entries.set(name, deepMerge(inputs, upper));
-        continue;
+        if (isDeep) for (const [name, upper] of entries) entries.set(name, upper.over(inputs));
       }
-      for (const [name, lower] of inputs.entries) {
+      for (const [name, lower] of own ?? []) {
         const upper = entries.get(name);
         // An unknown layer above may have replaced this input.
-        if (!upper) entries.set(name, unknown ?? markIf(inputs.sensitive, lower));
-        else if (isDeep) entries.set(name, deepMerge(lower, upper));
+        if (!upper) entries.set(name, unknown ?? lower);
+        else if (isDeep) entries.set(name, upper.over(lower));
       }
     }
     return { entries, unknown };
   }
 
   /** The blocks of a labelled type, in the order of the files. One of the same name replaces an included one. */
-  blocks(...path: string[]): Named {
-    const entries = new Map<string, Value>();
-    let unknown: Value | undefined;
-    const mergesDeeply = new Set<string>();
-    for (const { value, isDeep } of this.layers.toReversed()) {
-      const blocks = at(value, ...path);
-      if (blocks && !("entries" in blocks)) unknown = blocks;
-      if (!blocks || !("entries" in blocks)) continue;
-      for (const [name, block] of blocks.entries) {
-        entries.set(name, mergesDeeply.has(name) ? deepMerge(entries.get(name), withoutNulls(block)) : block);
-        if (isDeep && path[0] === "dependency") mergesDeeply.add(name);
+  blocks(...path: string[]): NamedSettings {
+    const entries = new Map<string, Setting>();
+    const deep = new Map<string, Setting>();
+    let unknown: Setting | undefined;
+    for (const { top, isDeep } of this.layers.toReversed()) {
+      const blocks = top.get(...path);
+      if (blocks?.isUnknown) unknown = blocks;
+      for (const [name, own] of blocks?.entries() ?? []) {
+        const lower = deep.get(name);
+        const block = lower ? own.over(lower) : own;
+        entries.set(name, block);
+        if (lower || (isDeep && path[0] === "dependency")) deep.set(name, block);
       }
     }
     return { entries, unknown };
   }
 
-  /** The items of a list that all layers add to. */
-  joined(...path: string[]): Value[] {
-    return this.layers.toReversed().flatMap(({ value }) => itemsIn(at(value, ...path)));
+  /** The paths of `dependencies`, to which all layers add. */
+  get dependencyPaths(): Setting[] {
+    return this.layers.toReversed().flatMap(({ top }) => top.items("dependencies", "paths"));
   }
 
   /** `include_in_copy` or `exclude_from_copy`. A shallow include's `terraform` block keeps its own list. */
-  copyPatterns(name: string): readonly Value[] {
-    let patterns: readonly Value[] = [];
-    for (const { value, isDeep } of this.layers) {
-      const terraform = at(value, "terraform");
-      if (terraform) patterns = [...(isDeep ? patterns : []), ...itemsIn(at(terraform, name))];
+  copyPatterns(name: string): readonly Setting[] {
+    let patterns: readonly Setting[] = [];
+    for (const { top, isDeep } of this.layers) {
+      const terraform = top.get("terraform");
+      if (terraform) patterns = [...(isDeep ? patterns : []), ...terraform.items(name)];
     }
     return patterns;
   }
 
-  /** As `read_terragrunt_config` gives it. */
+  /** As `read_terragrunt_config` and `expose` give it to expressions, with null for an argument that is not set. */
   toValue(): Value {
-    const [own, ...included] = this.layers;
-    if (!own || included.length === 0 || !("entries" in own.value)) return own?.value ?? NULL;
-    const named = ({ entries, unknown }: Named): Value => unknown ?? objectValue(entries);
-    const merged = this.settingsBelow();
-    merged.set("locals", at(own.value, "locals") ?? NULL);
-    merged.set("inputs", named(this.inputs));
-    for (const type of ["dependency", "generate", "feature"]) merged.set(type, named(this.blocks(type)));
-    merged.set("dependencies", objectValue([["paths", tupleValue(this.joined("dependencies", "paths"))]]));
-    if (this.setting("terraform")) {
-      const terraform = this.settingsBelow("terraform");
-      for (const type of NAMED_IN_TERRAFORM) terraform.set(type, named(this.blocks("terraform", type)));
-      merged.set("terraform", objectValue(terraform));
-    }
-    return objectValue(merged);
+    this.value ??= this.makeValue();
+    return this.value;
   }
 
-  private settingsBelow(...path: string[]): Map<string, Value> {
-    const names = this.layers.flatMap(({ value }) => {
-      const block = at(value, ...path);
-      return block && "entries" in block ? [...block.entries.keys()] : [];
+  /** Where a part of `toValue` is written. */
+  leadAt(path: readonly PathStep[]): Lead | undefined {
+    const [first, ...rest] = path;
+    if (first?.key === "locals") return this.own?.localLead(rest);
+    const end = path.findIndex(({ key }) => typeof key !== "string");
+    const names = path.slice(0, end < 0 ? undefined : end).map(({ key }) => String(key));
+    const setting = this.setting(...names);
+    return setting && deeper(setting.lead, path.slice(setting.path.length));
+  }
+
+  private makeValue(): Value {
+    const { own } = this;
+    if (!own) return UNKNOWN;
+    const { locals, top } = own.config;
+    return lazyObject(["locals", ...this.namesIn(top.shape)], (name) => {
+      if (name === "locals")
+        return locals.size > 0 ? lazyObject(locals.keys(), (local) => withoutTypes(own.local(local))) : NULL;
+      if (name === "inputs")
+        return this.setting(name) ? withoutTypes(objectOf(this.inputs, ({ value }) => value)) : NULL;
+      if (name === "dependencies")
+        return objectValue([["paths", tupleValue(this.dependencyPaths.map(({ value }) => value))]]);
+      return this.memberValue(top.shape, name) ?? (EMPTY_TEXTS.test(name) ? stringValue("") : NULL);
     });
-    return new Map(names.map((name) => [name, this.setting(...path, name) ?? NULL]));
+  }
+
+  private namesIn({ attributes = [], blocks = {} }: Shape, ...path: string[]): string[] {
+    const isThere = ([type, { labelled }]: [string, Shape]): boolean => labelled || !!this.setting(...path, type);
+    return [...attributes, ...Object.entries(blocks).flatMap((entry) => (isThere(entry) ? entry[0] : []))];
+  }
+
+  private memberValue(outer: Shape, name: string, ...path: string[]): Value | undefined {
+    const shape = outer.blocks?.[name];
+    if (shape?.labelled) return objectOf(this.blocks(...path, name), (block, label) => blockValue(block, shape, label));
+    const setting = this.setting(...path, name);
+    if (!shape?.attributes || !setting) return setting?.value;
+    if (name !== "terraform") return blockValue(setting, shape);
+    return lazyObject(this.namesIn(shape, name), (inner) => this.memberValue(shape, inner, name) ?? NULL);
   }
 }
 
-function withoutNulls(block: Value): Value {
-  return "entries" in block ? objectValue([...block.entries].filter(([, item]) => item.kind !== "null")) : block;
+export function lazyObject(names: Iterable<string>, compute: (name: string) => Value): Value {
+  return objectValue(new LazyMap(new Map(Array.from(names, (name) => [name, name])), memoize(compute)));
+}
+
+function objectOf({ entries, unknown }: NamedSettings, toValue: (item: Setting, name: string) => Value): Value {
+  return unknown?.value ?? objectValue(Array.from(entries, ([name, item]) => [name, toValue(item, name)]));
+}
+
+function blockValue(block: Setting, shape: Shape, label?: string): Value {
+  const added = new Map<string, () => Value>();
+  if (label !== undefined) added.set("name", () => stringValue(label));
+  if (shape === UNIT.blocks?.feature) added.set("value", () => featureValue(block));
+  if (shape === UNIT.blocks?.dependency)
+    added.set("outputs", () => outputsOf(block) ?? NULL).set("inputs", () => UNKNOWN);
+  const names = [...(shape.attributes ?? []), ...added.keys()];
+  return lazyObject(names, (name) => added.get(name)?.() ?? block.get(name)?.value ?? NULL);
+}
+
+export function featureValue(block: Setting): Value {
+  const isOpen = !("because" in block.file) && block.file.evaluation.assumptions.ignoresDefaults;
+  return isOpen ? UNKNOWN : (block.get("default")?.value ?? NULL);
+}
+
+/** Whether Terragrunt asks for the outputs of a `dependency` block. Nothing if that is unknown. */
+export function fetchesOutputs(block: Setting): boolean | undefined {
+  const [isEnabled, skips] = [block.flag("enabled", true), block.flag("skip_outputs", false)];
+  if (isEnabled === false || skips === true) return false;
+  return isEnabled && skips === false ? true : undefined;
+}
+
+/** The mock outputs of a `dependency` block that a plan may use. */
+export function mocksOf(block: Setting): Value | undefined {
+  const commands = block.items("mock_outputs_allowed_terraform_commands").map((command) => command.text());
+  const isAllowed = commands.length === 0 || commands.includes("plan") || block.flag("enabled", true) === false;
+  if (isAllowed) return block.get("mock_outputs")?.value;
+  return commands.includes(undefined) ? UNKNOWN : undefined;
+}
+
+/** `dependency.NAME.outputs`, which a block that asks for none and has no mocks lacks. */
+export function outputsOf(block: Setting): Value | undefined {
+  if (fetchesOutputs(block) === false) return mocksOf(block);
+  const assumed = "because" in block.file ? undefined : block.file.evaluation.assumptions.outputsOf?.(block);
+  return assumed ?? UNKNOWN;
 }

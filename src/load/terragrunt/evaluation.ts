@@ -1,50 +1,51 @@
-import { resolve } from "node:path";
+import { Chain } from "../../config/scope/named-values.js";
 import { type Diagnostic, diagnostic, type Report } from "../../diagnostics/diagnostic.js";
-import type { Range } from "../../diagnostics/source.js";
+import type { Range, Source } from "../../diagnostics/source.js";
 import type { Problem } from "../../hcl/evaluation/context.js";
-import type { CallSite, Scope } from "../../hcl/evaluation/scope.js";
-import type { Refusal } from "../../hcl/functions/files.js";
-import type { Expression } from "../../hcl/syntax.js";
+import type { CallSite } from "../../hcl/evaluation/scope.js";
+import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { createBudget } from "../../hcl/values/budget.js";
-import type { Value } from "../../hcl/values/value.js";
+import { UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { childPath } from "../../util/paths.js";
-import { Confinement } from "./confinement.js";
+import { FileProblem } from "../files.js";
+import { type FilePurpose, repositoryOfUnit } from "../repository/index.js";
+import type { CommandLine } from "../working-folder.js";
+import type { Configuration } from "./configuration.js";
 import type { FileScope } from "./file-scope.js";
 import type { Reader } from "./reader.js";
-import { STACK_FOLDER, UNIT_FILES } from "./unit-folder.js";
+import { type Setting, withoutTypes } from "./settings.js";
+import type { Component } from "./stack-file.js";
+import { STACK_FOLDER } from "./unit-folder.js";
 
 /** Why a function gave no value. */
 export const FILE_IS_MISSING = "the file is missing";
 
-/** The expression that gave a value, and what its names meant. */
-export interface Origin {
-  readonly expression: Expression;
-  readonly file: FileScope;
-  /** The file's scope, or one inside it that binds further names. */
-  readonly scope: Scope;
+/** For a second evaluation of a unit or stack, which asks what would happen under other conditions. */
+export interface Assumptions {
+  /** Makes features and unset environment variables unknown. What is still known then holds in every run. */
+  readonly ignoresDefaults?: boolean;
+  /** The outputs of a `dependency` block. */
+  outputsOf?(block: Setting): Value | undefined;
 }
-
-/** Values keep their identity as they pass through names, so this leads from a setting back to where it is written. */
-export const origins = new WeakMap<Value, Origin>();
-
-/** Why a value is unknown, for those that no expression explains. */
-export const reasons = new WeakMap<Value, string>();
-
-/** The values that stand for a whole file that was not read, with the place that names it. */
-export const unreadFiles = new WeakMap<Value, Range>();
 
 /** The evaluation of one unit or stack, with all files that it includes and reads. */
 export class Evaluation {
   readonly diagnostics: Diagnostic[] = [];
   /** The real paths that the result depends on, also those where nothing was found. */
   readonly reads = new Set<string>();
-  /** What `read_terragrunt_config` has given, by path. */
-  readonly configurations = new Map<string, Value>();
+  /** What `read_terragrunt_config` has read, by path. */
+  readonly configurations = new Map<string, Configuration>();
+  readonly commands: CommandLine[] = [];
   /** The real paths of the files that it includes. */
   readonly included: string[] = [];
   readonly budget = createBudget();
-  /** The file of the unit, after those that it includes. Their features hold in every file that is read for it. */
-  ownFiles: readonly FileScope[] | undefined;
+  readonly chain = new Chain();
+  /** The Terragrunt files that were opened, but for those whose result many units share. */
+  readonly files: FileScope[] = [];
+  /** The unit's or stack's own file, with what is merged into it. */
+  configuration: Configuration | undefined;
+  /** In a stack, what `unit.NAME` and `stack.NAME` give. */
+  components: Readonly<Record<"unit" | "stack", ReadonlyMap<string, Value>>> | undefined;
   /** Set if it has asked for the folder or the features of the unit, so that no other unit can share the result. */
   usesUnit = false;
   /** Set if a file was read whose path is not known. */
@@ -53,49 +54,63 @@ export class Evaluation {
   lacksValues = false;
   /** Whether `try` or `can` is waiting to catch an error. */
   isTrying = false;
-  /** Set while expressions are evaluated a second time, to trace or explain them. */
-  private isQuiet = false;
+  /** Whether a local is waiting for the value that is being worked out. */
+  isBelowLocal = false;
+  readonly access: Omit<FileAccess, "absolute">;
+  /** False while the tracer evaluates an expression again. What functions would note then is dropped. */
+  private isEvaluating = false;
   private readonly isInStack: boolean;
 
   constructor(
     readonly reader: Reader,
     /** The folder of the unit or stack. A stack's unit is not on the disk there. */
     readonly directory: string,
-    readonly confinement = Confinement.of(reader.files, directory),
+    readonly assumptions: Assumptions = {},
+    readonly repository = repositoryOfUnit(reader.files, directory),
   ) {
+    this.access = reader.accessTo(repository);
     this.isInStack = reader.stacks.mayHold(directory);
   }
 
   /** Takes on what another evaluation has read and found, whose result this one uses. */
   absorb(other: Evaluation): void {
     for (const path of other.reads) this.reads.add(path);
-    const known = new Set(this.diagnostics);
-    for (const found of other.diagnostics) if (!known.has(found)) this.diagnostics.push(found);
+    this.note(other.diagnostics, other.commands);
     this.readsUnknown ||= other.readsUnknown;
   }
 
   readonly report: Report = (code, range, detail) => {
-    if (!this.isQuiet) this.diagnostics.push(diagnostic(code, range, detail));
+    this.diagnostics.push(diagnostic(code, range, detail));
   };
+
+  /** Takes what a function has found, or would run. */
+  note(diagnostics: readonly Diagnostic[], commands: readonly CommandLine[] = []): void {
+    if (!this.isEvaluating) return;
+    for (const found of diagnostics) if (!this.diagnostics.includes(found)) this.diagnostics.push(found);
+    for (const command of commands) if (!this.commands.includes(command)) this.commands.push(command);
+  }
 
   get lacksInput(): boolean {
     return this.diagnostics.some(({ code }) => code === "terragrunt-missing-input");
   }
 
-  quietly<T>(work: () => T): T {
-    const before = this.isQuiet;
-    this.isQuiet = true;
+  /** Evaluates a local or an argument, whose problems count whatever asks for it first. */
+  afresh<T>(isLocal: boolean, work: () => T): T {
+    const { isTrying, isEvaluating, isBelowLocal } = this;
+    this.isTrying = false;
+    this.isEvaluating = true;
+    this.isBelowLocal ||= isLocal;
     try {
       return work();
     } finally {
-      this.isQuiet = before;
+      Object.assign(this, { isTrying, isEvaluating, isBelowLocal });
     }
   }
 
-  /** Does work inside or outside of a `try`. */
-  trying<T>(isTrying: boolean, work: () => T): T {
+  /** Does the work of `try` or `can`. */
+  trying<T>(work: () => T): T {
     const before = this.isTrying;
-    this.isTrying = isTrying;
+    this.isTrying = true;
     try {
       return work();
     } finally {
@@ -115,24 +130,60 @@ export class Evaluation {
   /** What is at a path. Whether a file is there counts as read. */
   kind(path: string): "file" | "other" | undefined | Refusal {
     const stored = this.locate(path);
-    const kind = this.confinement.kind(stored);
+    const kind = this.access.kind(stored);
     if (kind === "file") this.markRead(stored);
     if (kind) return kind;
     this.reads.add(stored);
     return this.mayBeGenerated(path) && this.reader.stacks.leadsToComponent(path) ? "other" : undefined;
   }
 
-  /** The unit's file, if its folder has one. The folder's listing is at hand, and spares most look-ups. */
-  ownFile(): string | undefined {
-    const stored = this.locate(this.directory);
-    const entries = this.reader.files.listOrEmpty(stored);
-    for (const name of UNIT_FILES) {
-      const kind = entries.find((entry) => entry.name === name)?.kind;
-      const path = childPath(this.directory, name);
-      this.reads.add(childPath(stored, name));
-      if (kind === "file" || (kind === "link" && this.kind(path) === "file")) return path;
-    }
-    return undefined;
+  /** The first of these files that a folder has. The folder's listing is at hand, and spares most look-ups. */
+  fileIn(folder: string, names: readonly string[]): string | undefined {
+    const entries = this.reader.files.listOrEmpty(this.locate(folder));
+    const name = names.find((wanted) => entries.some((entry) => entry.name === wanted && entry.kind !== "directory"));
+    if (name === undefined) return undefined;
+    const path = childPath(folder, name);
+    this.reads.add(this.locate(path));
+    const isPlain = entries.some((entry) => entry.name === name && entry.kind === "file");
+    return isPlain || this.kind(path) === "file" ? path : undefined;
+  }
+
+  /** The unit or stack that a stack generates in a folder. */
+  componentAt(folder: string): Component | undefined {
+    const component = this.mayBeGenerated(folder) ? this.reader.stacks.componentAround(folder) : undefined;
+    return component?.directory === folder ? component : undefined;
+  }
+
+  /** The `values` that a stack gives a folder. */
+  valuesIn(folder: string): Value | undefined {
+    const component = this.componentAt(folder);
+    const block = component && this.reader.stacks.blockOf(component, this.assumptions);
+    const values = block?.get("values")?.value;
+    return values && withoutTypes(values);
+  }
+
+  /** Why the repository's rule for reads keeps a file closed that an expression names. */
+  withheld(path: string, purpose?: FilePurpose): FileProblem | undefined {
+    const stored = this.locate(path);
+    return this.reader.isDownloaded(stored) ? undefined : this.repository.withholds(stored, purpose);
+  }
+
+  /** The text of a file that `file` may read. */
+  textAt(path: string): Source | undefined {
+    const [stored, { files }] = [this.locate(path), this.reader];
+    if (!(this.access.read(stored) instanceof Uint8Array)) return undefined;
+    const source = files.remember(`terragrunt-text:${stored}`, () => files.source(stored, /\.tfvars\b/.test(stored)));
+    return source instanceof FileProblem ? undefined : source;
+  }
+
+  /** A file of constants, such as a tfvars file, as an object. Nothing if there is no such file. */
+  variableFile(path: string): Value | undefined {
+    const kind = this.kind(path);
+    if (kind !== "file") return typeof kind === "object" ? UNKNOWN : undefined;
+    if (this.withheld(path, path.endsWith(".hcl") ? "hcl" : "variables")) return UNKNOWN;
+    const { value, diagnostics } = this.reader.variableFile(this.locate(path));
+    this.note(diagnostics);
+    return value;
   }
 
   markRead(stored: string): void {
@@ -147,22 +198,11 @@ export class Evaluation {
     const isFailure = ([code, range, detail]: Problem): boolean =>
       Boolean(path && range && range.start >= path.start && range.end <= path.end) &&
       (code !== "unevaluated-function" || detail.includes(FILE_IS_MISSING));
-    this.readsUnknown ||= !context?.problems.some(isFailure);
-  }
-
-  /** A program is never started, but a change to a file that its command line names may change what it does. */
-  markFilesIn(words: readonly Value[], folder: string): void {
-    for (const word of words) {
-      if (word.kind !== "string") continue;
-      for (const part of word.value.split(/[\s=;"']+/)) {
-        const stored = this.locate(resolve(folder, part));
-        if (this.confinement.kind(stored) === "file") this.markRead(stored);
-      }
-    }
+    this.readsUnknown ||= this.isEvaluating && !context?.problems.some(isFailure);
   }
 
   /** Terragrunt would stop here. But a pipeline often supplies such a file, so it is no error of the configuration. */
   reportMissing(range: Range | undefined, detail: string): void {
-    this.report("terragrunt-missing-input", range, `${detail} Terragrunt cannot run without it.`);
+    this.note([diagnostic("terragrunt-missing-input", range, `${detail} Terragrunt cannot run without it.`)]);
   }
 }

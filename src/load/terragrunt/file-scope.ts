@@ -1,231 +1,257 @@
 import { join, resolve } from "node:path";
+import { circularDetail, NamedValues } from "../../config/scope/named-values.js";
 import type { Range } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
-import type { FunctionTable, Scope } from "../../hcl/evaluation/scope.js";
-import type { Expression } from "../../hcl/syntax.js";
+import type { FunctionTable } from "../../hcl/evaluation/scope.js";
+import type { Attribute, Expression } from "../../hcl/syntax.js";
+import { evaluateLead, type Lead, type PathStep, type TracedScope } from "../../hcl/trace/lead.js";
 import type { Budget } from "../../hcl/values/budget.js";
-import { ANY } from "../../hcl/values/type.js";
-import { markIf, NULL, objectValue, stringValue, UNKNOWN, unknownValue, type Value } from "../../hcl/values/value.js";
-import { addToGroup } from "../../util/groups.js";
-import { quote } from "../../util/wording.js";
-import type { ConfigFile, Section } from "./config-file.js";
-import { type Evaluation, origins, reasons } from "./evaluation.js";
+import { LazyMap } from "../../hcl/values/lazy-map.js";
+import { NULL, objectValue, partialObject, stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { type ConfigFile, type Member, membersWithin, type Section } from "./config-file.js";
+import { Configuration, featureValue, lazyObject, outputsOf } from "./configuration.js";
+import type { Evaluation } from "./evaluation.js";
 import { Functions } from "./functions.js";
-import { at, withoutTypes } from "./settings.js";
-import { readVariableFile } from "./variable-file.js";
+import { Setting, textIn } from "./settings.js";
 
 export const VALUES_FILE = "terragrunt.values.hcl";
-const MAX_LOCALS_DEPTH = 200;
-/** In a file that is read as a value, these are `""` if they are not set. */
-const EMPTY_TEXTS = [
-  "download_dir",
-  "iam_role",
-  "iam_assume_role_session_name",
-  "iam_web_identity_token",
-  "terraform_binary",
-  "terraform_version_constraint",
-  "terragrunt_version_constraint",
-];
 
 /** A file that another includes. */
 export interface Include {
   readonly label: string;
   /** Nothing if the path is unknown. */
   readonly path: string | undefined;
-  readonly isExposed: boolean;
-  readonly value: Value;
+  /** Set if it is exposed. */
+  readonly exposed: Configuration | undefined;
 }
 
-export function unknownBecause(reason: string): Value {
-  const value = unknownValue(ANY);
-  reasons.set(value, reason);
-  return value;
+/** How a file comes to be evaluated. */
+export interface FilePlace {
+  /** The folder from which the standard file functions start, which is usually the file's own. */
+  readonly folder: string;
+  /** For an included file, the folder of the file that includes it. Terragrunt's own functions start there. */
+  readonly includedFrom?: string | undefined;
+  /** The stack file whose names it uses, for an `autoinclude` block or a file that a stack includes. */
+  readonly outer?: FileScope | undefined;
 }
 
-/** Every dependency is the same here, since none is asked for its outputs. */
-const DEPENDENCY = unknownBecause("It uses the outputs of a dependency, which are in that unit's state.");
-
-/** A value that other expressions or units may give too cannot lead back to a place, so it is copied. */
-function withIdentity(value: Value): Value {
-  if (value.kind === "string") return markIf(value.sensitive, stringValue(value.value));
-  return value === UNKNOWN || value === DEPENDENCY ? unknownValue(ANY) : value;
-}
-
-/** What names and functions mean in one file, when it is read for one unit. */
-export class FileScope implements Scope {
-  readonly functions: FunctionTable;
+/** What names and functions mean in one file, when it is read for one unit. Each value is worked out on first use. */
+export class FileScope implements TracedScope {
+  readonly functions: FunctionTable = new Functions(this);
   readonly budget: Budget;
+  readonly folder: string;
+  /** All that the file sets. */
+  readonly top: Setting;
   includes: readonly Include[] = [];
-  /** The files that are merged with this one, itself among them, in the order in which they override. */
-  family: readonly FileScope[] = [this];
-  /** Set if expressions get the whole file as a value. An argument that is not set is then null, not missing. */
-  isVisible = false;
-  private readonly locals = new Map<string, Value>();
-  private readonly localsUnderWay = new Set<string>();
-  private features: Value | undefined;
+  /** This file and those that it is merged with. They share their dependencies and features. */
+  merged: Configuration;
+  /** Set if an autoinclude may replace inputs, which Terragrunt then lets fail on a missing key. */
+  isOverridden = false;
+  private readonly named: NamedValues<Value>;
+  private isInLocal = false;
 
   constructor(
     readonly evaluation: Evaluation,
     readonly config: ConfigFile,
-    /** The folder of this file, from which the standard file functions start. */
-    readonly folder: string,
-    /** For an included file, the folder of the file that includes it. Terragrunt's own functions start there. */
-    readonly includedFrom?: string,
+    readonly place: FilePlace,
   ) {
-    this.functions = new Functions(this);
     this.budget = evaluation.budget;
+    this.folder = place.folder;
+    this.named = new NamedValues(evaluation.chain);
+    this.top = new Setting(this.valueOf(config.top), this);
+    this.merged = this.alone();
+    evaluation.files.push(this);
   }
 
   /** What `get_terragrunt_dir` gives. */
   get base(): string {
-    return this.includedFrom ?? this.folder;
+    return this.place.includedFrom ?? this.folder;
   }
 
   resolve(path: string): string {
     return resolve(this.base, path);
   }
 
+  alone(): Configuration {
+    return new Configuration([{ top: this.top, isDeep: false }], this);
+  }
+
   attribute(root: string, name: string, node: Range): Value | undefined {
-    return root === "local" ? this.local(name, node) : undefined;
+    const { outer } = this.place;
+    if (root === "local" && this.config.locals.has(name)) return this.local(name, node);
+    if (root === "unit" || root === "stack")
+      return outer?.attribute(root, name, node) ?? this.evaluation.components?.[root].get(name);
+    return outer?.attribute(root, name, node);
   }
 
   variable(name: string, node: Range): Value | undefined {
+    const { outer } = this.place;
+    if (name === "dependency") return this.dependencies(node);
+    if (outer) return outer.variable(name, node);
     switch (name) {
       case "local":
-        return objectValue([...this.locals]);
+        return objectValue(new LazyMap(this.config.locals, (local) => this.local(local, node)));
       case "include":
         return this.exposedIncludes();
       case "feature":
-        return this.featureValues();
+        return this.features();
       case "values":
         return this.stackValues(node);
-      case "dependency":
-        if (this.localsUnderWay.size > 0)
-          this.evaluation.report("terragrunt-invalid", node, "A local cannot use a dependency. Use it in inputs.");
-        return DEPENDENCY;
+      case "unit":
+      case "stack":
+        return this.evaluation.components && objectValue(this.evaluation.components[name]);
       default:
         return undefined;
     }
   }
 
-  /** A value that remembers this expression. A function that tftree does not run is reported only where it matters. */
-  evaluate(expression: Expression): Value {
-    const { evaluation } = this;
-    const result = evaluation.trying(false, () =>
-      evaluate(expression, this, (code, range, detail) => {
-        if (code !== "unevaluated-function") evaluation.report(code, range, detail);
-      }),
-    );
-    return this.withOrigin(result, expression);
-  }
-
-  /** The file as an object, with its locals. Blocks are objects too, by label if they have one. */
-  toValue(): Value {
-    for (const [name, { nameRange }] of this.config.locals) this.local(name, nameRange);
-    const entries = this.entriesOf(this.config.top);
-    entries.set("locals", this.locals.size > 0 ? objectValue(this.locals) : NULL);
-    if (!this.isVisible) return objectValue(entries);
-    for (const name of ["locals", "inputs"]) entries.set(name, withoutTypes(entries.get(name) ?? NULL));
-    for (const name of EMPTY_TEXTS) entries.set(name, at(entries.get(name)) ?? stringValue(""));
-    for (const name of ["generate", "dependency"]) entries.set(name, at(entries.get(name)) ?? objectValue([]));
-    return objectValue(entries);
-  }
-
-  entriesOf({ type, label, shape, attributes, sections }: Section): Map<string, Value> {
-    const entries = new Map<string, Value>(this.isVisible ? shape.attributes?.map((name) => [name, NULL]) : []);
-    for (const { name, expression } of attributes) entries.set(name, this.evaluate(expression));
-    if (type === "dependency") entries.set("outputs", DEPENDENCY).set("inputs", DEPENDENCY);
-    if (type === "feature") entries.set("value", entries.get("default") ?? NULL);
-    if (label) entries.set("name", stringValue(label));
-    const byType = new Map<string, Section[]>();
-    for (const section of sections) addToGroup(byType, section.type, section);
-    for (const [name, group] of byType) entries.set(name, this.blocksValue(group, at(entries.get(name))));
-    return entries;
-  }
-
-  /** The blocks of one type. `argument` has the same name, as `generate` may. */
-  private blocksValue(group: readonly Section[], argument: Value | undefined): Value {
-    const blocks = new Map(argument && "entries" in argument ? argument.entries : []);
-    for (const section of group) {
-      const { type, label, header, shape } = section;
-      if (!shape.attributes) return unknownBecause(`tftree does not read the ${type} block.`);
-      if (!shape.labelled) return objectValue(this.entriesOf(section));
-      if (blocks.has(label) && ["generate", "unit", "stack"].includes(type))
-        this.evaluation.report("terragrunt-invalid", header, `Another ${type} block is named ${quote(label)}.`);
-      blocks.set(label, objectValue(this.entriesOf(section)));
-    }
-    return argument?.kind === "unknown" ? argument : objectValue(blocks);
-  }
-
-  /** An equal value that leads back to this expression, unless it already leads to an earlier one. */
-  private withOrigin(given: Value, expression: Expression): Value {
-    if (origins.has(given) || given.kind === "null" || given.kind === "bool") return given;
-    let value = withIdentity(given);
-    if (expression.kind === "object" && given.kind === "object") {
-      const entries = new Map(given.entries);
-      // Of two items with one key, the last counts.
-      for (const { key, value: inner } of expression.items.toReversed()) {
-        const name = key.kind === "key" ? key.name : "value" in key ? String(key.value) : undefined;
-        const item = name === undefined ? undefined : entries.get(name);
-        if (name !== undefined && item) entries.set(name, this.withOrigin(item, inner));
-      }
-      value = markIf(given.sensitive, objectValue(entries));
-    }
-    origins.set(value, { expression, file: this, scope: this });
-    return value;
-  }
-
-  private local(name: string, node: Range): Value | undefined {
-    const known = this.locals.get(name);
+  local(name: string, at?: Range): Value {
     const attribute = this.config.locals.get(name);
-    if (known || !attribute) return known;
-    if (this.localsUnderWay.has(name)) {
-      this.evaluation.report("terragrunt-invalid", node, `local.${name} depends on itself.`);
-      return unknownValue(ANY);
+    return attribute ? this.once(`local.${name}`, at, () => this.evaluate(attribute, true)) : UNKNOWN;
+  }
+
+  origin(node: Expression, path: readonly PathStep[]): Lead | undefined {
+    const { evaluation, includes, place } = this;
+    if (node.kind === "call") {
+      const [expression] = node.name === "read_terragrunt_config" ? node.arguments : [];
+      const written = expression && textIn(evaluateLead({ expression, scope: this }));
+      return written ? evaluation.configurations.get(this.resolve(written))?.leadAt(path) : undefined;
     }
-    if (this.localsUnderWay.size >= MAX_LOCALS_DEPTH) {
-      const detail = `More than ${MAX_LOCALS_DEPTH} locals here each wait for a later one. Put those that are used first.`;
-      this.evaluation.report("evaluation-limit", node, detail);
-      return unknownValue(ANY);
+    if (place.outer || node.kind !== "variable") return place.outer?.origin(node, path);
+    if (node.name === "local") return this.localLead(path);
+    if (node.name === "values") {
+      const values = evaluation.componentAt(this.folder)?.block.get("values");
+      return values && { ...values.lead, path };
     }
-    this.localsUnderWay.add(name);
+    const include =
+      node.name === "include" ? includes.find(({ label }) => label === "" || label === path[0]?.key) : undefined;
+    return include?.exposed?.leadAt(include.label === "" ? path : path.slice(1));
+  }
+
+  localLead([name, ...path]: readonly PathStep[]): Lead | undefined {
+    const attribute = this.config.locals.get(String(name?.key));
+    return attribute && { expression: attribute.expression, scope: this, path };
+  }
+
+  /** A block as an object. Blocks in it are objects too, by label if they have one. */
+  valueOf({ members }: Section): Value {
+    return objectValue(new LazyMap(members, (name) => this.member(members.get(name) as Member)));
+  }
+
+  /** Evaluates the locals and arguments that `isWanted` takes. Terragrunt evaluates all, so even an unused one can fail. */
+  evaluateEach(isWanted: (attribute: Attribute) => boolean = () => true): void {
+    for (const [name, local] of this.config.locals) if (isWanted(local)) this.local(name);
+    for (const member of membersWithin(this.config.top))
+      if (member.attribute && isWanted(member.attribute)) this.member(member);
+  }
+
+  /** The innermost block on a path of names, and the argument that the path goes on to. */
+  placeOf(path: Setting["path"]): { section: Section; attribute?: Attribute | undefined; rest: Setting["path"] } {
+    let section = this.config.top;
+    for (let index = 0; index < path.length; index++) {
+      const [name, label] = [String(path[index]), path[index + 1]];
+      const member = section.members.get(name);
+      const sections = name === "include" ? this.config.includes : (member?.sections ?? []);
+      const inner =
+        sections.findLast((block) => block.label === label) ?? (member?.attribute ? undefined : sections[0]);
+      if (!inner) return { section, attribute: member?.attribute, rest: path.slice(index + 1) };
+      section = inner;
+      if (inner.label === label) index++;
+    }
+    return { section, rest: [] };
+  }
+
+  private once(address: string, at: Range | undefined, compute: () => Value): Value {
+    return this.named.get(address, compute, () => {
+      this.evaluation.report("circular-reference", at, circularDetail(address));
+      return UNKNOWN;
+    });
+  }
+
+  private member({ address, attribute, sections }: Member): Value {
+    return this.once(address, attribute?.nameRange, () => {
+      const argument = attribute ? this.evaluate(attribute, false) : NULL;
+      const [first] = sections;
+      if (!first || argument.kind === "unknown") return argument;
+      if (!first.shape.attributes) return UNKNOWN;
+      if (!first.shape.labelled) return this.valueOf(first);
+      const blocks = sections.map((section) => [section.label, this.valueOf(section)] as const);
+      return objectValue([...("entries" in argument ? argument.entries : []), ...blocks]);
+    });
+  }
+
+  /** A function that tftree does not run is reported only where an answer needs its result. */
+  private evaluate({ name, expression }: Attribute, isLocal: boolean): Value {
+    const { evaluation, isInLocal } = this;
+    const mayLackKeys = this.isOverridden && name === "inputs" && !isLocal;
+    this.isInLocal = isLocal;
     try {
-      this.locals.set(name, this.evaluate(attribute.expression));
+      return evaluation.afresh(isLocal, () =>
+        evaluate(expression, this, (code, range, detail) => {
+          if (code !== "unevaluated-function" && !(mayLackKeys && code === "invalid-index"))
+            evaluation.report(code, range, detail);
+        }),
+      );
     } finally {
-      this.localsUnderWay.delete(name);
+      this.isInLocal = isInLocal;
     }
-    return this.locals.get(name);
+  }
+
+  private dependencies(node: Range): Value {
+    const { evaluation } = this;
+    if (this.isInLocal)
+      evaluation.report("terragrunt-invalid", node, "A local cannot use a dependency. Use it in inputs.");
+    // A local may take a whole exposed file. Its inputs must not lead back to that local through a dependency block.
+    if (evaluation.isBelowLocal) return UNKNOWN;
+    return this.once("dependency.*", node, () => {
+      const { entries, unknown } = this.merged.blocks("dependency");
+      const byName = new LazyMap(entries, (name) => {
+        const outputs = outputsOf(entries.get(name) as Setting);
+        return objectValue(
+          outputs
+            ? [
+                ["inputs", UNKNOWN],
+                ["outputs", outputs],
+              ]
+            : [["inputs", UNKNOWN]],
+        );
+      });
+      // Some releases let a file that is read, or included without merging, use the dependencies of the unit.
+      return unknown || this.merged !== evaluation.configuration ? partialObject(byName) : objectValue(byName);
+    });
   }
 
   private exposedIncludes(): Value {
-    const exposed = this.includes.filter(({ isExposed }) => isExposed);
-    const [only] = exposed;
-    if (only?.label === "" && this.includes.length === 1) return only.value;
-    return objectValue(exposed.map(({ label, value }) => [label, value]));
+    return this.once("include.*", undefined, () => {
+      const exposed = this.includes.flatMap(({ label, exposed }) =>
+        exposed ? [[label, exposed.toValue()] as const] : [],
+      );
+      const [only] = exposed;
+      return only?.[0] === "" && this.includes.length === 1 ? only[1] : objectValue(exposed);
+    });
   }
 
-  private featureValues(): Value {
-    const { evaluation } = this;
+  /** The unit's features hold in every file that is read for it. */
+  private features(): Value {
+    const { evaluation, merged } = this;
     evaluation.usesUnit = true;
-    if (this.features) return this.features;
-    // A default that uses a feature finds none, and so cannot loop.
-    this.features = objectValue([]);
-    const features = new Map<string, Value>();
-    for (const file of new Set([...this.family, ...(evaluation.ownFiles ?? [])])) {
-      for (const section of file.config.top.sections)
-        if (section.type === "feature") features.set(section.label, objectValue(file.entriesOf(section)));
-    }
-    this.features = objectValue(features);
-    return this.features;
+    const blocks = new Map(
+      [merged, evaluation.configuration ?? merged].flatMap((all) => [...all.blocks("feature").entries]),
+    );
+    return lazyObject(blocks.keys(), (name) =>
+      objectValue([
+        ["name", stringValue(name)],
+        ["value", featureValue(blocks.get(name) as Setting)],
+      ]),
+    );
   }
 
   private stackValues(node: Range): Value | undefined {
     const { evaluation, folder } = this;
-    const path = join(folder, VALUES_FILE);
-    const values = evaluation.reader.stacks.valuesOf(folder) ?? readVariableFile(evaluation, path);
+    const values = evaluation.valuesIn(folder) ?? evaluation.variableFile(join(folder, VALUES_FILE));
     if (values || evaluation.isTrying) return values;
     evaluation.lacksValues = true;
     evaluation.reportMissing(node, `No stack gives this unit values, and it has no ${VALUES_FILE}.`);
-    return unknownBecause("It uses values, which only a stack gives.");
+    return UNKNOWN;
   }
 }

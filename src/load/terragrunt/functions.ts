@@ -1,18 +1,118 @@
+import { resolve } from "node:path";
+import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { giveUp } from "../../hcl/evaluation/call.js";
 import type { FunctionDefinition, FunctionTable } from "../../hcl/evaluation/scope.js";
 import { define } from "../../hcl/functions/define.js";
+import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
+import { functionLibrary } from "../../hcl/functions/index.js";
+import type { CallExpression } from "../../hcl/syntax.js";
 import { ANY } from "../../hcl/values/type.js";
+import { isKnown, type Value } from "../../hcl/values/value.js";
+import { byKey, memoize } from "../../util/memoize.js";
+import { displayPath, withSlashes } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
+import { FILE_IS_MISSING } from "./evaluation.js";
 import type { FileScope } from "./file-scope.js";
 import { OWN_FUNCTIONS } from "./own-functions.js";
 import { PATH_FUNCTIONS } from "./path-functions.js";
+
+/** Terragrunt has the standard functions of Terraform 0.15.3. These came later. */
+const TOO_NEW = [
+  "base64gunzip",
+  "cidrcontains",
+  "convert",
+  "ephemeralasnull",
+  "issensitive",
+  "plantimestamp",
+  "templatestring",
+  "urldecode",
+];
+const READS_FILES = /^(file|templatefile$|abspath$)/;
+const DECODES = ["jsondecode", "yamldecode"];
+
+/** The engine's functions. All files of a loader share them, since building them takes longer than reading a unit. */
+export class StandardFunctions implements FileAccess {
+  private readonly library: FunctionTable = functionLibrary({ lacks: TOO_NEW, strictTemplates: true, files: this });
+  /** Units decode the same few files again and again. */
+  private readonly decoded = memoize(byKey<Value>);
+  /** The call of a file function that is under way. */
+  private call: { readonly file: FileScope; readonly node: CallExpression | undefined } | undefined;
+
+  keys(): Iterable<string> {
+    return this.library.keys();
+  }
+
+  /** The function as one file sees it. */
+  get(name: string, file: FileScope): FunctionDefinition | undefined {
+    const definition = name.includes("::") ? undefined : this.library.get(name);
+    if (!definition) return undefined;
+    if (READS_FILES.test(name)) return this.readingFiles(name, definition, file);
+    if (name === "try" || name === "can")
+      return { ...definition, call: (args, site) => file.evaluation.trying(() => definition.call(args, site)) };
+    if (!DECODES.includes(name)) return definition;
+    const keyOf = ([text]: readonly Value[]): string => `${name}:${text?.kind === "string" ? text.value : ""}`;
+    return { ...definition, call: (args, site) => this.decoded(keyOf(args), () => definition.call(args, site)) };
+  }
+
+  private readingFiles(name: string, definition: FunctionDefinition, file: FileScope): FunctionDefinition {
+    const { evaluation, folder } = file;
+    return {
+      ...definition,
+      unknowns: "anywhere",
+      call: (args, site) => {
+        const [path, variables] = args;
+        const paths = name === "templatefile" ? args.slice(0, 1) : args;
+        if (!paths.every(isKnown) && name !== "abspath") evaluation.markUnknownRead(site);
+        // A template is read even if its variables are unknown.
+        else if (variables?.kind === "unknown" && path?.kind === "string") evaluation.kind(resolve(folder, path.value));
+        if (args.some(({ kind }) => kind === "unknown")) giveUp("an argument is unknown");
+        // Finding a path may expand a stack, which makes calls of its own.
+        const outer = this.call;
+        this.call = { file, node: site.node };
+        try {
+          return definition.call(args, site);
+        } finally {
+          this.call = outer;
+        }
+      },
+    };
+  }
+
+  private get file(): FileScope {
+    return this.call?.file ?? giveUp("files are not read here");
+  }
+
+  absolute(path: string): string {
+    return withSlashes(resolve(this.file.folder, path));
+  }
+
+  kind(path: string): ReturnType<FileAccess["kind"]> {
+    return this.file.evaluation.kind(resolve(this.file.folder, path));
+  }
+
+  read(path: string): Uint8Array | undefined | Refusal {
+    const { evaluation, folder } = this.file;
+    const stored = evaluation.locate(resolve(folder, path));
+    if (this.kind(path) !== undefined || evaluation.isTrying) return evaluation.access.read(stored);
+    evaluation.reportMissing(this.call?.node, `There is no file ${displayPath(stored)}.`);
+    return { refused: FILE_IS_MISSING };
+  }
+
+  list(path: string, depth: number): readonly string[] | Refusal {
+    const { evaluation, folder } = this.file;
+    const stored = evaluation.locate(resolve(folder, path));
+    const found = evaluation.access.list(stored, depth);
+    if (!("refused" in found)) evaluation.markRead(stored);
+    return found;
+  }
+}
 
 /** Makes a function for the file that calls it. */
 export type Definitions = Readonly<Record<string, (file: FileScope) => FunctionDefinition>>;
 
 /** All functions that a Terragrunt file may call. Each is made when it is asked for. */
 export class Functions implements FunctionTable {
-  constructor(private readonly file: FileScope) {}
+  constructor(readonly file: FileScope) {}
 
   get(name: string): FunctionDefinition {
     const { file } = this;
@@ -34,7 +134,7 @@ function unsupported({ evaluation }: FileScope, name: string): FunctionDefinitio
     ANY,
     (_, { node }) => {
       const detail = `The result of the function ${quote(name)} is missing from this answer.`;
-      evaluation.report("terragrunt-unsupported", node, detail);
+      evaluation.note([diagnostic("terragrunt-unsupported", node, detail)]);
       return giveUp("tftree does not know this function");
     },
     { rest: ANY, unknowns: "anywhere", nullableFrom: 0 },

@@ -1,11 +1,11 @@
+// Makes generated text with unknown parts readable. The smallest expression around a hole becomes unknown. Where the
+// loader needs a constant, as for a provider's alias, the whole item is left out and the module is incomplete.
 import { type Range, Source, textOf } from "../../diagnostics/source.js";
 import { childrenOf } from "../../hcl/children.js";
 import { parseNative } from "../../hcl/parse.js";
 import type { Attribute, Block, Body, Expression } from "../../hcl/syntax.js";
-import { computed, joinedText, type Replacement, replace, type Segment } from "./segments.js";
-
-/** What the parser reads as an unknown value, in generated text. */
-const UNKNOWN_EXPRESSION = "\ufffc";
+import { isKnown, objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
+import { HOLE, type Stretch } from "./generated-text.js";
 
 /** Arguments that the loader needs, by the type of their block. Without one, the whole block would mislead. */
 const NEEDED_ARGUMENTS = new Map([
@@ -19,78 +19,70 @@ const NEEDED_ARGUMENTS = new Map([
 /** The blocks inside `terraform` that only the backend reads. */
 const BACKEND_BLOCKS = ["backend", "cloud", "encryption", "provider_meta"];
 
-/** Generated text that the parser can read. */
-export interface Mended {
-  readonly segments: readonly Segment[];
-  /** The unknown segments that may hide blocks, providers or constraints. */
-  readonly needed: readonly Segment[];
-}
-
 interface Hole {
-  readonly segment: Segment;
+  readonly stretch: Stretch;
   readonly offset: number;
   /** Whether it stands for whole lines. */
   readonly isLines: boolean;
 }
 
-/**
- * Makes text with unknown segments readable. It is parsed once with a word or a line end in each hole. Then the
- * smallest expression around a hole becomes unknown or, where the loader needs a constant, its item is left out.
- */
-export function mendHoles(given: readonly Segment[]): Mended {
-  if (given.every(({ kind }) => kind !== "unknown")) return { segments: given, needed: [] };
-  const { segments, holes } = withPlaceholders(given);
+type Extent = Omit<Range, "source">;
+
+/** Mends text in native syntax without moving any of it. `needed` may hide blocks, providers or constraints. */
+export function mendText(text: string, stretches: readonly Stretch[]): { text: string; needed: Stretch[] } {
+  const holes = stretches.flatMap((stretch) => (stretch.kind === "unknown" ? holesIn(text, stretch) : []));
+  if (holes.length === 0) return { text, needed: [] };
+  const mender = new Mender(text, holes);
   const errors: Range[] = [];
-  const body = parseNative(new Source("", joinedText(segments)), (_, range) => range && errors.push(range));
-  const mender = new Mender(holes);
-  if (errors.length > 0) mender.dropBroken(body, errors);
+  const body = parseNative(new Source("", mender.text), (_, range) => range && errors.push(range));
   mender.mendFile(body);
-  return { segments: replace(segments, mender.replacements), needed: [...mender.needed] };
+  if (errors.length > 0) mender.dropBroken(body, errors);
+  return { text: mender.text, needed: [...mender.needed] };
 }
 
-function withPlaceholders(given: readonly Segment[]): { segments: Segment[]; holes: Hole[] } {
-  const text = joinedText(given);
-  const holes: Hole[] = [];
-  let offset = 0;
-  const segments = given.map((segment) => {
-    if (segment.kind !== "unknown") {
-      offset += segment.text.length;
-      return segment;
-    }
-    const isDirective = segment.unknown?.expression.kind.startsWith("template-") ?? false;
-    const isLines = isAloneOnLine(text, offset) || (isDirective && textOf(segment.origin).includes("\n"));
-    holes.push({ segment, offset: offset + holes.length, isLines });
-    return { ...segment, text: isLines ? "\n" : "_" };
+function holesIn(text: string, stretch: Stretch): Hole[] {
+  const isDirective = stretch.lead?.expression.kind.startsWith("template-") && textOf(stretch.origin).includes("\n");
+  return Array.from(text.slice(stretch.start, stretch.end).matchAll(new RegExp(HOLE, "g")), ({ index }) => {
+    const offset = stretch.start + index;
+    return { stretch, offset, isLines: isDirective || isAloneOnLine(text, offset) };
   });
-  return { segments, holes };
 }
 
 function isAloneOnLine(text: string, offset: number): boolean {
-  const isBlankTowards = (step: number, from: number): boolean => {
-    let at = from;
-    while (text[at] === " " || text[at] === "\t" || text[at] === "\r") at += step;
+  const isBlankTowards = (step: number): boolean => {
+    let at = offset + step;
+    while (at >= 0 && at < text.length && ` \t\r${HOLE}`.includes(text.charAt(at))) at += step;
     return text[at] === undefined || text[at] === "\n";
   };
-  return isBlankTowards(-1, offset - 1) && isBlankTowards(1, offset);
+  return isBlankTowards(-1) && isBlankTowards(1);
 }
 
 class Mender {
-  readonly replacements: Replacement[] = [];
-  readonly needed = new Set<Segment>();
+  readonly needed = new Set<Stretch>();
+  private readonly characters: string[];
 
-  constructor(private readonly holes: readonly Hole[]) {}
+  /** The text is first parsed with a word or a line end in each hole. */
+  constructor(
+    text: string,
+    private readonly holes: readonly Hole[],
+  ) {
+    this.characters = text.split("");
+    for (const { offset, isLines } of holes) this.characters[offset] = isLines ? "\n" : "_";
+  }
+
+  get text(): string {
+    return this.characters.join("");
+  }
 
   /** A hole may be why the text does not parse, so that is no error. Only the blocks that do parse are kept. */
   dropBroken(body: Body, errors: readonly Range[]): void {
     const isWhole = (block: Block): boolean => errors.every(({ start }) => start < block.start || start > block.end);
     let start = 0;
     for (const block of [...body.blocks.filter(isWhole), { start: body.end, end: body.end }]) {
-      const [first] = this.holes;
-      if (first && start < block.start)
-        this.replacements.push({ start, end: block.start, by: computed("\n", first.segment.origin) });
+      this.characters.fill("\n", start, block.start);
       start = block.end;
     }
-    for (const { segment } of this.holes) this.needed.add(segment);
+    this.need(this.holes);
   }
 
   mendFile(body: Body): void {
@@ -108,7 +100,7 @@ class Mender {
   }
 
   private mendProvider(body: Body): void {
-    const mayName = ({ segment }: Hole): boolean => /\b(alias|version)\s*=/.test(textOf(segment.origin));
+    const mayName = ({ stretch }: Hole): boolean => /\b(alias|version)\s*=/.test(textOf(stretch.origin));
     this.need(this.linesAmongItems(body).filter(mayName));
     this.mendBody(body, false);
   }
@@ -121,7 +113,7 @@ class Mender {
         this.need(this.linesAmongItems(block.body));
         for (const attribute of block.body.attributes) this.mendRequirement(attribute);
       } else if (!BACKEND_BLOCKS.includes(block.type)) this.drop(block, this.within(block));
-      else if (this.within(block.header).length > 0) this.replaceBy(block, undefined);
+      else if (this.within(block.header).length > 0) this.blank(block);
       else this.mendBody(block.body, false);
     }
   }
@@ -143,22 +135,21 @@ class Mender {
     for (const attribute of body.attributes) {
       if (this.within(attribute.nameRange).length === 0) this.mendExpression(attribute.expression);
       else if (needsItems) this.drop(attribute, this.within(attribute.nameRange));
-      else this.replaceBy(attribute, undefined);
+      else this.blank(attribute);
     }
     for (const block of body.blocks) this.mendBody(block.body, needsItems);
   }
 
   private mendExpression(node: Expression): void {
     const holes = this.within(node);
-    const [first] = holes;
-    if (!first) return;
+    if (holes.length === 0) return;
     const parts =
       node.kind === "tuple" ? childrenOf(node) : node.kind === "object" ? node.items.map(({ value }) => value) : [];
     // A hole that is a whole item of a list may stand for any number of them.
     const isInOneValue = (part: Expression): boolean => node.kind === "object" || part.kind !== "variable";
     const inParts = parts.filter(isInOneValue).reduce((count, part) => count + this.within(part).length, 0);
     if (inParts === holes.length) for (const part of parts) this.mendExpression(part);
-    else this.replaceBy(node, { ...first.segment, text: UNKNOWN_EXPRESSION });
+    else this.blank(node, HOLE);
   }
 
   private linesAmongItems(body: Body): Hole[] {
@@ -167,16 +158,16 @@ class Mender {
   }
 
   private need(holes: readonly Hole[]): void {
-    for (const { segment } of holes) this.needed.add(segment);
+    for (const { stretch } of holes) this.needed.add(stretch);
   }
 
-  private drop(item: Omit<Range, "source">, holes: readonly Hole[]): void {
-    if (holes.length > 0) this.replaceBy(item, undefined);
+  private drop(item: Extent, holes: readonly Hole[]): void {
+    if (holes.length > 0) this.blank(item);
     this.need(holes);
   }
 
-  private replaceBy({ start, end }: Omit<Range, "source">, by: Segment | undefined): void {
-    this.replacements.push({ start, end, by });
+  private blank({ start, end }: Extent, first = " "): void {
+    this.characters.fill(" ", start, end)[start] = first;
   }
 
   private within({ start, end }: Range): Hole[] {
@@ -192,4 +183,35 @@ class Mender {
     }
     return low;
   }
+}
+
+/** How many names lead to a block in JSON syntax, with its type: three for `resource.aws_vpc.main`. */
+const BLOCK_DEPTHS: Readonly<Record<string, number>> = { locals: 1, terraform: 1, resource: 3, data: 3, ephemeral: 3 };
+/** In JSON these look like arguments, but cannot be unknown. */
+const NESTED_BLOCKS = ["lifecycle", "dynamic", "provisioner", "connection", "validation", "depends_on"];
+
+/** Mends a document in JSON syntax. `isWhole` is false if something was left out. */
+export function mendJson(document: Value, isVariableFile: boolean): { document: Value | undefined; isWhole: boolean } {
+  let isWhole = true;
+  const mayBeUnknown = ([type = "", ...names]: readonly string[]): boolean => {
+    if (isVariableFile) return type !== "";
+    if (type === "terraform") return BACKEND_BLOCKS.includes(names[0] ?? "") && names.length > 2;
+    return names.length >= (BLOCK_DEPTHS[type] ?? 2);
+  };
+  const mend = (value: Value, path: readonly string[]): Value | undefined => {
+    if (isKnown(value)) return value;
+    if ("items" in value) return tupleValue(value.items.flatMap((item) => mend(item, path) ?? []));
+    const [type = ""] = path;
+    const isBlock = !isVariableFile && type !== "locals" && path.length === (BLOCK_DEPTHS[type] ?? 2);
+    const needed = isBlock ? [...(NEEDED_ARGUMENTS.get(type) ?? []), ...NESTED_BLOCKS] : [];
+    if ("entries" in value && needed.every((name) => isKnown(value.entries.get(name) ?? stringValue("")))) {
+      const entries = Array.from(value.entries, ([name, item]) => [name, mend(item, [...path, name])] as const);
+      const kept = entries.flatMap(([name, item]) => (item ? [[name, item] as const] : []));
+      return kept.length > 0 ? objectValue(kept) : undefined;
+    }
+    if (mayBeUnknown(path)) return stringValue(HOLE);
+    isWhole = false;
+    return undefined;
+  };
+  return { document: mend(document, []), isWhole };
 }

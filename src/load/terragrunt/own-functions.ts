@@ -2,9 +2,10 @@ import { fail, giveUp } from "../../hcl/evaluation/call.js";
 import type { FunctionDefinition } from "../../hcl/evaluation/scope.js";
 import { define, onText, STRINGS, stringList } from "../../hcl/functions/define.js";
 import { ANY, BOOL, STRING } from "../../hcl/values/type.js";
-import { objectValue, stringValue, type Value } from "../../hcl/values/value.js";
+import { objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
 import { Problem } from "../../util/problem.js";
 import { Constraints } from "../../versions/constraints.js";
+import { meetsTerm } from "../../versions/term.js";
 import { parseVersion } from "../../versions/version.js";
 import type { FileScope } from "./file-scope.js";
 import type { Definitions } from "./functions.js";
@@ -60,17 +61,20 @@ function getEnv({ evaluation }: FileScope, name: Value, fallback: Value | undefi
     if (options.allowedEnv?.includes(name.value)) return stringValue(text);
     giveUp(`${name.value} is set, but tftree reads it only if you pass --env ${name.value}`);
   }
+  if (evaluation.assumptions.ignoresDefaults) giveUp(`${name.value} may be set`);
   if (fallback) return fallback;
   return evaluation.isTrying
     ? fail("the variable is not set")
     : giveUp(`${name.value} is not set. Set it, and pass --env ${name.value}`);
 }
 
+/** Unlike `required_version`, it does not take a prerelease for the release that it leads to. */
 function constraintCheck(versionText: string, constraintText: string): boolean {
-  const version = parseVersion(versionText, "core");
-  const constraints = Constraints.parse(constraintText, "core");
+  const version = parseVersion(versionText, "module");
+  const constraints = Constraints.parse(constraintText, "module");
   if (version instanceof Problem) fail("this is not a version", 0);
-  return constraints instanceof Problem ? fail("this is not a version constraint", 1) : constraints.allows(version);
+  if (constraints instanceof Problem) fail("this is not a version constraint", 1);
+  return constraints.terms.every((term) => meetsTerm(version, term));
 }
 
 const ASKS_AWS = unknowable("tftree never calls a cloud");
@@ -88,8 +92,8 @@ export const OWN_FUNCTIONS: Definitions = {
     define(
       [STRING],
       STRING,
-      (words) => {
-        file.evaluation.markFilesIn(words, file.base);
+      (words, { node }) => {
+        file.evaluation.note([], [{ words: tupleValue(words), directory: file.base, range: node }]);
         return giveUp("tftree never starts a program");
       },
       { rest: STRING, unknowns: "anywhere" },

@@ -1,4 +1,4 @@
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative } from "node:path";
 import picomatch from "picomatch";
 import type { Range } from "../../diagnostics/source.js";
 import { fail, giveUp } from "../../hcl/evaluation/call.js";
@@ -6,19 +6,18 @@ import type { FunctionDefinition } from "../../hcl/evaluation/scope.js";
 import { define, stringList } from "../../hcl/functions/define.js";
 import { ANY, STRING, type Type } from "../../hcl/values/type.js";
 import { type StringValue, stringValue, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { displayPath, isWithin } from "../../util/paths.js";
+import { displayPath, isWithin, withSlashes } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
+import type { Configuration } from "./configuration.js";
 import { Evaluation, FILE_IS_MISSING } from "./evaluation.js";
 import type { FileScope } from "./file-scope.js";
 import { VALUES_FILE } from "./file-scope.js";
 import type { Definitions } from "./functions.js";
 import { readConfiguration, unitFileIn } from "./read-configuration.js";
-import { readVariableFile } from "./variable-file.js";
 
 /** How many files may be reading one another at once. */
 const MAX_NESTED_READS = 100;
 
-const withSlashes = (path: string): Value => stringValue(path.replaceAll(sep, "/"));
 const way = (from: string, to: string): string => relative(from, to) || ".";
 
 /** A function of any number of strings that gives a path. */
@@ -27,16 +26,11 @@ function givesPath(work: (file: FileScope, args: string[]) => string): (file: Fi
     define(
       [],
       STRING,
-      (args: StringValue[]) =>
-        withSlashes(
-          work(
-            file,
-            args.map(({ value }) => value),
-          ),
-        ),
-      {
-        rest: STRING,
+      (args: StringValue[]) => {
+        const texts = args.map(({ value }) => value);
+        return stringValue(withSlashes(work(file, texts)));
       },
+      { rest: STRING },
     );
 }
 
@@ -65,14 +59,14 @@ function missing({ evaluation }: FileScope, node: Range | undefined, detail: str
   return giveUp(FILE_IS_MISSING);
 }
 
-function repository({ evaluation }: FileScope): string {
-  const { top, isRepository } = evaluation.confinement;
-  return isRepository ? top : giveUp("this folder is in no Git repository");
+function repositoryTop({ evaluation }: FileScope): string {
+  const { top, isGit } = evaluation.repository;
+  return isGit ? top : giveUp("this folder is in no Git repository");
 }
 
 /** The folder of the included file that a function means. With several includes, it must name one. */
 function includedFolder(file: FileScope, [label]: string[]): string {
-  if (file.includedFrom !== undefined || file.includes.length === 0) return file.folder;
+  if (file.place.includedFrom !== undefined || file.includes.length === 0) return file.folder;
   const include = file.includes.length === 1 ? file.includes[0] : file.includes.find((item) => item.label === label);
   if (!include) fail("with several includes, it needs the name of one");
   return dirname(include.path ?? giveUp("the path of the include is unknown"));
@@ -85,13 +79,13 @@ function findInParentFolders(
   node: Range | undefined,
 ): Value {
   const { evaluation } = file;
-  const { top } = evaluation.confinement;
+  const { top } = evaluation.repository;
   for (let folder = file.base; folder !== top && isWithin(folder, top); ) {
     folder = dirname(folder);
     const path = name ? join(folder, name) : unitFileIn(evaluation, folder);
     const kind = path && isWithin(path, top) ? evaluation.kind(path) : undefined;
     if (typeof kind === "object") giveUp(kind.refused);
-    if (path && kind) return withSlashes(path);
+    if (path && kind) return stringValue(withSlashes(path));
   }
   return fallback ?? missing(file, node, `No folder above the unit has ${quote(name || "terragrunt.hcl")}.`);
 }
@@ -108,38 +102,50 @@ function readTerragruntConfig(
   if (typeof kind === "object") giveUp(kind.refused);
   const path = kind === "other" ? unitFileIn(evaluation, named) : kind && named;
   if (!path) return fallback ?? missing(file, node, `There is no file ${displayPath(evaluation.locate(named))}.`);
-  if (path.endsWith(VALUES_FILE)) return readVariableFile(evaluation, path) ?? UNKNOWN;
-  const value = evaluation.configurations.get(path) ?? evaluateOnce(evaluation, path);
-  evaluation.configurations.set(path, value);
-  return value;
+  if (path.endsWith(VALUES_FILE)) return evaluation.variableFile(path) ?? UNKNOWN;
+  const withheld = evaluation.configurations.has(path) ? undefined : evaluation.withheld(path, "hcl");
+  if (withheld) giveUp(withheld.message.slice(0, -1));
+  const configuration = evaluation.configurations.get(path) ?? evaluateOnce(evaluation, path);
+  evaluation.configurations.set(path, configuration);
+  return configuration.toValue();
 }
 
 /** Most such files give the same to every unit, and are evaluated for the first alone. */
-function evaluateOnce(evaluation: Evaluation, path: string): Value {
-  const { reader, confinement } = evaluation;
+function evaluateOnce(evaluation: Evaluation, path: string): Configuration {
+  const { reader, repository } = evaluation;
   const { readsUnderWay } = reader;
   if (readsUnderWay.has(path)) fail("the file reads itself");
   if (readsUnderWay.size >= MAX_NESTED_READS) giveUp(`more than ${MAX_NESTED_READS} files read one another`);
   readsUnderWay.add(path);
   try {
-    const shared = reader.files.remember(`terragrunt-read:${confinement.top}:${path}`, () => {
-      const own = new Evaluation(reader, dirname(path), confinement);
-      return { own, value: readConfiguration(own, path, true).toValue() };
+    if (evaluation.assumptions.ignoresDefaults) return evaluateWhole(evaluation, path);
+    const shared = reader.files.remember(`terragrunt-read:${repository.top}:${path}`, () => {
+      const own = new Evaluation(reader, dirname(path), {}, repository);
+      return { own, configuration: evaluateWhole(own, path) };
     });
-    if (shared.own.usesUnit) return readConfiguration(evaluation, path, true).toValue();
+    if (shared.own.usesUnit) return evaluateWhole(evaluation, path);
     evaluation.absorb(shared.own);
-    return shared.value;
+    return shared.configuration;
   } finally {
     readsUnderWay.delete(path);
   }
 }
 
+function evaluateWhole(evaluation: Evaluation, path: string): Configuration {
+  const opened = evaluation.files.length;
+  const configuration = readConfiguration(evaluation, path);
+  for (const file of evaluation.files.slice(opened)) file.evaluateEach();
+  // The unit comes after the dependencies of a file that it reads.
+  if (configuration.blocks("dependency").entries.size > 0) evaluation.usesUnit = true;
+  return configuration;
+}
+
 function markGlobAsRead(file: FileScope, glob: string): Value {
   const { evaluation } = file;
-  const pattern = picomatch.scan(file.resolve(glob).replaceAll(sep, "/"));
+  const pattern = picomatch.scan(withSlashes(file.resolve(glob)));
   const stored = evaluation.locate(pattern.base);
   if (!pattern.isGlob) return stringList(evaluation.kind(pattern.base) === "file" ? [pattern.base] : []);
-  const names = evaluation.confinement.list(stored, Infinity);
+  const names = evaluation.access.list(stored, Infinity);
   if ("refused" in names) giveUp(names.refused);
   evaluation.markRead(stored);
   const matches = picomatch(pattern.glob, { dot: true });
@@ -156,9 +162,9 @@ export const PATH_FUNCTIONS: Definitions = {
   get_parent_terragrunt_dir: givesPath(includedFolder),
   path_relative_to_include: givesPath((file, args) => way(includedFolder(file, args), file.base)),
   path_relative_from_include: givesPath((file, args) => way(file.base, includedFolder(file, args))),
-  get_repo_root: givesPath(repository),
-  get_path_from_repo_root: givesPath((file) => way(repository(file), file.base)),
-  get_path_to_repo_root: givesPath((file) => way(file.base, repository(file))),
+  get_repo_root: givesPath(repositoryTop),
+  get_path_from_repo_root: givesPath((file) => way(repositoryTop(file), file.base)),
+  get_path_to_repo_root: givesPath((file) => way(file.base, repositoryTop(file))),
 
   find_in_parent_folders: (file) =>
     define(
@@ -172,7 +178,7 @@ export const PATH_FUNCTIONS: Definitions = {
   read_terragrunt_config: readsPath(ANY, readTerragruntConfig),
 
   read_tfvars_file: readsPath(STRING, (file, path, node) => {
-    const value = readVariableFile(file.evaluation, file.resolve(path));
+    const value = file.evaluation.variableFile(file.resolve(path));
     if (!value) return missing(file, node, `There is no file ${displayPath(file.resolve(path))}.`);
     return value.kind === "unknown" ? giveUp("the file cannot be read") : stringValue(toJsonText(value));
   }),

@@ -1,14 +1,20 @@
 import { basename, dirname } from "node:path";
+import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
+import { evaluate } from "../../hcl/evaluation/evaluate.js";
+import type { FileAccess } from "../../hcl/functions/files.js";
+import { objectValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
+import { readTfvars } from "../deployments/variable-file.js";
 import { FileProblem, type Files } from "../files.js";
 import { isEncrypted } from "../git-crypt.js";
 import type { Loader } from "../loader.js";
+import { fileAccessIn, type Repository } from "../repository/index.js";
 import { type ConfigFile, parseConfigFile } from "./config-file.js";
+import { StandardFunctions } from "./functions.js";
 import { Stacks } from "./stacks.js";
-import { StandardFunctions } from "./standard-functions.js";
 
-/** What all units of one loader share, so that each file is parsed once. */
+/** What all units of one loader share, so that each file is read and parsed once. */
 export class Reader {
   readonly files: Files;
   readonly stacks = new Stacks(this);
@@ -22,19 +28,40 @@ export class Reader {
     this.files = loader.files;
   }
 
-  readableFile(path: string, isStack: boolean): ConfigFile | undefined {
-    const config = this.configFile(path, isStack);
-    return config === "encrypted" || config instanceof FileProblem ? undefined : config;
+  /** Whether a path lies in the package of a stack's remote unit. */
+  isDownloaded(path: string): boolean {
+    return this.loader.options.remoteModules?.holds(path) === true && !/[\\/]\.git([\\/]|$)/i.test(path);
   }
+
+  /** What expressions may read. Paths are absolute. Units ask the same again and again. */
+  readonly accessTo = memoize((repository: Repository): Omit<FileAccess, "absolute"> => {
+    const access = fileAccessIn(repository, repository.top, (path) => this.isDownloaded(path));
+    return {
+      kind: (path) => repository.remember(`kind:${path}`, () => access.kind(path)),
+      read: (path) => repository.remember(`bytes:${path}`, () => access.read(path)),
+      list: (folder, depth) => repository.remember(`list:${depth}:${folder}`, () => access.list(folder, depth)),
+    };
+  });
 
   configFile(path: string, isStack: boolean): ConfigFile | FileProblem | "encrypted" {
     return this.files.remember(`terragrunt-file:${isStack}:${path}`, () => {
-      const real = this.realPathOf(path);
-      // An include may name any file, and a syntax error would print its lines.
-      const isDisguised = typeof real === "string" && !/\.hcl(\.json)?$/.test(real);
-      const source = this.files.source(path, isDisguised, real);
+      const source = this.files.source(path, false, this.realPathOf(path));
       if (source instanceof FileProblem) return source;
       return isEncrypted(source) ? "encrypted" : parseConfigFile(source, isStack);
+    });
+  }
+
+  /** A file of constants, such as a tfvars file, as an object. */
+  variableFile(path: string): { value: Value; diagnostics: readonly Diagnostic[] } {
+    return this.files.remember(`terragrunt-variables:${path}`, () => {
+      const file = readTfvars(this.files, path);
+      const diagnostics = file.diagnostics.filter(({ code }) => code !== "encrypted-file");
+      const report = reportTo(diagnostics);
+      const entries = Array.from(
+        file.attributes,
+        ([name, { expression }]) => [name, evaluate(expression, undefined, report)] as const,
+      );
+      return { value: diagnostics.length > 0 || !file.names ? UNKNOWN : objectValue(entries), diagnostics };
     });
   }
 

@@ -4,7 +4,7 @@ import { childPath, displayPath } from "../../util/paths.js";
 import { chooseEngine, chooseRelease } from "../engine-choice.js";
 import type { Root } from "../root.js";
 import { LOCK_FILE_NAME } from "../root-folder.js";
-import { assembleUnit } from "./assemble.js";
+import { assembleUnit, isComplete } from "./assemble.js";
 import { readerOf } from "./reader.js";
 import { Unit } from "./unit.js";
 import { STACK_FILE } from "./unit-folder.js";
@@ -24,10 +24,10 @@ export function unitRoot(folder: Root): Root {
     ...choice,
     ...chooseRelease(folder.files, folder.directory, folder.project, folder.loader.options, choice.engine),
     lockFilePath: childPath(unit.stored, LOCK_FILE_NAME),
-    after: [...folder.after, ...unit.after],
-    afterGaps: unit.afterGaps,
+    after: [...folder.after, ...unit.dependencies.after],
+    afterGaps: unit.dependencies.gaps,
     diagnostics: [...folder.diagnostics, ...unit.diagnostics],
-    complete: folder.complete && unit.complete,
+    complete: folder.complete && isComplete(unit.diagnostics),
     assemble: (find) => assembleUnit(unit, choice.engine, find),
   };
 }
@@ -54,5 +54,11 @@ function stackRoot(folder: Root): Root {
   const { directory } = folder;
   const detail = `${displayPath(directory)} is a Terragrunt stack. Pass -r to take its units, or name one of them.`;
   const diagnostics = [diagnostic("no-configuration", undefined, detail)];
-  return { ...folder, assemble: () => ({ directory, diagnostics, complete: false }) };
+  const assemble: Root["assemble"] = (find) => {
+    // To fetch what this root asks for is to fetch the stack's remote units.
+    for (const { requests } of readerOf(folder.loader).stacks.treeOf(directory))
+      for (const request of requests) find(request);
+    return { directory, diagnostics, complete: false };
+  };
+  return { ...folder, assemble };
 }

@@ -1,3 +1,7 @@
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Range, textOf } from "../../diagnostics/source.js";
+import { deadEnd, evaluateLead, type Lead } from "../../hcl/trace/lead.js";
+import { follow, isWithinRange, leadsInto } from "../../hcl/trace/trace.js";
 import { convert } from "../../hcl/values/convert.js";
 import { BOOL, STRING } from "../../hcl/values/type.js";
 import {
@@ -10,20 +14,167 @@ import {
   UNKNOWN,
   type Value,
 } from "../../hcl/values/value.js";
+import type { FileScope } from "./file-scope.js";
 
-// A configuration is a value, since `read_terragrunt_config` and `expose` hand it to expressions. These read its parts.
-
-/** What is set at a path of names. An unknown value on the way is the answer. Null counts as not set. */
-export function at(value: Value | undefined, ...names: string[]): Value | undefined {
-  let found = value;
-  for (const name of names) {
-    if (!found || found.kind === "unknown") break;
-    found = "entries" in found ? found.entries.get(name) : undefined;
-  }
-  return found?.kind === "null" ? undefined : found;
+/** Stands for a file that could not be read. */
+export interface UnreadFile {
+  /** The place that names it. */
+  readonly range: Range;
+  /** The reason, or the path if that is unknown. */
+  readonly because: string | Setting;
 }
 
-/** The text of a string, number or bool. A sensitive value has none, so that it reaches no path or message. */
+/** A file, a block, an argument or a part of its value, with the place where it is written. */
+export class Setting {
+  constructor(
+    readonly value: Value,
+    readonly file: FileScope | UnreadFile,
+    /** From the top of the file, such as `["dependencies", "paths", 0]`. */
+    readonly path: readonly (string | number)[] = [],
+  ) {}
+
+  /** What is set at a path of names. An unknown value on the way is the answer. Null counts as not set. */
+  get(...names: string[]): Setting | undefined {
+    let found: Setting | undefined = this;
+    for (const name of names) {
+      if (!found || found.value.kind === "unknown") break;
+      const item: Value | undefined = "entries" in found.value ? found.value.entries.get(name) : undefined;
+      found = item && found.part(name, item);
+    }
+    return found?.value.kind === "null" ? undefined : found;
+  }
+
+  get isUnknown(): boolean {
+    return this.value.kind === "unknown";
+  }
+
+  /** The text of a string, number or bool. */
+  text(...names: string[]): string | undefined {
+    return textIn(this.get(...names)?.value);
+  }
+
+  /** A bool, or `otherwise` if it is not set. Nothing if it is unknown. */
+  flag(name: string, otherwise: boolean): boolean | undefined {
+    return flagIn(this.get(name)?.value, otherwise);
+  }
+
+  /** The items of a list. An unknown list counts as one unknown item. */
+  items(...names: string[]): Setting[] {
+    const list = this.get(...names);
+    if (!list) return [];
+    return "items" in list.value ? list.value.items.map((item, index) => list.part(index, item)) : [list];
+  }
+
+  /** The parts of a map or an object. Nothing for any other value. */
+  entries(): [string, Setting][] | undefined {
+    const { value } = this;
+    return "entries" in value ? Array.from(value.entries, ([name, item]) => [name, this.part(name, item)]) : undefined;
+  }
+
+  /** For the tracer. That of a block or a file leads nowhere. */
+  get lead(): Lead {
+    const { file } = this;
+    if ("because" in file) return deadEnd(file.range);
+    const { section, attribute, rest } = file.placeOf(this.path);
+    return attribute
+      ? { expression: attribute.expression, scope: file, path: rest.map((key) => ({ key })) }
+      : deadEnd(section.header);
+  }
+
+  /** The header of a block, or the argument that holds this. Within literal objects and lists, it is the item. */
+  get range(): Range {
+    let { expression: node, path = [] } = this.lead;
+    for (const { key } of path) {
+      const item =
+        node.kind === "object"
+          ? node.items.findLast((other) => textOf(other.key).replaceAll('"', "") === key)
+          : undefined;
+      const inner = node.kind === "tuple" ? node.items[Number(key)] : item?.value;
+      if (!inner) break;
+      node = inner;
+    }
+    return node;
+  }
+
+  /** Where the value is written, which may be in a local or in another file. */
+  get origin(): Range {
+    return follow(this.lead).ranges.at(-1) ?? this.range;
+  }
+
+  /** The known texts that it may be, through both branches of a choice whose condition is unknown. */
+  alternatives(): string[] {
+    const text = this.text();
+    if (text !== undefined) return [text];
+    const isText = ({ expression: node }: Lead): boolean =>
+      node.kind === "string" || (node.kind === "template" && !node.passthrough);
+    const leads = leadsInto(this.lead, (lead) => !isText(lead) && lead.expression.kind !== "binary");
+    return [...leads].flatMap((lead) => (isText(lead) && textIn(evaluateLead(lead))) || []);
+  }
+
+  /** The warning that an answer needs this, and that it is unknown. `consequence` says what the answer lacks. */
+  unknownWarning(consequence: string): Diagnostic {
+    if (this.value.sensitive)
+      return diagnostic("terragrunt-unknown-value", this.range, `${consequence} It is sensitive.`);
+    if (!("because" in this.file)) return unknownWarningAt(consequence, this.lead);
+    // All that is asked of one unread file gives the same warning, so that it is shown once.
+    const { range, because } = this.file;
+    const lead = "All that this file sets is missing from this answer.";
+    if (typeof because !== "string") return because.unknownWarning(lead);
+    return diagnostic("terragrunt-unknown-value", range, `${lead} ${because}`);
+  }
+
+  /** With what an included file sets merged in below it. */
+  over(lower: Setting): Setting {
+    return new Setting(deepMerge(lower.value, this.value), this.file, this.path);
+  }
+
+  private part(step: string | number, value: Value): Setting {
+    return new Setting(markIf(this.value.sensitive, value), this.file, [...this.path, step]);
+  }
+}
+
+/** How many expressions are searched for the cause of an unknown value. It only improves a message. */
+const MAX_SEARCHED = 500;
+
+const UNKNOWN_NAMES = new Map([
+  ["dependency", "It uses the outputs of a dependency, which are in that unit's state."],
+  ["values", "It uses values, which only a stack gives."],
+]);
+
+/** The warning that an answer needs an expression whose value is unknown, with the first cause that flows into it. */
+export function unknownWarningAt(consequence: string, start: Lead): Diagnostic {
+  const place = follow(start).ranges.at(-1) ?? start.expression;
+  // To evaluate the start of a reference, such as `local`, would evaluate more than the reference needs.
+  const isName = ({ expression }: Lead): boolean => "target" in expression || expression.kind === "variable";
+  let searched = 0;
+  for (const lead of leadsInto(
+    start,
+    (next) => ++searched < MAX_SEARCHED && (isName(next) || !isKnown(evaluateLead(next))),
+  )) {
+    const reason = reasonAt(lead);
+    if (!reason) continue;
+    const range = lead.expression;
+    const related = isWithinRange(range, place) ? [] : [{ message: "The unknown part comes from here", range }];
+    return diagnostic("terragrunt-unknown-value", place, `${consequence} ${reason}`, related);
+  }
+  return diagnostic("terragrunt-unknown-value", place, consequence);
+}
+
+/** Why a name or a call is unknown, if nothing that it is computed from is. */
+function reasonAt(lead: Lead): string | undefined {
+  const { expression: node, scope } = lead;
+  if (node.kind === "variable")
+    return UNKNOWN_NAMES.has(node.name) && !scope?.origin?.(node, []) ? UNKNOWN_NAMES.get(node.name) : undefined;
+  if (node.kind !== "call" || !node.arguments.every((expression) => isKnown(evaluateLead({ expression, scope }))))
+    return undefined;
+  let reason: string | undefined;
+  evaluateLead(lead, (code, _, detail) => {
+    if (code === "unevaluated-function") reason = detail;
+  });
+  return reason;
+}
+
+/** A sensitive value has no text, so that it reaches no path or message. */
 export function textIn(value: Value | undefined): string | undefined {
   if (!value || value.sensitive) return undefined;
   if (value.kind === "string") return value.value;
@@ -31,17 +182,10 @@ export function textIn(value: Value | undefined): string | undefined {
   return "value" in converted && converted.value.kind === "string" ? converted.value.value : undefined;
 }
 
-/** A bool, or `otherwise` if it is not set. Nothing if it is unknown. */
 export function flagIn(value: Value | undefined, otherwise: boolean): boolean | undefined {
   if (!value) return otherwise;
   const converted = convert(value, BOOL);
   return "value" in converted && converted.value.kind === "bool" ? converted.value.value : undefined;
-}
-
-/** The items of a list. An unknown list counts as one unknown item. */
-export function itemsIn(value: Value | undefined): readonly Value[] {
-  if (!value) return [];
-  return "items" in value ? value.items : [value];
 }
 
 /** Merges maps key by key and joins lists, `lower` first. Of other values, `upper` wins. */
@@ -59,7 +203,6 @@ export function deepMerge(lower: Value | undefined, upper: Value): Value {
 export function withoutTypes(value: Value): Value {
   const inner = innerValues(value);
   const plain = inner.map(withoutTypes);
-  // A value that needs no change keeps its identity, which leads back to where it is written.
   if (!("element" in value) && plain.every((item, index) => item === inner[index])) return value;
   if (!("entries" in value))
     return markIf(value.sensitive, isKnown(value) || value.kind !== "set" ? tupleValue(plain) : UNKNOWN);

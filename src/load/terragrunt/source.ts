@@ -8,7 +8,7 @@ import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import type { RemoteRequest } from "../remote-modules.js";
-import type { Evaluation } from "./evaluation.js";
+import type { Setting } from "./settings.js";
 
 /** Terragrunt takes a plain URL on these hosts for a Git repository. */
 const GIT_HOST = /^(?:https?:\/\/)?(github\.com|gitlab\.com|bitbucket\.org)\/([^?]+?)(?:\.git)?(\?.*)?$/;
@@ -24,18 +24,23 @@ export function isLocalRepository(text: string): boolean {
   return /^git::(\.|\/)/.test(text);
 }
 
-/** The folder that is copied for a local source, and the folder in it where the engine runs. */
-export function localFolders(evaluation: Evaluation, text: string): { top: string; directory: string } {
-  const [path] = splitQuery(text.replace(/^file:(?:\/\/|:)/, ""));
-  const [copied, inner] = splitSubdirectory(path);
-  const top = evaluation.locate(resolve(evaluation.directory, copied));
-  return { top, directory: resolve(top, `./${inner}`) };
+/** What to ask for a remote source, and the folder that it names in the package. Relative paths begin at `start`. */
+export function remoteRequest(
+  setting: Setting,
+  asker: Pick<RemoteRequest, "root" | "key" | "engine">,
+  start = asker.root,
+): { request: RemoteRequest; subdirectory: string } | Problem {
+  const remote = parseRemotePackage(setting.text() ?? "", asker.engine, start);
+  if (remote instanceof Problem) return remote;
+  const { subdirectory, ...wanted } = remote;
+  const range = setting.origin;
+  const places = { address: "source", range, sourceRange: range, versionRange: undefined };
+  return { request: { ...asker, ...wanted, ...places }, subdirectory };
 }
 
-/** The package of a remote source, and the module's folder in it. */
-export type RemotePackage = Pick<RemoteRequest, "source" | "versionConstraints"> & { readonly subdirectory: string };
+type RemotePackage = Pick<RemoteRequest, "source" | "versionConstraints"> & { readonly subdirectory: string };
 
-export function parseRemotePackage(text: string, engine: EngineName, unit: string): RemotePackage | Problem {
+function parseRemotePackage(text: string, engine: EngineName, unit: string): RemotePackage | Problem {
   const [packageText, written] = splitSubdirectory(text.replace(/^tfr:\/\/\//, "tfr://"));
   const subdirectory = written.replace(/^\/+/, "");
   const outside = checkSubdirectory(`${subdirectory}/`);

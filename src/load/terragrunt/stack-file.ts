@@ -1,14 +1,20 @@
-import { dirname, isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { maskSource } from "../../addresses/module-source.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import type { Value } from "../../hcl/values/value.js";
-import { displayPath, isWithin } from "../../util/paths.js";
+import { DEFAULT_ENGINE } from "../../engines/engines.js";
+import { LazyMap } from "../../hcl/values/lazy-map.js";
+import { objectValue, partialObject, stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { displayPath, isWithin, withSlashes } from "../../util/paths.js";
+import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
+import { remoteFinder } from "../read-root.js";
+import type { RemoteRequest } from "../remote-modules.js";
+import type { Configuration } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
-import { unknownWarning } from "./explain.js";
-import { rangeOf, readConfiguration } from "./read-configuration.js";
-import { at, flagIn, textIn, withoutTypes } from "./settings.js";
-import { isLocalPath } from "./source.js";
+import { FileScope } from "./file-scope.js";
+import { readConfiguration } from "./read-configuration.js";
+import type { Setting } from "./settings.js";
+import { isLocalPath, remoteRequest } from "./source.js";
 import { STACK_FILE, STACK_FOLDER, UNIT_FILES } from "./unit-folder.js";
 
 /** A unit or a further stack that a stack generates. */
@@ -16,110 +22,170 @@ export interface Component {
   readonly isStack: boolean;
   /** Where Terragrunt would generate it. */
   readonly directory: string;
-  /** The real folder that would be copied there. For a remote source that has been generated, `directory` itself. */
+  /** The real folder that would be copied there. If only an earlier copy is at hand, `directory` itself. */
   readonly stored: string;
-  readonly values: Value | undefined;
-  /** What its block has that tftree does not know, which may add anything to it. */
+  /** Its `unit` or `stack` block. */
+  readonly block: Setting;
+  /** What makes it incomplete, such as a part of its block that tftree does not know. */
   readonly unsupported: readonly Diagnostic[];
   readonly stack: Stack;
 }
 
-/** What a `terragrunt.stack.hcl` would generate. */
-export interface Stack {
-  readonly directory: string;
-  readonly parent: Component | undefined;
+/** What a `terragrunt.stack.hcl` would generate. Any of its diagnostics means that components may be missing. */
+export class Stack {
   /** By their directories. */
-  readonly components: ReadonlyMap<string, Component>;
+  readonly components = new Map<string, Component>();
   /** The folders between the stack's and its components'. */
-  readonly folders: ReadonlySet<string>;
-  readonly reads: ReadonlySet<string>;
-  readonly readsUnknown: boolean;
-  readonly lacksValues: boolean;
-  /** Any of them means that components may be missing. */
-  readonly diagnostics: readonly Diagnostic[];
-}
+  readonly folders = new Set<string>();
+  /** The packages that its remote components come from. */
+  readonly requests: RemoteRequest[] = [];
+  readonly directory: string;
+  readonly diagnostics: Diagnostic[];
 
-/** Whether a folder is that of a stack on the way down to this one. */
-function isAbove(stored: string, { directory, parent }: Pick<Stack, "directory" | "parent">): boolean {
-  return parent ? parent.stored === stored || isAbove(stored, parent.stack) : directory === stored;
-}
+  constructor(
+    readonly evaluation: Evaluation,
+    /** The component that generates this stack's folder. */
+    readonly parent?: Component,
+  ) {
+    this.directory = evaluation.directory;
+    this.diagnostics = evaluation.diagnostics;
+  }
 
-export function readStack(evaluation: Evaluation, parent: Component | undefined): Stack {
-  const { directory, diagnostics, reads } = evaluation;
-  const path = join(directory, STACK_FILE);
-  const components = new Map<string, Component>();
-  const folders = new Set<string>();
-  const stack = { directory, parent, components, folders, reads, diagnostics, readsUnknown: false, lacksValues: false };
-  if (evaluation.kind(path) !== "file") return stack;
-  const configuration = readConfiguration(evaluation, path);
-  const sections = evaluation.reader.readableFile(evaluation.locate(path), true)?.top.sections ?? [];
-  const unsupported = new Map(sections.map((section) => [`${section.type}.${section.label}`, section.unsupported]));
-  for (const type of ["unit", "stack"]) {
-    for (const [name, block] of configuration.blocks(type).entries) {
-      const place = placeComponent(evaluation, block, type === "stack");
-      if (!place) continue;
-      const range = rangeOf(at(block, "path"));
-      if (components.has(place.directory)) {
-        evaluation.report("terragrunt-invalid", range, "Another unit or stack has the same path.");
-      } else if (place.isStack && isAbove(place.stored, stack)) {
-        evaluation.report("terragrunt-invalid", range, "This stack would hold itself, without end.");
-      } else {
-        const values = at(block, "values");
-        components.set(place.directory, {
-          ...place,
-          values: values && withoutTypes(values),
-          unsupported: unsupported.get(`${type}.${name}`) ?? [],
-          stack,
-        });
-        for (let up = dirname(place.directory); up.length > directory.length; up = dirname(up)) folders.add(up);
-      }
+  read(): this {
+    const { evaluation } = this;
+    if (evaluation.kind(join(this.directory, STACK_FILE)) !== "file") return this;
+    const configuration = openStack(evaluation);
+    for (const file of evaluation.files) file.evaluateEach();
+    for (const type of ["unit", "stack"]) {
+      const { entries, unknown } = configuration.blocks(type);
+      if (unknown) this.leaveOut(unknown);
+      for (const block of entries.values()) this.add(block, type === "stack");
+    }
+    return this;
+  }
+
+  private add(block: Setting, isStack: boolean): void {
+    const { evaluation } = this;
+    const [source, path] = [block.get("source"), block.get("path")];
+    if (!source || !path) {
+      evaluation.report("missing-argument", block.range, 'This block needs "source" and "path".');
+      return;
+    }
+    const [sourceText, directory] = [source.text(), directoryOf(block, this.directory)];
+    if (sourceText === undefined || directory === undefined) {
+      this.leaveOut([source, path].find((part) => part.text() === undefined) ?? block.get(IS_BESIDE) ?? path);
+    } else if (isAbsolute(path.text() ?? "") || !isWithin(directory, this.directory) || directory === this.directory) {
+      evaluation.report("terragrunt-unsupported", path.range, "This path leads to no folder below the stack.");
+    } else if (this.components.has(directory)) {
+      evaluation.report("terragrunt-invalid", path.range, "Another unit or stack has the same path.");
+    } else {
+      const before = this.diagnostics.length;
+      const stored = this.find(block, source, directory);
+      if (stored === undefined) return;
+      const own = block.file instanceof FileScope ? block.file.placeOf(block.path).section.unsupported : [];
+      const unsupported = [...own, ...this.diagnostics.slice(before)];
+      this.keep({ isStack, directory, stored, block, unsupported, stack: this }, source);
     }
   }
-  stack.readsUnknown = evaluation.readsUnknown;
-  stack.lacksValues = evaluation.lacksValues;
-  return stack;
+
+  private keep(component: Component, source: Setting): void {
+    const { isStack, directory, stored, block } = component;
+    const { report, reader } = this.evaluation;
+    if (isStack && this.liesIn(stored)) {
+      report("terragrunt-invalid", source.range, "This stack would hold itself, without end.");
+      return;
+    }
+    const needed = isStack ? [STACK_FILE] : UNIT_FILES;
+    const isValidated = block.flag("no_validation", false) === false && !block.flag(IS_BESIDE, false);
+    if (isValidated && stored !== directory && !reader.files.namesIn(stored).some((name) => needed.includes(name)))
+      report("terragrunt-invalid", source.range, `This source has no ${needed.at(-1)}.`);
+    this.components.set(directory, component);
+    for (let up = dirname(directory); up.length > this.directory.length; up = dirname(up)) this.folders.add(up);
+  }
+
+  /** The real folder of a component's source. */
+  private find(block: Setting, source: Setting, directory: string): string | undefined {
+    const { evaluation } = this;
+    const text = source.text() ?? "";
+    // Terragrunt rewrites such a source, so that it leads where it did before the stack was copied.
+    const start = block.flag("update_source_with_cas", false) ? evaluation.locate(this.directory) : this.directory;
+    const local = evaluation.locate(resolve(start, text.replace(/^file:\/\//, "")));
+    const stored = this.realFolder(local);
+    if (stored !== undefined) return stored;
+    if (!isLocalPath(text)) return this.findRemote(source, directory);
+    evaluation.report("terragrunt-invalid", source.range, `There is no folder ${displayPath(local)}.`);
+    return undefined;
+  }
+
+  private findRemote(source: Setting, directory: string): string | undefined {
+    const { report, reader } = this.evaluation;
+    const top = this.top.directory;
+    const key = `@${relative(top, directory).replace(/[^\w-]+/g, "_")}`;
+    const remote = remoteRequest(source, { root: top, key, engine: DEFAULT_ENGINE }, this.directory);
+    if (remote instanceof Problem) {
+      report("terragrunt-unsupported", source.range, remote.message);
+    } else {
+      this.requests.push(remote.request);
+      const found = remoteFinder(reader.loader)(remote.request);
+      if ("directory" in found) {
+        const stored = this.realFolder(join(found.directory, remote.subdirectory));
+        if (!stored)
+          report("terragrunt-invalid", source.range, `The source has no folder ${quote(remote.subdirectory)}.`);
+        return stored;
+      }
+      this.diagnostics.push(...found.diagnostics.filter(({ code }) => code !== "module-not-installed"));
+    }
+    // Nothing in a generated folder tells which source or ref it was copied from.
+    const copy = this.realFolder(directory) && directory;
+    const consequence = copy
+      ? "The copy on the disk is read, but may be outdated"
+      : "What it holds is missing from this answer";
+    const detail = `${quote(maskSource(source.text() ?? ""))} is remote. ${consequence}. Pass --fetch.`;
+    report("terragrunt-stack-not-generated", source.range, detail);
+    return copy;
+  }
+
+  private realFolder(path: string): string | undefined {
+    const { files } = this.evaluation.reader;
+    const real = files.realPath(path);
+    return typeof real === "string" && files.kind(real) === "directory" ? real : undefined;
+  }
+
+  private get top(): Stack {
+    return this.parent?.stack.top ?? this;
+  }
+
+  /** Whether this stack, or one that generates it, is stored in a folder. */
+  private liesIn(stored: string): boolean {
+    const { parent } = this;
+    return parent ? parent.stored === stored || parent.stack.liesIn(stored) : this.directory === stored;
+  }
+
+  private leaveOut(unknown: Setting): void {
+    this.diagnostics.push(unknown.unknownWarning("What this block generates is missing from this answer."));
+  }
 }
 
-function placeComponent(
-  evaluation: Evaluation,
-  block: Value,
-  isStack: boolean,
-): Pick<Component, "directory" | "stored" | "isStack"> | undefined {
-  const [source, path, isBeside] = [at(block, "source"), at(block, "path"), at(block, "no_dot_terragrunt_stack")];
-  const [sourceText, pathText, beside] = [textIn(source), textIn(path), flagIn(isBeside, false)];
-  const range = rangeOf(source) ?? rangeOf(path);
-  if (!source || !path) {
-    evaluation.report("missing-argument", range, 'This block needs "source" and "path".');
-    return undefined;
-  }
-  if (sourceText === undefined || pathText === undefined || beside === undefined) {
-    const unknown = sourceText === undefined ? source : pathText === undefined ? path : (isBeside ?? path);
-    evaluation.diagnostics.push(unknownWarning("What this block generates is missing from this answer.", unknown));
-    return undefined;
-  }
-  const top = beside ? evaluation.directory : join(evaluation.directory, STACK_FOLDER);
-  const directory = resolve(top, pathText);
-  if (isAbsolute(pathText) || !isWithin(directory, evaluation.directory) || directory === evaluation.directory) {
-    evaluation.report("terragrunt-unsupported", rangeOf(path), "This path leads to no folder below the stack.");
-    return undefined;
-  }
-  const { files } = evaluation.reader;
-  const local = evaluation.locate(resolve(evaluation.directory, sourceText.replace(/^file:\/\//, "")));
-  const real = files.realPath(local);
-  if (typeof real === "string" && files.kind(real) === "directory") {
-    const needed = isStack ? [STACK_FILE] : UNIT_FILES;
-    const isValidated = flagIn(at(block, "no_validation"), false) === false && !beside;
-    if (isValidated && !files.namesIn(real).some((name) => needed.includes(name)))
-      evaluation.report("terragrunt-invalid", range, `${displayPath(real)} has no ${needed.at(-1)}.`);
-    return { directory, stored: real, isStack };
-  }
-  if (isLocalPath(sourceText)) {
-    evaluation.report("terragrunt-invalid", range, `There is no folder ${displayPath(local)}.`);
-  } else if (files.kind(directory) === "directory") {
-    return { directory, stored: directory, isStack };
-  } else {
-    const detail = `${quote(maskSource(sourceText))} is remote, so what it holds is missing from this answer. Run "terragrunt stack generate" first.`;
-    evaluation.report("terragrunt-stack-not-generated", range, detail);
-  }
-  return undefined;
+const IS_BESIDE = "no_dot_terragrunt_stack";
+
+/** Opens a stack's file, and gives its expressions `unit.NAME.path` and `stack.NAME.path`. */
+export function openStack(evaluation: Evaluation): Configuration {
+  const configuration = readConfiguration(evaluation, join(evaluation.directory, STACK_FILE));
+  const pathsOf = (type: string): ReadonlyMap<string, Value> => {
+    const { entries } = configuration.blocks(type);
+    return new LazyMap(entries, (name) => {
+      const directory = directoryOf(entries.get(name) as Setting, evaluation.directory);
+      const parts = new Map([["path", directory === undefined ? UNKNOWN : stringValue(withSlashes(directory))]]);
+      // Before 1.1, `stack.NAME.INNER.path` led into a nested stack.
+      return type === "stack" ? partialObject(parts) : objectValue(parts);
+    });
+  };
+  evaluation.components = { unit: pathsOf("unit"), stack: pathsOf("stack") };
+  return configuration;
+}
+
+/** Where a block's component is generated. Nothing if that is unknown. */
+function directoryOf(block: Setting, stack: string): string | undefined {
+  const [path, isBeside] = [block.text("path"), block.flag(IS_BESIDE, false)];
+  return path === undefined || isBeside === undefined ? undefined : resolve(stack, isBeside ? "" : STACK_FOLDER, path);
 }

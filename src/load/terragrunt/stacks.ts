@@ -1,10 +1,10 @@
 import { dirname, join, relative } from "node:path";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
-import type { Value } from "../../hcl/values/value.js";
 import { displayPath } from "../../util/paths.js";
-import { Evaluation } from "./evaluation.js";
+import { type Assumptions, Evaluation } from "./evaluation.js";
 import type { Reader } from "./reader.js";
-import { type Component, readStack, type Stack } from "./stack-file.js";
+import type { Setting } from "./settings.js";
+import { type Component, openStack, Stack } from "./stack-file.js";
 import { STACK_FILE } from "./unit-folder.js";
 
 const MAX_COMPONENTS = 20_000;
@@ -37,9 +37,16 @@ export class Stacks {
     return this.search(path).stacks.some(({ folders }) => folders.has(path));
   }
 
-  valuesOf(folder: string): Value | undefined {
-    const component = this.componentAround(folder);
-    return component?.directory === folder ? component.values : undefined;
+  /** A component's block, for an evaluation with these assumptions. */
+  blockOf({ stack: { directory }, block }: Component, { ignoresDefaults }: Assumptions): Setting | undefined {
+    if (!ignoresDefaults) return block;
+    const open = this.reader.files.remember(`terragrunt-open-stack:${directory}`, () => {
+      const evaluation = new Evaluation(this.reader, directory, { ignoresDefaults });
+      const configuration = openStack(evaluation);
+      for (const file of evaluation.files) file.evaluateEach();
+      return configuration;
+    });
+    return open.setting(...block.path.map(String));
   }
 
   /** Whether a stack above the path could not be expanded in full, and so may yet put something there. */
@@ -56,7 +63,9 @@ export class Stacks {
       count += stack.components.size;
       if (count > MAX_COMPONENTS) {
         const detail = `tftree expands up to ${MAX_COMPONENTS} units and stacks of ${displayPath(directory)}.`;
-        return [{ ...stack, components: new Map(), diagnostics: [diagnostic("evaluation-limit", undefined, detail)] }];
+        const refused = new Stack(new Evaluation(this.reader, directory));
+        refused.diagnostics.push(diagnostic("evaluation-limit", undefined, detail));
+        return [refused];
       }
       for (const part of stack.components.values()) if (part.isStack) tree.push(this.expand(part.directory, part));
     }
@@ -73,7 +82,7 @@ export class Stacks {
     return this.reader.files.remember(`terragrunt-stack:${parent !== undefined}:${directory}`, () => {
       this.underWay.add(directory);
       try {
-        return readStack(new Evaluation(this.reader, directory), parent);
+        return new Stack(new Evaluation(this.reader, directory), parent).read();
       } finally {
         this.underWay.delete(directory);
       }

@@ -1,6 +1,6 @@
 import { childPath } from "../../util/paths.js";
 import type { Files } from "../files.js";
-import { lookUpwards } from "../repository.js";
+import { lookUpwards } from "../repository/repository.js";
 
 // Every run loads this file, and only a run that meets one of these names loads the rest of the folder.
 

@@ -2,15 +2,15 @@ import { dirname } from "node:path";
 import { isConfigurationFile, isHidden } from "../../config/file-names.js";
 import type { Module } from "../../config/module.js";
 import { type Source, textOf } from "../../diagnostics/source.js";
-import type { Value } from "../../hcl/values/value.js";
+import type { Attribute } from "../../hcl/syntax.js";
+import { memoize } from "../../util/memoize.js";
 import { childPath, isWithin } from "../../util/paths.js";
 import type { DirectoryEntry } from "../file-system.js";
 import { FileProblem } from "../files.js";
 import { readModule } from "../folder-reader.js";
 import { assemble, loadRoot } from "../read-root.js";
-import { rangeOf } from "./read-configuration.js";
+import type { ConfigFile } from "./config-file.js";
 import type { Reader } from "./reader.js";
-import { at, textIn } from "./settings.js";
 import type { Unit } from "./unit.js";
 
 /** The module folders that belong to units, and so are neither roots nor valid alone. */
@@ -28,18 +28,35 @@ export function modulesOfUnits(reader: Reader, units: readonly Unit[]): string[]
 
 /** Whether the unit's tree may have calls that its source's files alone do not show. */
 function mayAddCalls({ files }: Reader, unit: Unit): boolean {
-  const { stored, configuration } = unit;
   const isModulePart = ({ name, kind }: DirectoryEntry): boolean =>
     kind === "directory" ? !isHidden(name) : isConfigurationFile(name);
-  const generatesCall = (block: Value): boolean => {
-    const contents = at(block, "contents");
-    const written = rangeOf(contents);
-    return /\bmodule\b/.test(textIn(contents) ?? (written ? textOf(written) : ""));
-  };
+  if (files.listOrEmpty(unit.stored).some(isModulePart) && unit.localSource !== undefined) return true;
+  return mayGenerateAnything(unit) && generates(unit, /\bmodule\b/);
+}
+
+/** A prefilter. False if the unit generates only text that is written out in its files, and has no module call. */
+export function mayGenerateAnything({ evaluation }: Unit): boolean {
+  return evaluation.files.some(({ config }) => mayGenerateAnythingIn(config));
+}
+
+const mayGenerateAnythingIn = /* @__PURE__ */ memoize(({ top, locals }: ConfigFile): boolean => {
+  const generate = top.members.get("generate");
+  if (!generate || generate.attribute) return generate !== undefined;
+  const contents = generate.sections.flatMap(({ members }) => members.get("contents")?.attribute ?? []);
+  const isWrittenOut = ({ expression }: Attribute): boolean =>
+    expression.kind === "string" || (expression.kind === "template" && !expression.passthrough);
   return (
-    (files.listOrEmpty(stored).some(isModulePart) && unit.localSource !== undefined) ||
-    [...configuration.blocks("generate").entries.values()].some(generatesCall)
+    !contents.every(isWrittenOut) ||
+    [...contents, ...locals.values()].some((written) => /\bmodule\b|file\(/.test(textOf(written)))
   );
+});
+
+/** Whether the text of one of the unit's `generate` blocks matches. */
+export function generates(unit: Unit, pattern: RegExp): boolean {
+  return [...unit.whole().configuration.blocks("generate").entries.values()].some((block) => {
+    const contents = block.get("contents");
+    return contents !== undefined && pattern.test(contents.text() ?? textOf(contents.origin));
+  });
 }
 
 /** The folders that the unit's own and generated files bring into its tree. */
@@ -80,10 +97,10 @@ function generatedNames({ files, loader }: Reader, unit: Unit): string[] {
  */
 function unusedModules(reader: Reader, sources: ReadonlyMap<string, Unit>): string[] {
   const { files, loader } = reader;
-  const unitByShelf = new Map([...sources].map(([source, unit]) => [dirname(source), unit]));
-  return [...unitByShelf].flatMap(([shelf, unit]) => {
-    const folders = files.listOrEmpty(shelf).filter(({ kind }) => kind === "directory");
-    const others = folders.map(({ name }) => childPath(shelf, name)).filter((folder) => !sources.has(folder));
+  const unitByParent = new Map([...sources].map(([source, unit]) => [dirname(source), unit]));
+  return [...unitByParent].flatMap(([parent, unit]) => {
+    const folders = files.listOrEmpty(parent).filter(({ kind }) => kind === "directory");
+    const others = folders.map(({ name }) => childPath(parent, name)).filter((folder) => !sources.has(folder));
     const modules = others.filter((folder) => files.namesIn(folder).some(isConfigurationFile));
     const generated = new Set(modules.length > 0 ? generatedNames(reader, unit) : []);
     if (generated.size === 0) return [];

@@ -1,157 +1,140 @@
-import { basename, dirname, join, resolve } from "node:path";
-import { splitSubdirectory } from "../../addresses/subdirectory.js";
-import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { type Range, Source } from "../../diagnostics/source.js";
-import type { EngineName } from "../../engines/engines.js";
-import { ENGINE_NAMES, ENGINES } from "../../engines/engines.js";
-import type { Value } from "../../hcl/values/value.js";
-import { displayPath, isWithin } from "../../util/paths.js";
-import type { Dependency } from "../root.js";
-import { knownAlternatives } from "./alternatives.js";
+import { basename, join, resolve } from "node:path";
+import { splitQuery, splitSubdirectory } from "../../addresses/subdirectory.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Range, Source, textOf } from "../../diagnostics/source.js";
+import { ENGINE_NAMES, ENGINES, type EngineName } from "../../engines/engines.js";
+import type { Attribute } from "../../hcl/syntax.js";
 import type { Configuration } from "./configuration.js";
-import { Evaluation } from "./evaluation.js";
-import { unknownWarning } from "./explain.js";
-import { rangeOf, readConfiguration } from "./read-configuration.js";
+import { Dependencies } from "./dependencies.js";
+import { type Assumptions, Evaluation } from "./evaluation.js";
+import { readConfiguration } from "./read-configuration.js";
 import type { Reader } from "./reader.js";
-import { at, flagIn, itemsIn, textIn } from "./settings.js";
-import { isLocalPath, isLocalRepository, localFolders } from "./source.js";
-import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
+import type { Setting } from "./settings.js";
+import { isLocalPath, isLocalRepository } from "./source.js";
+import { UNIT_FILES } from "./unit-folder.js";
 
-const EDGE_IS_MISSING = "A unit that this one comes after is missing from this answer.";
+/** A file that is read may have `dependency` blocks, so the order of units needs these. */
+function readsConfiguration(attribute: Attribute): boolean {
+  return textOf(attribute).includes("read_terragrunt_config");
+}
 
-/** A Terragrunt unit, evaluated. */
+/**
+ * A Terragrunt unit. At first only its outline is evaluated, which is what a list of roots needs: its source, engine and
+ * dependencies, and whether it is excluded. `whole` evaluates the rest.
+ */
 export class Unit {
   /** The real folder of its files. For a stack's unit, that is the one in the catalog. */
   readonly stored: string;
   /** The real path of its `terragrunt.hcl`. */
   readonly file: string;
   readonly configuration: Configuration;
-  readonly after: Dependency[] = [];
-  /** Why `after` may lack a unit. */
-  readonly afterGaps: Diagnostic[] = [];
-  readonly isEmpty: boolean;
   /** The start of its file, for problems that have no better place. */
   readonly place: Range;
+  readonly source: Setting | undefined;
+  readonly dependencies: Dependencies;
+  /** The engine that `terraform_binary` names, and the file that says so. */
+  readonly engine: { readonly engine: EngineName; readonly file: string } | undefined;
+  /** Whether no run plans it, whatever features and environment variables are set. */
+  readonly isExcluded: boolean;
+  /** What is wrong with its outline. */
+  readonly diagnostics: readonly Diagnostic[];
+  private isWhole = false;
 
   private constructor(
     readonly evaluation: Evaluation,
-    path: string,
+    private readonly path: string,
   ) {
     const { reader, directory } = evaluation;
+    const configuration = readConfiguration(evaluation, path);
     this.stored = evaluation.locate(directory);
     this.file = evaluation.locate(path);
-    this.configuration = readConfiguration(evaluation, path);
-    const config = reader.readableFile(this.file, false);
-    this.place = config?.top.header ?? { source: new Source(this.file, ""), start: 0, end: 0 };
-    this.isEmpty = config?.isEmpty ?? false;
+    this.configuration = configuration;
+    this.place = configuration.own?.config.top.header ?? { source: new Source(this.file, ""), start: 0, end: 0 };
+    this.source = configuration.setting("terraform", "source");
+    this.engine = engineNamedBy(configuration.setting("terraform_binary"));
+    for (const file of [...evaluation.files]) file.evaluateEach(readsConfiguration);
+    this.dependencies = new Dependencies(evaluation, configuration);
+    this.isExcluded = isExcluded(configuration) && isExcluded(this.assuming({ ignoresDefaults: true }));
     for (let part = reader.stacks.componentAround(directory); part; part = part.stack.parent) {
-      for (const read of part.stack.reads) evaluation.reads.add(read);
-      evaluation.readsUnknown ||= part.stack.readsUnknown;
+      evaluation.readsUnknown ||= part.stack.evaluation.readsUnknown;
       evaluation.diagnostics.push(...part.unsupported);
     }
-    this.findDependencies();
-    this.markHookFiles();
+    this.diagnostics = [...evaluation.diagnostics];
   }
 
   /** The unit in a folder, if there is one. */
   static at(reader: Reader, directory: string): Unit | undefined {
     return reader.files.remember(`terragrunt-unit:${directory}`, () => {
       const evaluation = new Evaluation(reader, directory);
-      const path = evaluation.ownFile();
+      const path = evaluation.fileIn(directory, UNIT_FILES);
       return path === undefined ? undefined : new Unit(evaluation, path);
     });
   }
 
-  get diagnostics(): readonly Diagnostic[] {
-    return this.evaluation.diagnostics;
+  /** The unit with every local and argument evaluated. Its evaluation then has all its diagnostics and reads. */
+  whole(): Unit {
+    const { reader, directory } = this.evaluation;
+    return reader.files.remember(`terragrunt-whole-unit:${directory}`, () => {
+      let unit = Unit.at(reader, directory) ?? this;
+      // A file has changed that only the rest reads, and the values of the first evaluation are outdated.
+      if (unit.isWhole) unit = new Unit(new Evaluation(reader, directory), unit.path);
+      unit.isWhole = true;
+      for (const file of unit.evaluation.files) file.evaluateEach();
+      return unit;
+    });
   }
 
-  /** What a missing file would have given is unknown, and whatever needs that value says so itself. */
-  get complete(): boolean {
-    return this.diagnostics.every(({ code }) => code === "terragrunt-missing-input");
+  /** Its configuration, opened anew. */
+  assuming(assumptions: Assumptions): Configuration {
+    const { reader, directory } = this.evaluation;
+    return readConfiguration(new Evaluation(reader, directory, assumptions), this.path);
   }
 
-  /** The engine that `terraform_binary` names, and the file that says so. */
-  get engine(): { engine: EngineName; file: string } | undefined {
-    const setting = this.configuration.setting("terraform_binary");
-    const binary = basename(textIn(setting) ?? "");
-    const engine = ENGINE_NAMES.find((name) => ENGINES[name].toolNames.some((tool) => binary.startsWith(tool)));
-    return engine && { engine, file: rangeOf(setting)?.source.filename ?? this.file };
+  /** Whether the text of one of its files matches. This is a prefilter that spares evaluating them. */
+  mentions(pattern: RegExp): boolean {
+    return this.evaluation.files.some(({ config }) => pattern.test(config.top.header.source.text));
   }
 
   /** The folder of its module, if that is in the repository. */
   get localSource(): string | undefined {
-    const text = textIn(this.configuration.setting("terraform", "source"));
-    return text && isLocalPath(text) ? localFolders(this.evaluation, text).directory : undefined;
+    const text = this.source?.text();
+    return text && isLocalPath(text) ? this.localFolders(text).directory : undefined;
+  }
+
+  /** The folder that is copied for a local source, and the folder in it where the engine runs. */
+  localFolders(text: string): { top: string; directory: string } {
+    const { evaluation, configuration } = this;
+    const [copied, inner] = splitSubdirectory(splitQuery(text.replace(/^file:(?:\/\/|:)/, ""))[0]);
+    // Terragrunt rewrites such a source, so that it leads where it did before a stack copied the unit.
+    const isRewritten = configuration.setting("terraform")?.flag("update_source_with_cas", false);
+    const top = evaluation.locate(resolve(isRewritten ? this.stored : evaluation.directory, copied));
+    return { top, directory: resolve(top, `./${inner}`) };
   }
 
   /** The folders of the repository that its source may be, or may be an earlier commit of. */
   get possibleSources(): string[] {
-    const { evaluation, configuration } = this;
-    return knownAlternatives(configuration.setting("terraform", "source")).flatMap((text) => {
-      if (isLocalPath(text)) return localFolders(evaluation, text).directory;
+    const { evaluation } = this;
+    return (this.source?.alternatives() ?? []).flatMap((text) => {
+      if (isLocalPath(text)) return this.localFolders(text).directory;
       const [, subdirectory] = splitSubdirectory(text);
       // A module that relies on generated files is not valid alone, whichever commit of it the unit takes.
-      const mayRely = subdirectory !== "" && configuration.blocks("generate").entries.size > 0;
-      return mayRely || isLocalRepository(text) ? join(evaluation.confinement.top, subdirectory) : [];
+      const mayRely = subdirectory !== "" && evaluation.files.some(({ config }) => config.top.members.has("generate"));
+      return mayRely || isLocalRepository(text) ? join(evaluation.repository.top, subdirectory) : [];
     });
   }
+}
 
-  private findDependencies(): void {
-    const { entries, unknown } = this.configuration.blocks("dependency");
-    if (unknown) this.leaveOut(unknown);
-    for (const block of entries.values()) {
-      const [path, enabled] = [at(block, "config_path"), at(block, "enabled")];
-      const isEnabled = flagIn(enabled, true);
-      if (enabled && isEnabled === undefined) this.leaveOut(enabled);
-      // To come after a unit that may not be needed does no harm.
-      if (path && isEnabled !== false) this.addDependency(path, isEnabled === true ? "unit" : "nothing");
-    }
-    for (const path of this.configuration.joined("dependencies", "paths")) this.addDependency(path, "folder");
-  }
+function engineNamedBy(setting: Setting | undefined): Unit["engine"] {
+  if (!setting) return undefined;
+  const binary = basename(setting.text() ?? "");
+  const engine = ENGINE_NAMES.find((name) => ENGINES[name].toolNames.some((tool) => binary.startsWith(tool)));
+  return engine && { engine, file: setting.range.source.filename };
+}
 
-  private addDependency(path: Value, mustFind: "unit" | "folder" | "nothing"): void {
-    const { evaluation } = this;
-    const { files, stacks } = evaluation.reader;
-    const text = textIn(path);
-    if (text === undefined) {
-      this.leaveOut(path);
-      return;
-    }
-    const range = rangeOf(path) ?? this.place;
-    const named = resolve(evaluation.directory, text);
-    const folder = files.kind(stacks.locate(named)) === "file" ? dirname(named) : named;
-    const real = stacks.componentAround(folder) ? folder : files.realPath(folder);
-    const directory = typeof real === "string" ? real : folder;
-    const names = files.namesIn(stacks.locate(directory));
-    if (names.includes(STACK_FILE)) {
-      for (const unit of stacks.unitsOf(directory)) this.after.push({ directory: unit, range });
-    } else if (folder !== named || names.some((name) => UNIT_FILES.includes(name))) {
-      this.after.push({ directory, range });
-    } else if (mustFind === "unit" || (mustFind === "folder" && !this.isFolder(directory))) {
-      // A unit that lacks its other inputs is often a template, whose paths hold only where it is included.
-      const isDoubtful =
-        stacks.mayGenerate(directory) || evaluation.lacksInput || !isWithin(directory, evaluation.confinement.top);
-      const detail = `There is no unit in ${displayPath(directory)}.`;
-      const found = diagnostic(isDoubtful ? "terragrunt-missing-input" : "terragrunt-invalid", range, detail);
-      evaluation.diagnostics.push(found);
-      this.afterGaps.push(found);
-    }
-  }
-
-  private isFolder(path: string): boolean {
-    const { files, stacks } = this.evaluation.reader;
-    return files.kind(stacks.locate(path)) === "directory" || stacks.leadsToComponent(path);
-  }
-
-  private leaveOut(value: Value): void {
-    this.afterGaps.push(unknownWarning(EDGE_IS_MISSING, value, this.place));
-  }
-
-  private markHookFiles(): void {
-    for (const type of ["before_hook", "after_hook", "error_hook"]) {
-      for (const hook of this.configuration.blocks("terraform", type).entries.values())
-        this.evaluation.markFilesIn(itemsIn(at(hook, "execute")), this.evaluation.directory);
-    }
-  }
+/** `skip` is how older releases say it, and only the unit's own counts. */
+function isExcluded(configuration: Configuration): boolean {
+  const exclude = configuration.setting("exclude");
+  const coversPlan = (action: Setting): boolean => ["plan", "all", "all_except_output"].includes(action.text() ?? "");
+  if (exclude?.flag("if", false) && exclude.items("actions").some(coversPlan)) return true;
+  return configuration.own?.top.flag("skip", false) === true;
 }

@@ -1,25 +1,25 @@
 import { join, resolve } from "node:path";
 import type { VariableInput } from "../../config/scope/variables.js";
-import type { Range, Source } from "../../diagnostics/source.js";
-import { objectValue, toJsonText, type Value } from "../../hcl/values/value.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import type { Source } from "../../diagnostics/source.js";
+import { NULL, objectValue, toJsonText } from "../../hcl/values/value.js";
+import { displayPath } from "../../util/paths.js";
 import type { VariableOption } from "../variable-inputs.js";
 import type { UnknownVariables } from "../working-folder.js";
-import type { Configuration } from "./configuration.js";
-import type { Evaluation } from "./evaluation.js";
+import { sourceOfLines } from "./generate.js";
 import type { UnitOverlay } from "./overlay.js";
-import { rangeOf } from "./read-configuration.js";
-import { computed, toSource } from "./segments.js";
-import { at, itemsIn, textIn } from "./settings.js";
+import type { Setting } from "./settings.js";
+import type { Unit } from "./unit.js";
 
 const PREFIX = "TF_VAR_";
 /** The environment cannot hold a null, so Terragrunt passes those in a file. */
 const NULLS_FILE = ".terragrunt-null-vars.auto.tfvars.json";
 
 /** A string travels as it is, so that the engine parses it for a variable of a complex type. */
-function asInput(value: Value, range: Range): VariableInput {
-  return value.kind === "string" && !value.sensitive
-    ? { text: value.value, origin: "environment", range }
-    : { value, range };
+function asInput(setting: Setting): VariableInput {
+  const { value, range } = setting;
+  if (value.kind !== "string" || value.sensitive) return { value, range };
+  return { text: value.value, origin: "environment", range };
 }
 
 /** The values that Terragrunt passes to `plan`, at each of the three levels of precedence that it uses. */
@@ -28,31 +28,33 @@ export class UnitVariables {
   readonly environment = new Map<string, VariableInput>();
   readonly variables: (VariableOption | Source | UnknownVariables)[] = [];
   readonly reads: string[] = [];
+  readonly diagnostics: Diagnostic[] = [];
   hasUnknownInputs = false;
   readsUnknown = false;
 
   constructor(
-    private readonly evaluation: Evaluation,
+    private readonly unit: Unit,
     private readonly overlay: UnitOverlay,
-    private readonly place: Range,
   ) {}
 
-  gather(configuration: Configuration): void {
+  gather(): void {
+    const { configuration, place } = this.unit;
     const { entries, unknown } = configuration.inputs;
     this.hasUnknownInputs = unknown !== undefined;
-    const place = rangeOf(configuration.setting("inputs")) ?? this.place;
-    for (const [name, value] of entries) {
-      if (value.kind !== "null") this.defaults.set(name, asInput(value, rangeOf(value) ?? place));
+    const nulls: string[] = [];
+    for (const [name, input] of entries) {
+      if (input.value.kind === "null") nulls.push(name);
+      else this.defaults.set(name, asInput(input));
     }
-    const nulls = [...entries].filter(([, value]) => value.kind === "null");
     if (nulls.length > 0) {
       const path = join(this.overlay.directory, NULLS_FILE);
-      this.overlay.write(path, toSource(path, [computed(toJsonText(objectValue(nulls)), place)]));
+      const text = toJsonText(objectValue(nulls.map((name) => [name, NULL])));
+      this.overlay.write(path, sourceOfLines(path, [[text, configuration.setting("inputs")?.range ?? place]]));
     }
     const extra = configuration.blocks("terraform", "extra_arguments");
     if (extra.unknown) this.addUnknown();
     for (const block of extra.entries.values()) {
-      const commands = itemsIn(at(block, "commands")).map(textIn);
+      const commands = block.items("commands").map((command) => command.text());
       if (commands.includes("plan")) this.addExtraArguments(block);
       else if (commands.includes(undefined)) this.addUnknown();
     }
@@ -63,35 +65,34 @@ export class UnitVariables {
     this.variables.push({ unknown: true });
   }
 
-  private addExtraArguments(block: Value): void {
-    const variables = at(block, "env_vars");
-    if (variables && !("entries" in variables)) this.addUnknown();
-    for (const [name, value] of variables && "entries" in variables ? variables.entries : []) {
-      if (name.startsWith(PREFIX))
-        this.environment.set(name.slice(PREFIX.length), asInput(value, rangeOf(value) ?? this.place));
-    }
-    this.addArguments(itemsIn(at(block, "arguments")).map(textIn));
-    for (const file of itemsIn(at(block, "required_var_files"))) this.addFile(textIn(file), true);
-    for (const file of itemsIn(at(block, "optional_var_files"))) this.addFile(textIn(file), false);
+  private addExtraArguments(block: Setting): void {
+    const variables = block.get("env_vars");
+    if (variables && !variables.entries()) this.addUnknown();
+    for (const [name, value] of variables?.entries() ?? [])
+      if (name.startsWith(PREFIX)) this.environment.set(name.slice(PREFIX.length), asInput(value));
+    this.addArguments(block.items("arguments"));
+    for (const file of block.items("required_var_files")) this.addFile(file.text(), file, true);
+    for (const file of block.items("optional_var_files")) this.addFile(file.text(), file, false);
   }
 
-  private addArguments(words: readonly (string | undefined)[]): void {
-    for (let index = 0; index < words.length; index++) {
-      const word = words[index];
-      if (word === undefined) this.addUnknown();
-      const [, option, attached] = /^--?(var|var-file)(?:=(.*))?$/s.exec(word ?? "") ?? [];
+  private addArguments(words: Setting[]): void {
+    for (let word = words.shift(); word; word = words.shift()) {
+      const text = word.text();
+      if (text === undefined) this.addUnknown();
+      const [, option, attached] = /^--?(var|var-file)(?:=(.*))?$/s.exec(text ?? "") ?? [];
       if (!option) continue;
-      const given = attached ?? words[++index];
+      const given = attached ?? words.shift()?.text();
       const [, name, value] = /^([^=]*)=(.*)$/s.exec(given ?? "") ?? [];
-      if (option === "var-file") this.addFile(given, true);
+      if (option === "var-file") this.addFile(given, word, true);
       else if (name === undefined || value === undefined) this.addUnknown();
       else this.variables.push({ name, value });
     }
   }
 
   /** A relative path starts in the working folder, where the engine runs. */
-  private addFile(written: string | undefined, isRequired: boolean): void {
-    const { evaluation, overlay } = this;
+  private addFile(written: string | undefined, at: Setting, isRequired: boolean): void {
+    const { overlay } = this;
+    const { evaluation } = this.unit;
     this.readsUnknown ||= written === undefined;
     const file =
       written === undefined ? undefined : overlay.locate(evaluation.locate(resolve(overlay.directory, written)));
@@ -100,10 +101,14 @@ export class UnitVariables {
       else this.addUnknown();
       return;
     }
-    const kind = evaluation.confinement.kind(file);
+    const kind = evaluation.access.kind(file);
     if (typeof kind !== "object") this.reads.push(file);
     if (kind === "file") this.variables.push({ file });
-    // A required file that is missing is often a secret that the pipeline supplies.
     else if (isRequired || typeof kind === "object") this.addUnknown();
+    // It is often a secret that the pipeline supplies, so this is no error. It may also be in a source that is not at hand.
+    if (!kind && isRequired && !overlay.mayGainFiles && overlay.gapsIn(overlay.directory).length === 0) {
+      const detail = `There is no variable file ${displayPath(file)}. The engine cannot plan without it.`;
+      this.diagnostics.push(diagnostic("terragrunt-missing-input", at.range, detail));
+    }
   }
 }

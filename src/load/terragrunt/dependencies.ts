@@ -1,0 +1,91 @@
+import { dirname, resolve } from "node:path";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { displayPath, isWithin } from "../../util/paths.js";
+import type { Dependency } from "../root.js";
+import { type Configuration, fetchesOutputs } from "./configuration.js";
+import type { Evaluation } from "./evaluation.js";
+import { FileScope } from "./file-scope.js";
+import type { Setting } from "./settings.js";
+import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
+
+const EDGE_IS_MISSING = "A unit that this one comes after is missing from this answer.";
+
+/** A unit that another comes after. */
+export interface UnitDependency extends Dependency {
+  /** False if it may be turned off, or comes from a file that is only read. Terragrunt then may not see a cycle. */
+  readonly isCertain: boolean;
+}
+
+/** The units that one comes after, by its `dependency` and `dependencies` blocks and those of the files that it reads. */
+export class Dependencies {
+  readonly after: UnitDependency[] = [];
+  /** Why `after` may lack a unit. */
+  readonly gaps: Diagnostic[] = [];
+
+  constructor(
+    private readonly evaluation: Evaluation,
+    configuration: Configuration,
+  ) {
+    const { entries, unknown } = configuration.blocks("dependency");
+    if (unknown) this.leaveOut(unknown);
+    for (const block of entries.values()) {
+      const [enabled, isEnabled] = [block.get("enabled"), block.flag("enabled", true)];
+      if (enabled && isEnabled === undefined) this.leaveOut(enabled);
+      // To come after a unit that may not be needed does no harm.
+      if (isEnabled !== false) this.add(block.get("config_path"), isEnabled ? "unit" : "nothing");
+    }
+    for (const path of configuration.dependencyPaths) this.add(path, "folder");
+    for (const read of evaluation.configurations.values()) {
+      for (const block of read.blocks("dependency").entries.values())
+        if (fetchesOutputs(block) !== false) this.add(block.get("config_path"), "nothing");
+    }
+  }
+
+  private add(path: Setting | undefined, mustFind: "unit" | "folder" | "nothing"): void {
+    if (!path) return;
+    const { evaluation } = this;
+    const { files, stacks } = evaluation.reader;
+    const target = targetOf(path);
+    if (!target) {
+      this.leaveOut(path);
+      return;
+    }
+    const { directory, kind } = target;
+    const { range } = path;
+    const isCertain = mustFind !== "nothing";
+    if (kind) {
+      for (const unit of kind === "stack" ? stacks.unitsOf(directory) : [directory])
+        this.after.push({ directory: unit, range, isCertain });
+      if (kind === "stack") this.gaps.push(...stacks.treeOf(directory).flatMap(({ diagnostics }) => diagnostics));
+      return;
+    }
+    const isFolder = files.kind(stacks.locate(directory)) === "directory" || stacks.leadsToComponent(directory);
+    if (!isCertain || (mustFind === "folder" && isFolder)) return;
+    // A unit that lacks its other inputs is often a template, whose paths hold only where it is included.
+    const isDoubtful =
+      stacks.mayGenerate(directory) || evaluation.lacksInput || !isWithin(directory, evaluation.repository.top);
+    const detail = `There is no unit in ${displayPath(directory)}.`;
+    const found = diagnostic(isDoubtful ? "terragrunt-missing-input" : "terragrunt-invalid", range, detail);
+    evaluation.diagnostics.push(found);
+    this.gaps.push(found);
+  }
+
+  private leaveOut(setting: Setting): void {
+    this.gaps.push(setting.unknownWarning(EDGE_IS_MISSING));
+  }
+}
+
+/** The folder that the path of a dependency names, and what is there. Nothing if the path is unknown. */
+export function targetOf(path: Setting): { directory: string; kind: "unit" | "stack" | undefined } | undefined {
+  const [{ file }, text] = [path, path.text()];
+  if (text === undefined || !(file instanceof FileScope)) return undefined;
+  const { files, stacks } = file.evaluation.reader;
+  // A path in an `autoinclude` block starts at the unit that gets the block.
+  const named = resolve(file.place.outer ? file.evaluation.directory : file.base, text);
+  const folder = files.kind(stacks.locate(named)) === "file" ? dirname(named) : named;
+  const real = stacks.componentAround(folder) ? folder : files.realPath(folder);
+  const directory = typeof real === "string" ? real : folder;
+  const names = files.namesIn(stacks.locate(directory));
+  if (names.includes(STACK_FILE)) return { directory, kind: "stack" };
+  return { directory, kind: folder !== named || names.some((name) => UNIT_FILES.includes(name)) ? "unit" : undefined };
+}
