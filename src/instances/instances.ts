@@ -5,6 +5,7 @@ import type { Resource } from "../config/blocks/resource.js";
 import type { LoadedConfig } from "../config/build-config.js";
 import { type Config, configOf } from "../config/config.js";
 import type { Module } from "../config/module.js";
+import { allowingForNewerRelease } from "../config/rules/release.js";
 import type { ProviderSchemas } from "../config/schemas/schema-types.js";
 import { PlanScope } from "../config/scope/plan/plan-scope.js";
 import { type PlanOptions, PlanTree } from "../config/scope/plan/plan-tree.js";
@@ -131,7 +132,10 @@ export class Instances {
       validated.add(module);
       return isFirst;
     };
-    const errors = valueErrors(this.root.config, this.#tree, this.#ofLoading, isNew);
+    const { config } = this.root;
+    const errors = valueErrors(config, this.#tree, this.#ofLoading, isNew).map((item) =>
+      allowingForNewerRelease(item, config, config.engineVersion),
+    );
     const metCodes = this.#met.map(({ code }) => (code === "circular-reference" ? code : "values-not-checked"));
     return tidyDiagnostics([...this.#met, ...errors.filter(({ code }) => !metCodes.some((met) => met === code))]);
   }

@@ -20,7 +20,9 @@ export function outcomeOf(root: LoadedRoot, listing: Listing, schemas: SchemasRe
   const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
   const found = listing.instances.diagnostics();
   const own = root.deployment ? deploymentDiagnostics(root, found) : [...root.diagnostics, ...found];
-  const diagnostics = tidyDiagnostics([...own, ...schemas.diagnostics]);
+  const { inputsGap } = root.workingFolder;
+  const why = inputsGap && listing.unexpanded.length > 0 ? [inputsGap] : [];
+  const diagnostics = tidyDiagnostics([...own, ...why, ...schemas.diagnostics]);
   const isCutShort = diagnostics.some(({ code }) => code === "evaluation-limit");
   const complete = root.complete && schemas.complete && listing.unexpanded.length === 0 && !isCutShort;
   const valid = !hasErrors(diagnostics);

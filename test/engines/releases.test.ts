@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check, coreRequirement, languageFloor } from "../../src/index.js";
+import { check, coreRequirement, instancesOf, languageFloor } from "../../src/index.js";
 import { floorToJson, formatFloor } from "../../src/reports/floor.js";
 import { calls, inMemory, installed, REMOTE } from "../checks/support.js";
 import { findings, load, placeOf } from "../support/memory.js";
@@ -38,6 +38,8 @@ describe("a named release", () => {
     const named = check(".", inMemory({ "main.tf": text }, { engineVersion: "1.99.0" }));
     const demanded = check(".", inMemory({ "main.tf": `${requiresCore(">= 1.99")}${text}` }));
     expect([named, demanded]).toMatchObject(Array(2).fill({ valid: true, complete }));
+    const instances = instancesOf(load({ "main.tf": text }, { engineVersion: "1.99.0" }));
+    expect(instances.diagnostics().filter(({ severity }) => severity === "error")).toEqual([]);
     expect(check(".", inMemory({ "main.tf": text })).valid).toBe(false);
   });
 
