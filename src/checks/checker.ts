@@ -38,6 +38,8 @@ export interface CheckResult {
   readonly complete: boolean;
   /** With `since`: how many findings were left out because the merge base had them too. */
   readonly olderCount?: number | undefined;
+  /** With `since` in a workspace: how many of all its entry points the change reaches. Only those were checked. */
+  readonly reach?: { readonly checked: number; readonly all: number } | undefined;
   /** The rules that were passed, for their help texts. */
   readonly rules?: readonly Pick<Rule, "code" | "help" | "url">[] | undefined;
   /** @internal For each finding with no range, a file of the root that it came from, or else that root's folder. */

@@ -26,9 +26,8 @@ export interface FindingContext {
   readonly marked: string;
 }
 
-/** The text of a file that may hold secrets is left out. */
 export function contextOf({ range }: Diagnostic): FindingContext {
-  if (!range || range.source.confidential) return { header: "", marked: "" };
+  if (!range) return { header: "", marked: "" };
   const { source, start, end } = range;
   const [marked = ""] = source.text.slice(start, Math.min(end, start + MAX_CONTEXT_LENGTH)).split("\n", 1);
   return { header: headersOf(source)[source.editorPosition(start).line] ?? "", marked: squeezed(marked) };

@@ -37,11 +37,18 @@ function pathRenamer(presentPaths: ReadonlyMap<string, string>): (text: string) 
   return (text) => (names.size > 0 ? text.replace(PATH_IN_MESSAGE, rename) : text);
 }
 
+/** Whether a root had a deployment before the change. */
+type DeploymentTest = (root: string, name: string) => boolean;
+
 /** Pairs present findings with older ones. An older finding excuses only one, so one more of a kind is always new. */
 class Pairing {
+  /** Those that have a partner, and are new all the same. */
+  readonly spread: Description[] = [];
+
   constructor(
     public unpaired: readonly Description[],
     private older: readonly Description[],
+    private readonly existed: DeploymentTest,
   ) {}
 
   pairBy(
@@ -54,9 +61,19 @@ class Pairing {
     this.unpaired = this.unpaired.filter((description) => {
       const partner = candidates.get(keyOf(description))?.pop();
       if (partner) paired.add(partner);
+      if (partner && this.hasSpread(description.finding, partner.finding)) this.spread.push(description);
       return !partner;
     });
     this.older = this.older.filter((description) => !paired.has(description));
+  }
+
+  /** Whether a finding now holds for a deployment that was free of it, as when prod gets the mistake that dev had. */
+  private hasSpread({ deployments = [] }: Diagnostic, { deployments: older = [] }: Diagnostic): boolean {
+    const had = new Set(older.flatMap(({ root, deployment }) => [root, `${root}\0${deployment}`]));
+    return deployments.some(
+      ({ root, deployment }) =>
+        deployment && had.has(root) && !had.has(`${root}\0${deployment}`) && this.existed(root, deployment),
+    );
   }
 }
 
@@ -69,7 +86,12 @@ function blocksAround(descriptions: readonly Description[]): Set<string> {
 }
 
 /** Leaves out the findings that were there before a change, also where lines have moved or files were renamed. */
-export function onlyNewFindings(present: CheckResult, former: CheckResult, change: GitChange): CheckResult {
+export function onlyNewFindings(
+  present: CheckResult,
+  former: CheckResult,
+  change: GitChange,
+  existed: DeploymentTest,
+): CheckResult {
   if (former.diagnostics.length === 0) return withFindings(present, present.diagnostics);
   const presentPaths = new Map(Array.from(change.renames(), ([path, formerPath]) => [formerPath, path]));
   const renamePaths = pathRenamer(presentPaths);
@@ -82,6 +104,7 @@ export function onlyNewFindings(present: CheckResult, former: CheckResult, chang
   const pairing = new Pairing(
     present.diagnostics.map((finding) => describe(finding)),
     former.diagnostics.map((finding) => describe(finding, presentPaths)),
+    existed,
   );
 
   // From the surest to the loosest: the same text, the same block in any file of the module, and the same module.
@@ -104,9 +127,10 @@ export function onlyNewFindings(present: CheckResult, former: CheckResult, chang
         ? `unconstrained-provider\n${folder}\n${/(?<=")[^"]+/.exec(finding.detail)}`
         : undefined,
   );
+  const fresh = new Set([...pairing.unpaired, ...pairing.spread].map(({ finding }) => finding));
   return withFindings(
     present,
-    pairing.unpaired.map(({ finding }) => finding),
+    present.diagnostics.filter((finding) => fresh.has(finding)),
   );
 }
 

@@ -1,6 +1,5 @@
 import { type FixOptions, type FixPlan, reviewFixes } from "../checks/fix/plan.js";
 import { diagnostic } from "../diagnostics/diagnostic.js";
-import type { Loader } from "../load/loader.js";
 import { pathText, widthOf, wrap } from "../reports/screen.js";
 import { printable } from "../reports/terminal.js";
 import { deliverSignals } from "../util/mutex.js";
@@ -10,8 +9,8 @@ import type { Invocation } from "./command.js";
 import { stderr } from "./output.js";
 import type { Roots } from "./roots.js";
 
-/** Writes the fixes or, for `--dry-run`, prints them. Gives a loader that sees the files as they now are. */
-export async function fixRoots(invocation: Invocation, roots: Roots, options: FixOptions): Promise<Loader> {
+/** Writes the fixes or, for `--dry-run`, prints them. */
+export async function fixRoots(invocation: Invocation, roots: Roots, options: FixOptions): Promise<void> {
   const { loader, verdict, directories } = roots;
   const within = foldersGiven(loader, invocation.positionals, invocation);
   const review = (isRetry: boolean): FixPlan =>
@@ -23,12 +22,11 @@ export async function fixRoots(invocation: Invocation, roots: Roots, options: Fi
     stderr.write(`${wrap(`Not fixed: ${printable(message)}`, widthOf(stderr)).join("\n")}\n`);
   if (isDryRun) {
     printDiff(plan.changes);
-    return loader;
+    return;
   }
   if (problem) stderr.diagnostics([diagnostic("write-failed", undefined, problem.message)]);
   else for (const { path } of plan.changes) stderr.write(`Fixed ${pathText(path)}\n`);
   verdict.note({ failed: problem !== undefined });
   // Otherwise Ctrl-C would wait for the whole check that follows.
   await deliverSignals();
-  return loader.with({});
 }

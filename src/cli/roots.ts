@@ -114,12 +114,25 @@ export class Roots {
   }
 }
 
-/** Applies `ROOT_OPTIONS` to the DIR arguments: expands globs and `-r`, and gets modules for `--get` and `--fetch`. */
-export async function openRoots(
+/** Applies `ROOT_OPTIONS` to the DIR arguments: `selectRoots`, and then `getModules`. */
+export async function openRoots(invocation: Invocation, patterns?: readonly string[], reach?: Reach): Promise<Roots> {
+  const roots = selectRoots(invocation, patterns, reach);
+  await getModules(invocation, roots);
+  return roots;
+}
+
+/** For `--get` and `--fetch`. */
+export async function getModules(invocation: Invocation, roots: Roots, directories = roots.directories): Promise<void> {
+  if (invocation.has("get")) roots.verdict.note(await installFirst(roots.loader, directories));
+  if (invocation.has("fetch")) roots.verdict.note(await fetchFirst(roots.loader, directories));
+}
+
+/** Expands globs and `-r`. */
+export function selectRoots(
   invocation: Invocation,
   patterns = invocation.positionals,
   reach: Reach = "every-module",
-): Promise<Roots> {
+): Roots {
   const mayBeMany =
     patterns.length > 1 || invocation.has("recursive") || patterns.some((pattern) => isGlob(new Loader(), pattern));
   const loader = createLoader(invocation, mayBeMany);
@@ -128,7 +141,5 @@ export async function openRoots(
   const { folders, workspace } = selectFolders(loader, named, invocation, verdict, reach);
   const directories = folders.map((path) => resolve(path));
   if (invocation.has("deployment")) requireDeployments(directories.map((directory) => loader.root(directory)));
-  if (invocation.has("get")) verdict.note(await installFirst(loader, directories));
-  if (invocation.has("fetch")) verdict.note(await fetchFirst(loader, directories));
   return new Roots(loader, directories, verdict, mayBeMany, workspace);
 }

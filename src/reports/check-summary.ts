@@ -17,19 +17,23 @@ export function countBySeverity({ diagnostics }: CheckResult): { errors: number;
 /** The last line: `2 errors, 1 warning.` */
 export function formatTotals(result: CheckResult, style: Style): string {
   const { errors, warnings } = countBySeverity(result);
-  const { olderCount, complete } = result;
+  const { olderCount, complete, reach } = result;
   const adjective = olderCount === undefined ? "" : "new ";
   const found = [
     errors > 0 && style.red(plural(errors, `${adjective}error`)),
     warnings > 0 && style.yellow(plural(warnings, `${adjective}warning`)),
   ].filter(Boolean);
   const older = olderCount ? ` Not shown: ${plural(olderCount, "older finding")}.` : "";
-  if (complete) return `${found.join(", ") || style.green(`No ${adjective}problems found`)}.${older}\n`;
+  const narrowed =
+    reach && reach.checked < reach.all
+      ? `Checked the ${reach.checked} of ${plural(reach.all, "folder")} that the change reaches. Older findings are counted only there.\n`
+      : "";
+  if (complete) return `${narrowed}${found.join(", ") || style.green(`No ${adjective}problems found`)}.${older}\n`;
   const gap = "The check is incomplete: some of the configuration could not be read.";
   const advice = olderCount
     ? "If remote modules are missing, pass --fetch. Without --since, check names the cause.\n"
     : "";
-  return `${found.join(", ") || `No ${adjective}findings so far`}.${older} ${gap}\n${advice}`;
+  return `${narrowed}${found.join(", ") || `No ${adjective}findings so far`}.${older} ${gap}\n${advice}`;
 }
 
 /** One row for each code: errors first, and then the most frequent. */

@@ -13,7 +13,7 @@ import { PLAIN, printable, type Style } from "./terminal.js";
 export type CheckFormat = "text" | "line" | "json" | "sarif" | "github";
 
 function toJson(result: CheckResult): object {
-  const { valid, complete, diagnostics, olderCount } = result;
+  const { valid, complete, diagnostics, olderCount, reach } = result;
   const { errors, warnings } = countBySeverity(result);
   return {
     format_version: FORMAT_VERSION,
@@ -22,6 +22,8 @@ function toJson(result: CheckResult): object {
     error_count: errors,
     warning_count: warnings,
     older_count: olderCount,
+    checked_count: reach?.checked,
+    folder_count: reach?.all,
     diagnostics: diagnostics.map(diagnosticToJson),
   };
 }

@@ -59,7 +59,8 @@ function fingerprintsOf(diagnostics: readonly Diagnostic[]): Map<Diagnostic, str
   const fingerprints = new Map<Diagnostic, string>();
   for (const item of diagnostics) {
     const file = item.range ? displayPath(item.range.source.filename) : "";
-    const { header, marked } = contextOf(item);
+    // Even a hash of a short secret gives it away.
+    const { header, marked } = item.range?.source.confidential ? { header: "", marked: "" } : contextOf(item);
     const hash = createHash("sha256")
       .update(`${file}\n${gistOf(item)}\n${header}\n${marked}`)
       .digest("hex")

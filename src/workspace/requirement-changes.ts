@@ -1,7 +1,6 @@
 import type { Config } from "../config/config.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
-import type { Loader } from "../load/loader.js";
 import { loadRoot } from "../load/read-root.js";
 import type { GitChange } from "../load/repository/change.js";
 import type { LoadedRoot, Root } from "../load/root.js";
@@ -9,6 +8,7 @@ import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-input
 import { lockedVersions, type ModuleRelease, moduleReleases } from "../load/root-versions.js";
 import { coreRequirement, providerRequirements } from "../requirements/requirements.js";
 import { compareText } from "../util/order.js";
+import { formerLoader } from "./since.js";
 
 /** Something that differs between two sides. It is new if it has no `before`, and gone if it has no `after`. */
 export interface Difference<T> {
@@ -47,12 +47,23 @@ export function* requirementChanges(
   options?: RootOptions,
 ): Generator<RootChanges> {
   const changed = new Set(change.paths);
-  const formerLoaders = new Map<Loader, Loader>();
   for (const root of rootsOf(roots, options)) {
-    const former = formerLoaders.get(root.loader) ?? root.loader.with({ fileSystem: change.before });
-    formerLoaders.set(root.loader, former);
-    yield compareRoots(former.root(root.directory), root, changed);
+    yield compareRoots(formerLoader(change, root.loader).root(root.directory), root, changed);
   }
+}
+
+/** For a root that a change does not reach, and that therefore need not be loaded. */
+export function unchangedRoot({
+  directory,
+  engine,
+  engineEvidence,
+  engineVersion,
+  engineVersionEvidence,
+}: Root): RootChanges {
+  const none = new Map<string, never>();
+  const differences = { requiredVersion: undefined, providers: none, locked: none, modules: none };
+  const facts = { directory, engine, engineEvidence, engineVersion, engineVersionEvidence };
+  return { ...facts, status: "unchanged", ...differences, valid: true, complete: true, diagnostics: [] };
 }
 
 interface Side {

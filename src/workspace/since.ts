@@ -1,11 +1,14 @@
-// What `--since` compares: the roots and deployments that a change reaches, each as it is and as it was.
+// What `--since` compares, in every command: the roots and deployments that a change reaches, as they are and as they were.
+import { basename, dirname } from "node:path";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { namesOf, selectedDeployments } from "../load/deployments/index.js";
 import type { Loader } from "../load/loader.js";
+import { PROJECT_FILE_NAME } from "../load/project/project.js";
 import { type GitChange, holdsModule } from "../load/repository/index.js";
 import type { Root } from "../load/root.js";
 import { memoize } from "../util/memoize.js";
-import { sortedBy } from "../util/order.js";
+import { compareText, sortedBy } from "../util/order.js";
+import { isWithin } from "../util/paths.js";
 import type { Workspace } from "./workspace.js";
 
 /** One root on the two sides of a change. */
@@ -15,20 +18,23 @@ export interface RootPair {
   readonly before: Root | undefined;
   /** Undefined if the change deletes it. */
   readonly after: Root | undefined;
-  /** The names of the deployments that the change reaches. None for a root that is planned in only one way. */
+  /** The sorted names of the deployments that the change reaches, adds or deletes. None if it is planned in only one way. */
   readonly deployments: readonly string[];
 }
 
 /** The roots that a change reaches. */
 export interface ReachedRoots {
-  /** In path order if they come from a search, with the deleted ones. */
+  /** In path order, with the deleted ones. */
   readonly pairs: readonly RootPair[];
-  /** Why roots may be missing. */
+  /** Why roots may be missing, besides what the workspace itself says. */
   readonly diagnostics: readonly Diagnostic[];
   readonly complete: boolean;
 }
 
-const formerLoaders = memoize(({ before }: GitChange) =>
+/** These decide how all below them is read and judged. */
+const SETTINGS_FILES = [PROJECT_FILE_NAME, ".gitignore", ".gitmodules"];
+
+const formerLoaders = /* @__PURE__ */ memoize(({ before }: GitChange) =>
   memoize((loader: Loader) => loader.with({ fileSystem: before })),
 );
 
@@ -41,32 +47,40 @@ function ifPresent(root: Root): Root | undefined {
   return root.kind === "unit" || holdsModule(root.files, root.directory) ? root : undefined;
 }
 
-/** A root with its former self. A folder that is a root on neither side counts as added, so that its error shows. */
-export function rootPair(root: Root, change: GitChange, deployments?: readonly string[]): RootPair {
+/** A root with its former self, by default with all their deployments. A folder that is no root on either side is "added". */
+export function rootPair(root: Root, change: GitChange, reached?: readonly string[]): RootPair {
   const { directory, loader } = root;
   const before = ifPresent(formerLoader(change, loader).root(directory));
   const after = before ? ifPresent(root) : root;
-  const all = (): string[] => [after, before].flatMap((side) => (side ? namesOf(selectedDeployments(side)) : []));
-  return { directory, before, after, deployments: deployments ?? [...new Set(all())].sort() };
+  let deployments = reached;
+  return {
+    directory,
+    before,
+    after,
+    // Finding them lists the repository, and requirements do not depend on them.
+    get deployments() {
+      deployments ??= [after, before].flatMap((side) => (side ? namesOf(selectedDeployments(side)) : []));
+      return [...new Set(deployments)].sort(compareText);
+    },
+  };
 }
 
-/** Those of a workspace's roots that a change reaches or deletes. `among` stands in for its roots. */
-export function reachedRoots(
-  workspace: Workspace,
-  change: GitChange,
-  among: readonly Root[] = workspace.roots(),
-): ReachedRoots {
+/**
+ * The roots of a workspace that a change reaches or deletes, as `affected` lists them. With `folders`, it is those of
+ * them in which anything may read otherwise, even if no plan would: `ignores` does not count, nor that a value is unused.
+ */
+export function reachedRoots(workspace: Workspace, change: GitChange, folders?: readonly string[]): ReachedRoots {
   const { loader } = workspace;
-  const wanted = new Set(among.map(({ directory }) => directory));
-  const { roots, deleted, diagnostics, complete } = workspace.affected(change.paths, {
-    before: change.before,
-    modules: true,
-  });
+  const scopes = change.paths.filter((path) => SETTINGS_FILES.includes(basename(path))).map((path) => dirname(path));
+  const governed = new Set(folders?.filter((folder) => scopes.some((scope) => isWithin(folder, scope))));
+  const among = folders?.filter((folder) => !governed.has(folder));
+  const { roots, deleted, diagnostics, complete } = workspace.affected(change.paths, { before: change.before, among });
   const pairs = [
-    ...roots
-      .filter(({ directory }) => wanted.has(directory))
-      .map(({ directory }) => rootPair(loader.root(directory), change)),
-    ...deleted.map((directory) => rootPair(loader.root(directory), change)),
+    ...[...governed, ...deleted].map((directory) => rootPair(loader.root(directory), change)),
+    ...roots.map(({ directory, deployments, deletedDeployments }) =>
+      rootPair(loader.root(directory), change, [...deployments, ...deletedDeployments]),
+    ),
   ];
-  return { pairs: sortedBy(pairs, ({ directory }) => directory), diagnostics: complete ? [] : diagnostics, complete };
+  const gaps = diagnostics.filter(({ code }) => code === "partial-checkout");
+  return { pairs: sortedBy(pairs, ({ directory }) => directory), diagnostics: gaps, complete };
 }

@@ -1,11 +1,9 @@
 import { Checker, type CheckOptions, type CheckResult } from "../../checks/checker.js";
-import { formerOptions, formerRoots } from "../../checks/former-roots.js";
-import { onlyNewFindings } from "../../checks/new-findings.js";
+import { type CheckTask, checkPairs, checkReached } from "../../checks/since.js";
 import { CODES } from "../../diagnostics/codes/index.js";
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../../load/loader.js";
-import type { LoadedRoot } from "../../load/root.js";
-import { loadedRootsOf } from "../../load/root-inputs.js";
+import type { GitChange } from "../../load/repository/change.js";
 import { type CheckFormat, formatCheck } from "../../reports/check.js";
 import { didYouMean, quote } from "../../util/wording.js";
 import { finishEarlierRuns } from "../changes.js";
@@ -14,8 +12,8 @@ import { type Command, type Invocation, UsageError } from "../command.js";
 import { DEPLOYMENT_OPTIONS } from "../deployment-option.js";
 import { fixRoots } from "../fix.js";
 import { stderr, stdout } from "../output.js";
-import { openRoots, ROOT_OPTIONS, Roots } from "../roots.js";
-import { changeToCompare } from "../since.js";
+import { getModules, ROOT_OPTIONS, Roots, selectRoots } from "../roots.js";
+import { changeToCompare, getModulesOf, pairsToCompare } from "../since.js";
 import { givenState, STATE_OPTIONS } from "../state-option.js";
 import { Verdict } from "../verdict.js";
 
@@ -28,15 +26,34 @@ function codesOf(invocation: Invocation, option: string): string[] {
   return codes;
 }
 
-async function checkRoots(
-  roots: Iterable<LoadedRoot>,
-  loader: Loader,
-  options: CheckOptions,
-  invocation: Invocation,
-): Promise<CheckResult> {
+async function runTask({ roots, options }: CheckTask, loader: Loader, invocation: Invocation): Promise<CheckResult> {
   const checker = new Checker(loader, options);
   for (const root of roots) checker.add(root, await checkPlugins(invocation, root.loader, root));
   return checker.result();
+}
+
+async function checkRoots(
+  invocation: Invocation,
+  roots: Roots,
+  options: CheckOptions,
+  change: GitChange | undefined,
+): Promise<CheckResult> {
+  const { loader, directories } = roots;
+  if (!change) {
+    await getModules(invocation, roots);
+    // These roots get a verdict of their own, since what is disabled or ignored must not count.
+    return runTask({ roots: new Roots(loader, directories, new Verdict(invocation)), options }, loader, invocation);
+  }
+  const pairs = pairsToCompare(invocation, roots, change, "code");
+  const steps = invocation.has("recursive")
+    ? checkReached(roots.workspace, directories, pairs, change, options)
+    : checkPairs(pairs, change, options);
+  let step = steps.next();
+  while (!step.done) {
+    await getModulesOf(invocation, roots, step.value.opened ?? []);
+    step = steps.next(await runTask(step.value, loader, invocation));
+  }
+  return step.value;
 }
 
 /** A report for a program must also hold what went wrong in the search for folders. A person has that on stderr. */
@@ -88,28 +105,25 @@ export const command: Command = {
     const only = invocation.has("only") ? codesOf(invocation, "only") : undefined;
     const dryRun = invocation.has("dry-run");
     if (invocation.has("fix")) finishEarlierRuns(invocation.positionals, invocation);
-    const roots = await openRoots(invocation, invocation.positionals, "every-folder");
+    let roots = selectRoots(invocation, invocation.positionals, "every-folder");
+    const options = { disable, enable, only, state: await givenState(invocation, roots) };
     const ref = invocation.value("since");
-    const change =
+    const { workspace, verdict } = roots;
+    const compare = (): GitChange | undefined =>
       ref === undefined
         ? undefined
-        : changeToCompare(ref, roots.workspace.directories, roots.verdict, "So older findings are shown too.");
-    const state = await givenState(invocation, roots);
-    const loader =
-      dryRun || invocation.has("fix") ? await fixRoots(invocation, roots, { disable, enable, only }) : roots.loader;
-
-    const options = { disable, enable, only, state };
-    // These roots get a verdict of their own, since what is disabled or ignored must not count.
-    const current = new Roots(loader, roots.directories, new Verdict(invocation));
-    let result = await checkRoots(current, loader, options, invocation);
-    if (change) {
-      const former = loadedRootsOf(formerRoots(current.unloaded, result, change));
-      result = onlyNewFindings(
-        result,
-        await checkRoots(former, loader, formerOptions(options, result), invocation),
-        change,
-      );
+        : changeToCompare(ref, workspace.directories, verdict, "So older findings are shown too.");
+    let change = compare();
+    if (dryRun || invocation.has("fix")) {
+      await getModules(invocation, roots);
+      await fixRoots(invocation, roots, { disable, enable, only });
     }
+    if (invocation.has("fix") && !dryRun) {
+      const fixed = workspace.with({});
+      roots = new Roots(fixed.loader, roots.directories, verdict, roots.mayBeMany, fixed);
+      change &&= compare();
+    }
+    const result = await checkRoots(invocation, roots, options, change);
     const channel = dryRun ? stderr : stdout;
     const report = formatCheck(withSearch(result, roots.verdict, format), format, channel.style);
     if (format === "github") channel.writeVerbatim(report);

@@ -37,11 +37,11 @@ export const command: Command = {
     const ref = invocation.value("since");
     if (ref === undefined && invocation.has("format")) throw new UsageError("--format goes with --since. Use --json.");
     if (ref !== undefined && invocation.has("state")) throw new UsageError("--since compares no states: drop --state.");
-    const roots = await openRoots(invocation);
     if (ref !== undefined) {
       const { printChanges } = await import("../providers-since.js");
-      return printChanges(roots, ref, invocation);
+      return printChanges(ref, invocation);
     }
+    const roots = await openRoots(invocation);
     return printRoots(withStates(roots, await givenState(invocation, roots)), roots, invocation, {
       json: providersToJson,
       text: providersToText,

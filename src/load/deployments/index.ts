@@ -72,7 +72,8 @@ export function isSelected(name: string | undefined, { options: { deployments: g
 }
 
 export function selectedDeployments(root: Root): readonly Deployment[] {
-  const all = root.deployments();
+  const { reached } = root;
+  const all = reached ? root.deployments().filter(({ name = "" }) => reached.includes(name)) : root.deployments();
   return root.loader.options.deployments?.length ? all.filter(({ name }) => isSelected(name, root.loader)) : all;
 }
 

@@ -3,7 +3,7 @@ import { type Diagnostic, diagnostic, tidyDiagnostics } from "../../diagnostics/
 import { type Deployment, namesOf, selectedDeployments } from "../../load/deployments/index.js";
 import type { FileSystem } from "../../load/file-system.js";
 import { checkoutGaps, makesModule, routeOf } from "../../load/repository/index.js";
-import type { Dependency } from "../../load/root.js";
+import type { Dependency, Root } from "../../load/root.js";
 import { sortedBy } from "../../util/order.js";
 import { childPath, displayPath } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
@@ -24,6 +24,8 @@ export interface AffectedOptions {
   readonly dependents?: boolean | undefined;
   /** Whether to list the library modules that the change reaches too. */
   readonly modules?: boolean | undefined;
+  /** @internal The folders to look at in place of the roots. Every edit of what they read then counts. */
+  readonly among?: readonly string[] | undefined;
 }
 
 /** A root that needs a new plan. */
@@ -72,11 +74,13 @@ export function findAffected(
   const edited = new Set([...paths].filter((path) => makesModule(basename(path))).map((path) => dirname(path)));
   const shared = new SharedFacts(workspace, edited);
   const loose = new LooseFiles(shared, paths, before?.loader);
-  const variables = new VariableChanges(shared, paths, before?.loader);
+  const variables = new VariableChanges(shared, paths, before?.loader, options.among !== undefined);
   const tracer = new Tracer(shared, new ChangeSet(shared.repository, paths, before?.loader.files), loose, variables);
 
-  const others = options.modules ? workspace.libraries() : workspace.uncalledCycles();
-  const candidates = sortedBy([...workspace.roots(), ...others], ({ directory }) => directory);
+  const others = (): Root[] => (options.modules ? workspace.libraries() : workspace.uncalledCycles());
+  const candidates =
+    options.among?.map((folder): Root => ({ ...workspace.loader.root(folder), ignores: [] })) ??
+    sortedBy([...workspace.roots(), ...others()], ({ directory }) => directory);
   const absent = new Set<string>();
   const warnings: Diagnostic[] = [];
   const roots = candidates.flatMap((root, index): AffectedRoot[] => {

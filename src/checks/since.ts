@@ -1,0 +1,134 @@
+// `check --since`: what to check on each side of a change, so that the new findings are those of two whole checks.
+import { dirname } from "node:path";
+import { textOf } from "../diagnostics/source.js";
+import { namesOf } from "../load/deployments/index.js";
+import { FileProblem } from "../load/files.js";
+import type { Loader } from "../load/loader.js";
+import { loadRoot } from "../load/read-root.js";
+import type { GitChange } from "../load/repository/change.js";
+import type { LoadedRoot, Root } from "../load/root.js";
+import { addToGroup } from "../util/groups.js";
+import { sortedBy } from "../util/order.js";
+import { formerLoader, type RootPair, rootPair } from "../workspace/since.js";
+import type { Workspace } from "../workspace/workspace.js";
+import type { CheckOptions, CheckResult } from "./checker.js";
+import { CODES_OF_MISSING_SOURCES, onlyNewFindings } from "./new-findings.js";
+
+/** One run of the checker. The command's runs are asynchronous and the library's are not, so each does them itself. */
+export interface CheckTask {
+  /** Each is loaded when its turn comes. */
+  readonly roots: Iterable<LoadedRoot>;
+  /** The same before that, so that their remote modules can be fetched. */
+  readonly opened?: readonly (Root | undefined)[];
+  readonly options: CheckOptions;
+}
+
+type CheckSteps = Generator<CheckTask, CheckResult, CheckResult>;
+
+/** Checks the roots on both sides, and gives the findings that only the present side has. */
+export function* checkPairs(pairs: readonly RootPair[], change: GitChange, options: CheckOptions): CheckSteps {
+  const present = yield taskFor(
+    pairs.map((pair) => [pair.after, pair]),
+    options,
+  );
+  const older = yield taskFor(formerRoots(pairs, present, change), formerOptions(options, present));
+  const sides = new Map(pairs.map(({ directory, before }) => [directory, before]));
+  const existed = (root: string, name: string): boolean => namesOf(sides.get(root)?.deployments() ?? []).includes(name);
+  return onlyNewFindings(present, older, change, existed);
+}
+
+/** The same for those of a workspace's `folders` that a change has `reached`, and the readers of their outputs. */
+export function* checkReached(
+  workspace: Workspace,
+  folders: readonly string[],
+  reached: readonly RootPair[],
+  change: GitChange,
+  options: CheckOptions,
+): CheckSteps {
+  const pairs = new Map(reached.map((pair) => [pair.directory, pair]));
+  const add = (directories: readonly string[]): void => {
+    for (const directory of directories) pairs.set(directory, rootPair(workspace.loader.root(directory), change));
+  };
+  const sorted = (): RootPair[] => sortedBy(pairs.values(), ({ directory }) => directory);
+  add(readersOf(workspace, folders, reached));
+  let result = yield* checkPairs(sorted(), change, options);
+
+  // A finding in a module that has not changed may be old news to a root that the change does not reach.
+  const own = new Set([
+    ...change.paths.map((path) => dirname(path)),
+    ...workspace.roots().map(({ directory }) => directory),
+  ]);
+  const shared = result.diagnostics
+    .flatMap(({ range }) => range?.source.filename ?? [])
+    .filter((file) => !own.has(dirname(file)));
+  const among = folders.filter((folder) => !pairs.has(folder));
+  const others = workspace.affected(shared, { among }).roots.map(({ directory }) => directory);
+  add(others);
+  if (others.length > 0) result = yield* checkPairs(sorted(), change, options);
+  return { ...result, reach: { checked: sorted().filter(({ after }) => after).length, all: folders.length } };
+}
+
+/** What other roots can see of one: its outputs, and where its state is. Undefined if the module alone does not say. */
+function interfaceOf(root: Root | undefined): string | undefined {
+  if (root?.kind !== "folder") return undefined;
+  const { outputs, backend, cloud, complete } = root.loader.loadModule(root.directory);
+  const store = backend ?? cloud;
+  return complete ? JSON.stringify([[...outputs.keys()].sort(), store && textOf(store.block.body)]) : undefined;
+}
+
+function readersOf(workspace: Workspace, folders: readonly string[], pairs: readonly RootPair[]): string[] {
+  const isAltered = ({ before, after }: RootPair): boolean => (interfaceOf(after) ?? "") !== interfaceOf(before);
+  const altered = new Set(pairs.filter(isAltered).map(({ directory }) => directory));
+  const readsAltered = (folder: string): boolean =>
+    workspace
+      .order()
+      .after(folder)
+      .some(({ directory }) => altered.has(directory));
+  return altered.size > 0 ? folders.filter(readsAltered) : [];
+}
+
+type Side = readonly [root: Root | undefined, pair?: RootPair];
+
+function taskFor(sides: readonly Side[], options: CheckOptions): CheckTask {
+  return { roots: loaded(sides), opened: sides.map(([root]) => root), options };
+}
+
+function* loaded(sides: Iterable<Side>): Generator<LoadedRoot> {
+  for (const [root, pair] of sides) {
+    if (!root) continue;
+    const names = pair?.deployments ?? [];
+    // Where deployments have come or gone, the two sides have no part in common to narrow the check to.
+    const hasAll = (side: Root | undefined): boolean =>
+      names.every((wanted) => side?.deployments().some(({ name }) => name === wanted));
+    const isNarrow = names.length > 0 && hasAll(pair?.before) && hasAll(pair?.after);
+    yield isNarrow ? { ...loadRoot(root), reached: names } : loadRoot(root);
+  }
+}
+
+/** The folder of each finding is among them, since a module that is called now may have stood alone then. */
+function formerRoots(pairs: readonly RootPair[], present: CheckResult, change: GitChange): Side[] {
+  const roots = pairs.flatMap(({ after }) => after ?? []);
+  const [first] = roots;
+  if (!first || present.diagnostics.length === 0) return [];
+  const formerFolders = new Map<string, string[]>();
+  for (const [path, formerPath] of change.renames()) addToGroup(formerFolders, dirname(path), dirname(formerPath));
+
+  const former = new Map<string, Side>();
+  for (const pair of pairs) if (pair.before) former.set(pair.directory, [pair.before, pair]);
+  const add = (folder: string, loader: Loader): void => {
+    const before = formerLoader(change, loader);
+    for (const path of [folder, ...(formerFolders.get(folder) ?? [])]) {
+      if (!former.has(path) && !(before.files.list(path) instanceof FileProblem)) former.set(path, [before.root(path)]);
+    }
+  };
+  for (const { directory, loader } of roots) add(directory, loader);
+  for (const { range } of present.diagnostics) if (range) add(dirname(range.source.filename), first.loader);
+  return [...former.values()];
+}
+
+/** A rule that finds nothing now need not run at the merge base, unless its findings can excuse another's. */
+function formerOptions(options: CheckOptions, present: CheckResult): CheckOptions {
+  const found = new Set(present.diagnostics.map(({ code }) => code));
+  if (found.has("unconstrained-provider")) for (const code of CODES_OF_MISSING_SOURCES) found.add(code);
+  return { ...options, only: [...found] };
+}
