@@ -1,3 +1,4 @@
+import { checkSchemas } from "../checks/schemas/check-schemas.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Loader } from "../load/loader.js";
 import type { LoadedRoot } from "../load/root.js";
@@ -19,10 +20,7 @@ export async function checkPlugins(
   root: LoadedRoot,
 ): Promise<{ diagnostics: readonly Diagnostic[]; complete: boolean }> {
   let { schemas, diagnostics, complete } = await schemasFor(invocation, loader, root);
-  if (schemas.size > 0) {
-    const { checkSchemas } = await import("../remote/schemas/check/check-schemas.js");
-    diagnostics = diagnostics.concat(checkSchemas(root.config, schemas));
-  }
+  if (schemas.size > 0) diagnostics = diagnostics.concat(checkSchemas(root.config, schemas));
   if (invocation.has("verify-plugins")) {
     const plugins = await import("../remote/providers/packages/verify.js");
     verifier ??= new plugins.PackageVerifier({ env: loader.env });

@@ -95,6 +95,14 @@ export interface Engine {
    * with no `for_each`.
    */
   readonly strictImports: boolean;
+  /** What this engine refuses and the other lets pass. */
+  readonly refuses: readonly (
+    | "deprecated-root-output"
+    | "ephemeral-count"
+    | "own-repetition"
+    | "unused-root-alias"
+    | "guarded-provider-function"
+  )[];
   /** Whether a call's one instance follows when `count` is added or dropped, as a resource's does. */
   readonly impliesModuleMoves: boolean;
   /** Whether override files reach `ephemeral` blocks, and `moved` blocks are kept from them. */

@@ -42,6 +42,7 @@ export const OPENTOFU: Engine = {
   importsAlwaysImplyProvider: true,
   importsOnlyManagedResources: false,
   strictImports: true,
+  refuses: ["guarded-provider-function"],
   impliesModuleMoves: true,
   strictEphemeral: true,
   strictRemoved: true,

@@ -1,7 +1,29 @@
+import type { Report } from "../diagnostics/diagnostic.js";
 import { peekExpression } from "./native/nodes.js";
 import { asKeyword } from "./references.js";
+import { readBody, type Schema } from "./schema.js";
 import type { Block, Expression } from "./syntax.js";
 import type { Binding } from "./walk.js";
+
+const DYNAMIC: Schema = {
+  attributes: ["for_each", "iterator", "labels"],
+  required: ["for_each"],
+  blocks: { content: [] },
+};
+
+/** The `content` of a `dynamic` block. It reports what is wrong with the block, whatever its provider expects. */
+export function contentOf({ body, labels, header }: Block, report: Report): Block | undefined {
+  const refuse: Report = (_code, range, detail) => report("invalid-dynamic-block", range, detail);
+  const items = readBody(body, DYNAMIC, refuse);
+  const [content, second] = items.blocks;
+  const iterator = items.get("iterator")?.expression;
+  if (labels.length !== 1) report("invalid-dynamic-block", header, "Give one label: the type of the blocks to make.");
+  if (iterator && asKeyword(iterator) === undefined)
+    report("invalid-dynamic-block", iterator, "An iterator is a single name, without quotes.");
+  if ((second || !content) && !body.truncated)
+    report("invalid-dynamic-block", second?.header ?? header, 'A dynamic block needs exactly one "content" block.');
+  return content;
+}
 
 /** The name that a `dynamic` block binds for its `labels` and `content`: its `iterator`, or else its label. */
 export function bindIterator(block: Block, outer: Binding | undefined): Binding {

@@ -1,3 +1,4 @@
+export { checkSchemas } from "../checks/schemas/check-schemas.js";
 export type * from "../config/schemas/schema-types.js";
 export { currentPlatform } from "./platform.js";
 export { type InstalledProvider, type InstallProvidersResult, installProviders } from "./providers/install/install.js";
@@ -13,7 +14,6 @@ export type { Selection } from "./providers/packages/selection.js";
 export { PackageVerifier } from "./providers/packages/verify.js";
 export type { LocalPackage } from "./providers/sources/layout.js";
 export { type AskOptions, askForSchema } from "./schemas/ask.js";
-export { checkSchemas } from "./schemas/check/check-schemas.js";
 export { formatSchemas, type SchemaFormat } from "./schemas/document.js";
 export { PluginError, type PluginInfo, type Protocol, type ProviderPlugin } from "./schemas/plugin.js";
 export { readSchemas, type SchemaOptions, SchemaReader, type SchemasResult } from "./schemas/reader.js";

@@ -1,4 +1,5 @@
 import type { Rule } from "../rule.js";
+import { BUILT_IN_PROVIDER_RULES } from "../schemas/check-schemas.js";
 import { constraintConflict } from "./constraint-conflict.js";
 import { coreVersionConflict } from "./core-version-conflict.js";
 import { invalidBackendType } from "./invalid-backend-type.js";
@@ -44,6 +45,7 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   unpinnedModule,
   legacyStateProvider,
   orphanedStateProvider,
+  ...BUILT_IN_PROVIDER_RULES,
   ...NAME_RULES,
   ...VALUE_RULES,
 ];

@@ -1,6 +1,8 @@
 import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/provider-configuration.js";
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
+import { ENGINES } from "../../engines/engines.js";
+import { resolveProvider } from "../../requirements/inheritance.js";
 import { memoize } from "../../util/memoize.js";
 import { didYouMean } from "../../util/wording.js";
 import { builtInRule, MAX_SUGGESTIONS, type RuleReport } from "../rule.js";
@@ -39,9 +41,27 @@ function checkAliases({ module, call }: Config, report: RuleReport): void {
   }
 }
 
+/** No caller passes a root the `configuration_aliases` that it expects. */
+function checkRootAliases(config: Config, report: RuleReport): void {
+  const { requiredProviders, resources, engine, complete } = config.module;
+  for (const { aliases, range } of complete ? requiredProviders.values() : []) {
+    for (const address of aliases.map(formatLocalProvider)) {
+      if (resolveProvider(config, address).status !== "expected") continue;
+      const isUsed = [...resources.values()].some(
+        ({ providerReference }) => providerReference && formatLocalProvider(providerReference) === address,
+      );
+      if (isUsed || ENGINES[engine].refuses.includes("unused-root-alias"))
+        report(range, `A root has no caller to pass it ${address}. Add a provider block with that alias.`);
+    }
+  }
+}
+
 /** An alias is never inherited: a module must configure it, or be passed it. */
 export const undefinedProviderConfiguration = builtInRule("undefined-provider-configuration", {
-  root: ({ config }, report) => checkAliases(config, report),
+  root({ config, role }, report) {
+    checkAliases(config, report);
+    if (role.kind === "root") checkRootAliases(config, report);
+  },
   call(child, report) {
     // The module of a test run gets its configurations from the test file.
     if (child.parent) checkAliases(child, report);

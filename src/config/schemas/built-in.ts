@@ -15,33 +15,31 @@ function converter(type: string, result: string): FunctionSchema {
 }
 
 /** `terraform.io/builtin/terraform` is inside the engine, so there is no program to ask. It has no descriptions here. */
-export function builtInSchema(): ProviderSchema {
-  return {
-    provider: { version: 0, block: { description_kind: "plain" } },
-    resource_schemas: {
-      terraform_data: schemaOf({
-        id: ["string", "computed"],
-        input: ["dynamic", "optional"],
-        output: ["dynamic", "computed"],
-        triggers_replace: ["dynamic", "optional"],
-      }),
-    },
-    data_source_schemas: {
-      terraform_remote_state: schemaOf({
-        backend: ["string", "required"],
-        config: ["dynamic", "optional"],
-        defaults: ["dynamic", "optional"],
-        outputs: ["dynamic", "computed"],
-        workspace: ["string", "optional"],
-      }),
-    },
-    functions: {
-      decode_tfvars: converter("string", "dynamic"),
-      encode_expr: converter("dynamic", "string"),
-      encode_tfvars: converter("dynamic", "string"),
-    },
-    resource_identity_schemas: {
-      terraform_data: { version: 0, attributes: { id: { type: "string", required_for_import: true } } },
-    },
-  };
-}
+export const BUILT_IN_SCHEMA: ProviderSchema = {
+  provider: { version: 0, block: { description_kind: "plain" } },
+  resource_schemas: {
+    terraform_data: schemaOf({
+      id: ["string", "computed"],
+      input: ["dynamic", "optional"],
+      output: ["dynamic", "computed"],
+      triggers_replace: ["dynamic", "optional"],
+    }),
+  },
+  data_source_schemas: {
+    terraform_remote_state: schemaOf({
+      backend: ["string", "required"],
+      config: ["dynamic", "optional"],
+      defaults: ["dynamic", "optional"],
+      outputs: ["dynamic", "computed"],
+      workspace: ["string", "optional"],
+    }),
+  },
+  functions: {
+    decode_tfvars: converter("string", "dynamic"),
+    encode_expr: converter("dynamic", "string"),
+    encode_tfvars: converter("dynamic", "string"),
+  },
+  resource_identity_schemas: {
+    terraform_data: { version: 0, attributes: { id: { type: "string", required_for_import: true } } },
+  },
+};

@@ -2,8 +2,8 @@ import type { Report } from "../../diagnostics/diagnostic.js";
 import { referencesIn } from "../../hcl/references.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
-import { BOOL } from "../../hcl/values/type.js";
-import type { Value } from "../../hcl/values/value.js";
+import { BOOL, STRING } from "../../hcl/values/type.js";
+import { describe, type Value } from "../../hcl/values/value.js";
 import { quote } from "../../util/wording.js";
 import type { Condition } from "../blocks/condition.js";
 import type { Variable } from "../blocks/variable.js";
@@ -13,19 +13,25 @@ const MAX_MESSAGE_LENGTH = 1000;
 
 type Evaluate = (argument: Attribute) => Value;
 
-/** For a false condition, gives the end of a sentence, with its message if that can be shown. */
+/**
+ * For a false condition, gives the end of a sentence, with its message if that can be shown. The message must work even
+ * where the condition holds.
+ */
 export function failureOf(
-  { condition, errorMessage }: Condition,
+  { condition, errorMessage, block }: Condition,
   evaluate: Evaluate,
   report: Report,
 ): string | undefined {
+  const message = evaluate(errorMessage);
+  const asText = convert(message, STRING);
+  if (block.type !== "validation" && (!("value" in asText) || message.kind === "null"))
+    report("wrong-type", errorMessage.expression, `An error message must be text, but this is ${describe(message)}.`);
   const verdict = convert(evaluate(condition), BOOL);
   if (!("value" in verdict) || verdict.value.kind === "null") {
     report("wrong-type", condition.expression, "A condition must be true or false.");
     return undefined;
   }
   if (verdict.value.kind !== "bool" || verdict.value.value) return undefined;
-  const message = evaluate(errorMessage);
   if (message.kind !== "string" || message.sensitive) return ".";
   const text = message.value.trim().replace(/\s+/g, " ");
   // Quotes mark what may have come from a tfvars file, and is then hidden. The author's own words need not be.

@@ -13,7 +13,7 @@ export class ScopeTree {
   readonly chain = new Chain();
   /** From then on, any text in a value may have come from a tfvars file. */
   hasReadTfvars = false;
-  readonly functions: FunctionTable;
+  functions: FunctionTable;
 
   constructor(
     readonly rootModule: Module,

@@ -57,7 +57,7 @@ export const CONFIG_CODES = {
   // Resources and refactoring
   "invalid-lifecycle": ["error", "Lifecycle setting is misused"],
   "invalid-action-trigger": ["error", "Malformed action trigger"],
-  "invalid-provisioner": ["error", "No such provisioner"],
+  "invalid-provisioner": ["error", "Provisioner is misused"],
   "invalid-check": ["error", "Malformed check block"],
   "invalid-address": ["error", "Malformed address"],
   "invalid-moved": ["error", "Moved block is misused"],

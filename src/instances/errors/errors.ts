@@ -1,17 +1,17 @@
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
-import type { PlanOptions } from "../../config/scope/plan/plan-tree.js";
 import type { RootInputs } from "../../config/scope/variables.js";
 import { type Diagnostic, type Report, reportTo } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { Peeks } from "../../hcl/native/peeks.js";
 import { planErrors } from "./plan.js";
+import type { SearchOptions } from "./scope.js";
 import { validationErrors } from "./validation.js";
 
 /** What the search for errors may take for granted about the plans that will be made of a root. */
 export interface Assumptions {
   readonly inputs: RootInputs;
-  readonly options: PlanOptions;
+  readonly options: SearchOptions;
   /** True to leave out the plan, and find only what holds whatever the inputs. */
   readonly onlyValidation?: boolean | undefined;
 }
@@ -35,6 +35,7 @@ export function valueErrors(
   const taken = new Set(ofLoading.filter(({ severity }) => severity === "error").map(({ range }) => placeOf(range)));
   const seen = new Set<string>();
   const report: Report = (code, range, detail, related) => {
+    if (range) options.onMet?.(range);
     const place = placeOf(range);
     // A value may break several rules of its variable.
     const identity = `${place} ${code} ${related?.[0]?.range.start}`;

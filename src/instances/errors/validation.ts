@@ -4,62 +4,68 @@ import type { ModuleCall } from "../../config/blocks/module-call.js";
 import type { Resource } from "../../config/blocks/resource.js";
 import type { Variable } from "../../config/blocks/variable.js";
 import type { Config } from "../../config/config.js";
-import { BlockValues } from "../../config/scope/plan/block-values.js";
-import { ANY_TURN } from "../../config/scope/plan/expansion.js";
-import { Names } from "../../config/scope/plan/names.js";
-import { PlanScope } from "../../config/scope/plan/plan-scope.js";
-import { type PlanOptions, PlanTree } from "../../config/scope/plan/plan-tree.js";
+import { ANY_TURN, type Repeatable, type Turn } from "../../config/scope/plan/expansion.js";
+import { argumentOf } from "../../config/scope/scope.js";
 import type { RootInputs } from "../../config/scope/variables.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
-import type { Body } from "../../hcl/syntax.js";
-import { UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { checkBody, checkLocalsAndOutputs } from "./blocks.js";
+import { LazyMap } from "../../hcl/values/lazy-map.js";
+import { objectValue, partialObject, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { checkModule } from "./blocks.js";
+import { marksIn } from "./marks.js";
+import { CheckScope, CheckTree, type SearchOptions } from "./scope.js";
 
-/** A module as validation sees it: nothing is known of its resources and calls. */
-class ValidationScope extends PlanScope {
-  protected override resource(): Value {
-    return UNKNOWN;
+const EVERY_TURN = [ANY_TURN];
+const ANY_RESOURCE = partialObject(new Map());
+
+/** A module as validation sees it: of its resources and calls, little more is known than that they are objects. */
+class ValidationScope extends CheckScope {
+  override readonly isValidation = true;
+
+  override turnsToCheck(block: Repeatable): readonly Turn[] {
+    super.turnsToCheck(block);
+    return EVERY_TURN;
   }
 
-  protected override call(): Value {
-    return UNKNOWN;
+  protected override resource({ mode, count, forEach, enabled }: Resource): Value {
+    const value = count || forEach || enabled ? UNKNOWN : ANY_RESOURCE;
+    return mode === "ephemeral" ? this.conceal(value, true) : value;
+  }
+
+  protected override call({ name, count, forEach, enabled }: ModuleCall): Value {
+    // The plan shows the same of a called module, but does not look into a library that is checked alone.
+    const child = this.config?.parent ? undefined : this.config?.children.get(name);
+    if (count || forEach || enabled || child?.status !== "loaded" || !child.module.complete) return UNKNOWN;
+    return objectValue(new LazyMap(child.module.outputs, () => UNKNOWN));
   }
 }
 
-/** The scope of a module whose variables are all unknown. */
-export function validationScope(config: Config, tree: PlanTree): PlanScope {
-  return new ValidationScope(tree, config.module, { argument: () => UNKNOWN }, config);
-}
-
-function provisionerBodies({ provisioners, connection }: Resource): Body[] {
-  if (provisioners.length === 0) return [];
-  const connections = [connection, ...provisioners.map((provisioner) => provisioner.connection)];
-  return [...provisioners, ...connections].flatMap((block) => block?.body ?? []);
-}
-
-/** Each argument is held against its variable alone. */
-function validateCall(call: ModuleCall, scope: PlanScope): void {
+/** Each argument, and each default that it leaves in force, is held against its variable alone. */
+function validateCall(call: ModuleCall, scope: CheckScope): void {
   const { tree } = scope;
   const child = scope.config?.children.get(call.name)?.module;
-  scope.turnsOf(call);
+  const validate = (name: string, value: Value | undefined): void => {
+    const argument = (variable: Variable): Value | undefined => (variable.name === name ? value : UNKNOWN);
+    if (child?.variables.has(name)) new ValidationScope(tree, child, { call, argument }).variable(name);
+  };
+  scope.turnsToCheck(call);
   for (const given of call.body.attributes) {
     const value = scope.evaluate(tree.expressionOf(given), ANY_TURN);
-    if (value === UNKNOWN || !child?.variables.has(given.name)) continue;
-    const argument = ({ name }: Variable): Value => (name === given.name ? value : UNKNOWN);
-    new ValidationScope(tree, child, { call, argument }).variable(given.name);
+    if (value !== UNKNOWN) validate(given.name, value);
+  }
+  // The plan meets the defaults of any other call.
+  if (call.body.truncated || !(call.count || call.forEach || call.enabled)) return;
+  for (const { name, validations, default: fallback } of child?.variables.values() ?? []) {
+    if (fallback && validations.length > 0 && !argumentOf(call, name)) validate(name, undefined);
   }
 }
 
 /** The errors that validation meets in one module, whoever calls it. */
-export function validationErrors(config: Config, inputs: RootInputs, options: PlanOptions, report: Report): void {
+export function validationErrors(config: Config, inputs: RootInputs, options: SearchOptions, report: Report): void {
   const { module, root } = config;
-  const tree = new PlanTree(root.module, inputs, report, { ...options, isCautious: true, unknownWorkspace: true });
-  const scope = validationScope(config, tree);
-  checkLocalsAndOutputs(scope);
-  const names = new Names(scope, ANY_TURN);
-  for (const resource of module.resources.values()) {
-    scope.turnsOf(resource);
-    for (const body of [resource.body, ...provisionerBodies(resource)]) checkBody(new BlockValues(names, body));
+  for (const mark of marksIn([module])) {
+    const tree = new CheckTree(root.module, inputs, report, { ...options, unknownWorkspace: true }, mark);
+    const scope = new ValidationScope(tree, module, { argument: () => UNKNOWN }, config);
+    checkModule(scope);
+    for (const call of module.calls.values()) validateCall(call, scope);
   }
-  for (const call of module.calls.values()) validateCall(call, scope);
 }

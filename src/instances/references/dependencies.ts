@@ -1,3 +1,4 @@
+import type { ActionTrigger } from "../../config/blocks/action-trigger.js";
 import type { ModuleCall } from "../../config/blocks/module-call.js";
 import type { Config } from "../../config/config.js";
 import { type ModulePart, partNamed, partsOf } from "../../config/walk/parts.js";
@@ -33,9 +34,20 @@ interface CallInputs {
 const CONTENTS: readonly ModulePart["kind"][] = ["variable", "local", "resource", "module", "output"];
 const GATES = ["count", "for_each", "depends_on", "enabled"];
 
-/** An action runs beside the resource that triggers it, so neither waits for the other. */
-export function ordersWork({ blocks }: Site): boolean {
-  return blocks.at(-1)?.type !== "action_trigger";
+/** The `action_trigger` block that an argument stands in. */
+export function triggerAt({ part, blocks }: Site): ActionTrigger | undefined {
+  const triggers = part.kind === "resource" ? part.declaration.lifecycle?.actionTriggers : undefined;
+  return triggers?.find(({ block }) => block.start === blocks.at(-1)?.start);
+}
+
+export function runsBefore({ events }: ActionTrigger): boolean {
+  return events.includes("before_create") || events.includes("before_update");
+}
+
+/** A resource waits for an action only if that runs before it. */
+export function ordersWork(site: Site): boolean {
+  const trigger = triggerAt(site);
+  return !trigger || (site.attribute.name === "actions" && runsBefore(trigger));
 }
 
 export function dependenciesOf(graph: ReferenceGraph, from: Declared): DependencyEdge[] {

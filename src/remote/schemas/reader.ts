@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import type { Provider } from "../../addresses/provider.js";
-import { builtInSchema } from "../../config/schemas/built-in.js";
+import { BUILT_IN_SCHEMA } from "../../config/schemas/built-in.js";
 import type { ProviderSchema, ProviderSchemas } from "../../config/schemas/schema-types.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { currentLockFile, type LockEntry } from "../../load/lock-file.js";
@@ -46,7 +46,6 @@ export class SchemaReader {
   private readonly hasher = new Hasher();
   private readonly stored = memoize(byKey<ProviderSchema | undefined>);
   private readonly asked = memoize(byKey<Promise<ProviderSchema>>);
-  private readonly builtIn = builtInSchema();
 
   constructor(private readonly options: SchemaOptions = {}) {
     this.sources = new ProviderSources(new RegistryClients({ env: options.env }));
@@ -85,7 +84,7 @@ export class SchemaReader {
     const standIn = this.options.standIn?.(provider);
     if (standIn) return askForSchema(standIn, this.options);
     const { status, reason, package: chosen } = select(need, entry, packagesIn(installation, provider), installation);
-    if (status === "built-in") return this.builtIn;
+    if (status === "built-in") return BUILT_IN_SCHEMA;
     const executable = chosen?.layout === "unpacked" && executableIn(installation.files, chosen.path, provider);
     if (executable && status === "overridden") return this.asked(executable, () => this.start(executable));
     if (executable && entry) return this.fromPackage(entry, chosen.path, executable);

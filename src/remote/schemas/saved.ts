@@ -1,4 +1,4 @@
-import { builtInSchema } from "../../config/schemas/built-in.js";
+import { BUILT_IN_SCHEMA } from "../../config/schemas/built-in.js";
 import type { ProviderSchema, ProviderSchemas } from "../../config/schemas/schema-types.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { ENGINES } from "../../engines/engines.js";
@@ -62,7 +62,7 @@ export function parseSchemas(text: string): ProviderSchemas | Problem {
 export function savedSchemasFor({ config }: LoadedRoot, saved: ProviderSchemas): SchemasResult {
   const schemas = new Map<string, ProviderSchema>();
   const diagnostics = [...providerRequirements(config)].flatMap(([fqn, { provider, origins }]) => {
-    const schema = saved.get(fqn) ?? (provider.isBuiltIn ? builtInSchema() : undefined);
+    const schema = saved.get(fqn) ?? (provider.isBuiltIn ? BUILT_IN_SCHEMA : undefined);
     if (schema) schemas.set(fqn, schema);
     if (schema) return [];
     const namesake = Object.values(ENGINES)

@@ -68,12 +68,8 @@ export const CASES: [name: string, files: string | Record<string, string>, codes
   ],
   ["an unknown dynamic block", thing(dynamic("rules", "")), ["unknown-provider-block"]],
   ["a dynamic lifecycle block", thing(dynamic("lifecycle", "")), ["unknown-provider-block"]],
-  [
-    "a dynamic block with no for_each",
-    thing('dynamic "rule" {\ncontent { port = 1 }\n}'),
-    ["missing-provider-argument"],
-  ],
-  ["a dynamic block with no content", thing('dynamic "rule" { for_each = var.items }'), ["wrong-block-count"]],
+  ["a dynamic block with no for_each", thing('dynamic "rule" {\ncontent { port = 1 }\n}'), ["invalid-dynamic-block"]],
+  ["a dynamic block with no content", thing('dynamic "rule" { for_each = var.items }'), ["invalid-dynamic-block"]],
   ["a dynamic map block", thing(dynamic("zone", "port = 1", 'labels = ["a"]')), []],
   ["a dynamic map block with no labels", thing(dynamic("zone", "port = 1")), ["missing-provider-argument"]],
   [

@@ -1,4 +1,5 @@
 import type { Module } from "../../../config/module.js";
+import { BUILT_IN_SCHEMA } from "../../../config/schemas/built-in.js";
 import { standardFunctions } from "../../../config/scope/functions.js";
 import type { Site } from "../../../config/walk/sites.js";
 import { span } from "../../../diagnostics/source.js";
@@ -17,11 +18,33 @@ function functionsOf(engine: EngineName): FunctionTable {
   return table;
 }
 
+/** Only a provider knows its own functions, but its module must declare it. */
+function suspectProviderCall(module: Module, site: Site, call: CallExpression): Suspect | undefined {
+  const [, localName = "", ...rest] = call.name.split("::");
+  const suspect = { code: "unknown-function", site, range: span(call), metWhile: "evaluating" } as const;
+  const name = rest.at(-1);
+  if (name === undefined) return { ...suspect, detail: "Write a provider's function as provider::PROVIDER::FUNCTION." };
+  const provider = module.requiredProviders.get(localName)?.provider;
+  if (!provider) {
+    const detail = `To call a function of ${quote(localName)}, declare it in this module's "required_providers".`;
+    const isEarly = ENGINES[module.engine].refuses.includes("guarded-provider-function");
+    return { ...suspect, detail, metWhile: isEarly ? "validating" : "evaluating" };
+  }
+  const { functions = {} } = BUILT_IN_SCHEMA;
+  if (!provider.isBuiltIn) return undefined;
+  if (!Object.hasOwn(functions, name)) {
+    const detail = `The built-in provider has no function ${quote(name)}.${didYouMean(name, Object.keys(functions))}`;
+    return { ...suspect, detail };
+  }
+  const isCounted = call.expandsLast || call.arguments.length === 1;
+  return isCounted ? undefined : { ...suspect, code: "wrong-argument-count", detail: `${name}() takes 1 argument.` };
+}
+
 /** What is wrong with a call, whatever its arguments hold. */
-export function suspectCall({ engine }: Module, site: Site, call: CallExpression): Suspect | undefined {
+export function suspectCall(module: Module, site: Site, call: CallExpression): Suspect | undefined {
+  const { engine } = module;
   const { name } = call;
-  // Only the provider knows its own functions.
-  if (name.startsWith("provider::")) return undefined;
+  if (name.startsWith("provider::")) return suspectProviderCall(module, site, call);
   const functions = functionsOf(engine);
   const definition = functions.get(name);
   if (!definition) {

@@ -2,11 +2,13 @@ import type { Repetition } from "../../../config/blocks/meta-arguments.js";
 import type { Resource } from "../../../config/blocks/resource.js";
 import type { Subject } from "../../../config/blocks/subject.js";
 import type { Module } from "../../../config/module.js";
+import { BUILT_IN_SCHEMA } from "../../../config/schemas/built-in.js";
 import type { ModulePart } from "../../../config/walk/parts.js";
 import type { Site } from "../../../config/walk/sites.js";
 import { span } from "../../../diagnostics/source.js";
 import { ENGINES, otherEngine, otherEngineAdvice } from "../../../engines/engines.js";
 import { formatReference, type Reference, type Step } from "../../../hcl/references.js";
+import { runsBefore, triggerAt } from "../../../instances/references/dependencies.js";
 import type { Use } from "../../../instances/references/uses.js";
 import { didYouMean, listOf, quote } from "../../../util/wording.js";
 import type { Suspect } from "./suspect.js";
@@ -24,7 +26,9 @@ const BUILT_IN: Readonly<Partial<Record<Subject["kind"], readonly string[]>>> = 
 
 const REPETITION = ["count", "for_each"];
 /** The blocks in which a resource exists already, so that it can be read. */
-const SEES_SELF = ["provisioner", "connection", "postcondition", "action_trigger"];
+const SEES_SELF = ["provisioner", "connection", "postcondition"];
+/** Kept for later use by the language, so that a resource of such a type must be written `resource.TYPE.NAME`. */
+const RESERVED = ["arg", "lazy", "template"];
 
 /** What is wrong with a reference, whatever it holds. */
 export function suspectReference(module: Module, use: Use): Suspect | undefined {
@@ -33,12 +37,18 @@ export function suspectReference(module: Module, use: Use): Suspect | undefined 
 }
 
 function mistakeIn(module: Module, { reference, site, subject, target }: Use): Mistake | undefined {
-  if (target) return misuse(reference, site, target);
+  if (RESERVED.includes(reference.root) && target) {
+    const detail = `${quote(reference.root)} is reserved. Write resource.${target.address}.`;
+    return { code: "invalid-reference", detail };
+  }
+  const misplaced = subject && (inDependsOn(reference, site, subject) ?? inTrigger(site, subject));
+  if (misplaced) return misplaced;
+  if (target) return misuse(module, reference, site, target);
   // In an action, this is the resource that triggers it.
   if (reference.root === "caller" && site.part.kind === "action") return undefined;
   if (!subject) return { code: "invalid-reference", detail: incompleteDetail(module, reference) };
   const { kind, name } = subject;
-  if (kind === "self") return misplacedSelf(site);
+  if (kind === "self") return misplacedSelf(reference, site);
   const attributes = BUILT_IN[kind];
   if (!attributes) return undeclared(module, subject);
   if (!attributes.includes(name)) {
@@ -81,16 +91,58 @@ function undeclared(module: Module, { kind, name, address }: Subject): Mistake {
     : mistake;
 }
 
-function misplacedSelf({ blocks }: Site): Mistake | undefined {
-  if (blocks.some(({ type }) => SEES_SELF.includes(type))) return undefined;
+/** The steps after the instance that a reference names: `.id` in `aws_vpc.main[0].id`. */
+function stepsInside({ root, steps }: Reference): readonly Step[] {
+  const rest = steps.slice(["data", "ephemeral", "resource"].includes(root) ? 2 : 1);
+  return rest[0]?.kind === "index" ? rest.slice(1) : rest;
+}
+
+function inDependsOn(reference: Reference, { role, attribute }: Site, { kind, address }: Subject): Mistake | undefined {
+  if (role !== "references" || attribute.name !== "depends_on") return undefined;
+  // One output of a module counts as a whole thing.
+  const inside = kind === "resource" || kind === "module" ? stepsInside(reference) : reference.steps.slice(1);
+  if (inside.length <= (kind === "module" ? 1 : 0) && address !== "each.value") return undefined;
+  return {
+    code: "invalid-reference",
+    detail: `"depends_on" takes whole things, such as ${address}, and no part of one.`,
+  };
+}
+
+function inTrigger(site: Site, { kind, address }: Subject): Mistake | undefined {
+  const trigger = triggerAt(site);
+  if (kind === "action" && !(trigger && site.attribute.name === "actions"))
+    return { code: "misplaced-reference", detail: `${address} has no value. Only an action_trigger can name it.` };
+  if ((kind !== "count" && kind !== "each") || site.attribute.name !== "condition") return undefined;
+  const detail = `${address} cannot be used in the condition of an action that runs before its resource.`;
+  return trigger && runsBefore(trigger) ? { code: "misplaced-reference", detail } : undefined;
+}
+
+/** An attribute that no resource has, or that the built-in provider's types lack. */
+function missingAttribute(step: Step | undefined, { address, provider, mode, type }: Resource): Mistake | undefined {
+  if (step?.kind !== "attribute") return undefined;
+  if (step.name === "count")
+    return { code: "invalid-reference", detail: `A resource has no attribute "count". Use length(${address}).` };
+  const types = provider.isBuiltIn && BUILT_IN_SCHEMA[mode === "data" ? "data_source_schemas" : "resource_schemas"];
+  const attributes = types && Object.hasOwn(types, type) && types[type]?.block?.attributes;
+  // Newer releases have `store`, and `unsupported-feature` knows which.
+  if (!attributes || Object.hasOwn(attributes, step.name) || step.name === "store") return undefined;
+  const advice = mode === "data" ? ` For an output, write ${address}.outputs.${step.name}.` : "";
+  const detail = `${type} has no attribute ${quote(step.name)}.${didYouMean(step.name, Object.keys(attributes)) || advice}`;
+  return { code: "invalid-reference", detail };
+}
+
+function misplacedSelf({ steps }: Reference, { blocks, part }: Site): Mistake | undefined {
+  if (blocks.some(({ type }) => SEES_SELF.includes(type)))
+    return part.kind === "resource" ? missingAttribute(steps[0], part.declaration) : undefined;
   const detail = '"self" can be used only in the provisioner, connection and postcondition blocks of a resource.';
   return { code: "misplaced-reference", detail };
 }
 
-function misplacedIteration({ part, attribute, blocks }: Site, { kind, address }: Subject): Mistake | undefined {
+function misplacedIteration(site: Site, { kind, address }: Subject): Mistake | undefined {
+  const { part, attribute } = site;
   const argument = kind === "count" ? "count" : "for_each";
   const { declaration } = part;
-  const isOwnRepetition = blocks.length === 1 && REPETITION.includes(attribute.name);
+  const isOwnRepetition = isRepetition(site);
   const repeats =
     kind === "count" ? "count" in declaration && declaration.count : "forEach" in declaration && declaration.forEach;
   if (repeats && !isOwnRepetition) return undefined;
@@ -103,7 +155,7 @@ function misplacedIteration({ part, attribute, blocks }: Site, { kind, address }
 }
 
 /** What is wrong with a reference to something that is declared. */
-function misuse(reference: Reference, site: Site, target: ModulePart): Mistake | undefined {
+function misuse(module: Module, reference: Reference, site: Site, target: ModulePart): Mistake | undefined {
   const { part } = site;
   if (target.kind === "local" && target === part) {
     return { code: "circular-reference", detail: `${target.address} depends on itself. Break the loop.` };
@@ -117,17 +169,24 @@ function misuse(reference: Reference, site: Site, target: ModulePart): Mistake |
   if (target.within && !inSameCheck) {
     return { code: "misplaced-reference", detail: `${target.address} can be used only inside its own check block.` };
   }
+  if (target === part && isRepetition(site) && ENGINES[module.engine].refuses.includes("own-repetition"))
+    return { code: "circular-reference", detail: `The instances of ${target.address} cannot depend on itself.` };
   if (target === part && isOwnArgument(site)) {
     const detail = `${target.address} cannot refer to itself, nor to another of its instances. Split the block in two.`;
     return { code: "circular-reference", detail, metWhile: "planning" };
   }
-  return wrongKey(reference, target.declaration);
+  const attribute = site.role === "value" ? stepsInside(reference)[0] : undefined;
+  return wrongKey(reference, target.declaration) ?? missingAttribute(attribute, target.declaration);
+}
+
+function isRepetition({ blocks, attribute }: Site): boolean {
+  return blocks.length === 1 && REPETITION.includes(attribute.name);
 }
 
 /** Whether an argument goes to the resource's provider. */
-function isOwnArgument({ role, attribute, blocks }: Site): boolean {
-  if (role !== "value" || (blocks.length === 1 && REPETITION.includes(attribute.name))) return false;
-  return !blocks.some(({ type }) => type === "lifecycle" || SEES_SELF.includes(type));
+function isOwnArgument(site: Site): boolean {
+  if (site.role !== "value" || isRepetition(site)) return false;
+  return !site.blocks.some(({ type }) => type === "lifecycle" || SEES_SELF.includes(type));
 }
 
 function wrongKey({ root, steps }: Reference, resource: Resource): Mistake | undefined {

@@ -94,6 +94,7 @@ export function likelyAssumptionsFor(root: LoadedRoot): Assumptions {
       unknownWorkspace: workspaceOf(root, root.deployment) === undefined,
       maxWork: MAX_WORK_OF_CHECK,
       unknownRootFolder: isLibrary,
+      isDeployed: root.role.kind === "root" && root.kind !== "stack",
     },
   };
 }

@@ -1,27 +1,21 @@
 import type { Config } from "../../../config/config.js";
-import { PlanScope } from "../../../config/scope/plan/plan-scope.js";
-import { PlanTree } from "../../../config/scope/plan/plan-tree.js";
+import type { PlanScope } from "../../../config/scope/plan/plan-scope.js";
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import type { Expression } from "../../../hcl/syntax.js";
 import type { Value } from "../../../hcl/values/value.js";
-import { validationScope } from "../../../instances/errors/validation.js";
+import { CheckScope, CheckTree } from "../../../instances/errors/scope.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { memoize } from "../../../util/memoize.js";
 import { assumptionsFor } from "./assumptions.js";
 
-const rootScope = memoize((config: Config, root: LoadedRoot): PlanScope => {
+const scopeOf = /* @__PURE__ */ memoize((node: Config, root: LoadedRoot): PlanScope => {
+  const { parent, call, module } = node;
+  if (parent && call) return scopeOf(parent, root).childrenOf(call)?.[0] ?? scopeOf(parent, root).anyChild(node, call);
   const { inputs, options } = assumptionsFor(root);
-  const tree = new PlanTree(config.module, inputs, ignoreProblems, { ...options, isCautious: true });
-  return new PlanScope(tree, config.module, "root", config);
+  return new CheckScope(new CheckTree(module, inputs, ignoreProblems, options, "sensitive"), module, "root", node);
 });
 
-function firstInstance(node: Config, root: LoadedRoot): PlanScope | undefined {
-  if (node === root.config) return rootScope(root.config, root);
-  return node.parent && node.call && firstInstance(node.parent, root)?.childrenOf(node.call)?.[0];
-}
-
-/** A value that an expression is sure to have in some plan: in the node's first instance, or else whatever its inputs. */
+/** A value that an expression is sure to have in some plan: in the node's first instance, or else in any. */
 export function certainValue(expression: Expression, node: Config, root: LoadedRoot): Value {
-  const scope = firstInstance(node, root) ?? validationScope(node, rootScope(root.config, root).tree);
-  return scope.evaluate(expression);
+  return scopeOf(node, root).evaluate(expression);
 }

@@ -5,15 +5,22 @@ import { valueFindings } from "./findings.js";
 /** Evaluation also meets undeclared names, cycles and unknown functions. The rules for names report those. */
 const CODES_OF_VALUES: readonly Code[] = [
   "encrypted-file",
+  "failed-postcondition",
   "failed-precondition",
+  "invalid-dynamic-block",
   "invalid-function-call",
   "invalid-import",
   "invalid-index",
   "invalid-moved",
   "invalid-operand",
+  "invalid-provisioner",
   "invalid-removed",
   "invalid-repetition",
+  "invalid-root-output",
   "invalid-variable-value",
+  "misplaced-ephemeral",
+  "missing-instance",
+  "sensitive-output",
   "values-not-checked",
   "wrong-type",
 ];

@@ -43,11 +43,11 @@ export class BlockValues {
   ) {}
 
   get layout(): Layout {
-    const { layouts, peeks } = this.names.scope.tree;
-    let layout = layouts.get(this.body);
+    const { tree } = this.names.scope;
+    let layout = tree.layouts.get(this.body);
     if (!layout) {
-      layout = layOut(this.body, this.schema, peeks);
-      layouts.set(this.body, layout);
+      layout = layOut(this.body, this.schema, tree);
+      tree.layouts.set(this.body, layout);
     }
     return layout;
   }
@@ -180,7 +180,8 @@ export class BlockValues {
     const { names } = this;
     const { report } = names.scope.tree;
     const collection = names.evaluate(dynamic.forEach);
-    if (collection.kind === "unknown" || hasUnknownLength(collection)) return undefined;
+    const isPrimitive = collection.kind === "unknown" && ["string", "number", "bool"].includes(collection.type.kind);
+    if ((collection.kind === "unknown" && !isPrimitive) || hasUnknownLength(collection)) return undefined;
     const elements = keyedElements(collection);
     if (!elements) {
       report(

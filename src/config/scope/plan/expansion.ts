@@ -1,5 +1,6 @@
 import type { InstanceKey } from "../../../addresses/target.js";
 import type { Range } from "../../../diagnostics/source.js";
+import { ENGINES } from "../../../engines/engines.js";
 import type { Attribute } from "../../../hcl/syntax.js";
 import { convert } from "../../../hcl/values/convert.js";
 import { mayBeSet } from "../../../hcl/values/loose.js";
@@ -80,7 +81,11 @@ function refuse({ name, expression }: Attribute, rule: string, scope: PlanScope)
 /** Unknown after an error. */
 function primitive(attribute: Attribute, type: Type, scope: PlanScope): Value {
   const given = scope.evaluate(scope.tree.expressionOf(attribute));
-  const converted = convert(given, type, scope.tree.budget);
+  const { mark, budget } = scope.tree;
+  const isCountRefused = mark === "ephemeral" && ENGINES[scope.module.engine].refuses.includes("ephemeral-count");
+  if (given.sensitive && (type === BOOL || isCountRefused))
+    return refuse(attribute, `cannot be ${mark}, since a plan shows the instances`, scope) ?? UNKNOWN;
+  const converted = convert(given, type, budget);
   if ("value" in converted && given.kind !== "null") return converted.value;
   return refuse(attribute, `takes ${describe(type)}, but this is ${describe(given)}`, scope) ?? UNKNOWN;
 }
@@ -88,7 +93,7 @@ function primitive(attribute: Attribute, type: Type, scope: PlanScope): Value {
 function byCount(attribute: Attribute, scope: PlanScope): Turn[] | undefined {
   const count = primitive(attribute, NUMBER, scope);
   if (count.kind !== "number") return undefined;
-  if (count.value < 0 || !Number.isInteger(count.value)) {
+  if (count.value < 0 || count.value >= 2 ** 63 || !Number.isInteger(count.value)) {
     return refuse(attribute, "takes a whole number that is not negative", scope);
   }
   if (!scope.tree.admit(count.value, scope.tree.expressionOf(attribute))) return undefined;
@@ -101,12 +106,15 @@ function byKeys(attribute: Attribute, block: Repeatable, scope: PlanScope): Turn
   const isLoose = given.kind === "set" ? measure(given).loose : mayBeSet(given);
   const asSet = isLoose ? convert(given, collectionType("set", STRING), scope.tree.budget) : undefined;
   const collection = asSet && "value" in asSet ? asSet.value : given;
-  if (collection.kind === "unknown") return undefined;
-  if (collection.sensitive) return refuse(attribute, "cannot be sensitive, since its keys are shown", scope);
+  if (collection.sensitive) return refuse(attribute, `cannot be ${scope.tree.mark}, since its keys are shown`, scope);
+  const { kind } = collection.kind === "unknown" ? collection.type : collection;
+  const isSequence = kind === "list" || kind === "tuple";
+  const mayFit = ["any", "map", "object", "set"].includes(kind) || (isSequence && collection.loose);
+  if (collection.kind === "unknown" && mayFit) return undefined;
   let entries: (readonly [string, Value])[] = [];
   if ("entries" in collection) entries = sortedEntries(collection.entries);
   else if (collection.kind !== "set") {
-    const advice = "items" in collection ? ". Wrap it in toset()" : "";
+    const advice = isSequence ? ". Wrap it in toset()" : "";
     return refuse(attribute, `takes a map or a set of strings, but this is ${describe(collection)}${advice}`, scope);
   } else if (!isKnown(collection)) return undefined;
   else {

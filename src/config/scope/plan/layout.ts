@@ -1,12 +1,11 @@
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
-import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../../hcl/dynamic.js";
+import { bindIterator, contentOf, isJsonDynamic, looksLikeJsonBlock } from "../../../hcl/dynamic.js";
 import { jsonBlocks } from "../../../hcl/json-body.js";
-import type { Peeks } from "../../../hcl/native/peeks.js";
-import { readBody, type Schema } from "../../../hcl/schema.js";
 import type { Attribute, Block, Body, Expression } from "../../../hcl/syntax.js";
 import { addToGroup } from "../../../util/groups.js";
 import type { BlockSchema } from "../../schemas/schema-types.js";
+import type { ScopeTree } from "../tree.js";
 
 /** A nested block, or the `content` of a `dynamic` one. */
 export interface NestedBody {
@@ -21,8 +20,6 @@ export interface Layout {
   /** By type, in the order in which they are written. */
   readonly blocks: ReadonlyMap<string, readonly NestedBody[]>;
 }
-
-const DYNAMIC_SCHEMA: Schema = { blocks: { content: [] }, open: true };
 
 /** Without a schema, a nested block in JSON mostly looks like an argument, and is read as one. */
 function labelsOfJsonBlock(
@@ -48,7 +45,7 @@ function jsonBlockTypes({ attributes }: Body): string[] {
   });
 }
 
-export function layOut(body: Body, schema: BlockSchema | undefined, peeks: Peeks): Layout {
+export function layOut(body: Body, schema: BlockSchema | undefined, { peeks, report }: ScopeTree): Layout {
   const attributes: Attribute[] = [];
   const blocks = new Map<string, NestedBody[]>();
   const addBlock = (block: Block): void => {
@@ -57,7 +54,7 @@ export function layOut(body: Body, schema: BlockSchema | undefined, peeks: Peeks
       return;
     }
     const { name: iterator, collection } = bindIterator(block, undefined);
-    const [content] = readBody(block.body, DYNAMIC_SCHEMA, ignoreProblems).blocks;
+    const content = contentOf(block, report);
     const dynamic = { iterator, forEach: content && collection };
     addToGroup(blocks, block.labels[0] ?? "", { body: (content ?? block).body, header: block.header, dynamic });
   };

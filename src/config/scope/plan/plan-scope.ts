@@ -3,7 +3,7 @@ import { formatInstanceKey } from "../../../addresses/resource.js";
 import type { Code } from "../../../diagnostics/codes/index.js";
 import type { Range } from "../../../diagnostics/source.js";
 import type { Invariants } from "../../../hcl/evaluation/scope.js";
-import type { Attribute, Expression } from "../../../hcl/syntax.js";
+import type { Expression } from "../../../hcl/syntax.js";
 import { type Derivation, type Referent, referenceTo } from "../../../hcl/values/derivation.js";
 import { LazyMap } from "../../../hcl/values/lazy-map.js";
 import { STRING, type Type } from "../../../hcl/values/type.js";
@@ -23,7 +23,6 @@ import type { Variable } from "../../blocks/variable.js";
 import type { Config } from "../../config.js";
 import type { Module } from "../../module.js";
 import type { BlockSchema } from "../../schemas/schema-types.js";
-import { checkValidations } from "../conditions.js";
 import { type Caller, type Iteration, ModuleScope } from "../scope.js";
 import { BlockValues } from "./block-values.js";
 import { ANY_TURN, expand, gather, type Repeatable, type Turn } from "./expansion.js";
@@ -34,7 +33,6 @@ import type { PlanTree } from "./plan-tree.js";
 const MANY_INSTANCES = 8;
 
 const NO_PARTS = new Map<string, Value>();
-const ANY_RESOURCE = partialObject(NO_PARTS);
 /** An ephemeral value is never worked out, so that not even `nonsensitive` can show it. */
 const EPHEMERAL = markSensitive(UNKNOWN);
 
@@ -65,8 +63,6 @@ export class PlanScope extends ModuleScope<Value> {
   declare readonly tree: PlanTree;
   invariants: Invariants | undefined;
   private readonly expansions = new Map<Repeatable, readonly Turn[] | undefined>();
-  /** By variable: whether its validations hold. */
-  private verdicts: Map<string, boolean> | undefined;
   private children: Map<ModuleCall, readonly PlanScope[]> | undefined;
 
   /** Without `config`, nothing is known of the modules that it calls. */
@@ -88,16 +84,6 @@ export class PlanScope extends ModuleScope<Value> {
     } finally {
       budget.depth--;
     }
-  }
-
-  /** Where errors are looked for, a value that fails its validation goes no further, as in the engines. */
-  override variable(name: string, at?: Range): Value {
-    const value = super.variable(name, at);
-    const variable = this.tree.options.isCautious && value.kind !== "unknown" && this.module.variables.get(name);
-    if (!variable || variable.validations.length === 0) return value;
-    this.verdicts ??= new Map();
-    if (!this.verdicts.has(name)) this.validate(variable, this.verdicts);
-    return this.verdicts.get(name) ? value : UNKNOWN;
   }
 
   /** The instances of one of this module's blocks, or nothing if they cannot be known. */
@@ -125,7 +111,7 @@ export class PlanScope extends ModuleScope<Value> {
     if (turns?.length === 0) return [];
     if (!turns || config?.status !== "loaded") return undefined;
     this.tree.admitModules(turns.length);
-    const scopes = turns.map((turn) => new PlanScope(this.tree, config.module, this.callerOf(call, turn), config));
+    const scopes = turns.map((turn) => this.child(config, this.callerOf(call, turn)));
     this.children ??= new Map();
     this.children.set(call, scopes);
     return scopes;
@@ -133,7 +119,7 @@ export class PlanScope extends ModuleScope<Value> {
 
   /** What holds for every instance of a called module. */
   anyChild(config: Config, call: ModuleCall): PlanScope {
-    return new PlanScope(this.tree, config.module, this.callerOf(call, ANY_TURN), config);
+    return this.child(config, this.callerOf(call, ANY_TURN));
   }
 
   schemaOf({ provider, mode, type }: Resource): BlockSchema | undefined {
@@ -142,6 +128,10 @@ export class PlanScope extends ModuleScope<Value> {
     const { resource_schemas: managed, data_source_schemas: data, ephemeral_resource_schemas: ephemeral } = schema;
     const types = { managed, data, ephemeral }[mode];
     return types && Object.hasOwn(types, type) ? types[type]?.block : undefined;
+  }
+
+  protected child(config: Config, caller: Caller<Value>): PlanScope {
+    return new PlanScope(this.tree, config.module, caller, config);
   }
 
   protected lift(value: Value): Value {
@@ -199,15 +189,15 @@ export class PlanScope extends ModuleScope<Value> {
     const turns = this.turnsOf(resource);
     if (resource.mode === "ephemeral") return EPHEMERAL;
     if (!turns) return withFacts(UNKNOWN, { from: this.referenceTo(resource) });
-    if (this.tree.options.isCautious && !resource.provider.isBuiltIn)
-      return gather(resource, turns, () => ANY_RESOURCE);
-    const schema = this.schemaOf(resource);
-    return gather(resource, turns, (turn, index) => {
-      const remember = (path: string, compute: () => Value): Value =>
-        this.once(`${resource.address}${turns.length > 1 ? `[${index}]` : ""}${path}`, at, compute);
-      const values = new BlockValues(new Names(this, turn), resource.body, schema);
-      return values.asSeenByOthers(remember, this.referenceTo(resource, turn));
-    });
+    return gather(resource, turns, (turn) => this.instance(resource, turn, at));
+  }
+
+  /** The object that a reference to one instance gives. Each of its attributes goes through `filter`. */
+  protected instance(resource: Resource, turn: Turn, at: Range, filter = (value: Value) => value): Value {
+    const remember = (path: string, compute: () => Value): Value =>
+      filter(this.once(resource.address + formatInstanceKey(turn.instanceKey) + path, at, compute));
+    const values = new BlockValues(new Names(this, turn), resource.body, this.schemaOf(resource));
+    return values.asSeenByOthers(remember, this.referenceTo(resource, turn));
   }
 
   protected call(call: ModuleCall, at: Range): Value {
@@ -224,21 +214,9 @@ export class PlanScope extends ModuleScope<Value> {
     return referenceTo(new BlockReferent(this, block, turn));
   }
 
-  private validate(variable: Variable, verdicts: Map<string, boolean>): void {
-    const evaluate = (argument: Attribute): Value => this.evaluate(this.tree.expressionOf(argument));
-    // The rules themselves see the value.
-    verdicts.set(variable.name, true);
-    try {
-      verdicts.set(variable.name, checkValidations(variable, this, evaluate));
-    } catch (postponed) {
-      verdicts.delete(variable.name);
-      throw postponed;
-    }
-  }
-
   /** Each output is worked out alone, since two modules may well use each other's. */
   private outputs(at: Range, from: Derivation): Value {
     const outputs = new LazyMap(this.module.outputs, (name) => this.output(name, at));
-    return this.module.complete && !this.tree.options.isCautious ? objectValue(outputs) : partialObject(outputs, from);
+    return this.module.complete ? objectValue(outputs) : partialObject(outputs, from);
   }
 }

@@ -8,7 +8,7 @@ import { type Conversion, convert } from "../../../hcl/values/convert.js";
 import type { Type } from "../../../hcl/values/type.js";
 import type { Value } from "../../../hcl/values/value.js";
 import type { Module } from "../../module.js";
-import { builtInSchema } from "../../schemas/built-in.js";
+import { BUILT_IN_SCHEMA } from "../../schemas/built-in.js";
 import type { ProviderSchema, ProviderSchemas } from "../../schemas/schema-types.js";
 import { ScopeTree } from "../tree.js";
 import type { RootInputs } from "../variables.js";
@@ -24,11 +24,6 @@ const MAX_WORK_IN_ALL = 50_000_000;
 /** How much a plan without providers may take for granted. */
 export interface PlanOptions {
   readonly schemas?: ProviderSchemas | undefined;
-  /**
-   * True where an error must be certain. The attributes of resources are then unknown, since only the provider knows
-   * their types, and a missing output of a module is left to the rule for names.
-   */
-  readonly isCautious?: boolean | undefined;
   /** True if any workspace may be in use. */
   readonly unknownWorkspace?: boolean | undefined;
   /** True for a library module. `path.root` is then unknown, and `path.module` is absolute. */
@@ -52,13 +47,14 @@ function withOneLimit(report: Report): Report {
 export class PlanTree extends ScopeTree {
   /** The value of `terraform.workspace`, once an expression has asked for it. */
   workspace: string | undefined;
+  /** What the mark `sensitive` of a value stands for. */
+  readonly mark: "sensitive" | "ephemeral" = "sensitive";
   readonly layouts = new Map<Body, Layout>();
   /** True once the blocks together have asked for more instances than the limit. */
   isFull = false;
   private readonly lastConversions = new Map<Type, { value: Value; result: Conversion }>();
   private instances = 0;
   private granted = MAX_WORK_OF_TREE;
-  private builtIn: ProviderSchema | undefined;
 
   constructor(
     rootModule: Module,
@@ -104,8 +100,6 @@ export class PlanTree extends ScopeTree {
   }
 
   schemaOf(provider: Provider): ProviderSchema | undefined {
-    if (!provider.isBuiltIn) return this.options.schemas?.get(provider.toString());
-    this.builtIn ??= builtInSchema();
-    return this.builtIn;
+    return provider.isBuiltIn ? BUILT_IN_SCHEMA : this.options.schemas?.get(provider.toString());
   }
 }

@@ -1,8 +1,8 @@
-import type { AttributeSchema, Described } from "../../../config/schemas/schema-types.js";
-import type { Report } from "../../../diagnostics/diagnostic.js";
-import { type Range, textOf } from "../../../diagnostics/source.js";
-import type { Attribute, Expression, ObjectExpression } from "../../../hcl/syntax.js";
-import { didYouMean, quote } from "../../../util/wording.js";
+import type { AttributeSchema, Described } from "../../config/schemas/schema-types.js";
+import type { Report } from "../../diagnostics/diagnostic.js";
+import { type Range, textOf } from "../../diagnostics/source.js";
+import type { Attribute, Expression, ObjectExpression } from "../../hcl/syntax.js";
+import { didYouMean, quote } from "../../util/wording.js";
 
 export function checkDeprecation(name: string, range: Range, schema: Described, report: Report): void {
   if (!schema.deprecated) return;

@@ -1,12 +1,13 @@
-import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../../config/schemas/schema-types.js";
-import { type Shape, shapeOf } from "../../../config/schemas/shape.js";
-import type { Code } from "../../../diagnostics/codes/index.js";
-import type { Report } from "../../../diagnostics/diagnostic.js";
-import type { Range } from "../../../diagnostics/source.js";
-import { missingItemRange, readBody, type Schema } from "../../../hcl/schema.js";
-import type { Block, Body } from "../../../hcl/syntax.js";
-import { addToGroup } from "../../../util/groups.js";
-import { didYouMean, plural, quote } from "../../../util/wording.js";
+import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../config/schemas/schema-types.js";
+import { type Shape, shapeOf } from "../../config/schemas/shape.js";
+import type { Code } from "../../diagnostics/codes/index.js";
+import type { Report } from "../../diagnostics/diagnostic.js";
+import type { Range } from "../../diagnostics/source.js";
+import { contentOf } from "../../hcl/dynamic.js";
+import { missingItemRange, readBody } from "../../hcl/schema.js";
+import type { Block, Body } from "../../hcl/syntax.js";
+import { addToGroup } from "../../util/groups.js";
+import { didYouMean, plural, quote } from "../../util/wording.js";
 import { checkArgument, checkDeprecation } from "./values.js";
 
 /** These findings have codes of their own, so that they can be told from mistakes in the language itself. */
@@ -16,21 +17,10 @@ const OWN_CODES: Partial<Record<Code, Code>> = {
   "missing-argument": "missing-provider-argument",
 };
 
-const DYNAMIC: Schema = { attributes: ["for_each", "iterator"], required: ["for_each"], blocks: { content: [] } };
-const DYNAMIC_MAP: Schema = {
-  ...DYNAMIC,
-  attributes: ["for_each", "iterator", "labels"],
-  required: ["for_each", "labels"],
-};
-
-function read(body: Body, schema: Schema, report: Report) {
-  return readBody(body, schema, (code, ...rest) => report(OWN_CODES[code] ?? code, ...rest));
-}
-
 /** Checks a body and all below it. If an override file changed it, `original` must hold the required arguments. */
 export function checkBody(body: Body, schema: BlockSchema, report: Report, original = body): void {
   const shape = shapeOf(schema);
-  const content = read(body, shape.syntax, report);
+  const content = readBody(body, shape.syntax, (code, ...rest) => report(OWN_CODES[code] ?? code, ...rest));
   for (const attribute of content.attributes)
     checkArgument(attribute, shape.attributes.get(attribute.name) as AttributeSchema, report);
 
@@ -65,16 +55,13 @@ function checkBlock(block: Block, shape: Shape, report: Report): string {
     return type;
   }
   checkDeprecation(type, range, shape.attributes.get(type) ?? nested.block, report);
-  const contents = isDynamic
-    ? read(block.body, nested.nesting_mode === "map" ? DYNAMIC_MAP : DYNAMIC, report).blocks
-    : [block];
-  if (contents.length !== 1 && !block.body.truncated)
-    report(
-      "wrong-block-count",
-      contents[1]?.header ?? block.header,
-      'A dynamic block needs exactly one "content" block.',
-    );
-  for (const { body } of contents) checkBody(body, nested.block, report);
+  const content = isDynamic ? contentOf(block, report) : block;
+  if (content) checkBody(content.body, nested.block, report);
+  const labels = block.body.attributes.find(({ name }) => name === "labels");
+  if (isDynamic && Boolean(labels) !== (nested.nesting_mode === "map")) {
+    if (labels) report("unknown-provider-argument", labels.nameRange, `A ${quote(type)} block takes no labels.`);
+    else report("missing-provider-argument", missingItemRange(block.body), 'This block needs "labels".');
+  }
   return type;
 }
 

@@ -1,14 +1,16 @@
-import type { Action } from "../../../config/blocks/action.js";
-import type { Resource } from "../../../config/blocks/resource.js";
-import type { Config } from "../../../config/config.js";
-import type { Module } from "../../../config/module.js";
-import type { ProviderSchema, ProviderSchemas } from "../../../config/schemas/schema-types.js";
-import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../../../diagnostics/diagnostic.js";
-import { withItems } from "../../../hcl/schema.js";
-import type { Block, Body } from "../../../hcl/syntax.js";
-import { needsOf } from "../../../requirements/needs.js";
-import { memoize } from "../../../util/memoize.js";
-import { didYouMean, quote } from "../../../util/wording.js";
+import type { Action } from "../../config/blocks/action.js";
+import type { Resource } from "../../config/blocks/resource.js";
+import type { Config } from "../../config/config.js";
+import type { Module } from "../../config/module.js";
+import { BUILT_IN_SCHEMA } from "../../config/schemas/built-in.js";
+import type { ProviderSchema, ProviderSchemas } from "../../config/schemas/schema-types.js";
+import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { withItems } from "../../hcl/schema.js";
+import type { Block, Body } from "../../hcl/syntax.js";
+import { needsOf } from "../../requirements/needs.js";
+import { memoize } from "../../util/memoize.js";
+import { didYouMean, quote } from "../../util/wording.js";
+import { builtInRule, type Rule } from "../rule.js";
 import { checkBody } from "./body.js";
 import { checkDeprecation } from "./values.js";
 
@@ -91,6 +93,25 @@ const findingsOf = /* @__PURE__ */ memoize((module: Module) =>
       return findings;
     }),
   ),
+);
+
+const BUILT_IN_CODES = [
+  "unknown-resource-type",
+  "unknown-provider-argument",
+  "unknown-provider-block",
+  "missing-provider-argument",
+  "read-only-argument",
+] as const;
+
+/** The schema of `terraform_data` and `terraform_remote_state` is always at hand. */
+export const BUILT_IN_PROVIDER_RULES: readonly Rule[] = BUILT_IN_CODES.map((code) =>
+  builtInRule(code, {
+    module(module, report) {
+      const need = needsOf(module).find(({ provider }) => provider.isBuiltIn);
+      for (const found of need ? findingsOf(module)(BUILT_IN_SCHEMA)(`${need.provider}`) : [])
+        if (found.code === code && found.range) report(found.range, found.detail);
+    },
+  }),
 );
 
 /** Checks a tree's types, arguments and blocks against its providers' schemas. A provider with none is skipped. */
