@@ -5,6 +5,7 @@ import { BUILT_IN_RULES } from "../../src/checks/rules/index.js";
 import { NAME_RULES } from "../../src/checks/rules/names/index.js";
 import { unsupportedFeature } from "../../src/checks/rules/unsupported-feature.js";
 import { VALUE_RULES } from "../../src/checks/rules/values/index.js";
+import { BUILT_IN_PROVIDER_RULES } from "../../src/checks/schemas/check-schemas.js";
 import { ENGINES as ENGINE_DATA } from "../../src/engines/engines.js";
 import { applyFix, check, parseState, planFixes } from "../../src/index.js";
 import { NEW_ENTRIES, NEW_SOURCES } from "../checks/fix-cases.js";
@@ -97,7 +98,7 @@ const casesFor = (host) => ({
 
 // names.test.ts and releases.test.ts cover those rules. The rules for values need a plan, which this test never makes.
 test("every error rule for versions, providers and calls has a case", () => {
-  const elsewhere = [...NAME_RULES, ...VALUE_RULES, unsupportedFeature];
+  const elsewhere = [...BUILT_IN_PROVIDER_RULES, ...NAME_RULES, ...VALUE_RULES, unsupportedFeature];
   const rules = BUILT_IN_RULES.filter((rule) => rule.severity === "error" && !elsewhere.includes(rule));
   expect(Object.keys(casesFor(""))).toEqual(expect.arrayContaining(rules.map(({ code }) => code)));
 });

@@ -1,4 +1,3 @@
-import type { Report } from "../../diagnostics/diagnostic.js";
 import { referencesIn } from "../../hcl/references.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
@@ -19,9 +18,10 @@ type Evaluate = (argument: Attribute) => Value;
  */
 export function failureOf(
   { condition, errorMessage, block }: Condition,
+  scope: ModuleScope<object>,
   evaluate: Evaluate,
-  report: Report,
 ): string | undefined {
+  const { report } = scope.tree;
   const message = evaluate(errorMessage);
   const asText = convert(message, STRING);
   if (block.type !== "validation" && (!("value" in asText) || message.kind === "null"))
@@ -34,9 +34,10 @@ export function failureOf(
   if (verdict.value.kind !== "bool" || verdict.value.value) return undefined;
   if (message.kind !== "string" || message.sensitive) return ".";
   const text = message.value.trim().replace(/\s+/g, " ");
-  // Quotes mark what may have come from a tfvars file, and is then hidden. The author's own words need not be.
-  const isWritten = referencesIn(errorMessage.expression).length === 0 && text.length <= MAX_MESSAGE_LENGTH;
-  return isWritten ? `: ${text.replaceAll('"', "'")}` : `: ${quote(text)}.`;
+  // A computed message may hold a secret. The author's own words do not.
+  const isWritten = referencesIn(errorMessage.expression).length === 0 && !errorMessage.source.confidential;
+  if (isWritten && text.length <= MAX_MESSAGE_LENGTH) return `: ${text.replaceAll('"', "'")}`;
+  return scope.discreetly(() => `: ${quote(text)}.`);
 }
 
 /** False if a rule fails. */
@@ -44,7 +45,7 @@ export function checkValidations(variable: Variable, scope: ModuleScope<object>,
   const { report } = scope.tree;
   let holds = true;
   for (const rule of variable.validations) {
-    const message = failureOf(rule, evaluate, report);
+    const message = failureOf(rule, scope, evaluate);
     if (message === undefined) continue;
     const detail = `The value of var.${variable.name} fails its validation${message}`;
     const related = [{ message: "This is the rule", range: rule.range }];

@@ -11,8 +11,6 @@ import type { RootInputs } from "./variables.js";
 /** What the scopes of one tree share. */
 export class ScopeTree {
   readonly chain = new Chain();
-  /** From then on, any text in a value may have come from a tfvars file. */
-  hasReadTfvars = false;
   functions: FunctionTable;
 
   constructor(

@@ -8,7 +8,6 @@ import { BlockValues } from "../../config/scope/plan/block-values.js";
 import type { Turn } from "../../config/scope/plan/expansion.js";
 import { Names } from "../../config/scope/plan/names.js";
 import type { Code } from "../../diagnostics/codes/index.js";
-import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import type { Attribute } from "../../hcl/syntax.js";
@@ -53,20 +52,13 @@ function checkBody(values: BlockValues, scope: CheckScope, owner?: Resource | Ac
   }
 }
 
-/** What a condition that is false means. Without it, the condition is only evaluated. */
-interface Failure {
-  readonly code: Code | undefined;
-  readonly subject: string;
-}
-
-/** False if one fails, which keeps the engine from reading the rest of the block. */
-function checkConditions(conditions: readonly Condition[], names: Names, failure: Failure | undefined): boolean {
-  const report = failure ? names.scope.tree.report : ignoreProblems;
+/** False if one fails, which keeps the engine from reading the rest of the block. With no code, that is no error. */
+function checkConditions(conditions: readonly Condition[], names: Names, subject: string, code?: Code): boolean {
   let holds = true;
   for (const rule of conditions) {
-    const message = failureOf(rule, (argument) => names.evaluateArgument(argument), report);
-    if (message === undefined || !failure?.code) continue;
-    report(failure.code, rule.condition.expression, `A ${rule.block.type} of ${failure.subject} fails${message}`);
+    const message = failureOf(rule, names.scope, (argument) => names.evaluateArgument(argument));
+    if (message === undefined || !code) continue;
+    names.scope.tree.report(code, rule.condition.expression, `A ${rule.block.type} of ${subject} fails${message}`);
     holds = false;
   }
   return holds;
@@ -77,25 +69,26 @@ function checkArguments(block: Resource | Action, turn: Turn, scope: CheckScope)
   if (block.body) checkBody(new BlockValues(new Names(scope, turn), block.body), scope, owner);
 }
 
-function checkResource(resource: Resource, scope: CheckScope): void {
-  const { address: subject, lifecycle } = resource;
-  const turns = scope.turnsToCheck(resource);
-  for (const turn of turns) {
-    // Validation only evaluates a resource's conditions. Their results count for an instance.
-    const holds = (code: Code, conditions: readonly Condition[] = []): boolean =>
-      conditions.length === 0 ||
-      checkConditions(
-        conditions,
-        scope.namesOfConditions(resource, turn),
-        scope.isValidation ? undefined : { code, subject },
-      );
-    if (!holds("failed-precondition", lifecycle?.preconditions)) continue;
-    checkArguments(resource, turn, scope);
-    holds("failed-postcondition", lifecycle?.postconditions);
-    if (scope.isValidation) checkProvisioners(resource, new Names(scope, turn));
-    else checkTargets(resource, turn, scope);
+/** Validation only evaluates a resource's conditions. Their results count for an instance. */
+function validateResource(resource: Resource, turn: Turn, scope: CheckScope): void {
+  const { preconditions = [], postconditions = [] } = resource.lifecycle ?? {};
+  const names = new Names(scope, turn);
+  for (const { condition, errorMessage } of [...preconditions, ...postconditions]) {
+    names.evaluateArgument(condition);
+    names.evaluateArgument(errorMessage);
   }
-  if (turns.length > 1) checkOwnReferences(resource, scope);
+  checkArguments(resource, turn, scope);
+  checkProvisioners(resource, names);
+}
+
+function planResource(resource: Resource, turn: Turn, scope: CheckScope): void {
+  const { address, lifecycle } = resource;
+  const holds = (code: Code, conditions: readonly Condition[] = []): boolean =>
+    conditions.length === 0 || checkConditions(conditions, scope.namesOfConditions(resource, turn), address, code);
+  if (!holds("failed-precondition", lifecycle?.preconditions)) return;
+  checkArguments(resource, turn, scope);
+  holds("failed-postcondition", lifecycle?.postconditions);
+  checkTargets(resource, turn, scope);
 }
 
 /** All of a module but its calls. */
@@ -103,22 +96,19 @@ export function checkModule(scope: CheckScope): void {
   const { variables, locals, outputs, resources, actions, checks, providerConfigurations } = scope.module;
   for (const name of variables.keys()) scope.variable(name);
   for (const name of locals.keys()) scope.local(name);
-  for (const { name, preconditions } of outputs.values()) {
-    const holds =
-      preconditions.length === 0 ||
-      checkConditions(preconditions, scope.namesOfConditions(), {
-        code: "failed-precondition",
-        subject: `the output ${name}`,
-      });
-    if (holds) scope.output(name);
+  const names = scope.namesOfConditions();
+  for (const { name, preconditions } of outputs.values())
+    if (checkConditions(preconditions, names, `the output ${name}`, "failed-precondition")) scope.output(name);
+  for (const resource of resources.values()) {
+    const turns = scope.turnsToCheck(resource);
+    for (const turn of turns) (scope.isValidation ? validateResource : planResource)(resource, turn, scope);
+    if (turns.length > 1) checkOwnReferences(resource, scope);
   }
-  for (const resource of resources.values()) checkResource(resource, scope);
   for (const action of actions.values())
     for (const turn of scope.turnsToCheck(action)) checkArguments(action, turn, scope);
   if (scope.isValidation) return;
   // An assertion that is false only warns, but an error in it stops the plan.
-  for (const { name, asserts } of checks.values())
-    checkConditions(asserts, scope.namesOfConditions(), { code: undefined, subject: name });
+  for (const { name, asserts } of checks.values()) checkConditions(asserts, names, name);
   for (const block of providerConfigurations.values()) {
     if (!scope.config || !isProviderUsed(block, scope.config)) continue;
     for (const turn of scope.turnsToCheck(block)) checkBody(new BlockValues(new Names(scope, turn), block.body), scope);

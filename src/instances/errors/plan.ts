@@ -9,7 +9,6 @@ import { marksIn } from "./marks.js";
 import { checkMoves } from "./moves.js";
 import { CheckScope, CheckTree, type SearchOptions } from "./scope.js";
 import { checkPassedKeys } from "./targets.js";
-import { withoutTfvarsText } from "./tfvars-text.js";
 
 /** A data source such as `archive_file` makes a file during the plan, which a function may then read. */
 function writesFiles(config: Config): boolean {
@@ -39,8 +38,6 @@ function walkPlan(config: Config, tree: CheckTree): void {
 export function planErrors(config: Config, inputs: RootInputs, options: SearchOptions, report: Report): void {
   const files = inputs.files && withLateFiles(inputs.files, () => writesFiles(config));
   const modules = Array.from(config, ({ module }) => module);
-  withoutTfvarsText({ ...inputs, files }, report, (someInputs, someReport) => {
-    for (const mark of marksIn(modules))
-      walkPlan(config, new CheckTree(config.module, someInputs, someReport, options, mark));
-  });
+  for (const mark of marksIn(modules))
+    walkPlan(config, new CheckTree(config.module, { ...inputs, files }, report, options, mark));
 }

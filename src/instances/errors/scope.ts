@@ -89,7 +89,7 @@ export class CheckScope extends PlanScope {
   namesOfConditions(resource?: Resource, turn: Turn = {}): Names {
     const own: ConditionTurn = { ...turn, isForCondition: true };
     const names = new Names(this, own);
-    if (!resource || this.isValidation) return names;
+    if (!resource) return names;
     const self = this.seen(resource, turn, resource.range, asWritten);
     const value = resource.mode === "ephemeral" ? this.conceal(self, true) : self;
     return names.withIterator("self", value, deadEnd(resource.range).expression, { key: undefined });

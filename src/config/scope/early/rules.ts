@@ -35,8 +35,6 @@ export function checkEarlyValues(scope: EarlyScope): void {
 function checkConstant(variable: Variable, scope: EarlyScope): void {
   if (scope.variable(variable.name, variable.range).trouble || !scope.onlyConstants) return;
   if (variable.deprecated !== undefined) warnOfDeprecation(variable, variable.deprecated, scope);
-  // A message must work even where its condition holds.
-  for (const { errorMessage } of variable.validations) scope.evaluate(errorMessage.expression);
   checkValidations(variable, scope, ({ expression }) => scope.evaluate(expression).value);
 }
 
