@@ -70,7 +70,9 @@ function checkProviderUse(module: Module, fqn: string, schema: ProviderSchema, r
     ({ provider }) => `${provider}` === fqn,
   );
   for (const item of users) checkTyped(item, schema, module, report);
-  for (const { provider, body, block } of module.providerConfigurations.values()) {
+  for (const { provider, alias, body, block } of module.providerConfigurations.values()) {
+    // The built-in provider is checked unasked, so an alias that nothing may use must not count.
+    if (provider.isBuiltIn && alias !== undefined) continue;
     // An empty block only stands in for a configuration that comes from elsewhere.
     if (`${provider}` === fqn && body.attributes.length + body.blocks.length > 0)
       checkBody(body, schema.provider?.block ?? {}, report, originalBody(module, block));

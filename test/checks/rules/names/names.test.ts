@@ -56,7 +56,7 @@ test("the type in a call of convert refers to nothing", () => {
 test("each engine has its own names", () => {
   const files = { "main.tf": 'locals { l = [tofu.workspace, urldecode("a")] }' };
   expect(errorsIn(files, { engine: "opentofu" })).toEqual([]);
-  expect(check(".", inMemory(files)).diagnostics).toMatchObject([
+  expect(check(".", inMemory(files, { engine: "terraform" })).diagnostics).toMatchObject([
     { code: "undeclared-reference", detail: expect.stringContaining("Only OpenTofu") },
     { code: "unknown-function", detail: expect.stringContaining("Only OpenTofu") },
   ]);
