@@ -133,13 +133,13 @@ test("an edit that a rule offers for many instances is made once, and not where 
   const addsOwner = {
     ...ownerTag,
     resource(bucket, report) {
-      const edit = setAttribute(bucket.resource.block, "tags", '{ Owner = "x" }');
-      if (!bucket.value("tags", "Owner")) report(bucket.range, bucket.address, { edit });
+      const edit = setAttribute(bucket.resource.block, "input", '{ Owner = "x" }');
+      if (!bucket.value("input", "Owner")) report(bucket.range, bucket.address, { edit });
     },
   };
-  const ignored = `# tftree-ignore: ${ownerTag.code}\nresource "aws_s3_bucket" "b" {}\n`;
-  const files = { "main.tf": `resource "aws_s3_bucket" "a" {\n  count = 3\n}\n${ignored}` };
+  const ignored = `# tftree-ignore: ${ownerTag.code}\nresource "terraform_data" "b" {}\n`;
+  const files = { "main.tf": `resource "terraform_data" "a" {\n  count = 3\n}\n${ignored}` };
   expect(planFixes(".", inMemory(files, { rules: [addsOwner] })).map(({ after }) => after)).toEqual([
-    `resource "aws_s3_bucket" "a" {\n  count = 3\n  tags  = { Owner = "x" }\n}\n${ignored}`,
+    `resource "terraform_data" "a" {\n  count = 3\n  input = { Owner = "x" }\n}\n${ignored}`,
   ]);
 });
