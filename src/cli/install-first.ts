@@ -1,10 +1,19 @@
+import { resolve } from "node:path";
 import { INSTALL_CODES } from "../diagnostics/codes/install.js";
 import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { Loader } from "../load/loader.js";
+import { isPattern } from "../load/project/globs.js";
+import { changeSince } from "../load/repository/change.js";
+import { packagesOfStack } from "../load/terragrunt/root.js";
+import { STACK_FILE, STACK_FOLDER } from "../load/terragrunt/unit-folder.js";
 import { installModules } from "../remote/modules/install.js";
 import { ModuleCache } from "../remote/modules/module-cache.js";
 import { sideBySide } from "../remote/side-by-side.js";
 import { memoize } from "../util/memoize.js";
+import { upwards } from "../util/paths.js";
+import { Problem } from "../util/problem.js";
+import { searchBelow } from "../workspace/search.js";
+import { formerLoader } from "../workspace/since.js";
 import type { Invocation } from "./command.js";
 import { noteModuleProgress, withModuleProgress } from "./module-progress.js";
 import { stderr } from "./output.js";
@@ -31,6 +40,39 @@ export const moduleCacheFor = memoize((_invocation: Invocation): ModuleCache => 
   process.once("exit", () => cache.close());
   return cache;
 });
+
+/**
+ * For `--fetch`: downloads the remote units of the Terragrunt stacks in, below and above the folders that the command
+ * line names, also as they were at `--since`. They are roots, so this comes before the search.
+ */
+export async function fetchStacks(
+  invocation: Invocation,
+  loader: Loader,
+  patterns: readonly string[],
+  searches: boolean,
+): Promise<void> {
+  if (!invocation.has("fetch")) return;
+  const starts = (patterns.length > 0 ? patterns : ["."]).map((pattern) => resolve(isPattern(pattern) ? "." : pattern));
+  const below = searches
+    ? searchBelow(loader, starts, { exclude: invocation.values("exclude") }).terragruntFolders
+    : [];
+  const folders = new Set([...starts.flatMap((start) => [...upwards(loader.files.physicalPath(start))]), ...below]);
+  const stacks = [...folders].filter(
+    (folder) => !folder.includes(STACK_FOLDER) && loader.files.namesIn(folder).includes(STACK_FILE),
+  );
+  const changes = stacks.length > 0 ? invocation.values("since").map((ref) => changeSince(ref, starts)) : [];
+  for (const side of [
+    loader,
+    ...changes.flatMap((change) => (change instanceof Problem ? [] : formerLoader(change, loader))),
+  ]) {
+    const count = (): number => stacks.reduce((sum, folder) => sum + packagesOfStack(side, folder).length, 0);
+    // A stack that was fetched may name further packages.
+    for (let fetched = 0; fetched < count(); ) {
+      fetched = count();
+      await fetchFirst(side, stacks);
+    }
+  }
+}
 
 /** For `--fetch`: downloads what the loader's cache lacks, and prints warnings. A failed download stays in its tree. */
 export async function fetchFirst(

@@ -8,7 +8,7 @@ import { changeToCompare, getModulesOf, pairsToCompare } from "./since.js";
 
 /** `providers --since` */
 export async function printChanges(ref: string, invocation: Invocation): Promise<ExitStatus> {
-  const roots = selectRoots(invocation);
+  const roots = await selectRoots(invocation);
   const { loader, verdict } = roots;
   const change = changeToCompare(ref, roots.workspace.directories, verdict, "So nothing is compared.");
   if (!change) return verdict.status;

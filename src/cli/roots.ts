@@ -10,7 +10,7 @@ import { parseVersion } from "../versions/version.js";
 import { Workspace } from "../workspace/workspace.js";
 import { type Invocation, type Options, UsageError } from "./command.js";
 import { requireDeployments } from "./deployment-option.js";
-import { fetchFirst, installFirst, moduleCacheFor } from "./install-first.js";
+import { fetchFirst, fetchStacks, installFirst, moduleCacheFor } from "./install-first.js";
 import { clearProgress, showProgress } from "./progress.js";
 import { isGlob, type Reach, selectFolders } from "./select-folders.js";
 import { Verdict } from "./verdict.js";
@@ -34,6 +34,11 @@ export const LOAD_OPTIONS: Options = {
   exclude: { value: "GLOB", description: "Skip these folders when searching; may be repeated" },
   "allow-incomplete": { description: "Exit with 0, not 3, if the answer is incomplete" },
   json: { description: "Print JSON" },
+};
+
+/** For the commands that list roots, and read no remote module. */
+export const FETCH_STACKS_OPTIONS: Options = {
+  fetch: { description: "Read the remote units of Terragrunt stacks through the cache" },
 };
 
 /** The options of every command that takes `[DIR...]`. */
@@ -116,7 +121,7 @@ export class Roots {
 
 /** Applies `ROOT_OPTIONS` to the DIR arguments: `selectRoots`, and then `getModules`. */
 export async function openRoots(invocation: Invocation, patterns?: readonly string[], reach?: Reach): Promise<Roots> {
-  const roots = selectRoots(invocation, patterns, reach);
+  const roots = await selectRoots(invocation, patterns, reach);
   await getModules(invocation, roots);
   return roots;
 }
@@ -128,15 +133,16 @@ export async function getModules(invocation: Invocation, roots: Roots, directori
 }
 
 /** Expands globs and `-r`. */
-export function selectRoots(
+export async function selectRoots(
   invocation: Invocation,
   patterns = invocation.positionals,
   reach: Reach = "every-module",
-): Roots {
+): Promise<Roots> {
   const mayBeMany =
     patterns.length > 1 || invocation.has("recursive") || patterns.some((pattern) => isGlob(new Loader(), pattern));
   const loader = createLoader(invocation, mayBeMany);
   const verdict = new Verdict(invocation);
+  await fetchStacks(invocation, loader, patterns, mayBeMany);
   const named = patterns.length > 0 ? patterns : ["."];
   const { folders, workspace } = selectFolders(loader, named, invocation, verdict, reach);
   const directories = folders.map((path) => resolve(path));

@@ -14,6 +14,7 @@ import { NAME_RULES } from "./names/index.js";
 import { orphanedStateProvider } from "./orphaned-state-provider.js";
 import { providerSourceMismatch } from "./provider-source-mismatch.js";
 import { requiredVersionTooLow } from "./required-version-too-low.js";
+import { TERRAGRUNT_RULES } from "./terragrunt.js";
 import { unconstrainedProvider } from "./unconstrained-provider.js";
 import { undeclaredProvider } from "./undeclared-provider.js";
 import { undefinedProviderConfiguration } from "./undefined-provider-configuration.js";
@@ -46,6 +47,7 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   legacyStateProvider,
   orphanedStateProvider,
   ...BUILT_IN_PROVIDER_RULES,
+  ...TERRAGRUNT_RULES,
   ...NAME_RULES,
   ...VALUE_RULES,
 ];

@@ -16,9 +16,10 @@ import type { AffectedRoot } from "../../workspace/affected/affected.js";
 import type { RootOrder } from "../../workspace/order/root-order.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { DEPLOYMENT_OPTIONS, requireDeployments } from "../deployment-option.js";
+import { fetchStacks } from "../install-first.js";
 import { stderr, stdout } from "../output.js";
 import { clearProgress } from "../progress.js";
-import { createLoader, LOAD_OPTIONS } from "../roots.js";
+import { createLoader, FETCH_STACKS_OPTIONS, LOAD_OPTIONS } from "../roots.js";
 import { openWorkspace } from "../search-folders.js";
 import { isGlob } from "../select-folders.js";
 import { changeToCompare } from "../since.js";
@@ -65,6 +66,7 @@ export const command: Command = {
     modules: { description: "Also list the library modules that the change reaches" },
     order: { description: "List each root after those that it depends on, not by path" },
     ...DEPLOYMENT_OPTIONS,
+    ...FETCH_STACKS_OPTIONS,
     ...LOAD_OPTIONS,
   },
   examples: [
@@ -72,13 +74,14 @@ export const command: Command = {
     "tftree affected --since origin/main --dependents --order",
     "tftree affected infra --json --files modules/net/main.tf",
   ],
-  run(invocation) {
+  async run(invocation) {
     const [directory = ".", ...more] = invocation.positionals;
     if (more.length > 0) throw new UsageError("Name one folder to search. Changed files go after --files.");
     const loader = createLoader(invocation);
     const verdict = new Verdict(invocation);
     const start = resolve(isGlob(loader, directory) ? "." : directory);
     const { paths, before } = changeOf(invocation, start, loader.files, verdict);
+    await fetchStacks(invocation, loader, [directory], true);
     const workspace = openWorkspace(loader, [directory], invocation, verdict);
     requireDeployments(workspace.roots());
     const affected = workspace.affected(paths, {

@@ -105,7 +105,7 @@ export const command: Command = {
     const only = invocation.has("only") ? codesOf(invocation, "only") : undefined;
     const dryRun = invocation.has("dry-run");
     if (invocation.has("fix")) finishEarlierRuns(invocation.positionals, invocation);
-    let roots = selectRoots(invocation, invocation.positionals, "every-folder");
+    let roots = await selectRoots(invocation, invocation.positionals, "every-folder");
     const options = { disable, enable, only, state: await givenState(invocation, roots) };
     const ref = invocation.value("since");
     const { workspace, verdict } = roots;

@@ -8,8 +8,9 @@ import type { WorkspaceRoot } from "../../workspace/survey.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { type Command, UsageError } from "../command.js";
 import { DEPLOYMENT_OPTIONS, requireDeployments } from "../deployment-option.js";
+import { fetchStacks } from "../install-first.js";
 import { stderr, stdout } from "../output.js";
-import { createLoader, LOAD_OPTIONS } from "../roots.js";
+import { createLoader, FETCH_STACKS_OPTIONS, LOAD_OPTIONS } from "../roots.js";
 import { openWorkspace } from "../search-folders.js";
 import { Verdict } from "../verdict.js";
 
@@ -44,6 +45,7 @@ export const command: Command = {
       description: "Print paths, lines of JSON or an atlantis.yaml (default: text)",
     },
     ...DEPLOYMENT_OPTIONS,
+    ...FETCH_STACKS_OPTIONS,
     ...LOAD_OPTIONS,
   },
   examples: [
@@ -51,11 +53,13 @@ export const command: Command = {
     "tftree roots infra --exclude examples --json",
     "tftree roots --format atlantis > atlantis.yaml",
   ],
-  run(invocation) {
+  async run(invocation) {
     const format = invocation.value("format") ?? (invocation.has("json") ? "json" : "text");
     if (invocation.has("json") && format !== "json") throw new UsageError("Pass either --json or --format.");
     const verdict = new Verdict(invocation);
-    const workspace = openWorkspace(createLoader(invocation), invocation.positionals, invocation, verdict);
+    const loader = createLoader(invocation);
+    await fetchStacks(invocation, loader, invocation.positionals, true);
+    const workspace = openWorkspace(loader, invocation.positionals, invocation, verdict);
     const isOrdered = invocation.has("order");
     requireDeployments(workspace.roots());
     const all = isOrdered ? inOrder(workspace) : workspace.roots();

@@ -4,6 +4,7 @@ import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import type { FileAccess } from "../../hcl/functions/index.js";
 import { parseExpression } from "../../hcl/parse.js";
 import type { Attribute } from "../../hcl/syntax.js";
+import type { Lead } from "../../hcl/trace/lead.js";
 import { isKnown, isSensitive, markIf, stringValue, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import type { Variable } from "../blocks/variable.js";
 
@@ -13,12 +14,16 @@ export interface TextInput {
   readonly origin: "--var" | "environment";
   /** Where the text comes from, if that is in a file. */
   readonly range?: Range | undefined;
+  /** @internal */
+  readonly lead?: Lead | undefined;
 }
 
 /** A value that a wrapper such as Terragrunt works out and passes on as JSON in `TF_VAR_*`. It may be unknown. */
 export interface ComputedInput {
   readonly value: Value;
   readonly range: Range;
+  /** @internal */
+  readonly lead?: Lead | undefined;
   /** Whether it may hold text from a tfvars file, the environment or a file that Git does not track. */
   readonly isPrivate?: (() => boolean) | undefined;
 }

@@ -31,6 +31,8 @@ export class Dependencies {
     for (const block of entries.values()) {
       const [enabled, isEnabled] = [block.get("enabled"), block.flag("enabled", true)];
       if (enabled && isEnabled === undefined) this.leaveOut(enabled);
+      if (!block.get("config_path"))
+        evaluation.report("missing-argument", block.range, 'This block needs "config_path".');
       // To come after a unit that may not be needed does no harm.
       if (isEnabled !== false) this.add(block.get("config_path"), isEnabled ? "unit" : "nothing");
     }
@@ -76,8 +78,10 @@ export class Dependencies {
 }
 
 /** The folder that the path of a dependency names, and what is there. Nothing if the path is unknown. */
-export function targetOf(path: Setting): { directory: string; kind: "unit" | "stack" | undefined } | undefined {
-  const [{ file }, text] = [path, path.text()];
+export function targetOf(
+  path: Setting | undefined,
+): { directory: string; kind: "unit" | "stack" | undefined } | undefined {
+  const [file, text] = [path?.file, path?.text()];
   if (text === undefined || !(file instanceof FileScope)) return undefined;
   const { files, stacks } = file.evaluation.reader;
   // A path in an `autoinclude` block starts at the unit that gets the block.

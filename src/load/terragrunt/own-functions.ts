@@ -72,7 +72,7 @@ function getEnv({ evaluation }: FileScope, name: Value, fallback: Value | undefi
 function constraintCheck(versionText: string, constraintText: string): boolean {
   const version = parseVersion(versionText, "module");
   const constraints = Constraints.parse(constraintText, "module");
-  if (version instanceof Problem) fail("this is not a version", 0);
+  if (version instanceof Problem || /^v?[\d.]+[a-z]/i.test(versionText)) fail("this is not a version", 0);
   if (constraints instanceof Problem) fail("this is not a version constraint", 1);
   return constraints.terms.every((term) => meetsTerm(version, term));
 }

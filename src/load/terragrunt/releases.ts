@@ -6,7 +6,7 @@ import { nearestRelease } from "../version-files.js";
 import type { Unit } from "./unit.js";
 
 /** Later releases may have arguments and blocks that tftree does not know. */
-export const NEWEST_KNOWN = "1.1.3";
+export const NEWEST_KNOWN = "1.1.0";
 
 /** The releases that take an argument or a block, for those that some release since 0.45 refuses. */
 export const RELEASES_THAT_TAKE: ReadonlyMap<string, string> = new Map(

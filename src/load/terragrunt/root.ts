@@ -2,6 +2,8 @@ import { isConfigurationFile } from "../../config/file-names.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { childPath, displayPath } from "../../util/paths.js";
 import { chooseEngine, chooseRelease } from "../engine-choice.js";
+import type { Loader } from "../loader.js";
+import type { RemoteRequest } from "../remote-modules.js";
 import type { Root } from "../root.js";
 import { LOCK_FILE_NAME } from "../root-folder.js";
 import { assembleUnit, isComplete } from "./assemble.js";
@@ -32,6 +34,18 @@ export function unitRoot(folder: Root): Root {
   };
 }
 
+/** The unit of a root, evaluated in full. */
+export function unitOf({ loader, directory }: Root): Unit | undefined {
+  return Unit.at(readerOf(loader), directory)?.whole();
+}
+
+/** The packages that a stack's remote units and stacks come from, as far as the stacks that it nests are at hand. */
+export function packagesOfStack(loader: Loader, directory: string): RemoteRequest[] {
+  return readerOf(loader)
+    .stacks.treeOf(directory)
+    .flatMap(({ requests }) => requests);
+}
+
 function engineOf(folder: Root, unit: Unit): Pick<Root, "engine" | "engineEvidence"> {
   const { files, project, loader, engine, engineEvidence } = folder;
   if (engineEvidence.kind === "option" || engineEvidence.kind === "project-file") return { engine, engineEvidence };
@@ -56,8 +70,7 @@ function stackRoot(folder: Root): Root {
   const diagnostics = [diagnostic("no-configuration", undefined, detail)];
   const assemble: Root["assemble"] = (find) => {
     // To fetch what this root asks for is to fetch the stack's remote units.
-    for (const { requests } of readerOf(folder.loader).stacks.treeOf(directory))
-      for (const request of requests) find(request);
+    for (const request of packagesOfStack(folder.loader, directory)) find(request);
     return { directory, diagnostics, complete: false };
   };
   return { ...folder, assemble };

@@ -101,6 +101,13 @@ export class Setting {
     return follow(this.lead).ranges.at(-1) ?? this.range;
   }
 
+  /** Where its key is written, for a part of an object. */
+  get keyRange(): Range {
+    const { lead } = this;
+    const path = lead.path?.map((step, index, { length }) => ({ ...step, wantsKey: index === length - 1 }));
+    return follow({ ...lead, path }).end.expression;
+  }
+
   /** The known texts that it may be, through both branches of a choice whose condition is unknown. */
   alternatives(): string[] {
     const text = this.text();

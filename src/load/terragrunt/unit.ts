@@ -42,7 +42,7 @@ export class Unit {
 
   private constructor(
     readonly evaluation: Evaluation,
-    private readonly path: string,
+    readonly path: string,
   ) {
     const { reader, directory } = evaluation;
     const configuration = readConfiguration(evaluation, path);

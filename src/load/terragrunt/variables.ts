@@ -17,9 +17,9 @@ const NULLS_FILE = ".terragrunt-null-vars.auto.tfvars.json";
 
 /** A string travels as it is, so that the engine parses it for a variable of a complex type. */
 function asInput(setting: Setting): VariableInput {
-  const { value, range } = setting;
-  if (value.kind !== "string" || value.sensitive) return { value, range };
-  return { text: value.value, origin: "environment", range };
+  const { value, range, lead } = setting;
+  if (value.kind !== "string" || value.sensitive) return { value, range, lead };
+  return { text: value.value, origin: "environment", range, lead };
 }
 
 /** The values that Terragrunt passes to `plan`, at each of the three levels of precedence that it uses. */

@@ -8,12 +8,14 @@ import { inputRange } from "../../config/scope/variables.js";
 import { type Range, span } from "../../diagnostics/source.js";
 import { convert } from "../../hcl/values/convert.js";
 import { sameType } from "../../hcl/values/type.js";
-import type { LoadedRoot } from "../../load/root.js";
+import type { LoadedRoot, Root } from "../../load/root.js";
+import { unitOf } from "../../load/terragrunt/root.js";
+import { outputsTakenBy } from "../../load/terragrunt/wiring.js";
 import { quote } from "../../util/wording.js";
+import { repositoryAround } from "../../workspace/edits/readers.js";
 import { isDownloaded, type RemoteCall } from "./calls.js";
 import { blockAddresses, type Release } from "./candidates.js";
 import { type DescribedName, likelyNames } from "./likely-names.js";
-import { outputsUsedByUnits } from "./unit-outputs.js";
 
 /** Something that a call must change before it can take a release. */
 export interface InterfaceChange {
@@ -84,6 +86,15 @@ function argumentsOf({ call: { block, sourceRange }, root: { workingFolder } }: 
   if (block) return new Map(block.body.attributes.map(({ name, nameRange }) => [name, nameRange]));
   const inputs = [...(workingFolder.defaults ?? []), ...(workingFolder.environment ?? [])];
   return new Map(inputs.map(([name, input]) => [name, inputRange(input) ?? sourceRange]));
+}
+
+/** The outputs of a Terragrunt unit that other units of the repository use, each with one such place. */
+function outputsUsedByUnits({ loader, directory }: Root): Map<string, Range> {
+  const later = repositoryAround(loader, [directory])
+    .roots()
+    .filter(({ after }) => after.some((other) => other.directory === directory));
+  const taken = later.flatMap((root) => unitOf(root) ?? []).flatMap(outputsTakenBy);
+  return new Map(taken.filter((use) => use.directory === directory).map(({ output, range }) => [output, range]));
 }
 
 function outputsUsed({ call: { block, node }, root }: ReleaseComparison): Map<string, Range> {

@@ -69,6 +69,7 @@ function givenLead(variable: Variable, scope: PlanScope): Lead | undefined {
   if (caller === "root") {
     const input = tree.inputs.variables?.get(variable.name);
     if (input && "expression" in input) return { expression: input.expression };
+    if (input?.lead) return input.lead;
     return input || tree.inputs.unknownInputs ? deadEnd(input?.range ?? variable.range) : undefined;
   }
   if (!caller.call || !caller.scope) return deadEnd(variable.range);
