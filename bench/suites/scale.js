@@ -26,7 +26,28 @@ function state(count) {
   });
 }
 
+/** A root whose deployments each change one resource of 300. */
+function deployments(count) {
+  const own = 'variable "size" { type = number }\nresource "terraform_data" "x" { count = var.size }\n';
+  return [
+    ["main.tf", requires(">= 5.0") + own + resources(300)],
+    ...times(count, (index) => [`tenants/t${index}.tfvars`, `size = ${index % 7}\n`]),
+  ];
+}
+
+/** As many roots as tfvars files, which set a variable that all of the roots use. */
+function sharedFiles(count) {
+  const root = 'terraform {\n  backend "local" {}\n}\nvariable "name" {}\noutput "name" { value = var.name }\n';
+  return [
+    ...times(count, (index) => [`roots/r${index}/main.tf`, root]),
+    ...times(count, (index) => [`tenants/t${index}.tfvars`, `name = "t${index}"\n`]),
+  ];
+}
+
 const AXES = [
+  ["check, deployments of one root", 30, deployments],
+  ["resources, deployments of one root", 10, deployments, ["resources", "--deployment", "*", "--json"]],
+  ["affected, roots and their shared tfvars files", 200, sharedFiles, ["affected", "--files", "tenants"]],
   ["check -r, folders", 1000, (size) => repository(size), ["check", "-r"]],
   ["affected, folders", 1000, (size) => repository(size), ["affected", "--files", "modules/m0/main.tf"]],
   ["one file, resources", 1000, (size) => ({ "main.tf": resources(size) })],
