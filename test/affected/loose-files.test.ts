@@ -41,6 +41,10 @@ describe("a tfvars file", () => {
     expect(inMemory({ ...roots, [path]: text })(path)).toBe(expected);
   });
 
+  test("is reached through its folder", () => {
+    expect(inMemory({ ...roots, "env/a.tfvars": "size = 1" })("env")).toBe("net");
+  });
+
   test("that is gone reaches each root with variables, if nothing says what it set", () => {
     expect(inMemory(roots)("env/gone.tfvars")).toBe("db net");
   });

@@ -75,6 +75,10 @@ describe("with no settings", () => {
     ],
     [["app/prod.tfvars", "app/tags.tfvars b"], ["prod: app/tags.tfvars? app/prod.tfvars"]],
     [["app/prod.tfvars", "common.tfvars b", "envs/qa.tfvars"], ["prod: app/prod.tfvars"]],
+    [
+      ["envs/dev.tfvars other", "envs/prod.tfvars"],
+      ["dev: envs/dev.tfvars?", "prod: envs/prod.tfvars?"],
+    ],
     [["app/prod.tfvars", "common.tfvars b"], ["prod: common.tfvars? app/prod.tfvars"]],
     [["app/prod.tfvars", "app/prod_backend.tfvars bucket", "app/backends/dev.tfvars key"], ["prod: app/prod.tfvars"]],
     [

@@ -46,8 +46,8 @@ export class Catalog {
   readonly byVariable = new Map<string, Entry[]>();
   /** The same files by each word of their path that is the name of a root's folder. */
   readonly byRootName = new Map<string, Entry[]>();
-  /** The `home` of each of them. */
-  readonly homes = new Set<string>();
+  /** The `home` of each of them, and those in it that are named after an environment. */
+  readonly homes = new Map<string, Entry[]>();
   readonly top: string;
   private readonly modules = new Set<string>();
   /** By the module that they are kept with, if any. */
@@ -147,7 +147,8 @@ export class Catalog {
     const named = new Set(shared.length > 0 ? [...this.modules].flatMap((folder) => this.namedBy(folder)) : []);
     const rootNames = new Set(roots.map((folder) => looseName(basename(folder))));
     for (const entry of shared.filter(({ path }) => !named.has(path))) {
-      this.homes.add(entry.home);
+      if (!this.homes.has(entry.home)) this.homes.set(entry.home, []);
+      if (entry.segments.some(isEnvironmentName)) this.homes.get(entry.home)?.push(entry);
       for (const name of entry.names ?? [ANY_VARIABLE]) addToGroup(this.byVariable, name, entry);
       for (const word of new Set(wordsOf(entry))) if (rootNames.has(word)) addToGroup(this.byRootName, word, entry);
     }

@@ -72,7 +72,9 @@ class Pairing {
       this.isNear(entry) &&
       !entry.isModel &&
       (named.includes(entry) || (entry.names !== undefined && !this.isForAnother(entry, namesakeWords)));
-    const groups = isPlanned ? this.group(this.ownCandidates(own), shared.filter(isMeant)) : groupFiles<Paired>([]);
+    const meant = shared.filter(isMeant);
+    const silent = named.length === 0 ? this.silentBeside(meant).filter(({ path }) => !held.has(path)) : [];
+    const groups = isPlanned ? this.group(this.ownCandidates(own), [...meant, ...silent]) : groupFiles<Paired>([]);
     const used = new Set(groups.flatMap(({ files }) => files.map(({ entry }) => entry.path)));
     const strays = [...own, ...shared].map(({ path }) => path).filter((path) => !used.has(path));
     const otherChoices = otherChoicesAmong(groups);
@@ -85,6 +87,17 @@ class Pairing {
         strayFiles: further.length > 0 ? [...strays, ...further] : strays,
       };
     });
+  }
+
+  /** Beside `envs/prod.tfvars`, `envs/dev.tfvars` is a deployment too, though it leaves all the root's defaults alone. */
+  private silentBeside(meant: readonly Entry[]): Entry[] {
+    const shapeOf = ({ home, segments }: Entry): string =>
+      [home, ...segments.map((name) => (isEnvironmentName(name) ? "*" : name))].join("/");
+    const shapes = new Set(meant.map(shapeOf));
+    const others = [...new Set(meant.map(({ home }) => home))].flatMap((home) => this.catalog.homes.get(home) ?? []);
+    return this.reaching(others).filter(
+      (entry) => !entry.isModel && shapes.has(shapeOf(entry)) && this.namesIn(entry).length === 0,
+    );
   }
 
   /** A root with deployments of its own takes shared files only as layers, or under the same names. */

@@ -79,7 +79,7 @@ export function selectedDeployments(root: Root): readonly Deployment[] {
 
 /** The names of some deployments, which are sorted. */
 export function namesOf(deployments: readonly Deployment[]): string[] {
-  return deployments.flatMap(({ name }) => name ?? []);
+  return deployments.map(({ name }) => name).filter((name) => name !== undefined);
 }
 
 /**

@@ -6,6 +6,7 @@ import { checkoutGaps, makesModule, routeOf } from "../../load/repository/index.
 import type { Dependency, Root } from "../../load/root.js";
 import { sortedBy } from "../../util/order.js";
 import { childPath, displayPath } from "../../util/paths.js";
+import { someOf } from "../../util/some-of.js";
 import { quote } from "../../util/wording.js";
 import type { Progress } from "../call-graph.js";
 import type { Workspace } from "../workspace.js";
@@ -90,7 +91,7 @@ export function findAffected(
     warnings.push(...trace.warnings);
     for (const folder of absentModules) absent.add(folder);
     const isLibrary = options.modules === true && shared.isLibrary(directory);
-    for (const name of deleted) warnings.push(deletedDeployment(directory, name));
+    if (deleted.length > 0) warnings.push(deletedDeployments(directory, deleted));
     if (plans.length + deleted.length === 0) return [];
     const row = { directory, isLibrary, deployments: namesOf(plans), plans, deletedDeployments: deleted, diagnostics };
     return [
@@ -136,7 +137,7 @@ function findDependents(
   });
 }
 
-function deletedDeployment(directory: string, name: string): Diagnostic {
-  const detail = `${displayPath(directory)} no longer has the deployment ${quote(name)}. What it deployed still exists, unless it was destroyed or moved.`;
+function deletedDeployments(directory: string, names: readonly string[]): Diagnostic {
+  const detail = `${displayPath(directory)} no longer has ${someOf(names, quote)} among its deployments. What was deployed still exists, unless it was destroyed or moved.`;
   return diagnostic("configuration-removed", undefined, detail);
 }

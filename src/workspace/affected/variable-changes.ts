@@ -10,7 +10,6 @@ import type { Attribute } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { equals } from "../../hcl/values/equality.js";
 import { isKnown, type Value } from "../../hcl/values/value.js";
-import { catalogAround } from "../../load/deployments/catalog.js";
 import { type Deployment, namesOf } from "../../load/deployments/index.js";
 import { readTfvars } from "../../load/deployments/variable-file.js";
 import { FileProblem, type Files } from "../../load/files.js";
@@ -20,7 +19,7 @@ import type { Root } from "../../load/root.js";
 import { automaticVariableFiles } from "../../load/variable-inputs.js";
 import { addToGroup } from "../../util/groups.js";
 import { byKey, memoize } from "../../util/memoize.js";
-import { childPath, isWithin } from "../../util/paths.js";
+import { childPath, isWithin, upwards } from "../../util/paths.js";
 import type { SharedFacts } from "./shared-facts.js";
 
 /** What the changed tfvars files mean for one root. */
@@ -69,6 +68,7 @@ function matters(module: Module, name: string, value: Value | undefined): boolea
 
 export class VariableChanges {
   private readonly changed: ReadonlySet<string>;
+  private readonly mayHoldTfvars: boolean;
   /** The changed files that are gone, or no longer set all that they did, by the module that holds them, if any. */
   private readonly shrunk = new Map<string | undefined, string[]>();
   private readonly lostNames = new Set<string>();
@@ -82,6 +82,7 @@ export class VariableChanges {
   ) {
     const { files } = shared.repository;
     this.changed = paths;
+    this.mayHoldTfvars = [...paths].some((path) => isVariableFile(path) || files.kind(path) === "directory");
     for (const path of [...paths].filter(isVariableFile)) {
       const lost = [...(this.editsOf(path) ?? [])].filter(([, value]) => !value).map(([name]) => name);
       if (lost.length === 0 && exists(files, path) && (!before || this.editsOf(path))) continue;
@@ -94,28 +95,23 @@ export class VariableChanges {
 
   reach(root: Root, module: Module): VariableReach {
     const { directory } = root;
-    const deployments = this.mayReach(root) ? root.deployments() : undefined;
-    if (!deployments) return NO_REACH;
+    // The project file may give a root files of any name.
+    if (!this.mayHoldTfvars && root.declared.every(({ variableFiles }) => variableFiles.length === 0)) return NO_REACH;
+    const deployments = root.deployments();
     const automatic = root.kind === "folder" ? this.automaticIn(directory) : [];
     const former = this.mayHaveLost(root, module) ? this.formerDeployments(root) : undefined;
     const compute = (): VariableReach => this.compare(root, module, deployments, former, automatic);
-    if (automatic.length > 0 || former) return compute();
+    if (automatic.length > 0) return compute();
     // Roots that share their files share their list of deployments, and mostly use the same variables.
     const used = [...module.variables.values()].map(
       ({ name, block }) => `${name} ${usedVariables(module)?.has(name) !== false || textOf(block)}`,
     );
-    return this.answersFor(deployments)(used.join(), compute);
+    return this.answersFor(deployments)(former ?? deployments)(`${module.complete} ${used.join()}`, compute);
   }
 
-  private readonly answersFor = memoize((_: readonly Deployment[]) => memoize(byKey<VariableReach>));
-
-  /** The project file may give a root files of any name. */
-  private mayReach({ declared }: Root): boolean {
-    this.hasTfvars ??= [...this.changed].some(isVariableFile);
-    return this.hasTfvars || declared.some(({ variableFiles }) => variableFiles.length > 0);
-  }
-
-  private hasTfvars: boolean | undefined;
+  private readonly answersFor = memoize((_present: object) =>
+    memoize((_former: object) => memoize(byKey<VariableReach>)),
+  );
 
   private automaticIn(directory: string): string[] {
     const names = this.shared.repository.files.namesIn(directory);
@@ -151,21 +147,17 @@ export class VariableChanges {
     /** A value does not matter if one of the `later` files is sure to replace it. */
     const counts = (given: string, later: readonly string[]): boolean => {
       const { links, end } = this.shared.repository.route(given);
-      const paths = [...links, end].filter((path) => this.changed.has(path));
-      for (const path of paths) judged.add(path);
+      const paths = [...links, ...upwards(end)].filter((path) => this.changed.has(path));
       if (paths.length === 0) return false;
-      const edits = paths[0] === end ? this.editsOf(end) : undefined;
-      const isReplaced = (name: string): boolean =>
-        later.some((file) => readTfvars(root.files, file).attributes.has(name));
-      const isSlip = (name: string, value: Value | undefined): boolean =>
-        value !== undefined &&
-        !module.variables.has(name) &&
-        catalogAround(root.loader, root.directory).holderOf(end) === root.directory;
-      if (
-        edits &&
-        ![...edits].some(([name, value]) => isSlip(name, value) || (matters(module, name, value) && !isReplaced(name)))
-      )
-        return false;
+      if (this.changed.has(end)) judged.add(end);
+      const edits = paths.length === 1 && paths[0] === end ? this.editsOf(end) : undefined;
+      const isOwn = isWithin(end, root.directory);
+      const needsPlan = ([name, value]: [string, Value | undefined]): boolean => {
+        // In a root's own file, a value for no variable is a slip that its plan warns of.
+        if (isOwn && value && !module.variables.has(name)) return true;
+        return matters(module, name, value) && !later.some((file) => readTfvars(root.files, file).attributes.has(name));
+      };
+      if (edits && ![...edits].some(needsPlan)) return false;
       for (const path of paths) files.add(path);
       return true;
     };
@@ -184,15 +176,15 @@ export class VariableChanges {
 
     const deployments = new Set(present.filter(isReached));
     const byName = new Map(present.map((deployment) => [deployment.name, deployment]));
-    const gone = (former ?? []).filter(({ name }) => name !== undefined && !byName.has(name));
+    const isDeleted = (file: string): boolean => this.changed.has(file) && !exists(root.files, file);
+    const removed: Deployment[] = [];
     for (const deployment of former ?? []) {
-      if (!isReached(deployment) || (gone.includes(deployment) && !byName.has(undefined))) continue;
       const same = byName.get(deployment.name);
+      const isRemoved = !same && deployment.name !== undefined && deployment.inputs.some(({ file }) => isDeleted(file));
+      if (isRemoved) removed.push(deployment);
+      if (!isReached(deployment) || isRemoved) continue;
       for (const reached of same ? [same] : present) deployments.add(reached);
     }
-    const removed = gone.filter(({ inputs }) =>
-      inputs.some(({ file }) => this.changed.has(file) && !exists(root.files, file)),
-    );
     for (const { file } of removed.flatMap(({ inputs }) => inputs)) if (judged.has(file)) files.add(file);
     return { judged, files: [...files], deployments, deleted: namesOf(removed) };
   }
