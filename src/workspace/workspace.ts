@@ -11,6 +11,7 @@ import { type Affected, type AffectedOptions, findAffected } from "./affected/af
 import { SharedFacts } from "./affected/shared-facts.js";
 import type { Progress } from "./call-graph.js";
 import { dependenciesAmong, findDependencies, mayFollowOthers } from "./order/dependencies.js";
+import { RemoteStates } from "./order/remote-states.js";
 import { type RootDependencies, RootOrder } from "./order/root-order.js";
 import { type Found, type SearchOptions, searchBelow } from "./search.js";
 import { Survey, type WorkspaceRoot } from "./survey.js";
@@ -22,9 +23,9 @@ export interface WorkspaceOptions extends LoadOptions, SearchOptions {
   readonly onProgress?: Progress | undefined;
   /** A loader to share with other work. Its own options then decide how folders are loaded. */
   readonly loader?: Loader | undefined;
+  /** @internal True for a look at folders that the user has not asked about. */
+  readonly isAside?: boolean | undefined;
 }
-
-let workspaces = 0;
 
 /**
  * All modules below one or more folders, each parsed once. Answers are worked out on demand, and kept until a change.
@@ -33,7 +34,8 @@ export class Workspace {
   readonly loader: Loader;
   /** The folders that are searched, as absolute paths. */
   readonly directories: readonly string[];
-  private readonly key = `workspace:${workspaces++}`;
+  /** Workspaces that search the same folders with one loader share their answers. */
+  private readonly key: string;
 
   constructor(
     directories: string | readonly string[] = ".",
@@ -41,7 +43,10 @@ export class Workspace {
   ) {
     this.directories = [directories].flat().map((directory) => resolve(directory));
     this.loader = options.loader ?? new Loader({ sharedVariables: true, ...options });
-    for (const directory of this.directories) this.loader.searched.add(this.loader.files.physicalPath(directory));
+    const { exclude = [], projectExcludes = true, isAside } = options;
+    this.key = `workspace:${JSON.stringify([this.directories, exclude, projectExcludes])}`;
+    for (const directory of isAside ? [] : this.directories)
+      this.loader.searched.add(this.loader.files.physicalPath(directory));
   }
 
   /** What is wrong with the project file, and what kept a part of the folders from being searched. */
@@ -148,8 +153,13 @@ export class Workspace {
     this.loader.setText(path, text);
   }
 
+  /** @internal Where the roots keep their states. */
+  states(): RemoteStates {
+    return this.remember("states", () => new RemoteStates(this.roots(), new SharedFacts(this)));
+  }
+
   private dependencies(): ReadonlyMap<string, RootDependencies> {
-    return this.remember("dependencies", () => findDependencies(this.survey(), () => new SharedFacts(this)));
+    return this.remember("dependencies", () => findDependencies(this.survey(), () => this.states()));
   }
 
   /** The whole repository, if a root here may come after one outside these folders. Otherwise this workspace. */

@@ -26,6 +26,7 @@ import {
   UNKNOWN,
   type Value,
 } from "../../hcl/values/value.js";
+import { checkDroppedAttributes } from "./dropped-attributes.js";
 import { hidden, type Mark, withMarks } from "./marks.js";
 
 /** How to search for errors. */
@@ -125,6 +126,12 @@ export class CheckScope extends PlanScope {
     const resource = turn?.isForCondition && kind === "resource" ? this.module.resources.get(address) : undefined;
     if (resource) return this.once(`${address} as written`, at, () => this.resource(resource, at, asWritten));
     return super.lookUp(subject, at, turn);
+  }
+
+  protected override given(variable: Variable): Value | undefined {
+    const value = super.given(variable);
+    if (value) checkDroppedAttributes(variable, value, this);
+    return value;
   }
 
   protected override child(config: Config, caller: Caller<Value>): PlanScope {

@@ -38,7 +38,7 @@ export function settingsIn(body: Body, guess: (expression: Expression) => Guess)
 /**
  * The files for `-backend-config` that are kept with a root: in its folder, or in one directly below that is no module.
  */
-function backendFiles({ files, loader, directory }: Root): Body[] {
+export function backendFiles({ files, loader, directory }: Root): Body[] {
   const below = files
     .listOrEmpty(directory)
     .filter(({ name, kind }) => kind === "directory" && !name.startsWith("."))

@@ -4,10 +4,9 @@ import type { Dependency, Root } from "../../load/root.js";
 import { sortedBy } from "../../util/order.js";
 import { displayPath } from "../../util/paths.js";
 import { didYouMean } from "../../util/wording.js";
-import type { SharedFacts } from "../affected/shared-facts.js";
 import { hasConfiguration } from "../search.js";
 import type { Survey } from "../survey.js";
-import { RemoteStates } from "./remote-states.js";
+import type { RemoteStates } from "./remote-states.js";
 import type { RootDependencies } from "./root-order.js";
 import { readsState } from "./state-places.js";
 
@@ -38,12 +37,12 @@ export function dependenciesAmong(
   return found;
 }
 
-/** What each root of a survey comes after, by its folder. `facts` is called only if some root reads a state. */
-export function findDependencies(survey: Survey, facts: () => SharedFacts): Map<string, RootDependencies> {
+/** What each root of a survey comes after, by its folder. `remoteStates` is called only if some root reads a state. */
+export function findDependencies(survey: Survey, remoteStates: () => RemoteStates): Map<string, RootDependencies> {
   const { roots } = survey;
   const directories = new Set(roots.map(({ directory }) => directory));
   const readers = stateReaders(survey);
-  const states = readers.size > 0 ? new RemoteStates(roots, facts()) : undefined;
+  const states = readers.size > 0 ? remoteStates() : undefined;
   const dependenciesOf = (root: Root): RootDependencies => {
     const problems = [...(root.afterGaps ?? [])];
     const declared = root.after.flatMap((dependency) => resolveDeclared(root, dependency, directories, problems));

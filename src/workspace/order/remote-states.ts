@@ -1,12 +1,16 @@
 import type { Resource } from "../../config/blocks/resource.js";
+import type { Module } from "../../config/module.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { possibleWorkspaces } from "../../load/deployments/index.js";
+import { type Deployment, possibleWorkspaces } from "../../load/deployments/index.js";
 import { assemble } from "../../load/read-root.js";
 import type { Dependency, Root } from "../../load/root.js";
+import { byKey, memoize } from "../../util/memoize.js";
 import { displayPath } from "../../util/paths.js";
 import { someOf } from "../../util/some-of.js";
 import { RootTree } from "../affected/root-tree.js";
 import type { SharedFacts } from "../affected/shared-facts.js";
+import { select } from "../guesses/collections.js";
+import { fromTexts } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
 import { ANY_NAME, isPartial } from "../guesses/texts.js";
 import { backendSettings, passedSettings, settingsIn } from "./backend-settings.js";
@@ -18,6 +22,14 @@ interface StatesRead {
   readonly after: readonly Dependency[];
   /** A warning for each data source that may read a further root's state. */
   readonly doubts: readonly Diagnostic[];
+}
+
+/** What one instance of a data source reads. */
+interface StateRead {
+  /** The roots whose state it may be. None if it may be one that no root is known to keep. */
+  readonly keepers: readonly string[];
+  /** Whether its `defaults` may stand in for an output. */
+  hasDefault(name: string): boolean;
 }
 
 const VAGUE =
@@ -63,6 +75,35 @@ export class RemoteStates {
     return { after, doubts };
   }
 
+  /** Tells whose state each data source of one deployment reads, as far as that is more than a guess. */
+  readerOf(root: Root, deployment?: Deployment): (module: Module, resource: Resource, key?: string) => StateRead {
+    const { graph } = new RootTree(root, this.facts, false, deployment);
+    const scopes = new Map(Array.from(graph.modules.values(), (node) => [node.module, node]));
+    const read = (module: Module, resource: Resource, key: string | undefined): StateRead => {
+      const scope = scopes.get(module)?.scope;
+      if (!scope) return { keepers: [], hasDefault: () => true };
+      const each = key !== undefined && resource.forEach && scope.evaluate(resource.forEach.expression);
+      const keyGuess = fromTexts(key === undefined ? [] : [key]);
+      // The value of a set's element is its key.
+      const value = each && (each.every(({ kind }) => kind === "set") ? keyGuess : select(each, [key]));
+      const iteration = value && value.length > 0 ? { key: keyGuess, value } : scope.iterationOf(resource);
+      const found = placesReadBy(resource, scope, root.directory, iteration)?.map((place) =>
+        this.index.keepersOf(place, root.directory),
+      );
+      const defaults = resource.body.attributes.find(({ name }) => name === "defaults");
+      return {
+        keepers: found?.every(({ isSure }) => isSure)
+          ? [...new Set(found.flatMap(({ directories }) => directories))]
+          : [],
+        hasDefault: (name) =>
+          Boolean(defaults && select(scope.evaluate(defaults.expression, iteration), [name]).length > 0),
+      };
+    };
+    const reads = memoize(byKey<StateRead>);
+    return (module, resource, key) =>
+      reads(`${module.directory} ${resource.address} ${key}`, () => read(module, resource, key));
+  }
+
   private placeOf(root: Root): StatePlace | undefined {
     const { directory, loader } = root;
     const named = possibleWorkspaces(root);
@@ -79,8 +120,13 @@ export class RemoteStates {
 }
 
 /** Undefined if not even the backend's type is known. */
-function placesReadBy(resource: Resource, scope: GuessScope, directory: string): StatePlace[] | undefined {
-  const settings = settingsIn(resource.body, (expression) => scope.evaluate(expression, scope.iterationOf(resource)));
+function placesReadBy(
+  resource: Resource,
+  scope: GuessScope,
+  directory: string,
+  iteration = scope.iterationOf(resource),
+): StatePlace[] | undefined {
+  const settings = settingsIn(resource.body, (expression) => scope.evaluate(expression, iteration));
   if (resource.type === "tfe_outputs") return [hostedPlace(settings, settings("workspace"))];
   const backends = settings("backend");
   if (backends.some(isPartial)) return undefined;

@@ -15,6 +15,8 @@ export interface Keepers {
   readonly directories: readonly string[];
   /** True if too little is known of the state's name to tell which root is meant. */
   readonly isVague: boolean;
+  /** True if the backend of one of them names each state that may be meant. */
+  readonly isSure: boolean;
   /** If no root is known to keep it, those that may, since their backend does not name their state. */
   readonly unnamed: readonly string[];
 }
@@ -114,12 +116,14 @@ export class StateIndex {
   keepersOf(place: StatePlace, reader: string): Keepers {
     const directories = new Set<string>();
     let isVague = false;
+    let isSure = true;
     const unnamed = new Set<string>();
     for (const name of place.names) {
       const found = this.find(name, place);
       const others = found.filter(({ directory }) => directory !== reader);
       // A name that fits the reader's own state and several others says nothing of which is meant.
       const fitsTooMany = others.length > 1 && others.length < found.length;
+      isSure &&= isTelling(name) && others.length > 0 && others.length === found.length;
       if (!isTelling(name) || fitsTooMany) isVague ||= others.length > 0;
       else for (const { directory } of others) directories.add(directory);
       if (found.length > 0 && isTelling(name)) continue;
@@ -131,7 +135,7 @@ export class StateIndex {
       for (const directory of likely) directories.add(directory);
       if (likely.length === 0) for (const directory of possible) unnamed.add(directory);
     }
-    return { directories: [...directories], isVague, unnamed: [...unnamed] };
+    return { directories: [...directories], isVague, isSure, unnamed: [...unnamed] };
   }
 
   private find(name: string, place: StatePlace): Kept[] {

@@ -4,6 +4,7 @@ import { valueFindings } from "./findings.js";
 
 /** Evaluation also meets undeclared names, cycles and unknown functions. The rules for names report those. */
 const CODES_OF_VALUES: readonly Code[] = [
+  "dropped-attribute",
   "encrypted-file",
   "failed-postcondition",
   "failed-precondition",

@@ -1,0 +1,65 @@
+import type { Loader } from "../../load/loader.js";
+import type { Root } from "../../load/root.js";
+import { displayPath } from "../../util/paths.js";
+import { someOf } from "../../util/some-of.js";
+import { type KeptState, keptStates, mayBeRedirected } from "../../workspace/order/kept-states.js";
+import { Workspace } from "../../workspace/workspace.js";
+import { builtInRule } from "../rule.js";
+
+const MAX_NAMED = 3;
+
+/** The folders of the roots that keep each state. */
+type Keepers = Map<string, Set<string>>;
+
+function addRoot(keepers: Keepers, root: Root): void {
+  for (const { identity } of keptStates(root))
+    keepers.set(identity, (keepers.get(identity) ?? new Set()).add(root.directory));
+}
+
+/** A root is compared with those that the loader has searched for or checked. Checking one root stays quick. */
+function keepersOf(loader: Loader): Keepers {
+  const { files, searched, options } = loader;
+  return files.remember(`state-keepers:${searched.size}`, () => {
+    const keepers: Keepers = new Map();
+    for (const root of new Workspace([...searched], { loader, exclude: options.exclude }).roots())
+      addRoot(keepers, root);
+    return keepers;
+  });
+}
+
+/** The first few other deployments that keep a state. Hundreds of copied roots may share one. */
+function sharersOf(own: KeptState, keepers: Keepers, loader: Loader): KeptState[] {
+  const found: KeptState[] = [];
+  for (const directory of keepers.get(own.identity) ?? []) {
+    const root = loader.root(directory);
+    const same = keptStates(root).filter((state) => state.identity === own.identity && state !== own);
+    if (same.length > 0 && !mayBeRedirected(root)) found.push(...same);
+    if (found.length > MAX_NAMED) break;
+  }
+  return found;
+}
+
+function nameOf({ directory, deployment }: KeptState): string {
+  return displayPath(directory) + (deployment === undefined ? "" : ` (${deployment})`);
+}
+
+export const sharedState = builtInRule("shared-state", {
+  root(root, report) {
+    const states = root.role.kind === "root" ? keptStates(root) : [];
+    if (states.length === 0) return;
+    const keepers = keepersOf(root.loader);
+    addRoot(keepers, root);
+    const selected = new Set(root.plans().map(({ deployment }) => deployment?.name));
+    for (const state of states.filter(({ deployment }) => selected.has(deployment))) {
+      const others = sharersOf(state, keepers, root.loader);
+      if (others.length === 0 || mayBeRedirected(root)) continue;
+      const shown = others.slice(0, MAX_NAMED);
+      const names = someOf(shown, nameOf) + (others.length > MAX_NAMED ? " and more" : "");
+      const detail = `This state is also kept by ${names}. Each plan would destroy what the other has made. Give each its own state.`;
+      const related = shown
+        .filter(({ directory }) => directory !== root.directory)
+        .map(({ range }) => ({ message: "The same state is named here", range }));
+      report(state.range, detail, { related, deployments: [{ root: root.directory, deployment: state.deployment }] });
+    }
+  },
+});
