@@ -10,10 +10,12 @@ import { lockOtherRegistry } from "./lock-other-registry.js";
 import { lockUnusedProvider } from "./lock-unused-provider.js";
 import { lockVersionMismatch } from "./lock-version-mismatch.js";
 import { missingModuleArgument } from "./missing-module-argument.js";
+import { missingRemoteOutput } from "./missing-remote-output.js";
 import { NAME_RULES } from "./names/index.js";
 import { orphanedStateProvider } from "./orphaned-state-provider.js";
 import { providerSourceMismatch } from "./provider-source-mismatch.js";
 import { requiredVersionTooLow } from "./required-version-too-low.js";
+import { sharedState } from "./shared-state.js";
 import { TERRAGRUNT_RULES } from "./terragrunt.js";
 import { unconstrainedProvider } from "./unconstrained-provider.js";
 import { undeclaredProvider } from "./undeclared-provider.js";
@@ -48,6 +50,8 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   orphanedStateProvider,
   ...BUILT_IN_PROVIDER_RULES,
   ...TERRAGRUNT_RULES,
+  sharedState,
+  missingRemoteOutput,
   ...NAME_RULES,
   ...VALUE_RULES,
 ];

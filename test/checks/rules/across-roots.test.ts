@@ -5,12 +5,18 @@ import { check, MemoryFileSystem, Workspace } from "../../../src/index.js";
 /** The findings with one code, each as its folder, its deployments and the text that it marks. */
 function findings(code, files, options = {}) {
   const all = Object.entries<string>({ ".git/HEAD": "", ...files }).map(([name, text]) => [`/r/${name}`, text]);
-  const workspace = new Workspace("/r", { env: {}, fileSystem: new MemoryFileSystem(Object.fromEntries(all)), ...options });
+  const workspace = new Workspace("/r", {
+    env: {},
+    fileSystem: new MemoryFileSystem(Object.fromEntries(all)),
+    ...options,
+  });
   const { diagnostics } = check(workspace.roots(), { loader: workspace.loader });
   return diagnostics
     .filter((item) => item.code === code)
     .map(({ range, deployments = [] }) => ({
-      place: [relative("/r", range.source.filename), ...deployments.flatMap(({ deployment }) => deployment ?? [])].join(" "),
+      place: [relative("/r", range.source.filename), ...deployments.flatMap(({ deployment }) => deployment ?? [])].join(
+        " ",
+      ),
       text: range.source.text.slice(range.start, range.end),
     }));
 }
@@ -51,11 +57,17 @@ describe("shared-state", () => {
 
   test("a backend file, or guessed deployments, may choose another state", () => {
     expect(places({ "a/main.tf": s3("a"), "b/main.tf": s3("a"), "b/prod.tfbackend": 'key = "b"' })).toEqual([]);
-    expect(places({ "a/main.tf": `${s3("a")}variable "v" {}`, "a/dev.tfvars": "v = 1", "a/prod.tfvars": "v = 2" })).toEqual([]);
+    expect(
+      places({ "a/main.tf": `${s3("a")}variable "v" {}`, "a/dev.tfvars": "v = 1", "a/prod.tfvars": "v = 2" }),
+    ).toEqual([]);
   });
 
   test("OpenTofu's backend takes the values of each deployment", () => {
-    const files = { "a/main.tf": `${s3("${var.v}")}variable "v" {}`, "a/dev.tfvars": 'v = "d"', "a/qa.tfvars": 'v = "p"' };
+    const files = {
+      "a/main.tf": `${s3("${var.v}")}variable "v" {}`,
+      "a/dev.tfvars": 'v = "d"',
+      "a/qa.tfvars": 'v = "p"',
+    };
     const found = places({ ...files, "a/prod.tfvars": 'v = "p"' }, { engine: "opentofu" });
     expect(found.sort()).toEqual(["a/main.tf prod", "a/main.tf qa"]);
   });
@@ -72,7 +84,10 @@ describe("missing-remote-output", () => {
   const NET = "data.terraform_remote_state.net";
   const reader = (key, more = "") =>
     `data "terraform_remote_state" "net" {\n backend = "s3"\n config = { bucket = "states", key = "${key}" }\n${more}\n}\n`;
-  const keepers = { "net/main.tf": `${s3("net")}output "id" { value = 1 }`, "db/main.tf": `${s3("db")}output "gone" { value = 1 }` };
+  const keepers = {
+    "net/main.tf": `${s3("net")}output "id" { value = 1 }`,
+    "db/main.tf": `${s3("db")}output "gone" { value = 1 }`,
+  };
   const use = (expression) => `locals { all = ${NET}.outputs }\noutput "o" { value = ${expression} }\n`;
 
   test.each([
@@ -112,12 +127,15 @@ describe("missing-remote-output", () => {
       "app/dev.tfvars": 'v = "db"',
       "app/prod.tfvars": 'v = "net"',
     };
-    expect(findings("missing-remote-output", files)).toEqual([{ place: "modules/m/main.tf prod", text: `${NET}.outputs.gone` }]);
+    expect(findings("missing-remote-output", files)).toEqual([
+      { place: "modules/m/main.tf prod", text: `${NET}.outputs.gone` },
+    ]);
   });
 });
 
 describe("dropped-attribute", () => {
-  const disk = "object({ size = number, encrypted = optional(bool), max_iops = optional(number), log_enabled = optional(bool) })";
+  const disk =
+    "object({ size = number, encrypted = optional(bool), max_iops = optional(number), log_enabled = optional(bool) })";
   const marked = (argument, more = "", type = disk) =>
     findings("dropped-attribute", {
       "app/main.tf": `${s3("a")}module "m" {\n source = "../modules/m"\n v = ${argument}\n}\n${more}`,
