@@ -97,7 +97,7 @@ function hasAttribute(type: Type | undefined, key: string): boolean {
 
 /** Whether something else has a use for a key: the caller reads or declares it, or another of its calls does. */
 function isUsedElsewhere(key: string, scope: PlanScope): boolean {
-  const caller = scope.config?.parent;
+  const caller = scope.caller === "root" ? undefined : (scope.caller.scope as PlanScope | undefined)?.config;
   if (!caller) return false;
   const declares = ({ variables }: Module): boolean =>
     [...variables.values()].some(({ type }) => hasAttribute(type, key));

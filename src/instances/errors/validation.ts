@@ -45,7 +45,8 @@ function validateCall(call: ModuleCall, scope: CheckScope): void {
   const child = scope.config?.children.get(call.name)?.module;
   const validate = (name: string, value: Value | undefined): void => {
     const argument = (variable: Variable): Value | undefined => (variable.name === name ? value : UNKNOWN);
-    if (child?.variables.has(name)) new ValidationScope(tree, child, { call, argument }).variable(name);
+    if (child?.variables.has(name))
+      new ValidationScope(tree, child, { call, argument, scope, iteration: ANY_TURN }).variable(name);
   };
   scope.turnsToCheck(call);
   for (const given of call.body.attributes) {
