@@ -1,3 +1,4 @@
+import { FUNCTION_NAMES, type FunctionName } from "../hcl/functions/traits.js";
 import type { EngineName } from "./engine.js";
 
 /** Something of the language that not every release of both engines has. */
@@ -8,8 +9,8 @@ export interface Feature {
   readonly since: Readonly<Partial<Record<EngineName, string>>>;
   /** The arguments and blocks that it adds, each as `PLACE.NAME`, where a decoder's schema names the place. */
   readonly syntax?: readonly string[];
-  /** The function that it adds. */
-  readonly function?: string;
+  /** The functions that it adds. */
+  readonly functions?: readonly FunctionName[];
   /** True if a release that lacks it still loads the configuration, and fails only in `init`, `validate` or `plan`. */
   readonly failsLate?: boolean;
   /** A release line that lacks it, but passes over it in silence. */
@@ -21,8 +22,8 @@ export interface Feature {
 /** Older than any release that tftree tells apart. */
 export const ALWAYS = "0.0";
 
-function builtInFunction(name: string, since: Feature["since"]): Feature {
-  return { title: `the function ${name}()`, since, function: name, failsLate: true };
+function builtInFunction(name: FunctionName, since: Feature["since"]): Feature {
+  return { title: `the function ${name}()`, since, functions: [name], failsLate: true };
 }
 
 const TABLE = {
@@ -215,7 +216,7 @@ const TABLE = {
   },
   "contains-null": {
     title: "null as the value that contains() looks for",
-    since: { terraform: "1.16" },
+    since: { terraform: "1.16", opentofu: "1.13" },
     failsLate: true,
   },
   "yaml-merge-list": {
@@ -231,7 +232,13 @@ const TABLE = {
   issensitive: builtInFunction("issensitive", { terraform: "1.8", opentofu: "1.7" }),
   templatestring: builtInFunction("templatestring", { terraform: "1.9", opentofu: "1.7" }),
   ephemeralasnull: builtInFunction("ephemeralasnull", { terraform: "1.10", opentofu: "1.11" }),
-  convert: builtInFunction("convert", { terraform: "1.15" }),
+  convert: builtInFunction("convert", { terraform: "1.15", opentofu: "1.13" }),
+  assume: {
+    title: "assumenotnull() and the other assume functions",
+    since: { opentofu: "1.13" },
+    functions: FUNCTION_NAMES.filter((name) => name.startsWith("assume")),
+    failsLate: true,
+  },
   base64gunzip: builtInFunction("base64gunzip", { opentofu: "1.7" }),
   cidrcontains: builtInFunction("cidrcontains", { opentofu: "1.7" }),
   urldecode: builtInFunction("urldecode", { opentofu: "1.7" }),
@@ -301,5 +308,5 @@ export const FEATURE_NAMES = Object.keys(TABLE) as readonly FeatureName[];
 
 /** The functions that only the other engine has. */
 export function functionsLackedBy(engine: EngineName): string[] {
-  return Object.values(FEATURES).flatMap((feature) => (feature.since[engine] ? [] : (feature.function ?? [])));
+  return Object.values(FEATURES).flatMap((feature) => (feature.since[engine] ? [] : (feature.functions ?? [])));
 }

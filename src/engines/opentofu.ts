@@ -5,7 +5,7 @@ export const OPENTOFU: Engine = {
   name: "opentofu",
   title: "OpenTofu",
   command: "tofu",
-  releases: { oldest: "1.6", newest: "1.12" },
+  releases: { oldest: "1.6", newest: "1.13" },
   versionFile: ".opentofu-version",
   toolNames: ["opentofu", "tofu"],
   defaultHost: "registry.opentofu.org",

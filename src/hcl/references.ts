@@ -1,5 +1,6 @@
 import { ignoreProblems } from "../diagnostics/diagnostic.js";
 import type { Range, Source } from "../diagnostics/source.js";
+import { functionName } from "./functions/traits.js";
 import { jsonExpression } from "./json-string.js";
 import type { CallExpression, Expression, GetAttributeExpression, IndexExpression } from "./syntax.js";
 import { type Binding, type ExpressionVisitor, findBinding, walkExpression } from "./walk.js";
@@ -70,8 +71,8 @@ export interface Names {
 }
 
 /** The second argument of `convert` is a type, so `list(string)` there neither calls nor refers to anything. */
-function typeArgumentOf({ name, arguments: given }: CallExpression): Expression | undefined {
-  return name === "convert" || name === "core::convert" ? given[1] : undefined;
+function typeArgumentOf(call: CallExpression): Expression | undefined {
+  return functionName(call) === "convert" ? call.arguments[1] : undefined;
 }
 
 class NameCollector implements ExpressionVisitor, Names {

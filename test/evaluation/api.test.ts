@@ -5,6 +5,7 @@ import { ignoreProblems, reportTo } from "../../src/diagnostics/diagnostic.js";
 import { Source, textOf } from "../../src/diagnostics/source.js";
 import { evaluate } from "../../src/hcl/evaluation/evaluate.js";
 import { formatType, readTypeConstraint } from "../../src/hcl/evaluation/type-constraint.js";
+import { FUNCTION_NAMES } from "../../src/hcl/functions/traits.js";
 import { parseJson } from "../../src/hcl/json-parser.js";
 import { convert } from "../../src/hcl/values/convert.js";
 import { typeToJson } from "../../src/hcl/values/type.js";
@@ -97,4 +98,28 @@ test.each([
 ])("%s works from a later release of %s than %s", (text, engine, engineVersion, expected) => {
   expect(toPlain(run(text, engine, { functions: standardFunctions({ engine }) }).value)).toEqual(expected);
   expect(run(text, engine, { functions: standardFunctions({ engine, engineVersion }) }).diagnostics).toHaveLength(1);
+});
+
+test("the table of traits has a row for each function, and no other", () => {
+  const names = ["terraform", "opentofu"].flatMap((engine) => [...standardFunctions({ engine }).keys()]);
+  expect([...new Set(names)].sort()).toEqual(FUNCTION_NAMES.toSorted());
+});
+
+test.each([
+  ['convert("1", number)', "1"],
+  ['assumeequal(local.text, "a")', '"a"'],
+  ['assumeequal(1, "1")', '"1"'],
+  ['assumeequal("a", "b")', "error"],
+  ["assumenotnull(local.text) != null", "true"],
+  ["assumenotnull(tostring(null))", "error"],
+  ['startswith(assumestringprefix(local.text, "vpc-"), "vpc-")', "true"],
+  ['assumestringprefix(local.text, "vpc-") != null', '"(unknown)"'],
+  ['assumestringprefix("a", "vpc-")', "error"],
+  ["length(assumelistlengthmin(local.unknown, 1)) != 0", "true"],
+  ['length(assumelistlength(split(",", local.text), 2, 2))', "2"],
+  ["assumesetlengthmax([1, 1], 1)", "[1]"],
+  ["assumemaplength({ a = 1 }, 2, 3)", "error"],
+])("in OpenTofu 1.13, %s is %s", (text, expected) => {
+  const { value, diagnostics } = run(text, "opentofu", { functions: standardFunctions({ engine: "opentofu" }) });
+  expect(diagnostics.length > 0 ? "error" : JSON.stringify(value)).toBe(expected);
 });

@@ -2,6 +2,7 @@ import { span } from "../../diagnostics/source.js";
 import type { Engine } from "../../engines/engines.js";
 import { FEATURE_NAMES, FEATURES, type FeatureName } from "../../engines/features.js";
 import { hasFeature } from "../../engines/releases.js";
+import { functionName, traitsOf } from "../../hcl/functions/traits.js";
 import { callsIn, type Reference, stepName } from "../../hcl/references.js";
 import type { CallExpression, Expression } from "../../hcl/syntax.js";
 import type { Module } from "../module.js";
@@ -18,10 +19,6 @@ interface Finder {
 }
 
 const NAMESPACED_CALL = String.raw`::\s*[\w-]+\s*\(`;
-
-function plainName({ name }: CallExpression): string {
-  return name.replace(/^core::/, "");
-}
 
 function isBuiltInProviderCall({ name }: CallExpression, module: Module): boolean {
   const [prefix, localName = ""] = name.split("::");
@@ -42,12 +39,12 @@ const FINDERS: readonly Finder[] = [
   {
     feature: "negative-element",
     mention: String.raw`,\s*-\s*\d+[\s,]*\)`,
-    call: (call) => plainName(call) === "element" && isNegativeNumber(call.arguments[1]),
+    call: (call) => functionName(call) === "element" && isNegativeNumber(call.arguments[1]),
   },
   {
     feature: "contains-null",
     mention: String.raw`contains\s*\([^=]{0,200}null`,
-    call: (call) => plainName(call) === "contains" && isNull(call.arguments[1]),
+    call: (call) => functionName(call) === "contains" && isNull(call.arguments[1]),
   },
   {
     feature: "applying",
@@ -64,15 +61,16 @@ const FINDERS: readonly Finder[] = [
     mention: String.raw`caller[.[\s]`,
     reference: ({ root }, { part }) => root === "caller" && part.kind === "action",
   },
-  ...FEATURE_NAMES.flatMap((feature): Finder[] => {
-    const name = FEATURES[feature].function;
-    return name ? [{ feature, mention: String.raw`${name}\s*\(`, call: (call) => plainName(call) === name }] : [];
-  }),
+  ...FEATURE_NAMES.flatMap((feature) =>
+    (FEATURES[feature].functions ?? []).map(
+      (name): Finder => ({ feature, mention: String.raw`${name}\s*\(`, call: (call) => functionName(call) === name }),
+    ),
+  ),
 ];
 
 /** The calls inside `try` and `can`, whose failure does no harm. */
 function guardedCalls(calls: readonly CallExpression[]): Set<CallExpression> {
-  const guards = calls.filter((call) => plainName(call) === "try" || plainName(call) === "can");
+  const guards = calls.filter((call) => traitsOf(call).catches);
   return new Set(guards.flatMap((guard) => guard.arguments.flatMap(callsIn)));
 }
 

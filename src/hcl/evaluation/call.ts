@@ -1,4 +1,5 @@
 import { didYouMean, plural, quote } from "../../util/wording.js";
+import { functionName } from "../functions/traits.js";
 import type { CallExpression } from "../syntax.js";
 import { coerce } from "../values/convert.js";
 import { derived } from "../values/derivation.js";
@@ -111,7 +112,7 @@ export function evaluateCall(node: CallExpression, context: Context): Value {
   budget.spend(2);
   const written = definition.lazy ? [] : node.arguments.map((argument) => evaluateNode(argument, context));
   const given = definition.lazy ? [] : expandArguments(node, written, context);
-  const called = (value: Value): Value => derived(value, name.replace(/^core::/, ""), written);
+  const called = (value: Value): Value => derived(value, functionName(node), written);
   if (!given) return called(UNKNOWN);
   const result = given instanceof CallStopped ? given : callWith(definition, given, { budget, node, context });
   // An unknown that has a derivation already is one that the function passes on, as lookup() does.

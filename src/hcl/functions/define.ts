@@ -4,9 +4,10 @@ import type { Budget } from "../values/budget.js";
 import { wholeNumber } from "../values/number.js";
 import { collectionType, STRING, type Type } from "../values/type.js";
 import { boolValue, listValue, type NumberValue, type StringValue, stringValue, type Value } from "../values/value.js";
+import type { FunctionName } from "./traits.js";
 
-export type Definitions = Record<string, FunctionDefinition>;
-type Traits = Omit<FunctionDefinition, "parameters" | "returns" | "call">;
+export type Definitions = Partial<Record<FunctionName, FunctionDefinition>>;
+type Handling = Omit<FunctionDefinition, "parameters" | "returns" | "call">;
 
 export const STRINGS: Type = { kind: "list", element: STRING };
 
@@ -19,7 +20,7 @@ export function define<Arguments extends Value[]>(
   parameters: readonly Type[],
   returns: Type,
   call: (args: Arguments, site: CallSite) => Value,
-  traits?: Traits,
+  traits?: Handling,
 ): FunctionDefinition {
   return { parameters, returns, call: call as unknown as FunctionDefinition["call"], ...traits };
 }
@@ -32,7 +33,7 @@ function toValue(result: Result): Value {
 }
 
 /** A function of as many strings as `call` declares. */
-export function onText(call: (...texts: string[]) => Result, returns = STRING, traits?: Traits): FunctionDefinition {
+export function onText(call: (...texts: string[]) => Result, returns = STRING, traits?: Handling): FunctionDefinition {
   const onValues = (args: StringValue[]): Value => toValue(call(...args.map(({ value }) => value)));
   return define(Array(call.length).fill(STRING), returns, onValues, traits);
 }
@@ -41,7 +42,7 @@ export function onText(call: (...texts: string[]) => Result, returns = STRING, t
 export function onTextWithBudget(
   call: (budget: Budget, ...texts: string[]) => Result,
   returns = STRING,
-  traits?: Traits,
+  traits?: Handling,
 ): FunctionDefinition {
   const onValues = (args: StringValue[], { budget }: CallSite): Value =>
     toValue(call(budget, ...args.map(({ value }) => value)));

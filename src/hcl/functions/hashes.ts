@@ -24,7 +24,7 @@ function uuidV5(namespace: string, name: string): string {
 /** Each hash comes in a form for a string and one for a file. */
 export function hashFunctions(read: (path: string, budget: Budget) => Buffer): Definitions {
   const definitions: Definitions = { uuidv5: onText(uuidV5) };
-  for (const name of ["md5", "sha1", "sha256", "sha512", "base64sha256", "base64sha512"]) {
+  for (const name of ["md5", "sha1", "sha256", "sha512", "base64sha256", "base64sha512"] as const) {
     const algorithm = name.replace("base64", "");
     const hash = (data: string | Buffer): string =>
       createHash(algorithm)

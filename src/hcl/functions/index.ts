@@ -3,6 +3,7 @@ import { giveUp } from "../evaluation/call.js";
 import type { FunctionDefinition, FunctionTable } from "../evaluation/scope.js";
 import type { Budget } from "../values/budget.js";
 import { ANY, NUMBER, STRING, type Type } from "../values/type.js";
+import { assumptionFunctions } from "./assumptions.js";
 import { conversionFunctions } from "./conversions.js";
 import { dateFunctions } from "./dates.js";
 import { type Definitions, define } from "./define.js";
@@ -18,6 +19,7 @@ import { regexFunctions } from "./regex.js";
 import { setFunctions } from "./sets.js";
 import { stringFunctions } from "./strings.js";
 import { templateFunctions } from "./templates.js";
+import { functionName } from "./traits.js";
 import { yamlFunctions } from "./yaml.js";
 
 export type { FileAccess, Refusal } from "./files.js";
@@ -54,6 +56,7 @@ const pureTables = /* @__PURE__ */ memoize(byKey<Table>);
 function pureTable(containsTakesNull: boolean, mergesYamlLists: boolean): Table {
   const impure = "it differs from run to run";
   return tableOf([
+    assumptionFunctions(),
     conversionFunctions(),
     dateFunctions(),
     encodingFunctions(),
@@ -99,7 +102,7 @@ export function functionLibrary(options: LibraryOptions): FunctionTable {
     get(name) {
       if (name.startsWith("provider::") && name.split("::").length > 2)
         return unevaluated("only its provider can run it", [], ANY, ANY);
-      return named(name.startsWith("core::") ? name.slice("core::".length) : name);
+      return named(functionName({ name }));
     },
     keys: () => [...pure.keys(), ...others().keys()].filter((name) => !lacks.includes(name)),
   };

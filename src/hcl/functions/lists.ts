@@ -153,7 +153,8 @@ function length([value]: [Value], { budget }: CallSite): Value {
 function lengthOfUnknown([value]: readonly Value[]): Value {
   const type = typeAmong(value as Value, "string", "list", "set", "tuple", "map", "object");
   if (type.kind === "tuple" || type.kind === "object") return countValue(innerTypes(type).length);
-  return withFacts(presentValue(NUMBER), { atLeast: value?.kind === "unknown" && knownPrefix(value) ? 1 : 0 });
+  const atLeast = value?.kind === "unknown" ? (value.atLeast ?? Number(knownPrefix(value) !== "")) : 0;
+  return withFacts(presentValue(NUMBER), { atLeast });
 }
 
 function chunkList([list, given]: [List, NumberValue]): Value {

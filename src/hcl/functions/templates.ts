@@ -16,6 +16,7 @@ import { type Definitions, define } from "./define.js";
 import { utf8Text } from "./encoding.js";
 import { converted } from "./lists.js";
 import { mapping } from "./maps.js";
+import { traitsOf } from "./traits.js";
 
 const MAX_CAUSE_LENGTH = 300;
 
@@ -63,9 +64,6 @@ function isReference(node: Expression | undefined): boolean {
   return node && "target" in node ? isReference(node.target) : node?.kind === "variable";
 }
 
-const RENDERS = /^(core::)?template(file|string)$/;
-const READS = /^(core::)?(template|file)/;
-
 /**
  * Where templates are `strict`, they cannot render others or give null, and `templatestring` takes only a reference,
  * reads no files and gives a string.
@@ -76,19 +74,22 @@ export function templateFunctions(
   strict: boolean,
 ): Definitions {
   const refused = define([], ANY, () => fail("this template cannot call it"), { rest: ANY, unknowns: "anywhere" });
-  const renderWithout = (banned: RegExp, label: string, text: string, variables: Value, budget: Budget): Value => {
-    const get: FunctionTable["get"] = (name) => (strict && banned.test(name) ? refused : all.get(name));
+  const renderText = (mayRead: boolean, label: string, text: string, variables: Value, budget: Budget): Value => {
+    const get: FunctionTable["get"] = (name) => {
+      const { renders, reads } = traitsOf({ name });
+      return strict && (renders || (reads && !mayRead)) ? refused : all.get(name);
+    };
     const value = render(label, text, variables, { get, keys: () => all.keys() }, budget);
     return strict && value.kind === "null" ? fail("the template gives null") : value;
   };
   const fromFile = ([path, variables]: [StringValue, Value], { budget }: CallSite): Value =>
-    renderWithout(RENDERS, quote(path.value), utf8Text(read(path.value, budget)), variables, budget);
+    renderText(true, quote(path.value), utf8Text(read(path.value, budget)), variables, budget);
   const fromString = ([given, variables]: [Value, Value], { node, budget }: CallSite): Value => {
     if (strict && (given.kind !== "string" || (node && !isReference(node.arguments[0])))) {
       fail("the template must be a reference to a string, such as local.template", 0);
     }
     const text = converted(given, STRING, budget) as StringValue;
-    const value = renderWithout(READS, "the template", text.value, variables, budget);
+    const value = renderText(false, "the template", text.value, variables, budget);
     return strict ? converted(value, STRING, budget) : value;
   };
   return {

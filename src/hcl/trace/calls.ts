@@ -1,4 +1,5 @@
 // The functions that hand on an argument, or elements of one, unchanged. Any other computes a new value.
+import { functionName, traitsOf } from "../functions/traits.js";
 import type { CallExpression } from "../syntax.js";
 import { fromPlain, type Value } from "../values/value.js";
 import { asKey, deeper, elementsOf, evaluateLead, type Lead, type Part, type PathStep, type Sources } from "./lead.js";
@@ -19,14 +20,10 @@ function flattened(parts: readonly Part[]): Part[] {
   return parts.flatMap((part) => ("items" in part.value ? flattened(elementsIn([part])) : part));
 }
 
-function nameOf({ name }: CallExpression): string {
-  return name.replace(/^core::/, "");
-}
-
 /** The elements from which a function builds its collection. Where it reorders them, they are found by value. */
 export function partsOfCall(node: CallExpression, scope: Lead["scope"]): Part[] | undefined {
   const given = (): Part[] => argumentsOf(node, scope);
-  switch (nameOf(node)) {
+  switch (functionName(node)) {
     case "merge":
     case "concat":
     case "values":
@@ -89,8 +86,9 @@ function firstOf(candidates: readonly Part[], path: readonly PathStep[]): Source
 /** The sources of a function that gives one of its arguments, or one element. Undefined for any other. */
 export function chosenByCall(node: CallExpression, { scope, path = [] }: Lead): Sources | undefined {
   const given = (): Part[] => argumentsOf(node, scope);
-  const name = nameOf(node);
-  if (/^(tomap|tostring|tonumber|tobool|(non)?sensitive)$/.test(name)) return firstOf(given(), path);
+  const name = functionName(node);
+  if (traitsOf(node).gives === "same" || name === "tonumber" || name === "tobool")
+    return firstOf(given().slice(0, 1), path);
   if (/^(json|yaml)(en|de)code$/.test(name) && path.length > 0) return firstOf(given(), path);
   if (name === "try" || name === "coalesce" || name === "coalescelist") {
     const isUsable = ({ lead, value }: Part): boolean => (name === "try" ? !fails(lead) : !isEmpty(value));

@@ -186,7 +186,8 @@ function coerceAbsent(value: NullValue | UnknownValue, type: Type, budget: Budge
   if (!converted) return wrongKind(unknownValue(value.type), type);
   if (converted === value.type) return value;
   if (value.kind === "null") return nullValue(converted);
-  return withFacts(value.notNull ? presentValue(converted) : unknownValue(converted), { from: value.from });
+  const { notNull, from, atLeast } = value;
+  return withFacts(unknownValue(converted), { notNull, from, ...(converted.kind === value.type.kind && { atLeast }) });
 }
 
 /** Converting settles the type of a loose value, but not the order of its items. */

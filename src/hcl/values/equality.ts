@@ -25,7 +25,7 @@ export function identity(value: Value): string {
 
 function cannotBe(unknown: Value, known: Value): boolean {
   if (unknown.kind !== "unknown") return false;
-  if (known.kind === "number") return known.value < (unknown.atLeast ?? -Infinity);
+  if (known.kind === "number" && unknown.type.kind === "number") return known.value < (unknown.atLeast ?? -Infinity);
   return known.kind === "string" && !known.value.startsWith(knownPrefix(unknown));
 }
 

@@ -61,7 +61,7 @@ export interface UnknownValue extends Markable {
   readonly encodes?: Encoded | undefined;
   /** @internal How it was computed, back to the resources and the inputs that it comes from. */
   readonly from?: Derivation | undefined;
-  /** @internal The least that a length can be. */
+  /** @internal The least that a number, or the length of a collection, can be. */
   readonly atLeast?: number | undefined;
   /** Set for an object of which some attributes are known, such as a resource. */
   readonly parts?: KnownParts | undefined;

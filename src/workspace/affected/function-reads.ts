@@ -1,5 +1,6 @@
 import type { Range } from "../../diagnostics/source.js";
-import { argumentOf, functionName } from "../guesses/calls.js";
+import { traitsOf } from "../../hcl/functions/traits.js";
+import { argumentOf } from "../guesses/calls.js";
 import type { Context } from "../guesses/context.js";
 import { type Guess, LOST, lazy, textsOf, textsWithin } from "../guesses/guess.js";
 import { concatenate, globTexts, knownPart, mayLeadAnywhere } from "../guesses/texts.js";
@@ -29,27 +30,27 @@ export class FunctionReads {
    */
   follow(read: ReadCall, outer: Context, chain: Chain, range: Range = read.call): PathPattern[] {
     const { call } = read;
-    const name = functionName(call);
+    const { reads, renders } = traitsOf(call);
     const context = outer.inside(read.bindings);
     const argument = (index: number): Guess => argumentOf(call, index, context);
     const reader = via(chain, context.scope.module.directory, "reads", range);
-    if (name.startsWith("provider::")) {
+    if (call.name.startsWith("provider::")) {
       this.texts.read(textsWithin(call.arguments.flatMap((_, index) => argument(index))), reader, { range });
       return [];
     }
 
     const texts = textsOf(argument(0));
-    const paths = name === "fileset" ? filesetPaths(texts, textsOf(argument(1))) : texts;
-    const givesText = name === "file" || name === "templatefile";
+    const paths = reads === "folder" ? filesetPaths(texts, textsOf(argument(1))) : texts;
+    const givesText = reads === "text";
     // A variable may get another value when the plan is made, so a call in any branch reads. But one in a branch that no
     // known value takes is no reason to suspect the whole repository.
     const meant =
       paths.some(mayLeadAnywhere) && !mayBeMade(read, outer) ? paths.filter((path) => !mayLeadAnywhere(path)) : paths;
-    const files = name === "templatestring" ? [] : meant.flatMap((path) => this.read(path, reader, range, givesText));
-    if (!name.startsWith("template")) return files;
+    const files = reads ? meant.flatMap((path) => this.read(path, reader, range, givesText)) : [];
+    if (!renders) return files;
 
     const { callsInText } = this.tree.shared;
-    const templates = name === "templatefile" ? files.flatMap((pattern) => callsInText.textsAmong(pattern)) : texts;
+    const templates = reads ? files.flatMap((pattern) => callsInText.textsAmong(pattern)) : texts;
     const variables = lazy(() => argument(1));
     return files.concat(templates.flatMap((text) => this.followTemplate(text, context, variables, chain, range)));
   }

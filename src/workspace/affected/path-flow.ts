@@ -3,12 +3,11 @@ import { subjectOf } from "../../config/blocks/subject.js";
 import type { Module } from "../../config/module.js";
 import type { Site } from "../../config/walk/sites.js";
 import { ENGINES } from "../../engines/engines.js";
+import { traitsOf } from "../../hcl/functions/traits.js";
 import { formatReference, type Reference, referencesIn, stepName } from "../../hcl/references.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { walkExpression } from "../../hcl/walk.js";
 import { memoize } from "../../util/memoize.js";
-import { functionName } from "../guesses/calls.js";
-import { GIVES_NO_PATH } from "../guesses/functions.js";
 import type { ModuleGraph, ModuleNode } from "./module-graph.js";
 import { sitesMatching, sitesNaming, sitesOf, textOfSite } from "./sites.js";
 
@@ -24,20 +23,11 @@ interface Ingredients {
   readonly references: readonly Reference[];
 }
 
-/** By function: the argument that only says where to cut or join, or that names a file whose content takes its place. */
-const UNUSED_ARGUMENTS = new Map([
-  ...["file", "fileset", "join", "regex", "regexall", "split", "templatefile"].map((name) => [name, 0] as const),
-  ...["replace", "trim", "trimprefix", "trimsuffix"].map((name) => [name, 1] as const),
-]);
-
-/** These can make a path out of texts that show no sign of one. */
-export const MAKES_PATH = /\b(?:abspath|base64decode|strrev|textdecodebase64|urldecode)\b/;
-
 /** The part of a node from which no path can go into its value. */
 function unusedPart(node: Expression): Expression | undefined {
   if (node.kind === "conditional" || node.kind === "template-if" || node.kind === "for") return node.condition;
   if (node.kind === "index") return node.key;
-  return node.kind === "call" ? node.arguments[UNUSED_ARGUMENTS.get(functionName(node)) ?? -1] : undefined;
+  return node.kind === "call" ? node.arguments[traitsOf(node).unused ?? -1] : undefined;
 }
 
 /** Each `${path.module}/rest` and the like in a template. */
@@ -61,14 +51,14 @@ const ingredientsOf = /* @__PURE__ */ memoize((site: Site): Ingredients => {
     {
       enter(node, bindings) {
         if (unused.has(node) || node.kind === "binary" || node.kind === "unary") return false;
-        if (node.kind === "call" && GIVES_NO_PATH.test(functionName(node))) return false;
+        if (node.kind === "call" && traitsOf(node).gives === "name") return false;
         unused.add(unusedPart(node));
         for (const { folder, rest } of node.kind === "template" ? pathsFromFolders(node.parts) : []) {
           // For telling where it leads, such a folder is as good as `..`.
           texts.push(`..${rest}`);
           unused.add(folder);
         }
-        if (node.kind === "call" && MAKES_PATH.test(node.name)) texts.push(node.name);
+        if (node.kind === "call" && traitsOf(node).gives === "new") texts.push(node.name);
         if (node.kind === "string" || node.kind === "json-string") texts.push(node.value);
         if (node.kind !== "get-attribute" && node.kind !== "index") return true;
         if (!chained.has(node))

@@ -1,14 +1,14 @@
-// A path reaches a file outside the root's own only if something in it leads there. These classes tell the few texts that
-// have such a sign from the many that do not, so that most expressions are never worked out.
+// The prefilter of `affected`. A path reaches a file outside the root only if something in it leads there, such as "..".
+// These classes tell the few texts that have such a sign from the many that do not, so most expressions are never evaluated.
 
-import { basename, relative, sep } from "node:path";
+import { basename, sep } from "node:path";
 import type { Module } from "../../config/module.js";
 import type { Site } from "../../config/walk/sites.js";
+import { namesPattern } from "../../hcl/functions/traits.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { textsOf } from "../guesses/guess.js";
-import { ANY_BELOW, ANY_NAME, LEADS_UP, MARK_CLASS } from "../guesses/texts.js";
-import { README } from "./change-set.js";
-import { MAKES_PATH, sitesHolding } from "./path-flow.js";
+import { LEADS_UP } from "../guesses/texts.js";
+import { sitesHolding } from "./path-flow.js";
 import { escapeRegExp, type PathPattern, patternKey } from "./path-pattern.js";
 import type { RepositoryFiles } from "./repository-files.js";
 
@@ -16,9 +16,14 @@ import type { RepositoryFiles } from "./repository-files.js";
 const MAX_NAMES = 50;
 /** The last `..` of a path, and what comes after it. */
 const LAST_UP = new RegExp(String.raw`${LEADS_UP.source}(?![^\s"']*[\\/]\.\.)([^\s"']*)`, "g");
-const PATH_FROM_MODULE = String.raw`\bpath\s*\.\s*(?:module|root|cwd)\b|${MAKES_PATH.source}`;
-const DOT_OR_GLOB = String.raw`(?<![^\s"'])\.(?![^\s"'/])|\*[./]\w|\*\*|/\*|${MARK_CLASS}[./]\w`;
-const ONLY_DOT_OR_MARKDOWN = String.raw`(?<![^"])\.(?:/[*/${ANY_NAME}${ANY_BELOW}]*)?(?![^"])|(?:\*|${MARK_CLASS})\.md`;
+/** A dot that may be joined to another, as in `format("%s./k8s", ".")`, or that is written as an escape. */
+const HALF_WAY_UP = String.raw`(?<![^\s"/}])\.(?![^"/$%])|%\w\./|\\(?:u|U0000|x)0*2[eE]`;
+/** The signs of a path that may lead anywhere. */
+const ANYWHERE = [
+  String.raw`\bpath\s*\.\s*(?:module|root|cwd)\b`,
+  namesPattern(({ gives }) => gives === "new"),
+  HALF_WAY_UP,
+];
 
 function anyOf(names: readonly string[], anyName: string): string {
   const literals = [...new Set(names)].map(escapeRegExp);
@@ -62,16 +67,9 @@ export class PathSigns {
   }
 }
 
-/** The signs of any path that leads out of a root. */
+/** The signs of a text from which a path out of a root can be cut. */
 export function anyWayOut(repository: RepositoryFiles): PathSigns {
-  return new PathSigns(repository, new RegExp([LEADS_UP.source, PATH_FROM_MODULE, topsOf(repository)].join("|")));
-}
-
-/** The signs of a path that leads down from a root to some files: the first name on the way, a lone dot, or a glob. */
-export function wayDown(repository: RepositoryFiles, root: string, wanted: readonly string[]): PathSigns {
-  const names = wanted.map((path) => relative(root, path).split(sep)[0] ?? "");
-  const others = wanted.every((path) => README.test(basename(path))) ? ONLY_DOT_OR_MARKDOWN : DOT_OR_GLOB;
-  return new PathSigns(repository, new RegExp(`(?<![\\w.-])${anyOf(names, "\\w")}(?![\\w-])|${others}`));
+  return new PathSigns(repository, new RegExp([String.raw`\.\.`, ...ANYWHERE, topsOf(repository)].join("|")));
 }
 
 function topsOf({ tops }: RepositoryFiles): string {
@@ -97,7 +95,7 @@ export class WayOutTo extends PathSigns {
   constructor(repository: RepositoryFiles, wanted: readonly string[]) {
     // A path with an unknown start may end in the name of a wanted file.
     const fileNames = wanted.map((path) => basename(path)).filter((name) => name.includes("."));
-    const others = [PATH_FROM_MODULE, topsOf(repository), `/${anyOf(fileNames, String.raw`[^\s"/]+\.\w`)}`].join("|");
+    const others = [...ANYWHERE, topsOf(repository), `/${anyOf(fileNames, String.raw`[^\s"/]+\.\w`)}`].join("|");
     super(repository, new RegExp(`${LEADS_UP.source}|${others}`));
     this.otherSigns = new RegExp(others);
     for (const names of wanted.map((path) => path.toLowerCase().split(sep))) {

@@ -1,13 +1,12 @@
+import { type FunctionTraits, namesPattern, traitsOf } from "../../hcl/functions/traits.js";
 import type { CallExpression, Expression } from "../../hcl/syntax.js";
 import { type Binding, walkExpression } from "../../hcl/walk.js";
-import { functionName } from "../guesses/calls.js";
 import type { Context } from "../guesses/context.js";
 import { mayBe } from "../guesses/guess.js";
 
-const NAMES = "file(?:exists|set|base64(?:sha256|sha512)?|md5|sha1|sha256|sha512)?|templatefile|templatestring";
-const READING_FUNCTION = new RegExp(`^(?:${NAMES}|provider::.*)$`);
+const mayRead = ({ reads, renders }: FunctionTraits): unknown => reads ?? renders;
 /** Fits each text that has such a call. A comment may stand before the bracket. */
-export const MAY_READ = new RegExp(`\\b(?:${NAMES})\\s*(?:[(#]|/[/*])|provider\\s*::`);
+export const MAY_READ = new RegExp(`${namesPattern(mayRead)}\\s*(?:[(#]|/[/*])|provider\\s*::`);
 
 /** A condition that must come out one way for a call to be made. */
 interface Guard {
@@ -41,7 +40,7 @@ export function readCallsIn(expression: Expression, outer?: Binding): ReadCall[]
           noteBranches(node.condition, false, [node.whenFalse].flat());
         } else if (node.kind === "for" && node.condition) {
           noteBranches(node.condition, true, [node.key, node.value]);
-        } else if (node.kind === "call" && READING_FUNCTION.test(functionName(node))) {
+        } else if (node.kind === "call" && (mayRead(traitsOf(node)) || node.name.startsWith("provider::"))) {
           calls.push({ call: node, bindings, guards: [...guards] });
         }
       },

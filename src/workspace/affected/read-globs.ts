@@ -10,7 +10,6 @@ import { addDeclaredInputs } from "./declared-inputs.js";
 import type { Input } from "./inputs.js";
 import { LooseFiles } from "./loose-files.js";
 import { isDeep } from "./path-pattern.js";
-import { wayDown } from "./path-signs.js";
 import { RootTree } from "./root-tree.js";
 import { SharedFacts } from "./shared-facts.js";
 import { addValueReads } from "./value-reads.js";
@@ -73,11 +72,9 @@ export class ReadGlobs {
     addDeclaredInputs(tree);
     for (const file of given) tree.inputs.path(file, undefined);
     for (const { module } of tree.tops) this.loose.addTo(tree.inputs, root, module);
-    const waysDown = tree.starts.flatMap((start) => {
-      const wanted = [...repository.keptIn(start).links, ...this.apartIn(start)];
-      return wanted.length > 0 ? wayDown(repository, start, wanted) : [];
-    });
-    addValueReads(tree, [this.shared.anyWayOut, ...waysDown]);
+    // Any word may name a link or a module below the root, so there is no prefilter for those.
+    const hasMore = tree.starts.some((start) => repository.keptIn(start).links.length + this.apartIn(start).length > 0);
+    addValueReads(tree, hasMore ? undefined : this.shared.anyWayOut);
     if (tree.inputs.gaps.length > 0) return repository.tops.map((folder) => ({ folder, names: ALL }));
     const isOthers = (input: Input): boolean =>
       input.kind === "path" && input.chain?.step.relation === "takes-variables-from" && ofOthers.has(input.path);

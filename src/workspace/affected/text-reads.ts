@@ -16,8 +16,8 @@ const MAX_WORKING_FOLDERS = 20;
 
 interface TextOrigin {
   readonly range: Range | undefined;
-  /** True if only the content of a file can have brought a path into the texts. */
-  readonly isFromFile?: boolean;
+  /** Whether the texts may hold the content of a file. */
+  readonly isFromFile?: () => boolean;
   /** The texts of the arguments beside them, of which one may be the folder where a command runs. */
   readonly besides?: () => string[];
 }
@@ -43,12 +43,12 @@ export class TextReads {
   /** With `signs`, a text that has none of them is passed over. `starts` are where relative paths start. */
   constructor(
     private readonly tree: RootTree,
-    private readonly signs: readonly PathSigns[] | undefined,
+    private readonly signs: PathSigns | undefined,
     private readonly starts = tree.starts,
   ) {}
 
   /** For an argument of a provider, a provisioner or a remote module. */
-  readArgument(node: ModuleNode, site: Site, isFromFile: boolean): void {
+  readArgument(node: ModuleNode, site: Site, isFromFile: () => boolean): void {
     const range = site.attribute.expression;
     const isBeside = (other: Site): boolean =>
       other !== site && other.blocks.at(-1) === site.blocks.at(-1) && other.attribute.name !== "for_each";
@@ -59,13 +59,12 @@ export class TextReads {
   }
 
   read(texts: readonly string[], chain: Chain, origin: TextOrigin): void {
-    const matters = (text: string): boolean =>
-      !this.signs || text.includes(ANY_TEXT) || this.signs.some((sign) => sign.isIn(text));
+    const matters = (text: string): boolean => !this.signs || text.includes(ANY_TEXT) || this.signs.isIn(text);
     const leadingUp = new Set<string>();
     const words: string[] = [];
     for (const text of texts.filter(matters)) {
       // A script in a file mostly runs on another machine, where its `cd ..` has nothing to do with the repository.
-      const isScript = origin.isFromFile === true && text.trim().includes("\n");
+      const isScript = text.trim().includes("\n") && origin.isFromFile?.() === true;
       for (const path of pathsIn(text)) {
         if (matters(path))
           this.readPath(

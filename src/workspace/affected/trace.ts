@@ -11,7 +11,7 @@ import { addDeclaredInputs } from "./declared-inputs.js";
 import { type Chain, type ChainStep, type Input, via } from "./inputs.js";
 import type { LooseFiles } from "./loose-files.js";
 import { PathIndex } from "./path-index.js";
-import { type PathSigns, WayOutTo, wayDown } from "./path-signs.js";
+import { type PathSigns, WayOutTo } from "./path-signs.js";
 import { RootTree } from "./root-tree.js";
 import type { SharedFacts } from "./shared-facts.js";
 import { addValueReads } from "./value-reads.js";
@@ -70,7 +70,7 @@ export class Tracer {
     this.match(tree, found, isJudged);
     const named = [...found.keys()];
     const needsValues = found.size < changes.paths.size;
-    const signs = needsValues ? this.signsFor(tree, found) : [];
+    const signs = needsValues ? this.prefilterFor(tree, found) : undefined;
     if (needsValues) {
       addValueReads(tree, signs);
       this.match(tree, found);
@@ -124,13 +124,10 @@ export class Tracer {
     return input.kind === "path" ? this.changes.at(input.path) : this.changes.keptIn(input.path);
   }
 
-  private signsFor({ starts }: RootTree, found: ReadonlyMap<string, Chain>): PathSigns[] {
-    // Below a root lie its README, modules of their own, and links to other modules.
-    const down = starts.flatMap((start) => {
-      const below = this.wanted.fitting({ base: start }).filter((path) => !found.has(path));
-      return below.length > 0 ? wayDown(this.shared.repository, start, below) : [];
-    });
-    return [this.wayOut, ...down];
+  /** There is none if a change lies below the root, in its README or in a module of its own. Any word may name that. */
+  private prefilterFor({ starts }: RootTree, found: ReadonlyMap<string, Chain>): PathSigns | undefined {
+    const isBelow = starts.some((start) => this.wanted.fitting({ base: start }).some((path) => !found.has(path)));
+    return isBelow ? undefined : this.wayOut;
   }
 }
 

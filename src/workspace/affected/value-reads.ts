@@ -1,16 +1,16 @@
-import type { Resource } from "../../config/blocks/resource.js";
 import type { Module } from "../../config/module.js";
+import { partsOf } from "../../config/walk/parts.js";
 import type { Site } from "../../config/walk/sites.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { namesPattern, traitsOf } from "../../hcl/functions/traits.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import type { Attribute, Body } from "../../hcl/syntax.js";
 import { FileProblem } from "../../load/files.js";
 import { isStackFile } from "../../load/folder-kinds.js";
 import { memoize } from "../../util/memoize.js";
 import { childPath } from "../../util/paths.js";
-import { functionName } from "../guesses/calls.js";
 import { Context } from "../guesses/context.js";
-import { textsOf, textsWithin } from "../guesses/guess.js";
+import { lazily, textsOf, textsWithin } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
 import { FunctionReads } from "./function-reads.js";
 import { via } from "./inputs.js";
@@ -20,7 +20,7 @@ import type { PathPattern } from "./path-pattern.js";
 import type { PathSigns } from "./path-signs.js";
 import { MAY_READ, type ReadCall, readCallsIn } from "./read-calls.js";
 import type { RootTree } from "./root-tree.js";
-import { sitesMatching } from "./sites.js";
+import { sitesMatching, sitesOf, textOfSite } from "./sites.js";
 import { testArguments } from "./test-scope.js";
 import { addCommandReads, TextReads } from "./text-reads.js";
 
@@ -30,7 +30,7 @@ const readingSites = /* @__PURE__ */ memoize((module: Module): { site: Site; rea
   ),
 );
 
-const sitesWithDirname = /* @__PURE__ */ memoize((module: Module) => new Set(sitesMatching(module, /dirname/)));
+const CUTS = new RegExp(`${namesPattern(({ gives }) => gives === "piece")}\\s*[(#/]`);
 
 /** A call that reads files, by the argument that holds it. */
 interface FollowedCall extends NodeSite {
@@ -38,11 +38,10 @@ interface FollowedCall extends NodeSite {
   readonly files: readonly PathPattern[];
 }
 
-/** Adds the files that a root's expressions name to its inputs. A text without any of the `signs` is passed over. */
-export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void {
+/** Adds the files that a root's expressions name to its inputs. With `signs`, a text that has none is passed over. */
+export function addValueReads(tree: RootTree, signs: PathSigns | undefined): void {
   const texts = new TextReads(tree, signs);
   const functions = new FunctionReads(tree, texts);
-  const flow = new PathFlow(tree.graph);
   const fault = tree.variables.fault();
   if (fault) {
     const detail =
@@ -52,11 +51,18 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
 
   addCommandReads(tree);
   const calls = followCalls(tree, functions);
-  addWrittenPaths(flow, tree, signs);
-  for (const { node, site } of sitesThatTakeParents(tree, calls)) flow.addSite(node, site);
-  for (const { node, site } of flow.run()) texts.readArgument(node, site, false);
-  addPathsFromFiles(flow, tree, signs, calls);
-  for (const { node, site } of flow.run()) texts.readArgument(node, site, true);
+  const flow = signs ? flowOfSigns(tree, signs, calls) : new PathFlow(tree.graph);
+  for (const { node, site } of signs ? sitesThatCut(tree, calls) : allSites(tree)) flow.addSite(node, site);
+  const sitesFromFiles = lazily(
+    () =>
+      new Set(
+        flowOfFiles(tree, calls)
+          .run()
+          .map(({ site }) => site),
+      ),
+    new Set(),
+  );
+  for (const { node, site } of flow.run()) texts.readArgument(node, site, () => sitesFromFiles().has(site));
 
   const readBody = (body: Body, scope: GuessScope): void => {
     const context = new Context(scope);
@@ -77,35 +83,47 @@ export function addValueReads(tree: RootTree, signs: readonly PathSigns[]): void
   }
 }
 
-function addWrittenPaths(flow: PathFlow, tree: RootTree, signs: readonly PathSigns[]): void {
+function allSites({ graph }: RootTree): NodeSite[] {
+  return [...graph.modules.values()].flatMap((node) =>
+    partsOf(node.module)
+      .flatMap(sitesOf)
+      .map((site) => ({ node, site })),
+  );
+}
+
+/** Starts where the text of a file comes in. With `signs`, only if that text has one. */
+function flowOfFiles(tree: RootTree, calls: readonly FollowedCall[], signs?: PathSigns): PathFlow {
+  const flow = new PathFlow(tree.graph);
+  for (const { node, site, files } of calls) {
+    if (files.some((pattern) => !signs || signs.textsAmong(pattern).length > 0)) flow.addSite(node, site);
+  }
   for (const node of tree.graph.modules.values()) {
-    for (const site of signs.flatMap((sign) => sign.sitesIn(node.module))) flow.addSite(node, site);
+    for (const resource of node.module.resources.values()) {
+      const texts = textsOf(node.scope.localFileText(resource) ?? []);
+      if (texts.some((text) => !signs || signs.isIn(text))) flow.addAttribute(node, resource.address, "content");
+    }
+  }
+  return flow;
+}
+
+/** Starts at each text with a sign: in a file that is read, in the configuration, or in the value of a variable. */
+function flowOfSigns(tree: RootTree, signs: PathSigns, calls: readonly FollowedCall[]): PathFlow {
+  const flow = flowOfFiles(tree, calls, signs);
+  for (const node of tree.graph.modules.values()) {
+    for (const site of signs.sitesIn(node.module)) flow.addSite(node, site);
     for (const name of variablesWith(signs, tree, node)) flow.addVariable(node, name);
   }
+  return flow;
 }
 
-function addPathsFromFiles(
-  flow: PathFlow,
-  tree: RootTree,
-  signs: readonly PathSigns[],
-  calls: readonly FollowedCall[],
-): void {
-  for (const { node, site, files } of calls) {
-    if (signs.some((sign) => files.some((pattern) => sign.textsAmong(pattern).length > 0))) flow.addSite(node, site);
-  }
-  for (const node of tree.graph.modules.values()) {
-    for (const { address } of localFilesWith(signs, node)) flow.addAttribute(node, address, "content");
-  }
-}
-
-/** `dirname` takes off a name that shows where a path does not lead. So any path that gets to one is a new start. */
-function sitesThatTakeParents(tree: RootTree, calls: readonly FollowedCall[]): NodeSite[] {
-  if (![...tree.graph.modules.keys()].some((module) => sitesWithDirname(module).size > 0)) return [];
-  const flow = new PathFlow(tree.graph);
-  addWrittenPaths(flow, tree, [tree.shared.anyWayOut]);
-  addPathsFromFiles(flow, tree, [tree.shared.anyWayOut], calls);
+/**
+ * The prefilter drops "../tools" when only src/ has changed. But "${dirname("../tools")}/src" is "../src", so every
+ * argument in which such a path may be cut is evaluated.
+ */
+function sitesThatCut(tree: RootTree, calls: readonly FollowedCall[]): NodeSite[] {
+  const flow = flowOfSigns(tree, tree.shared.anyWayOut, calls);
   flow.run();
-  return flow.reached.filter(({ node, site }) => sitesWithDirname(node.module).has(site));
+  return flow.reached.filter(({ site }) => CUTS.test(textOfSite(site)));
 }
 
 /** Follows each call that reads files. */
@@ -115,7 +133,8 @@ function followCalls(tree: RootTree, functions: FunctionReads): FollowedCall[] {
   const follow = ({ node, site, read }: (typeof reads)[number]) => {
     return { node, site, files: functions.follow(read, node.contextAt(site), node.chain) };
   };
-  const rendersText = ({ read }: (typeof reads)[number]): boolean => functionName(read.call) === "templatestring";
+  const rendersText = ({ read }: (typeof reads)[number]): boolean =>
+    !traitsOf(read.call).reads && !!traitsOf(read.call).renders;
   const followed = reads.filter((read) => !rendersText(read)).map(follow);
 
   // `templatestring` is mostly given data, which is slow to work out. It reads nothing unless some text has a call in it.
@@ -123,24 +142,15 @@ function followCalls(tree: RootTree, functions: FunctionReads): FollowedCall[] {
   const { callsInText } = tree.shared;
   const mayRead = (): boolean =>
     followed.some(({ files }) => files.some((pattern) => callsInText.textsAmong(pattern).length > 0)) ||
-    nodes.some((node) => callsInText.sitesIn(node.module).length + variablesWith([callsInText], tree, node).length > 0);
+    nodes.some((node) => callsInText.sitesIn(node.module).length + variablesWith(callsInText, tree, node).length > 0);
   return rendering.length > 0 && mayRead() ? [...followed, ...rendering.map(follow)] : followed;
 }
 
-/** The data sources that give the text of a file with one of these signs. */
-function localFilesWith(signs: readonly PathSigns[], { module, scope }: ModuleNode): Resource[] {
-  return [...module.resources.values()].filter((resource) =>
-    textsOf(scope.localFileText(resource) ?? []).some((text) => signs.some((sign) => sign.isIn(text))),
-  );
-}
-
 /** The variables of a root module, or of a test's, that may be given a text with one of these signs. */
-function variablesWith(signs: readonly PathSigns[], tree: RootTree, { module, ownScopes }: ModuleNode): string[] {
+function variablesWith(signs: PathSigns, tree: RootTree, { module, ownScopes }: ModuleNode): string[] {
   if (ownScopes.length === 0) return [];
   const tested = new Set(tree.tests.flatMap(testArguments).map(({ name }) => name));
-  return [...module.variables.keys()].filter(
-    (name) => tested.has(name) || signs.some((sign) => tree.variables.mayHold(name, sign)),
-  );
+  return [...module.variables.keys()].filter((name) => tested.has(name) || tree.variables.mayHold(name, signs));
 }
 
 /** All arguments but the source of a module, which is followed as a call. */

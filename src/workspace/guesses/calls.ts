@@ -1,10 +1,11 @@
 import { applyFunction, applyOperator } from "../../hcl/evaluation/apply.js";
+import { type FunctionName, functionName, traitsOf } from "../../hcl/functions/traits.js";
 import type { BinaryExpression, CallExpression, UnaryExpression } from "../../hcl/syntax.js";
 import { boolValue, isKnown, type Value } from "../../hcl/values/value.js";
 import { byKey, memoize } from "../../util/memoize.js";
-import { allOf, elementsOf, setOf } from "./collections.js";
+import { allOf, elementsOf, isInOrder, setOf } from "./collections.js";
 import type { Context } from "./context.js";
-import { COLLECTION_FUNCTIONS, GIVES_NO_PATH, PASSING_FUNCTIONS } from "./functions.js";
+import { COLLECTION_FUNCTIONS, type FunctionRules, PASSING_FUNCTIONS } from "./functions.js";
 import {
   derivedFrom,
   exactValues,
@@ -21,11 +22,6 @@ import { decoded, TEXT_FUNCTIONS } from "./text-functions.js";
 import { globTexts, isPartial, MAX_OPTIONS } from "./texts.js";
 import type { GuessTree } from "./tree.js";
 
-/** The name of a function without the namespace that it may be given. */
-export function functionName({ name }: CallExpression): string {
-  return name.replace(/^core::/, "");
-}
-
 /** What a call's argument may be. */
 export function argumentOf(call: CallExpression, index: number, context: Context): Guess {
   const node = call.arguments[index];
@@ -33,16 +29,25 @@ export function argumentOf(call: CallExpression, index: number, context: Context
   return spread ? allOf(context.guess(spread), "value") : node ? context.guess(node) : [];
 }
 
+function ruleIn(rules: FunctionRules, name: string): FunctionRules[FunctionName] {
+  return Object.hasOwn(rules, name) ? rules[name as FunctionName] : undefined;
+}
+
 export function guessCall(call: CallExpression, context: Context): Guess {
   const name = functionName(call);
   const { tree } = context.scope;
-  if (name === "can") return PLAIN;
-  if (/^(?:file|template)/.test(name)) return guessFileCall(name, call, context);
+  const { gives, reads, renders, catches } = traitsOf(call);
+  if (gives === "name" && (reads || catches)) return PLAIN;
+  if (reads || renders) return guessFileCall(call, context);
+  if (name === "convert") return argumentOf(call, 0, context);
   const args = argumentsOf(call, context);
-  if (!args) return GIVES_NO_PATH.test(name) ? PLAIN : spreadCall(name, call, context);
+  if (!args) return gives === "name" ? PLAIN : spreadCall(name, call, context);
   if (name.startsWith("provider::")) return union([OUTSIDE, decoded(args.flat())]);
-  const passing = PASSING_FUNCTIONS.get(name);
+  const passing = ruleIn(PASSING_FUNCTIONS, name);
   if (passing) return passing(...args);
+  // A conversion is left to the real function where it can be, since it may make a text of a number.
+  const isSame = gives === "same";
+  if (isSame && !name.startsWith("to")) return args[0] ?? [];
 
   // What is known in full goes to the real function. Only the rest needs a rule.
   const [first = [], ...others] = args;
@@ -50,8 +55,8 @@ export function guessCall(call: CallExpression, context: Context): Guess {
   const results = exact.size > 0 ? runFunction(name, [[...exact], ...others], tree) : undefined;
   const rest = results ? first.filter((option) => !exact.has(option)) : first;
   if (results && rest.length === 0) return results;
-  const rule = COLLECTION_FUNCTIONS.get(name) ?? TEXT_FUNCTIONS.get(name) ?? derivedFrom;
-  return union([results ?? [], GIVES_NO_PATH.test(name) ? PLAIN : rule(rest, ...others)]);
+  const rule = ruleIn(COLLECTION_FUNCTIONS, name) ?? ruleIn(TEXT_FUNCTIONS, name) ?? derivedFrom;
+  return union([results ?? [], gives === "name" ? PLAIN : isSame ? rest : rule(rest, ...others)]);
 }
 
 /** Nothing if the last is spread, and its order is not known. */
@@ -59,35 +64,34 @@ function argumentsOf(call: CallExpression, context: Context): Guess[] | undefine
   const args = call.arguments.map((argument) => context.guess(argument));
   if (!call.expandsLast) return args;
   const list = args.pop() ?? [];
-  const isInOrder = list.length === 1 && list.every((option) => "items" in option || "exact" in option);
-  return isInOrder ? [...args, ...elementsOf(list).map((element) => element())] : undefined;
+  return isInOrder(list) ? [...args, ...elementsOf(list).map((element) => element())] : undefined;
 }
 
 function spreadCall(name: string, call: CallExpression, context: Context): Guess {
   const args = call.arguments.map((_, index) => argumentOf(call, index, context));
   if (name === "coalesce" || name === "coalescelist") return union(args);
   const takesAnyOrder = name === "merge" || name === "concat" || name === "setunion" || name === "setproduct";
-  const rule = takesAnyOrder ? (PASSING_FUNCTIONS.get(name) ?? COLLECTION_FUNCTIONS.get(name)) : undefined;
+  const rule = takesAnyOrder ? (PASSING_FUNCTIONS[name] ?? COLLECTION_FUNCTIONS[name]) : undefined;
   return (rule ?? derivedFrom)(...args);
 }
 
 /** The functions that read files see only what the repository has now. Which files there are is left open. */
-function guessFileCall(name: string, call: CallExpression, context: Context): Guess {
+function guessFileCall(call: CallExpression, context: Context): Guess {
+  const { reads, renders } = traitsOf(call);
   const { known } = context.scope.tree;
   const texts = (index: number): string[] => textsOf(argumentOf(call, index, context));
   const contents = (): Guess => union(texts(0).map((path) => known.contentsOf(path)));
-  if (name === "file") return contents();
-  if (name === "fileset") {
+  if (reads === "folder") {
     return texts(0).length === 0 ? [] : setOf(() => [lazy(() => fromTexts(texts(1).flatMap(globTexts)))]);
   }
-  if (!name.startsWith("template")) return PLAIN;
+  if (!renders) return contents();
   const variables = lazy(() => argumentOf(call, 1, context));
   const render = (text: string): Guess => {
     if (isPartial(text)) return union([fromTexts([text]), derivedFrom(variables())]);
     const template = known.parseTemplate(text);
     return template ? context.inTemplate(variables).guess(template) : [];
   };
-  return union((name === "templatefile" ? textsOf(contents()) : texts(0)).map(render));
+  return union((reads ? textsOf(contents()) : texts(0)).map(render));
 }
 
 /** Many roots decode the same files. */

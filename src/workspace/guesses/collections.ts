@@ -63,6 +63,11 @@ export function isList(option: Option): boolean {
   return "items" in option || (option.kind === "group" && option.shape === "list");
 }
 
+/** Whether a guess is one list, with just these elements in this order. */
+export function isInOrder([option, other]: Guess): boolean {
+  return option !== undefined && !other && isList(option) && (option.kind !== "group" || option.exact === true);
+}
+
 /** The elements of a list. What is not a list counts as a list of one, as in a splat. */
 export function splatItems(guess: Guess): Guess {
   return union([allOf(guess.filter(isList), "value"), guess.filter((option) => !isList(option))]);

@@ -10,7 +10,7 @@ import { countValue } from "../../hcl/values/number.js";
 import { stringValue } from "../../hcl/values/value.js";
 import type { Binding } from "../../hcl/walk.js";
 import { guessCall, guessOperation } from "./calls.js";
-import { anyEntry, group, listOf, namedEntry, select, splatItems } from "./collections.js";
+import { anyEntry, group, isInOrder, listOf, namedEntry, select, splatItems } from "./collections.js";
 import { type Entry, entriesOf, fromTexts, type Guess, LOST, lazy, mayBe, OUTSIDE, textsOf, union } from "./guess.js";
 import type { GuessScope } from "./scope.js";
 import { repeated } from "./text-functions.js";
@@ -76,7 +76,7 @@ export class Context {
       case "template-if":
         return this.choose(node.condition, (side) => this.text(side ? node.whenTrue : node.whenFalse));
       case "template-for":
-        return repeated(textsOf(this.inTurn(node, anyEntry(later(node.collection))).text(node.parts)));
+        return this.loopText(node);
       case "conditional":
         return this.choose(node.condition, (side) => this.guess(side ? node.whenTrue : node.whenFalse));
       case "tuple": {
@@ -128,6 +128,13 @@ export class Context {
       key: lazy(() => (key ? this.guess(key) : fromTexts([ANY_NAME]))),
       value: groups ? () => listOf(() => [element]) : element,
     };
+  }
+
+  private loopText(node: TemplateForExpression): Guess {
+    const collection = this.guess(node.collection);
+    const textsIn = (turn: Entry): string[] => textsOf(this.inTurn(node, turn).text(node.parts));
+    if (isInOrder(collection)) return fromTexts(concatenate(entriesOf(collection).map(textsIn)));
+    return repeated(textsIn(anyEntry(() => collection)));
   }
 
   private text(parts: readonly Expression[]): Guess {

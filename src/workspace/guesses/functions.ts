@@ -1,14 +1,11 @@
+import type { FunctionName } from "../../hcl/functions/traits.js";
 import { NULL } from "../../hcl/values/value.js";
 import { allOf, elementsOf, group, isList, listOf, select, setOf } from "./collections.js";
 import { entriesOf, type Guess, LOST, lazy, MAX_ENTRIES, type Option, textsOf, union } from "./guess.js";
 import { knownPart } from "./texts.js";
 
 /** What a function may give, from what its arguments may be. */
-export type FunctionRules = ReadonlyMap<string, (...args: Guess[]) => Guess>;
-
-/** The functions whose result holds no path, whatever they are given. */
-export const GIVES_NO_PATH =
-  /^(?:abs|alltrue|anytrue|base64(?:encode|gzip|sha\d+)|bcrypt|can|ceil|cidr\w+|contains|endswith|file(?:exists|base64\w*|md5|sha\d+)|floor|index|issensitive|length|log|max|md5|min|parseint|pow|range|sha\d+|signum|startswith|strcontains|sum|textencodebase64|time\w+|plantimestamp|tobool|tonumber|urlencode|uuid\w*)$/;
+export type FunctionRules = Partial<Record<FunctionName, (...args: Guess[]) => Guess>>;
 
 /** The elements of lists at any depth. */
 function flattened(list: Guess): Guess {
@@ -41,7 +38,6 @@ function transpose(map: Guess = []): Guess {
   );
 }
 
-const same = (value: Guess = []): Guess => value;
 const keys = (map: Guess = []): Guess => listOf(() => entriesOf(map).map(({ key }) => key));
 const anyOrder = (list: Guess = []): Guess => listOf(() => elementsOf(list));
 const anyElement = (list: Guess = []): Guess => allOf(list, "value");
@@ -49,44 +45,38 @@ const asSet = (list: Guess = []): Guess => setOf(() => elementsOf(list));
 const listsOf = (...lists: Guess[]): Guess => listOf(() => [() => listOf(() => elementsOf(...lists))]);
 
 /** Functions that only pass values on. The real ones are never run, since they would need all of each argument. */
-export const PASSING_FUNCTIONS: FunctionRules = new Map(
-  Object.entries({
-    coalesce,
-    ephemeralasnull: (value: Guess = []) => [...value, NULL],
-    flatten: (list: Guess = []) => listOf(() => [lazy(() => flattened(list))]),
-    lookup: (map: Guess = [], key: Guess = [], fallback: Guess = []) => union([select(map, textsOf(key)), fallback]),
-    merge: (...maps: Guess[]) => group("object", () => entriesOf(maps.flat())),
-    nonsensitive: same,
-    pathexpand: (path: Guess = []) => path.filter(({ kind }) => kind !== "null"),
-    sensitive: same,
-    try: (...args: Guess[]) => union(args),
-  }),
-);
+export const PASSING_FUNCTIONS: FunctionRules = {
+  assumeequal: (_: Guess = [], expected: Guess = []) => expected,
+  coalesce,
+  ephemeralasnull: (value: Guess = []) => [...value, NULL],
+  flatten: (list: Guess = []) => listOf(() => [lazy(() => flattened(list))]),
+  lookup: (map: Guess = [], key: Guess = [], fallback: Guess = []) => union([select(map, textsOf(key)), fallback]),
+  merge: (...maps: Guess[]) => group("object", () => entriesOf(maps.flat())),
+  pathexpand: (path: Guess = []) => path.filter(({ kind }) => kind !== "null"),
+  try: (...args: Guess[]) => union(args),
+};
 
 /** What is left of the functions on collections when an argument is known only in part. */
-export const COLLECTION_FUNCTIONS: FunctionRules = new Map(
-  Object.entries({
-    chunklist: (list: Guess = []) => listsOf(list),
-    coalescelist: (...lists: Guess[]) => union(lists),
-    compact: anyOrder,
-    concat: (...lists: Guess[]) => listOf(() => elementsOf(...lists)),
-    distinct: anyOrder,
-    element: anyElement,
-    keys,
-    matchkeys: anyOrder,
-    one: (list: Guess = []) => [...anyElement(list), NULL],
-    reverse: anyOrder,
-    setintersection: asSet,
-    setproduct: listsOf,
-    setsubtract: asSet,
-    setunion: (...sets: Guess[]) => asSet(sets.flat()),
-    slice: anyOrder,
-    sort: anyOrder,
-    tolist: anyOrder,
-    tomap: same,
-    toset: asSet,
-    transpose,
-    values: anyOrder,
-    zipmap,
-  }),
-);
+export const COLLECTION_FUNCTIONS: FunctionRules = {
+  chunklist: (list: Guess = []) => listsOf(list),
+  coalescelist: (...lists: Guess[]) => union(lists),
+  compact: anyOrder,
+  concat: (...lists: Guess[]) => listOf(() => elementsOf(...lists)),
+  distinct: anyOrder,
+  element: anyElement,
+  keys,
+  matchkeys: anyOrder,
+  one: (list: Guess = []) => [...anyElement(list), NULL],
+  reverse: anyOrder,
+  setintersection: asSet,
+  setproduct: listsOf,
+  setsubtract: asSet,
+  setunion: (...sets: Guess[]) => asSet(sets.flat()),
+  slice: anyOrder,
+  sort: anyOrder,
+  tolist: anyOrder,
+  toset: asSet,
+  transpose,
+  values: anyOrder,
+  zipmap,
+};

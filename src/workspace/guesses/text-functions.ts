@@ -1,4 +1,4 @@
-import { elementsOf, isList, listOf, splatItems } from "./collections.js";
+import { elementsOf, isInOrder, listOf, splatItems } from "./collections.js";
 import type { FunctionRules } from "./functions.js";
 import {
   derivedFrom,
@@ -89,8 +89,7 @@ function join(separator: Guess = [], ...lists: Guess[]): Guess {
   const separators = textsOf(separator);
   const joinOne = (list: Guess): Guess => {
     const elements = elementsOf(list).map((element) => textsOf(element()));
-    const [option] = list;
-    if (option && isList(option) && (option.kind !== "group" || option.exact)) {
+    if (isInOrder(list)) {
       return fromTexts(concatenate(elements.flatMap((texts) => [separators, texts]).slice(1)));
     }
     const texts = elements.flat();
@@ -168,32 +167,29 @@ const cutFromFirst = (whole: Guess = []): Guess => derivedFrom(whole);
 const cutFromSecond = (_: Guess = [], whole: Guess = []): Guess => derivedFrom(whole);
 
 /** What is left of the functions on texts when an argument is known only in part. */
-export const TEXT_FUNCTIONS: FunctionRules = new Map(
-  Object.entries({
-    abspath: (path: Guess = []) => path,
-    basename: onTexts(basename),
-    chomp: onTexts((text) => text.replace(/[\r\n]+$/, "")),
-    csvdecode: decoded,
-    dirname: onTexts(dirname),
-    format,
-    formatlist,
-    indent: (_: Guess = [], text: Guess = []) => text,
-    join,
-    jsondecode: decoded,
-    jsonencode: encoded,
-    lower: onTexts((text) => text.toLowerCase()),
-    regex: cutFromSecond,
-    regexall: cutFromSecond,
-    replace,
-    split,
-    substr: cutFromFirst,
-    tostring: (value: Guess = []) => value,
-    trim: cutFromFirst,
-    trimprefix: onTexts(trimprefix),
-    trimspace: onTexts((text) => text.trim()),
-    trimsuffix: onTexts(trimsuffix),
-    upper: onTexts((text) => text.toUpperCase()),
-    yamldecode: decoded,
-    yamlencode: encoded,
-  }),
-);
+export const TEXT_FUNCTIONS: FunctionRules = {
+  abspath: (path: Guess = []) => path,
+  basename: onTexts(basename),
+  chomp: onTexts((text) => text.replace(/[\r\n]+$/, "")),
+  csvdecode: decoded,
+  dirname: onTexts(dirname),
+  format,
+  formatlist,
+  indent: (_: Guess = [], text: Guess = []) => text,
+  join,
+  jsondecode: decoded,
+  jsonencode: encoded,
+  lower: onTexts((text) => text.toLowerCase()),
+  regex: cutFromSecond,
+  regexall: cutFromSecond,
+  replace,
+  split,
+  substr: cutFromFirst,
+  trim: cutFromFirst,
+  trimprefix: onTexts(trimprefix),
+  trimspace: onTexts((text) => text.trim()),
+  trimsuffix: onTexts(trimsuffix),
+  upper: onTexts((text) => text.toUpperCase()),
+  yamldecode: decoded,
+  yamlencode: encoded,
+};

@@ -4,6 +4,7 @@ import type { ProviderConfiguration } from "../../../config/module.js";
 import { expressionsAt, type Site } from "../../../config/walk/sites.js";
 import type { Range, Source } from "../../../diagnostics/source.js";
 import { placeNames } from "../../../hcl/ancestry.js";
+import { traitsOf } from "../../../hcl/functions/traits.js";
 import type { Expression } from "../../../hcl/syntax.js";
 import { valueErrors } from "../../../instances/errors/errors.js";
 import { isProviderUsed } from "../../../instances/provider-instance.js";
@@ -19,8 +20,6 @@ import type { Suspect } from "./suspect.js";
  * - `never`: `try` or `can` catches it, or the engine does not read that place
  */
 export type Reach = "certain" | "possible" | "never";
-
-const CATCHES = /^(?:core::)?(?:try|can)$/;
 
 const placedAt = /* @__PURE__ */ memoize((site: Site) => placeNames(expressionsAt(site), site.bindings));
 const usedProviders = /* @__PURE__ */ memoize((node: Config) =>
@@ -60,7 +59,7 @@ export function reachOf({ site, range, metWhile }: Suspect, node: Config, root: 
   if (metWhile === "evaluating") {
     for (let inner = placedAt(site).get(range.start); inner?.parent; inner = inner.parent) {
       const outer = inner.parent.node;
-      if (outer.kind === "call" && CATCHES.test(outer.name)) return "never";
+      if (outer.kind === "call" && traitsOf(outer).catches) return "never";
       isConditional ||= mayPassOver(outer, inner.node);
     }
   }

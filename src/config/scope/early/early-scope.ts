@@ -4,6 +4,7 @@ import type { Range } from "../../../diagnostics/source.js";
 import { otherEngineAdvice } from "../../../engines/engines.js";
 import { hasFeature } from "../../../engines/releases.js";
 import { evaluate } from "../../../hcl/evaluation/evaluate.js";
+import { traitsOf } from "../../../hcl/functions/traits.js";
 import { callsIn, type Reference, referencesIn } from "../../../hcl/references.js";
 import type { Attribute, Expression } from "../../../hcl/syntax.js";
 import { convert } from "../../../hcl/values/convert.js";
@@ -18,9 +19,6 @@ import type { Module } from "../../module.js";
 import { type Caller, ModuleScope } from "../scope.js";
 import type { ScopeTree } from "../tree.js";
 import { FAILED, NOT_YET_KNOWN, type Outcome } from "./outcome.js";
-
-/** Terraform leaves these unknown until a plan. */
-const IMPURE_FUNCTIONS = ["bcrypt", "plantimestamp", "timestamp", "uuid"];
 
 function functionAt(range: Range | undefined, expression: Expression): string {
   return callsIn(expression).find(({ start, end }) => start === range?.start && end === range.end)?.name ?? "";
@@ -159,7 +157,7 @@ export class EarlyScope extends ModuleScope<Outcome> {
 
     const report: Report = (code, range, detail, related) => {
       const name = code === "unevaluated-function" ? functionAt(range, expression) : "";
-      if (this.onlyConstants && (name.startsWith("provider::") || IMPURE_FUNCTIONS.includes(name))) return;
+      if (this.onlyConstants && (name.startsWith("provider::") || traitsOf({ name }).isImpure)) return;
       if (name.startsWith("provider::")) {
         const reason = "A provider's function cannot be called before the provider is installed.";
         trouble = this.fail("not-known-early", range, reason).trouble;
