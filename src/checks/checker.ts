@@ -12,6 +12,7 @@ import type { LoadedRoot } from "../load/root.js";
 import { loadedRootsOf, type RootsOrPaths } from "../load/root-inputs.js";
 import type { State } from "../load/state.js";
 import { quote } from "../util/wording.js";
+import type { RootPair } from "../workspace/since.js";
 import { isKnownCode, RootCheck, type RootFindings, rulesOf } from "./root-check.js";
 import type { SourceFixes } from "./root-context.js";
 import type { Rule } from "./rule.js";
@@ -26,6 +27,8 @@ export interface CheckOptions extends RuleSwitches {
   readonly state?: State | undefined;
   /** @internal For `--fix`: the edits that give providers their sources, on which all roots of the run have agreed. */
   readonly sourceFixes?: SourceFixes | undefined;
+  /** @internal For `--since`: by folder, the roots that the change reaches. */
+  readonly pairs?: ReadonlyMap<string, RootPair> | undefined;
 }
 
 /** What was found in all roots together. */

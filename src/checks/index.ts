@@ -20,6 +20,7 @@ export {
   languageFloor,
   type OtherEngineFloor,
 } from "./language-floor.js";
+export { type DeploymentChanges, resourceChanges } from "./resource-changes.js";
 export type { RootContext, RootFacts } from "./root-context.js";
 export type { FindingExtras, Rule, RuleReport } from "./rule.js";
 export type { RuleSwitches } from "./severities.js";

@@ -59,6 +59,7 @@ export class RootCheck {
       plans: () => (this.plans ??= [...plansOf(root)]),
       peeks: new Peeks(),
       sourceFixes: options.sourceFixes,
+      former: options.pairs?.get(root.directory)?.before,
       isNew,
       isOff: (code, range) => !severityAt({ code, severity: CODES[code][0] }, range, root, options),
     };

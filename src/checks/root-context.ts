@@ -5,7 +5,7 @@ import type { Range, Source } from "../diagnostics/source.js";
 import type { Peeks } from "../hcl/native/peeks.js";
 import { readTests } from "../load/folder-reader.js";
 import { type LockFile, lockFileOf } from "../load/lock-file.js";
-import type { LoadedRoot } from "../load/root.js";
+import type { LoadedRoot, Root } from "../load/root.js";
 import type { State } from "../load/state.js";
 import { providerRequirements, type Requirements } from "../requirements/requirements.js";
 import { isWithin } from "../util/paths.js";
@@ -35,6 +35,8 @@ export interface RootContext extends RootFacts {
   readonly peeks: Peeks;
   /** @internal Only for `--fix`. */
   readonly sourceFixes: SourceFixes | undefined;
+  /** @internal Under `--since`, the root as it was at the merge base. */
+  readonly former: Root | undefined;
   /** @internal True only the first time in a run that it is given this module and key. */
   isNew(module: Module, key: string): boolean;
   /** @internal Whether a finding with this code would be turned off in this place. */

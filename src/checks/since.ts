@@ -25,11 +25,15 @@ export interface CheckTask {
 
 type CheckSteps = Generator<CheckTask, CheckResult, CheckResult>;
 
+export function byDirectory(pairs: readonly RootPair[]): Map<string, RootPair> {
+  return new Map(pairs.map((pair) => [pair.directory, pair]));
+}
+
 /** Checks the roots on both sides, and gives the findings that only the present side has. */
 export function* checkPairs(pairs: readonly RootPair[], change: GitChange, options: CheckOptions): CheckSteps {
   const present = yield taskFor(
     pairs.map((pair) => [pair.after, pair]),
-    options,
+    { ...options, pairs: byDirectory(pairs) },
   );
   const older = yield taskFor(formerRoots(pairs, present, change), formerOptions(options, present));
   const sides = new Map(pairs.map(({ directory, before }) => [directory, before]));
@@ -45,7 +49,7 @@ export function* checkReached(
   change: GitChange,
   options: CheckOptions,
 ): CheckSteps {
-  const pairs = new Map(reached.map((pair) => [pair.directory, pair]));
+  const pairs = byDirectory(reached);
   const add = (directories: readonly string[]): void => {
     for (const directory of directories) pairs.set(directory, rootPair(workspace.loader.root(directory), change));
   };

@@ -9,4 +9,5 @@ export type { CallEdge, GraphInput, ModuleNode, NeedEdge, OrderEdge, ProviderNod
 export { buildGraph, type Graph, type GraphOptions } from "./graph/graph.js";
 export { formatDiagnostics } from "./grouped-diagnostics.js";
 export { formatRequirementChanges } from "./providers-changes.js";
+export { formatResourceChanges } from "./resource-changes.js";
 export type { Style } from "./terminal.js";

@@ -6,10 +6,8 @@ import type { Difference, RootChanges } from "../workspace/requirement-changes.j
 import { shortSource } from "./modules.js";
 import { rootToJson } from "./root-json.js";
 import { indent, MAX_NAMED_ROOTS, paragraphs, pathText, type Screen, widthOf, wrap, wrapList } from "./screen.js";
-import { PLAIN, printable } from "./terminal.js";
+import { MAX_COMMENT_LENGTH, markdownCode, PLAIN, printable } from "./terminal.js";
 
-/** GitHub refuses a comment of more than 65,536 characters. */
-const MAX_MARKDOWN_LENGTH = 60_000;
 const ANY_VERSION = "any version";
 const INCOMPLETE = "A part of it could not be read, so the change may do more than this, or less.";
 
@@ -119,21 +117,15 @@ export function changesToText(roots: readonly RootChanges[], ref: string, screen
   );
 }
 
-/** Users' text as Markdown that shows just that text, and mentions nobody. */
-function code(text: string): string {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  const [fence, space] = ["`".repeat(longestRun + 1), longestRun > 0 ? " " : ""];
-  return `${fence}${space}${printable(text)}${space}${fence}`;
-}
-
 function groupToMarkdown({ roots, note, rows, complete }: Group): string[] {
   const subjects = { provider: "Provider", locked: "Locked", module: "Module", engine: "Engine" };
-  const cell = (text: string | undefined): string => (text === undefined ? "none" : code(text).replaceAll("|", "\\|"));
+  const cell = (text: string | undefined): string =>
+    text === undefined ? "none" : markdownCode(text).replaceAll("|", "\\|");
   const table = rows.map(
     (row) => `| ${subjects[row.subject]} | ${cell(row.name)} | ${cell(row.before)} | ${cell(row.after)} |`,
   );
   return [
-    `#### ${wrapList(roots.map(code), Infinity, MAX_NAMED_ROOTS).join("")}${note}`,
+    `#### ${wrapList(roots.map(markdownCode), Infinity, MAX_NAMED_ROOTS).join("")}${note}`,
     ...(rows.length > 0 ? ["", "| Kind | Name | Before | After |", "| --- | --- | --- | --- |", ...table] : []),
     ...(complete ? [] : ["", INCOMPLETE]),
   ];
@@ -141,15 +133,15 @@ function groupToMarkdown({ roots, note, rows, complete }: Group): string[] {
 
 function changesToMarkdown(roots: readonly RootChanges[], ref: string): string {
   const groups = groupsOf(roots);
-  const parts = [[headline(roots, code(ref))]];
+  const parts = [[headline(roots, markdownCode(ref))]];
   let length = 0;
   for (const [index, group] of groups.entries()) {
     const lines = groupToMarkdown(group);
     length += lines.join("\n").length;
-    if (length > MAX_MARKDOWN_LENGTH) {
+    if (length > MAX_COMMENT_LENGTH) {
       const left = groups.slice(index).flatMap((other) => other.roots).length;
       parts.push([
-        `The changes of ${plural(left, "more root")} do not fit in a comment. ${code("--json")} has them all.`,
+        `The changes of ${plural(left, "more root")} do not fit in a comment. ${markdownCode("--json")} has them all.`,
       ]);
       break;
     }

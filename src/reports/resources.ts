@@ -16,13 +16,13 @@ const MAX_VARIABLES_NAMED = 5;
 const MAX_NAME_LENGTH = 50;
 const MAX_VALUE_LENGTH = 1000;
 
-function shortened(text: string, length: number): string {
+export function shortened(text: string, length: number): string {
   // A slice would keep the whole text in memory.
   return text.length > length ? [...text.slice(0, length), "…"].join("") : text;
 }
 
 /** A value on one line, in the language's own syntax. */
-function valueText(value: Value): string {
+export function valueText(value: Value): string {
   if (value.sensitive) return "(sensitive)";
   if (value.kind === "unknown") return "(unknown)";
   if (value.kind === "string") return JSON.stringify(value.value);

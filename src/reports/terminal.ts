@@ -30,6 +30,16 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, escaped);
 }
 
+/** GitHub refuses a comment of more than 65,536 characters. */
+export const MAX_COMMENT_LENGTH = 60_000;
+
+/** Users' text as Markdown that shows just that text, and mentions nobody. */
+export function markdownCode(text: string): string {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  const [fence, space] = ["`".repeat(longestRun + 1), longestRun > 0 ? " " : ""];
+  return `${fence}${space}${printable(text)}${space}${fence}`;
+}
+
 /** How many cells of a terminal a printable text takes. */
 export function displayWidth(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);

@@ -1,14 +1,17 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { FileSystem } from "../../load/file-system.js";
 import { loadRoot } from "../../load/read-root.js";
+import type { GitChange } from "../../load/repository/index.js";
 import type { Root } from "../../load/root.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../../load/root-inputs.js";
 import { applyChanges, type EditPlan, type FileChange, StalePlan } from "../../workspace/edits/apply.js";
 import { withoutPersonalOverrides } from "../../workspace/edits/personal-overrides.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import { type EditScope, Transaction } from "../../workspace/edits/transaction.js";
+import { rootPair } from "../../workspace/since.js";
 import { Checker, type CheckOptions } from "../checker.js";
 import { BUILT_IN_RULES } from "../rules/index.js";
+import { byDirectory } from "../since.js";
 import { errorsOf } from "./errors.js";
 import { evidenceOf } from "./evidence.js";
 import { ProviderFixes } from "./provider-fixes.js";
@@ -21,9 +24,12 @@ export interface Fix extends FileChange {
 
 /** Which findings to mend, and where. */
 export interface FixOptions
-  extends Pick<CheckOptions, "rules" | "disable" | "enable" | "only">,
+  extends Pick<CheckOptions, "rules" | "disable" | "enable" | "only" | "pairs">,
     EditScope,
-    RootOptions {}
+    RootOptions {
+  /** What `changeSince` gives. With it, the `moved` blocks that the change lacks are written too. */
+  readonly change?: GitChange | undefined;
+}
 
 /** What `--fix` would do. */
 export interface FixPlan extends EditPlan {
@@ -64,10 +70,12 @@ export function reviewFixes(inputs: RootsOrPaths, options: FixOptions = {}): Fix
   const [first, ...others] = rootsOf(inputs, options);
   if (!first) return { changes: [], fixes: [], refusals: [], diagnostics: [] };
   const transaction = new Transaction([first, ...others], options, errorsOf);
+  const { change } = options;
+  const pairs = options.pairs ?? (change && byDirectory([first, ...others].map((root) => rootPair(root, change))));
   let refusals: EditRefusal[] = [];
   for (let pass = 0, isDone = false; pass < MAX_PASSES && !isDone; pass++) {
     const { texts } = transaction.current;
-    refusals = fixOnce(transaction, [first, ...others], options);
+    refusals = fixOnce(transaction, [first, ...others], { ...options, pairs });
     isDone = [...transaction.current.texts].every(([path, text]) => texts.get(path) === text);
   }
   const { fileSystem } = first.loader.options;

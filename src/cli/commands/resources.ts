@@ -41,6 +41,11 @@ export const command: Command = {
     type: { value: "GLOB", description: "Only resources of this type; may be repeated" },
     address: { value: "ADDRESS", description: "Only what is at or below this address; may be repeated" },
     values: { description: "Also print each instance's arguments, and the root's outputs" },
+    since: {
+      value: "REF",
+      description: "Say what the change since the merge base with this Git branch or commit does",
+    },
+    format: { value: "NAME", choices: ["text", "json", "markdown"], description: "How to print what --since finds" },
     tree: { description: "Print each root's table, however many roots there are" },
     ...SCHEMAS_OPTIONS,
     ...DEPLOYMENT_OPTIONS,
@@ -51,9 +56,13 @@ export const command: Command = {
     "tftree resources infra/app --deployment prod",
     "tftree resources --type 'aws_s3_*' --values",
     "tftree resources --address module.network --json",
+    "tftree resources -r --since origin/main --format markdown",
   ],
   async run(invocation) {
     const filter = filterOf(invocation);
+    const ref = invocation.value("since");
+    if (ref !== undefined) return (await import("../resources-since.js")).printResourceChanges(ref, filter, invocation);
+    if (invocation.has("format")) throw new UsageError("--format goes with --since. Use --json.");
     const roots = await openRoots(invocation, invocation.positionals, "roots");
     const tables: Table[] = [];
     for (const root of roots.plans()) {

@@ -18,6 +18,8 @@ export const CHECK_CODES = {
   "unconstrained-provider": ["warning", "Provider has no version constraint"],
   "unused-provider": ["warning", "Provider is declared but not used"],
   "unpinned-module": ["warning", "Module has no version"],
+  // Changes
+  "missing-moved-block": ["warning", "Renamed resource would be destroyed"],
   // The check itself
   "unknown-rule": ["warning", "Project file names no known rule"],
   "rule-failed": ["error", "Rule could not run"],

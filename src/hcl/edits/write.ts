@@ -66,7 +66,11 @@ function withSeparator({ source, start, end }: Range): Range {
 
 /** The edit that adds a block at the end of a file's body or of another block. */
 export function addBlock(parent: Block | Body, block: NewBlock): Edit {
+  return addBlocks(parent, [block]);
+}
+
+export function addBlocks(parent: Block | Body, blocks: readonly NewBlock[]): Edit {
   const container = containerOf(parent);
-  if (container.source.isJson) return insertProperties(container, [jsonBlock(block)], {});
-  return insertBlock(container, (indent) => [nativeBlock(block, indent)]);
+  if (container.source.isJson) return insertProperties(container, blocks.map(jsonBlock), {});
+  return insertBlock(container, (indent) => [blocks.map((block) => nativeBlock(block, indent)).join(`\n\n${indent}`)]);
 }

@@ -59,19 +59,20 @@ export function fingerprints(nameOf: ReferentNamer): (value: Value) => string {
   return (first) => {
     // A loop, since a chain of locals can make a derivation deeper than the stack.
     const open = [first];
-    for (let value = open.at(-1); value; value = open.at(-1)) {
-      if (!known.has(value)) {
-        const [label, parts] = makeUp(value, nameOf);
-        const missing = parts.filter((part) => !known.has(part));
-        for (const part of missing) open.push(part);
-        if (missing.length > 0) continue;
+    // Lazy inputs are new values each time, so each value is taken apart only once.
+    const opened = new Map<Value, ReturnType<typeof makeUp>>();
+    for (let value = open.pop(); value; value = open.pop()) {
+      if (known.has(value)) continue;
+      const [label, parts] = opened.get(value) ?? makeUp(value, nameOf);
+      if (parts.length === 0) known.set(value, JSON.stringify(label));
+      else if (opened.has(value)) {
         const text = [label, ...parts.map((part) => known.get(part))].join("\0");
-        known.set(
-          value,
-          parts.length === 0 ? JSON.stringify(text) : createHash("sha256").update(text).digest("base64"),
-        );
+        known.set(value, createHash("sha256").update(text).digest("base64"));
+      } else {
+        opened.set(value, [label, parts]);
+        open.push(value);
+        for (const part of parts) open.push(part);
       }
-      open.pop();
     }
     return known.get(first) as string;
   };

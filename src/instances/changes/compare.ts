@@ -130,6 +130,9 @@ export class Comparison {
   readonly gone: Entry[] = [];
   readonly added: Entry[] = [];
   readonly renames: readonly Rename[];
+  /** By its written address, where each entry of the earlier side is after all moves. */
+  readonly addresses: ReadonlyMap<string, string>;
+  private readonly kept: [former: Entry, present: Entry][] = [];
   private readonly root: Config | undefined;
 
   constructor(before: Instances | undefined, after: Instances | undefined) {
@@ -141,20 +144,31 @@ export class Comparison {
     const formerSpots = blindSpots(this.before);
     for (const [steps, entry] of movedBy(statements, this.before.entries)) entry.moveTo(steps);
 
-    const addresses = new Map(this.before.entries.map(({ writtenAddress, address }) => [writtenAddress, address]));
-    const [ofBefore, ofAfter] = [this.before.fingerprints(addresses), this.after.fingerprints()];
+    this.addresses = new Map(this.before.entries.map(({ writtenAddress, address }) => [writtenAddress, address]));
     const state = new Map(this.before.entries.map((entry) => [entry.id, entry]));
     const unmatched: Entry[] = [];
     for (const entry of this.after.entries) {
       const former = state.get(entry.id);
       state.delete(entry.id);
-      if (former) this.addKept(former, entry, changedArguments(former, entry, ofBefore, ofAfter));
+      if (former) this.kept.push([former, entry]);
       else unmatched.push(entry);
     }
     this.addGone(state.values());
     this.addNew(unmatched, written, formerSpots);
     this.addUnread();
-    this.renames = findRenames(this, addresses);
+    this.renames = findRenames(this);
+  }
+
+  /** Completes `changes` and `unlisted` with what both sides have. That works out every value, which renames do not need. */
+  compareKept(): void {
+    const [ofBefore, ofAfter] = [this.before.fingerprints(this.addresses), this.after.fingerprints()];
+    for (const [former, present] of this.kept.splice(0)) {
+      const changed = changedArguments(former, present, ofBefore, ofAfter);
+      if (!present.listed) {
+        if (changed.length > 0 || present.isUnreadable) this.addUnlisted(present, "changed");
+      } else if (former.writtenAddress !== present.address) this.add("move", former, present, changed);
+      else if (changed.length > 0) this.add("update", former, present, changed);
+    }
   }
 
   private add(action: ResourceChange["action"], former?: Entry, present?: Entry, changed: string[] = []): void {
@@ -174,13 +188,6 @@ export class Comparison {
 
   private addUnlisted({ address, instance, range }: Entry, status: UnlistedChange["status"], reason?: string): void {
     this.unlisted.push({ address, status, reason: reason ?? reasonFor(instance), instance, range });
-  }
-
-  private addKept(former: Entry, present: Entry, changed: string[]): void {
-    if (!present.listed) {
-      if (changed.length > 0 || present.isUnreadable) this.addUnlisted(present, "changed");
-    } else if (former.writtenAddress !== present.address) this.add("move", former, present, changed);
-    else if (changed.length > 0) this.add("update", former, present, changed);
   }
 
   private addGone(entries: Iterable<Entry>): void {

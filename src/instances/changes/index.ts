@@ -49,6 +49,7 @@ export function changesAmong(
     return { changes: [], suggestedMoves: [], unexpanded };
   }
   const comparison = new Comparison(before, after);
+  comparison.compareKept();
   const isWanted = (...instances: (ResourceInstance | ModuleInstance | undefined)[]): boolean =>
     instances.some((instance) => instance && passes(instance, filter));
   const changes = comparison.changes.filter((change) => isWanted(change.before, change.after));

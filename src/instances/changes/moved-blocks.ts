@@ -8,7 +8,7 @@ import { addToGroup } from "../../util/groups.js";
 import { blockAt, hasInstance } from "../errors/moves.js";
 import { stepsOf } from "../listing.js";
 import type { ModuleInstance } from "../module-instance.js";
-import { AddressTree, ANY_KEY, formatPattern, type Pattern } from "../moves.js";
+import { AddressTree, ANY_KEY, type Pattern } from "../moves.js";
 import { ResourceInstance } from "../resource-instance.js";
 import type { Comparison } from "./compare.js";
 import { type Entry, idOf } from "./inventory.js";
@@ -18,8 +18,10 @@ import { cutsOf, type Rename, rewritten } from "./renames.js";
 export interface MissingMove {
   /** The module to write it in, where both ends start. */
   readonly holder: Config;
-  readonly from: string;
-  readonly to: string;
+  readonly from: Pattern;
+  readonly to: Pattern;
+  /** Where its keys come from. */
+  readonly scope: PlanScope;
   /** The block that `to` starts with. */
   readonly range: Range;
   /** Whether it may be written without asking. */
@@ -167,8 +169,9 @@ export function missingMoves(comparisons: readonly Comparison[], limits: MoveLim
     const block = blockAt(holder, to.slice(0, 1));
     found.push({
       holder,
-      from: formatPattern(from),
-      to: formatPattern(to),
+      from,
+      to,
+      scope: (modulesAround(rename.to)[0] as ModuleInstance).planScope,
       range: typeof block === "object" ? block.range : rename.to.range,
       isCertain:
         isHarmless && (holdsForAll || !limits.isRootShared) && saved.flat().every(({ isCertain }) => isCertain),

@@ -232,9 +232,8 @@ class Matcher {
   }
 }
 
-/** `addresses` has the address after all moves of each entry of the earlier side. */
-export function findRenames(comparison: Comparison, addresses: ReadonlyMap<string, string>): Rename[] {
-  const matcher = new Matcher(comparison, new Map(addresses));
+export function findRenames(comparison: Comparison): Rename[] {
+  const matcher = new Matcher(comparison, new Map(comparison.addresses));
   const ofAfter = comparison.after.fingerprints();
   for (let round = 0; round < MAX_ROUNDS; round++) if (!matcher.round(ofAfter)) break;
   return matcher.result();

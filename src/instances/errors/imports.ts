@@ -13,7 +13,7 @@ import { didYouMean } from "../../util/wording.js";
 import { expandImport } from "../imports.js";
 import { isCertain } from "../references/dependencies.js";
 import { type Declared, ReferenceGraph } from "../references/graph.js";
-import { blockAt, hasInstance, keyTypeOf } from "./moves.js";
+import { blockAt, describeAddress, hasInstance, keyTypeOf } from "./moves.js";
 
 const KEY_ADVICE = {
   number: "has count, so its key is a number",
@@ -42,8 +42,8 @@ function checkId({ id, identity }: Import, turn: Iteration<Value>, scope: PlanSc
 }
 
 /** Why an instance is missing although its block is declared. */
-function missingInstance(config: Config, to: readonly AddressStep[]): string {
-  const missing = `There is no instance ${formatSteps(to)} to import into`;
+function missingInstance(config: Config, to: readonly AddressStep[], scope: PlanScope): string {
+  const missing = `There is no instance ${describeAddress(to, scope)} to import into`;
   for (const [index, { name, key }] of to.entries()) {
     const block = blockAt(config, to.slice(0, index + 1));
     if (typeof block === "object" && typeof key !== keyTypeOf(block))
@@ -112,7 +112,7 @@ export function checkImports(config: Config, root: PlanScope): void {
     for (const { turn, to } of expandImport(block, root) ?? []) {
       checkId(block, turn, root);
       if (!to && block.forEach) continue;
-      if (to && hasInstance(root, to) === false) report("invalid-import", toRange, missingInstance(config, to));
+      if (to && hasInstance(root, to) === false) report("invalid-import", toRange, missingInstance(config, to, root));
       // The same text is the same target, whatever its keys turn out to be.
       const address = to ? formatSteps(to) : textOf(toRange);
       const first = imported.get(address);
@@ -121,7 +121,12 @@ export function checkImports(config: Config, root: PlanScope): void {
       const isNews = first && (first === block || first.hasComputedKeys || block.hasComputedKeys);
       if (isNews && strictImports) {
         const related = first === block ? [] : [{ message: "The other import is here", range: first.toRange }];
-        report("invalid-import", toRange, `${address} is imported twice. Keep one import.`, related);
+        report(
+          "invalid-import",
+          toRange,
+          `${to ? describeAddress(to, root) : address} is imported twice. Keep one import.`,
+          related,
+        );
       }
     }
   }

@@ -5,10 +5,11 @@ import type { Resource } from "../../config/blocks/resource.js";
 import type { Config } from "../../config/config.js";
 import { positionOf } from "../../config/scope/plan/expansion.js";
 import type { PlanScope } from "../../config/scope/plan/plan-scope.js";
-import type { Report } from "../../diagnostics/diagnostic.js";
+import type { Related, Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { memoize } from "../../util/memoize.js";
-import { type MoveStatement, moveStatements, orderMoves, type Pattern } from "../moves.js";
+import { quote } from "../../util/wording.js";
+import { formatPattern, type MoveStatement, moveStatements, orderMoves, type Pattern } from "../moves.js";
 
 /** The block at an address, whatever its keys. "unknown" if a module on the way was not read in full. */
 export function blockAt(start: Config, steps: Pattern): Resource | ModuleCall | "unknown" | undefined {
@@ -22,6 +23,13 @@ export function blockAt(start: Config, steps: Pattern): Resource | ModuleCall | 
     node = node.children.get(block.name);
   }
   return block;
+}
+
+/** An address for a message, which shows a computed key only if that may be quoted. */
+export function describeAddress(steps: Pattern, scope: PlanScope): string {
+  const stepText = (step: Pattern[number]): string =>
+    typeof step.key === "string" ? `${step.name}[${quote(step.key)}]` : formatPattern([step]);
+  return scope.discreetly(() => steps.map(stepText).join("."));
 }
 
 /** The type that the keys of a block's instances have, as `typeof` names it. */
@@ -78,25 +86,28 @@ function checkStatements(statements: readonly MoveStatement[], root: PlanScope):
   let isValid = true;
   for (const statement of statements) {
     const { isWhole, range } = statement;
-    const refuse: (detail: string, related?: Parameters<Report>[3]) => void = (detail, related) => {
+    const refuse = (detail: string, related?: readonly Related[]): void => {
       root.tree.report("invalid-moved", range, detail, related);
       isValid = false;
     };
-    const claim = (end: string, otherEnd: string, describe: (first: string) => string): void => {
-      const first = firsts.get(`${isWhole} ${end}`) ?? { otherEnd, range };
-      firsts.set(`${isWhole} ${end}`, first);
-      if (first.otherEnd !== otherEnd)
-        refuse(describe(first.otherEnd), [{ message: "The other move is here", range: first.range }]);
-    };
     for (const { scope, steps } of instancesOf(statement.holder)) {
-      const [from, to] = [formatSteps([...steps, ...statement.from]), formatSteps([...steps, ...statement.to])];
-      if (from === to) {
+      const ends = { from: [...steps, ...statement.from], to: [...steps, ...statement.to] };
+      if (formatSteps(ends.from) === formatSteps(ends.to)) {
         refuse(`This moves ${formatSteps(statement.from)} to where it already is. Remove the block.`);
         break;
       }
       if (reportStillDeclared(statement, scope)) isValid = false;
-      claim(`from ${from}`, to, (first) => `${from} cannot move both to ${first} and to ${to}. Keep one move.`);
-      claim(`to ${to}`, from, (first) => `${first} and ${from} cannot both move to ${to}. Keep one move.`);
+      for (const [end, otherEnd] of [
+        ["from", "to"],
+        ["to", "from"],
+      ] as const) {
+        const id = `${isWhole} ${end} ${formatSteps(ends[end])}`;
+        const first = firsts.get(id) ?? { otherEnd: formatSteps(ends[otherEnd]), range };
+        firsts.set(id, first);
+        if (first.otherEnd === formatSteps(ends[otherEnd])) continue;
+        const detail = `Two different moves lead ${end} ${describeAddress(ends[end], scope)}. Keep one of them.`;
+        refuse(detail, [{ message: "The other move is here", range: first.range }]);
+      }
     }
   }
   return isValid;

@@ -1,0 +1,63 @@
+import type { File } from "../../config/file.js";
+import { addBlocks } from "../../hcl/edits/write.js";
+import { Comparison } from "../../instances/changes/compare.js";
+import { type MissingMove, missingMoves } from "../../instances/changes/moved-blocks.js";
+import { describeAddress } from "../../instances/errors/moves.js";
+import { formatPattern } from "../../instances/moves.js";
+import { outermostRemote } from "../../requirements/remote-calls.js";
+import { addToGroup } from "../../util/groups.js";
+import { instancesToCompare, planPairs } from "../resource-changes.js";
+import { builtInRule } from "../rule.js";
+import { deploymentOf } from "./values/findings.js";
+
+/** The file of the module's last `moved` block, else that of the renamed block. */
+function fileFor({ holder, range }: MissingMove): File | undefined {
+  const files = holder.module.files.filter(({ isOverride, source }) => !isOverride && !source.pieces);
+  const ofBlock = files.find(({ source }) => source === range.source);
+  const candidates = [files.findLast(({ source }) => /\bmoved?s?\.\w+$/.test(source.filename)), ofBlock, ...files];
+  return candidates.find((file) => file && !file.source.isJson) ?? ofBlock;
+}
+
+/** A change renames a resource, so that its plan would destroy it and make it again. */
+export const missingMovedBlock = builtInRule("missing-moved-block", {
+  fixable: true,
+  root(root, report) {
+    if (!root.former) return;
+    const plans = planPairs({ before: root.former, after: root, deployments: [] }).flatMap(({ before, after }) => {
+      const [former, present] = [instancesToCompare(before), instancesToCompare(after)];
+      if (!after || !former || !present || former.isTooLarge() || present.isTooLarge()) return [];
+      return [[new Comparison(former, present), after] as const];
+    });
+    const planOf = new Map(plans);
+    const moves = missingMoves([...planOf.keys()], {
+      isEditable: (node) => !outermostRemote(node),
+      isRootShared: root.kind !== "folder" || root.role.kind === "library",
+    });
+
+    const byFile = new Map<File | undefined, MissingMove[]>();
+    for (const move of moves)
+      addToGroup(
+        byFile,
+        move.isCertain && !root.isOff("missing-moved-block", move.range) ? fileFor(move) : undefined,
+        move,
+      );
+    for (const [file, group] of byFile) {
+      // One edit adds all blocks of a file, since edits at one place would each take a pass.
+      const edit =
+        file &&
+        addBlocks(
+          file.body,
+          group.map(({ from, to }) => ({
+            type: "moved",
+            attributes: { from: formatPattern(from), to: formatPattern(to) },
+          })),
+        );
+      for (const { from, to, range, scope, comparisons } of group) {
+        const advice = file ? "Add a moved block, as --fix does." : "If they are one thing, add a moved block.";
+        const deployments = comparisons.flatMap((comparison) => planOf.get(comparison) ?? []).map(deploymentOf);
+        const [was, is] = [from, to].map((end) => describeAddress(end, scope));
+        report(range, `${was} would be destroyed, and ${is} made in its place. ${advice}`, { edit, deployments });
+      }
+    }
+  },
+});
