@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { EngineName } from "../engines/engines.js";
 import { Loader } from "../load/loader.js";
 import { loadRoot, plansOf } from "../load/read-root.js";
+import { forgivingVersionFile } from "../load/release-origin.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import type { VariableOption } from "../load/variable-inputs.js";
 import { displayPath } from "../util/paths.js";
@@ -109,11 +110,19 @@ export class Roots {
   }
 
   *[Symbol.iterator](): Generator<LoadedRoot> {
+    for (const loaded of this.strictly()) {
+      const root = forgivingVersionFile(loaded);
+      this.verdict.note(root);
+      yield root;
+    }
+  }
+
+  /** For `check`, which decides by itself what counts. */
+  *strictly(): Generator<LoadedRoot> {
     for (const [index, directory] of this.directories.entries()) {
       showProgress(`Loading ${index + 1}/${this.directories.length} ${displayPath(directory)}`);
       const root = loadRoot(this.loader.root(directory));
       clearProgress();
-      this.verdict.note(root);
       yield root;
     }
   }

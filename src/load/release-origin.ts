@@ -1,6 +1,6 @@
-import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
 import { displayPath } from "../util/paths.js";
-import type { Root } from "./root.js";
+import type { LoadedRoot, Root } from "./root.js";
 
 const CODES_THAT_NAME_THE_RELEASE = ["unsupported-engine-version", "unsupported-feature"];
 
@@ -17,4 +17,13 @@ export function withReleaseOrigin(diagnostics: readonly Diagnostic[], root: Root
   return diagnostics.map((item) =>
     CODES_THAT_NAME_THE_RELEASE.includes(item.code) ? { ...item, detail: item.detail + origin } : item,
   );
+}
+
+/** A version file that names too old a release takes nothing from an answer about the code. Only `check` fails for it. */
+export function forgivingVersionFile(root: LoadedRoot): LoadedRoot {
+  if (root.engineVersionEvidence?.kind !== "version-file") return root;
+  const diagnostics = root.diagnostics.map(
+    (item): Diagnostic => (CODES_THAT_NAME_THE_RELEASE.includes(item.code) ? { ...item, severity: "warning" } : item),
+  );
+  return { ...root, diagnostics, valid: !hasErrors(diagnostics) };
 }

@@ -1,118 +1,95 @@
-import { DEFAULT_ENGINE, type EngineName } from "../engines/engines.js";
-import type { Loader } from "../load/loader.js";
-import { loadRoot } from "../load/read-root.js";
-import { addToGroup } from "../util/groups.js";
-import { type Outline, outlineOf, sourcePath } from "./outline.js";
+// Which modules does a folder call? The answer needs no tree and no remote module. The search asks it for all folders
+// at once (folder-calls.ts), and `affected` for one root, with all that its values may be (affected/module-graph.ts).
+import { resolve } from "node:path";
+import type { ModuleSource } from "../addresses/module-source.js";
+import { splitQuery } from "../addresses/subdirectory.js";
+import type { ModuleCall } from "../config/blocks/module-call.js";
+import { callTargets } from "../config/call-target.js";
+import { Decoder } from "../config/decoder.js";
+import type { Module } from "../config/module.js";
+import { ignoreProblems } from "../diagnostics/diagnostic.js";
+import { ENGINES } from "../engines/engines.js";
+import { NULL, stringValue } from "../hcl/values/value.js";
+import type { Callees } from "./guesses/tree.js";
 
 /** Says how many of the folders have been read, or of the roots have been traced. */
 export type Progress = (done: number, total: number, unit: "folders" | "roots") => void;
 
-/** Some folders, and all that the edges lead to from them. */
-export function reach(start: Iterable<string>, next: (folder: string) => Iterable<string> | undefined): Set<string> {
-  const all = new Set(start);
-  for (const folder of all) for (const other of next(folder) ?? []) all.add(other);
-  return all;
+/** A call's source, if it is plain text. */
+export function writtenSource({ source }: ModuleCall): string | undefined {
+  const expression = source?.expression;
+  if (expression?.kind === "string") return expression.value;
+  return expression?.kind === "json-string" && !/[$%]\{/.test(expression.value) ? expression.value : undefined;
 }
 
-/** Who calls whom among some folders. It builds a tree only where a source is computed. */
-export class CallGraph {
-  /** By folder: one for each engine that reads it. */
-  private readonly outlines = new Map<string, Outline[]>();
-  /** By folder: the other folders that call it or load it in a test. */
-  private readonly callers = new Map<string, Set<string>>();
-  private readonly callees = new Map<string, Set<string>>();
-  /** The folders that have a computed call. */
-  private readonly computing: string[] = [];
+/** What a call asks for if its source is this text. Its version may yet turn out to be null, so that does not count. */
+export function sourceOf(text: string, call: ModuleCall, caller: Module): ModuleSource | undefined {
+  const decoder = new Decoder(ENGINES[caller.engine], ignoreProblems);
+  return callTargets(call, (argument) => [argument === call.source ? stringValue(text) : NULL], decoder)[0]?.source;
+}
 
-  constructor(
-    private readonly loader: Loader,
-    folders: readonly string[],
-    onProgress?: Progress,
-  ) {
-    // A module is read for the engine of its caller. Most modules show no engine, so those that do come first.
-    const own = folders.map((folder) => loader.root(folder));
-    for (const { directory, engine } of [...own.filter((root) => root.engine !== DEFAULT_ENGINE), ...own]) {
-      if (this.outlines.has(directory)) continue;
-      this.add(directory, engine);
-      onProgress?.(Math.min(this.outlines.size, folders.length), folders.length, "folders");
-    }
+/** The path on this machine that a source names. */
+export function sourcePath(source: ModuleSource, { directory }: Module): string | undefined {
+  if (source.kind === "local") return resolve(directory, source.normalized);
+  if (source.kind !== "remote" || !/^file:/i.test(source.url)) return undefined;
+  const path = splitQuery(source.url)[0].replace(/^file:(?:\/\/[^/]*)?/i, "");
+  const decoded = path.replace(/(?:%[\da-f]{2})+/gi, (code) => Buffer.from(code.replaceAll("%", ""), "hex").toString());
+  return resolve(directory, decoded, source.subdirectory);
+}
+
+/** A module, once for all the calls that lead to it. */
+export interface CallNode<Node> {
+  readonly module: Module;
+  readonly callers: { readonly parent: Node; readonly call: ModuleCall }[];
+}
+
+/** Modules, and who calls whom. Unlike a Config, it grows with the modules and not with the calls, and may have cycles. */
+export abstract class CallGraph<Node extends CallNode<Node>> {
+  readonly modules = new Map<Module, Node>();
+  /** The calls whose source is no plain text. Where they lead depends on values, so `walk` only gathers them. */
+  protected readonly computed: { readonly node: Node; readonly call: ModuleCall }[] = [];
+  private readonly callees = new Map<ModuleCall, Callees>();
+  private readonly waiting: Node[] = [];
+
+  /** Looks at a new module, and gives the calls that it makes. */
+  protected abstract enter(node: Node): Iterable<ModuleCall>;
+  /** Links a call to each module that its source names. */
+  protected abstract follow(node: Node, call: ModuleCall, source: string): void;
+
+  calleesOf(call: ModuleCall): Callees {
+    const callees = this.callees.get(call) ?? { modules: new Set(), isOpen: false };
+    this.callees.set(call, callees);
+    return callees;
   }
 
-  /** Reads a folder and all that it leads to. */
-  add(folder: string, engine: EngineName): void {
-    const waiting = [folder];
-    for (const directory of waiting) {
-      if (this.outlinesOf(directory).some((outline) => outline.engine === engine)) continue;
-      const outline = outlineOf(this.loader, directory, engine);
-      addToGroup(this.outlines, directory, outline);
-      if (outline.hasComputedCall) this.computing.push(directory);
-      for (const target of outline.targets) {
-        this.addCall(directory, target);
-        waiting.push(target);
+  protected nodeFor(module: Module, create: () => Node): Node {
+    const known = this.modules.get(module);
+    if (known) return known;
+    const node = create();
+    this.modules.set(module, node);
+    this.waiting.push(node);
+    return node;
+  }
+
+  /** Says whether this is news. */
+  protected link(parent: Node, call: ModuleCall, { module, callers }: Node): boolean {
+    const { modules } = this.calleesOf(call);
+    // One file, and so one call, is in two modules where a folder is read for both engines.
+    if (modules.has(module) && callers.some((caller) => caller.parent === parent && caller.call === call)) return false;
+    modules.add(module);
+    callers.push({ parent, call });
+    return true;
+  }
+
+  /** Follows the calls of the modules that were added, and of all that those lead to. */
+  protected walk(): void {
+    for (const node of this.waiting) {
+      for (const call of this.enter(node)) {
+        const source = writtenSource(call);
+        if (source === undefined) this.computed.push({ node, call });
+        else this.follow(node, call, source);
       }
     }
-  }
-
-  /** Loads the tree of a folder, to learn where its computed calls lead. */
-  addTree(folder: string): void {
-    const { config, engine } = loadRoot(this.loader.root(folder));
-    for (const { parent, source } of config.withTests()) {
-      const caller = parent?.module.directory ?? folder;
-      const path = source && sourcePath(source, caller);
-      const target = path && this.loader.files.realPath(path);
-      if (typeof target !== "string") continue;
-      this.addCall(caller, target);
-      this.add(target, engine);
-    }
-  }
-
-  outlinesOf(folder: string): readonly Outline[] {
-    return this.outlines.get(folder) ?? [];
-  }
-
-  callersOf(folder: string): Iterable<string> {
-    return this.callers.get(folder) ?? [];
-  }
-
-  /** All that were read, also those outside the search. */
-  folders(): string[] {
-    return [...this.outlines.keys()];
-  }
-
-  hasTests(folder: string): boolean {
-    return this.outlinesOf(folder).some(({ testCalls }) => testCalls);
-  }
-
-  /** The folders that have a computed call, or lead to one. */
-  withComputedCalls(): Set<string> {
-    return reach(this.computing, (folder) => this.callers.get(folder));
-  }
-
-  /** The folders that a folder's own tests load, and all that those call. */
-  testHelpersOf(folder: string): Set<string> {
-    const loaded = this.outlinesOf(folder).flatMap(({ testCalls }) => testCalls ?? []);
-    return reach(loaded, (helper) => (helper === folder ? [] : this.outlinesOf(helper).flatMap(({ calls }) => calls)));
-  }
-
-  /**
-   * Those of `folders` that call each other and that nothing else calls. `tops` are the folders that need no caller.
-   */
-  uncalledCycles(folders: readonly string[], tops: Iterable<string>): string[] {
-    const settled = reach(tops, (folder) => this.callees.get(folder));
-    const cycles = new Set<string>();
-    for (const folder of folders) {
-      if (settled.has(folder)) continue;
-      const below = reach([folder], (other) => this.callees.get(other));
-      const above = [...reach([folder], (other) => this.callers.get(other))];
-      if (above.every((caller) => below.has(caller))) for (const member of above) cycles.add(member);
-      for (const target of below) settled.add(target);
-    }
-    return folders.filter((folder) => cycles.has(folder));
-  }
-
-  private addCall(caller: string, target: string): void {
-    if (caller === target) return;
-    this.callers.set(target, (this.callers.get(target) ?? new Set()).add(caller));
-    this.callees.set(caller, (this.callees.get(caller) ?? new Set()).add(target));
+    this.waiting.length = 0;
   }
 }

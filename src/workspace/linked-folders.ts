@@ -1,10 +1,11 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, resolve } from "node:path";
+import { isLocalSource } from "../addresses/local-source.js";
 import { isConfigurationFile } from "../config/file-names.js";
 import { isVariableFile } from "../load/folder-kinds.js";
 import type { Loader } from "../load/loader.js";
 import { LOCK_FILE_NAME } from "../load/root-folder.js";
 import { childPath } from "../util/paths.js";
-import { outlineOf } from "./outline.js";
+import { writtenSource } from "./call-graph.js";
 
 /** Names that people give to a folder of shared files, and not to one that is deployed. */
 const SHARED_NAME = /^_|^(?:shared|common)$/;
@@ -33,8 +34,11 @@ function isOnlyForLinking(loader: Loader, folder: string, linked: ReadonlySet<st
   const unlinked = own.map(({ name }) => name).filter((name) => !linked.has(childPath(folder, name)));
   if (unlinked.some(showsUse)) return false;
   if (!unlinked.some(isConfigurationFile)) return true;
-  const { module, hasBrokenCall } = outlineOf(loader, folder, loader.root(folder).engine);
-  const store = module?.backend ?? module?.cloud;
+  const { calls, backend, cloud } = loader.loadModule(folder);
+  const hasBrokenCall = Array.from(calls.values(), writtenSource).some(
+    (source = "") => isLocalSource(source) && loader.files.kind(resolve(folder, source)) !== "directory",
+  );
+  const store = backend ?? cloud;
   const hasOwnState = store !== undefined && !linked.has(store.range.source.filename);
   return !hasOwnState && (hasBrokenCall || SHARED_NAME.test(basename(folder)));
 }

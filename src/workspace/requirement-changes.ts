@@ -2,6 +2,7 @@ import type { Config } from "../config/config.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import { loadRoot } from "../load/read-root.js";
+import { forgivingVersionFile } from "../load/release-origin.js";
 import type { GitChange } from "../load/repository/change.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
@@ -77,7 +78,7 @@ interface Side {
 }
 
 function sideOf(unloaded: Root): Side {
-  const root = loadRoot(unloaded);
+  const root = forgivingVersionFile(loadRoot(unloaded));
   const exists = !root.diagnostics.some(({ code }) => NO_ROOT_CODES.includes(code));
   const lock = exists ? lockedVersions(root) : undefined;
   const requirements = [...providerRequirements(root.config)];

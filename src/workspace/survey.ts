@@ -9,8 +9,8 @@ import { LOCK_FILE_NAME } from "../load/root-folder.js";
 import { discoverUnits, type FoundUnits } from "../load/terragrunt/discovery.js";
 import { isSharedByWrapper } from "../load/wrappers.js";
 import { compareText } from "../util/order.js";
-import { CallGraph, type Progress, reach } from "./call-graph.js";
-import { Coverage } from "./coverage.js";
+import type { Progress } from "./call-graph.js";
+import { FolderCalls, type FolderNode, reach } from "./folder-calls.js";
 import { foldersOfLinkedFiles } from "./linked-folders.js";
 import type { Found } from "./search.js";
 
@@ -27,7 +27,7 @@ export class Survey {
   readonly roots: readonly WorkspaceRoot[];
   /** The library modules that nothing calls. */
   private readonly uncalledLibraries: readonly string[];
-  private readonly graph: CallGraph;
+  private readonly graph: FolderCalls;
   /** Any of them means that roots may be missing. */
   readonly diagnostics: readonly Diagnostic[];
   /** The folders that can be loaded alone, in path order. */
@@ -52,7 +52,7 @@ export class Survey {
     this.unitParts = [...parts].filter((folder) => loader.files.namesIn(folder).some(isConfigurationFile));
     // Most units have no module files of their own.
     const withFiles = new Set(found.folders);
-    this.graph = new CallGraph(
+    this.graph = new FolderCalls(
       loader,
       [...this.folders.filter((folder) => withFiles.has(folder)), ...this.unitParts],
       onProgress,
@@ -84,26 +84,40 @@ export class Survey {
 
   /** Enough folders that each other one is in one of their trees, and with `withTestFiles`, each test file too. */
   entryPoints(withTestFiles: boolean): string[] {
-    const coverage = new Coverage(this.loader, this.graph.withComputedCalls());
-    for (const folder of this.tops()) coverage.enter(folder);
-    for (const folder of this.unitParts) coverage.follow(folder);
-    if (withTestFiles && this.loader.options.tests !== false) {
-      for (const folder of this.folders) if (this.graph.hasTests(folder)) coverage.enter(folder);
-    }
-    const rest = this.folders.filter((folder) => !coverage.loaded.has(folder));
-    const called = new Set(rest.flatMap((folder) => this.graph.outlinesOf(folder).flatMap(({ calls }) => calls)));
-    for (const folder of [...rest.filter((item) => !called.has(item)), ...rest]) {
-      if (!coverage.loaded.has(folder)) coverage.enter(folder);
-    }
-    return this.folders.filter((folder) => coverage.entries.has(folder));
+    const { graph, loader } = this;
+    const hasTests = loader.options.tests !== false;
+    const entries = new Set<string>();
+    const loaded = new Set<string>();
+    const seen = new Set<FolderNode>();
+    const load = (folder: string): void => {
+      loaded.add(folder);
+      const top = graph.nodesAt(folder).length > 0 ? graph.add(folder, loader.root(folder).engine) : undefined;
+      const waiting = top ? [top, ...graph.loadedBy(hasTests ? (top.testCalls ?? []) : [])] : [];
+      for (const node of waiting) {
+        if (seen.has(node)) continue;
+        seen.add(node);
+        loaded.add(node.module.directory);
+        for (const target of graph.loadedBy(node.module.calls.values())) waiting.push(target);
+      }
+    };
+    const enter = (folder: string): void => {
+      entries.add(folder);
+      load(folder);
+    };
+    this.tops().forEach(enter);
+    this.unitParts.forEach(load);
+    if (withTestFiles && hasTests) this.folders.filter((folder) => graph.hasTests(folder)).forEach(enter);
+    // What is left is called only by tests, by absolute paths or in a cycle. Those that no other of them calls come first.
+    const rest = new Set(this.folders.filter((folder) => !loaded.has(folder)));
+    const uncalled = [...rest].filter((folder) => !graph.callersOf(folder).some((caller) => rest.has(caller)));
+    for (const folder of [...uncalled, ...rest]) if (!loaded.has(folder)) enter(folder);
+    return this.folders.filter((folder) => entries.has(folder));
   }
 
   /** The roots that may have such a module in their tree. It may list too many, since it builds no tree. */
   rootsThatMayLoad(isWanted: (module: Module) => boolean): Set<string> {
     const { graph } = this;
-    const wanted = graph
-      .folders()
-      .filter((folder) => graph.outlinesOf(folder).some(({ module }) => module && isWanted(module)));
+    const wanted = [...graph.modules.keys()].filter(isWanted).map(({ directory }) => directory);
     const callers = reach(wanted, (folder) => graph.callersOf(folder));
     const sources = new Set(this.unitParts.filter((folder) => callers.has(folder)));
     const mayLoad = (root: Root): boolean =>
@@ -121,11 +135,11 @@ export class Survey {
     const { graph, loader } = this;
     const isRoot = (folder: string): boolean => this.roleOf(folder).kind === "root";
     for (const folder of this.folders) {
-      if (graph.outlinesOf(folder).length > 0 && isRoot(folder)) graph.add(folder, loader.root(folder).engine);
+      if (graph.nodesAt(folder).length > 0 && isRoot(folder)) graph.add(folder, loader.root(folder).engine);
     }
     const computed = graph.withComputedCalls();
     const isTop = (folder: string): boolean => isRoot(folder) || graph.hasTests(folder) || !this.isCalled(folder);
-    for (const folder of this.folders.filter((item) => computed.has(item) && isTop(item))) graph.addTree(folder);
+    for (const folder of this.folders.filter((item) => computed.has(item) && isTop(item))) graph.addTrees(folder);
   }
 
   private reasonOf(folder: string): WorkspaceRoot["reason"] | undefined {
@@ -139,7 +153,7 @@ export class Survey {
   private roleOf(folder: string): Role {
     let role = this.roles.get(folder);
     if (!role) {
-      const module = this.graph.outlinesOf(folder)[0]?.module;
+      const module = this.graph.nodesAt(folder)[0]?.module;
       role = roleOf(this.loader.root(folder), module, this.found.starts);
       this.roles.set(folder, role);
     }
@@ -148,7 +162,7 @@ export class Survey {
 
   /** A helper that a folder's own tests load may call it back, and that does not make it a child module. */
   private isCalled(folder: string): boolean {
-    const callers = [...this.graph.callersOf(folder)];
+    const callers = this.graph.callersOf(folder);
     if (callers.length === 0 || !this.graph.hasTests(folder)) return callers.length > 0;
     const helpers = this.graph.testHelpersOf(folder);
     return callers.some((caller) => !helpers.has(caller) || this.roleOf(caller).kind === "root");

@@ -126,3 +126,10 @@ test("large output is whole for a slow reader, and ends quietly for one that lea
   expect(await piped("(sleep 0.5; grep -c module)")).toMatchObject({ stdout: "5000\n", stderr: "" });
   expect(await piped("head -n 1")).toMatchObject({ stdout: "Providers required by configuration:\n", stderr: "" });
 });
+
+test("a stale version file fails only check", async () => {
+  const cwd = tempTree({ ".terraform-version": "1.3.0", "main.tf": 'terraform { required_version = ">= 1.5" }' });
+  const runs = await Promise.all(["providers", "modules", "check"].map((name) => tftree([name], { cwd })));
+  expect(runs.map(({ status }) => status)).toEqual([0, 0, 1]);
+  expect(runs[0].stderr).toMatch(/warning.*named in \.terraform-version/s);
+});

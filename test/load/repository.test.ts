@@ -75,6 +75,7 @@ describe("what the repository does not hold", () => {
       { "app/terragrunt.hcl": 'terraform { source = "../.git" }', "app/main.tf": showing('file("config")') },
     ],
     ["a unit's input", unit('inputs = { token = file("../.env") }')],
+    ["a unit's tfvars function", unit('inputs = jsondecode(read_tfvars_file("../.env"))')],
     ["a unit's include outside", unit('include "a" { path = "../../other/in.hcl" }')],
     [
       "a unit's variable file",
@@ -209,7 +210,7 @@ describe("Git", () => {
     expect([stdout, existsSync(mark)]).toEqual([".\n", false]);
   });
 
-  test.skip("clones no tracked folder", async () => {
+  test("clones no tracked folder", async () => {
     const { repo } = posing("app");
     writeFileSync(join(repo, "main.tf"), call(`git::file://${repo}/app`));
     const { status, stderr } = await tftree(["get"], { cwd: repo });

@@ -285,3 +285,15 @@ test("the module of a Stack's removed component is no root", () => {
   expect(names("/repo", workspace.roots())).toEqual(["s"]);
   expect(workspace.loadRoots()[0].valid).toBe(true);
 });
+
+test("a module that only one deployment's computed source names is no root", () => {
+  const workspace = workspaceOf({
+    "app/main.tofu": `${BACKEND}variable "kind" { default = "a" }\n${call("../${var.kind}")}`,
+    "app/envs/dev.tfvars": 'kind = "a"',
+    "app/envs/prod.tfvars": 'kind = "b"',
+    "a/main.tf": EMPTY,
+    "b/main.tf": EMPTY,
+  });
+  expect(names("/repo", workspace.roots())).toEqual(["app"]);
+  expect(names("/repo", workspace.affected(["/repo/b/main.tf"]).roots)).toEqual(["app"]);
+});

@@ -15,7 +15,7 @@ import { stderr, stdout } from "../output.js";
 import { getModules, ROOT_OPTIONS, Roots, selectRoots } from "../roots.js";
 import { changeToCompare, getModulesOf, pairsToCompare } from "../since.js";
 import { givenState, STATE_OPTIONS } from "../state-option.js";
-import { Verdict } from "../verdict.js";
+import type { Verdict } from "../verdict.js";
 
 function codesOf(invocation: Invocation, option: string): string[] {
   const codes = invocation.values(option).flatMap((list) => list.split(",").map((code) => code.trim()));
@@ -41,8 +41,7 @@ async function checkRoots(
   const { loader, directories } = roots;
   if (!change) {
     await getModules(invocation, roots);
-    // These roots get a verdict of their own, since what is disabled or ignored must not count.
-    return runTask({ roots: new Roots(loader, directories, new Verdict(invocation)), options }, loader, invocation);
+    return runTask({ roots: roots.strictly(), options }, loader, invocation);
   }
   const pairs = pairsToCompare(invocation, roots, change, "code");
   const steps = invocation.has("recursive")

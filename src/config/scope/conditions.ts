@@ -37,7 +37,16 @@ export function failureOf(
   // A computed message may hold a secret. The author's own words do not.
   const isWritten = referencesIn(errorMessage.expression).length === 0 && !errorMessage.source.confidential;
   if (isWritten && text.length <= MAX_MESSAGE_LENGTH) return `: ${text.replaceAll('"', "'")}`;
-  return scope.discreetly(() => `: ${quote(text)}.`);
+  const { expression } = errorMessage;
+  const isShown = scope.discretion.filter()?.(text) !== false;
+  if (isShown || expression.kind !== "template" || expression.source.confidential)
+    return scope.discreetly(() => `: ${quote(text)}.`);
+  return `: ${quote(
+    expression.parts
+      .map((part) => (part.kind === "string" ? part.value : "(hidden)"))
+      .join("")
+      .trim(),
+  )}.`;
 }
 
 /** False if a rule fails. */

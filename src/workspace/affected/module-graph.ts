@@ -1,14 +1,41 @@
+import { basename, dirname } from "node:path";
 import type { ModuleCall } from "../../config/blocks/module-call.js";
+import { parseFile } from "../../config/file.js";
+import { configurationFiles, isConfigurationFile } from "../../config/file-names.js";
 import type { Module } from "../../config/module.js";
 import type { Site } from "../../config/walk/sites.js";
+import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { ENGINES, otherEngine } from "../../engines/engines.js";
+import { FileProblem } from "../../load/files.js";
+import { Listing, readModule } from "../../load/folder-reader.js";
+import { isWithin, upwards } from "../../util/paths.js";
+import { CallGraph, type CallNode, sourceOf, sourcePath, writtenSource } from "../call-graph.js";
 import { Context } from "../guesses/context.js";
-import type { Guess } from "../guesses/guess.js";
+import { type Guess, textsOf } from "../guesses/guess.js";
 import { type GuessScope, MergedScope } from "../guesses/scope.js";
-import type { Callees, GuessTree } from "../guesses/tree.js";
-import type { Chain } from "./inputs.js";
+import { ANY_NAME, isPartial } from "../guesses/texts.js";
+import type { GuessTree } from "../guesses/tree.js";
+import { type Chain, via } from "./inputs.js";
+import { pathPattern } from "./path-pattern.js";
+import type { RootTree } from "./root-tree.js";
+
+/** The start of a source that is enough to show that it is not on this machine. */
+const REMOTE_START = /^(?![./\\]|(?:\w+::)?file:|\w+::\/)(?:[\w-]+[./@]|(?:\w+::)?\w+(?::\/\/|@))/i;
+
+/**
+ * What a unit may lack without hiding a call. A remote source cannot call into the repository, and a file or a source
+ * that is missing is among the unit's reads.
+ */
+const HARMLESS_GAPS = ["module-not-installed", "module-stale", "terragrunt-invalid", "terragrunt-missing-input"];
+
+/** A module that a call may lead to, and the chain from there to the root. */
+interface Target {
+  readonly module: Module;
+  readonly chain: Chain;
+}
 
 /** A module in the tree of one root, once for all the calls that lead to it. */
-export class ModuleNode {
+export class ModuleNode implements CallNode<ModuleNode> {
   readonly callers: { readonly parent: ModuleNode; readonly call: ModuleCall }[] = [];
   /** The scopes that it has without a caller: as the root module, or as the module of a test. */
   readonly ownScopes: (() => GuessScope)[] = [];
@@ -46,33 +73,134 @@ export class ModuleNode {
   }
 }
 
-/** The modules that a root may load, and who calls whom. Unlike a Config, it grows with the modules, not with the calls. */
-export class ModuleGraph {
-  readonly modules = new Map<Module, ModuleNode>();
-  private readonly callees = new Map<ModuleCall, Callees>();
-
-  constructor(private readonly guesses: () => GuessTree) {}
+/** The modules that a root may load. It notes their folders as inputs. */
+export class ModuleGraph extends CallGraph<ModuleNode> {
+  constructor(
+    private readonly tree: RootTree,
+    private readonly guesses: () => GuessTree,
+  ) {
+    super();
+  }
 
   add(module: Module, chain: Chain): ModuleNode {
-    const node = this.modules.get(module) ?? new ModuleNode(module, chain, this.guesses);
-    this.modules.set(module, node);
-    return node;
+    return this.nodeFor(module, () => new ModuleNode(module, chain, this.guesses));
   }
 
-  /** Says whether this is news. */
-  addCall(parent: ModuleNode, call: ModuleCall, module: Module, chain: Chain): boolean {
-    const { callers } = this.add(module, chain);
-    const { modules } = this.calleesOf(call);
-    // One file, and so one call, is in two modules where a folder is read for both engines.
-    if (modules.has(module) && callers.some((caller) => caller.parent === parent && caller.call === call)) return false;
-    modules.add(module);
-    callers.push({ parent, call });
-    return true;
+  /** A computed source may depend on callers that are found later, so those are followed until nothing new turns up. */
+  run(): void {
+    for (let hasGrown = true; hasGrown; ) {
+      this.walk();
+      hasGrown = this.computed.filter(({ node, call }) => this.follow(node, call)).length > 0;
+      for (const node of this.modules.values()) node.forgetValues();
+    }
   }
 
-  calleesOf(call: ModuleCall): Callees {
-    const callees = this.callees.get(call) ?? { modules: new Set(), isOpen: false };
-    this.callees.set(call, callees);
-    return callees;
+  /** `scope` is asked for only if the source is computed. */
+  targetsOf(call: ModuleCall, caller: Module, scope: () => GuessScope, chain: Chain): Target[] {
+    const written = writtenSource(call);
+    const texts = written === undefined ? call.source && textsOf(scope().evaluate(call.source.expression)) : [written];
+    if (!texts?.length) this.leaveOpen(call, "This call has no usable source.");
+    const paths = (texts ?? []).flatMap((text) => this.pathsFor(text, call, caller, chain));
+    return paths.flatMap((path) => this.targetsAt(path, call, caller, chain));
+  }
+
+  /** A module, and what the other engine reads in its folder, if that engine may be the one and it could matter. */
+  readingsOf(module: Module): Module[] {
+    const { directory, engine } = module;
+    const { root, folder } = this.tree;
+    if (root.engineEvidence.kind !== "default" || engine !== root.engine) return [module];
+    const listing = Listing.of(root.files, directory, folder.overlay);
+    if (listing instanceof FileProblem) return [module];
+    const other = otherEngine(ENGINES[engine]);
+    const usual = new Set(configurationFiles(listing.names, ENGINES[engine]));
+    const extra = configurationFiles(listing.names, other).filter((name) => !usual.has(name));
+    const hasOnlySettings = listing
+      .parseAll(extra, other.name, parseFile, [])
+      .every(({ body }) => body.attributes.length === 0 && body.blocks.every(({ type }) => type === "terraform"));
+    if (hasOnlySettings) return [module];
+    const second = readModule(root.files, directory, other.name, folder.overlay);
+    return second instanceof FileProblem ? [module] : [module, second];
+  }
+
+  /** Says whether the call leads anywhere new. */
+  protected follow(node: ModuleNode, call: ModuleCall): boolean {
+    const outer = via(node.chain, node.module.directory, "calls", call.range);
+    const targets = this.targetsOf(call, node.module, () => node.scope, outer);
+    return targets.filter(({ module, chain }) => this.link(node, call, this.add(module, chain))).length > 0;
+  }
+
+  protected enter(node: ModuleNode): Iterable<ModuleCall> {
+    this.noteModule(node);
+    return node.module.calls.values();
+  }
+
+  /** A source that is only partly known leads to each module that fits what is known of it. */
+  private pathsFor(text: string, call: ModuleCall, caller: Module, chain: Chain): string[] {
+    if (!isPartial(text)) {
+      const source = sourceOf(text, call, caller);
+      const path = source && sourcePath(source, caller);
+      return path ? [path] : this.leaveOpen(call, source ? undefined : "This is not a module source.");
+    }
+    if (REMOTE_START.test(text)) return this.leaveOpen(call);
+    const pattern = pathPattern(text, caller.directory);
+    if (pattern?.base === undefined || !text.startsWith("."))
+      return this.leaveOpen(call, "This source needs a value that no default, tfvars file or --var gives.");
+    this.tree.inputs.everythingAt(pattern, chain);
+    const files = this.tree.shared.repository.filesFitting({ base: pattern.base, rest: `${pattern.rest}/${ANY_NAME}` });
+    return [...new Set(files.filter((file) => isConfigurationFile(basename(file))).map((file) => dirname(file)))];
+  }
+
+  /** For a call that may lead to a module that is not read. With a `doubt`, that may be any module. */
+  private leaveOpen(call: ModuleCall, doubt?: string): [] {
+    if (doubt) this.tree.inputs.giveUp("unknown-calls", call.source?.expression ?? call.range, doubt);
+    this.calleesOf(call).isOpen = true;
+    return [];
+  }
+
+  private targetsAt(path: string, call: ModuleCall, caller: Module, outer: Chain): Target[] {
+    const { inputs, root, folder, absentModules } = this.tree;
+    const { end, chain } = inputs.path(path, outer);
+    const laid = folder.overlay?.locate(end);
+    if (typeof laid === "string" && laid !== end) inputs.module(laid, chain);
+    const module = readModule(root.files, end, caller.engine, folder.overlay);
+    if (module instanceof FileProblem || module.files.length === 0) {
+      absentModules.push(end);
+      // A folder without configuration files may be there only because of a module further down.
+      inputs.files({ base: end }, chain);
+    }
+    if (!(module instanceof FileProblem)) return this.readingsOf(module).map((reading) => ({ module: reading, chain }));
+    // A missing module has no calls to hide. Its path is in no chain, since a secret may have gone into it.
+    return this.leaveOpen(call, module.isMissing || module.code === "ENOTDIR" ? undefined : module.message);
+  }
+
+  private noteModule({ module, chain }: ModuleNode): void {
+    const { inputs, folder } = this.tree;
+    inputs.module(module.directory, chain);
+    if (module.complete) return;
+    const gaps = folder.overlay?.gapsIn(module.directory) ?? [];
+    const isCut = module.files.some(({ body }) => body.truncated);
+    const isUnreadable = module.diagnostics.some(({ code }) => code === "unreadable-file");
+    if (gaps.length === 0 || isCut || isUnreadable) {
+      this.giveUp(module.diagnostics.find(({ severity }) => severity === "error") ?? module.diagnostics[0]);
+    }
+    for (const gap of gaps) {
+      // What a wrapper adds to a root is among its `reads`. Only a template, which has a range, may name anything.
+      if (gap.code === "wrapper-not-followed" && !gap.range) continue;
+      if (gap.code === "terragrunt-unknown-value") this.addFilesForProgram(gap);
+      else if (!HARMLESS_GAPS.includes(gap.code)) this.giveUp(gap);
+    }
+  }
+
+  private giveUp(cause: Diagnostic | undefined): void {
+    this.tree.inputs.giveUp("unknown-calls", cause?.range, `This may hide a call. ${cause?.detail ?? ""}`.trim());
+  }
+
+  /** A program that writes a unit's text is mostly told the unit's folder, and looks for settings above it. */
+  private addFilesForProgram({ range }: Diagnostic): void {
+    const { inputs, root } = this.tree;
+    const top = range ? dirname(range.source.filename) : root.directory;
+    for (const base of [...upwards(dirname(root.directory))].filter((folder) => isWithin(folder, top))) {
+      inputs.files({ base, rest: ANY_NAME }, via(undefined, root.directory, "reads", range));
+    }
   }
 }

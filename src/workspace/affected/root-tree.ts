@@ -12,7 +12,6 @@ import { fromTexts, type Guess, OUTSIDE, PLAIN, wildcard } from "../guesses/gues
 import { GuessScope } from "../guesses/scope.js";
 import { ANY_BELOW } from "../guesses/texts.js";
 import { GuessTree } from "../guesses/tree.js";
-import { CallWalk } from "./call-walk.js";
 import { Inputs, via } from "./inputs.js";
 import { ModuleGraph, type ModuleNode } from "./module-graph.js";
 import { type PathPattern, pathPattern } from "./path-pattern.js";
@@ -24,7 +23,7 @@ import { TestScope } from "./test-scope.js";
 export class RootTree {
   readonly inputs: Inputs;
   readonly folder: WorkingFolder;
-  readonly graph = new ModuleGraph(() => this.guesses);
+  readonly graph: ModuleGraph = new ModuleGraph(this, () => this.guesses);
   /** The root module. There are two if the engines read different files, and nothing says which engine is used. */
   readonly tops: readonly ModuleNode[];
   readonly tests: readonly TestFile[];
@@ -50,11 +49,10 @@ export class RootTree {
 
     const isOwn = this.module.directory === root.directory;
     const chain = isOwn ? undefined : via(undefined, root.directory, "calls");
-    const walk = new CallWalk(this);
-    this.tops = walk.readingsOf(this.module).map((module) => this.graph.add(module, chain));
+    this.tops = this.graph.readingsOf(this.module).map((module) => this.graph.add(module, chain));
     for (const top of this.tops) top.ownScopes.push(() => this.plainScope(top.module));
-    for (const test of this.tests) this.addTest(test, walk);
-    walk.run();
+    for (const test of this.tests) this.addTest(test);
+    this.graph.run();
   }
 
   get variables(): RootVariables {
@@ -106,12 +104,12 @@ export class RootTree {
     return new GuessScope(this.guesses, module, { argument: (variable) => this.variables.valueOf(variable) });
   }
 
-  private addTest(test: TestFile, walk: CallWalk): void {
+  private addTest(test: TestFile): void {
     const scope = (): TestScope => this.testScope(test);
     for (const top of this.tops) top.ownScopes.push(() => scope().tested(top.module));
     for (const call of test.runs.flatMap((run) => run.call ?? [])) {
       const outer = via(undefined, this.root.directory, "tests-with", call.range);
-      for (const { module, chain } of walk.targetsOf(call, this.module, scope, outer)) {
+      for (const { module, chain } of this.graph.targetsOf(call, this.module, scope, outer)) {
         this.graph.add(module, chain).ownScopes.push(() => scope().tested(module));
       }
     }

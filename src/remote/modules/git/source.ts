@@ -1,5 +1,9 @@
+import { join, resolve } from "node:path";
+import { unescape as percentDecoded } from "node:querystring";
 import type { RemoteSource } from "../../../addresses/module-source.js";
+import { repositoryOf } from "../../../load/repository/index.js";
 import { quote } from "../../../util/wording.js";
+import { diskFiles } from "../../disk.js";
 import { InstallError } from "../../failure.js";
 import { takeParameters } from "../address.js";
 
@@ -18,11 +22,28 @@ export interface GitSource {
   readonly sshKey: string | undefined;
 }
 
+/** Git would run in such a folder, under a `config` that a pull request has written. */
+function posesAsRepository(url: string): boolean {
+  if (!url.startsWith("file:")) return false;
+  const files = diskFiles();
+  const folder = resolve(percentDecoded(url.replace(/^file:\/\/[^/]*/, "")));
+  return [folder, `${folder}.git`].some((candidate) => {
+    const real = files.physicalPath(candidate);
+    const repository = repositoryOf(files, real);
+    const head = join(real, "HEAD");
+    return repository.isGit && repository.top !== real && files.kind(head) === "file" && repository.tracks(head);
+  });
+}
+
 export function parseGitSource(source: RemoteSource): GitSource {
   const { url, taken } = takeParameters(source.url, ["ref", "depth", "sshkey"]);
   const ref = source.ref ?? "HEAD";
   if (!PLAIN_URL.test(url)) {
     const detail = "A Git address must be an https, http, ssh, git, file or codecommit URL with a plain host.";
+    throw new InstallError("unsupported-source", detail);
+  }
+  if (posesAsRepository(url)) {
+    const detail = `${quote(url)} is a folder of tracked files that only looks like a Git repository. Call it by a relative path.`;
     throw new InstallError("unsupported-source", detail);
   }
   if (!PLAIN_REF.test(ref))
