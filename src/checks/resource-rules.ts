@@ -1,30 +1,56 @@
 // Users' rules for resources: which instances they see, and where their findings point.
-import type { Related } from "../diagnostics/diagnostic.js";
+import type { Resource } from "../config/blocks/resource.js";
+import type { Diagnostic, Related } from "../diagnostics/diagnostic.js";
 import { type Range, type Source, writtenRange } from "../diagnostics/source.js";
 import { isWithinRange } from "../hcl/trace/trace.js";
 import { Instances } from "../instances/instances.js";
 import type { ResourceInstance } from "../instances/resource-instance.js";
+import { workspaceOf } from "../load/deployments/index.js";
 import type { LoadedRoot } from "../load/root.js";
 import { hasIgnoreComments, isIgnored } from "./ignore-comments.js";
 import type { Rule } from "./rule.js";
 import { likelyAssumptionsFor } from "./rules/values/assumptions.js";
 
-/** A deployment has the values that `resources` shows. A library's variables are unknown, since its callers set them. */
-export function instancesForRules(plan: LoadedRoot): Instances {
-  const { inputs, options } =
-    plan.role.kind === "library" ? likelyAssumptionsFor(plan) : { inputs: plan.config.inputs };
-  return new Instances(plan.config, inputs, options ?? {});
+/** Whether a rule asks for a block's instances. */
+function isWantedBy({ resourceTypes = ["*", "data.*"] }: Rule, { mode, type }: Resource): boolean {
+  return resourceTypes.some((wanted) => {
+    if (wanted.startsWith("data.") !== (mode === "data")) return false;
+    const name = wanted.replace(/^data\./, "");
+    return name.endsWith("*") ? type.startsWith(name.slice(0, -1)) : type === name;
+  });
 }
 
-/** The instances that a rule asks for. A block whose instances cannot be known is given once, and stands for all. */
-export function instancesOfRule({ resourceTypes = ["*", "data.*"] }: Rule, instances: Instances): ResourceInstance[] {
-  return instances.resourcesWhere(true, ({ mode, type }) =>
-    resourceTypes.some((wanted) => {
-      if (wanted.startsWith("data.") !== (mode === "data")) return false;
-      const name = wanted.replace(/^data\./, "");
-      return name.endsWith("*") ? type.startsWith(name.slice(0, -1)) : type === name;
-    }),
-  );
+/**
+ * Gives each rule its instances in one deployment, with the values that `resources` shows. A block whose instances
+ * cannot be known is given once, and stands for all. Returns the limits that were reached.
+ */
+export function visitInstances(
+  plan: LoadedRoot,
+  rules: readonly Rule[],
+  visit: (rule: Rule, instance: ResourceInstance, instances: Instances) => void,
+): Diagnostic[] {
+  const { config, role, deployment } = plan;
+  const blockOf = ({ module, resource }: ResourceInstance): string => `${module.config.address} ${resource.address}`;
+  const visitAll = (instances: Instances, skipped: ReadonlySet<string>): Set<string> => {
+    const visited = new Set<string>();
+    for (const rule of rules) {
+      for (const instance of instances.resourcesWhere(true, (resource) => isWantedBy(rule, resource))) {
+        if (!skipped.has(blockOf(instance))) visit(rule, instance, instances);
+        visited.add(blockOf(instance));
+      }
+    }
+    return visited;
+  };
+  // A library's variables are unknown, since its callers set them.
+  const { inputs, options } = role.kind === "library" ? likelyAssumptionsFor(plan) : { inputs: config.inputs };
+  const instances = new Instances(config, inputs, options ?? {});
+  const visited = visitAll(instances, new Set());
+  if (instances.workspace === undefined || workspaceOf(plan, deployment) !== undefined)
+    return instances.limitsReached();
+  // Nothing says that the workspace is "default", so `count = terraform.workspace == "prod" ? 1 : 0` must hide no block.
+  const inAnyWorkspace = new Instances(config, inputs, { unknownWorkspace: true });
+  visitAll(inAnyWorkspace, visited);
+  return [...instances.limitsReached(), ...inAnyWorkspace.limitsReached()];
 }
 
 /** The calls that lead to an instance, the nearest first. A unit's remote source is the outermost. */

@@ -12,7 +12,7 @@ import { loadState } from "../load/state.js";
 import { displayPath } from "../util/paths.js";
 import { quote } from "../util/wording.js";
 import type { CheckOptions, CheckResult, FindingEdits } from "./checker.js";
-import { instancesForRules, instancesOfRule, placeFinding } from "./resource-rules.js";
+import { placeFinding, visitInstances } from "./resource-rules.js";
 import { downloadedFiles, factsOf, type RootContext } from "./root-context.js";
 import { extrasOf, type FindingExtras, type Rule, type RuleReport } from "./rule.js";
 import { BUILT_IN_RULES } from "./rules/index.js";
@@ -112,21 +112,17 @@ export class RootCheck {
 
   /** An instance is the user's concern, whoever wrote the module that it is in. */
   private runResourceRules(rules: readonly Rule[], plan: LoadedRoot): void {
-    const instances = instancesForRules(plan);
     const deployments = [{ root: plan.directory, deployment: plan.deployment?.name }];
-    for (const rule of rules) {
-      for (const instance of instancesOfRule(rule, instances)) {
-        const report: RuleReport = (place, detail, given) => {
-          const placed = placeFinding(rule.code, [place ?? []].flat(), instance, plan, this.isDownloaded);
-          if (!placed) return;
-          const extras = extrasOf(given);
-          const related = [...(extras.related ?? []), ...placed.related];
-          this.keep(this.findingOf(rule, placed.range, detail, { ...extras, related, deployments }), rule, extras);
-        };
-        this.guard(rule, instance.address, instance.range, () => rule.resource?.(instance, report, instances));
-      }
-    }
-    const [limit] = instances.limitsReached();
+    const [limit] = visitInstances(plan, rules, (rule, instance, instances) => {
+      const report: RuleReport = (place, detail, given) => {
+        const placed = placeFinding(rule.code, [place ?? []].flat(), instance, plan, this.isDownloaded);
+        if (!placed) return;
+        const extras = extrasOf(given);
+        const related = [...(extras.related ?? []), ...placed.related];
+        this.keep(this.findingOf(rule, placed.range, detail, { ...extras, related, deployments }), rule, extras);
+      };
+      this.guard(rule, instance.address, instance.range, () => rule.resource?.(instance, report, instances));
+    });
     if (limit) this.keep({ ...diagnostic("values-not-checked", limit.range, limit.detail), deployments }, rules[0]);
   }
 

@@ -49,6 +49,14 @@ describe("a rule for resources", () => {
     ]);
   });
 
+  test("sees the blocks of other workspaces too, unless one is selected", () => {
+    const rule = ruleWith({ resource: ({ range, address }, report) => report(range, address) });
+    const counted = (type, workspace) => uses(type, `count = terraform.workspace == "${workspace}" ? 1 : 0`);
+    const seen = (env) => runRule(rule, { "main.tf": counted("a", "default") + counted("b", "prod") }, { env });
+    expect(seen({}).map(({ detail }) => detail)).toEqual(["a.a[0]", "b.a"]);
+    expect(seen({ TF_WORKSPACE: "prod" }).map(({ detail }) => detail)).toEqual(["b.a[0]"]);
+  });
+
   const passing = (acl) => calls("m", "../shared", `acl = "${acl}"`);
   const SHARED = {
     "shared/main.tf": BUCKET,

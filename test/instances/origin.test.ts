@@ -268,6 +268,7 @@ describe("document", () => {
 
   test.each([
     ["jsonencode({ S = [{ A = local.action, R = b.a.arn }] })", '"s3:*"'],
+    ['<<-E\n{ "S": [{ "A": "s3:*", "R": "${b.a.arn}" }] }\nE', '"s3:*"'],
     ["yamlencode({ S = [{ A = local.action, R = b.a.arn }] })", '"s3:*"'],
     ['<<-E\n{ "S": [{ "A": "${local.action}", "R": "${b.a.arn}/*" }] }\nE', expect.stringMatching(/^<<-E/)],
   ])("of %j is unknown only where the text is", (text, written) => {

@@ -2,7 +2,7 @@
 // and evaluates again only what decides the way: conditions, keys and the collections of loops. It carries the path of
 // the part that is wanted, so `local.all[1].port` leads to that port, and not to the whole list.
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
-import { type Range, span } from "../../diagnostics/source.js";
+import { type Range, span, textOf } from "../../diagnostics/source.js";
 import { childrenOf } from "../children.js";
 import { SPLAT_ITEM } from "../evaluation/context.js";
 import { isTemplateText, jsonTemplate } from "../json-string.js";
@@ -129,7 +129,18 @@ export function follow(start: Lead): Trail {
     end = next;
   }
   note(shown);
+  note(placeInText(end) ?? shown);
   return { ranges, end };
+}
+
+/** Where a string of an encoded document is written in a heredoc or a template, if it is there just once. */
+function placeInText({ expression, path }: Lead): Range | undefined {
+  const wanted = path?.at(-1)?.value;
+  if (wanted?.kind !== "string" || (expression.kind !== "string" && expression.kind !== "template")) return undefined;
+  const [written, quoted] = [textOf(expression), JSON.stringify(wanted.value)];
+  const at = written.indexOf(quoted);
+  if (at < 0 || written.includes(quoted, at + 1)) return undefined;
+  return { source: expression.source, start: expression.start + at, end: expression.start + at + quoted.length };
 }
 
 /** All that flows into a value, the nearest first. `goesOn` may keep the walk out of a lead's own sources. */
