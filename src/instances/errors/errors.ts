@@ -1,9 +1,13 @@
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import type { RootInputs } from "../../config/scope/variables.js";
-import { type Diagnostic, type Report, reportTo } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnosticOf, type Report, reportTo } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { Peeks } from "../../hcl/native/peeks.js";
+import type { Expression } from "../../hcl/syntax.js";
+import type { Lead, TracedScope } from "../../hcl/trace/lead.js";
+import { isWithinRange } from "../../hcl/trace/trace.js";
+import { causesOf } from "./causes.js";
 import { planErrors } from "./plan.js";
 import type { SearchOptions } from "./scope.js";
 import { validationErrors } from "./validation.js";
@@ -15,6 +19,9 @@ export interface Assumptions {
   /** True to leave out the plan, and find only what holds whatever the inputs. */
   readonly onlyValidation?: boolean | undefined;
 }
+
+/** Of the errors of one root, so many say where their values come from. */
+const MAX_TRACED = 1000;
 
 function placeOf(range: Range | undefined): string {
   return `${range?.source.filename}:${range?.start}`;
@@ -34,6 +41,14 @@ export function valueErrors(
   const keep = reportTo(found);
   const taken = new Set(ofLoading.filter(({ severity }) => severity === "error").map(({ range }) => placeOf(range)));
   const seen = new Set<string>();
+  // An error is reported right after the expression that it is about. Tracing waits until the search is over.
+  let expression: Expression | undefined;
+  let scope: TracedScope | undefined;
+  const toTrace: [index: number, lead: Lead, range: Range][] = [];
+  const onEvaluated = (latest: Expression, names: TracedScope): void => {
+    expression = latest;
+    scope = names;
+  };
   const report: Report = (code, range, detail, related) => {
     if (range) options.onMet?.(range);
     const place = placeOf(range);
@@ -43,12 +58,22 @@ export function valueErrors(
     seen.add(identity);
     // A limit of tftree's own is no fault of the configuration.
     const isLimit = code === "evaluation-limit" || code === "too-many-instances";
+    // A failed validation points at the value that was given, and its condition was evaluated last.
+    const isValidation = code === "invalid-variable-value" && related?.length;
+    if (expression && range && !isLimit && (isValidation || isWithinRange(range, expression)))
+      toTrace.push([found.length, { expression, scope }, range]);
     keep(isLimit ? "values-not-checked" : code, range, detail, related);
   };
-  const shared = { ...options, schemas: undefined, peeks: options.peeks ?? new Peeks() };
+  const shared = { ...options, onEvaluated, schemas: undefined, peeks: options.peeks ?? new Peeks() };
   for (const node of config) {
     if (node.status === "loaded" && isNew(node.module)) validationErrors(node, inputs, shared, report);
   }
   if (!onlyValidation) planErrors(config, inputs, shared, report);
-  return found;
+  const errors = [...found];
+  for (const [index, lead, range] of toTrace.slice(0, MAX_TRACED)) {
+    const error = errors[index];
+    if (error)
+      errors[index] = diagnosticOf(error, error.range, error.detail, [...error.related, ...causesOf(lead, range)]);
+  }
+  return errors;
 }

@@ -42,7 +42,13 @@ export class Names implements TracedScope {
 
   evaluate(expression: Expression): Value {
     if (expression.kind === "string") return stringValue(expression.value);
-    return evaluate(expression, this, this.scope.tree.report);
+    const { report, options } = this.scope.tree;
+    const value = evaluate(expression, this, (code, range, detail) => {
+      options.onEvaluated?.(expression, this);
+      report(code, range, detail);
+    });
+    options.onEvaluated?.(expression, this);
+    return value;
   }
 
   quoteFilter(): QuoteFilter | undefined {

@@ -2,7 +2,8 @@ import type { Provider } from "../../../addresses/provider.js";
 import type { Report } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
 import type { Peeks } from "../../../hcl/native/peeks.js";
-import type { Body } from "../../../hcl/syntax.js";
+import type { Body, Expression } from "../../../hcl/syntax.js";
+import type { TracedScope } from "../../../hcl/trace/lead.js";
 import { createBudget } from "../../../hcl/values/budget.js";
 import { type Conversion, convert } from "../../../hcl/values/convert.js";
 import type { Type } from "../../../hcl/values/type.js";
@@ -30,6 +31,8 @@ export interface PlanOptions {
   readonly unknownRootFolder?: boolean | undefined;
   /** The syntax trees that other work on the same root has built. */
   readonly peeks?: Peeks | undefined;
+  /** Is told each expression as its problems are reported, and when it has its value. */
+  readonly onEvaluated?: ((expression: Expression, scope: TracedScope) => void) | undefined;
   /** A lower limit on all the work. */
   readonly maxWork?: number | undefined;
 }
