@@ -1,7 +1,7 @@
 import { LOCK_FILE_NAME } from "../load/root-folder.js";
 import type { RemoteModule } from "../remote/modules/downloads.js";
 import type { InstalledRoot } from "../remote/modules/install.js";
-import type { InstallProvidersResult } from "../remote/providers/install/install.js";
+import type { InstallProvidersResult } from "../remote/providers/install.js";
 import { displayPath } from "../util/paths.js";
 import { rootToJson } from "./root-json.js";
 import { RootTally, type Summary } from "./root-tally.js";

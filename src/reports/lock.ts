@@ -1,4 +1,4 @@
-import type { LockedProvider, LockResult } from "../remote/providers/lock/types.js";
+import type { LockedProvider, LockResult } from "../remote/providers/lock/planner.js";
 import { rootToJson } from "./root-json.js";
 import { RootTally, type Summary } from "./root-tally.js";
 import { pathText, type Screen } from "./screen.js";

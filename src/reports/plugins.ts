@@ -1,7 +1,5 @@
 import type { LoadedRoot } from "../load/root.js";
-import type { FoundPackages } from "../remote/providers/packages/discovery.js";
-import type { ProviderPackage } from "../remote/providers/packages/package-set.js";
-import type { Selection } from "../remote/providers/packages/selection.js";
+import type { FoundPackages, PackageSelection, ProviderPackage } from "../remote/providers/packages/discovery.js";
 import { displayPath } from "../util/paths.js";
 import { rootToJson } from "./root-json.js";
 import { RootTally, type Summary } from "./root-tally.js";
@@ -63,7 +61,7 @@ export function pluginsToText({ engine, complete, packages, selections }: RootPa
   ].join("\n");
 }
 
-function toInstall({ selections }: RootPackages): Selection[] {
+function toInstall({ selections }: RootPackages): PackageSelection[] {
   return [...selections.values()].filter(({ status }) => status === "available" || status === "missing");
 }
 

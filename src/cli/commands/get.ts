@@ -1,6 +1,6 @@
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { installModules } from "../../remote/modules/install.js";
-import { installProviders } from "../../remote/providers/install/install.js";
+import { installProviders } from "../../remote/providers/install.js";
 import { type Installed, installedSummary, installedToJson, installedToText } from "../../reports/installed.js";
 import type { Command, Invocation } from "../command.js";
 import { withModuleProgress } from "../module-progress.js";

@@ -1,7 +1,6 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { lockProviders } from "../../remote/providers/lock/lock.js";
-import { isNamed } from "../../remote/providers/lock/planner.js";
-import type { LockOptions, LockResult } from "../../remote/providers/lock/types.js";
+import { isNamed, type LockOptions, type LockResult } from "../../remote/providers/lock/planner.js";
 import { lockSummary, lockToJson, lockToText } from "../../reports/lock.js";
 import { quote } from "../../util/wording.js";
 import { finishEarlierRuns } from "../changes.js";

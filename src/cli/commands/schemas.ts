@@ -1,4 +1,4 @@
-import { formatSchemas } from "../../remote/schemas/document.js";
+import { formatSchemas } from "../../remote/schemas/saved.js";
 import type { Command } from "../command.js";
 import { TIMEOUT_OPTIONS } from "../load-schemas.js";
 import { stderr, stdout } from "../output.js";

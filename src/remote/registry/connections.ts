@@ -10,8 +10,8 @@ import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import type { Files } from "../../load/files.js";
 import type { Environment } from "../../util/environment.js";
-import { diskFiles } from "../disk.js";
 import { InstallError } from "../failure.js";
+import { diskFiles } from "../machine.js";
 
 function isInBlock(address: string, block: string): boolean {
   const [base = "", bits] = block.split("/");

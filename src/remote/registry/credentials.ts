@@ -6,7 +6,7 @@ import type { Environment } from "../../util/environment.js";
 import { Problem } from "../../util/problem.js";
 import { runProgram } from "../../util/program.js";
 import { quote } from "../../util/wording.js";
-import { currentPlatform } from "../platform.js";
+import { currentPlatform } from "../machine.js";
 
 /** The key of the `default` entry. */
 export const ANY_MACHINE = "";

@@ -10,18 +10,16 @@ import { type ProviderRequirement, providerRequirements } from "../../requiremen
 import { byKey, memoize } from "../../util/memoize.js";
 import { cacheDirectory } from "../cache.js";
 import { asInstallError } from "../failure.js";
-import { packagesIn } from "../providers/packages/discovery.js";
+import { packagesIn, select } from "../providers/packages/discovery.js";
 import { fingerprint } from "../providers/packages/hashes.js";
-import { select } from "../providers/packages/selection.js";
 import { checksumMismatch, Hasher } from "../providers/packages/verify.js";
 import { executableIn } from "../providers/sources/layout.js";
 import type { Installation } from "../providers/sources/methods.js";
 import { ProviderSources } from "../providers/sources/sources.js";
 import { RegistryClients } from "../registry/client.js";
 import { type NetworkOptions, withEnvironment } from "../registry/options.js";
-import { type AskOptions, askForSchema } from "./ask.js";
 import { PluginClient } from "./client/client.js";
-import { PluginError, type ProviderPlugin } from "./plugin.js";
+import { type AskOptions, askForSchema, PluginError, type ProviderPlugin } from "./plugin.js";
 import { SchemaStore } from "./store.js";
 
 /** How to get schemas. */

@@ -15,9 +15,8 @@ import type { Proposal } from "../../workspace/edits/proposal.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import { Transaction } from "../../workspace/edits/transaction.js";
 import { checkPlatforms } from "../providers/lock/lock.js";
-import { LockPlanner } from "../providers/lock/planner.js";
-import type { LockPlan } from "../providers/lock/types.js";
-import { Fetcher } from "../providers/packages/fetcher.js";
+import { type LockPlan, LockPlanner } from "../providers/lock/planner.js";
+import { ProviderFetcher } from "../providers/packages/fetcher.js";
 import type { ProviderSources } from "../providers/sources/sources.js";
 import { sideBySide } from "../side-by-side.js";
 import { constraintEdits } from "./demands.js";
@@ -44,14 +43,14 @@ function mayPrune(upgrader: RootUpgrader, after: LoadedRoot): boolean {
 /** Moves one provider's entry in the lock files that exist. Each package is fetched once, however often a root is planned. */
 class LockMoves {
   private readonly plans = new Map<RootUpgrader, Pick<LockPlan, "text" | "diagnostics">>();
-  private readonly fetcher: Fetcher;
+  private readonly fetcher: ProviderFetcher;
 
   constructor(
     private readonly sources: ProviderSources,
     private readonly target: VersionTarget,
     private readonly options: UpgradeOptions,
   ) {
-    this.fetcher = new Fetcher({ ...options, onProgress: options.onLockProgress }, "hash");
+    this.fetcher = new ProviderFetcher({ ...options, onProgress: options.onLockProgress }, "hash");
   }
 
   /** `tree` has all the edits. It blocks the root if its lock file cannot be made. */

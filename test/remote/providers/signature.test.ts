@@ -1,6 +1,6 @@
 import * as openpgp from "openpgp";
 import { expect, test } from "vitest";
-import { signerOf } from "../../../src/remote/providers/sources/signature.js";
+import { signerOf } from "../../../src/remote/providers/sources/registry-source.js";
 
 const content = Buffer.from("checksums\n");
 const userIDs = [{ name: "Publisher" }];

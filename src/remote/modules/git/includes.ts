@@ -5,7 +5,7 @@ import { homeDirectory } from "../../../load/cli-config.js";
 import { runGit } from "../../../load/repository/git.js";
 import type { Environment } from "../../../util/environment.js";
 import { byKey, memoize } from "../../../util/memoize.js";
-import { diskFiles } from "../../disk.js";
+import { diskFiles } from "../../machine.js";
 
 const MAX_SILENT_SECONDS = 30;
 /** With `-z` and `--show-origin`: the file, the key and the value. */

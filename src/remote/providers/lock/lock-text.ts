@@ -1,9 +1,13 @@
+// Writes a lock file as the engines lay it out, with the comments and line ends that it had.
 import type { Provider } from "../../../addresses/provider.js";
 import { lineEndOf } from "../../../hcl/edits/lines.js";
 import { stringLiteral } from "../../../hcl/edits/new-text.js";
 import type { LockFile } from "../../../load/lock-file.js";
+import type { Root } from "../../../load/root.js";
 import { compareText, sortedBy } from "../../../util/order.js";
 import type { Constraints } from "../../../versions/constraints.js";
+import { planAndApply } from "../../../workspace/edits/apply.js";
+import { InstallError } from "../../failure.js";
 
 /** What a lock file says about one provider. */
 export interface Pin {
@@ -92,4 +96,25 @@ export function changedLockText(before: LockFile | undefined, pins: readonly Pin
   });
   const paragraphs = [...entries, atEnd].filter((lines) => lines.length > 0).map((lines) => `\n${lines.join("\n")}\n`);
   return text.slice(0, contentStart) + [header ?? HEADER, ...paragraphs].join("").replaceAll("\n", lineEndOf(text));
+}
+
+/** A change to a lock file. */
+export interface LockChange {
+  /** The file's text when the change was worked out. Undefined if there was no file. */
+  readonly before: string | undefined;
+  /** Its new text. Undefined if it stays as it is. */
+  readonly text: string | undefined;
+}
+
+/** Works out a change and writes it. If another run has written the file meanwhile, neither loses its hashes. */
+export async function updateLockFile<T extends LockChange>(root: Root, makeChange: () => T | Promise<T>): Promise<T> {
+  const { loader, lockFilePath: path } = root;
+  const { plan, problem } = await planAndApply(async () => {
+    const change = await makeChange();
+    const changes = change.text === undefined ? [] : [{ path, before: change.before, after: change.text }];
+    return { change, changes, fileSystem: loader.options.fileSystem };
+  });
+  if (problem) throw new InstallError("install-failed", problem.message);
+  if (plan.changes.length > 0) loader.invalidate(path);
+  return plan.change;
 }

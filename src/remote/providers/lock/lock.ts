@@ -7,11 +7,10 @@ import { failureDiagnostic } from "../../failure.js";
 import { RegistryClients } from "../../registry/client.js";
 import { withEnvironment } from "../../registry/options.js";
 import { sideBySide } from "../../side-by-side.js";
-import { Fetcher } from "../packages/fetcher.js";
+import { ProviderFetcher } from "../packages/fetcher.js";
 import { ProviderSources } from "../sources/sources.js";
-import { LockPlanner } from "./planner.js";
-import type { LockOptions, LockPlan, LockResult } from "./types.js";
-import { updateLockFile } from "./write.js";
+import { updateLockFile } from "./lock-text.js";
+import { type LockOptions, type LockPlan, LockPlanner, type LockResult } from "./planner.js";
 
 export function checkPlatforms(platforms: readonly string[] = []): void {
   const malformed = platforms.find((platform) => !isPlatform(platform));
@@ -27,7 +26,7 @@ async function forEachRoot<T>(
   checkPlatforms(options.platforms);
   const network = withEnvironment(options);
   const sources = new ProviderSources(new RegistryClients(network), options.direct);
-  const fetcher = new Fetcher(network, "hash");
+  const fetcher = new ProviderFetcher(network, "hash");
   try {
     return await sideBySide(loadedRootsOf(roots, options), (root) =>
       work(root, () => new LockPlanner(root, sources, fetcher, options).plan()),

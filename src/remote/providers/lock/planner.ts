@@ -4,6 +4,7 @@ import { ENGINES, otherEngine } from "../../../engines/engines.js";
 import { currentLockFile, type LockEntry, type LockFile } from "../../../load/lock-file.js";
 import { foreignPinsWarning, matchPins, type Pins, pinOf } from "../../../load/pins.js";
 import type { LoadedRoot } from "../../../load/root.js";
+import type { RootOptions } from "../../../load/root-inputs.js";
 import { loadState, type State } from "../../../load/state.js";
 import { findProviders } from "../../../requirements/explain.js";
 import { providerRequirements, type Requirements } from "../../../requirements/requirements.js";
@@ -11,14 +12,52 @@ import { displayPath } from "../../../util/paths.js";
 import { quote } from "../../../util/wording.js";
 import { Constraints } from "../../../versions/constraints.js";
 import { failureDiagnostic, InstallError } from "../../failure.js";
-import { currentPlatform } from "../../platform.js";
-import type { Fetcher } from "../packages/fetcher.js";
-import { lockProblem } from "../packages/selection.js";
+import { currentPlatform } from "../../machine.js";
+import { lockProblem } from "../packages/discovery.js";
+import type { ProviderFetcher, ProviderFetchOptions } from "../packages/fetcher.js";
 import type { ProviderSources } from "../sources/sources.js";
-import { droppedPlatforms, type Platforms } from "./dropped-platforms.js";
-import { PackageHashing } from "./hashing.js";
-import { changedLockText } from "./lock-text.js";
-import type { LockedProvider, LockOptions, LockPlan } from "./types.js";
+import { droppedPlatforms, PackageHashing, type Platforms } from "./hashing.js";
+import { changedLockText, type LockChange, type Pin } from "./lock-text.js";
+
+/** What to lock. A provider is named as for `tftree why`: `aws`, `hashicorp/aws` or its FQN. */
+export interface LockOptions extends ProviderFetchOptions, RootOptions {
+  /** Such as `linux_amd64`. By default those of the root's project file, or else this machine's. */
+  readonly platforms?: readonly string[] | undefined;
+  /** Select the newest versions that fit, whatever is locked: of all providers, or of those named. */
+  readonly upgrade?: boolean | readonly string[] | undefined;
+  /** Fetch only these providers, and those with no entry. Other entries keep their versions and hashes. */
+  readonly only?: readonly string[] | undefined;
+  /** By FQN, further bounds on the version that is selected. They are not written to the file. */
+  readonly within?: ReadonlyMap<string, Constraints> | undefined;
+  /** Remove the entries that neither the configuration nor the local state needs. */
+  readonly prune?: boolean | undefined;
+  /** Ask each provider's own registry, and no mirror. */
+  readonly direct?: boolean | undefined;
+}
+
+/** One provider as it is now locked. */
+export interface LockedProvider extends Pin {
+  readonly previousVersion: string | undefined;
+  /** The ID of the key that signed the release. A mirror gives no signature. */
+  readonly signedBy: string | undefined;
+}
+
+/** What locking would do for one root. */
+export interface LockPlan extends LockChange {
+  readonly root: LoadedRoot;
+  /** Of the lock file. */
+  readonly path: string;
+  /** Empty after an error. */
+  readonly providers: readonly LockedProvider[];
+  readonly removed: readonly Provider[];
+  /** Besides the root's own. After any error there is no `text`. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** What locking did for one root. After any error its file is as it was. */
+export interface LockResult extends LockPlan {
+  readonly status: "written" | "unchanged" | "failed";
+}
 
 function platformsFor({ project }: LoadedRoot, { platforms = [] }: LockOptions): Platforms {
   const chosen = [...new Set(platforms.length > 0 ? platforms : project.platforms)];
@@ -53,7 +92,7 @@ export class LockPlanner {
   constructor(
     private readonly root: LoadedRoot,
     private readonly sources: ProviderSources,
-    fetcher: Fetcher,
+    fetcher: ProviderFetcher,
     private readonly options: LockOptions,
   ) {
     this.lockFile = currentLockFile(root);

@@ -7,19 +7,19 @@ import { InstallError } from "../../failure.js";
 import type { RegistryClient } from "../../registry/client.js";
 import { displayUrl } from "../../registry/documents.js";
 import type { NetworkOptions } from "../../registry/options.js";
-import type { Offer } from "../sources/offer.js";
+import type { ProviderOffer } from "../sources/sources.js";
 import { hashFolder, hashZipAsStored, hashZipContent, hashZipFile, PROVIDER_LIMITS } from "./hashes.js";
 
 const MAX_PACKAGES_AT_ONCE = 6;
 
 /** How to fetch providers. */
-export interface FetchOptions extends NetworkOptions {
+export interface ProviderFetchOptions extends NetworkOptions {
   /** Called whenever a package is asked for or done. */
   readonly onProgress?: ((done: number, total: number) => void) | undefined;
 }
 
 /** A package that matches what its source says about it. */
-export interface Fetched {
+interface Fetched {
   readonly h1: string;
   /** Of its zip, if it had one. */
   readonly zh: string | undefined;
@@ -28,7 +28,7 @@ export interface Fetched {
 }
 
 /** Downloads and hashes each package once, several at a time. What it unpacks goes with `close`. */
-export class Fetcher {
+export class ProviderFetcher {
   private readonly results = memoize(byKey<Promise<Fetched>>);
   private readonly limit = pLimit(MAX_PACKAGES_AT_ONCE);
   private readonly started: Promise<unknown>[] = [];
@@ -36,13 +36,13 @@ export class Fetcher {
   private readonly cache: Cache;
 
   constructor(
-    private readonly options: FetchOptions,
+    private readonly options: ProviderFetchOptions,
     private readonly goal: "hash" | "unpack",
   ) {
     this.cache = new Cache(options);
   }
 
-  fetch(client: RegistryClient, offer: Offer): Promise<Fetched> {
+  fetch(client: RegistryClient, offer: ProviderOffer): Promise<Fetched> {
     return this.results(offer.layout === "remote" ? `${offer.url} ${offer.expected}` : offer.path, () => {
       const result = this.limit(() => this.read(client, offer)).finally(() =>
         this.options.onProgress?.(++this.done, this.started.length),
@@ -53,7 +53,7 @@ export class Fetcher {
     });
   }
 
-  private async read(client: RegistryClient, offer: Offer): Promise<Fetched> {
+  private async read(client: RegistryClient, offer: ProviderOffer): Promise<Fetched> {
     this.options.signal?.throwIfAborted();
     if (offer.layout === "packed") return this.readZip(offer.path, await hashZipFile(offer.path));
     if (offer.layout !== "remote") return { h1: await hashFolder(offer.path), zh: undefined, folder: offer.path };

@@ -4,7 +4,7 @@ import type { LoadedRoot } from "../../../load/root.js";
 import { byKey, memoize } from "../../../util/memoize.js";
 import { displayPath } from "../../../util/paths.js";
 import { failureDiagnostic } from "../../failure.js";
-import { currentPlatform } from "../../platform.js";
+import { currentPlatform } from "../../machine.js";
 import { RegistryClients } from "../../registry/client.js";
 import type { NetworkOptions } from "../../registry/options.js";
 import { packagesOf } from "../sources/layout.js";

@@ -5,7 +5,7 @@ import type { Files } from "../../../load/files.js";
 import { isPlatform } from "../../../load/project/parse.js";
 import { Problem } from "../../../util/problem.js";
 import { parseVersion } from "../../../versions/version.js";
-import { currentPlatform } from "../../platform.js";
+import { currentPlatform } from "../../machine.js";
 
 /** A provider's package on this machine. */
 export interface LocalPackage {

@@ -1,3 +1,4 @@
+import * as openpgp from "openpgp";
 import type { Provider } from "../../../addresses/provider.js";
 import { ENGINES } from "../../../engines/engines.js";
 import { byKey, memoize } from "../../../util/memoize.js";
@@ -6,8 +7,47 @@ import { InstallError, unlessMissing } from "../../failure.js";
 import type { RegistryClient } from "../../registry/client.js";
 import { displayUrl, field, httpUrl, listAt } from "../../registry/documents.js";
 import { jsonOf, textOf } from "../../registry/http.js";
-import type { PackageSource, RemotePackage } from "./offer.js";
-import { signerOf } from "./signature.js";
+import type { PackageSource, RemoteZip } from "./sources.js";
+
+/**
+ * The ID of the key that made a binary, detached OpenPGP signature of `content`, if one of `armoredKeys` did.
+ * Publishers extend a key and leave the old copy in the registry, so the engines take an expired key by default.
+ */
+export async function signerOf(
+  content: Uint8Array,
+  binarySignature: Uint8Array,
+  armoredKeys: readonly string[],
+  { expiryCounts = false } = {},
+): Promise<string | undefined> {
+  const { hash, signature: types } = openpgp.enums;
+  // As with the engines, old releases stay valid: those with DSA, short RSA keys, secp256k1 or SHA-1.
+  const config = {
+    ...openpgp.config,
+    minRSABits: 1024,
+    rejectPublicKeyAlgorithms: new Set<never>(),
+    rejectCurves: new Set<never>(),
+    rejectMessageHashAlgorithms: new Set([hash.md5, hash.ripemd]),
+  };
+  const now = new Date();
+  // `openpgp.verify` always tests the key at the signature's date. With no date, only bindings and revocations count.
+  const keyDate = expiryCounts ? now : null;
+  const verify = async (armoredKeys: string): Promise<string> => {
+    const keys = await openpgp.readKeys({ armoredKeys, config });
+    const [data] = (await openpgp.createMessage({ binary: content })).packets;
+    const { packets } = await openpgp.readSignature({ binarySignature, config });
+    const attempts = keys.flatMap((key) =>
+      Array.from(packets, async (signature) => {
+        const { issuerKeyID, signatureType } = signature;
+        if (signatureType !== types.binary && signatureType !== types.text) throw new Error("It signs no document.");
+        const { keyPacket } = await key.getSigningKey(issuerKeyID, keyDate, undefined, config);
+        await signature.verify(keyPacket, signatureType, data as object, now, true, config);
+        return issuerKeyID.toHex().toUpperCase();
+      }),
+    );
+    return Promise.any(attempts);
+  };
+  return Promise.any(armoredKeys.map(verify)).catch(() => undefined);
+}
 
 interface Checksums {
   readonly lines: readonly { readonly digest: string; readonly filename: string }[];
@@ -27,7 +67,7 @@ function listedHashes(packages: unknown, releaseHashes: readonly string[]): Map<
 }
 
 /** A provider's own registry. It offers a package only once the release's checksums and signature agree. */
-export class RegistrySource implements PackageSource {
+export class ProviderRegistry implements PackageSource {
   readonly name: string;
   private readonly checksums = memoize(byKey<Promise<Checksums>>);
 
@@ -46,7 +86,7 @@ export class RegistrySource implements PackageSource {
     return { versions, warnings: listAt(answer, "warnings").map(String) };
   }
 
-  async offer(version: string, platform: string): Promise<RemotePackage | undefined> {
+  async offer(version: string, platform: string): Promise<RemoteZip | undefined> {
     const { host, namespace, type } = this.provider;
     const path = `${namespace}/${type}/${version}/download/${platform.replace("_", "/")}`;
     const document = await this.client.ask(host, "providers.v1", path).catch(unlessMissing);

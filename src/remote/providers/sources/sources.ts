@@ -5,15 +5,40 @@ import type { Files } from "../../../load/files.js";
 import type { LoadedRoot, Root } from "../../../load/root.js";
 import { byKey, memoize } from "../../../util/memoize.js";
 import { displayPath } from "../../../util/paths.js";
-import { diskFiles } from "../../disk.js";
 import { InstallError, unlessMissing } from "../../failure.js";
+import { diskFiles } from "../../machine.js";
 import { callerOf, type RegistryClient, type RegistryClients, registryHost } from "../../registry/client.js";
 import { displayUrl, field, httpUrl, listAt } from "../../registry/documents.js";
 import { jsonOf } from "../../registry/http.js";
-import { canonicalVersion, packagesOf } from "./layout.js";
+import { canonicalVersion, type LocalPackage, packagesOf } from "./layout.js";
 import { Installation } from "./methods.js";
-import type { Offer, PackageSource } from "./offer.js";
-import { RegistrySource } from "./registry-source.js";
+import { ProviderRegistry } from "./registry-source.js";
+
+/** A zip that a server offers. */
+export interface RemoteZip {
+  readonly layout: "remote";
+  readonly url: URL;
+  /** The download must match one of these, unless there are none. */
+  readonly expected: readonly string[];
+  /** The `zh:` hash of every file of the release. Only a registry gives them. */
+  readonly releaseHashes: readonly string[];
+  /** By platform, the `h1:` hashes that the registry lists for those files. Only OpenTofu reads them. */
+  readonly platformHashes?: ReadonlyMap<string, string>;
+  /** The ID of the key that signed `releaseHashes`. */
+  readonly signedBy: string | undefined;
+}
+
+/** Where one version of a provider can be had for one platform. */
+export type ProviderOffer = RemoteZip | LocalPackage;
+
+/** A registry or a mirror, asked about one provider. */
+export interface PackageSource {
+  /** For messages. */
+  readonly name: string;
+  /** As listed: some may be malformed. */
+  versions(): Promise<{ versions: string[]; warnings?: string[] }>;
+  offer(version: string, platform: string): Promise<ProviderOffer | undefined>;
+}
 
 function folderSource(files: Files, folder: string, provider: Provider): PackageSource {
   const packages = packagesOf(files, folder, provider);
@@ -83,7 +108,7 @@ export class ProviderSources {
   }
 
   /** From the first method that has the package. */
-  async offer(root: LoadedRoot, provider: Provider, version: string, platform: string): Promise<Offer> {
+  async offer(root: LoadedRoot, provider: Provider, version: string, platform: string): Promise<ProviderOffer> {
     const sources = this.sourcesFor(root, provider);
     for (const source of sources) {
       const offer = await source.offer(version, platform);
@@ -114,7 +139,8 @@ export class ProviderSources {
     return methods.map(({ kind, location }) => {
       const host = kind === "direct" ? registryHost(provider.host, callerOf(root)) : "";
       return this.sources(`${root.engine} ${kind} ${location} ${host} ${provider}`, () => {
-        if (kind === "direct") return new RegistrySource(client, new Provider(host, provider.namespace, provider.type));
+        if (kind === "direct")
+          return new ProviderRegistry(client, new Provider(host, provider.namespace, provider.type));
         if (kind === "filesystem_mirror") return folderSource(this.files, location, provider);
         if (kind === "network_mirror") return mirrorSource(client, location, provider);
         throw new InstallError("unsupported-source", 'tftree cannot read an "oci_mirror". Use "tofu init".');

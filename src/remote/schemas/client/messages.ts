@@ -43,10 +43,10 @@ message IdentityAttribute {
 
 /** `Number` reads it. */
 type Int64 = number | { toString(): string };
-export interface Named {
+export interface NamedMessage {
   readonly name: string;
 }
-export type Entries<T> = readonly (Named & { readonly value: T | null })[];
+export type Entries<T> = readonly (NamedMessage & { readonly value: T | null })[];
 
 export interface DescribedMessage {
   readonly description: string;
@@ -55,7 +55,7 @@ export interface DescribedMessage {
   readonly deprecation: string;
 }
 
-export interface AttributeMessage extends Named, DescribedMessage {
+export interface AttributeMessage extends NamedMessage, DescribedMessage {
   readonly type: string;
   readonly nested?: { readonly attributes: readonly AttributeMessage[]; readonly nesting: number } | null;
   readonly isRequired: boolean;
@@ -67,7 +67,7 @@ export interface AttributeMessage extends Named, DescribedMessage {
 
 export interface BlockMessage extends DescribedMessage {
   readonly attributes: readonly AttributeMessage[];
-  readonly blocks: readonly (Named & { block: BlockMessage | null; nesting: number; min: Int64; max: Int64 })[];
+  readonly blocks: readonly (NamedMessage & { block: BlockMessage | null; nesting: number; min: Int64; max: Int64 })[];
 }
 
 export interface SchemaMessage {
@@ -75,7 +75,7 @@ export interface SchemaMessage {
   readonly block: BlockMessage | null;
 }
 
-export interface ParameterMessage extends Named {
+export interface ParameterMessage extends NamedMessage {
   readonly type: string;
   readonly nullable: boolean;
   readonly description: string;
@@ -95,13 +95,13 @@ export interface IdentityMessage {
   readonly attributes: readonly Pick<AttributeMessage, "name" | "type" | "isRequired" | "isOptional" | "description">[];
 }
 
-interface Answer {
+interface ProtocolAnswer {
   readonly complaints: readonly { readonly severity: number; readonly summary: string; readonly detail: string }[];
 }
 
-export interface Answers {
-  readonly Identities: Answer & { readonly identities: Entries<IdentityMessage> };
-  readonly Schemas: Answer & {
+export interface ProtocolAnswers {
+  readonly Identities: ProtocolAnswer & { readonly identities: Entries<IdentityMessage> };
+  readonly Schemas: ProtocolAnswer & {
     readonly provider: SchemaMessage | null;
     readonly providerMeta: SchemaMessage | null;
     readonly resources: Entries<SchemaMessage>;
@@ -117,12 +117,15 @@ export interface Answers {
 const WARNING = 2;
 
 /** Throws if the provider reports an error, which it does inside an answer that gRPC counts as a success. */
-export function decodeAnswer<Name extends keyof Answers>(
+export function decodeAnswer<Name extends keyof ProtocolAnswers>(
   name: Name,
   bytes: Uint8Array,
   protocol: Protocol,
-): Answers[Name] {
-  const answer = protobuf.parse(definitions(protocol)).root.lookupType(name).decode(bytes) as unknown as Answers[Name];
+): ProtocolAnswers[Name] {
+  const answer = protobuf
+    .parse(definitions(protocol))
+    .root.lookupType(name)
+    .decode(bytes) as unknown as ProtocolAnswers[Name];
   const error = answer.complaints.find(({ severity }) => severity !== WARNING);
   if (error) throw new PluginError(`It reported ${quote([error.summary, error.detail].filter(Boolean).join(": "))}.`);
   return answer;

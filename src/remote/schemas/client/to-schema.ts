@@ -13,21 +13,24 @@ import type {
 } from "../../../config/schemas/schema-types.js";
 import { sortedBy } from "../../../util/order.js";
 import type {
-  Answers,
   AttributeMessage,
   BlockMessage,
   DescribedMessage,
   Entries,
   FunctionMessage,
   IdentityMessage,
-  Named,
+  NamedMessage,
   ParameterMessage,
+  ProtocolAnswers,
   SchemaMessage,
 } from "./messages.js";
 
 const NESTING_MODES = [undefined, "single", "list", "set", "map", "group"] as const;
 
-function byName<T extends Named, U>(items: readonly T[], convert: (item: T) => U): Record<string, U> | undefined {
+function byName<T extends NamedMessage, U>(
+  items: readonly T[],
+  convert: (item: T) => U,
+): Record<string, U> | undefined {
   if (items.length === 0) return undefined;
   return Object.fromEntries(sortedBy(items, ({ name }) => name).map((item) => [item.name, convert(item)]));
 }
@@ -120,7 +123,10 @@ function identity(message: IdentityMessage): IdentitySchema {
   };
 }
 
-export function toProviderSchema(answer: Answers["Schemas"], identities: Entries<IdentityMessage>): ProviderSchema {
+export function toProviderSchema(
+  answer: ProtocolAnswers["Schemas"],
+  identities: Entries<IdentityMessage>,
+): ProviderSchema {
   return {
     provider: versioned(present(answer.provider, "the provider's own schema")),
     provider_meta: answer.providerMeta?.block ? versioned(answer.providerMeta) : null,

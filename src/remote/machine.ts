@@ -1,8 +1,21 @@
+// This machine: its platform, and its own files.
 import { diskFileSystem } from "../load/file-system.js";
 import { Files } from "../load/files.js";
 import type { Root } from "../load/root.js";
 import { displayPath } from "../util/paths.js";
 import { InstallError } from "./failure.js";
+
+const GO_NAMES: Readonly<Record<string, string>> = {
+  win32: "windows",
+  sunos: "solaris",
+  x64: "amd64",
+  ia32: "386",
+};
+
+/** This machine's platform, as the engines name it: `linux_amd64` */
+export function currentPlatform(): string {
+  return [process.platform, process.arch].map((name) => GO_NAMES[name] ?? name).join("_");
+}
 
 /** This machine's own files, such as settings and mirrors, wherever the roots are. It remembers what it has seen. */
 export function diskFiles(): Files {

@@ -1,24 +1,54 @@
-import type { Provider } from "../../../addresses/provider.js";
-import { type Diagnostic, hasErrors, tidyDiagnostics } from "../../../diagnostics/diagnostic.js";
-import { currentLockFile, type LockEntry } from "../../../load/lock-file.js";
-import type { LoadedRoot } from "../../../load/root.js";
-import { loadedRootsOf, type RootOptions, type RootsOrPaths } from "../../../load/root-inputs.js";
-import { providerRequirements } from "../../../requirements/requirements.js";
-import { byKey, memoize } from "../../../util/memoize.js";
-import { requireDisk } from "../../disk.js";
-import { asInstallError, failureDiagnostic, InstallError } from "../../failure.js";
-import { currentPlatform } from "../../platform.js";
-import { RegistryClients } from "../../registry/client.js";
-import { withEnvironment } from "../../registry/options.js";
-import { sideBySide } from "../../side-by-side.js";
-import { changedLockText } from "../lock/lock-text.js";
-import { type LockChange, updateLockFile } from "../lock/write.js";
-import { Fetcher, type FetchOptions } from "../packages/fetcher.js";
-import { lockProblem } from "../packages/selection.js";
-import { Hasher } from "../packages/verify.js";
-import { executableIn, packagePath } from "../sources/layout.js";
-import { ProviderSources } from "../sources/sources.js";
-import { placeCopy, placeLink } from "./place.js";
+import { constants, copyFileSync, linkSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Provider } from "../../addresses/provider.js";
+import { type Diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { currentLockFile, type LockEntry } from "../../load/lock-file.js";
+import type { LoadedRoot } from "../../load/root.js";
+import { loadedRootsOf, type RootOptions, type RootsOrPaths } from "../../load/root-inputs.js";
+import { providerRequirements } from "../../requirements/requirements.js";
+import { byKey, memoize } from "../../util/memoize.js";
+import { putInPlace } from "../cache.js";
+import { asInstallError, failureDiagnostic, InstallError } from "../failure.js";
+import { currentPlatform, requireDisk } from "../machine.js";
+import { RegistryClients } from "../registry/client.js";
+import { withEnvironment } from "../registry/options.js";
+import { sideBySide } from "../side-by-side.js";
+import { changedLockText, type LockChange, updateLockFile } from "./lock/lock-text.js";
+import { lockProblem } from "./packages/discovery.js";
+import { ProviderFetcher, type ProviderFetchOptions } from "./packages/fetcher.js";
+import { Hasher } from "./packages/verify.js";
+import { executableIn, packagePath } from "./sources/layout.js";
+import { ProviderSources } from "./sources/sources.js";
+
+function copyTree(from: string, to: string): void {
+  mkdirSync(to);
+  for (const entry of readdirSync(from, { withFileTypes: true })) {
+    const [source, copy] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isDirectory()) {
+      copyTree(source, copy);
+      continue;
+    }
+    try {
+      linkSync(source, copy);
+    } catch {
+      copyFileSync(source, copy, constants.COPYFILE_FICLONE);
+    }
+  }
+}
+
+/** On one disk the files are hard links, so that twenty roots take the room of one. */
+function placeCopy(folder: string, target: string): void {
+  putInPlace(target, (path) => copyTree(folder, path));
+}
+
+/** As the engines install from their cache and from unpacked mirrors. */
+function placeLink(folder: string, target: string): void {
+  const real = realpathSync.native(folder);
+  mkdirSync(dirname(target), { recursive: true });
+  // A mirror or the cache may be the very folder that is installed to.
+  if (realpathSync.native(dirname(target)) === dirname(real)) return;
+  putInPlace(target, (path) => symlinkSync(real, path, "junction"));
+}
 
 /** One locked provider in a root's `.terraform/providers`. */
 export interface InstalledProvider {
@@ -40,13 +70,13 @@ export interface InstallProvidersResult {
 }
 
 /** A verified package, and what is left to do. */
-interface Step extends InstalledProvider {
+interface VerifiedPackage extends InstalledProvider {
   readonly h1: string;
   place(): void;
 }
 
 /** The lock file with this platform's hashes. An entry with no hash at all takes any package, and stays so. */
-function withHashesOf(steps: readonly Step[], root: LoadedRoot): LockChange {
+function withHashesOf(steps: readonly VerifiedPackage[], root: LoadedRoot): LockChange {
   const lockFile = currentLockFile(root);
   if (!lockFile || lockFile.diagnostics.length > 0) return { before: undefined, text: undefined };
   const pins = Array.from(lockFile.entries.values(), (entry) => {
@@ -56,15 +86,15 @@ function withHashesOf(steps: readonly Step[], root: LoadedRoot): LockChange {
   return { before: lockFile.source.text, text: changedLockText(lockFile, pins) };
 }
 
-class Installer {
-  readonly fetcher: Fetcher;
+class ProviderInstaller {
+  readonly fetcher: ProviderFetcher;
   private readonly sources: ProviderSources;
   private readonly hasher = new Hasher();
   private readonly cached = memoize(byKey<void>);
 
-  constructor(options: FetchOptions) {
+  constructor(options: ProviderFetchOptions) {
     this.sources = new ProviderSources(new RegistryClients(options));
-    this.fetcher = new Fetcher(options, "unpack");
+    this.fetcher = new ProviderFetcher(options, "unpack");
   }
 
   async install(root: LoadedRoot): Promise<InstallProvidersResult> {
@@ -116,12 +146,12 @@ class Installer {
     }
   }
 
-  private async prepare(root: LoadedRoot, { provider, version, hashes }: LockEntry): Promise<Step> {
+  private async prepare(root: LoadedRoot, { provider, version, hashes }: LockEntry): Promise<VerifiedPackage> {
     const { files, providersDirectory, cacheDirectory } = this.sources.installation(root);
     const platform = currentPlatform();
     const path = packagePath(providersDirectory, provider, version, platform);
     const inCache = cacheDirectory && packagePath(cacheDirectory, provider, version, platform);
-    const step = (status: Step["status"], h1: string, place: () => void): Step => ({
+    const step = (status: VerifiedPackage["status"], h1: string, place: () => void): VerifiedPackage => ({
       provider,
       version,
       path,
@@ -162,9 +192,9 @@ class Installer {
 /** Installs what each root's lock file names, verified, where the engine looks for it. */
 export async function installProviders(
   roots: RootsOrPaths,
-  options: FetchOptions & RootOptions = {},
+  options: ProviderFetchOptions & RootOptions = {},
 ): Promise<InstallProvidersResult[]> {
-  const installer = new Installer(withEnvironment(options));
+  const installer = new ProviderInstaller(withEnvironment(options));
   try {
     return await sideBySide(loadedRootsOf(roots, options), (root) => installer.install(root));
   } finally {
