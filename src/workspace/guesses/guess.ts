@@ -1,4 +1,5 @@
 import { countValue, numberText } from "../../hcl/values/number.js";
+import { textParts } from "../../hcl/values/text.js";
 import { isKnown, objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
 import { ANY_INPUT, ANY_NAME, ANY_TEXT, fold, isPartial, MAX_OPTIONS, type Mark, markOf, widest } from "./texts.js";
 
@@ -78,7 +79,10 @@ export function textsOf(guess: Guess): string[] {
     if (option.kind === "string" || option.kind === "bool") return String(option.value);
     if (option.kind === "number") return numberText(option);
     if (option.kind === "wildcard") return option.mark;
-    return option.kind === "unknown" ? ANY_INPUT : [];
+    if (option.kind !== "unknown") return [];
+    return textParts(option)
+      .map((part) => (typeof part === "string" ? part : ANY_INPUT))
+      .join("");
   });
   return texts.length > 1 ? [...new Set(texts)] : texts;
 }
