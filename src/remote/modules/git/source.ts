@@ -3,8 +3,8 @@ import { unescape as percentDecoded } from "node:querystring";
 import type { RemoteSource } from "../../../addresses/module-source.js";
 import { repositoryOf } from "../../../load/repository/index.js";
 import { quote } from "../../../util/wording.js";
-import { diskFiles } from "../../disk.js";
 import { InstallError } from "../../failure.js";
+import { diskFiles } from "../../machine.js";
 import { takeParameters } from "../address.js";
 
 /** No option, refspec or pattern. */
