@@ -6,7 +6,7 @@ import { inputRange, type VariableInput } from "./variables.js";
 
 function isPrivate(input: VariableInput): boolean {
   if ("expression" in input) return true;
-  if ("value" in input) return input.isPrivate?.() ?? false;
+  if ("value" in input || input.isPrivate) return input.isPrivate?.() ?? false;
   return input.range ? input.range.source.confidential : input.origin === "environment";
 }
 

@@ -14,6 +14,8 @@ export interface TextInput {
   readonly origin: "--var" | "environment";
   /** Where the text comes from, if that is in a file. */
   readonly range?: Range | undefined;
+  /** For text that a wrapper works out: see `ComputedInput`. */
+  readonly isPrivate?: (() => boolean) | undefined;
   /** @internal */
   readonly lead?: Lead | undefined;
 }

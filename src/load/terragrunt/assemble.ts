@@ -7,8 +7,9 @@ import { type Range, textOf } from "../../diagnostics/source.js";
 import { ENGINES, type EngineName } from "../../engines/engines.js";
 import { knownPrefix } from "../../hcl/values/text.js";
 import { objectValue } from "../../hcl/values/value.js";
-import { displayPath, isWithin } from "../../util/paths.js";
+import { isWithin } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
+import { quote, quotingOnly } from "../../util/wording.js";
 import { FileProblem } from "../files.js";
 import { readModule } from "../folder-reader.js";
 import { type FindRemote, ROOT_SOURCE_KEY } from "../remote-modules.js";
@@ -39,8 +40,11 @@ interface Found {
 }
 
 /** Lays together what Terragrunt would: the source, then the unit's own files, then the generated ones. */
-export function assembleUnit(outline: Unit, engine: EngineName, find: FindRemote): WorkingFolder {
-  const unit = outline.whole();
+export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): WorkingFolder {
+  return quotingOnly(unit.evaluation.mayQuote, () => assemble(unit, engine, find));
+}
+
+function assemble(unit: Unit, engine: EngineName, find: FindRemote): WorkingFolder {
   const { evaluation, configuration, stored, place } = unit;
   const { reader } = evaluation;
   const { top, directory = stored, source, gaps = [], missing, isRemote } = findSource(unit, engine, find);
@@ -57,7 +61,7 @@ export function assembleUnit(outline: Unit, engine: EngineName, find: FindRemote
   for (const pattern of exclude.filter((item) => item.text() === undefined))
     overlay.addGap(pattern.unknownWarning("This answer may count files that are not copied."));
 
-  const generator = new Generator(reader, overlay);
+  const generator = new Generator(evaluation, overlay);
   generator.generateAll(configuration);
   if (overlay.gapsIn(directory).length === 0 && !overlay.hasModule()) {
     const lack = directory === stored ? "no source" : "its source has none";
@@ -181,7 +185,7 @@ function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {
     const isInside = evaluation.repository.contains(folders.top);
     const excuse = isInside ? whyNotCheckedOut(evaluation.repository, folders.directory) : undefined;
     const code = isInside && !excuse ? "terragrunt-invalid" : "terragrunt-missing-input";
-    const detail = excuse ?? `There is no folder ${displayPath(folders.directory)}.`;
+    const detail = excuse ?? `There is no folder ${evaluation.show(folders.directory)}.`;
     return { gaps: [diagnostic(code, range, detail)], missing: folders.directory };
   }
 
@@ -194,5 +198,5 @@ function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {
   const directory = files.realPath(join(found.directory, asked.subdirectory));
   if (typeof top === "string" && typeof directory === "string" && isWithin(directory, top))
     return { top, directory, source };
-  return { source, gaps: refuse(`The source has no folder ${JSON.stringify(asked.subdirectory)}.`) };
+  return { source, gaps: refuse(`The source has no folder ${quote(asked.subdirectory)}.`) };
 }

@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { displayPath, isWithin } from "../../util/paths.js";
+import { isWithin } from "../../util/paths.js";
 import type { Dependency } from "../root.js";
 import { type Configuration, fetchesOutputs } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
@@ -64,9 +64,10 @@ export class Dependencies {
     const isFolder = files.kind(stacks.locate(directory)) === "directory" || stacks.leadsToComponent(directory);
     if (!isCertain || (mustFind === "folder" && isFolder)) return;
     // A unit that lacks its other inputs is often a template, whose paths hold only where it is included.
+    for (const file of evaluation.files) file.evaluateEach();
     const isDoubtful =
       stacks.mayGenerate(directory) || evaluation.lacksInput || !isWithin(directory, evaluation.repository.top);
-    const detail = `There is no unit in ${displayPath(directory)}.`;
+    const detail = `There is no unit in ${evaluation.show(directory)}.`;
     const found = diagnostic(isDoubtful ? "terragrunt-missing-input" : "terragrunt-invalid", range, detail);
     evaluation.diagnostics.push(found);
     this.gaps.push(found);

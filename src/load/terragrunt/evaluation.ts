@@ -1,3 +1,5 @@
+import { relative, sep } from "node:path";
+import { writtenIn } from "../../config/scope/discretion.js";
 import { Chain } from "../../config/scope/named-values.js";
 import { type Diagnostic, diagnostic, type Report } from "../../diagnostics/diagnostic.js";
 import type { Range, Source } from "../../diagnostics/source.js";
@@ -6,7 +8,8 @@ import type { CallSite } from "../../hcl/evaluation/scope.js";
 import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { createBudget } from "../../hcl/values/budget.js";
 import { UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { childPath } from "../../util/paths.js";
+import { childPath, displayPath, upwards } from "../../util/paths.js";
+import type { QuoteFilter } from "../../util/wording.js";
 import { FileProblem } from "../files.js";
 import { type FilePurpose, repositoryOfUnit } from "../repository/index.js";
 import type { CommandLine } from "../working-folder.js";
@@ -56,6 +59,10 @@ export class Evaluation {
   isTrying = false;
   /** Whether a local is waiting for the value that is being worked out. */
   isBelowLocal = false;
+  /** The Terragrunt files whose text it has used. */
+  readonly sources = new Set<Source>();
+  /** Set if it has read a variable file or an environment variable, whose text no message may quote. */
+  readsSecrets = false;
   readonly access: Omit<FileAccess, "absolute">;
   /** False while the tracer evaluates an expression again. What functions would note then is dropped. */
   private isEvaluating = false;
@@ -77,6 +84,25 @@ export class Evaluation {
     for (const path of other.reads) this.reads.add(path);
     this.note(other.diagnostics, other.commands);
     this.readsUnknown ||= other.readsUnknown;
+    this.absorbSecrets(other);
+  }
+
+  absorbSecrets(other: Evaluation): void {
+    this.readsSecrets ||= other.readsSecrets;
+    for (const source of other.sources) this.sources.add(source);
+  }
+
+  /** Whether its values may hold secrets. It may run Git, so ask only when there is something to report. */
+  readonly isPrivate = (): boolean => this.readsSecrets || [...this.sources].some(({ confidential }) => confidential);
+
+  /** Where values may hold secrets, a message shows only text that stands in a tracked file anyway. */
+  readonly mayQuote: QuoteFilter = (text) => !this.isPrivate() || writtenIn([...this.sources])(text);
+
+  /** A path that was computed, for a message. */
+  show(path: string): string {
+    const isThere = (folder: string): boolean => this.access.kind(this.locate(folder)) === "other";
+    const names = relative([...upwards(path)].find(isThere) ?? "", path).split(sep);
+    return names.every(this.mayQuote) ? displayPath(path) : "(hidden)";
   }
 
   readonly report: Report = (code, range, detail) => {
@@ -159,6 +185,7 @@ export class Evaluation {
     const component = this.componentAt(folder);
     const block = component && this.reader.stacks.blockOf(component, this.assumptions);
     const values = block?.get("values")?.value;
+    if (component) this.absorbSecrets(component.stack.evaluation);
     return values && withoutTypes(values);
   }
 
@@ -181,6 +208,7 @@ export class Evaluation {
     const kind = this.kind(path);
     if (kind !== "file") return typeof kind === "object" ? UNKNOWN : undefined;
     if (this.withheld(path, path.endsWith(".hcl") ? "hcl" : "variables")) return UNKNOWN;
+    this.readsSecrets = true;
     const { value, diagnostics } = this.reader.variableFile(this.locate(path));
     this.note(diagnostics);
     return value;

@@ -8,6 +8,7 @@ import { evaluateLead, type Lead, type PathStep, type TracedScope } from "../../
 import type { Budget } from "../../hcl/values/budget.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { NULL, objectValue, partialObject, stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import type { QuoteFilter } from "../../util/wording.js";
 import { type ConfigFile, type Member, membersWithin, type Section } from "./config-file.js";
 import { Configuration, featureValue, lazyObject, outputsOf } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
@@ -61,6 +62,8 @@ export class FileScope implements TracedScope {
     this.top = new Setting(this.valueOf(config.top), this);
     this.merged = this.alone();
     evaluation.files.push(this);
+    evaluation.sources.add(config.top.header.source);
+    if (place.outer) evaluation.absorbSecrets(place.outer.evaluation);
   }
 
   /** What `get_terragrunt_dir` gives. */
@@ -103,6 +106,10 @@ export class FileScope implements TracedScope {
       default:
         return undefined;
     }
+  }
+
+  quoteFilter(): QuoteFilter | undefined {
+    return this.evaluation.isPrivate() ? this.evaluation.mayQuote : undefined;
   }
 
   local(name: string, at?: Range): Value {

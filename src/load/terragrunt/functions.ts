@@ -9,7 +9,7 @@ import type { CallExpression } from "../../hcl/syntax.js";
 import { ANY } from "../../hcl/values/type.js";
 import { isKnown, type Value } from "../../hcl/values/value.js";
 import { byKey, memoize } from "../../util/memoize.js";
-import { displayPath, withSlashes } from "../../util/paths.js";
+import { withSlashes } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
 import { FILE_IS_MISSING } from "./evaluation.js";
 import type { FileScope } from "./file-scope.js";
@@ -94,7 +94,7 @@ export class StandardFunctions implements FileAccess {
     const { evaluation, folder } = this.file;
     const stored = evaluation.locate(resolve(folder, path));
     if (this.kind(path) !== undefined || evaluation.isTrying) return evaluation.access.read(stored);
-    evaluation.reportMissing(this.call?.node, `There is no file ${displayPath(stored)}.`);
+    evaluation.reportMissing(this.call?.node, `There is no file ${evaluation.show(stored)}.`);
     return { refused: FILE_IS_MISSING };
   }
 

@@ -56,16 +56,19 @@ function unknowable(reason: string, returns = STRING): () => FunctionDefinition 
 function getEnv({ evaluation }: FileScope, name: Value, fallback: Value | undefined): Value {
   if (name.kind !== "string") giveUp("the variable's name is unknown");
   const { env, options } = evaluation.reader.loader;
+  const shown = (): string => (evaluation.mayQuote(name.value) ? name.value : "NAME");
   const text = Object.hasOwn(env, name.value) ? env[name.value] : undefined;
   if (text !== undefined) {
-    if (options.allowedEnv?.includes(name.value)) return stringValue(text);
-    giveUp(`${name.value} is set, but tftree reads it only if you pass --env ${name.value}`);
+    if (!options.allowedEnv?.includes(name.value))
+      giveUp(`${shown()} is set, but tftree reads it only if you pass --env ${shown()}`);
+    evaluation.readsSecrets = true;
+    return stringValue(text);
   }
-  if (evaluation.assumptions.ignoresDefaults) giveUp(`${name.value} may be set`);
+  if (evaluation.assumptions.ignoresDefaults) giveUp("the variable may be set");
   if (fallback) return fallback;
   return evaluation.isTrying
     ? fail("the variable is not set")
-    : giveUp(`${name.value} is not set. Set it, and pass --env ${name.value}`);
+    : giveUp(`${shown()} is not set. Set it, and pass --env ${shown()}`);
 }
 
 /** Unlike `required_version`, it does not take a prerelease for the release that it leads to. */

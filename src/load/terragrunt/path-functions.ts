@@ -6,8 +6,8 @@ import type { FunctionDefinition } from "../../hcl/evaluation/scope.js";
 import { define, stringList } from "../../hcl/functions/define.js";
 import { ANY, STRING, type Type } from "../../hcl/values/type.js";
 import { type StringValue, stringValue, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { displayPath, isWithin, withSlashes } from "../../util/paths.js";
-import { quote } from "../../util/wording.js";
+import { isWithin, withSlashes } from "../../util/paths.js";
+import { quote, quotingOnly } from "../../util/wording.js";
 import type { Configuration } from "./configuration.js";
 import { Evaluation, FILE_IS_MISSING } from "./evaluation.js";
 import type { FileScope } from "./file-scope.js";
@@ -53,9 +53,9 @@ function readsPath(
 }
 
 /** Inside `try` this is an error to catch. Outside it, the value is unknown and the unit gets a warning. */
-function missing({ evaluation }: FileScope, node: Range | undefined, detail: string): never {
+function missing({ evaluation }: FileScope, node: Range | undefined, detail: () => string): never {
   if (evaluation.isTrying) fail(FILE_IS_MISSING);
-  evaluation.reportMissing(node, detail);
+  evaluation.reportMissing(node, detail());
   return giveUp(FILE_IS_MISSING);
 }
 
@@ -87,7 +87,8 @@ function findInParentFolders(
     if (typeof kind === "object") giveUp(kind.refused);
     if (path && kind) return stringValue(withSlashes(path));
   }
-  return fallback ?? missing(file, node, `No folder above the unit has ${quote(name || "terragrunt.hcl")}.`);
+  const detail = (): string => `No folder above the unit has ${quote(name || "terragrunt.hcl")}.`;
+  return fallback ?? missing(file, node, () => quotingOnly(evaluation.mayQuote, detail));
 }
 
 function readTerragruntConfig(
@@ -101,7 +102,8 @@ function readTerragruntConfig(
   const kind = evaluation.kind(named);
   if (typeof kind === "object") giveUp(kind.refused);
   const path = kind === "other" ? unitFileIn(evaluation, named) : kind && named;
-  if (!path) return fallback ?? missing(file, node, `There is no file ${displayPath(evaluation.locate(named))}.`);
+  if (!path)
+    return fallback ?? missing(file, node, () => `There is no file ${evaluation.show(evaluation.locate(named))}.`);
   if (path.endsWith(VALUES_FILE)) return evaluation.variableFile(path) ?? UNKNOWN;
   const withheld = evaluation.configurations.has(path) ? undefined : evaluation.withheld(path, "hcl");
   if (withheld) giveUp(withheld.message.slice(0, -1));
@@ -179,13 +181,14 @@ export const PATH_FUNCTIONS: Definitions = {
 
   read_tfvars_file: readsPath(STRING, (file, path, node) => {
     const value = file.evaluation.variableFile(file.resolve(path));
-    if (!value) return missing(file, node, `There is no file ${displayPath(file.resolve(path))}.`);
+    if (!value) return missing(file, node, () => `There is no file ${file.evaluation.show(file.resolve(path))}.`);
     return value.kind === "unknown" ? giveUp("the file cannot be read") : stringValue(toJsonText(value));
   }),
 
   sops_decrypt_file: readsPath(STRING, (file, path, node) => {
     const absolute = file.resolve(path);
-    if (!file.evaluation.kind(absolute)) missing(file, node, `There is no file ${displayPath(absolute)}.`);
+    if (!file.evaluation.kind(absolute))
+      missing(file, node, () => `There is no file ${file.evaluation.show(absolute)}.`);
     return giveUp("tftree does not decrypt files");
   }),
 

@@ -93,7 +93,7 @@ function openIncluded(own: FileScope, path: string, range: Range): FileScope | U
   const kind = evaluation.kind(path);
   if (typeof kind === "object") return { range, because: `It was not read: ${kind.refused}.` };
   if (kind !== "file") {
-    evaluation.report("terragrunt-invalid", range, `There is no file ${displayPath(path)}.`);
+    evaluation.report("terragrunt-invalid", range, `There is no file ${evaluation.show(path)}.`);
     return { range, because: "It does not exist." };
   }
   const withheld = evaluation.withheld(path, "hcl");

@@ -30,7 +30,7 @@ export function unitRoot(folder: Root): Root {
     afterGaps: unit.dependencies.gaps,
     diagnostics: [...folder.diagnostics, ...unit.diagnostics],
     complete: folder.complete && isComplete(unit.diagnostics),
-    assemble: (find) => assembleUnit(unit, choice.engine, find),
+    assemble: (find) => assembleUnit(unit.whole(), choice.engine, find),
   };
 }
 

@@ -4,7 +4,7 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { DEFAULT_ENGINE } from "../../engines/engines.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { objectValue, partialObject, stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { displayPath, isWithin, withSlashes } from "../../util/paths.js";
+import { isWithin, withSlashes } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
 import { remoteFinder } from "../read-root.js";
@@ -113,7 +113,7 @@ export class Stack {
     const stored = this.realFolder(local);
     if (stored !== undefined) return stored;
     if (!isLocalPath(text)) return this.findRemote(source, directory);
-    evaluation.report("terragrunt-invalid", source.range, `There is no folder ${displayPath(local)}.`);
+    evaluation.report("terragrunt-invalid", source.range, `There is no folder ${evaluation.show(local)}.`);
     return undefined;
   }
 

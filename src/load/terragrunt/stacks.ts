@@ -1,6 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { displayPath } from "../../util/paths.js";
+import { quotingOnly } from "../../util/wording.js";
 import { type Assumptions, Evaluation } from "./evaluation.js";
 import type { Reader } from "./reader.js";
 import type { Setting } from "./settings.js";
@@ -82,7 +83,8 @@ export class Stacks {
     return this.reader.files.remember(`terragrunt-stack:${parent !== undefined}:${directory}`, () => {
       this.underWay.add(directory);
       try {
-        return new Stack(new Evaluation(this.reader, directory), parent).read();
+        const stack = new Stack(new Evaluation(this.reader, directory), parent);
+        return quotingOnly(stack.evaluation.mayQuote, () => stack.read());
       } finally {
         this.underWay.delete(directory);
       }

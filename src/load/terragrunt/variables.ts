@@ -3,7 +3,6 @@ import type { VariableInput } from "../../config/scope/variables.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
 import { NULL, objectValue, toJsonText } from "../../hcl/values/value.js";
-import { displayPath } from "../../util/paths.js";
 import type { VariableOption } from "../variable-inputs.js";
 import type { UnknownVariables } from "../working-folder.js";
 import { sourceOfLines } from "./generate.js";
@@ -16,10 +15,10 @@ const PREFIX = "TF_VAR_";
 const NULLS_FILE = ".terragrunt-null-vars.auto.tfvars.json";
 
 /** A string travels as it is, so that the engine parses it for a variable of a complex type. */
-function asInput(setting: Setting): VariableInput {
+function asInput(setting: Setting, { evaluation: { isPrivate } }: Unit): VariableInput {
   const { value, range, lead } = setting;
-  if (value.kind !== "string" || value.sensitive) return { value, range, lead };
-  return { text: value.value, origin: "environment", range, lead };
+  if (value.kind !== "string" || value.sensitive) return { value, range, lead, isPrivate };
+  return { text: value.value, origin: "environment", range, lead, isPrivate };
 }
 
 /** The values that Terragrunt passes to `plan`, at each of the three levels of precedence that it uses. */
@@ -44,7 +43,7 @@ export class UnitVariables {
     const nulls: string[] = [];
     for (const [name, input] of entries) {
       if (input.value.kind === "null") nulls.push(name);
-      else this.defaults.set(name, asInput(input));
+      else this.defaults.set(name, asInput(input, this.unit));
     }
     if (nulls.length > 0) {
       const path = join(this.overlay.directory, NULLS_FILE);
@@ -69,7 +68,7 @@ export class UnitVariables {
     const variables = block.get("env_vars");
     if (variables && !variables.entries()) this.addUnknown();
     for (const [name, value] of variables?.entries() ?? [])
-      if (name.startsWith(PREFIX)) this.environment.set(name.slice(PREFIX.length), asInput(value));
+      if (name.startsWith(PREFIX)) this.environment.set(name.slice(PREFIX.length), asInput(value, this.unit));
     this.addArguments(block.items("arguments"));
     for (const file of block.items("required_var_files")) this.addFile(file.text(), file, true);
     for (const file of block.items("optional_var_files")) this.addFile(file.text(), file, false);
@@ -107,7 +106,7 @@ export class UnitVariables {
     else if (isRequired || typeof kind === "object") this.addUnknown();
     // It is often a secret that the pipeline supplies, so this is no error. It may also be in a source that is not at hand.
     if (!kind && isRequired && !overlay.mayGainFiles && overlay.gapsIn(overlay.directory).length === 0) {
-      const detail = `There is no variable file ${displayPath(file)}. The engine cannot plan without it.`;
+      const detail = `There is no variable file ${evaluation.show(file)}. The engine cannot plan without it.`;
       this.diagnostics.push(diagnostic("terragrunt-missing-input", at.range, detail));
     }
   }

@@ -1,4 +1,6 @@
 // The checks that need both sides: a unit and its module, the units that it depends on, or its release of Terragrunt.
+import { basename } from "node:path";
+import type { Variable } from "../../config/blocks/variable.js";
 import { hasErrors } from "../../diagnostics/diagnostic.js";
 import { type Range, textOf } from "../../diagnostics/source.js";
 import { type Reference, referencesIn, stepName } from "../../hcl/references.js";
@@ -10,6 +12,7 @@ import { someOf } from "../../util/some-of.js";
 import { strongComponents } from "../../util/strong-components.js";
 import { didYouMean, quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
+import type { Repository } from "../repository/index.js";
 import type { LoadedRoot } from "../root.js";
 import { type ConfigFile, membersWithin, type Section } from "./config-file.js";
 import { mocksOf } from "./configuration.js";
@@ -22,6 +25,8 @@ import { Unit } from "./unit.js";
 
 /** `isAssumed` makes a warning of an error that rests on a guess. */
 type Report = (range: Range, detail: string, extras?: { readonly isAssumed: boolean }) => void;
+
+const SCRIPT = /\.(ya?ml|sh|bash|ps1|mk|toml|env)$|^\.env|^(Make|Jenkins|Docker|just)file/i;
 
 export type WiringCheck = (unit: Unit, root: LoadedRoot, report: Report) => void;
 
@@ -116,8 +121,20 @@ function spareInputs({ configuration }: Unit, { config }: LoadedRoot): [string, 
   return [...configuration.inputs.entries].filter(([name]) => !config.module.variables.has(name));
 }
 
+/** The variables that the repository's pipelines and scripts name as `TF_VAR_NAME`. */
+function setByScripts(repository: Repository): ReadonlySet<string> {
+  return repository.remember("variables-of-scripts", () => {
+    const scripts = repository.listing().files.filter((path) => SCRIPT.test(basename(path)) && repository.tracks(path));
+    const mentions = scripts.flatMap((path) => [...repository.files.textOrEmpty(path).matchAll(/\bTF_VAR_([\w-]+)/g)]);
+    return new Set(mentions.map(([, name]) => name as string));
+  });
+}
+
 export const checkRequiredInputs: WiringCheck = (unit, root, report) => {
-  const required = unsetVariables(root).filter((name) => !root.config.module.variables.get(name)?.default);
+  // A secret is meant to come from the environment.
+  const isNeeded = ({ name, sensitive, default: fallback }: Variable): boolean =>
+    !fallback && !sensitive && !setByScripts(unit.evaluation.repository).has(name);
+  const required = unsetVariables(root).filter((name) => isNeeded(root.config.module.variables.get(name) as Variable));
   if (required.length === 0) return;
   const range = unit.configuration.own?.config.top.members.get("inputs")?.attribute?.nameRange;
   const subject = unit.stored === root.directory ? "this unit" : displayPath(root.directory);
@@ -137,7 +154,7 @@ export const checkInputNames: WiringCheck = (unit, root, report) => {
       name,
       unset.filter((other) => withoutDigits(other) !== withoutDigits(name)),
     );
-    if (!advice) continue;
+    if (!advice || !unit.evaluation.mayQuote(name)) continue;
     // What a file sets for many modules is meant for another of them.
     const range = input.keyRange;
     if ([unit.file, sourceFile].includes(range.source.filename))
