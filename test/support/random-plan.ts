@@ -3,7 +3,7 @@
 const WORDS = ["a", "b", "web", "db-1", "Ünï", "x y", 'q"uote', "$${x}", "10"];
 
 /** A small seeded generator (mulberry32). */
-function randomOf(seed) {
+export function randomOf(seed) {
   let state = seed;
   return () => {
     state = (state + 0x6d2b79f5) | 0;

@@ -10,6 +10,7 @@ import { lockOtherRegistry } from "./lock-other-registry.js";
 import { lockUnusedProvider } from "./lock-unused-provider.js";
 import { lockVersionMismatch } from "./lock-version-mismatch.js";
 import { missingModuleArgument } from "./missing-module-argument.js";
+import { missingMovedBlock } from "./missing-moved-block.js";
 import { missingRemoteOutput } from "./missing-remote-output.js";
 import { NAME_RULES } from "./names/index.js";
 import { orphanedStateProvider } from "./orphaned-state-provider.js";
@@ -48,6 +49,7 @@ export const BUILT_IN_RULES: readonly Rule[] = [
   unpinnedModule,
   legacyStateProvider,
   orphanedStateProvider,
+  missingMovedBlock,
   ...BUILT_IN_PROVIDER_RULES,
   ...TERRAGRUNT_RULES,
   sharedState,

@@ -115,7 +115,7 @@ export const command: Command = {
     let change = compare();
     if (dryRun || invocation.has("fix")) {
       await getModules(invocation, roots);
-      await fixRoots(invocation, roots, { disable, enable, only });
+      await fixRoots(invocation, roots, { disable, enable, only, change });
     }
     if (invocation.has("fix") && !dryRun) {
       const fixed = workspace.with({});

@@ -1,6 +1,4 @@
 // References that are not values, but name an instance: of a provider, of an action, or of a resource that is watched.
-import { formatInstanceKey } from "../../addresses/resource.js";
-import type { InstanceKey } from "../../addresses/target.js";
 import type { ModuleCall } from "../../config/blocks/module-call.js";
 import type { ProviderReference } from "../../config/blocks/provider-reference.js";
 import type { Resource } from "../../config/blocks/resource.js";
@@ -12,13 +10,9 @@ import type { Expression } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { BOOL, STRING } from "../../hcl/values/type.js";
 import { describe } from "../../hcl/values/value.js";
-import { quote } from "../../util/wording.js";
 import { isProviderUsed } from "../provider-instance.js";
+import { describeAddress } from "./moves.js";
 import type { CheckScope } from "./scope.js";
-
-function addressOf(block: string, key: InstanceKey | undefined, scope: CheckScope): string {
-  return typeof key === "string" ? scope.discreetly(() => `${block}[${quote(key)}]`) : block + formatInstanceKey(key);
-}
 
 /** The key in OpenTofu's `provider = aws.by_region[each.key]`. */
 function checkProviderKey({ name, alias, instanceKey }: ProviderReference, turn: Turn, scope: CheckScope): void {
@@ -32,7 +26,7 @@ function checkProviderKey({ name, alias, instanceKey }: ProviderReference, turn:
     report("wrong-type", instanceKey, detail);
   } else if (converted.value.kind === "string") {
     const turns = scope.turnsOf(block);
-    const address = addressOf(block.address, converted.value.value, scope);
+    const address = describeAddress([{ name: block.address, key: converted.value.value }], scope);
     if (turns && positionOf(turns, converted.value.value) < 0)
       report("missing-instance", instanceKey, `There is no provider ${address}. Add the key to its for_each.`);
   }
@@ -65,7 +59,11 @@ function checkTarget(item: Expression, turn: Turn, scope: CheckScope): void {
   // A resource with no key stands for all of its instances.
   if (resource && !given ? turns.length > 0 : positionOf(turns, key) >= 0) return;
   const advice = key === undefined && turns.length > 0 ? "Choose one by its key" : "Name one that exists";
-  tree.report("missing-instance", item, `There is no instance ${addressOf(address, key, scope)}. ${advice}.`);
+  tree.report(
+    "missing-instance",
+    item,
+    `There is no instance ${describeAddress([{ name: address, key }], scope)}. ${advice}.`,
+  );
 }
 
 export function checkTargets({ providerReference, lifecycle }: Resource, turn: Turn, scope: CheckScope): void {
