@@ -1,4 +1,5 @@
 // What a change does to the resource instances of each deployment that it reaches.
+
 import type { ProviderSchemas } from "../config/schemas/schema-types.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { isGap } from "../diagnostics/gaps.js";
@@ -8,7 +9,7 @@ import type { ListingFilter } from "../instances/listing.js";
 import { workspaceOf } from "../load/deployments/index.js";
 import { plansOf } from "../load/read-root.js";
 import type { GitChange } from "../load/repository/index.js";
-import type { LoadedRoot, Root } from "../load/root.js";
+import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../load/root.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
 import { displayPath } from "../util/paths.js";
 import { type RootPair, reachedRoots, rootPair } from "../workspace/since.js";
@@ -23,9 +24,7 @@ export interface PlanPair {
 }
 
 /** What a change does to the instances of one deployment. */
-export interface DeploymentChanges
-  extends InstanceChanges,
-    Pick<Root, "directory" | "engine" | "engineEvidence" | "engineVersion" | "engineVersionEvidence"> {
+export interface DeploymentChanges extends InstanceChanges, RootIdentity {
   /** Undefined for a root that is planned in only one way. */
   readonly deployment: string | undefined;
   /** `added` and `removed` are said of the deployment itself. */
@@ -100,13 +99,8 @@ export function deploymentChanges(
     ...gaps,
     ...(schemas?.diagnostics ?? []),
   ]);
-  const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = (after ?? before) as Root;
   return {
-    directory,
-    engine,
-    engineEvidence,
-    engineVersion,
-    engineVersionEvidence,
+    ...identityOf((after ?? before) as Root),
     deployment: name,
     status: !after ? "removed" : before ? "kept" : "added",
     ...found,

@@ -5,7 +5,7 @@ import { pathText } from "../reports/screen.js";
 import { printable } from "../reports/terminal.js";
 import { Problem } from "../util/problem.js";
 import { type FileChange, finishKilledRun } from "../workspace/edits/apply.js";
-import { formatChange, hasMaskedLines } from "../workspace/edits/diff.js";
+import { formatFix, hasMaskedLines } from "../workspace/edits/diff.js";
 import { matchFolders } from "../workspace/match-folders.js";
 import type { Invocation } from "./command.js";
 import { stderr, stdout } from "./output.js";
@@ -34,7 +34,7 @@ export function printDiff(changes: readonly FileChange[]): void {
   const paint = (line: string): string =>
     line.startsWith("+") ? style.green(line) : line.startsWith("-") ? style.red(line) : line;
   for (const change of changes) {
-    const diff = formatChange(change);
+    const diff = formatFix(change);
     if (diff.includes("***") && hasMaskedLines(change))
       stderr.write(`A secret is masked in the diff of ${pathText(change.path)}, so patch cannot take it.\n`);
     stdout.write(stdout.isTerminal ? diff.split(/\r?\n/).map(printable).map(paint).join("\n") : diff);

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { configurationFiles, withoutExtension } from "../config/file-names.js";
+import { configurationFiles, isConfigurationFile, isEngineOwnFile, withoutExtension } from "../config/file-names.js";
 import type { Module } from "../config/module.js";
 import type { FeatureUse } from "../config/releases/feature-use.js";
 import { lackingInModule } from "../config/releases/lacking-features.js";
@@ -10,7 +10,7 @@ import { ALWAYS, FEATURES, type FeatureName } from "../engines/features.js";
 import type { Attribute } from "../hcl/syntax.js";
 import { childPath, isWithin, upwards } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
-import { readModule } from "./folder-reader.js";
+import { moduleSource, readModule } from "./folder-reader.js";
 import type { LoadOptions } from "./loader.js";
 import type { Project } from "./project/project.js";
 import { repositoryOf } from "./repository/repository.js";
@@ -51,9 +51,10 @@ function byExtension(folder: string, names: readonly string[]): EngineChoice | u
   return undefined;
 }
 
-/** A quick test for what `openTofuUse` looks for. */
+/** The prefilter for what `openTofuUse` looks for. */
 const MAY_NEED_OPENTOFU =
   /registry\.opentofu\.org|oci:\/\/|tofu\.|(?:base64gunzip|cidrcontains|urldecode|assume[a-z]+)\s*\(|(?:encryption|language)"?\s*:?\s*\{|(?:lifecycle|provider\s*"[^"\n]*")\s*\{[^{}]*\b(?:enabled|for_each)\b/;
+const LOCAL_SOURCE = /source"?\s*[=:]\s*"(\.\.?\/[^"$\n]*)"/g;
 /** OpenTofu allows these, but they are also among the most common mistakes in code for Terraform. */
 const LIKELY_MISTAKES: readonly FeatureName[] = ["computed-backend", "computed-prevent-destroy", "foreign-settings"];
 
@@ -62,34 +63,44 @@ function openTofuUse(module: Module): Range | undefined {
   const isOnRegistry = ({ expression }: Attribute): boolean => /"registry\.opentofu\.org\//.test(textOf(expression));
   const sources = [...module.requiredProviders.values()].map(({ attribute }) => attribute);
   for (const { source } of module.calls.values()) if (source) sources.push(source);
-  const isOwn = ({ feature, mistake }: FeatureUse): boolean =>
-    !mistake && !FEATURES[feature].since.terraform && !LIKELY_MISTAKES.includes(feature);
+  // `for_each` in a provider with no alias is a mistake for both engines. A module with a file for each supports both.
+  const isMistake = (feature: FeatureName): boolean =>
+    LIKELY_MISTAKES.includes(feature) || (feature === "provider-instances" && hasErrors(module.diagnostics));
+  const isOwn = ({ feature, range }: FeatureUse): boolean =>
+    !FEATURES[feature].since.terraform &&
+    !isMistake(feature) &&
+    !isEngineOwnFile(range.source.filename, ENGINES.opentofu);
   const fromOci = sources.find(({ expression }) => textOf(expression).startsWith('"oci://'));
-  // With errors, it is no better code for OpenTofu: `for_each` in a provider with no alias, for one.
-  const use = hasErrors(module.diagnostics) ? undefined : lackingInModule(module, ALWAYS).find(isOwn);
+  const use = lackingInModule(module, ALWAYS).find((one) => !one.mistake && isOwn(one));
   return (sources.find(isOnRegistry) ?? fromOci)?.expression ?? use?.range;
+}
+
+/** What a folder's code shows, and the folders that it may call. It is parsed only if its text passes the prefilter. */
+function signsIn(files: Files, folder: string): { use: Range | undefined; called: string[] } {
+  const texts = files.listOrEmpty(folder).flatMap(({ name, kind }) => {
+    if (kind === "directory" || !isConfigurationFile(name)) return [];
+    const path = childPath(folder, name);
+    const real = kind === "link" ? files.realPath(path) : path;
+    const source = real instanceof FileProblem ? real : moduleSource(files, path, real);
+    return source instanceof FileProblem || isEngineOwnFile(name, ENGINES.opentofu) ? [] : source.text;
+  });
+  const module = texts.some((text) => MAY_NEED_OPENTOFU.test(text)) ? readModule(files, folder, "opentofu") : undefined;
+  const paths = new Set(texts.flatMap((text) => Array.from(text.matchAll(LOCAL_SOURCE), ([, path = ""]) => path)));
+  return {
+    use: module && !(module instanceof FileProblem) ? openTofuUse(module) : undefined,
+    called: Array.from(paths, (path) => files.realPath(resolve(folder, path))).filter(
+      (real) => typeof real === "string",
+    ),
+  };
 }
 
 /** The folder's own code, or that of the local modules that it calls. */
 function byCode(files: Files, start: string): EngineChoice | undefined {
-  const read = (folder: string, engine: EngineName): Module | undefined => {
-    const module = readModule(files, folder, engine);
-    return module instanceof FileProblem ? undefined : module;
-  };
   const folders = new Set([start]);
   for (const folder of folders) {
-    const { use, called } = files.remember(`engine-signs:${folder}`, () => {
-      // Most roots turn out to be Terraform's, and then need this parse anyway.
-      const module = read(folder, DEFAULT_ENGINE);
-      const other = module?.files.some(({ source }) => MAY_NEED_OPENTOFU.test(source.text)) && read(folder, "opentofu");
-      const sources = Array.from(module?.calls.values() ?? [], ({ source }) =>
-        source ? textOf(source.expression) : "",
-      );
-      const paths = sources.flatMap((text) => /^"(\.\.?\/[^"$]*)"$/.exec(text)?.[1] ?? []);
-      return { use: other && openTofuUse(other), called: paths.map((path) => files.realPath(resolve(folder, path))) };
-    });
+    const { use, called } = files.remember(`engine-signs:${folder}`, () => signsIn(files, folder));
     if (use) return because("opentofu", "code", use.source.filename);
-    for (const path of called) if (typeof path === "string") folders.add(path);
+    for (const path of called) folders.add(path);
   }
   return undefined;
 }

@@ -89,11 +89,16 @@ export class Listing {
     if (real instanceof FileProblem) return real.toDiagnostic();
     const key = `file:${engine}:${path}:${real === path ? "" : real}`;
     return files.remember(key, () => {
-      const source = files.source(path, false, real);
+      const source = moduleSource(files, path, real);
       if (source instanceof FileProblem) return source.toDiagnostic();
       return isEncrypted(source) ? encryptedFile(path) : files.parsed(key, source, () => parse(source, engine));
     });
   }
+}
+
+/** A configuration file is read once, for both engines and for the choice between them. */
+export function moduleSource(files: Files, path: string, real: string): Source | FileProblem {
+  return files.remember(`source:${path}:${real === path ? "" : real}`, () => files.source(path, false, real));
 }
 
 /** Many units are given the same text. Its name decides whether it is a test, so `parse` is the same each time. */

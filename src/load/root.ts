@@ -111,3 +111,14 @@ export interface LoadedRoot extends Root, LoadedConfig {
   /** The deployment whose inputs and workspace the tree has. Undefined if it has only what was given. */
   readonly deployment: Deployment | undefined;
 }
+
+/** What names a root and its engine in a result that outlives its tree. */
+export type RootIdentity = Pick<
+  Root,
+  "directory" | "engine" | "engineEvidence" | "engineVersion" | "engineVersionEvidence"
+>;
+
+export function identityOf(root: RootIdentity): RootIdentity {
+  const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
+  return { directory, engine, engineEvidence, engineVersion, engineVersionEvidence };
+}

@@ -1,7 +1,7 @@
 import { rangeToJson } from "../diagnostics/source.js";
 import type { RootUpgrade, UpgradePlan } from "../remote/upgrades/types.js";
 import { displayPath } from "../util/paths.js";
-import { formatChange } from "../workspace/edits/diff.js";
+import { formatFix } from "../workspace/edits/diff.js";
 import { diagnosticToJson } from "./diagnostics-json.js";
 import { FORMAT_VERSION } from "./root-json.js";
 import { editToJson, moduleToJson } from "./suggestions.js";
@@ -37,7 +37,7 @@ export function upgradeToJson(
     written,
     complete,
     roots: roots.map(rootUpgradeToJson),
-    changes: changes.map((change) => ({ file: displayPath(change.path), diff: formatChange(change) })),
+    changes: changes.map((change) => ({ file: displayPath(change.path), diff: formatFix(change) })),
     diagnostics: diagnostics.map(diagnosticToJson),
   };
 }

@@ -1,7 +1,7 @@
 import { deploymentDiagnostics } from "../checks/rules/values/loading.js";
 import { type Diagnostic, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { Listing } from "../instances/listing.js";
-import type { LoadedRoot } from "../load/root.js";
+import { identityOf, type LoadedRoot } from "../load/root.js";
 import type { SchemasResult } from "../remote/schemas/reader.js";
 import type { RootOutcome } from "./root-json.js";
 
@@ -17,7 +17,6 @@ export function withFindings(root: LoadedRoot, diagnostics: readonly Diagnostic[
 
 /** The root with all that was found in it, and without its tree. */
 export function outcomeOf(root: LoadedRoot, listing: Listing, schemas: SchemasResult): RootOutcome {
-  const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
   const found = listing.instances.diagnostics();
   const own = root.deployment ? deploymentDiagnostics(root, found) : [...root.diagnostics, ...found];
   const { inputsGap } = root.workingFolder;
@@ -26,5 +25,5 @@ export function outcomeOf(root: LoadedRoot, listing: Listing, schemas: SchemasRe
   const isCutShort = diagnostics.some(({ code }) => code === "evaluation-limit");
   const complete = root.complete && schemas.complete && listing.unexpanded.length === 0 && !isCutShort;
   const valid = !hasErrors(diagnostics);
-  return { directory, engine, engineEvidence, engineVersion, engineVersionEvidence, diagnostics, valid, complete };
+  return { ...identityOf(root), diagnostics, valid, complete };
 }

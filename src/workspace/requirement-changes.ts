@@ -4,7 +4,7 @@ import type { Source } from "../diagnostics/source.js";
 import { loadRoot } from "../load/read-root.js";
 import { forgivingVersionFile } from "../load/release-origin.js";
 import type { GitChange } from "../load/repository/change.js";
-import type { LoadedRoot, Root } from "../load/root.js";
+import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../load/root.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
 import { lockedVersions, type ModuleRelease, moduleReleases } from "../load/root-versions.js";
 import { coreRequirement, providerRequirements } from "../requirements/requirements.js";
@@ -18,8 +18,7 @@ export interface Difference<T> {
 }
 
 /** What a change does to the requirements of one root. Each map holds only what differs, in name order. */
-export interface RootChanges
-  extends Pick<Root, "directory" | "engine" | "engineEvidence" | "engineVersion" | "engineVersionEvidence"> {
+export interface RootChanges extends RootIdentity {
   /** `added` and `removed` are said of the root itself. */
   readonly status: "unchanged" | "changed" | "added" | "removed";
   /** The merged `required_version`, if that differs. */
@@ -54,17 +53,10 @@ export function* requirementChanges(
 }
 
 /** For a root that a change does not reach, and that therefore need not be loaded. */
-export function unchangedRoot({
-  directory,
-  engine,
-  engineEvidence,
-  engineVersion,
-  engineVersionEvidence,
-}: Root): RootChanges {
+export function unchangedRoot(root: Root): RootChanges {
   const none = new Map<string, never>();
   const differences = { requiredVersion: undefined, providers: none, locked: none, modules: none };
-  const facts = { directory, engine, engineEvidence, engineVersion, engineVersionEvidence };
-  return { ...facts, status: "unchanged", ...differences, valid: true, complete: true, diagnostics: [] };
+  return { ...identityOf(root), status: "unchanged", ...differences, valid: true, complete: true, diagnostics: [] };
 }
 
 interface Side {
@@ -164,13 +156,9 @@ function compareRoots(former: Root, present: Root, changed: ReadonlySet<string>)
   const reasons = (unread ? [...unread.root.diagnostics, ...unread.lockProblems] : [])
     .filter((found) => !errors.includes(found))
     .map((found): Diagnostic => ({ ...found, severity: "warning" }));
-  const { engine, engineEvidence, engineVersion, engineVersionEvidence } = after.exists ? present : former;
   return {
+    ...identityOf(after.exists ? present : former),
     directory: present.directory,
-    engine,
-    engineEvidence,
-    engineVersion,
-    engineVersionEvidence,
     status,
     requiredVersion,
     providers,

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
 import { currentManifest } from "../../load/manifest.js";
-import type { Root } from "../../load/root.js";
+import { identityOf, type Root, type RootIdentity } from "../../load/root.js";
 import { type RootsOrPaths, rootsOf } from "../../load/root-inputs.js";
 import { sortedBy } from "../../util/order.js";
 import { displayPath, isWithin } from "../../util/paths.js";
@@ -30,8 +30,7 @@ export interface InstalledModule extends RemoteModule {
 }
 
 /** What installing did for one root. */
-export interface InstalledRoot
-  extends Pick<Root, "directory" | "engine" | "engineEvidence" | "engineVersion" | "engineVersionEvidence"> {
+export interface InstalledRoot extends RootIdentity {
   /** Those that are now installed, by address. */
   readonly modules: readonly InstalledModule[];
   /** What went wrong in installing, and the errors of the configuration. */
@@ -118,13 +117,8 @@ class ModuleInstaller {
       ...found.map((item) => relocated(item, installed, folder)),
       ...this.packages.clients.diagnostics,
     ]);
-    const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
     return {
-      directory,
-      engine,
-      engineEvidence,
-      engineVersion,
-      engineVersionEvidence,
+      ...identityOf(root),
       modules: sortedBy(modules, ({ address }) => address),
       diagnostics,
       valid: !hasErrors(diagnostics),

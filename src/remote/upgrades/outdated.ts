@@ -2,11 +2,10 @@ import { maskSource, type RegistrySource } from "../../addresses/module-source.j
 import type { Provider } from "../../addresses/provider.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, span } from "../../diagnostics/source.js";
-import type { EngineName } from "../../engines/engines.js";
 import { lockedVersion } from "../../load/locked-version.js";
 import { currentManifest, type Manifest, staleness } from "../../load/manifest.js";
 import { ROOT_SOURCE_KEY } from "../../load/remote-modules.js";
-import type { LoadedRoot, Root } from "../../load/root.js";
+import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../../load/root.js";
 import type { RootsOrPaths } from "../../load/root-inputs.js";
 import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
 import { Problem } from "../../util/problem.js";
@@ -53,9 +52,7 @@ export interface ModuleVersions extends Versions {
 }
 
 /** The versions of all that a root needs, up to date or not. */
-export interface OutdatedRoot extends Pick<Root, "engineEvidence" | "engineVersion" | "engineVersionEvidence"> {
-  readonly directory: string;
-  readonly engine: EngineName;
+export interface OutdatedRoot extends RootIdentity {
   readonly providers: readonly (Versions & { readonly provider: Provider })[];
   /** The calls of remote modules, in tree order. */
   readonly modules: readonly ModuleVersions[];
@@ -168,14 +165,9 @@ async function outdatedRoot(session: Session, given: Root): Promise<OutdatedRoot
     ...survey.notices,
     ...session.cache.diagnostics,
   ]);
-  const { directory, engine, engineEvidence, engineVersion, engineVersionEvidence } = root;
   const complete = root.complete && survey.failures.length === 0;
   return {
-    directory,
-    engine,
-    engineEvidence,
-    engineVersion,
-    engineVersionEvidence,
+    ...identityOf(root),
     providers,
     modules,
     diagnostics,

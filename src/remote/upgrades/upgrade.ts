@@ -11,6 +11,7 @@ import { displayPath } from "../../util/paths.js";
 import { someOf } from "../../util/some-of.js";
 import type { VersionTarget } from "../../versions/target.js";
 import { compareVersions, type Version } from "../../versions/version.js";
+import { applyChanges } from "../../workspace/edits/apply.js";
 import type { Proposal } from "../../workspace/edits/proposal.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import { Transaction } from "../../workspace/edits/transaction.js";
@@ -261,3 +262,6 @@ export function planUpgrade(
     };
   });
 }
+
+/** `applyChanges` of "tftree", for the plan of an upgrade. */
+export const applyUpgrade: typeof applyChanges = (plan) => applyChanges(plan);

@@ -53,7 +53,7 @@ function headerName(name: string): string {
  * A change as a unified diff, which `patch -p1` takes in the working directory. It shows no password: such a line is
  * left out of the context or, if it is one that changes, masked.
  */
-export function formatChange(change: FileChange): string {
+export function formatFix(change: FileChange): string {
   const name = displayPath(change.path);
   const lines = [
     `--- ${change.before === undefined ? "/dev/null" : headerName(`a/${name}`)}`,
