@@ -46,7 +46,7 @@ async function bundle(input, output, define = {}) {
 
 /** Large parts that no entry point exports directly, and that most programs never use. Each is loaded on first use. */
 const LATER_PARTS = {
-  functions: /^hcl\/functions\//,
+  functions: /^hcl\/functions\/(?!traits)/,
   terragrunt: /^load\/terragrunt\/(?!unit-folder)/,
   workspace: /^workspace\/(?!(.*\/)?index\.ts|workspace|changed-files|requirement-changes|why)/,
   rules: /^checks\/rules\//,

@@ -17,13 +17,11 @@ const MAX_NAMES = 50;
 /** The last `..` of a path, and what comes after it. */
 const LAST_UP = new RegExp(String.raw`${LEADS_UP.source}(?![^\s"']*[\\/]\.\.)([^\s"']*)`, "g");
 /** A dot that may be joined to another, as in `format("%s./k8s", ".")`, or that is written as an escape. */
-const HALF_WAY_UP = String.raw`(?<![^\s"/}])\.(?![^"/$%])|%\w\./|\\(?:u|U0000|x)0*2[eE]`;
+const HALF_WAY_UP = /(?<![^"/])\.(?:(?![^"%])|\$\{)|\\(?:u|U0000|x)0*2[eE]/;
+/** Anywhere in a text, but not as in "Waiting...". */
+const TWO_DOTS = String.raw`(?<!\.)\.\.(?!\.)|\.\./|(?<![^"/])\.\.`;
 /** The signs of a path that may lead anywhere. */
-const ANYWHERE = [
-  String.raw`\bpath\s*\.\s*(?:module|root|cwd)\b`,
-  namesPattern(({ gives }) => gives === "new"),
-  HALF_WAY_UP,
-];
+const ANYWHERE = [String.raw`\bpath\s*\.\s*(?:module|root|cwd)\b`, namesPattern(({ gives }) => gives === "new")];
 
 function anyOf(names: readonly string[], anyName: string): string {
   const literals = [...new Set(names)].map(escapeRegExp);
@@ -41,14 +39,14 @@ export class PathSigns {
     readonly pattern: RegExp,
   ) {}
 
-  /** Whether a value, or a word of it, has a sign. */
-  isIn(text: string): boolean {
+  /** Whether a text has a sign, as it is written in a file. Functions may yet change it. */
+  isWrittenIn(text: string): boolean {
     return this.pattern.test(text);
   }
 
-  /** The same for a text in the configuration, which functions may yet change. */
-  isWrittenIn(text: string): boolean {
-    return this.isIn(text);
+  /** The same for the final value of an argument, or a word of it. */
+  isIn(text: string): boolean {
+    return this.isWrittenIn(text);
   }
 
   sitesIn(module: Module): Site[] {
@@ -60,7 +58,7 @@ export class PathSigns {
   /** The texts with a sign among those of some files. Comments are passed over: many a data file names its schema in one. */
   textsAmong(files: PathPattern): readonly string[] {
     const hasSign = (text: string): boolean =>
-      this.pattern.test(text) && this.isIn(text.replace(/^[ \t]*#(?!.*[$%]\{).*/gm, ""));
+      this.pattern.test(text) && this.isWrittenIn(text.replace(/^[ \t]*#(?!.*[$%]\{).*/gm, ""));
     const textsOfFile = (file: string): readonly string[] =>
       this.texts(file, () => textsOf(this.repository.textOf(file)).filter(hasSign));
     return this.texts(patternKey(files), () => this.repository.filesFitting(files).flatMap(textsOfFile));
@@ -69,7 +67,10 @@ export class PathSigns {
 
 /** The signs of a text from which a path out of a root can be cut. */
 export function anyWayOut(repository: RepositoryFiles): PathSigns {
-  return new PathSigns(repository, new RegExp([String.raw`\.\.`, ...ANYWHERE, topsOf(repository)].join("|")));
+  return new PathSigns(
+    repository,
+    new RegExp([TWO_DOTS, HALF_WAY_UP.source, ...ANYWHERE, topsOf(repository)].join("|")),
+  );
 }
 
 function topsOf({ tops }: RepositoryFiles): string {
@@ -96,7 +97,7 @@ export class WayOutTo extends PathSigns {
     // A path with an unknown start may end in the name of a wanted file.
     const fileNames = wanted.map((path) => basename(path)).filter((name) => name.includes("."));
     const others = [...ANYWHERE, topsOf(repository), `/${anyOf(fileNames, String.raw`[^\s"/]+\.\w`)}`].join("|");
-    super(repository, new RegExp(`${LEADS_UP.source}|${others}`));
+    super(repository, new RegExp(`${LEADS_UP.source}|${HALF_WAY_UP.source}|${others}`));
     this.otherSigns = new RegExp(others);
     for (const names of wanted.map((path) => path.toLowerCase().split(sep))) {
       for (let start = 0; start < names.length; start++) this.addEnding(names.slice(start));
@@ -108,7 +109,7 @@ export class WayOutTo extends PathSigns {
   }
 
   override isWrittenIn(text: string): boolean {
-    return this.has(text, true);
+    return HALF_WAY_UP.test(text) || this.has(text, true);
   }
 
   private addEnding(names: readonly string[]): void {
