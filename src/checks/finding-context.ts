@@ -33,7 +33,8 @@ export function contextOf({ range }: Diagnostic): FindingContext {
   return { header: headersOf(source)[source.editorPosition(start).line] ?? "", marked: squeezed(marked) };
 }
 
-/** What a finding says, less the parts that change with unrelated edits: line numbers, and a suggested name. */
+/** What a finding says, less the parts that change with unrelated edits: line numbers, a suggested name, other roots. */
 export function gistOf({ code, detail }: Diagnostic): string {
+  if (code === "shared-state") return code;
   return `${code} ${detail.replace(/(?<=\.\w+):\d+(:\d+)?/g, "").replace(/ Did you mean .*/, "")}`;
 }

@@ -14,7 +14,6 @@ interface Description extends FindingContext {
   readonly folder: string;
 }
 
-/** The first word in quotes in their message is the local name. */
 export const CODES_OF_MISSING_SOURCES = ["undeclared-provider", "provider-source-mismatch"];
 /** These are about a whole module, and point at whichever of its blocks comes first. */
 const CODES_OF_WHOLE_MODULES = [...CODES_OF_MISSING_SOURCES, "lock-missing-provider"];
@@ -121,11 +120,9 @@ export function onlyNewFindings(
   );
   // A provider with no entry had no constraint either. So `aws = { source = … }`, as `--fix` writes it, is nothing new.
   pairing.pairBy(
-    ({ finding, folder, marked }) => `${finding.code}\n${folder}\n${/[\w-]+/.exec(marked)}`,
+    ({ finding, folder }) => `${finding.code}\n${folder}`,
     ({ finding, folder }) =>
-      CODES_OF_MISSING_SOURCES.includes(finding.code)
-        ? `unconstrained-provider\n${folder}\n${/(?<=")[^"]+/.exec(finding.detail)}`
-        : undefined,
+      CODES_OF_MISSING_SOURCES.includes(finding.code) ? `unconstrained-provider\n${folder}` : undefined,
   );
   const fresh = new Set([...pairing.unpaired, ...pairing.spread].map(({ finding }) => finding));
   return withFindings(

@@ -57,14 +57,12 @@ export function* checkReached(
   add(readersOf(workspace, folders, reached));
   let result = yield* checkPairs(sorted(), change, options);
 
-  // A finding in a module that has not changed may be old news to a root that the change does not reach.
-  const own = new Set([
-    ...change.paths.map((path) => dirname(path)),
-    ...workspace.roots().map(({ directory }) => directory),
-  ]);
+  // A finding may be old news to another caller of its module, and one about a shared state holds for the other root too.
+  const changed = new Set(change.paths);
   const shared = result.diagnostics
-    .flatMap(({ range }) => range?.source.filename ?? [])
-    .filter((file) => !own.has(dirname(file)));
+    .flatMap(({ range, related }) => [range, ...related.map((other) => other.range)])
+    .flatMap((range) => range?.source.filename ?? [])
+    .filter((file) => !changed.has(file) && !pairs.has(dirname(file)));
   const among = folders.filter((folder) => !pairs.has(folder));
   const others = workspace.affected(shared, { among }).roots.map(({ directory }) => directory);
   add(others);

@@ -2,7 +2,7 @@ import { relative } from "node:path";
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import { ENGINES } from "../engines/engines.js";
 import type { Attribute } from "../hcl/syntax.js";
-import type { Value } from "../hcl/values/value.js";
+import { UNKNOWN, type Value } from "../hcl/values/value.js";
 import { sortedBy } from "../util/order.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import type { BuildOptions, ModuleWalker } from "./build-config.js";
@@ -94,9 +94,26 @@ export class TreeBuilder {
     this.waiting.push(visit);
   }
 
+  /** What is wrong with a source names that source, which must not happen if a secret has gone into it. */
   private load(caller: Config, scope: EarlyScope | undefined, place: Place): Config {
+    const { source, version } = place.call;
+    const given = source ? [source, ...(version ? [version] : [])] : [];
+    const values = new Map(given.map((argument) => [argument, this.earlyValue(argument, scope)]));
+    const known = this.diagnostics.length;
+    const config = this.loadTarget(caller, place, (argument) => [values.get(argument) ?? UNKNOWN]);
+    const isSecret = ([{ expression }, value]: [Attribute, Value]): boolean =>
+      expression.kind !== "string" && value.kind === "string" && scope?.discretion.filter()?.(value.value) === false;
+    if (this.diagnostics.length > known && [...values].some(isSecret)) {
+      const detail =
+        "The source or version is not shown, since it may hold text from a tfvars file or the environment.";
+      for (const item of this.diagnostics.splice(known)) this.diagnostics.push({ ...item, detail });
+    }
+    return config;
+  }
+
+  private loadTarget(caller: Config, place: Place, valuesOf: (argument: Attribute) => Value[]): Config {
     const { parent, call, address, key } = place;
-    const [target] = callTargets(call, (argument) => [this.earlyValue(argument, scope)], this.decoder);
+    const [target] = callTargets(call, valuesOf, this.decoder);
     if (!target) return this.unloaded(place, "unresolved");
     const { source, sourceText, versionConstraints } = target;
     if (!parent && source.kind === "remote" && !this.decoder.engine.freeTestSources) {

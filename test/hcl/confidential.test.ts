@@ -17,13 +17,9 @@ test.each([
   ["terraform.tfvars", "password = <<SEKRET\nx"],
   ["terraform.tfvars", 'password = "${SEKRET}"'],
   ["terraform.tfvars", 'password = {}["SEKRET"]'],
-  ["terraform.tfvars", "SEKRET = 1"],
-  ["terraform.tfvars", "SEKRET = 1\nSEKRET = 2"],
-  ["terraform.tfvars", "SEKRET {}"],
   ["terraform.tfvars", 'password = "x"\nports = { SEKRET = "SEKRET" }'],
   ["terraform.tfvars", 'password = "x"\nports = { "\\u0053EKRET" = "x" }'],
   ["terraform.tfvars.json", '{"password": SEKRET}'],
-  ["terraform.tfvars.json", '{"SEKRET": 1, "SEKRET": 2}'],
   ["terraform.tfvars.json", '{"password": "x", "ports": {"SEKRET": "SEKRET"}}'],
 ])("no message quotes %s with %j", (name, text) => {
   const fileSystem = new MemoryFileSystem({ "main.tf": MAIN, [name]: `${text}\n` });

@@ -180,6 +180,12 @@ describe("no diagnostic quotes", () => {
     expect(printed(checkout(tracked, others))).not.toContain(SECRET);
   });
 
+  test.each(["./${var.s}", "git::https://example.com/${var.s}", "${var.s}"])("TF_VAR_* in the source %s", (source) => {
+    const result = check(tempTree({ "main.tofu": `variable "s" {}\n${call(source)}` }), { env: { TF_VAR_s: SECRET } });
+    expect(result.complete).toBe(false);
+    expect(formatCheck(result)).not.toContain(SECRET);
+  });
+
   test("but it names variables, and quotes what the tracked code holds", () => {
     const main = `${BACKEND}variable "o" { type = object({ size = number }) }\nlocals { a = { name = 1 }.nmae }`;
     const text = printed(checkout({ "main.tf": main, "terraform.tfvars": `o = { size = "${SECRET}" }\noo = 1` }));

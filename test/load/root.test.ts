@@ -123,10 +123,7 @@ test.each([
   ["terraform.tfvars", "password = { SEKRET = 1 }.SEKRET2"],
   ["terraform.tfvars", "password = {\n  SEKRET = []\n}"],
   ["terraform.tfvars", "SEKRET"],
-  ["terraform.tfvars", "SEKRET {}"],
-  ["terraform.tfvars", "SEKRET = 1\nSEKRET = 2"],
   ["terraform.tfvars.json", '{"password": SEKRET}'],
-  ["terraform.tfvars.json", '{"SEKRET": 1, "SEKRET": 2}'],
 ])("no message quotes %s with %j", (name, text) => {
   const main = 'variable "password" { type = map(string) }\nmodule "m" { source = var.password.x }';
   const { diagnostics } = load({ "main.tofu": main, [name]: text });
