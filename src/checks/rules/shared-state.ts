@@ -51,8 +51,9 @@ export const sharedState = builtInRule("shared-state", {
     addRoot(keepers, root);
     const selected = new Set(root.plans().map(({ deployment }) => deployment?.name));
     for (const state of states.filter(({ deployment }) => selected.has(deployment))) {
-      const others = sharersOf(state, keepers, root.loader);
-      if (others.length === 0 || mayBeRedirected(root)) continue;
+      const isAlone = states.length === 1 && keepers.get(state.identity)?.size === 1;
+      const others = isAlone || mayBeRedirected(root) ? [] : sharersOf(state, keepers, root.loader);
+      if (others.length === 0) continue;
       const shown = others.slice(0, MAX_NAMED);
       const names = someOf(shown, nameOf) + (others.length > MAX_NAMED ? " and more" : "");
       const detail = `This state is also kept by ${names}. Each plan would destroy what the other has made. Give each its own state.`;

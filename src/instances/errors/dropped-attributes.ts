@@ -125,7 +125,8 @@ export function checkDroppedAttributes(variable: Variable, given: Value, scope: 
     // An object that is written elsewhere may serve other ends too, and be passed on whole on purpose.
     if (!(written && isWithinRange(written, argument)) && (!isPlain || isUsedElsewhere(key, scope))) continue;
     const isKey = written?.kind === "key" || written?.kind === "string" || written?.kind === "json-string";
-    const what = given.sensitive ? "one of these attributes" : `the attribute ${scope.discreetly(() => quote(key))}`;
+    const named = given.sensitive ? "one of these attributes" : `the attribute ${scope.discreetly(() => quote(key))}`;
+    const what = isKey ? "this attribute" : named;
     const detail = `The type of var.${variable.name} lacks ${what}, so it is dropped. Did you mean ${quote(meant)}?`;
     const related = [{ message: "The type is declared here", range: variable.range }];
     scope.tree.report("dropped-attribute", isKey && written.source.filename ? written : argument, detail, related);

@@ -45,6 +45,8 @@ function identityOf(type: string, settings: BackendSettings, workspace: string, 
   if (!place || !parts || parts.some(isPartial)) return undefined;
   const isUnfilled = (text: string): boolean => PLACEHOLDER.test(text) || PLACEHOLDER.test(text.toLowerCase());
   if (type !== "local" && parts.some(isUnfilled)) return undefined;
+  // A prefix for workspaces shows that some are in use, though nothing says which.
+  if (workspace === "default" && settings("workspace_key_prefix").length > 0) return undefined;
   return JSON.stringify([place.backend, parts, settings("endpoint"), settings("endpoints", "s3")]);
 }
 
@@ -99,9 +101,11 @@ export function keptStates(root: Root): readonly KeptState[] {
 /** Whether there is a sign that a plan uses another state than the backend names: by a workspace, or by `-backend-config`. */
 export function mayBeRedirected(root: Root): boolean {
   const { files, loader, directory, workspaces } = root;
-  if (backendFiles(root).length > 0) return true;
-  if (workspaces.length > 0) return false;
-  const others = (assemble(root).reads ?? []).map((path) => files.source(path));
-  const sources = [...loader.loadModule(directory).files.map(({ source }) => source), ...others];
-  return sources.some((source) => !(source instanceof FileProblem) && SELECTS_WORKSPACE.test(source.text));
+  const selectsWorkspace = (source: Source | FileProblem): boolean =>
+    !(source instanceof FileProblem) && SELECTS_WORKSPACE.test(source.text);
+  return files.remember(`state-redirected:${directory}`, () => {
+    const sources = loader.loadModule(directory).files.map(({ source }) => source);
+    const others = (assemble(root).reads ?? []).map((path) => files.source(path));
+    return (workspaces.length === 0 && [...sources, ...others].some(selectsWorkspace)) || backendFiles(root).length > 0;
+  });
 }
