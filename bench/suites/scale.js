@@ -44,7 +44,25 @@ function sharedFiles(count) {
   ];
 }
 
+/** Instances whose value comes through a call, a loop and `merge` from one large map. A rule reports each at its origin. */
+function tracedValues(count) {
+  const map = times(count, (index) => `    b${index} = { acl = "public-read" }\n`).join("");
+  return {
+    "main.tf": `locals {\n  all = {\n${map}  }\n}\nmodule "m" {\n  source = "./m"\n  all    = merge(local.all, {})\n}\n`,
+    "m/main.tf": `variable "all" { type = map(object({ acl = string })) }
+      resource "aws_s3_bucket" "b" {
+        for_each = { for name, bucket in var.all : name => bucket }
+        acl      = each.value.acl
+      }
+      resource "aws_s3_bucket_public_access_block" "b" {
+        for_each = aws_s3_bucket.b
+        bucket   = each.value.id
+      }\n`,
+  };
+}
+
 const AXES = [
+  ["origin and referenced, instances", 2000, tracedValues, [".", "line"], "examples/policy/lint.js"],
   ["check, deployments of one root", 30, deployments],
   ["resources, deployments of one root", 10, deployments, ["resources", "--deployment", "*", "--json"]],
   ["affected, roots and their shared tfvars files", 200, sharedFiles, ["affected", "--files", "tenants"]],
@@ -114,15 +132,14 @@ const AXES = [
   ["state, resources", 10_000, (size) => ({ "main.tf": requires(">= 5.0"), "terraform.tfstate": state(size) })],
 ];
 
-function measure(files, args) {
+function measure(files, args, program) {
   const cwd = scratchTree(files);
   const runs = times(3, () => {
     const start = performance.now();
-    const { status, output } = spawnSync(
-      process.execPath,
-      ["--import", REPORT_PEAK, join(PROJECT, "dist/cli.js"), ...args],
-      { cwd, stdio: ["ignore", "ignore", "pipe", "pipe"] },
-    );
+    const { status, output } = spawnSync(process.execPath, ["--import", REPORT_PEAK, join(PROJECT, program), ...args], {
+      cwd,
+      stdio: ["ignore", "ignore", "pipe", "pipe"],
+    });
     if (status > 1 || status === null || output[2].includes("    at "))
       throw new Error(`${args.join(" ")}: exit ${status}\n${output[2]}`);
     return { time: performance.now() - start, peak: Number(output[3]) / 1024 };
@@ -132,7 +149,8 @@ function measure(files, args) {
 }
 
 export function run() {
-  for (const [name, size, make, args = ["check"]] of AXES) {
-    console.log(`${name}: ${size}: ${measure(make(size), args)}; ${size * 10}: ${measure(make(size * 10), args)}`);
+  for (const [name, size, make, args = ["check"], program = "dist/cli.js"] of AXES) {
+    const at = (count) => `${count}: ${measure(make(count), args, program)}`;
+    console.log(`${name}: ${at(size)}; ${at(size * 10)}`);
   }
 }

@@ -17,6 +17,10 @@ export interface CheckRunOptions extends CheckOptions, RootOptions {
 /**
  * Loads one or more roots, or a workspace's entry points, and runs every rule on them. With `since`, it loads only as
  * much of a workspace as the change reaches. Problems are diagnostics: it does not throw.
+ *
+ * @example
+ * const result = check("infra/prod", { disable: ["unpinned-module"] });
+ * process.stdout.write(formatCheck(result));
  */
 export function check(inputs: RootsOrPaths | Workspace, options: CheckRunOptions = {}): CheckResult {
   const workspace = typeof inputs === "object" && "entryPoints" in inputs ? inputs : undefined;

@@ -102,7 +102,7 @@ export class Checker {
    * Runs the rules on roots. Their diagnostics count as findings too, as do those of a `further` check of them. A root
    * that was added before loses its earlier findings.
    */
-  add(roots: RootsOrPaths, further?: Further): void {
+  add(roots: RootsOrPaths, further?: Pick<CheckResult, "diagnostics" | "complete">): void {
     for (const root of loadedRootsOf(roots, { loader: this.loader })) this.addRoot(root, further);
   }
 

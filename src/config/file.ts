@@ -29,7 +29,7 @@ export interface File {
   readonly body: Body;
   readonly isOverride: boolean;
   readonly settings: readonly Settings[];
-  /** OpenTofu's `language` blocks. */
+  /** @internal OpenTofu's `language` blocks. */
   readonly languages: readonly Language[];
   readonly providers: readonly ProviderBlock[];
   readonly variables: readonly Variable[];

@@ -18,21 +18,14 @@ export interface RangeJson {
 }
 
 /** A stretch of a generated text, and the place that it was made from. */
-export interface Piece {
-  readonly start: number;
-  readonly end: number;
-  readonly origin: Range;
-  /** A literal piece is its origin, character for character. */
-  readonly kind: "literal" | "computed" | "unknown";
-  /** How new text must be written at the origin. */
-  readonly escape?: ((text: string) => string) | undefined;
-}
+export type Piece = NonNullable<Source["pieces"]>[number];
 
 /** What a Source may know besides its name and text. */
 export interface SourceOptions {
   readonly wellEncoded?: boolean | undefined;
   /** A function is called only when the answer is needed. */
   readonly confidential?: boolean | (() => boolean) | undefined;
+  /** @internal */
   readonly pieces?: readonly Piece[] | undefined;
 }
 
@@ -47,7 +40,17 @@ export class Source {
   /** False if the file held bytes that are not UTF-8. Each shows as U+FFFD in `text`. */
   readonly wellEncoded: boolean;
   /** Only generated text has pieces. They are in order, and cover all of it. */
-  readonly pieces: readonly Piece[] | undefined;
+  readonly pieces:
+    | readonly {
+        readonly start: number;
+        readonly end: number;
+        readonly origin: Range;
+        /** A literal piece is its origin, character for character. */
+        readonly kind: "literal" | "computed" | "unknown";
+        /** @internal How new text must be written at the origin. */
+        readonly escape?: ((text: string) => string) | undefined;
+      }[]
+    | undefined;
   readonly #text: string;
   #confidential: boolean | (() => boolean);
   #positions: Positions | undefined;

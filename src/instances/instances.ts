@@ -183,7 +183,13 @@ export class Instances {
   }
 }
 
-/** The instances of a loaded root, as a plan would have them, with no provider and no state. */
+/**
+ * The instances of a loaded root, as a plan would have them, with no provider and no state.
+ *
+ * @example
+ * for (const vpc of instancesOf(loadConfig("infra/prod")).resources({ type: "aws_vpc" }))
+ *   console.log(vpc.address, toPlain(vpc.value("cidr_block")));
+ */
 export function instancesOf(root: LoadedConfig | Config, { schemas }: InstanceOptions = {}): Instances {
   const config = configOf(root).root;
   return new Instances(config, config.inputs, { schemas }, "config" in root ? root.diagnostics : []);

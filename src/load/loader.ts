@@ -69,7 +69,7 @@ export class Loader {
     return this.#options.env ?? process.env;
   }
 
-  /** The loader's view of its file system, with unsaved text. */
+  /** @internal The loader's view of its file system, with unsaved text. */
   get files(): Files {
     return this.#files;
   }
@@ -123,13 +123,19 @@ export class Loader {
     this.files.setText(resolve(path), text);
   }
 
-  /** Says that `remoteModules` may now have modules that it lacked. */
+  /** @internal Says that `remoteModules` may now have modules that it lacked. */
   forgetMissingModules(): void {
     forgetMissingModules(this.files);
   }
 }
 
-/** Loads a root folder, the modules that it calls and its tests. Problems are diagnostics: it does not throw. */
+/**
+ * Loads a root folder, the modules that it calls and its tests. Problems are diagnostics: it does not throw.
+ *
+ * @example
+ * const { config, diagnostics, complete } = loadConfig("infra/prod");
+ * for (const node of config) console.log(node.address, node.status);
+ */
 export function loadConfig(directory: string, options?: LoadOptions): LoadedRoot {
   return new Loader(options).loadConfig(directory);
 }

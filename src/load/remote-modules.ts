@@ -51,7 +51,7 @@ export type FindRemote = (request: RemoteRequest) => RemoteFolder | RemoteMissin
 
 /** A place for remote modules besides each root's `.terraform` folder. `ModuleCache` of `tftree/install` is one. */
 export interface RemoteModules {
-  /** `installed` looks in the root's own `.terraform` folder. */
+  /** @internal `installed` looks in the root's own `.terraform` folder. */
   find(request: RemoteRequest, installed: FindRemote): RemoteFolder | RemoteMissing;
   /** Whether a path lies in a package that `find` gave. Those are on the disk, whatever file system the roots are in. */
   holds(path: string): boolean;

@@ -72,7 +72,7 @@ export interface Root {
   deployments(): readonly Deployment[];
   /** The roots that the project file or a unit puts first. `Workspace.after` adds those whose state it reads. */
   readonly after: readonly Dependency[];
-  /** Why `after` may lack a root. That makes the order of roots incomplete, and no other answer. */
+  /** @internal Why `after` may lack a root. That makes the order of roots incomplete, and no other answer. */
   readonly afterGaps?: readonly Diagnostic[] | undefined;
   /** Further inputs, by the project file. */
   readonly reads: readonly Globs[];
@@ -88,9 +88,9 @@ export interface Root {
   readonly complete: boolean;
   /** The loader that it came from, with the options and the environment. */
   readonly loader: Loader;
-  /** Reads and writes the file system that the root is in. */
+  /** @internal Reads and writes the file system that the root is in. */
   readonly files: Files;
-  /** Where its module's files come from, and the values that its variables get. `find` locates a remote source. */
+  /** @internal Where its module's files come from, and the values that its variables get. `find` locates a remote source. */
   assemble(find: FindRemote): WorkingFolder;
 }
 

@@ -140,7 +140,13 @@ function collect(from: readonly Holder[]): Requirements {
   return collector.finish();
 }
 
-/** What a module and all below it need. */
+/**
+ * What a module and all below it need.
+ *
+ * @example
+ * for (const need of providerRequirements(loadConfig("infra/prod")).values())
+ *   console.log(`${need.provider} ${need.constraints}`, need.allows("6.0.0"));
+ */
 export function providerRequirements(tree: ConfigOrRoot, options: RequirementOptions = {}): Requirements {
   return collect(holders(configOf(tree), options));
 }

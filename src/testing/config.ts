@@ -23,6 +23,9 @@ export function loadFiles(files: TestFiles, options: Omit<LoadOptions, "fileSyst
 /**
  * What one rule finds in such a tree. It throws if the tree has an error or the rule fails, so that a typo cannot pass
  * for no finding.
+ *
+ * @example
+ * expect(runRule(rule, { "main.tf": 'resource "aws_s3_bucket" "a" {}' })).toHaveLength(1);
  */
 export function runRule(rule: Rule, files: TestFiles, options: Omit<LoadOptions, "fileSystem"> = {}): Diagnostic[] {
   const loader = loaderOf(files, options);

@@ -9,7 +9,7 @@ export class Constraints {
 
   private constructor(
     readonly dialect: Dialect,
-    /** In the order written. Merging drops repeats. */
+    /** @internal In the order written. Merging drops repeats. */
     readonly terms: readonly Term[],
     private readonly written?: string,
     private readonly requestsModulePrerelease = false,

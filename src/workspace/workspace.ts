@@ -29,6 +29,9 @@ export interface WorkspaceOptions extends LoadOptions, SearchOptions {
 
 /**
  * All modules below one or more folders, each parsed once. Answers are worked out on demand, and kept until a change.
+ *
+ * @example
+ * const { roots } = new Workspace(".").affected(["modules/net/main.tf"]);
  */
 export class Workspace {
   readonly loader: Loader;

@@ -1,8 +1,12 @@
 // The example imports the built package, as its users do.
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { textOf } from "tftree";
 import { runRule } from "tftree/testing";
 import { expect, test } from "vitest";
 import { rules } from "../../examples/policy/rules.js";
+import { tempTree } from "../support/folders.js";
+import { run } from "../support/programs.js";
 
 const resource = (type, body = "", name = "a") => `resource "${type}" "${name}" {\n${body.replaceAll("; ", "\n")}\n}\n`;
 const SETTINGS = "block_public_acls = true; block_public_policy = true; ignore_public_acls = true";
@@ -82,4 +86,18 @@ test.each([
   const rule = rules.find((candidate) => candidate.code === code);
   const found = runRule(rule, { "main.tf": `variable "v" {}\n${text}` });
   expect(found.map(({ range }) => textOf(range))).toEqual(expected);
+});
+
+test("the guide's first rule prints what the guide shows, and the linter finds that bucket too", async () => {
+  const guide = readFileSync("docs/linter.md", "utf8");
+  const [files, program, output] = Array.from(guide.matchAll(/^```\w+\n([\s\S]*?)^```/gm), ([, text]) => text);
+  const tree = Array.from(files.matchAll(/^# (.*)\n([^#]*)/gm), ([, name, text]) => [name, text]);
+  const cwd = tempTree({
+    ...Object.fromEntries(tree),
+    "rule.mjs": program,
+    "node_modules/tftree": { link: resolve() },
+  });
+  expect((await run(process.execPath, ["rule.mjs", "."], { cwd })).stdout).toBe(output);
+  const { status, stdout } = await run(process.execPath, [resolve("examples/policy/lint.js"), ".", "line"], { cwd });
+  expect([status, stdout]).toEqual([1, expect.stringMatching(/^envs\/dev.tfvars:1:7: .*\[public-bucket\]/m)]);
 });

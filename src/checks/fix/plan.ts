@@ -24,9 +24,11 @@ export interface Fix extends FileChange {
 
 /** Which findings to mend, and where. */
 export interface FixOptions
-  extends Pick<CheckOptions, "rules" | "disable" | "enable" | "only" | "pairs">,
+  extends Pick<CheckOptions, "rules" | "disable" | "enable" | "only">,
     EditScope,
     RootOptions {
+  /** @internal */
+  readonly pairs?: CheckOptions["pairs"];
   /** What `changeSince` gives. With it, the `moved` blocks that the change lacks are written too. */
   readonly change?: GitChange | undefined;
 }
@@ -89,7 +91,12 @@ export function reviewFixes(inputs: RootsOrPaths, options: FixOptions = {}): Fix
   };
 }
 
-/** The fixes of `reviewFixes` alone. */
+/**
+ * The fixes of `reviewFixes` alone.
+ *
+ * @example
+ * for (const fix of planFixes("infra/prod")) process.stdout.write(formatFix(fix));
+ */
 export function planFixes(roots: RootsOrPaths, options: FixOptions = {}): Fix[] {
   return [...reviewFixes(roots, options).fixes];
 }

@@ -37,12 +37,13 @@ export type VariableInput = Attribute | TextInput | ComputedInput;
 export interface RootInputs {
   /** The release of the engine. If given, each `required_version` is tested against it. */
   readonly engineVersion?: string | undefined;
+  /** @internal */
   readonly variables?: ReadonlyMap<string, VariableInput> | undefined;
-  /** True if a variable that is not in `variables` may be set in some other way. It is then unknown, not its default. */
+  /** @internal True if a variable that is not in `variables` may be set in some other way. It is then unknown, not its default. */
   readonly unknownInputs?: boolean | undefined;
   /** Without it, the file functions give unknown values. */
   readonly files?: FileAccess | undefined;
-  /** True if no plan is made in the workspace "default", which `workspace` gives where none is selected. */
+  /** @internal True if no plan is made in the workspace "default", which `workspace` gives where none is selected. */
   readonly lacksDefaultWorkspace?: boolean | undefined;
   /** Gives the value of `terraform.workspace`. */
   readonly workspace?: (() => string) | undefined;

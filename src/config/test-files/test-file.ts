@@ -19,6 +19,7 @@ export interface TestFile {
   readonly body: Body;
   readonly runs: readonly TestRun[];
   readonly providers: readonly ProviderBlock[];
+  /** @internal */
   readonly mockProviders: readonly MockProvider[];
   /** @internal What it uses that not every release has. */
   readonly features: readonly FeatureUse[];

@@ -23,6 +23,9 @@ export interface Visitor {
 /**
  * Visits a module as the engine sees it, with override files applied. A local value is an attribute in no block. In
  * JSON files a provider's own nested blocks are attributes, since only its schema could tell the two apart.
+ *
+ * @example
+ * walkModule(loadModule("modules/net"), { call: ({ name }) => console.log(name) });
  */
 export function walkModule(module: Module, visitor: Visitor): void {
   // The text of an overridden block is not all that it holds.

@@ -29,6 +29,10 @@ function chargeForSize(value: Value, expression: Expression, budget: Budget): vo
 /**
  * The value of an expression. With no scope, only constants are allowed and a JSON string is plain text.
  * Problems go to `report`; after an error the result is unknown.
+ *
+ * @example
+ * const expression = parseExpression(new Source("sum", "1 + 2"), () => {});
+ * if (expression) console.log(toPlain(evaluate(expression)));
  */
 export function evaluate(expression: Expression, scope?: Scope, report: Report = ignoreProblems): Value {
   const budget = scope ? (scope.budget ?? createBudget()) : budgetForConstant(expression);

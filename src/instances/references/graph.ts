@@ -55,7 +55,12 @@ export interface ResolvedReference {
   readonly call: Declared | undefined;
 }
 
-/** What refers to what in a tree of modules. It reads only as much of the tree as a question needs. */
+/**
+ * What refers to what in a tree of modules. It reads only as much of the tree as a question needs.
+ *
+ * @example
+ * const edges = new ReferenceGraph(loadConfig("infra/prod")).dependentsOf("module.network.aws_vpc.main");
+ */
 export class ReferenceGraph {
   /** The top of the graph. What lies above it is left out. */
   readonly config: Config;

@@ -99,7 +99,7 @@ export function workspaceOf(root: Root, deployment?: Deployment): string | undef
   return !deployment && workspaces.length === 1 ? workspaces[0] : undefined;
 }
 
-/** All the workspaces that a root, or one of its deployments, may be planned in. Undefined if that may be any. */
+/** @internal All the workspaces that a root, or one of its deployments, may be planned in. Undefined if that may be any. */
 export function possibleWorkspaces({ declared, loader }: Root, deployment?: Deployment): readonly string[] | undefined {
   const workspaces = (deployment ? [deployment] : declared).map(
     ({ workspace }) => workspace || loader.env.TF_WORKSPACE || "",
@@ -107,7 +107,7 @@ export function possibleWorkspaces({ declared, loader }: Root, deployment?: Depl
   return workspaces.includes("") ? undefined : workspaces;
 }
 
-/** Whoever names variable files, in the project file or with `--var-file`, has said which values the plan gets. */
+/** @internal Whoever names variable files, in the project file or with `--var-file`, has said which values the plan gets. */
 export function namesItsFiles({ declared, loader }: Root): boolean {
   const isGiven = loader.options.variables?.some((option) => "file" in option) ?? false;
   return isGiven || declared.some(({ variableFiles }) => variableFiles.length > 0);

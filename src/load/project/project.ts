@@ -40,7 +40,9 @@ export interface Project {
   /** Folders that are never roots. */
   readonly modules: Globs;
   readonly platforms: readonly string[];
+  /** @internal */
   readonly roots: readonly RootsBlock[];
+  /** @internal */
   readonly rules: readonly RuleSetting[];
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -87,7 +89,7 @@ export function rootsBlocksFor(project: Project, folder: string): RootsBlock[] {
   return blocks.sort((a, b) => a.range.start - b.range.start);
 }
 
-/** What the last `rule` block that applies makes of a finding in a file or folder, if any block applies. */
+/** @internal What the last `rule` block that applies makes of a finding in a file or folder, if any block applies. */
 export function ruleSeverity({ rules }: Project, code: string, path: string): RuleSetting["severity"] | undefined {
   return rules.findLast((rule) => rule.code === code && (rule.paths?.covers(path) ?? true))?.severity;
 }

@@ -127,7 +127,12 @@ class ModuleInstaller {
   }
 }
 
-/** Installs the remote modules of each root where the engines do. Failures are diagnostics; only a cancellation rejects. */
+/**
+ * Installs the remote modules of each root where the engines do. Failures are diagnostics; only a cancellation rejects.
+ *
+ * @example
+ * await installModules("infra/prod");
+ */
 export async function installModules(roots: RootsOrPaths, options: InstallOptions = {}): Promise<InstalledRoot[]> {
   const packages = new Packages(withEnvironment(options));
   const installer = new ModuleInstaller(packages, options);

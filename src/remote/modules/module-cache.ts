@@ -68,7 +68,7 @@ export class ModuleCache implements RemoteModules {
     return { ...root, diagnostics: tidyDiagnostics([...root.diagnostics, ...warnings]) };
   }
 
-  /** For the loader. It knows only the roots that `load` has been given. */
+  /** @internal For the loader. It knows only the roots that `load` has been given. */
   find(request: RemoteRequest, installed: FindRemote): RemoteFolder | RemoteMissing {
     const own = installed(request);
     // A call in a package from the cache is new, whatever is installed under its key.

@@ -41,7 +41,12 @@ export function planLocks(roots: RootsOrPaths, options: LockOptions = {}): Promi
   return forEachRoot(roots, options, (_, plan) => plan());
 }
 
-/** Writes each root's `.terraform.lock.hcl`, in the root's own file system. */
+/**
+ * Writes each root's `.terraform.lock.hcl`, in the root's own file system.
+ *
+ * @example
+ * await lockProviders("infra/prod", { platforms: ["linux_amd64", "darwin_arm64"] });
+ */
 export function lockProviders(roots: RootsOrPaths, options: LockOptions = {}): Promise<LockResult[]> {
   return forEachRoot(roots, options, async (root, plan): Promise<LockResult> => {
     try {
