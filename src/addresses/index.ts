@@ -1,6 +1,6 @@
 export type { LocalSource } from "./local-source.js";
 export { parseAddress } from "./module-path.js";
-export { type ModuleSource, parseModuleSource } from "./module-source.js";
+export type { ModuleSource } from "./module-source.js";
 export { Provider, parseProviderSource } from "./provider.js";
 export type { AbsoluteProviderAddress, LocalProviderAddress } from "./provider-configuration.js";
 export type { RegistrySource } from "./registry-source.js";

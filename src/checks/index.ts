@@ -1,4 +1,4 @@
-export { type LockEntry, type LockFile, parseLockFile } from "../load/lock-file.js";
+export type { LockEntry, LockFile } from "../load/lock-file.js";
 export { loadState, parseState, type State } from "../load/state.js";
 export { type ConstraintLine, type Explanation, explain, findProviders } from "../requirements/explain.js";
 export { stateRequirements } from "../requirements/requirements.js";
@@ -13,14 +13,7 @@ export {
 export { type CheckRunOptions, check } from "./check.js";
 export { Checker, type CheckOptions, type CheckResult, type FindingEdits } from "./checker.js";
 export * from "./fix/index.js";
-export {
-  type EngineFloor,
-  type FeatureNeed,
-  type LanguageFloor,
-  languageFloor,
-  type OtherEngineFloor,
-} from "./language-floor.js";
+export { type FeatureNeed, type LanguageFloor, languageFloor, type OtherEngineFloor } from "./language-floor.js";
 export { type DeploymentChanges, resourceChanges } from "./resource-changes.js";
-export type { RootContext, RootFacts } from "./root-context.js";
+export type { RootContext } from "./root-context.js";
 export type { FindingExtras, Rule, RuleReport } from "./rule.js";
-export type { RuleSwitches } from "./severities.js";

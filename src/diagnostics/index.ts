@@ -1,8 +1,7 @@
 export type { Code, Severity } from "./codes/index.js";
-export { type Diagnostic, type Related, type Report, reportTo } from "./diagnostic.js";
+export { type Diagnostic, type DiagnosticDeployment, type Related, type Report, reportTo } from "./diagnostic.js";
 export {
   type EditorPosition,
-  type Piece,
   type Position,
   type Range,
   Source,

@@ -1,4 +1,4 @@
-export { BlockInstance } from "./block-instance.js";
+export { BlockInstance, type PathKey } from "./block-instance.js";
 export {
   compareInstances,
   type InstanceChanges,

@@ -1,15 +1,14 @@
 export type { FileStatus } from "../util/write-whole.js";
 export type { Deployment, DeploymentInput } from "./deployments/index.js";
 export type { DirectoryEntry, EntryKind, FileSystem } from "./file-system.js";
-export { FileProblem, type Files } from "./files.js";
 export { Loader, type LoadOptions, loadConfig, loadModule } from "./loader.js";
 export { MemoryFileSystem } from "./memory-file-system.js";
 export type { Globs } from "./project/globs.js";
-export type { Project, RootsBlock, RuleSetting } from "./project/project.js";
+export type { Project } from "./project/project.js";
 export { loadDeployment } from "./read-root.js";
-export type { FindRemote, RemoteFolder, RemoteMissing, RemoteModules, RemoteRequest } from "./remote-modules.js";
+export type { RemoteModules, RemoteRequest } from "./remote-modules.js";
 export type { Dependency, Evidence, LoadedRoot, Role, Root, RootSign, VariableFile } from "./root.js";
 export type { RootOptions, RootOrPath, RootsOrPaths } from "./root-inputs.js";
-export { type LockedVersions, lockedVersions, type ModuleRelease, moduleReleases } from "./root-versions.js";
+export type { ModuleRelease } from "./root-versions.js";
 export type { VariableOption } from "./variable-inputs.js";
 export type { LaidFile, Overlay, RemoteRootSource, UnknownVariables, WorkingFolder } from "./working-folder.js";

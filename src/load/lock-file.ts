@@ -39,12 +39,12 @@ export interface LockFile {
 const FILE_SCHEMA: Schema = { blocks: { provider: ["address"], module: ["path"] } };
 const ENTRY_SCHEMA: Schema = { attributes: ["version", "constraints", "hashes"], required: ["version"] };
 
-/** The lock file as it is now, whatever the root's loader remembers: another program may have made it since. */
+/** @internal The lock file as it is now, whatever the root's loader remembers: another program may have made it since. */
 export function currentLockFile({ files, lockFilePath, engine }: Root): LockFile | undefined {
   return lockFileOf({ files: new Files(files.fileSystem), lockFilePath, engine });
 }
 
-/** The lock file of a root, or undefined if it has none. */
+/** @internal The lock file of a root, or undefined if it has none. */
 export function lockFileOf(root: Pick<Root, "files" | "lockFilePath" | "engine">): LockFile | undefined {
   const { files, lockFilePath: path, engine } = root;
   const source = files.source(path);

@@ -13,7 +13,6 @@ import { workspaceOf } from "./deployments/index.js";
 import { FileProblem } from "./files.js";
 import { encryptedFile, isEncrypted } from "./git-crypt.js";
 import { pickJson, type Shape } from "./json-pick.js";
-import type { Loader } from "./loader.js";
 import { repositoryOf } from "./repository/repository.js";
 import type { LoadedRoot } from "./root.js";
 
@@ -171,7 +170,8 @@ function localStatePath(root: LoadedRoot): string | undefined {
  * The local state of a root's selected workspace. Undefined if there is none, or if a backend keeps it elsewhere.
  * It is read from the root's own file system, unless another loader is given.
  */
-export function loadState(root: LoadedRoot, { files }: Loader = root.loader): State | undefined {
+export function loadState(root: LoadedRoot): State | undefined {
+  const { files } = root;
   const path = localStatePath(root);
   if (!path) return undefined;
   const withheld = files.kind(path) === "file" && repositoryOf(files, root.directory).withholds(path, "state");

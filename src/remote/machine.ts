@@ -22,7 +22,7 @@ export function diskFiles(): Files {
   return new Files(diskFileSystem);
 }
 
-/** Packages are installed for an engine, which sees only the disk. */
+/** @internal Packages are installed for an engine, which sees only the disk. */
 export function requireDisk({ files, directory }: Root): void {
   if (files.isOnDisk) return;
   const detail = `${displayPath(directory)} is in a file system of its own, and packages are installed only on the disk.`;

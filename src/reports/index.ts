@@ -7,7 +7,6 @@ export { type DrawnGraph, drawGraph } from "./graph/draw-graph.js";
 export type { GraphRoot } from "./graph/folders.js";
 export type { CallEdge, GraphInput, ModuleNode, NeedEdge, OrderEdge, ProviderNode } from "./graph/graph.js";
 export { buildGraph, type Graph, type GraphOptions } from "./graph/graph.js";
-export { formatDiagnostics } from "./grouped-diagnostics.js";
 export { formatRequirementChanges } from "./providers-changes.js";
 export { formatResourceChanges } from "./resource-changes.js";
 export type { Style } from "./terminal.js";

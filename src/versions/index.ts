@@ -1,4 +1,3 @@
 export { Constraints } from "./constraints.js";
-export type { Operator, Term } from "./term.js";
 export type { Dialect, Version } from "./version.js";
 export type { Bound, VersionSet } from "./version-set.js";

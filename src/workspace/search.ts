@@ -82,7 +82,7 @@ export function searchBelow(loader: Loader, directories: readonly string[], opti
   };
 }
 
-/** Whether a folder, given by its real path, has files that the loader would read. */
+/** @internal Whether a folder, given by its real path, has files that the loader would read. */
 export function hasConfiguration({ files, options }: Loader, folder: string): boolean {
   const names = files.namesIn(folder);
   if (!options.engine) return names.some(isModuleFile);

@@ -90,7 +90,7 @@ test.each([
   ["states/a.json", { "main.tf": backend("local", 'path = "states/a.json"') }, true],
 ])("%s in %j", (path, files, found) => {
   const loader = new Loader(inMemory({ ...files, [path]: stateOf(AWS) }));
-  expect(loadState(loader.loadConfig("."), loader)?.providers.length === 1).toBe(found);
+  expect(loadState(loader.loadConfig("."))?.providers.length === 1).toBe(found);
 });
 
 test("merges with the configuration's requirements", () => {

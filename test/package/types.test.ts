@@ -69,9 +69,15 @@ function publicApi() {
   const checker = program.getTypeChecker();
   const target = (symbol) => (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol);
   const exportsOf = (path) => checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(path)));
+  const withMembers = (symbol) =>
+    target(symbol).flags & ts.SymbolFlags.ValueModule ? checker.getExportsOfModule(target(symbol)) : symbol;
   const entries = Object.keys(ENTRIES).map((entry, index) => ({
     entry,
-    symbols: new Map(exportsOf(paths[index]).map((symbol) => [symbol.name, target(symbol)])),
+    symbols: new Map(
+      exportsOf(paths[index])
+        .flatMap(withMembers)
+        .map((symbol) => [symbol.name, target(symbol)]),
+    ),
   }));
   return {
     entries,
@@ -83,15 +89,18 @@ test("every type that the public API reaches is exported", () => {
   const { entries, symbolAt } = publicApi();
   const exported = new Set(entries.flatMap(({ symbols }) => [...symbols.values()]));
   const reached = new Set(exported);
+  // A type that is only extended need not be named.
+  const named = new Set();
   const visit = (node) => {
     const name = node.typeName ?? node.qualifier ?? (ts.isExpressionWithTypeArguments(node) && node.expression);
     const symbol = name && symbolAt(name);
     const isOurs = symbol?.declarations?.[0].getSourceFile().fileName.startsWith(DIST);
     if (isOurs && !(symbol.flags & ts.SymbolFlags.TypeParameter)) reached.add(symbol);
+    if (!ts.isExpressionWithTypeArguments(node)) named.add(symbol);
     ts.forEachChild(node, visit);
   };
   for (const symbol of reached) symbol.declarations.forEach(visit);
-  const missing = [...reached].filter((symbol) => !exported.has(symbol));
+  const missing = [...reached].filter((symbol) => named.has(symbol) && !exported.has(symbol));
   const place = ({ declarations }) => declarations[0].getSourceFile().fileName.replace(`${DIST}/types/`, "");
   expect(missing.map((symbol) => `${place(symbol)} ${symbol.name}`).sort()).toEqual([]);
 });

@@ -3,8 +3,9 @@ import Ajv from "ajv";
 import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
 import { diagnostic } from "../../src/diagnostics/diagnostic.js";
-import { check, formatDiagnostics } from "../../src/index.js";
+import { check } from "../../src/index.js";
 import { formatCheck } from "../../src/reports/check.js";
+import { formatDiagnostics } from "../../src/reports/grouped-diagnostics.js";
 import { calls, inMemory, requires } from "../checks/support.js";
 
 const result = check(

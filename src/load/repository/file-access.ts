@@ -13,7 +13,8 @@ const OUTSIDE: Refusal = { refused: "tftree reads only files inside the reposito
 const UNTRACKED: Refusal = { refused: 'tftree reads only files that Git tracks, so run "git add" on it' };
 
 /** File access for a root's functions. It reads what the root's repository tracks, and the modules that were downloaded. */
-export function fileAccessOf({ files, kind, directory, dataDirectory }: Root, folder: WorkingFolder): FileAccess {
+export function fileAccessOf(root: Root, folder: WorkingFolder): FileAccess {
+  const { files, kind, directory, dataDirectory } = root;
   // TF_DATA_DIR may lie anywhere.
   const installed = join(dataDirectory, "modules");
   const isDownloaded = (path: string): boolean =>

@@ -28,7 +28,7 @@ export class Draft {
   }
 }
 
-/** Whether a folder of the tree has files that only one engine reads. */
+/** @internal Whether a folder of the tree has files that only one engine reads. */
 export function hasEngineFiles({ config, files }: LoadedRoot): boolean {
   const folders = new Set(
     config.withTests().flatMap(({ status, module }) => (status === "loaded" ? module.directory : [])),

@@ -4,4 +4,3 @@
 export { applyChanges, type EditPlan, type FileChange } from "./apply.js";
 export { formatFix } from "./diff.js";
 export type { EditRefusal } from "./refusal.js";
-export type { EditScope } from "./transaction.js";

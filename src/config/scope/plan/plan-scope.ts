@@ -61,6 +61,7 @@ function input(address: string, value: Value): Value {
 /** One instance of a module, as a plan sees it before any provider has answered. */
 export class PlanScope extends ModuleScope<Value> {
   declare readonly tree: PlanTree;
+  /** @internal */
   invariants: Invariants | undefined;
   private readonly expansions = new Map<Repeatable, readonly Turn[] | undefined>();
   private children: Map<ModuleCall, readonly PlanScope[]> | undefined;
