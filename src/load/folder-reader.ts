@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { type File, parseFile } from "../config/file.js";
 import { configurationFiles, hiddenNamesakes, testFiles } from "../config/file-names.js";
 import { buildModule, type Module } from "../config/module.js";
+import { writtenIn } from "../config/scope/discretion.js";
 import { parseTestFile, type TestFile } from "../config/test-files/test-file.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
@@ -11,6 +12,7 @@ import { MAX_WEIGHT } from "../hcl/limits.js";
 import { memoize } from "../util/memoize.js";
 import { compareText } from "../util/order.js";
 import { childPath } from "../util/paths.js";
+import { quotingOnly } from "../util/wording.js";
 import { FileProblem, type Files } from "./files.js";
 import { isComponentFile, isStack } from "./folder-kinds.js";
 import { encryptedFile, isEncrypted } from "./git-crypt.js";
@@ -103,7 +105,14 @@ export function moduleSource(files: Files, path: string, real: string): Source |
 
 /** Many units are given the same text. Its name decides whether it is a test, so `parse` is the same each time. */
 const parserOfGenerated = /* @__PURE__ */ memoize((source: Source) =>
-  memoize((engine: EngineName, parse: Parse<unknown>) => parse(source, engine)),
+  memoize((engine: EngineName, parse: Parse<unknown>) => {
+    const isWritten = writtenIn(source.pieces?.map(({ origin }) => origin.source) ?? []);
+    // A secret may have been filled in as the name of a block.
+    return quotingOnly(
+      (text) => !source.confidential || isWritten(text),
+      () => parse(source, engine),
+    );
+  }),
 );
 
 /** The module in a folder. Unless something is laid over the folder, all who ask get the same one. */

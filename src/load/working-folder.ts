@@ -71,8 +71,8 @@ export interface WorkingFolder {
   readonly reads?: readonly string[] | undefined;
   /** A change to a file that one of them names may change the plan. */
   readonly commands?: readonly CommandLine[] | undefined;
-  /** True if it was also made from a file or folder whose path is not known. */
-  readonly readsUnknown?: boolean | undefined;
+  /** Those of `reads` that only its Terragrunt stacks read. They may change without changing this unit. */
+  readonly stackReads?: readonly string[] | undefined;
   readonly diagnostics?: readonly Diagnostic[] | undefined;
   /** False if some of its files are not known. */
   readonly complete?: boolean | undefined;

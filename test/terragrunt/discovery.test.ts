@@ -44,6 +44,59 @@ test("a module that only a unit's own or generated files call is no root", () =>
   expect(roots).toEqual(["live/app"]);
 });
 
+test.each([
+  ["has a source", SOURCE, true],
+  [
+    "has a source that only its includers can use",
+    'terraform { source = "../../modules//${path_relative_to_include()}" }',
+    false,
+  ],
+  ["needs a file that only its includers find", `${SOURCE}locals { a = find_in_parent_folders("env.hcl") }`, false],
+  ["has no module", "inputs = { a = 1 }", false],
+])("a unit that another includes, and that %s", (_, text, isUnit) => {
+  const { roots } = rootsIn({
+    "live/blue/terragrunt.hcl": text,
+    "live/green/terragrunt.hcl": `include { path = "../blue/terragrunt.hcl" }\n${SOURCE}`,
+    "modules/app/main.tf": "",
+  });
+  expect(roots).toEqual(isUnit ? ["live/blue", "live/green"] : ["live/green"]);
+});
+
+test("a unit whose module is wholly generated stays one with a unit below it", () => {
+  const files = {
+    "live/terragrunt.hcl": generates('resource "terraform_data" "a" {}'),
+    "live/app/terragrunt.hcl": SOURCE,
+  };
+  expect(rootsIn({ ...files, "modules/app/main.tf": "" }).roots).toEqual(["live", "live/app"]);
+});
+
+test.each([
+  ['exclude {\n if = true\n actions = ["all"]\n}', false],
+  ['locals { off = true }\nexclude {\n if = local.off\n actions = ["plan", "apply"]\n}', false],
+  ["skip = true", false],
+  ['exclude {\n if = true\n actions = ["destroy"]\n}', true],
+  ['exclude {\n if = false\n actions = ["all"]\n}', true],
+  ['feature "off" { default = true }\nexclude {\n if = feature.off.value\n actions = ["all"]\n}', true],
+  ['exclude {\n if = get_env("STAGE", "dev") == "dev"\n actions = ["all"]\n}', true],
+])("a unit is no root if every run excludes it: %j", (text, isRoot) => {
+  const { roots, workspace } = rootsIn({
+    "live/a/terragrunt.hcl": SOURCE + text,
+    "live/b/terragrunt.hcl": `${SOURCE}dependency "a" { config_path = "../a" }`,
+    "modules/app/main.tf": "",
+  });
+  expect([roots, workspace.order().complete]).toEqual([isRoot ? ["live/a", "live/b"] : ["live/b"], true]);
+});
+
+test.each([
+  [[], "live/app"],
+  [["modules/app"], "modules/app"],
+  [["modules/app", "live/app"], "live/app"],
+])("with lock files in %j, a unit uses that of %s", (folders, used) => {
+  const locks = Object.fromEntries(folders.map((folder) => [`${folder}/.terraform.lock.hcl`, ""]));
+  const { workspace } = rootsIn({ ...locks, "live/app/terragrunt.hcl": SOURCE, "modules/app/main.tf": "" });
+  expect(short(workspace.roots()[0].lockFilePath)).toBe(`${used}/.terraform.lock.hcl`);
+});
+
 test("a plain root comes after the unit whose remote_state it reads", () => {
   const { workspace } = rootsIn({
     "live/net/terragrunt.hcl":
@@ -134,6 +187,50 @@ describe("stacks", () => {
       component("unit", "app", "../units/app", "future {}");
     const { workspace } = rootsIn({ ...CATALOG, "live/terragrunt.stack.hcl": stack });
     expect(workspace.loadRoots().map(({ complete }) => complete)).toEqual([false, true]);
+  });
+
+  test("wire their units by autoinclude blocks, which win over the unit's own file", () => {
+    const autoinclude = `values = { name = "b" }
+      autoinclude {
+        dependency "first" {
+          config_path  = unit.net.path
+          skip_outputs = true
+          mock_outputs = { id = local.id }
+        }
+        inputs = { size = dependency.first.outputs.id, at = basename(get_terragrunt_dir()) }
+      }`;
+    const { workspace } = rootsIn({
+      ...CATALOG,
+      "live/terragrunt.stack.hcl": `locals { id = 7 }\ninclude "net" { path = "net.stack.hcl" }
+        ${component("unit", "second", "../units/net", autoinclude)}`,
+      "live/net.stack.hcl": component("unit", "net", "../units/net", "values = { name = local.id }"),
+    });
+    const [net, second] = workspace.loadRoots();
+    expect([findings(workspace), findings(second), afterOf(second)]).toEqual([[], [], ["live/.terragrunt-stack/net"]]);
+    expect([inputsOf(net), inputsOf(second)]).toEqual([
+      { name: 7, size: 1 },
+      { name: "b", size: 7, at: "live" },
+    ]);
+  });
+
+  test("add and replace the units of a nested stack, and pass it the path of their own", () => {
+    const source = "${get_repo_root()}/units/net";
+    const injected = `values = { net = unit.net.path }
+      autoinclude {\n${component("unit", "b", source, 'values = { name = "new" }')}${component("unit", "c", source, "values = { name = local.c }")}}`;
+    const { workspace } = rootsIn({
+      ...CATALOG,
+      "stacks/base/terragrunt.stack.hcl": ["a", "b"]
+        .map((name) => component("unit", name, source, "values = { name = values.net }"))
+        .join(""),
+      "live/terragrunt.stack.hcl": `locals { c = "c" }
+        ${component("unit", "net", source, 'values = { name = "net" }')}${component("stack", "base", "../stacks/base", injected)}`,
+    });
+    expect(workspace.loadRoots().map((root) => inputsOf(root).name)).toEqual([
+      `${TOP}/live/.terragrunt-stack/net`,
+      "new",
+      "c",
+      "net",
+    ]);
   });
 
   test("that hold themselves are refused", () => {

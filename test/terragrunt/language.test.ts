@@ -240,17 +240,7 @@ test("a unit says what it reads, also where it found nothing", () => {
     [APP]: INCLUDE + SOURCE,
   });
   expect(root.workingFolder.reads?.map(short)).toEqual(expect.arrayContaining([APP, "live/root.hcl", "root.hcl", "b"]));
-  expect(root.workingFolder.readsUnknown).toBe(false);
-  expect(unit({ [APP]: `${SOURCE}inputs = { a = file(run_cmd("a")) }` }).workingFolder.readsUnknown).toBe(true);
 });
-
-test.each(['try(file(find_in_parent_folders("none")), 1)', 'read_tfvars_file(find_in_parent_folders("none"))'])(
-  "a path that was not found is no unknown read: %s",
-  (expression) => {
-    const { reads, readsUnknown } = unit({ [APP]: `${SOURCE}inputs = { a = ${expression} }` }).workingFolder;
-    expect([reads?.includes(`${TOP}/live/none`), readsUnknown]).toEqual([true, false]);
-  },
-);
 
 test("a loader sees a change to an included file", () => {
   const loader = repository({ "root.hcl": "inputs = { a = 1 }", "modules/app/main.tf": "", [APP]: INCLUDE + SOURCE });

@@ -5,7 +5,6 @@ import { walkModule } from "../../config/walk/walk-module.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, textOf } from "../../diagnostics/source.js";
 import { ENGINES, type EngineName } from "../../engines/engines.js";
-import { knownPrefix } from "../../hcl/values/text.js";
 import { objectValue } from "../../hcl/values/value.js";
 import { isWithin } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
@@ -35,8 +34,6 @@ interface Found {
   readonly gaps?: readonly Diagnostic[];
   /** The folder that was looked for in vain. */
   readonly missing?: string;
-  /** True if too little of the source is known to ask for it, but enough to tell that it is no folder here. */
-  readonly isRemote?: boolean;
 }
 
 /** Lays together what Terragrunt would: the source, then the unit's own files, then the generated ones. */
@@ -47,7 +44,7 @@ export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): 
 function assemble(unit: Unit, engine: EngineName, find: FindRemote): WorkingFolder {
   const { evaluation, configuration, stored, place } = unit;
   const { reader } = evaluation;
-  const { top, directory = stored, source, gaps = [], missing, isRemote } = findSource(unit, engine, find);
+  const { top, directory = stored, source, gaps = [], missing } = findSource(unit, engine, find);
   const [include, exclude] = [
     configuration.copyPatterns("include_in_copy"),
     configuration.copyPatterns("exclude_from_copy"),
@@ -72,10 +69,9 @@ function assemble(unit: Unit, engine: EngineName, find: FindRemote): WorkingFold
   if (generator.hasUnknownInputs) inputs.addUnknown();
   inputs.gather();
 
+  const reads = new Set([...evaluation.reads, ...inputs.reads, ...(missing ? [missing] : [])]);
+  const stackReads = unit.stacks.flatMap((stack) => [...stack.evaluation.reads]).filter((path) => !reads.has(path));
   const later = evaluation.diagnostics.slice(unit.diagnostics.length);
-  const stacks = [];
-  for (let part = reader.stacks.componentAround(evaluation.directory); part; part = part.stack.parent)
-    stacks.push(part.stack);
   return {
     directory,
     top,
@@ -86,14 +82,8 @@ function assemble(unit: Unit, engine: EngineName, find: FindRemote): WorkingFold
     environment: inputs.environment,
     variables: inputs.variables,
     hasUnknownInputs: inputs.hasUnknownInputs,
-    reads: [
-      ...evaluation.reads,
-      ...stacks.flatMap((stack) => [...stack.evaluation.reads]),
-      ...inputs.reads,
-      ...(missing ? [missing] : []),
-    ],
-    readsUnknown:
-      evaluation.readsUnknown || inputs.readsUnknown || (gaps.length > 0 && !source && !missing && !isRemote),
+    reads: [...reads, ...stackReads],
+    stackReads,
     commands: [...evaluation.commands, ...hooks.flatMap(commandOf)],
     diagnostics: [...later, ...generator.diagnostics, ...inputs.diagnostics],
     complete: isComplete(later) && overlay.gapsIn(directory).length === 0,
@@ -166,11 +156,7 @@ function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {
   // Before 1.0, Terragrunt ran a unit with no source in its own folder, where a call may lead anywhere.
   if (!setting || text === "")
     return { top: new Releases(unit).mayBe(">= 1.0.0") ? stored : undefined, directory: stored };
-  if (text === undefined) {
-    const gaps = [setting.unknownWarning("The unit's module is missing from this answer.")];
-    const start = setting.value.kind === "unknown" ? knownPrefix(setting.value) : "";
-    return { gaps, isRemote: !isLocalPath(start) || start.startsWith("github.com/") };
-  }
+  if (text === undefined) return { gaps: [setting.unknownWarning("The unit's module is missing from this answer.")] };
   const range = setting.origin;
   const refuse = (detail: string): Diagnostic[] => [diagnostic("terragrunt-invalid", range, detail)];
 

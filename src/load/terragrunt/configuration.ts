@@ -186,7 +186,8 @@ export function mocksOf(block: Setting): Value | undefined {
 
 /** `dependency.NAME.outputs`, which a block that asks for none and has no mocks lacks. */
 export function outputsOf(block: Setting): Value | undefined {
+  const evaluation = "because" in block.file ? undefined : block.file.evaluation;
+  if (evaluation) evaluation.hasOpenValues = true;
   if (fetchesOutputs(block) === false) return mocksOf(block);
-  const assumed = "because" in block.file ? undefined : block.file.evaluation.assumptions.outputsOf?.(block);
-  return assumed ?? UNKNOWN;
+  return evaluation?.assumptions.outputsOf?.(block) ?? UNKNOWN;
 }

@@ -3,8 +3,6 @@ import { writtenIn } from "../../config/scope/discretion.js";
 import { Chain } from "../../config/scope/named-values.js";
 import { type Diagnostic, diagnostic, type Report } from "../../diagnostics/diagnostic.js";
 import type { Range, Source } from "../../diagnostics/source.js";
-import type { Problem } from "../../hcl/evaluation/context.js";
-import type { CallSite } from "../../hcl/evaluation/scope.js";
 import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { createBudget } from "../../hcl/values/budget.js";
 import { UNKNOWN, type Value } from "../../hcl/values/value.js";
@@ -19,9 +17,6 @@ import type { Reader } from "./reader.js";
 import { type Setting, withoutTypes } from "./settings.js";
 import type { Component } from "./stack-file.js";
 import { STACK_FOLDER } from "./unit-folder.js";
-
-/** Why a function gave no value. */
-export const FILE_IS_MISSING = "the file is missing";
 
 /** For a second evaluation of a unit or stack, which asks what would happen under other conditions. */
 export interface Assumptions {
@@ -51,8 +46,8 @@ export class Evaluation {
   components: Readonly<Record<"unit" | "stack", ReadonlyMap<string, Value>>> | undefined;
   /** Set if it has asked for the folder or the features of the unit, so that no other unit can share the result. */
   usesUnit = false;
-  /** Set if a file was read whose path is not known. */
-  readsUnknown = false;
+  /** Set if another run may give some expression another value, and so may read other files. */
+  hasOpenValues = false;
   /** Set if it uses `values` and has none, as a unit in a catalog does. */
   lacksValues = false;
   /** Whether `try` or `can` is waiting to catch an error. */
@@ -83,7 +78,7 @@ export class Evaluation {
   absorb(other: Evaluation): void {
     for (const path of other.reads) this.reads.add(path);
     this.note(other.diagnostics, other.commands);
-    this.readsUnknown ||= other.readsUnknown;
+    this.hasOpenValues ||= other.hasOpenValues;
     this.absorbSecrets(other);
   }
 
@@ -214,19 +209,16 @@ export class Evaluation {
     return value;
   }
 
+  /** Which files there are may change, so it is the pattern that counts as read, and not each file. */
+  list(folder: string, depth: number): readonly string[] | Refusal {
+    this.hasOpenValues = true;
+    return this.access.list(this.locate(folder), depth);
+  }
+
   markRead(stored: string): void {
     this.reads.add(stored);
     const real = this.reader.files.realPath(stored);
     if (typeof real === "string") this.reads.add(real);
-  }
-
-  /** For a function whose path is unknown. One that failed names no file, and where it looked is among the reads. */
-  markUnknownRead({ node, context }: CallSite): void {
-    const [path] = node?.arguments ?? [];
-    const isFailure = ([code, range, detail]: Problem): boolean =>
-      Boolean(path && range && range.start >= path.start && range.end <= path.end) &&
-      (code !== "unevaluated-function" || detail.includes(FILE_IS_MISSING));
-    this.readsUnknown ||= this.isEvaluating && !context?.problems.some(isFailure);
   }
 
   /** Terragrunt would stop here. But a pipeline often supplies such a file, so it is no error of the configuration. */

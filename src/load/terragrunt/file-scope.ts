@@ -2,7 +2,6 @@ import { join, resolve } from "node:path";
 import { circularDetail, NamedValues } from "../../config/scope/named-values.js";
 import type { Range } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
-import type { FunctionTable } from "../../hcl/evaluation/scope.js";
 import type { Attribute, Expression } from "../../hcl/syntax.js";
 import { evaluateLead, type Lead, type PathStep, type TracedScope } from "../../hcl/trace/lead.js";
 import type { Budget } from "../../hcl/values/budget.js";
@@ -38,7 +37,7 @@ export interface FilePlace {
 
 /** What names and functions mean in one file, when it is read for one unit. Each value is worked out on first use. */
 export class FileScope implements TracedScope {
-  readonly functions: FunctionTable = new Functions(this);
+  readonly functions = new Functions(this);
   readonly budget: Budget;
   readonly folder: string;
   /** All that the file sets. */
@@ -195,8 +194,8 @@ export class FileScope implements TracedScope {
     try {
       return evaluation.afresh(isLocal, () =>
         evaluate(expression, this, (code, range, detail) => {
-          if (code !== "unevaluated-function" && !(mayLackKeys && code === "invalid-index"))
-            evaluation.report(code, range, detail);
+          if (code === "unevaluated-function") evaluation.hasOpenValues = true;
+          else if (!mayLackKeys || code !== "invalid-index") evaluation.report(code, range, detail);
         }),
       );
     } finally {
@@ -241,7 +240,7 @@ export class FileScope implements TracedScope {
   /** The unit's features hold in every file that is read for it. */
   private features(): Value {
     const { evaluation, merged } = this;
-    evaluation.usesUnit = true;
+    evaluation.usesUnit = evaluation.hasOpenValues = true;
     const blocks = new Map(
       [merged, evaluation.configuration ?? merged].flatMap((all) => [...all.blocks("feature").entries]),
     );

@@ -5,19 +5,18 @@ import type { FunctionDefinition, FunctionTable } from "../../hcl/evaluation/sco
 import { define } from "../../hcl/functions/define.js";
 import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { functionLibrary } from "../../hcl/functions/index.js";
+import { FUNCTION_NAMES, traitsOf } from "../../hcl/functions/traits.js";
 import type { CallExpression } from "../../hcl/syntax.js";
 import { ANY } from "../../hcl/values/type.js";
-import { isKnown, type Value } from "../../hcl/values/value.js";
-import { byKey, memoize } from "../../util/memoize.js";
 import { withSlashes } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
-import { FILE_IS_MISSING } from "./evaluation.js";
 import type { FileScope } from "./file-scope.js";
 import { OWN_FUNCTIONS } from "./own-functions.js";
-import { PATH_FUNCTIONS } from "./path-functions.js";
+import { FILE_IS_MISSING, PATH_FUNCTIONS } from "./path-functions.js";
 
 /** Terragrunt has the standard functions of Terraform 0.15.3. These came later. */
-const TOO_NEW = [
+const tooNew = (): string[] => [
+  ...FUNCTION_NAMES.filter((name) => name.startsWith("assume")),
   "base64gunzip",
   "cidrcontains",
   "convert",
@@ -27,14 +26,10 @@ const TOO_NEW = [
   "templatestring",
   "urldecode",
 ];
-const READS_FILES = /^(file|templatefile$|abspath$)/;
-const DECODES = ["jsondecode", "yamldecode"];
 
 /** The engine's functions. All files of a loader share them, since building them takes longer than reading a unit. */
 export class StandardFunctions implements FileAccess {
-  private readonly library: FunctionTable = functionLibrary({ lacks: TOO_NEW, strictTemplates: true, files: this });
-  /** Units decode the same few files again and again. */
-  private readonly decoded = memoize(byKey<Value>);
+  private readonly library: FunctionTable = functionLibrary({ lacks: tooNew(), strictTemplates: true, files: this });
   /** The call of a file function that is under way. */
   private call: { readonly file: FileScope; readonly node: CallExpression | undefined } | undefined;
 
@@ -46,26 +41,13 @@ export class StandardFunctions implements FileAccess {
   get(name: string, file: FileScope): FunctionDefinition | undefined {
     const definition = name.includes("::") ? undefined : this.library.get(name);
     if (!definition) return undefined;
-    if (READS_FILES.test(name)) return this.readingFiles(name, definition, file);
-    if (name === "try" || name === "can")
+    const { reads, catches } = traitsOf({ name });
+    if (catches)
       return { ...definition, call: (args, site) => file.evaluation.trying(() => definition.call(args, site)) };
-    if (!DECODES.includes(name)) return definition;
-    const keyOf = ([text]: readonly Value[]): string => `${name}:${text?.kind === "string" ? text.value : ""}`;
-    return { ...definition, call: (args, site) => this.decoded(keyOf(args), () => definition.call(args, site)) };
-  }
-
-  private readingFiles(name: string, definition: FunctionDefinition, file: FileScope): FunctionDefinition {
-    const { evaluation, folder } = file;
+    if (!reads && name !== "abspath") return definition;
     return {
       ...definition,
-      unknowns: "anywhere",
       call: (args, site) => {
-        const [path, variables] = args;
-        const paths = name === "templatefile" ? args.slice(0, 1) : args;
-        if (!paths.every(isKnown) && name !== "abspath") evaluation.markUnknownRead(site);
-        // A template is read even if its variables are unknown.
-        else if (variables?.kind === "unknown" && path?.kind === "string") evaluation.kind(resolve(folder, path.value));
-        if (args.some(({ kind }) => kind === "unknown")) giveUp("an argument is unknown");
         // Finding a path may expand a stack, which makes calls of its own.
         const outer = this.call;
         this.call = { file, node: site.node };
@@ -99,16 +81,16 @@ export class StandardFunctions implements FileAccess {
   }
 
   list(path: string, depth: number): readonly string[] | Refusal {
-    const { evaluation, folder } = this.file;
-    const stored = evaluation.locate(resolve(folder, path));
-    const found = evaluation.access.list(stored, depth);
-    if (!("refused" in found)) evaluation.markRead(stored);
-    return found;
+    return this.file.evaluation.list(resolve(this.file.folder, path), depth);
   }
 }
 
 /** Makes a function for the file that calls it. */
 export type Definitions = Readonly<Record<string, (file: FileScope) => FunctionDefinition>>;
+
+export function isOwnFunction(name: string): boolean {
+  return Object.hasOwn(PATH_FUNCTIONS, name) || Object.hasOwn(OWN_FUNCTIONS, name);
+}
 
 /** All functions that a Terragrunt file may call. Each is made when it is asked for. */
 export class Functions implements FunctionTable {

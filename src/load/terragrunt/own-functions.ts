@@ -55,6 +55,7 @@ function unknowable(reason: string, returns = STRING): () => FunctionDefinition 
 /** The environment may hold secrets, and the configuration may be a stranger's pull request. */
 function getEnv({ evaluation }: FileScope, name: Value, fallback: Value | undefined): Value {
   if (name.kind !== "string") giveUp("the variable's name is unknown");
+  evaluation.hasOpenValues = true;
   const { env, options } = evaluation.reader.loader;
   const shown = (): string => (evaluation.mayQuote(name.value) ? name.value : "NAME");
   const text = Object.hasOwn(env, name.value) ? env[name.value] : undefined;

@@ -9,12 +9,13 @@ import { type StringValue, stringValue, toJsonText, UNKNOWN, type Value } from "
 import { isWithin, withSlashes } from "../../util/paths.js";
 import { quote, quotingOnly } from "../../util/wording.js";
 import type { Configuration } from "./configuration.js";
-import { Evaluation, FILE_IS_MISSING } from "./evaluation.js";
+import { Evaluation } from "./evaluation.js";
 import type { FileScope } from "./file-scope.js";
 import { VALUES_FILE } from "./file-scope.js";
 import type { Definitions } from "./functions.js";
 import { readConfiguration, unitFileIn } from "./read-configuration.js";
 
+export const FILE_IS_MISSING = "the file is missing";
 /** How many files may be reading one another at once. */
 const MAX_NESTED_READS = 100;
 
@@ -43,11 +44,8 @@ function readsPath(
     define(
       [STRING],
       returns,
-      ([path, further]: [Value, Value], site) => {
-        if (path.kind === "string") return work(file, path.value, site.node, further);
-        file.evaluation.markUnknownRead(site);
-        return giveUp("its path is unknown");
-      },
+      ([path, further]: [Value, Value], { node }) =>
+        path.kind === "string" ? work(file, path.value, node, further) : giveUp("its path is unknown"),
       { rest: ANY, unknowns: "anywhere", nullableFrom: 1, cheap: true, marks: "outer" },
     );
 }
@@ -145,11 +143,9 @@ function evaluateWhole(evaluation: Evaluation, path: string): Configuration {
 function markGlobAsRead(file: FileScope, glob: string): Value {
   const { evaluation } = file;
   const pattern = picomatch.scan(withSlashes(file.resolve(glob)));
-  const stored = evaluation.locate(pattern.base);
   if (!pattern.isGlob) return stringList(evaluation.kind(pattern.base) === "file" ? [pattern.base] : []);
-  const names = evaluation.access.list(stored, Infinity);
+  const names = evaluation.list(pattern.base, Infinity);
   if ("refused" in names) giveUp(names.refused);
-  evaluation.markRead(stored);
   const matches = picomatch(pattern.glob, { dot: true });
   return stringList(names.filter((name) => matches(name)).map((name) => `${pattern.base}/${name}`));
 }

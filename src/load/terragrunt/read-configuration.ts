@@ -81,13 +81,12 @@ function openInclude(own: FileScope, section: Section): OpenedInclude {
   if (!written) evaluation.report("missing-argument", header, 'This block needs "path".');
   const range = written?.range ?? header;
   const path = text === undefined ? undefined : own.resolve(text);
-  if (path === undefined) evaluation.readsUnknown ||= !evaluation.lacksInput;
   const file = path ? openIncluded(own, path, range) : { range, because: written ?? "It has no path." };
   const alone = file instanceof FileScope ? file.merged : new Configuration([layerOf(file)]);
   return { label, strategy, path, file, exposed: block.flag("expose", false) === false ? undefined : alone };
 }
 
-function openIncluded(own: FileScope, path: string, range: Range): FileScope | UnreadFile {
+export function openIncluded(own: FileScope, path: string, range: Range): FileScope | UnreadFile {
   const { evaluation, folder } = own;
   evaluation.included.push(evaluation.locate(path));
   const kind = evaluation.kind(path);

@@ -1,5 +1,7 @@
 import { isConfigurationFile } from "../../config/file-names.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
+import { textOf } from "../../diagnostics/source.js";
+import { fingerprints } from "../../hcl/values/derivation.js";
 import { childPath, displayPath } from "../../util/paths.js";
 import { chooseEngine, chooseRelease } from "../engine-choice.js";
 import type { Loader } from "../loader.js";
@@ -25,7 +27,7 @@ export function unitRoot(folder: Root): Root {
     kind: "unit",
     ...choice,
     ...chooseRelease(folder.files, folder.directory, folder.project, folder.loader.options, choice.engine),
-    lockFilePath: childPath(unit.stored, LOCK_FILE_NAME),
+    lockFilePath: lockFileOf(unit),
     after: [...folder.after, ...unit.dependencies.after],
     afterGaps: unit.dependencies.gaps,
     diagnostics: [...folder.diagnostics, ...unit.diagnostics],
@@ -44,6 +46,35 @@ export function packagesOfStack(loader: Loader, directory: string): RemoteReques
   return readerOf(loader)
     .stacks.treeOf(directory)
     .flatMap(({ requests }) => requests);
+}
+
+/**
+ * Whether the stacks give a unit the same on both sides of a change: its folder in the catalog, its values and its
+ * autoinclude. An unknown value is the same if it is computed in the same way.
+ */
+export function getsSameFromStacks(now: Root, before: Root): boolean {
+  const fingerprintOf = fingerprints(({ address }) => address);
+  const givenTo = (root: Root): string | undefined => {
+    const unit = Unit.at(readerOf(root.loader), root.directory);
+    if (!unit?.stacks.length || unit.stacks.some(({ diagnostics }) => diagnostics.length > 0)) return undefined;
+    const { layers, own } = unit.assuming({ ignoresDefaults: true });
+    const component = own?.evaluation.reader.stacks.componentAround(root.directory);
+    const values = component && own?.evaluation.valuesIn(component.directory);
+    const autoincludes = layers.flatMap(({ top: { file, value } }) =>
+      "place" in file && file.place.outer ? [textOf(file.config.top.body), fingerprintOf(value)] : [],
+    );
+    return [unit.stored, values && fingerprintOf(values), ...autoincludes].join("\0");
+  };
+  const given = givenTo(now);
+  return given !== undefined && given === givenTo(before);
+}
+
+/** Terragrunt lays the unit's lock file over its module's, so without one of its own it runs with that. */
+function lockFileOf({ stored, localSource, evaluation: { reader } }: Unit): string {
+  const { files } = reader;
+  const hasLock = (folder: string): boolean => files.listOrEmpty(folder).some(({ name }) => name === LOCK_FILE_NAME);
+  const source = localSource === undefined || hasLock(stored) ? stored : files.physicalPath(localSource);
+  return childPath(hasLock(source) ? source : stored, LOCK_FILE_NAME);
 }
 
 function engineOf(folder: Root, unit: Unit): Pick<Root, "engine" | "engineEvidence"> {

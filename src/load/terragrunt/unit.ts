@@ -11,6 +11,7 @@ import { readConfiguration } from "./read-configuration.js";
 import type { Reader } from "./reader.js";
 import type { Setting } from "./settings.js";
 import { isLocalPath, isLocalRepository } from "./source.js";
+import type { Stack } from "./stack-file.js";
 import { UNIT_FILES } from "./unit-folder.js";
 
 /** A file that is read may have `dependency` blocks, so the order of units needs these. */
@@ -36,6 +37,8 @@ export class Unit {
   readonly engine: { readonly engine: EngineName; readonly file: string } | undefined;
   /** Whether no run plans it, whatever features and environment variables are set. */
   readonly isExcluded: boolean;
+  /** The stacks that generate it, the innermost first. */
+  readonly stacks: Stack[] = [];
   /** What is wrong with its outline. */
   readonly diagnostics: readonly Diagnostic[];
   private isWhole = false;
@@ -56,7 +59,7 @@ export class Unit {
     this.dependencies = new Dependencies(evaluation, configuration);
     this.isExcluded = isExcluded(configuration) && isExcluded(this.assuming({ ignoresDefaults: true }));
     for (let part = reader.stacks.componentAround(directory); part; part = part.stack.parent) {
-      evaluation.readsUnknown ||= part.stack.evaluation.readsUnknown;
+      this.stacks.push(part.stack);
       evaluation.diagnostics.push(...part.unsupported);
     }
     this.diagnostics = [...evaluation.diagnostics];
@@ -82,6 +85,11 @@ export class Unit {
       for (const file of unit.evaluation.files) file.evaluateEach();
       return unit;
     });
+  }
+
+  /** Whether another run may give one of its expressions, or of its stacks', another value. */
+  get hasOpenValues(): boolean {
+    return [this, ...this.stacks].some(({ evaluation }) => evaluation.hasOpenValues);
   }
 
   /** Its configuration, opened anew. */

@@ -29,7 +29,6 @@ export class UnitVariables {
   readonly reads: string[] = [];
   readonly diagnostics: Diagnostic[] = [];
   hasUnknownInputs = false;
-  readsUnknown = false;
 
   constructor(
     private readonly unit: Unit,
@@ -92,7 +91,6 @@ export class UnitVariables {
   private addFile(written: string | undefined, at: Setting, isRequired: boolean): void {
     const { overlay } = this;
     const { evaluation } = this.unit;
-    this.readsUnknown ||= written === undefined;
     const file =
       written === undefined ? undefined : overlay.locate(evaluation.locate(resolve(overlay.directory, written)));
     if (typeof file !== "string") {

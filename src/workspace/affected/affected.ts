@@ -76,7 +76,13 @@ export function findAffected(
   const shared = new SharedFacts(workspace, edited);
   const loose = new LooseFiles(shared, paths, before?.loader);
   const variables = new VariableChanges(shared, paths, before?.loader, options.among !== undefined);
-  const tracer = new Tracer(shared, new ChangeSet(shared.repository, paths, before?.loader.files), loose, variables);
+  const tracer = new Tracer(
+    shared,
+    new ChangeSet(shared.repository, paths, before?.loader.files),
+    loose,
+    variables,
+    before?.loader,
+  );
 
   const others = (): Root[] => (options.modules ? workspace.libraries() : workspace.uncalledCycles());
   const candidates =

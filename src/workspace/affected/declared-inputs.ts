@@ -1,4 +1,6 @@
 import { resolve } from "node:path";
+import type { Loader } from "../../load/loader.js";
+import { getsSameFromStacks } from "../../load/terragrunt/root.js";
 import { namedVariableFiles } from "../../load/variable-inputs.js";
 import { ANY_NAME, globTexts } from "../guesses/texts.js";
 import { via } from "./inputs.js";
@@ -10,7 +12,7 @@ import { ownFolder } from "./shared-facts.js";
 const UNREAD_TEXT = ["terragrunt-unsupported", "syntax-error", "invalid-json", "unreadable-file", "encrypted-file"];
 
 /** Adds the inputs that a Root itself names: its folder, its variable files, its tests, and what a unit is made from. */
-export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree): void {
+export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree, before?: Loader): void {
   const { directory, loader } = root;
   const own = via(undefined, directory, "contains");
   inputs.path(directory, own);
@@ -18,7 +20,11 @@ export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree): vo
   for (const file of namedVariableFiles(root, folder)) {
     inputs.path(file, via(undefined, directory, "takes-variables-from"), true);
   }
-  for (const path of folder.reads ?? []) inputs.files({ base: path }, via(undefined, directory, "reads"));
+  // A change to a stack reaches only the units that it gives something else.
+  const isSame = root.kind === "unit" && before !== undefined && getsSameFromStacks(root, before.root(directory));
+  const spared = new Set(isSame ? folder.stackReads : []);
+  for (const path of folder.reads ?? [])
+    if (!spared.has(path)) inputs.files({ base: path }, via(undefined, directory, "reads"));
   for (const globs of root.reads) {
     for (const pattern of globs.patterns.flatMap(globTexts).map((text) => pathPattern(text, globs.directory))) {
       if (pattern) inputs.everythingAt(pattern, via(undefined, directory, "reads"));
@@ -26,12 +32,8 @@ export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree): vo
   }
   const problems = [...root.diagnostics, ...(folder.diagnostics ?? [])];
   const unread = root.kind === "unit" ? problems.find(({ code }) => UNREAD_TEXT.includes(code)) : undefined;
-  if (folder.readsUnknown || unread) {
-    const gaps = folder.overlay?.gapsIn(folder.directory) ?? [];
-    const cause = unread ?? gaps.find(({ code }) => code === "terragrunt-unknown-value") ?? problems[0];
-    const detail = `tftree cannot tell which files a unit uses. ${cause?.detail ?? ""}`;
-    inputs.giveUp("unknown-path", cause?.range, detail.trim());
-  }
+  if (unread)
+    inputs.giveUp("unknown-path", unread.range, `tftree cannot tell which files a unit uses. ${unread.detail}`);
 
   if (loader.options.tests === false) return;
   for (const { source, body } of tests) {

@@ -46,7 +46,7 @@ export class FunctionReads {
     // known value takes is no reason to suspect the whole repository.
     const meant =
       paths.some(mayLeadAnywhere) && !mayBeMade(read, outer) ? paths.filter((path) => !mayLeadAnywhere(path)) : paths;
-    const files = reads ? meant.flatMap((path) => this.read(path, reader, range, givesText)) : [];
+    const files = reads ? meant.flatMap((path) => this.read(context.scope.locate(path), reader, range, givesText)) : [];
     if (!renders) return files;
 
     const { callsInText } = this.tree.shared;
@@ -55,7 +55,7 @@ export class FunctionReads {
     return files.concat(templates.flatMap((text) => this.followTemplate(text, context, variables, chain, range)));
   }
 
-  private read(path: string, chain: Chain, range: Range, wantsFiles: boolean): PathPattern[] {
+  read(path: string, chain: Chain, range: Range, wantsFiles: boolean): PathPattern[] {
     const { tree } = this;
     if (path.startsWith("~")) return [];
     return tree.starts.flatMap((start) => {

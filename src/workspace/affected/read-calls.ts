@@ -22,7 +22,8 @@ export interface ReadCall {
   readonly guards: readonly Guard[];
 }
 
-export function readCallsIn(expression: Expression, outer?: Binding): ReadCall[] {
+/** `others` fits the names of further functions that read. */
+export function readCallsIn(expression: Expression, outer?: Binding, others = /^provider::/): ReadCall[] {
   const calls: ReadCall[] = [];
   const branches = new Map<Expression | undefined, Omit<Guard, "bindings">>();
   const guards: Guard[] = [];
@@ -40,7 +41,7 @@ export function readCallsIn(expression: Expression, outer?: Binding): ReadCall[]
           noteBranches(node.condition, false, [node.whenFalse].flat());
         } else if (node.kind === "for" && node.condition) {
           noteBranches(node.condition, true, [node.key, node.value]);
-        } else if (node.kind === "call" && (mayRead(traitsOf(node)) || node.name.startsWith("provider::"))) {
+        } else if (node.kind === "call" && (mayRead(traitsOf(node)) || others.test(node.name))) {
           calls.push({ call: node, bindings, guards: [...guards] });
         }
       },

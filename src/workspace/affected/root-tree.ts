@@ -1,14 +1,16 @@
 import { isAbsolute } from "node:path";
+import type { Variable } from "../../config/blocks/variable.js";
 import type { Module } from "../../config/module.js";
 import type { TestFile } from "../../config/test-files/test-file.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Deployment, possibleWorkspaces } from "../../load/deployments/index.js";
-import { readTests } from "../../load/folder-reader.js";
+import { readModule, readTests } from "../../load/folder-reader.js";
 import { assemble } from "../../load/read-root.js";
 import { fileAccessOf } from "../../load/repository/index.js";
 import type { Root } from "../../load/root.js";
+import { unitOf } from "../../load/terragrunt/root.js";
 import type { WorkingFolder } from "../../load/working-folder.js";
-import { fromTexts, type Guess, OUTSIDE, PLAIN, wildcard } from "../guesses/guess.js";
+import { fromTexts, type Guess, OUTSIDE, PLAIN, union, wildcard } from "../guesses/guess.js";
 import { GuessScope } from "../guesses/scope.js";
 import { ANY_BELOW } from "../guesses/texts.js";
 import { GuessTree } from "../guesses/tree.js";
@@ -18,6 +20,7 @@ import { type PathPattern, pathPattern } from "./path-pattern.js";
 import { RootVariables } from "./root-variables.js";
 import { ownFolder, type SharedFacts } from "./shared-facts.js";
 import { TestScope } from "./test-scope.js";
+import { UnitReads } from "./unit-reads.js";
 
 /** The modules of one root, found without installing or reading any remote one, and the values in them. */
 export class RootTree {
@@ -30,6 +33,7 @@ export class RootTree {
   /** The folders that are called, and that are missing or empty. */
   readonly absentModules: string[] = [];
   private readonly module: Module;
+  private readonly unitReads: UnitReads | undefined;
   private rootVariables: RootVariables | undefined;
   private guessTree: GuessTree | undefined;
 
@@ -51,6 +55,9 @@ export class RootTree {
     const chain = isOwn ? undefined : via(undefined, root.directory, "calls");
     this.tops = this.graph.readingsOf(this.module).map((module) => this.graph.add(module, chain));
     for (const top of this.tops) top.ownScopes.push(() => this.plainScope(top.module));
+    const unit = root.kind === "unit" ? unitOf(root) : undefined;
+    this.unitReads = unit?.hasOpenValues ? new UnitReads(this, unit, this.guesses, this.module) : undefined;
+    for (const source of this.unitReads?.sources ?? []) this.addOtherSource(source);
     for (const test of this.tests) this.addTest(test);
     this.graph.run();
   }
@@ -101,7 +108,19 @@ export class RootTree {
   }
 
   private plainScope(module: Module): GuessScope {
-    return new GuessScope(this.guesses, module, { argument: (variable) => this.variables.valueOf(variable) });
+    const argument = (variable: Variable): Guess | undefined => {
+      const given = this.variables.valueOf(variable);
+      return given && this.unitReads ? union([given, this.unitReads.inputOf(variable.name)]) : given;
+    };
+    return new GuessScope(this.guesses, module, { argument });
+  }
+
+  /** A module that a unit takes under another environment variable or feature. */
+  private addOtherSource(folder: string): void {
+    const { files, engine, directory } = this.root;
+    const { end, chain } = this.inputs.path(folder, via(undefined, directory, "calls"));
+    const module = end === this.module.directory ? undefined : readModule(files, end, engine);
+    if (module && "calls" in module) this.graph.add(module, chain).ownScopes.push(() => this.plainScope(module));
   }
 
   private addTest(test: TestFile): void {

@@ -1,5 +1,5 @@
-import { dirname } from "node:path";
 import type { Root } from "../../load/root.js";
+import { readerOf } from "../../load/terragrunt/reader.js";
 import type { Workspace } from "../workspace.js";
 import { anyWayOut, PathSigns } from "./path-signs.js";
 import { MAY_READ } from "./read-calls.js";
@@ -35,5 +35,5 @@ export class SharedFacts {
 
 /** Where a root's own files are stored. For a unit of a Terragrunt stack that is not the root's folder. */
 export function ownFolder(root: Root): string {
-  return dirname(root.lockFilePath);
+  return root.kind === "unit" ? readerOf(root.loader).stacks.locate(root.directory) : root.directory;
 }

@@ -3,6 +3,7 @@ import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.j
 import { catalogAround } from "../../load/deployments/catalog.js";
 import { type Deployment, isSelected, selectedDeployments } from "../../load/deployments/index.js";
 import { isVariableFile } from "../../load/folder-kinds.js";
+import type { Loader } from "../../load/loader.js";
 import type { Root } from "../../load/root.js";
 import { sortedBy } from "../../util/order.js";
 import { isWithin } from "../../util/paths.js";
@@ -50,6 +51,7 @@ export class Tracer {
     private readonly changes: ChangeSet,
     private readonly loose: LooseFiles,
     private readonly variables: VariableChanges,
+    private readonly before?: Loader,
   ) {
     const wanted = [...changes.paths, ...changes.linksToThem()];
     this.wanted = new PathIndex(wanted);
@@ -65,7 +67,7 @@ export class Tracer {
       variables.some(({ judged }) => judged.has(file)) ||
       (isVariableFile(file) && catalogAround(root.loader, root.directory).excludes(file));
     const found = new Map<string, Chain>();
-    addDeclaredInputs(tree);
+    addDeclaredInputs(tree, this.before);
     for (const { module } of tree.tops) this.loose.addTo(inputs, root, module);
     this.match(tree, found, isJudged);
     const named = [...found.keys()];

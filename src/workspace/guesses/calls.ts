@@ -34,6 +34,8 @@ function ruleIn(rules: FunctionRules, name: string): FunctionRules[FunctionName]
 }
 
 export function guessCall(call: CallExpression, context: Context): Guess {
+  const own = context.scope.ownCall?.(call, context);
+  if (own) return own;
   const name = functionName(call);
   const { tree } = context.scope;
   const { gives, reads, renders, catches } = traitsOf(call);
@@ -80,7 +82,7 @@ function guessFileCall(call: CallExpression, context: Context): Guess {
   const { reads, renders } = traitsOf(call);
   const { known } = context.scope.tree;
   const texts = (index: number): string[] => textsOf(argumentOf(call, index, context));
-  const contents = (): Guess => union(texts(0).map((path) => known.contentsOf(path)));
+  const contents = (): Guess => union(texts(0).map((path) => known.contentsOf(context.scope.locate(path))));
   if (reads === "folder") {
     return texts(0).length === 0 ? [] : setOf(() => [lazy(() => fromTexts(texts(1).flatMap(globTexts)))]);
   }

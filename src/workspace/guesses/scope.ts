@@ -7,7 +7,7 @@ import { type Caller, type Iteration, ModuleScope } from "../../config/scope/sco
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
 import { asReference, formatReference } from "../../hcl/references.js";
-import type { Body, Expression } from "../../hcl/syntax.js";
+import type { Body, CallExpression, Expression } from "../../hcl/syntax.js";
 import type { Type } from "../../hcl/values/type.js";
 import { NULL, type Value } from "../../hcl/values/value.js";
 import { allOf, anyEntry, conform, group, listOf, namedEntry, orElse } from "./collections.js";
@@ -33,6 +33,14 @@ export class GuessScope extends ModuleScope<Guess> {
   evaluate(expression: Expression, iteration?: Iteration<Guess>): Guess {
     return new Context(this, iteration).guess(expression);
   }
+
+  /** The path that the file functions mean. In a module, a relative one starts where the engine runs. */
+  locate(path: string): string {
+    return path;
+  }
+
+  /** The result of a function that only this scope has. */
+  ownCall?(call: CallExpression, context: Context): Guess | undefined;
 
   /** Every turn of a block at once. */
   iterationOf(block: Repeatable): Iteration<Guess> {

@@ -1,0 +1,141 @@
+// What a Terragrunt unit reads under other values than those that loading has used: another environment variable, another
+// feature, or the outputs of a dependency. What loading has read is among the working folder's `reads`.
+import { dirname } from "node:path";
+import type { Module } from "../../config/module.js";
+import { type Range, textOf } from "../../diagnostics/source.js";
+import type { Attribute } from "../../hcl/syntax.js";
+import { isKnown } from "../../hcl/values/value.js";
+import { type ConfigFile, membersWithin, type Section, sectionsIn } from "../../load/terragrunt/config-file.js";
+import { Evaluation } from "../../load/terragrunt/evaluation.js";
+import { FileScope } from "../../load/terragrunt/file-scope.js";
+import { isLocalPath } from "../../load/terragrunt/source.js";
+import { openStack } from "../../load/terragrunt/stack-file.js";
+import type { Unit } from "../../load/terragrunt/unit.js";
+import { memoize } from "../../util/memoize.js";
+import { argumentOf } from "../guesses/calls.js";
+import { allOf } from "../guesses/collections.js";
+import { type Guess, textsOf, textsWithin } from "../guesses/guess.js";
+import { TerragruntGuesses, type TerragruntScope } from "../guesses/terragrunt.js";
+import { ANY_NAME, globTexts, isPartial, knownStart, mayLeadAnywhere } from "../guesses/texts.js";
+import type { GuessTree } from "../guesses/tree.js";
+import { FunctionReads } from "./function-reads.js";
+import { via } from "./inputs.js";
+import { pathPattern } from "./path-pattern.js";
+import { MAY_READ, mayBeMade, type ReadCall, readCallsIn } from "./read-calls.js";
+import type { RootTree } from "./root-tree.js";
+import { TextReads } from "./text-reads.js";
+
+/** Terragrunt's functions whose first argument is a path that they read. */
+const READS_PATH = /\b(read_terragrunt_config|read_tfvars_file|sops_decrypt_file|mark_(glob_)?as_read)\b/;
+
+const readCallsOf = /* @__PURE__ */ memoize(({ top, locals }: ConfigFile): ReadCall[] => {
+  const mayRead = (attribute: Attribute): boolean =>
+    [MAY_READ, READS_PATH].some((pattern) => pattern.test(textOf(attribute)));
+  const attributes = [...locals.values(), ...membersWithin(top).flatMap(({ attribute }) => attribute ?? [])];
+  return attributes.filter(mayRead).flatMap(({ expression }) => readCallsIn(expression, undefined, READS_PATH));
+});
+
+export class UnitReads {
+  private readonly guesses: TerragruntGuesses;
+  private readonly functions: FunctionReads;
+  private readonly visited = new Set<TerragruntScope>();
+  /** The folders of the repository that the unit's source may be. */
+  readonly sources = new Set<string>();
+
+  constructor(
+    private readonly tree: RootTree,
+    private readonly unit: Unit,
+    guesses: GuessTree,
+    module: Module,
+  ) {
+    const { reader, directory } = unit.evaluation;
+    this.guesses = new TerragruntGuesses(guesses, module, (path) => this.filesFitting(path));
+    this.functions = new FunctionReads(tree, new TextReads(tree, undefined));
+    const stacks = unit.stacks.filter(({ evaluation }) => evaluation.hasOpenValues);
+    const files = [
+      ...unit
+        .assuming({})
+        .layers.flatMap(({ top: { file } }) => (file instanceof FileScope && !file.place.includedFrom ? file : [])),
+      ...stacks.flatMap((stack) => openStack(new Evaluation(reader, stack.directory)).own ?? []),
+    ];
+    for (const file of files) this.visit(this.guesses.scopeOf(file), file.evaluation.directory === directory);
+  }
+
+  /** All that an input may be. */
+  inputOf(name: string): Guess {
+    const input = this.unit.configuration.inputs.entries.get(name);
+    return input && isKnown(input.value) ? this.guesses.guessAt(input.lead) : [];
+  }
+
+  /** `isMerged` is false for a file that is only read, whose `terraform` block sets nothing for the unit. */
+  private visit(scope: TerragruntScope, isMerged: boolean): void {
+    if (this.visited.has(scope)) return;
+    this.visited.add(scope);
+    const { config, base } = scope.file;
+    for (const read of readCallsOf(config)) this.follow(read, scope);
+    for (const section of config.includes) {
+      for (const path of textsOf(scope.argument(section, "path"))) this.read(scope.locate(path, base), section.header);
+      for (const included of scope.filesIncluded(section)) this.visit(included, isMerged);
+    }
+    for (const section of isMerged ? sectionsIn(config.top, "terraform") : []) this.visitSettings(scope, section);
+  }
+
+  private follow(read: ReadCall, scope: TerragruntScope): void {
+    const { call, bindings } = read;
+    if (!READS_PATH.test(call.name)) {
+      this.functions.follow(read, scope.context, undefined);
+      return;
+    }
+    const paths = argumentOf(call, 0, scope.context.inside(bindings));
+    const texts = call.name === "mark_glob_as_read" ? textsOf(paths).flatMap(globTexts) : textsOf(paths);
+    for (const path of texts)
+      if (!mayLeadAnywhere(path) || mayBeMade(read, scope.context))
+        this.read(scope.locate(path, scope.file.base), call);
+    if (call.name === "read_terragrunt_config") for (const file of scope.filesRead(paths)) this.visit(file, false);
+  }
+
+  private visitSettings(scope: TerragruntScope, terraform: Section): void {
+    const range = terraform.header;
+    // A source that a later file replaces names nothing.
+    const { source } = this.unit;
+    const isReplaced = source && source.range.source !== range.source && source.file === this.unit.configuration.own;
+    for (const text of isReplaced ? [] : textsOf(scope.argument(terraform, "source")))
+      this.addSource(text, scope, range);
+    for (const section of sectionsIn(terraform, "extra_arguments")) {
+      const textsAt = (name: string): string[] => textsOf(allOf(scope.argument(section, name), "value"));
+      const named = textsAt("arguments").flatMap(
+        (word) => /^--?var-file=(.+)|^([^-].*\.tfvars.*)/s.exec(word)?.slice(1).join("") ?? [],
+      );
+      const paths = [...textsAt("required_var_files"), ...textsAt("optional_var_files"), ...named];
+      for (const path of paths)
+        for (const start of this.tree.starts) this.read(scope.locate(path, start), section.header);
+    }
+    for (const hook of ["before_hook", "after_hook"].flatMap((type) => sectionsIn(terraform, type))) {
+      const chain = via(undefined, this.tree.root.directory, "reads", hook.header);
+      const words = textsWithin(scope.argument(hook, "execute"));
+      new TextReads(this.tree, undefined).read(words, chain, { range: hook.header });
+    }
+  }
+
+  private addSource(text: string, scope: TerragruntScope, range: Range): void {
+    const start = knownStart(text);
+    if (text === "" || !isLocalPath(start) || start.startsWith("github.com/")) return;
+    const folder = scope.locate(text.replace(/^file:(\/\/|:)|\?.*$/gs, "").replaceAll("//", "/"), scope.file.base);
+    if (folder === text && !pathPattern(folder, "/")) this.read(folder, range);
+    else if (!isPartial(folder)) this.sources.add(folder);
+    else {
+      const files = `${folder}/${ANY_NAME}.tf`;
+      this.read(files, range);
+      for (const file of this.filesFitting(files)) this.sources.add(dirname(file));
+    }
+  }
+
+  private read(path: string, range: Range): void {
+    this.functions.read(path, via(undefined, this.tree.root.directory, "reads", range), range, false);
+  }
+
+  private filesFitting(path: string): readonly string[] {
+    const pattern = pathPattern(path, this.tree.root.directory);
+    return pattern && !this.tree.isElsewhere(path, pattern) ? this.tree.shared.repository.filesFitting(pattern) : [];
+  }
+}
