@@ -123,3 +123,16 @@ test.each([
   const { value, diagnostics } = run(text, "opentofu", { functions: standardFunctions({ engine: "opentofu" }) });
   expect(diagnostics.length > 0 ? "error" : JSON.stringify(value)).toBe(expected);
 });
+
+test.each([
+  ["name: a\n  size: 2", "invalid-function-call"],
+  ["ports: [80, 443\nname: a", "invalid-function-call"],
+  ["a:\n\t- b", "invalid-function-call"],
+  ["a: !Ref b", "invalid-function-call"],
+  ["a: \u0001", "invalid-function-call"],
+  ["<<<<<<< HEAD\na: 1\n=======\na: 2", "invalid-function-call"],
+  ["a: !!float 1", "unevaluated-function"],
+  ["a:\n  b: [x\n  y]", "unevaluated-function"],
+])("the YAML %j, which the library refuses, is an error only if the engines refuse it too", (text, code) => {
+  expect(run(`yamldecode(${JSON.stringify(text)})`).diagnostics).toMatchObject([{ code }]);
+});

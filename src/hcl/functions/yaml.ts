@@ -38,36 +38,57 @@ const KEY_IS_COLLECTION = "a key is a list or a mapping";
 /** No YAML text that is read here holds this character. */
 const BARE = "\uffff";
 
+/** What the library refuses, and the engines may not. */
+function enginesMayRead(text: string, { reason, mark }: YAMLException): boolean {
+  // Inside brackets, they let a bare word go on in a line that is not indented, unless it is a key.
+  if (reason.startsWith("missed comma")) {
+    const isKey = /^[^\n,\]}#]*:\s/.test(text.slice(mark.position, mark.position + 200));
+    return (
+      !isKey && /(?:[^"'\]}\s]\s*\n\s*.|-|:.?)$/.test(text.slice(Math.max(0, mark.position - 200), mark.position + 1))
+    );
+  }
+  const hasRareSyntax = /\\'|[\x85\u2028\u2029]|[|>][-+\d]*#|^---\S/m.test(text);
+  return hasRareSyntax || /^unknown tag.*:(?:int|float|bool|null|binary|timestamp)>/.test(reason);
+}
+
 /**
  * Parses YAML into strings, arrays and objects. Each bare word becomes `BARE` and its index in `words`, so that it can be
  * told from quoted text, and so that repeated keys stay apart and in order.
  */
 function parseYaml(text: string, words: string[]): unknown[] {
   const bare = new Type("bare", { kind: "scalar", construct: (word) => BARE + (words.push(word ?? "") - 1) });
-  // The library would join its items into one text.
-  const refuseListAsKey = (event: string, { kind, input, position }: State): void => {
-    const isFlow = event === "close" && kind === "sequence" && input[position - 1] === "]";
-    if (isFlow && /^ *:/.test(input.slice(position, position + 80))) fail(KEY_IS_COLLECTION, 0);
+  const listener = (event: string, state: State): void => {
+    const { kind, input, position, result } = state;
+    if (event !== "close") return;
+    // The library would join the items of such a key into one text.
+    const isFlowList = kind === "sequence" && input[position - 1] === "]";
+    if (isFlowList && /^ *:/.test(input.slice(position, position + 80))) fail(KEY_IS_COLLECTION, 0);
+    // To the engines, a block of text with no lines is null.
+    if (result === "" && /[|>][-+]?\s*$/.test(input.slice(Math.max(0, position - 80), position))) state.result = null;
   };
   try {
     return loadAll(text, null, {
       schema: FAILSAFE_SCHEMA.extend({ implicit: [bare] }),
-      listener: refuseListAsKey,
+      json: true,
+      listener,
     });
   } catch (thrown) {
     if (!(thrown instanceof YAMLException)) throw thrown;
-    return thrown.reason.startsWith("unidentified alias")
-      ? fail("an alias has no anchor before it", 0)
-      : giveUp(NOT_PLAIN);
+    if (enginesMayRead(text, thrown)) giveUp(NOT_PLAIN);
+    // The reason may quote the text, so only its line is named.
+    return fail(`this is not valid YAML, from line ${thrown.mark.line + 1} on`, 0);
   }
 }
 
 export function decodeYaml(budget: Budget, text: string, mergesLists: boolean): Value {
   budget.spend(20 + text.length);
-  // The engines' parser accepts some texts that YAML 1.2 does not, and takes more characters for line breaks.
-  if (/[^\t\n\r -~\xa0-\u2027\u202a-\ufffd]|^[ -]*\t|\\(?:u|U0000)ffff/im.test(text)) giveUp(NOT_PLAIN);
+  if (/[^\t\n\r -~\x85\xa0-\ufffd]/.test(text)) fail("YAML cannot hold a control character", 0);
+  if (/\\(?:u|U0000)ffff/i.test(text)) giveUp(NOT_PLAIN);
+  if (/^%YAML +1\.[02-9]/.test(text)) fail("the engines read only YAML 1.1", 0);
   const words: string[] = [];
   const documents = parseYaml(text, words);
+  // The engines take more characters for line breaks, and fewer tabs for blanks.
+  if (/[\x85\u2028\u2029]|^[ -]*\t/m.test(text)) giveUp(NOT_PLAIN);
   if (documents.length > 1) fail("there is more than one YAML document", 0);
   if (!/^[ \ufeff]*[^#\s]/m.test(text)) fail("there is no YAML document", 0);
 

@@ -18,8 +18,8 @@ const MAX_NAMES = 50;
 const LAST_UP = new RegExp(String.raw`${LEADS_UP.source}(?![^\s"']*[\\/]\.\.)([^\s"']*)`, "g");
 /** A dot that may be joined to another, as in `format("%s./k8s", ".")`, or that is written as an escape. */
 const HALF_WAY_UP = /(?<![^"/])\.(?:(?![^"%])|\$\{)|\\(?:u|U0000|x)0*2[eE]/;
-/** Anywhere in a text, but not as in "Waiting...". */
-const TWO_DOTS = String.raw`(?<!\.)\.\.(?!\.)|\.\./|(?<![^"/])\.\.`;
+/** Two dots anywhere in a text, but not as in "Waiting...", or a start that `replace` may put after a dot. */
+const DOTS = String.raw`(?<!\.)\.\.(?!\.)|\.\./|(?<![^"/])\.[./]`;
 /** The signs of a path that may lead anywhere. */
 const ANYWHERE = [String.raw`\bpath\s*\.\s*(?:module|root|cwd)\b`, namesPattern(({ gives }) => gives === "new")];
 
@@ -67,10 +67,7 @@ export class PathSigns {
 
 /** The signs of a text from which a path out of a root can be cut. */
 export function anyWayOut(repository: RepositoryFiles): PathSigns {
-  return new PathSigns(
-    repository,
-    new RegExp([TWO_DOTS, HALF_WAY_UP.source, ...ANYWHERE, topsOf(repository)].join("|")),
-  );
+  return new PathSigns(repository, new RegExp([DOTS, HALF_WAY_UP.source, ...ANYWHERE, topsOf(repository)].join("|")));
 }
 
 function topsOf({ tops }: RepositoryFiles): string {
