@@ -104,7 +104,7 @@ function projectFiles(
   });
 }
 
-/** The variable files that the project file, a unit or the loader's options give a root. */
+/** @internal The variable files that the project file, a unit or the loader's options give a root. */
 export function namedVariableFiles(root: Root, { variables = [] }: WorkingFolder): string[] {
   const declared = root.declared.flatMap(({ variableFiles }) => variableFiles);
   const options = [...declared, ...variables, ...(root.loader.options.variables ?? [])];

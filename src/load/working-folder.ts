@@ -52,24 +52,25 @@ export interface WorkingFolder {
   readonly directory: string;
   /** If only a part of the repository is copied for the engine, its top. No local call may lead out of it. */
   readonly top?: string | undefined;
-  /** Where the root module comes from, if that is remote. */
+  /** @internal Where the root module comes from, if that is remote. */
   readonly source?: RemoteRootSource | undefined;
+  /** @internal */
   readonly overlay?: Overlay | undefined;
-  /** Values that `TF_VAR_*` beats. */
+  /** @internal Values that `TF_VAR_*` beats. */
   readonly defaults?: ReadonlyMap<string, VariableInput> | undefined;
-  /** Values that beat `TF_VAR_*`, and that the automatic tfvars files beat. */
+  /** @internal Values that beat `TF_VAR_*`, and that the automatic tfvars files beat. */
   readonly environment?: ReadonlyMap<string, VariableInput> | undefined;
-  /** Values that beat the automatic tfvars files, and that the project file and the user's options beat. */
+  /** @internal Values that beat the automatic tfvars files, and that the project file and the user's options beat. */
   readonly variables?: readonly (VariableOption | Source | UnknownVariables)[] | undefined;
-  /** True if further values are passed whose names are not known, so that no default can be relied on. */
+  /** @internal True if further values are passed whose names are not known, so that no default can be relied on. */
   readonly hasUnknownInputs?: boolean | undefined;
-  /** Why those are unknown, for an answer that turns out to need them. */
+  /** @internal Why those are unknown, for an answer that turns out to need them. */
   readonly inputsGap?: Diagnostic | undefined;
-  /** The backend whose settings are passed to `init`, if any are. */
+  /** @internal The backend whose settings are passed to `init`, if any are. */
   readonly backend?: { readonly type: string; readonly config: Value } | undefined;
-  /** The real paths of the files and folders that it was put together from, also of those that were missing. */
+  /** @internal The real paths of the files and folders that it was put together from, also of those that were missing. */
   readonly reads?: readonly string[] | undefined;
-  /** A change to a file that one of them names may change the plan. */
+  /** @internal A change to a file that one of them names may change the plan. */
   readonly commands?: readonly CommandLine[] | undefined;
   /** Those of `reads` that only its Terragrunt stacks read. They may change without changing this unit. */
   readonly stackReads?: readonly string[] | undefined;

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { instancesOf, moduleReleases, toPlain } from "../../src/index.js";
+import { instancesOf, toPlain } from "../../src/index.js";
+import { moduleReleases } from "../../src/load/root-versions.js";
 import {
   findings,
   generates,

@@ -8,4 +8,3 @@ export {
 } from "../build-config.js";
 export { Config, type ConfigOrRoot, type ModuleStatus, type TestConfig } from "../config.js";
 export { type FunctionOptions, standardFunctions } from "./functions.js";
-export type { ComputedInput, TextInput, VariableInput } from "./variables.js";
