@@ -15,8 +15,8 @@ import { Problem } from "../util/problem.js";
 import { searchBelow } from "../workspace/search.js";
 import { formerLoader } from "../workspace/since.js";
 import type { Invocation } from "./command.js";
-import { noteModuleProgress, withModuleProgress } from "./module-progress.js";
 import { stderr } from "./output.js";
+import { noteModuleProgress, withModuleProgress } from "./progress.js";
 
 /** The command itself reports what is wrong with the configuration. */
 function printOwn(found: readonly Diagnostic[]): { diagnostics: readonly Diagnostic[] } {

@@ -1,8 +1,8 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { LoadedRoot } from "../load/root.js";
 import type { Summary } from "../reports/root-tally.js";
-import { paragraphs } from "../reports/screen.js";
-import type { Invocation } from "./command.js";
+import { paragraphs, type Screen } from "../reports/screen.js";
+import type { ExitStatus, Invocation } from "./command.js";
 import { stderr, stdout } from "./output.js";
 import type { Roots } from "./roots.js";
 
@@ -16,9 +16,17 @@ export function obstaclesOf({ complete, diagnostics }: LoadedRoot): readonly Dia
   return complete ? diagnostics.filter(({ severity }) => severity === "error") : diagnostics;
 }
 
-/** The verdict comes last, so that it is what stays on the screen. */
-export function printSummary({ details, verdict }: Summary, diagnostics: readonly Diagnostic[]): void {
+/** Prints what `diagnosticsOf` gives for each root between the details and the verdict, which stays on the screen. */
+export function printSummary<T extends { readonly diagnostics: readonly Diagnostic[]; readonly complete?: boolean }>(
+  results: readonly T[],
+  roots: Roots,
+  summarise: (results: readonly T[], screen: Screen) => Summary,
+  diagnosticsOf = (result: T): readonly Diagnostic[] => result.diagnostics,
+): ExitStatus {
+  for (const result of results) roots.verdict.note(result);
+  const { details, verdict } = summarise(results, stdout);
   if (details.length > 0) stdout.write(`${paragraphs(details)}\n`);
-  stderr.diagnostics(diagnostics);
+  stderr.diagnostics(results.flatMap(diagnosticsOf));
   stdout.write(paragraphs(verdict));
+  return roots.verdict.status;
 }

@@ -1,8 +1,8 @@
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { suggestUpgrades } from "../remote/upgrades/suggest.js";
 import { suggestionsToText, suggestionToJson } from "../reports/suggestions.js";
-import { withModuleProgress } from "./module-progress.js";
 import { stdout } from "./output.js";
+import { withModuleProgress } from "./progress.js";
 import type { Roots } from "./roots.js";
 
 /** What `--suggest` adds to the answer of `why`. */

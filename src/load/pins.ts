@@ -2,8 +2,11 @@ import { Provider } from "../addresses/provider.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { ENGINES, type EngineName, otherEngine } from "../engines/engines.js";
 import type { Requirements } from "../requirements/requirements.js";
+import { Problem } from "../util/problem.js";
 import { someOf } from "../util/some-of.js";
-import type { LockEntry, LockFile } from "./lock-file.js";
+import { parseVersion, type Version } from "../versions/version.js";
+import { type LockEntry, type LockFile, lockFileOf } from "./lock-file.js";
+import type { LoadedRoot } from "./root.js";
 import type { State } from "./state.js";
 
 /** What `init` must find in a lock file, and what it finds there. */
@@ -63,4 +66,11 @@ export function foreignPinsWarning({ foreign }: Pins, engine: EngineName, advice
   const pins = someOf(entries, ({ provider, version }) => `${provider.namespace}/${provider.type} ${version}`);
   const detail = `This root runs ${title}, which takes providers from ${defaultHost}, but ${first.provider.host} is named for ${pins}.`;
   return diagnostic("lock-other-registry", first.range, `${detail} ${advice}`);
+}
+
+/** The version of a provider in a root's lock file. */
+export function lockedVersion(root: LoadedRoot, provider: Provider): Version | undefined {
+  const entry = pinOf(lockFileOf(root), provider, root.engine);
+  const version = entry && parseVersion(entry.version, "provider");
+  return version instanceof Problem ? undefined : version;
 }

@@ -1,12 +1,16 @@
-import type { Range } from "../diagnostics/source.js";
+import { type Range, rangeToJson } from "../diagnostics/source.js";
 import { moduleName } from "../remote/upgrades/calls.js";
 import type { InterfaceChange } from "../remote/upgrades/interface.js";
 import type { RootUpgrade, UpgradeObstacle, UpgradePlan } from "../remote/upgrades/types.js";
 import { addToGroup } from "../util/groups.js";
+import { displayPath } from "../util/paths.js";
 import { plural } from "../util/wording.js";
+import { formatFix } from "../workspace/edits/diff.js";
 import { comparePlaces } from "../workspace/why.js";
+import { diagnosticToJson } from "./diagnostics-json.js";
+import { FORMAT_VERSION } from "./root-json.js";
 import { indent, labelledList, MAX_NAMED_ROOTS, RootNames, type Screen, widthOf, wrap } from "./screen.js";
-import { changeText } from "./suggestions.js";
+import { changeText, editToJson, moduleToJson } from "./suggestions.js";
 import { printable, table } from "./terminal.js";
 
 /** How many places of one edit or obstacle are listed. The diff and JSON have them all. */
@@ -151,4 +155,40 @@ export function upgradeCounts(
     return count > 0 ? [[title, plural(count, "root") + files]] : [];
   });
   return [style.bold(printable(`${provider} ${version}`)), ...indent(table(rows))];
+}
+
+function rootUpgradeToJson(root: RootUpgrade): object {
+  return {
+    root: displayPath(root.directory),
+    provider: root.provider ?? null,
+    status: root.status,
+    complete: root.complete,
+    locked_before: root.lockedBefore ?? null,
+    locked_after: root.lockedAfter ?? null,
+    edits: root.edits.map(editToJson),
+    modules: root.modules.map(moduleToJson),
+    obstacles: root.obstacles.map(({ reason, message, range, path }) => ({
+      reason,
+      message,
+      range: range ? rangeToJson(range) : null,
+      file: path ? displayPath(path) : null,
+    })),
+  };
+}
+
+/** One object for all roots. */
+export function upgradeToJson(
+  { provider, version, roots, changes, diagnostics, complete }: UpgradePlan,
+  written: boolean,
+): object {
+  return {
+    format_version: FORMAT_VERSION,
+    provider,
+    version,
+    written,
+    complete,
+    roots: roots.map(rootUpgradeToJson),
+    changes: changes.map((change) => ({ file: displayPath(change.path), diff: formatFix(change) })),
+    diagnostics: diagnostics.map(diagnosticToJson),
+  };
 }

@@ -3,12 +3,10 @@ import { installModules } from "../../remote/modules/install.js";
 import { installProviders } from "../../remote/providers/install.js";
 import { type Installed, installedSummary, installedToJson, installedToText } from "../../reports/installed.js";
 import type { Command, Invocation } from "../command.js";
-import { withModuleProgress } from "../module-progress.js";
-import { stdout } from "../output.js";
 import { printRoots } from "../print-roots.js";
 import { printSummary, wantsSummary } from "../print-summary.js";
+import { whileFetching, withModuleProgress } from "../progress.js";
 import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
-import { whileFetching } from "../waiting.js";
 
 const { get: _implied, fetch: _contrary, ...SHARED_OPTIONS } = ROOT_OPTIONS;
 
@@ -40,13 +38,7 @@ export const command: Command = {
   async run(invocation) {
     const roots = await openRoots(invocation);
     const results = await install(invocation, roots);
-    if (!wantsSummary(invocation, roots))
-      return printRoots(results, roots, invocation, { json: installedToJson, text: installedToText });
-    for (const result of results) roots.verdict.note(result);
-    printSummary(
-      installedSummary(results, stdout),
-      results.flatMap(({ diagnostics }) => diagnostics),
-    );
-    return roots.verdict.status;
+    if (wantsSummary(invocation, roots)) return printSummary(results, roots, installedSummary);
+    return printRoots(results, roots, invocation, { json: installedToJson, text: installedToText });
   },
 };

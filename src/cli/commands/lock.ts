@@ -6,10 +6,10 @@ import { quote } from "../../util/wording.js";
 import { finishEarlierRuns } from "../changes.js";
 import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
-import { PLATFORM_OPTION, platformsOf } from "../platform-option.js";
 import { obstaclesOf, printSummary, wantsSummary } from "../print-summary.js";
+import { whileFetching } from "../progress.js";
+import { PLATFORM_OPTION, platformsOf } from "../provider-arguments.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
-import { whileFetching } from "../waiting.js";
 
 // A lock file must cover the whole tree, and its tests too.
 const { "no-tests": _tests, "allow-incomplete": _incomplete, ...SHARED_OPTIONS } = ROOT_OPTIONS;
@@ -58,10 +58,8 @@ export const command: Command = {
     const results = await whileFetching((onProgress) => lockProviders(roots, { ...options, onProgress }));
     for (const result of results) roots.verdict.note(result);
     if (wantsSummary(invocation, roots)) {
-      const diagnostics = results.flatMap((result) => [...obstaclesOf(result.root), ...result.diagnostics]);
-      printSummary(
-        lockSummary(results, stdout),
-        diagnostics.filter(({ code }) => code !== "lock-refused"),
+      printSummary(results, roots, lockSummary, ({ root, diagnostics }) =>
+        [...obstaclesOf(root), ...diagnostics].filter(({ code }) => code !== "lock-refused"),
       );
     } else if (invocation.has("json")) {
       for (const result of results) stdout.json(lockToJson(result));

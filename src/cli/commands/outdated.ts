@@ -1,11 +1,9 @@
 import { findOutdated } from "../../remote/upgrades/outdated.js";
-import { outdatedToJson, outdatedToText } from "../../reports/outdated.js";
-import { outdatedSummary } from "../../reports/outdated-summary.js";
+import { outdatedSummary, outdatedToJson, outdatedToText } from "../../reports/outdated.js";
 import type { Command } from "../command.js";
-import { withModuleProgress } from "../module-progress.js";
-import { stdout } from "../output.js";
 import { printRoots } from "../print-roots.js";
 import { printSummary, wantsSummary } from "../print-summary.js";
+import { withModuleProgress } from "../progress.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
 
 export const command: Command = {
@@ -17,13 +15,7 @@ export const command: Command = {
   async run(invocation) {
     const roots = await openRoots(invocation, invocation.positionals, "roots");
     const results = await withModuleProgress((onProgress) => findOutdated(roots.unloaded, { onProgress }));
-    if (!wantsSummary(invocation, roots))
-      return printRoots(results, roots, invocation, { json: outdatedToJson, text: outdatedToText });
-    for (const result of results) roots.verdict.note(result);
-    printSummary(
-      outdatedSummary(results, stdout),
-      results.flatMap(({ diagnostics }) => diagnostics),
-    );
-    return roots.verdict.status;
+    if (wantsSummary(invocation, roots)) return printSummary(results, roots, outdatedSummary);
+    return printRoots(results, roots, invocation, { json: outdatedToJson, text: outdatedToText });
   },
 };

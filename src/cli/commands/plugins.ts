@@ -3,7 +3,6 @@ import { findPackages } from "../../remote/providers/packages/discovery.js";
 import { pluginsSummary, pluginsToJson, pluginsToText, type RootPackages } from "../../reports/plugins.js";
 import { withFindings } from "../../reports/with-findings.js";
 import type { Command } from "../command.js";
-import { stdout } from "../output.js";
 import { printRoots } from "../print-roots.js";
 import { obstaclesOf, printSummary, wantsSummary } from "../print-summary.js";
 import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
@@ -25,12 +24,9 @@ export const command: Command = {
     const roots = await openRoots(invocation, invocation.positionals, "roots");
     if (!wantsSummary(invocation, roots))
       return printRoots(withPackages(roots), roots, invocation, { json: pluginsToJson, text: pluginsToText });
-    const results = [...withPackages(roots)];
-    for (const result of results) roots.verdict.note(result);
-    printSummary(
-      pluginsSummary(results, stdout),
-      results.flatMap((result) => [...obstaclesOf(result), ...result.ownDiagnostics]),
-    );
-    return roots.verdict.status;
+    return printSummary([...withPackages(roots)], roots, pluginsSummary, (result) => [
+      ...obstaclesOf(result),
+      ...result.ownDiagnostics,
+    ]);
   },
 };

@@ -1,9 +1,8 @@
 import { formatSchemas } from "../../remote/schemas/saved.js";
 import type { Command } from "../command.js";
-import { TIMEOUT_OPTIONS } from "../load-schemas.js";
+import { schemaSource, TIMEOUT_OPTIONS } from "../load-schemas.js";
 import { stderr, stdout } from "../output.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
-import { schemaSource } from "../schema-source.js";
 
 export const command: Command = {
   usage: "[DIR...]",

@@ -3,17 +3,16 @@ import type { Root } from "../../load/root.js";
 import type { UpgradePlan } from "../../remote/upgrades/types.js";
 import { planUpgrade } from "../../remote/upgrades/upgrade.js";
 import { pathText } from "../../reports/screen.js";
-import { upgradeToJson } from "../../reports/upgrade-json.js";
+import { upgradeToJson } from "../../reports/upgrade.js";
 import { quote } from "../../util/wording.js";
 import { planAndApply } from "../../workspace/edits/apply.js";
 import { hasConfiguration } from "../../workspace/search.js";
 import { finishEarlierRuns, foldersGiven } from "../changes.js";
 import { type Command, UsageError } from "../command.js";
-import { withModuleProgress } from "../module-progress.js";
 import { stderr, stdout } from "../output.js";
-import { PLATFORM_OPTION, platformsOf } from "../platform-option.js";
 import { printOutcome, printPlan } from "../print-upgrade.js";
-import { parseProviderAt } from "../provider-argument.js";
+import { withModuleProgress } from "../progress.js";
+import { PLATFORM_OPTION, parseProviderAt, platformsOf } from "../provider-arguments.js";
 import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
 
 // A lock file must cover the tests too, and remote modules are always read through the cache.

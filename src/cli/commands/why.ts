@@ -9,7 +9,7 @@ import { quote } from "../../util/wording.js";
 import { type WhyQuestion, why } from "../../workspace/why.js";
 import { type Command, EXIT, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
-import { checkVersion, parseProviderAt } from "../provider-argument.js";
+import { checkVersion, parseProviderAt } from "../provider-arguments.js";
 import { openRoots, ROOT_OPTIONS } from "../roots.js";
 
 /** `PROVIDER[@VERSION] DIR...`, `--core[=VERSION] DIR...` or `--core @VERSION DIR...` */

@@ -2,8 +2,8 @@ import { maskSource, type RegistrySource } from "../../addresses/module-source.j
 import type { Provider } from "../../addresses/provider.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, span } from "../../diagnostics/source.js";
-import { lockedVersion } from "../../load/locked-version.js";
 import { currentManifest, type Manifest, staleness } from "../../load/manifest.js";
+import { lockedVersion } from "../../load/pins.js";
 import { ROOT_SOURCE_KEY } from "../../load/remote-modules.js";
 import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../../load/root.js";
 import type { RootsOrPaths } from "../../load/root-inputs.js";

@@ -4,7 +4,7 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, Source, span, textOf, writtenRange } from "../../diagnostics/source.js";
 import type { Edit } from "../../hcl/edits/edit.js";
 import { lockFileOf } from "../../load/lock-file.js";
-import { lockedVersion } from "../../load/locked-version.js";
+import { lockedVersion } from "../../load/pins.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { findProviders } from "../../requirements/explain.js";
 import { listOf, quote } from "../../util/wording.js";

@@ -1,9 +1,11 @@
 import { parseProviderSource } from "../addresses/provider.js";
 import { DEFAULT_ENGINE } from "../engines/engines.js";
+import { isPlatform } from "../load/project/parse.js";
 import { Problem } from "../util/problem.js";
+import { quote } from "../util/wording.js";
 import { VersionTarget } from "../versions/target.js";
 import type { Dialect } from "../versions/version.js";
-import { UsageError } from "./command.js";
+import { type Invocation, type Options, UsageError } from "./command.js";
 
 export function checkVersion(version: string, dialect: Dialect): void {
   const target = VersionTarget.parse(version, dialect);
@@ -19,4 +21,19 @@ export function parseProviderAt(word: string): { provider: string; version: stri
   if (address instanceof Problem) throw new UsageError(address.message);
   if (version !== undefined) checkVersion(version, "provider");
   return { provider, version };
+}
+
+/** For the commands that write lock files. */
+export const PLATFORM_OPTION: Options = {
+  platform: {
+    value: "OS_ARCH",
+    description: "Lock for this platform; may be repeated (default: those of .tftree.hcl, or this machine's)",
+  },
+};
+
+export function platformsOf(invocation: Invocation): string[] {
+  const platforms = invocation.values("platform");
+  const malformed = platforms.find((platform) => !isPlatform(platform));
+  if (malformed !== undefined) throw new UsageError(`--platform is like linux_amd64, not ${quote(malformed)}.`);
+  return platforms;
 }
