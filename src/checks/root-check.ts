@@ -77,7 +77,8 @@ export class RootCheck {
     const wantsLoading = !only || only.some((code) => !allRules.some((rule) => rule.code === code));
     const ofLoading = wantsLoading || this.plans ? loadingFindings(context) : root.diagnostics;
     findings.complete &&= [root, further, ...(this.plans ?? [])].every((part) => part?.complete !== false);
-    const others = [context.state, further].flatMap((part) => part?.diagnostics ?? []);
+    const ofLock = context.lockFile?.diagnostics.filter(isGap) ?? [];
+    const others = [...ofLock, ...[context.state, further].flatMap((part) => part?.diagnostics ?? [])];
     for (const item of [...ofLoading, ...others, ...this.unknownRuleSettings()]) {
       // With `only`, what the rules may have missed is still said.
       const isWanted = !only || only.includes(item.code) || item.severity === "error" || isGap(item);
@@ -167,8 +168,8 @@ export class RootCheck {
     this.seen.add(key);
     const finding = { ...item, severity };
     this.findings.diagnostics.push(finding);
-    // The root was read in full, but a rule has given up on it.
-    if (rule && isGap(item)) this.findings.complete = false;
+    // The root was read in full, but a rule has given up on it, or lacks a file.
+    if (rule ? isGap(item) : item.code === "withheld-file") this.findings.complete = false;
     const edits = [edit].flat();
     if (edits.length > 0) this.findings.edits.push({ finding, edits, roots });
   }

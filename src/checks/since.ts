@@ -1,14 +1,18 @@
 // `check --since`: what to check on each side of a change, so that the new findings are those of two whole checks.
 import { dirname } from "node:path";
+import { hasErrors } from "../diagnostics/diagnostic.js";
 import { textOf } from "../diagnostics/source.js";
+import { toJsonText } from "../hcl/values/value.js";
+import { mayBeBackendFile } from "../load/deployments/backend-files.js";
 import { namesOf } from "../load/deployments/index.js";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
-import { loadRoot } from "../load/read-root.js";
+import { assemble, loadRoot } from "../load/read-root.js";
 import type { GitChange } from "../load/repository/change.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import { addToGroup } from "../util/groups.js";
 import { sortedBy } from "../util/order.js";
+import { displayPath } from "../util/paths.js";
 import { formerLoader, type RootPair, rootPair } from "../workspace/since.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { CheckOptions, CheckResult } from "./checker.js";
@@ -54,7 +58,7 @@ export function* checkReached(
     for (const directory of directories) pairs.set(directory, rootPair(workspace.loader.root(directory), change));
   };
   const sorted = (): RootPair[] => sortedBy(pairs.values(), ({ directory }) => directory);
-  add(readersOf(workspace, folders, reached));
+  add(readersOf(workspace, folders, reached, change));
   let result = yield* checkPairs(sorted(), change, options);
 
   // A finding may be old news to another caller of its module, and one about a shared state holds for the other root too.
@@ -70,23 +74,41 @@ export function* checkReached(
   return { ...result, reach: { checked: sorted().filter(({ after }) => after).length, all: folders.length } };
 }
 
-/** What other roots can see of one: its outputs, and where its state is. Undefined if the module alone does not say. */
-function interfaceOf(root: Root | undefined): string | undefined {
-  if (root?.kind !== "folder") return undefined;
-  const { outputs, backend, cloud, complete } = root.loader.loadModule(root.directory);
-  const store = backend ?? cloud;
-  return complete ? JSON.stringify([[...outputs.keys()].sort(), store && textOf(store.block.body)]) : undefined;
+/** What other roots can see of one. Undefined if it is no root, or cannot be read in full. */
+function interfaceOf(root: Root | undefined): { outputs: string | undefined; state: string } | undefined {
+  const module = root?.loader.loadModule(root.directory);
+  if (!root || !module || hasErrors(module.diagnostics)) return undefined;
+  const [block, passed] = [(module.backend ?? module.cloud)?.block, assemble(root).backend];
+  const state = [block && textOf(block), passed && toJsonText(passed.config)];
+  return {
+    outputs: module.complete ? [...module.outputs.keys()].sort().join() : undefined,
+    state: JSON.stringify(state),
+  };
 }
 
-function readersOf(workspace: Workspace, folders: readonly string[], pairs: readonly RootPair[]): string[] {
-  const isAltered = ({ before, after }: RootPair): boolean => (interfaceOf(after) ?? "") !== interfaceOf(before);
-  const altered = new Set(pairs.filter(isAltered).map(({ directory }) => directory));
-  const readsAltered = (folder: string): boolean =>
-    workspace
-      .order()
-      .after(folder)
-      .some(({ directory }) => altered.has(directory));
-  return altered.size > 0 ? folders.filter(readsAltered) : [];
+/** The order of roots takes a look at all of them, so it is asked for only if a reader could notice the change. */
+function readersOf(
+  workspace: Workspace,
+  folders: readonly string[],
+  pairs: readonly RootPair[],
+  change: GitChange,
+): string[] {
+  const altered = new Set<string>();
+  let hasMoved = change.paths.some((path) => mayBeBackendFile(path) && /backend/i.test(displayPath(path, change.top)));
+  for (const { directory, before, after } of pairs) {
+    const [then, now] = [interfaceOf(before), interfaceOf(after)];
+    const keepsState = then !== undefined && then.state === now?.state;
+    hasMoved ||= before !== undefined && !keepsState;
+    if (!keepsState || then.outputs !== (now?.outputs ?? null) || hasMoved) altered.add(directory);
+  }
+  if (altered.size === 0) return [];
+  // Only the old side knows who read a state that has gone.
+  const orders = [workspace, ...(hasMoved ? [workspace.with({ fileSystem: change.before })] : [])].map((side) =>
+    side.order(),
+  );
+  return folders.filter((folder) =>
+    orders.some((order) => order.after(folder).some(({ directory }) => altered.has(directory))),
+  );
 }
 
 type Side = readonly [root: Root | undefined, pair?: RootPair];

@@ -42,7 +42,7 @@ export function openRoot(loader: Loader, directory: string): Root {
     },
     project,
     diagnostics,
-    complete: true,
+    complete: !diagnostics.some(({ code }) => code === "withheld-file"),
     loader,
     files,
     assemble: () => (stackFile ? withUnreadStack(directory, stackFile) : { directory }),

@@ -146,6 +146,7 @@ function readFolder(files: Files, folder: string, names: readonly string[]): Ver
     if (!names.includes(path.split("/")[0] ?? "")) continue;
     for (const file of path === MISE_FRAGMENTS ? fragments(join(folder, path)) : [join(folder, path)]) {
       const source = files.source(file, true);
+      if (source instanceof FileProblem && source.isWithheld) diagnostics.push(source.toDiagnostic());
       if (source instanceof FileProblem) continue;
       const found = read(source.text.slice(source.contentStart));
       if (found instanceof Problem) {

@@ -113,3 +113,21 @@ test("a commit that is not there is never taken for no findings", async () => {
   expect(check(cwd, { since: "nope" })).toMatchObject({ valid: false, diagnostics: [{ code: "no-baseline" }] });
   expect((await tftree(["check", "--since", "nope"], { cwd })).status).toBe(2);
 });
+
+test("-r checks only what the change reaches, and says so", async () => {
+  const root = `terraform {\n  backend "local" {}\n}\n${VPC}`;
+  const cwd = repository({ "a/main.tf": root, "b/main.tf": `${root}locals { a = var.nope }` });
+  writeTree(cwd, { "a/more.tf": "" });
+  const { stdout, status } = await tftree(["check", "-r", "--since", "main"], { cwd });
+  expect([status, stdout]).toEqual([
+    0,
+    "Checked the 1 of 2 folders that the change reaches. Older findings are counted only there.\nNo new problems found. Not shown: 1 older finding.\n",
+  ]);
+});
+
+test("a mistake that spreads to another deployment is new, and one that a new deployment copies is not", () => {
+  const main = 'terraform {\n  backend "local" {}\n}\nvariable "n" {}\nlocals { a = [1][var.n] }';
+  const before = { "main.tf": main, "envs/dev.tfvars": "n = 1", "envs/prod.tfvars": "n = 0" };
+  expect(newFindings(before, { "envs/prod.tfvars": "n = 1" })).toEqual(["invalid-index main.tf:5"]);
+  expect(newFindings(before, { "envs/test.tfvars": "n = 1" })).toEqual([]);
+});

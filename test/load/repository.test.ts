@@ -109,6 +109,16 @@ describe("what the repository does not hold", () => {
     expect(inputOf(join(checkout(tracked, others), "app"))).toBe("yes");
   });
 
+  test.each(["a.auto.tfvars", ".terraform.lock.hcl", ".tftree.hcl", ".terraform-version", "terraform.tfstate", "x.tf"])(
+    "a withheld %s makes a check incomplete, and is no error",
+    (name) => {
+      const { diagnostics, complete } = check(
+        checkout({ "main.tf": "", [name]: { link: ".env" } }, { ".env": SECRET }),
+      );
+      expect([diagnostics.map(({ code }) => code), complete]).toEqual([["withheld-file"], false]);
+    },
+  );
+
   test("a withheld file makes its variables unknown, and is no error", () => {
     const repo = checkout({ "main.tf": SHOW, "a.auto.tfvars.json": { link: "creds.json" } }, OTHERS);
     expect(check(repo).diagnostics.map(({ code, severity }) => [code, severity])).toContainEqual([

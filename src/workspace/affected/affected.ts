@@ -73,9 +73,9 @@ export function findAffected(
 
   const before = options.before && workspace.with({ fileSystem: options.before });
   const edited = new Set([...paths].filter((path) => makesModule(basename(path))).map((path) => dirname(path)));
-  const shared = new SharedFacts(workspace, edited);
+  const shared = new SharedFacts(workspace, edited, options.among !== undefined);
   const loose = new LooseFiles(shared, paths, before?.loader);
-  const variables = new VariableChanges(shared, paths, before?.loader, options.among !== undefined);
+  const variables = new VariableChanges(shared, paths, before?.loader);
   const tracer = new Tracer(
     shared,
     new ChangeSet(shared.repository, paths, before?.loader.files),

@@ -15,7 +15,12 @@ export class SharedFacts {
   private readonly searchedFolders: ReadonlySet<string>;
 
   /** `formerModules` are folders that may have lost their configuration files. */
-  constructor(workspace: Workspace, formerModules: Iterable<string> = []) {
+  constructor(
+    workspace: Workspace,
+    formerModules: Iterable<string> = [],
+    /** True if the question is what tftree would read otherwise, and not what needs a plan. */
+    readonly onlyCode = false,
+  ) {
     const { files } = workspace.loader;
     const searched = workspace.directories
       .map((path) => files.realPath(path))

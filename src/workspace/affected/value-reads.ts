@@ -49,21 +49,8 @@ export function addValueReads(tree: RootTree, signs: PathSigns | undefined): voi
     tree.inputs.giveUp("unknown-variables", fault.range, detail);
   }
 
-  addCommandReads(tree);
   const calls = followCalls(tree, functions);
-  const flow = signs ? flowOfSigns(tree, signs, calls) : new PathFlow(tree.graph);
-  for (const { node, site } of signs ? sitesThatCut(tree, calls) : allSites(tree)) flow.addSite(node, site);
-  const sitesFromFiles = lazily(
-    () =>
-      new Set(
-        flowOfFiles(tree, calls)
-          .run()
-          .map(({ site }) => site),
-      ),
-    new Set(),
-  );
-  for (const { node, site } of flow.run()) texts.readArgument(node, site, () => sitesFromFiles().has(site));
-
+  if (!tree.shared.onlyCode) addHandedPaths(tree, texts, calls, signs);
   const readBody = (body: Body, scope: GuessScope): void => {
     const context = new Context(scope);
     for (const { name, expression } of argumentsIn(body)) {
@@ -81,6 +68,28 @@ export function addValueReads(tree: RootTree, signs: PathSigns | undefined): voi
   if (tree.folder.source) {
     texts.read(tree.variables.allTexts(), via(undefined, tree.root.directory, "reads"), { range: undefined });
   }
+}
+
+/** The paths that go to a program, a provider or a remote module. tftree itself never opens those. */
+function addHandedPaths(
+  tree: RootTree,
+  texts: TextReads,
+  calls: readonly FollowedCall[],
+  signs: PathSigns | undefined,
+): void {
+  addCommandReads(tree);
+  const flow = signs ? flowOfSigns(tree, signs, calls) : new PathFlow(tree.graph);
+  for (const { node, site } of signs ? sitesThatCut(tree, calls) : allSites(tree)) flow.addSite(node, site);
+  const sitesFromFiles = lazily(
+    () =>
+      new Set(
+        flowOfFiles(tree, calls)
+          .run()
+          .map(({ site }) => site),
+      ),
+    new Set(),
+  );
+  for (const { node, site } of flow.run()) texts.readArgument(node, site, () => sitesFromFiles().has(site));
 }
 
 function allSites({ graph }: RootTree): NodeSite[] {

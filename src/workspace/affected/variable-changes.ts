@@ -78,7 +78,6 @@ export class VariableChanges {
     private readonly shared: SharedFacts,
     paths: ReadonlySet<string>,
     private readonly before?: Loader,
-    private readonly countsEveryEdit = false,
   ) {
     const { files } = shared.repository;
     this.changed = paths;
@@ -194,7 +193,7 @@ export class VariableChanges {
     const sides = [this.shared.repository.files, this.before?.files];
     const [now, then] = sides.map((files) => (files && exists(files, path) ? readTfvars(files, path) : undefined));
     // With the same text on both sides, the path was named for another reason.
-    const isComparable = this.before && !this.countsEveryEdit && (now ?? then) && now?.text !== then?.text;
+    const isComparable = this.before && !this.shared.onlyCode && (now ?? then) && now?.text !== then?.text;
     if (!isComparable || [now, then].some((file) => file && (!file.names || hasErrors(file.diagnostics))))
       return undefined;
     const edits = new Map<string, Value | undefined>();
