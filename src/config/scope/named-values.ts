@@ -53,12 +53,15 @@ export class Chain {
 
 /** The locals, variables and other named values of one scope, in a module or in a Terragrunt file. */
 export class NamedValues<V extends object> {
-  private readonly values = new Map<string, V | "under way" | "postponed" | undefined>();
+  private readonly values = new Map<string | object, V | "under way" | "postponed" | undefined>();
 
   constructor(private readonly chain: Chain) {}
 
-  /** Works a value out when it is first asked for. If it turns out to need itself, `circular` stands for it there. */
-  get(address: string, compute: () => V, circular: () => V): V {
+  /**
+   * Works a value out when it is first asked for. If it turns out to need itself, `circular` stands for it there.
+   * A declaration is a quicker `address` than a string.
+   */
+  get(address: string | object, compute: () => V, circular: () => V): V {
     const { values } = this;
     const known = values.get(address);
     if (typeof known === "object") return known;

@@ -3,30 +3,23 @@
 import type { Action } from "../../config/blocks/action.js";
 import type { Condition } from "../../config/blocks/condition.js";
 import type { Resource } from "../../config/blocks/resource.js";
+import type { Variable } from "../../config/blocks/variable.js";
 import { failureOf } from "../../config/scope/conditions.js";
 import { BlockValues } from "../../config/scope/plan/block-values.js";
 import type { Turn } from "../../config/scope/plan/expansion.js";
 import { Names } from "../../config/scope/plan/names.js";
+import { argumentOf } from "../../config/scope/scope.js";
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
-import type { Attribute } from "../../hcl/syntax.js";
 import { isSensitive } from "../../hcl/values/value.js";
 import { quote } from "../../util/wording.js";
 import { isProviderUsed } from "../provider-instance.js";
 import { holdsMark, isStored } from "./marks.js";
 import { checkProvisioners } from "./provisioners.js";
 import type { CheckScope } from "./scope.js";
+import { mayFail } from "./shortcuts.js";
 import { checkOwnReferences, checkTargets } from "./targets.js";
-
-/** A constant, or a name that is checked where it is declared. Most arguments are no more, and need no syntax tree. */
-const CANNOT_FAIL =
-  /\s*=\s*(?:"[^"$%\n]*"|\d{1,15}|true|false|null|(?:var|local)\.[\w-]+|each\.key|each\.value|count\.index)/y;
-
-function mayFail({ source, start, end, name }: Attribute): boolean {
-  CANNOT_FAIL.lastIndex = start + name.length;
-  return !CANNOT_FAIL.test(source.text) || CANNOT_FAIL.lastIndex !== end;
-}
 
 /** `owner` is given where ephemeral values are looked for, and `path` leads from it to this body. */
 function checkBody(values: BlockValues, scope: CheckScope, owner?: Resource | Action, path: string[] = []): void {
@@ -39,7 +32,7 @@ function checkBody(values: BlockValues, scope: CheckScope, owner?: Resource | Ac
   if (nested?.isExpanded) scope.tree.options.onMet?.(nested.header);
   // Of a dynamic block whose collection is not known, validation reads only the dynamic blocks inside.
   for (const argument of nested?.isExpanded === false ? [] : layout.arguments) {
-    if (!owner && !mayFail(argument)) continue;
+    if (!mayFail(argument, scope)) continue;
     const value = names.evaluateArgument(argument);
     if (owner && (values.isSensitive || isSensitive(value))) refuse(argument.expression, argument.name);
   }
@@ -91,14 +84,27 @@ function planResource(resource: Resource, turn: Turn, scope: CheckScope): void {
   checkTargets(resource, turn, scope);
 }
 
+/** False for a variable that takes any value. */
+export function isPicky({ type, nullable, validations }: Variable): boolean {
+  return (type !== undefined && type.kind !== "any") || !nullable || validations.length > 0;
+}
+
+function mayBeRefused(variable: Variable, { caller }: CheckScope): boolean {
+  if (variable.validations.length > 0 || caller === "root") return true;
+  const given = caller.call && argumentOf(caller.call, variable.name);
+  return given !== undefined && (isPicky(variable) || mayFail(given, caller.scope as CheckScope));
+}
+
 /** All of a module but its calls. */
 export function checkModule(scope: CheckScope): void {
   const { variables, locals, outputs, resources, actions, checks, providerConfigurations } = scope.module;
-  for (const name of variables.keys()) scope.variable(name);
-  for (const name of locals.keys()) scope.local(name);
+  for (const variable of variables.values()) if (mayBeRefused(variable, scope)) scope.variable(variable.name);
+  for (const { name, attribute } of locals.values()) if (mayFail(attribute, scope)) scope.local(name);
   const names = scope.namesOfConditions();
-  for (const { name, preconditions } of outputs.values())
-    if (checkConditions(preconditions, names, `the output ${name}`, "failed-precondition")) scope.output(name);
+  for (const { name, preconditions, type, value } of outputs.values()) {
+    const holds = checkConditions(preconditions, names, `the output ${name}`, "failed-precondition");
+    if (holds && value && (type || mayFail(value, scope))) scope.output(name);
+  }
   for (const resource of resources.values()) {
     const turns = scope.turnsToCheck(resource);
     for (const turn of turns) (scope.isValidation ? validateResource : planResource)(resource, turn, scope);

@@ -1,4 +1,5 @@
 // The scopes in which errors are looked for. An error must be certain, so they know less than those of `instancesOf`.
+import type { Local } from "../../config/blocks/locals.js";
 import type { Resource } from "../../config/blocks/resource.js";
 import type { Subject } from "../../config/blocks/subject.js";
 import type { Variable } from "../../config/blocks/variable.js";
@@ -13,11 +14,13 @@ import type { Caller } from "../../config/scope/scope.js";
 import type { RootInputs } from "../../config/scope/variables.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
+import type { Peeks } from "../../hcl/native/peeks.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { deadEnd } from "../../hcl/trace/lead.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { BOOL } from "../../hcl/values/type.js";
 import {
+  isKnown,
   isSensitive,
   markIf,
   markSensitive,
@@ -26,8 +29,10 @@ import {
   UNKNOWN,
   type Value,
 } from "../../hcl/values/value.js";
+import { memoize } from "../../util/memoize.js";
 import { checkDroppedAttributes } from "./dropped-attributes.js";
 import { hidden, type Mark, withMarks } from "./marks.js";
+import { isConstant } from "./shortcuts.js";
 
 /** How to search for errors. */
 export interface SearchOptions extends PlanOptions {
@@ -56,6 +61,9 @@ export class CheckTree extends PlanTree {
 interface ConditionTurn extends Turn {
   readonly isForCondition?: boolean;
 }
+
+/** All the searches of one root share its `Peeks`, and so these. */
+const constantsOf = /* @__PURE__ */ memoize((_peeks: Peeks) => new Map<Local, Value>());
 
 const ANY_RESOURCE = partialObject(new Map());
 
@@ -109,6 +117,16 @@ export class CheckScope extends PlanScope {
     // Validation has tried the rules on an unknown value.
     if (variable.validations.length === 0 || (value.kind === "unknown" && !this.isValidation)) return value;
     return this.isValid(variable) ? value : UNKNOWN;
+  }
+
+  override local(name: string, at?: Range): Value {
+    const local = this.module.locals.get(name);
+    if (!local || this.tree.mark === "ephemeral" || !isConstant(local, this, 0)) return super.local(name, at);
+    const constants = constantsOf(this.tree.peeks);
+    const value = constants.get(local) ?? super.local(name, at);
+    // One that fails is unknown, and each deployment must report that.
+    if (!constants.has(local) && isKnown(value)) constants.set(local, value);
+    return value;
   }
 
   override output(name: string, at?: Range): Value {

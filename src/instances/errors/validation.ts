@@ -10,9 +10,10 @@ import type { RootInputs } from "../../config/scope/variables.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { objectValue, partialObject, UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { checkModule } from "./blocks.js";
+import { checkModule, isPicky } from "./blocks.js";
 import { marksIn } from "./marks.js";
 import { CheckScope, CheckTree, type SearchOptions } from "./scope.js";
+import { mayFail } from "./shortcuts.js";
 
 const EVERY_TURN = [ANY_TURN];
 const ANY_RESOURCE = partialObject(new Map());
@@ -50,6 +51,8 @@ function validateCall(call: ModuleCall, scope: CheckScope): void {
   };
   scope.turnsToCheck(call);
   for (const given of call.body.attributes) {
+    const variable = child?.variables.get(given.name);
+    if (!(variable && isPicky(variable)) && !mayFail(given, scope)) continue;
     const value = scope.evaluate(tree.expressionOf(given), ANY_TURN);
     if (value !== UNKNOWN) validate(given.name, value);
   }

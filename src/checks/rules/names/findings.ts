@@ -39,6 +39,10 @@ const suspectsIn = memoize((root: RootContext) =>
     .filter(({ suspects }) => suspects.length > 0),
 );
 
+export function hasNameMistakes(root: RootContext): boolean {
+  return suspectsIn(root).length > 0;
+}
+
 /** For each file, a 1 at each offset that lies in a suspect. */
 const suspectOffsets = memoize((root: RootContext) => {
   const marks = new Map<Source, Uint8Array>();

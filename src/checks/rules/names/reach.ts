@@ -11,6 +11,7 @@ import { isProviderUsed } from "../../../instances/provider-instance.js";
 import { memoize } from "../../../util/memoize.js";
 import type { RootContext } from "../../root-context.js";
 import { assumptionsFor } from "../values/assumptions.js";
+import { isGuessed, searchOf } from "../values/findings.js";
 import type { Suspect } from "./suspect.js";
 
 /**
@@ -26,28 +27,37 @@ const usedProviders = /* @__PURE__ */ memoize((node: Config) =>
   memoize((block: ProviderConfiguration) => isProviderUsed(block, node)),
 );
 
-/**
- * For each file, the start and end of all that the search for errors in values meets in any instance of any deployment:
- * the blocks that have instances, and the expressions that fail.
- */
-const placesMet = /* @__PURE__ */ memoize((root: RootContext) => {
-  const placesIn = memoize((_source: Source) => new Map<number, number>());
-  const onMet = ({ source, start, end }: Range): void => {
-    placesIn(source).set(start, Math.min(end, placesIn(source).get(start) ?? end));
+/** What a search for errors meets in any instance: the blocks that have instances, and the expressions that fail. */
+export class PlacesMet {
+  /** For each file, the ends of the places by their starts. */
+  private readonly placesIn = memoize((_source: Source) => new Map<number, number>());
+
+  readonly add = ({ source, start, end }: Range): void => {
+    const places = this.placesIn(source);
+    places.set(start, Math.min(end, places.get(start) ?? end));
   };
-  for (const [index, plan] of root.plans().entries()) {
-    const { inputs, options } = assumptionsFor(plan);
-    const validated = new Set();
-    const isNew = (module: unknown): boolean => index === 0 && validated.size < validated.add(module).size;
-    valueErrors(plan.config, { inputs, options: { ...options, peeks: root.peeks, onMet } }, [], isNew);
+
+  hasAnyIn({ source, start, end }: Range): boolean {
+    const places = this.placesIn(source);
+    for (let at = start; at < end; at++) if ((places.get(at) ?? Infinity) <= end) return true;
+    return false;
   }
-  return placesIn;
+}
+
+/** The shared search also takes the values of files that are only assumed to be passed. This one does not. */
+const certainlyMet = /* @__PURE__ */ memoize((root: RootContext) => {
+  const met = new PlacesMet();
+  const unvalidated = new Set(Array.from(root.config, ({ module }) => module));
+  for (const plan of root.plans()) {
+    const { inputs, options } = assumptionsFor(plan);
+    const assumptions = { inputs, options: { ...options, peeks: root.peeks, onMet: met.add } };
+    valueErrors(plan.config, assumptions, [], (module) => unvalidated.delete(module));
+  }
+  return met;
 });
 
-function isMet({ source, start, end }: Range, root: RootContext): boolean {
-  const places = placesMet(root)(source);
-  for (let at = start; at < end; at++) if ((places.get(at) ?? Infinity) <= end) return true;
-  return false;
+function isMet(range: Range, root: RootContext): boolean {
+  return searchOf(root).met.hasAnyIn(range) && (!root.plans().some(isGuessed) || certainlyMet(root).hasAnyIn(range));
 }
 
 /** Values are worked out only where a mistake lies behind a condition. */

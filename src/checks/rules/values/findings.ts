@@ -5,7 +5,8 @@ import { ENCRYPTED, encryptedFile } from "../../../load/git-crypt.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { memoize } from "../../../util/memoize.js";
 import type { RootContext } from "../../root-context.js";
-import { touchesNameMistake } from "../names/findings.js";
+import { hasNameMistakes, touchesNameMistake } from "../names/findings.js";
+import { PlacesMet } from "../names/reach.js";
 import { assumptionsFor, likelyAssumptionsFor } from "./assumptions.js";
 
 /** File access that notes each encrypted file that is asked for. */
@@ -36,7 +37,7 @@ export function gradedFor(plan: LoadedRoot, found: readonly Diagnostic[], certai
   return found.map((item) => ({ ...item, severity: places.has(placeOf(item)) ? "error" : "warning", deployments }));
 }
 
-function isGuessed({ deployment }: LoadedRoot): boolean {
+export function isGuessed({ deployment }: LoadedRoot): boolean {
   return deployment?.inputs.some(({ isCertain }) => !isCertain) ?? false;
 }
 
@@ -48,11 +49,13 @@ export function planFindings(plan: LoadedRoot, adapt = (assumptions: Assumptions
   return gradedFor(plan, found, found.length > 0 && isGuessed(plan) ? errorsUnder(assumptionsFor(plan)) : found);
 }
 
-function evaluateRoot(root: RootContext): Diagnostic[] {
+function evaluateRoot(root: RootContext): { findings: Diagnostic[]; met: PlacesMet } {
+  const met = new PlacesMet();
+  const onMet = hasNameMistakes(root) ? met.add : undefined;
   const encrypted = new Set<string>();
   const adapt = ({ inputs, options }: Assumptions): Assumptions => {
     const files = inputs.files && notingEncrypted(inputs.files, encrypted);
-    return { inputs: { ...inputs, files }, options: { ...options, peeks: root.peeks } };
+    return { inputs: { ...inputs, files }, options: { ...options, peeks: root.peeks, onMet } };
   };
   // No input changes what validation finds, so that is done once for each module.
   const { inputs, options } = adapt(likelyAssumptionsFor(root.plans()[0] ?? root));
@@ -63,8 +66,13 @@ function evaluateRoot(root: RootContext): Diagnostic[] {
   const errors = found.filter(
     (item) => !(item.deployments && places.has(placeOf(item))) && !(item.range && touchesNameMistake(root, item.range)),
   );
-  return [...errors, ...Array.from(encrypted, encryptedFile)];
+  return { findings: [...errors, ...Array.from(encrypted, encryptedFile)], met };
 }
 
-/** All that evaluating a root finds, and neither loading it nor the rules for names. The rules for values share it. */
-export const valueFindings = /* @__PURE__ */ memoize(evaluateRoot);
+/** The one search of a root for errors in values. The rules for names ask it what the engine comes to. */
+export const searchOf = /* @__PURE__ */ memoize(evaluateRoot);
+
+/** All that evaluating a root finds, and neither loading it nor the rules for names. */
+export function valueFindings(root: RootContext): Diagnostic[] {
+  return searchOf(root).findings;
+}
