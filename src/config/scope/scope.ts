@@ -112,12 +112,12 @@ export abstract class ModuleScope<V extends object> {
       case "module": {
         const call = module.calls.get(name);
         if (!call) return this.undeclared("module call", name, at, module.calls.keys());
-        return this.once(address, at, () => this.call(call, at));
+        return this.once(address, at, () => this.call(call, at), call);
       }
       case "resource": {
         const resource = module.resources.get(address);
         if (!resource) return this.undeclared("resource", address, at, module.resources.keys());
-        return this.once(address, at, () => this.resource(resource, at));
+        return this.once(address, at, () => this.resource(resource, at), resource);
       }
       default:
         return this.lift(UNKNOWN);
@@ -128,16 +128,17 @@ export abstract class ModuleScope<V extends object> {
   variable(name: string, at?: Range): V {
     const variable = this.module.variables.get(name);
     if (!variable) return this.undeclared("variable", name, at, this.module.variables.keys());
-    return this.once(`var.${name}`, at, () => {
+    const compute = (): V => {
       const value = this.settle(variable);
       return variable.sensitive || variable.ephemeral ? this.conceal(value, variable.ephemeral) : value;
-    });
+    };
+    return this.once(`var.${name}`, at, compute, variable);
   }
 
   local(name: string, at?: Range): V {
     const local = this.module.locals.get(name);
     if (!local) return this.undeclared("local value", name, at, this.module.locals.keys());
-    return this.once(`local.${name}`, at, () => this.evaluate(this.tree.expressionOf(local.attribute)));
+    return this.once(`local.${name}`, at, () => this.evaluate(this.tree.expressionOf(local.attribute)), local);
   }
 
   /** One of this module's own outputs, as its caller gets it. */
@@ -177,9 +178,11 @@ export abstract class ModuleScope<V extends object> {
   }
 
   /** Works a value out once, and catches one that depends on itself. */
-  protected once(address: string, at: Range | undefined, compute: () => V): V {
+  protected once(address: string, at: Range | undefined, compute: () => V, declaration?: object): V {
     this.named ??= new NamedValues(this.tree.chain);
-    return this.named.get(address, compute, () => this.fail("circular-reference", at, circularDetail(address)));
+    return this.named.get(declaration ?? address, compute, () =>
+      this.fail("circular-reference", at, circularDetail(address)),
+    );
   }
 
   protected undeclared(noun: string, name: string, at: Range | undefined, known: Iterable<string>): V {

@@ -12,6 +12,7 @@ const HOSTS = { terraform: "registry.terraform.io", tofu: "registry.opentofu.org
 /** What fails only in a first plan, or only because the stand-in knows so little. */
 const NEEDS_STATE = /determined until apply|No value for required|only after apply|isn't known yet/;
 
+const isCode = (path) => /\.(tf|tofu)$/.test(path);
 const newShape = () => ({ attributes: new Set(), blocks: new Map() });
 const entry = (map, key) => map.get(key) ?? map.set(key, newShape()).get(key);
 const blocksIn = (text) => parseBody(new Source("main.tf", text), () => {}).blocks;
@@ -66,6 +67,23 @@ function prepared(text) {
   return edits.reduceRight((all, [start, end, put]) => all.slice(0, start) + put + all.slice(end), text);
 }
 
+/**
+ * The engine would connect to the backend of a remote state, so the stand-in takes those over too. And it crashes on a
+ * data source whose nested blocks have no types, so those become resources.
+ */
+function forStandIn(files: Record<string, string>) {
+  const texts = Object.keys(files).flatMap((path) => (isCode(path) ? files[path] : []));
+  const hasBackend = texts.some((text) => /\bbackend\s*=(?!\s*"local")/.test(text));
+  const nested = [...survey(texts).shapes.data].flatMap(([type, { blocks }]) => (blocks.size > 0 ? type : []));
+  const rewrite = (text) =>
+    nested.reduce(
+      (all, type) =>
+        all.replaceAll(`data "${type}"`, `resource "${type}_data"`).replaceAll(`data.${type}.`, `${type}_data.`),
+      hasBackend ? text.replaceAll("terraform_remote_state", "standin_remote_state") : text,
+    );
+  return Object.fromEntries(Object.entries(files).map(([path, text]) => [path, isCode(path) ? rewrite(text) : text]));
+}
+
 function errorsIn(output) {
   const messages = output.split("\n").flatMap((line) => (line.startsWith("{") ? JSON.parse(line) : []));
   return messages.flatMap(({ diagnostic }) => (diagnostic?.severity === "error" ? diagnostic : []));
@@ -75,10 +93,11 @@ function errorsIn(output) {
  * `files` are texts by path, in native syntax and with local modules only. The verdict is "plans", "refuses" with the
  * engine's first `error`, or "unclear" where the engine crashed or needs what a stand-in cannot give.
  */
-export async function verdictOf(program, files: Record<string, string>, root = ".") {
+export async function verdictOf(program, given: Record<string, string>, root = ".") {
+  const files = forStandIn(given);
   const scratch = mkdtempSync(join(tmpdir(), "oracle-"));
   const tree = { ...files };
-  const paths = Object.keys(files).filter((path) => /\.(tf|tofu)$/.test(path));
+  const paths = Object.keys(files).filter(isCode);
   for (const path of paths) {
     tree[path] = prepared(files[path]);
     if (tree[path].includes("terraform_data.oracle"))
@@ -100,7 +119,8 @@ export async function verdictOf(program, files: Record<string, string>, root = "
     if (plan.status === 0) return { verdict: "plans" };
     const errors = errorsIn(plan.stdout);
     const first = errors.find(({ summary, detail }) => !NEEDS_STATE.test(`${summary} ${detail}`));
-    const { summary, detail, range } = first ?? errors[0] ?? { summary: plan.stderr.slice(0, 200) };
+    const { summary, detail, range } = first ??
+      errors[0] ?? { summary: /^panic.*/m.exec(plan.stderr)?.[0], detail: plan.stderr };
     return { verdict: first ? "refuses" : "unclear", error: summary, detail, range };
   } finally {
     server.close();
