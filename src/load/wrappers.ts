@@ -1,6 +1,6 @@
 // Terramate, Atmos, Terraspace and CDKTF run the engine, and supply things that its files do not show. tftree does not
 // follow them. It only knows which roots each manages, which files are its own, and which answers lack something.
-import { basename, join, posix } from "node:path";
+import { basename, dirname, join, posix } from "node:path";
 import * as yaml from "js-yaml";
 import { isConfigurationFile } from "../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
@@ -18,7 +18,7 @@ interface WrapperLayout {
   readonly manages: readonly string[];
   /** Its own files. A change to any of them may change any plan. */
   readonly reads: readonly string[];
-  /** Folders of `.tf` files that it copies into each root. */
+  /** Folders of `.tf` files that it copies into its roots, or that are its copies of them. */
   readonly shared?: readonly string[];
   /** What it decides. `files` means that it renders the `.tf` files as templates, and adds others. */
   readonly supplies: readonly ("order" | "variables" | "files")[];
@@ -57,6 +57,7 @@ const WRAPPERS: readonly Wrapper[] = [
       return {
         manages: [`${below("components/terraform", "components", "terraform")}/*`],
         reads: [below("stacks", "stacks"), "atmos.d", ".atmos.d"],
+        shared: [below("mixins", "mixins")],
         supplies: ["order", "variables"],
       };
     },
@@ -69,7 +70,7 @@ const WRAPPERS: readonly Wrapper[] = [
         ? {
             manages: ["{app,vendor}/{stacks,modules}/*", "config"],
             reads: ["config", "Terrafile*", "{app,vendor}/modules"],
-            shared: ["config"],
+            shared: ["config", ".terraspace-cache"],
             supplies: ["order", "variables", "files"],
           }
         : undefined,
@@ -150,10 +151,10 @@ export function isSharedByWrapper(files: Files, directory: string): boolean {
   return project?.shared !== undefined && new Globs(project.folder, project.shared).covers(directory);
 }
 
-/** For the folder of a marker with no `.tf` files in or below it. */
-export function ungeneratedRoots(files: Files, folder: string): Diagnostic[] {
+/** A warning if a marker's wrapper generates its roots, and there are none. `holders` have a module in or below them. */
+export function ungeneratedRoots(files: Files, folder: string, holders: ReadonlySet<string>): Diagnostic[] {
   const project = projectIn(files, folder, files.namesIn(folder));
-  if (!project?.generator) return [];
+  if (!project?.generator || project.manages.some((glob) => holders.has(join(folder, dirname(glob))))) return [];
   const detail = `The roots of ${displayPath(project.marker)} are missing from this answer: "${project.generator}" has not written them, or Git ignores them.`;
   return [gap(project, `${detail} To leave them out, pass --exclude.`)];
 }

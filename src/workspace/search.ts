@@ -71,8 +71,7 @@ export function searchBelow(loader: Loader, directories: readonly string[], opti
   const holders = new Set(
     markedFolders.size > 0 ? [...folders, ...terragruntFolders].flatMap((path) => [...upwards(path)]) : [],
   );
-  for (const folder of markedFolders)
-    if (!holders.has(folder)) diagnostics.push(...ungeneratedRoots(loader.files, folder));
+  for (const folder of markedFolders) diagnostics.push(...ungeneratedRoots(loader.files, folder, holders));
   return {
     starts,
     folders: [...folders].sort(compareText),

@@ -65,6 +65,18 @@ describe("another wrapper", () => {
     expect(result).toMatchObject({ valid: true, complete: false, diagnostics: [{ code: "wrapper-not-followed" }] });
   });
 
+  test("keeps its shared folders from being roots", () => {
+    const files = { ...ATMOS, ...TERRASPACE, "infra/live/mixins/a.tf": PLAIN, ".terraspace-cache/a/main.tf": PLAIN };
+    const roots = inMemory(files).workspace.roots();
+    expect(roots.map(({ directory }) => relative("/r", directory)).join(" ")).toBe(
+      "app/stacks/a app/stacks/b infra/live/tf/a other",
+    );
+  });
+
+  test("does not take a module beside a CDKTF program for its stacks", () => {
+    expect(inMemory({ "app/cdktf.json": "{}", "app/modules/a/main.tf": PLAIN }).workspace.complete).toBe(false);
+  });
+
   test("may set any variable", () => {
     expect(inMemory(ATMOS).workspace.loadRoots()[0].workingFolder.hasUnknownInputs).toBe(true);
   });
