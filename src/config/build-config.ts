@@ -34,6 +34,8 @@ export interface BuildOptions extends RootInputs {
   readonly tests?: readonly TestFile[];
   /** True if `TF_ENCRYPTION` adds to the `encryption` block, which then need not be whole. */
   readonly externalEncryption?: boolean;
+  /** @internal A tree of the same module that needs no inputs. It is copied, and only the inputs are checked. */
+  readonly sameTree?: Config | undefined;
   /** Problems that were found while gathering these options. */
   readonly diagnostics?: readonly Diagnostic[];
 }

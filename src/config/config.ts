@@ -70,6 +70,8 @@ export class Config {
   readonly engineVersion: string | undefined;
   /** @internal The variable values, files and workspace of the root. */
   readonly inputs: RootInputs;
+  /** @internal For a root: whether loading it needed a variable or the workspace, so that other inputs may give another tree. */
+  needsInputs = false;
   /** By call name. */
   readonly children: ReadonlyMap<string, Config> = new Map();
   /** Only a root has tests. */
@@ -95,6 +97,20 @@ export class Config {
   /** A root with nothing in it. */
   static empty(engine: EngineName = "terraform"): Config {
     return new Config({ module: buildModule([], { engine }), status: "loaded", address: "", key: "" });
+  }
+
+  /** @internal The same tree with other inputs. It shares the trees of the tests, which get none. */
+  withInputs(inputs: RootInputs): Config {
+    const root = Object.assign(new Config({ ...this, inputs }), { tests: this.tests });
+    const waiting: [Config, Config][] = [[this, root]];
+    for (const [original, parent] of waiting) {
+      for (const [name, child] of original.children) {
+        const copy = new Config({ ...child, parent });
+        (parent.children as Map<string, Config>).set(name, copy);
+        waiting.push([child, copy]);
+      }
+    }
+    return root;
   }
 
   /** The call names from the root down to this module. */

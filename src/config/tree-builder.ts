@@ -43,6 +43,7 @@ export class TreeBuilder {
   private readonly decoder: Decoder;
   private readonly early: ScopeTree;
   private readonly waiting: Visit[] = [];
+  private needsInputs = false;
   private emptyModule: Module | undefined;
 
   constructor(
@@ -52,19 +53,33 @@ export class TreeBuilder {
   ) {
     this.diagnostics = [...(options.diagnostics ?? [])];
     this.decoder = new Decoder(ENGINES[rootModule.engine], withoutRepeats(reportTo(this.diagnostics)));
-    this.early = new ScopeTree(rootModule, options, this.decoder.report);
+    const noting = <T>(input: T): T => {
+      this.needsInputs = true;
+      return input;
+    };
+    const inputs = {
+      ...options,
+      get variables() {
+        return noting(options.variables);
+      },
+      workspace: () => noting(options.workspace?.() ?? "default"),
+    };
+    this.early = new ScopeTree(rootModule, inputs, this.decoder.report);
   }
 
   build(): Config {
-    const root = this.walk();
+    const scope = new EarlyScope(this.early, this.rootModule, "root", this.decoder);
+    checkInputs(scope);
+    if (this.options.sameTree) return this.options.sameTree.withInputs(this.options);
+    this.needsInputs = false;
+    const root = this.walk(scope);
+    root.needsInputs = this.needsInputs;
     checkTree(root, this.options, this.decoder, this.diagnostics);
     return root;
   }
 
-  private walk(): Config {
+  private walk(scope: EarlyScope): Config {
     const root = this.newRoot();
-    const scope = new EarlyScope(this.early, this.rootModule, "root", this.decoder);
-    checkInputs(scope);
     this.enter({ config: root, scope, depth: 0 });
     for (const file of this.options.tests ?? []) (root.tests as TestConfig[]).push(this.loadTest(file, root, scope));
 

@@ -1,6 +1,8 @@
 import { buildConfig } from "../config/build-config.js";
 import { Config } from "../config/config.js";
 import { configurationFiles } from "../config/file-names.js";
+import type { Module } from "../config/module.js";
+import type { RootInputs } from "../config/scope/variables.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { ENGINES, type EngineName, otherEngine } from "../engines/engines.js";
 import { hasFeature } from "../engines/releases.js";
@@ -70,8 +72,33 @@ export function* plansOf(root: Root | LoadedRoot): Generator<LoadedRoot & { read
   const isReplaced = isGuessed && namesItsFiles(root) && !root.loader.options.deployments?.length;
   for (const deployment of isReplaced ? ONE_WAY : selectedDeployments(root)) {
     const addsNothing = deployment.name === undefined && deployment.inputs.length === root.variableFiles.length;
-    yield { ...(addsNothing && "config" in root ? root : load(root, deployment)), deployment };
+    if (!("config" in root)) yield { ...load(root, deployment), deployment };
+    else if (addsNothing) yield { ...root, deployment };
+    else yield { ...(root.config.needsInputs ? load(root, deployment) : withDeployment(root, deployment)), deployment };
   }
+}
+
+/** What the inputs of one deployment, or else the given ones, mean for a tree. */
+function inputsOf(root: Root, folder: WorkingFolder, module: Module, diagnostics: Diagnostic[], deployment?: Deployment): RootInputs {
+  const variables = rootVariables(root, folder, module, diagnostics, deployment);
+  return {
+    engineVersion: root.engineVersion,
+    variables: variables.values,
+    unknownInputs: variables.hasUnknownInputs,
+    files: fileAccessOf(root, folder),
+    workspace: () => workspaceOf(root, deployment) ?? "default",
+    lacksDefaultWorkspace:
+      possibleWorkspaces(root, deployment)?.every((name) => name !== "default") ?? Boolean(module.cloud),
+  };
+}
+
+/** Most trees are the same for all deployments, and need not be built and checked again. */
+function withDeployment(root: LoadedRoot, deployment: Deployment): LoadedRoot {
+  const { config, workingFolder } = root;
+  const diagnostics = [...root.diagnostics];
+  const inputs = inputsOf(root, workingFolder, config.module, diagnostics, deployment);
+  const loaded = buildConfig(config.module, () => ({ status: "unresolved" }), { ...inputs, diagnostics, sameTree: config });
+  return { ...root, ...loaded, complete: root.complete && loaded.complete };
 }
 
 function load(given: Root, deployment: Deployment | undefined, remoteModules?: RemoteModules): LoadedRoot {
@@ -109,17 +136,10 @@ function load(given: Root, deployment: Deployment | undefined, remoteModules?: R
     diagnostics.push(noConfiguration(directory, files.namesIn(directory), engine));
   }
 
-  const variables = rootVariables(root, workingFolder, module, diagnostics, deployment);
   const loaded = buildConfig(module, defaultWalker(root, workingFolder, find), {
-    engineVersion: root.engineVersion,
+    ...inputsOf(root, workingFolder, module, diagnostics, deployment),
     externalEncryption: Boolean(loader.env.TF_ENCRYPTION),
     tests,
-    variables: variables.values,
-    unknownInputs: variables.hasUnknownInputs,
-    files: fileAccessOf(root, workingFolder),
-    workspace: () => workspaceOf(root, deployment) ?? "default",
-    lacksDefaultWorkspace:
-      possibleWorkspaces(root, deployment)?.every((name) => name !== "default") ?? Boolean(module.cloud),
     diagnostics,
   });
   const complete = loaded.complete && root.complete && isAssembled && unreadableTests.length === 0;

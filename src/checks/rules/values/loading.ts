@@ -15,11 +15,8 @@ const CODES_OF_SYNTAX = ["syntax-error", "invalid-json", "duplicate-argument", "
 
 /** The trees to check for a root: its own, or one for each deployment if loading needs the value of a variable. */
 export function treesOf(root: LoadedRoot): LoadedRoot[] {
-  const isComputed = [...root.config].some(
-    ({ call }) => call?.source && call.source.expression.kind !== "string" && !call.source.source.isJson,
-  );
-  const needsValues = isComputed || root.diagnostics.some(({ code }) => code === "missing-variable-value");
-  return needsValues ? [...plansOf(root)] : [root];
+  const plans = root.config.needsInputs ? [...plansOf(root)] : [];
+  return plans.length > 0 ? plans : [root];
 }
 
 /** What loading finds in a root itself, and in each of its deployments. */
