@@ -79,7 +79,13 @@ export function* plansOf(root: Root | LoadedRoot): Generator<LoadedRoot & { read
 }
 
 /** What the inputs of one deployment, or else the given ones, mean for a tree. */
-function inputsOf(root: Root, folder: WorkingFolder, module: Module, diagnostics: Diagnostic[], deployment?: Deployment): RootInputs {
+function inputsOf(
+  root: Root,
+  folder: WorkingFolder,
+  module: Module,
+  diagnostics: Diagnostic[],
+  deployment?: Deployment,
+): RootInputs {
   const variables = rootVariables(root, folder, module, diagnostics, deployment);
   return {
     engineVersion: root.engineVersion,
@@ -97,7 +103,11 @@ function withDeployment(root: LoadedRoot, deployment: Deployment): LoadedRoot {
   const { config, workingFolder } = root;
   const diagnostics = [...root.diagnostics];
   const inputs = inputsOf(root, workingFolder, config.module, diagnostics, deployment);
-  const loaded = buildConfig(config.module, () => ({ status: "unresolved" }), { ...inputs, diagnostics, sameTree: config });
+  const loaded = buildConfig(config.module, () => ({ status: "unresolved" }), {
+    ...inputs,
+    diagnostics,
+    sameTree: config,
+  });
   return { ...root, ...loaded, complete: root.complete && loaded.complete };
 }
 

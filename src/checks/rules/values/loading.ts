@@ -16,7 +16,7 @@ const CODES_OF_SYNTAX = ["syntax-error", "invalid-json", "duplicate-argument", "
 /** The trees to check for a root: its own, or one for each deployment if loading needs the value of a variable. */
 export function treesOf(root: LoadedRoot): LoadedRoot[] {
   const plans = root.config.needsInputs ? [...plansOf(root)] : [];
-  return plans.length > 0 ? plans : [root];
+  return plans.some(({ config }) => config !== root.config) ? plans : [root];
 }
 
 /** What loading finds in a root itself, and in each of its deployments. */
