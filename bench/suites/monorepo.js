@@ -8,9 +8,14 @@ const TFLINT = "tflint --recursive --only=terraform_required_providers --only=te
 async function timeRepository(label, cwd) {
   const accept = [0, 1, 2, 3];
   await compare({
-    name: `check -r, ${label}`,
+    name: `check -r --only the provider rules, ${label}`,
     target: 25,
-    ours: { run: shell(`${TFTREE} check -r`, { cwd, accept: [0, 1, 3] }) },
+    ours: {
+      run: shell(`${TFTREE} check -r --only undeclared-provider,unconstrained-provider,unused-provider`, {
+        cwd,
+        accept: [0, 1, 3],
+      }),
+    },
     peers: [{ label: "tflint", needs: "tflint", run: shell(TFLINT, { cwd, accept }) }],
   });
 

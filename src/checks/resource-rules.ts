@@ -53,12 +53,12 @@ export function visitInstances(
   return [...instances.limitsReached(), ...inAnyWorkspace.limitsReached()];
 }
 
-/** The calls that lead to an instance, the nearest first. A unit's remote source is the outermost. */
+/** The calls that lead to an instance, the nearest first. A unit's `source` is the outermost. */
 function callsAbove({ module }: ResourceInstance, { workingFolder }: LoadedRoot): Related[] {
   const calls: Related[] = [];
   for (let node = module.config; node.call && node.parent; node = node.parent)
     calls.push({ message: `${node.address} is called here`, range: node.call.range });
-  const range = workingFolder.source?.request.sourceRange;
+  const range = workingFolder.call;
   return range ? [...calls, { message: "The unit names its module here", range }] : calls;
 }
 

@@ -1,12 +1,13 @@
 import { type BlockValues, blockAt } from "../config/scope/plan/block-values.js";
-import { HoldingResource } from "../config/scope/plan/origins.js";
+import { BlockReferent } from "../config/scope/plan/plan-scope.js";
 import { type Range, span } from "../diagnostics/source.js";
 import type { Scope } from "../hcl/evaluation/scope.js";
 import { decodeDocument } from "../hcl/functions/document.js";
 import type { Attribute, Expression } from "../hcl/syntax.js";
 import { asKey, evaluateLead, type PathStep, type Sources } from "../hcl/trace/lead.js";
 import { follow, isWithinRange, leadsInto } from "../hcl/trace/trace.js";
-import { markIf, UNKNOWN, type Value } from "../hcl/values/value.js";
+import { derived, fingerprints } from "../hcl/values/derivation.js";
+import { markIf, toJsonText, UNKNOWN, type Value } from "../hcl/values/value.js";
 import { memoize } from "../util/memoize.js";
 import type { ModuleInstance } from "./module-instance.js";
 import type { ResourceInstance } from "./resource-instance.js";
@@ -17,7 +18,7 @@ export type PathKey = string | number;
 /** The part of a value under a key. Nothing means that there certainly is none. */
 function partOf(value: Value, key: PathKey): Value | undefined {
   let part: Value | undefined;
-  if (value.kind === "unknown") part = value.parts?.get(String(key)) ?? UNKNOWN;
+  if (value.kind === "unknown") part = value.parts?.get(String(key)) ?? derived(UNKNOWN, "part", [value]);
   else if ("entries" in value) part = value.entries.get(String(key));
   else if ("items" in value && typeof key === "number") part = value.items[key];
   return part && markIf(value.sensitive, part);
@@ -27,6 +28,8 @@ function partOf(value: Value, key: PathKey): Value | undefined {
 interface Found {
   readonly value: Value;
   readonly steps: readonly PathStep[];
+  /** True for a part of what a text encodes. */
+  readonly isDecoded?: boolean;
 }
 
 /** Which text is read as the JSON or YAML that it encodes: one that the path goes on into, or also one at its end. */
@@ -51,7 +54,7 @@ function find(values: BlockValues, [name, ...path]: readonly PathKey[], decodes:
   const block = attribute || path.length === 0 ? undefined : blockAt(blocksOf(values)(type), path[0]);
   if (block) {
     const inner = path.length > 1 ? find(block, path.slice(1), decodes) : { value: block.whole(), steps: [] };
-    return inner && { value: inner.value, steps: [{ key: type }, { key: path[0] }, ...inner.steps] };
+    return inner && { ...inner, steps: [{ key: type }, { key: path[0] }, ...inner.steps] };
   }
   let value = argumentsOf(values)(type);
   let isDecoded = false;
@@ -66,7 +69,14 @@ function find(values: BlockValues, [name, ...path]: readonly PathKey[], decodes:
     steps.push({ key, value });
   }
   if (value && decodes === "text" && !isDecoded) value = documentOf(value);
-  return value && { value, steps };
+  return value && { value, steps, isDecoded };
+}
+
+/** What the unknown parts of a value are computed from. */
+function referentsOf(value: Value): object[] {
+  const referents: object[] = [];
+  fingerprints((referent) => String(referents.push(referent)))(value);
+  return referents;
 }
 
 /** The values in one instance of a resource, a provider block or a nested block, worked out on demand. */
@@ -164,12 +174,22 @@ export class BlockInstance {
    * const [bucket] = accessBlock.referenced("bucket");
    */
   referenced(name: string, ...path: PathKey[]): ResourceInstance[] {
-    const found = new Set<ResourceInstance>();
-    for (const { holder } of leadsInto(this.#sources([name, ...path]))) {
-      const instance = holder instanceof HoldingResource && this.#module.instanceOfHolder(holder);
-      if (instance) found.add(instance);
+    const found = this.#find([name, ...path], "on-the-way");
+    if (!found) return [];
+    const instanceOf = (holder: object | undefined): ResourceInstance[] =>
+      [(holder instanceof BlockReferent && this.#module.instanceBehind(holder)) || []].flat();
+    let leads = [...leadsInto(this.#values.sourcesAt(found.steps))].filter(({ holder }) => holder);
+    if (found.isDecoded) {
+      // The tracer cannot see into a heredoc or a template file, so it gives what flows into any part of one.
+      const inUnknowns = new Set(referentsOf(found.value).flatMap(instanceOf));
+      const text = toJsonText(found.value);
+      leads = leads.filter((lead) => {
+        if (lead.expression.kind === "error") return instanceOf(lead.holder).some((one) => inUnknowns.has(one));
+        const written = evaluateLead(lead);
+        return written.kind === "string" ? text.includes(toJsonText(written).slice(1, -1)) : true;
+      });
     }
-    return [...found];
+    return [...new Set(leads.flatMap(({ holder }) => instanceOf(holder)))];
   }
 
   /** An argument as it is written, with its place in the source. */

@@ -4,8 +4,7 @@ import type { Resource } from "../config/blocks/resource.js";
 import type { Config } from "../config/config.js";
 import { ANY_TURN, positionOf, type Turn } from "../config/scope/plan/expansion.js";
 import { Names } from "../config/scope/plan/names.js";
-import type { HoldingResource } from "../config/scope/plan/origins.js";
-import type { PlanScope } from "../config/scope/plan/plan-scope.js";
+import type { BlockReferent, PlanScope } from "../config/scope/plan/plan-scope.js";
 import type { Scope } from "../hcl/evaluation/scope.js";
 import type { Expression } from "../hcl/syntax.js";
 import { certain } from "../hcl/values/loose.js";
@@ -124,9 +123,9 @@ export class ModuleInstance {
     return child?.isExpanded ? child : undefined;
   }
 
-  /** @internal The instance of this plan that the tracer has read a value from. */
-  instanceOfHolder({ scope, resource, turn }: HoldingResource): ResourceInstance | undefined {
-    return this.moduleOf(scope)?.instanceOf(resource, turn);
+  /** @internal The instance of this plan that a value is read from. */
+  instanceBehind({ scope, block, turn = ANY_TURN }: BlockReferent): ResourceInstance | undefined {
+    return "mode" in block ? this.moduleOf(scope)?.instanceOf(block, turn) : undefined;
   }
 
   /** @internal The full address of something in this instance. */

@@ -52,6 +52,8 @@ export interface WorkingFolder {
   readonly directory: string;
   /** If only a part of the repository is copied for the engine, its top. No local call may lead out of it. */
   readonly top?: string | undefined;
+  /** @internal Where a wrapper names the root module, as a `module` block would. */
+  readonly call?: Range | undefined;
   /** @internal Where the root module comes from, if that is remote. */
   readonly source?: RemoteRootSource | undefined;
   /** @internal */

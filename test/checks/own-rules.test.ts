@@ -85,6 +85,19 @@ describe("a rule for resources", () => {
     expect(rootsWith({ "a/main.tf": `${IGNORE}\nlocals {}\n${passing("public")}` })).toEqual(["a", "b"]);
   });
 
+  test("follows a value into Terragrunt's files, where a unit's source is a call", () => {
+    const unit = (comment) =>
+      `${comment}\nterraform { source = "../shared" }\nlocals { acl = "public" }\ninputs = { acl = local.acl }`;
+    const files = {
+      ".tftree.hcl": "",
+      "shared/main.tf": BUCKET,
+      "a/terragrunt.hcl": unit(""),
+      "b/terragrunt.hcl": unit(IGNORE),
+    };
+    expect(run(reportingAt(PLACES.origin), files, ["a", "b"]).diagnostics.map(lineOf)).toEqual(["a/terragrunt.hcl:3"]);
+    expect(run(reportingAt(PLACES.block), files, ["a", "b"]).diagnostics.map(deploymentsOf)).toEqual([["a"]]);
+  });
+
   test.each([
     ["block", "", "net/main.tf:1"],
     ["origin", "", "net/main.tf:1"],

@@ -73,6 +73,7 @@ describe("origin", () => {
     ["other.a.name", [], '"of other"'],
     ["other.a.disk[0].size", [], "20"],
     ["other.a.id", [], "other.a.id"],
+    ["one(other.a[*].id)", [], "other.a[*].id"],
   ])("of %s at %j is %s", (expression, path, written) => {
     const ranges = last(`${NAMES}\nresource "t" "a" { x = ${expression} }`).origin("x", ...path);
     expect([textOf(ranges[0]), textOf(ranges.at(-1))]).toEqual([expression, written]);
@@ -199,6 +200,8 @@ describe("referenced", () => {
     ["x = try(b.many[5].id, b.one.id)", ["b.one"]],
     ["x = { a = b.one.id, b = b.many[0].id }.b", ["b.many[0]"]],
     ["x = jsonencode({ a = b.one.arn })", ["b.one"]],
+    ['x = [for s in ["a"] : s if b.one.on]', ["b.one"]],
+    ['x = [for s in b.one.ids : "a"]', ["b.one"]],
     ["x = module.m[1].own", ["module.m[1].b.in"]],
     ["x = module.m[1].same", ["b.many[1]"]],
     ["for_each = b.keyed\nx = each.value.id", ['b.keyed["q"]']],
@@ -277,6 +280,17 @@ describe("document", () => {
     expect([shown(instance.document("x", "S", 0, "A")), instance.document("x", "S", 1)]).toEqual(["s3:*", undefined]);
     expect(textOf(instance.origin("x", "S", 0, "A").at(-1))).toEqual(written);
     expect(addresses(instance.referenced("x", "S", 0, "R"))).toEqual(["b.a"]);
+  });
+
+  test("leads from one part of a heredoc to only the instances in that part", () => {
+    const text = '<<E\n{ "A": "${b.a.arn}/*", "B": "${b.b.name}", "C": ["${b.c.id}"], "D": "own" }\nE';
+    const others = 'resource "b" "a" {}\nresource "b" "b" { name = "known" }\nresource "b" "c" {}';
+    const instance = last(`${others}\nresource "t" "a" {\nx = ${text}\n}`);
+    expect([..."ABCD"].map((key) => addresses(instance.referenced("x", key)))).toEqual([["b.a"], ["b.b"], ["b.c"], []]);
+  });
+
+  test("that is wholly unknown leads from each part to where the text comes from", () => {
+    expect(addresses(policy("tostring(b.a.json)").referenced("x", "S", 0))).toEqual(["b.a"]);
   });
 
   test.each([

@@ -59,6 +59,13 @@ function partsOfLoop(loop: ForExpression, outer: Lead["scope"]): Part[] {
   for (const scope of scopes) {
     const kept = loop.condition ? asKey(evaluateLead({ expression: loop.condition, scope })) : "true";
     if (kept === "false") continue;
+    // What is not known decides which elements there are, and so flows into the result.
+    const undecided = [
+      ...(areKnown ? [] : [loop.collection]),
+      ...(kept === undefined && loop.condition ? [loop.condition] : []),
+    ];
+    for (const expression of undecided)
+      parts.push(written(undefined, { expression, scope: expression === loop.collection ? outer : scope }));
     const keyLead = loop.key && { expression: loop.key, scope };
     const key = keyLead ? asKey(evaluateLead(keyLead)) : parts.length;
     parts.push(written(areKnown && kept === "true" ? key : undefined, { expression: loop.value, scope }, keyLead));

@@ -123,7 +123,8 @@ export function follow(start: Lead): Trail {
   for (let next = sourcesOf(end); "expression" in next && visits.isFirst(next); next = sourcesOf(end)) {
     const { expression: from } = end;
     const { expression: to } = next;
-    const isTarget = "target" in from && from.target === to && (to.kind === "variable" || "target" in to);
+    const isTarget =
+      "target" in from && from.target === to && (to.kind === "variable" || to.kind === "splat-item" || "target" in to);
     if (from.kind === "variable") note(shown);
     if (!isTarget && from.kind !== "splat" && from.kind !== "splat-item") shown = to;
     end = next;

@@ -75,6 +75,7 @@ function assemble(unit: Unit, engine: EngineName, find: FindRemote): WorkingFold
   return {
     directory,
     top,
+    call: configuration.setting("terraform", "source")?.range,
     source,
     overlay,
     backend: backendOf(configuration.setting("remote_state")),

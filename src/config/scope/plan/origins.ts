@@ -16,16 +16,7 @@ import { argumentOf } from "../scope.js";
 import { BlockValues } from "./block-values.js";
 import { ANY_TURN, positionOf, type Repeatable, type Turn } from "./expansion.js";
 import { Names } from "./names.js";
-import type { PlanScope } from "./plan-scope.js";
-
-/** The `holder` of a lead that is read from a resource. */
-export class HoldingResource {
-  constructor(
-    readonly scope: PlanScope,
-    readonly resource: Resource,
-    readonly turn: Turn,
-  ) {}
-}
+import { BlockReferent, type PlanScope } from "./plan-scope.js";
 
 const NO_TURN: Turn = {};
 const namesByTurn = /* @__PURE__ */ memoize((scope: PlanScope) => memoize((turn: Turn) => new Names(scope, turn)));
@@ -133,7 +124,7 @@ function inInstances(
 
 function originOfResource(resource: Resource, scope: PlanScope, path: readonly PathStep[]): Sources {
   return inInstances(resource, scope, path, (turn, _, rest) => {
-    const holder = new HoldingResource(scope, resource, turn);
+    const holder = new BlockReferent(scope, resource, turn === ANY_TURN ? undefined : turn);
     const values = new BlockValues(namesOf(scope, turn), resource.body, scope.schemaOf(resource));
     const sources = rest[0]?.key === undefined ? [] : values.sourcesAt(rest);
     return "expression" in sources ? { ...sources, holder } : [{ ...deadEnd(resource.range), holder }, ...sources];
