@@ -1,5 +1,6 @@
 import { type AddressStep, callNameOf, stepsOfTarget, type Target } from "../../addresses/target.js";
 import type { Config } from "../../config/config.js";
+import { Chain, NamedValues } from "../../config/scope/named-values.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import { hasFeature } from "../../engines/releases.js";
@@ -161,9 +162,23 @@ export class Comparison {
 
   /** Completes `changes` and `unlisted` with what both sides have. That works out every value, which renames do not need. */
   compareKept(): void {
-    const [ofBefore, ofAfter] = [this.before.fingerprints(this.addresses), this.after.fingerprints()];
-    for (const [former, present] of this.kept.splice(0)) {
-      const changed = changedArguments(former, present, ofBefore, ofAfter);
+    const pairs = new Map(this.kept.map((pair) => [pair[1].address, pair]));
+    const verdicts = new NamedValues<string[]>(new Chain());
+    const changedIn = ([former, present]: readonly [Entry, Entry]): string[] =>
+      verdicts.get(
+        present.id,
+        () => changedArguments(former, present, ofBefore, ofAfter),
+        () => [],
+      );
+    const ofBefore = this.before.fingerprints((address) => this.addresses.get(address));
+    // Of terraform_data alone it is known which attributes an update renews: `input` its output, and a trigger all.
+    const ofAfter = this.after.fingerprints((address, attribute) => {
+      const pair = pairs.get(address);
+      if (!pair?.[1].steps.at(-1)?.name.startsWith("terraform_data.")) return undefined;
+      return changedIn(pair).some((name) => name !== "input" || attribute !== "id") ? `new ${address}` : undefined;
+    });
+    for (const [former, present] of this.kept) {
+      const changed = changedIn([former, present]);
       if (!present.listed) {
         if (changed.length > 0 || present.isUnreadable) this.addUnlisted(present, "changed");
       } else if (former.writtenAddress !== present.address) this.add("move", former, present, changed);
@@ -204,7 +219,8 @@ export class Comparison {
       const destroy = removals.around(entry.steps).at(-1);
       const isKept =
         destroy === false || (typeof block === "object" && "mode" in block && block.lifecycle?.destroy === false);
-      if (!entry.listed) this.addUnlisted(entry, isUnsure || block ? "changed" : "removed");
+      if (!entry.listed)
+        this.addUnlisted(entry, isUnsure || (block && entry.steps.at(-1)?.key === ANY_KEY) ? "changed" : "removed");
       else if (!isUnsure) this.add(isKept ? "forget" : "delete", entry);
       else if (entry.address !== entry.writtenAddress)
         this.addUnlisted(entry, "changed", "it is moved to where instances cannot be listed");

@@ -1,17 +1,17 @@
 import { formatLocalProvider } from "../../addresses/provider-configuration.js";
 import type { Repetition } from "../../config/blocks/meta-arguments.js";
 import type { ModuleStatus } from "../../config/config.js";
+import { Chain, NamedValues } from "../../config/scope/named-values.js";
 import { ANY_TURN, type Turn } from "../../config/scope/plan/expansion.js";
-import type { BlockReferent, PlanScope } from "../../config/scope/plan/plan-scope.js";
+import { BlockReferent, type PlanScope } from "../../config/scope/plan/plan-scope.js";
 import type { Range } from "../../diagnostics/source.js";
-import { fingerprints, type Referent } from "../../hcl/values/derivation.js";
-import { NULL, objectValue, stringValue, type Value } from "../../hcl/values/value.js";
-import { memoize } from "../../util/memoize.js";
+import { fingerprints } from "../../hcl/values/derivation.js";
+import { objectValue, stringValue, type Value } from "../../hcl/values/value.js";
 import type { Instances } from "../instances.js";
 import type { ModuleInstance } from "../module-instance.js";
 import { ANY_KEY, formatPattern, type Pattern } from "../moves.js";
 import { ResourceInstance } from "../resource-instance.js";
-import { setArguments } from "./arguments.js";
+import { type Fingerprint, setArguments } from "./arguments.js";
 
 const NOT_FETCHED: readonly ModuleStatus[] = ["not-installed", "stale"];
 
@@ -90,8 +90,6 @@ export class Entry {
   }
 }
 
-const isBlockReferent = (referent: Referent): referent is BlockReferent => "block" in referent;
-
 function repetitionOf({ count, forEach, enabled }: Repetition, scope: PlanScope): [string, Value][] {
   const argument = count ?? forEach ?? enabled;
   return argument ? [[argument.name, scope.evaluate(argument.expression)]] : [];
@@ -142,34 +140,23 @@ export class Inventory {
   }
 
   /**
-   * Gives texts by which values of both sides can be compared. `addresses` has, by an entry's written address, the one
-   * by which the other side knows it. A data source has no state, so it is known by what it asks for and not by its name.
+   * Gives texts by which values of both sides can be compared. `rename` gives the name by which the other side knows an
+   * entry, or one attribute of it. A data source has no state, so it is known by what it asks for and not by its name.
    */
-  fingerprints(addresses?: ReadonlyMap<string, string>): (value: Value) => string {
-    const rename = (address: string): string => addresses?.get(address) ?? address;
-    const started = new Set<string>();
-    /** The fingerprint of what an instance is given. A loop of references is an error that is reported elsewhere. */
-    const given = memoize((id: string, compute: () => Value): string => {
-      if (started.has(id)) return "";
-      started.add(id);
-      return fingerprint(compute());
-    });
+  fingerprints(rename: (address: string, attribute?: string) => string | undefined = () => undefined): Fingerprint {
+    const dataSources = new NamedValues<[string]>(new Chain());
     const fingerprint = fingerprints((referent, attribute) => {
-      const module = isBlockReferent(referent) && this.modules.get(referent.scope);
+      const module = referent instanceof BlockReferent && this.modules.get(referent.scope);
       if (!module) return referent.address;
       const { block, turn } = referent;
       const address = module.qualify(referent.address);
-      if (!("mode" in block)) return rename(address);
-      const instance = (): ResourceInstance => new ResourceInstance(module, block, turn ?? ANY_TURN);
-      if (block.mode !== "managed") {
+      if (!("mode" in block) || block.mode === "managed") return rename(address, attribute) ?? address;
+      const describe = (): [string] => {
         const repetition = turn ? [] : repetitionOf(block, module.planScope);
-        return `${block.type} ${given(address, () => objectValue([...repetition, ...setArguments(instance())]))}`;
-      }
-      // Of one resource it is known what its attributes come from.
-      const sources =
-        block.type === "terraform_data" ? ["triggers_replace", ...(attribute === "id" ? [] : ["input"])] : [];
-      const values = sources.map((name) => given(`${address} ${name}`, () => instance().value(name) ?? NULL));
-      return [rename(address), ...values].join(" ");
+        const given = setArguments(new ResourceInstance(module, block, turn ?? ANY_TURN));
+        return [`${block.type} ${fingerprint(objectValue([...repetition, ...given]))}`];
+      };
+      return dataSources.get(address, describe, () => [address])[0];
     });
     return fingerprint;
   }

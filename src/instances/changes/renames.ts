@@ -58,7 +58,7 @@ const TIE_BREAKERS: readonly ((entry: Entry) => string)[] = [
 ];
 
 /** The words of an address, less types and the names that any module might use. */
-const wordsOf = /* @__PURE__ */ memoize(({ steps }: Entry): Set<string> => {
+function wordsOf(steps: Pattern): Set<string> {
   const text = steps.map(
     ({ name, key }) => `${name.slice(name.indexOf(".") + 1)} ${typeof key === "string" ? key : ""}`,
   );
@@ -67,13 +67,17 @@ const wordsOf = /* @__PURE__ */ memoize(({ steps }: Entry): Set<string> => {
     .toLowerCase()
     .split(/[^\p{L}\p{N}]+/u);
   return new Set(words.filter((word) => !["", "this", "main", "default"].includes(word)));
-});
+}
 
-/** From 0 to 1. */
-function nameLikeness(a: Entry, b: Entry): number {
-  const [former, present] = [wordsOf(a), wordsOf(b)];
+/** The share of words that two addresses have in common below their last common module, each from 0 to 1. */
+function nameLikeness(a: Entry, b: Entry): { overall: number; ofShorter: number } {
+  const start = a.steps.findIndex(({ name, key }, at) => name !== b.steps[at]?.name || key !== b.steps[at]?.key);
+  const [former, present] = [wordsOf(a.steps.slice(start)), wordsOf(b.steps.slice(start))];
   const shared = [...former].filter((word) => present.has(word)).length;
-  return shared && shared / (former.size + present.size - shared);
+  return {
+    overall: shared && shared / (former.size + present.size - shared),
+    ofShorter: shared && shared / Math.min(former.size, present.size),
+  };
 }
 
 /** `length = 32` is true of many passwords, but a text or a reference belongs to one thing. */
@@ -84,24 +88,35 @@ function isDistinctive(value: Value): boolean {
 
 interface Likeness {
   readonly score: number;
-  readonly isCertain: boolean;
+  /** A `possible` pair counts only in a change that is known to rename things. An `unlikely` one is still a rival. */
+  readonly grade: "certain" | "likely" | "possible" | "unlikely";
 }
 
-/** How well two candidates with different values match, if they may be one object. */
-function likenessOf(a: Candidate, b: Candidate): Likeness | undefined {
+/** How well two candidates with different values match. */
+function likenessOf(a: Candidate, b: Candidate): Likeness {
   const shared = [...a.values.keys()].filter((name) => b.values.has(name) && !IS_LABEL.test(name));
-  const differing = shared.filter((name) => a.values.get(name) !== b.values.get(name));
+  const equal = shared.filter((name) => a.values.get(name) === b.values.get(name));
   const identity = shared.filter((name) => IS_IDENTITY.test(name));
-  const isSameObject = identity.length > 0 && !identity.some((name) => differing.includes(name));
-  const values = shared.length > 0 ? 1 - differing.length / shared.length : 0;
-  const names = nameLikeness(a.entry, b.entry);
-  const isLikely = isSameObject ? values > 0.5 || names > 0 : identity.length === 0 && values > 0.5 && names > 0;
-  if (!isLikely) return undefined;
-  return { score: values + names / 2 + (isSameObject ? 1 : 0), isCertain: isSameObject && differing.length === 0 };
+  const isSameObject = identity.length > 0 && identity.every((name) => equal.includes(name));
+  const values = equal.length && equal.length / shared.length;
+  const { overall, ofShorter } = nameLikeness(a.entry, b.entry);
+  const score = values + overall + (isSameObject ? 1 : 0);
+  if (isSameObject && values === 1) return { score, grade: "certain" };
+  if (isSameObject) return { score, grade: values > 0.5 || overall > 0 ? "likely" : "possible" };
+  // The instances of one block are alike by nature, so one that goes says nothing of one that comes.
+  if (isSameBlock(a.entry, b.entry)) return { score, grade: "unlikely" };
+  const hasLikeValues = identity.length === 0 && values > 0.5;
+  if (ofShorter > 0.5 || (hasLikeValues && overall > 0)) return { score, grade: "likely" };
+  return { score, grade: hasLikeValues || (ofShorter > 0.3 && values > 0) ? "possible" : "unlikely" };
+}
+
+function isSameBlock(a: Entry, b: Entry): boolean {
+  const declaration = ({ range, steps }: Entry): string => `${range.source.filename} ${steps.at(-1)?.name}`;
+  return a.steps.length === b.steps.length && declaration(a) === declaration(b);
 }
 
 function tokensOf({ entry, kind, values }: Candidate): string[] {
-  const own = ["", ...Array.from(values, ([name, value]) => `${name}=${value}`), ...wordsOf(entry)];
+  const own = ["", ...Array.from(values, ([name, value]) => `${name}=${value}`), ...wordsOf(entry.steps)];
   return own.map((token) => `${kind} ${token}`);
 }
 
@@ -149,7 +164,7 @@ class Matcher {
   /** Tries the surest way that finds anything. Gives false if none does. */
   round(ofAfter: Fingerprint): boolean {
     if (this.gone.size === 0 || this.added.size === 0) return false;
-    const ofBefore = this.comparison.before.fingerprints(this.addresses);
+    const ofBefore = this.comparison.before.fingerprints((address) => this.addresses.get(address));
     const former = Array.from(this.gone, (entry) => candidateOf(entry, ofBefore));
     const present = Array.from(this.added, (entry) => candidateOf(entry, ofAfter));
     const count = this.renames.length;
@@ -162,7 +177,7 @@ class Matcher {
   /** Drops the pairs that only equal numbers and switches speak for, if the change also deletes and creates for real. */
   result(): Rename[] {
     const isWeak = ({ from, to }: Rename): boolean =>
-      nameLikeness(from, to) === 0 && ![...argumentsOf(to).values()].some(isDistinctive);
+      nameLikeness(from, to).overall === 0 && ![...argumentsOf(to).values()].some(isDistinctive);
     return this.gone.size > 0 && this.added.size > 0 ? this.renames.filter((one) => !isWeak(one)) : this.renames;
   }
 
@@ -214,7 +229,6 @@ class Matcher {
       const sharers = tokensOf(from).map((token) => targets.get(token) ?? []);
       for (const to of new Set(sharers.filter(({ length }) => length <= MAX_SHARERS).flat())) {
         const likeness = likenessOf(from, to);
-        if (!likeness) continue;
         addToGroup(matches, from, { ...likeness, other: to });
         addToGroup(matches, to, { ...likeness, other: from });
       }
@@ -222,12 +236,14 @@ class Matcher {
     const bestOf = memoize((candidate: Candidate) => {
       const [best, next] = matches.get(candidate)?.sort((a, b) => b.score - a.score) ?? [];
       if (!best || (next && best.score - next.score < 0.05)) return undefined;
-      return { other: best.other, isCertain: best.isCertain && !next?.isCertain };
+      return next?.grade === "certain" && best.grade === "certain" ? ({ ...best, grade: "likely" } as const) : best;
     });
+    const enough = ["certain", "likely", ...(this.renames.length > 0 ? ["possible"] : [])];
     for (const from of former) {
       const best = bestOf(from);
       const back = best && bestOf(best.other);
-      if (best && back?.other === from) this.pair(from.entry, best.other.entry, best.isCertain && back.isCertain);
+      if (back?.other !== from || !best || !enough.includes(best.grade)) continue;
+      this.pair(from.entry, best.other.entry, best.grade === "certain" && back.grade === "certain");
     }
   }
 }

@@ -1,0 +1,166 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { changeSince, formatResourceChanges, resourceChanges, Workspace } from "../../src/index.js";
+import { tempTree, writeTree } from "../support/folders.js";
+import { tftree } from "../support/programs.js";
+import { commitAll } from "../workspace/support.js";
+
+const BACKEND = 'terraform {\n  backend "local" {}\n}\n';
+const data = (name, ...lines) => `resource "terraform_data" "${name}" {\n${lines.join("\n")}\n}\n`;
+const call = (name, ...lines) => `module "${name}" {\nsource = "./m"\n${lines.join("\n")}\n}\n`;
+
+const changed = (before, after) => writeTree(commitAll(tempTree(before)), after);
+const since = (cwd, ...args) => tftree(["resources", "--since", "HEAD", ...args], { cwd });
+const rowsOf = ({ stdout }) =>
+  stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+describe("resources --since", () => {
+  test("puts deletions first, and shows values with secrets masked on both sides", async () => {
+    const guarded = (count) => data("z", `count = ${count}`, "lifecycle { prevent_destroy = true }");
+    const cwd = changed(
+      { "main.tf": guarded(2) + data("a", 'input = { size = 1, same = 1, key = "old secret" }') },
+      { "main.tf": guarded(1) + data("a", 'input = { size = 2, same = 1, key = sensitive("new secret") }') },
+    );
+    expect(await since(cwd, "--values")).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining(
+        [
+          "  - delete  terraform_data.z[1]: has prevent_destroy, so the plan will fail",
+          "  ~ update  terraform_data.a: input",
+          "            input.key: (sensitive) -> (sensitive)",
+          "            input.size: 1 -> 2",
+          "",
+          "This compares code with code.",
+        ].join("\n"),
+      ),
+    });
+  });
+
+  test("takes the deployments that a change reaches, with deleted ones and deleted roots", async () => {
+    const app = `${BACKEND}variable "n" {}\n${data("a", "count = var.n")}`;
+    const tfvars = Object.fromEntries(["dev", "prod", "test"].map((name) => [`app/${name}.tfvars`, "n = 1\n"]));
+    const cwd = changed(
+      { "app/main.tf": app, ...tfvars, "old/main.tf": BACKEND + data("b") },
+      { "app/prod.tfvars": "n = 2\n" },
+    );
+    for (const path of ["old", "app/test.tfvars"]) rmSync(join(cwd, path), { recursive: true });
+    const summary = (rows) =>
+      rows.map(({ root, deployment, changes }) => [root, deployment, ...changes.map(({ action }) => action)]);
+    const ofApp = [
+      ["app", "prod", "create"],
+      ["app", "test", "delete"],
+    ];
+    expect(summary(rowsOf(await since(cwd, "-r", "--json")))).toEqual([...ofApp, ["old", null, "delete"]]);
+    expect(summary(rowsOf(await since(cwd, "app", "--json")))).toEqual(ofApp);
+    expect(summary(rowsOf(await since(cwd, "old", "--json")))).toEqual([["old", null, "delete"]]);
+    expect(summary(rowsOf(await since(cwd, "-r", "--json", "--deployment", "test")))).toEqual([ofApp[1]]);
+
+    const found = resourceChanges(new Workspace(cwd), changeSince("HEAD", cwd));
+    expect(formatResourceChanges(found, "HEAD")).toContain("2 to delete, 1 to create");
+  });
+
+  test("a change to any workspace counts where none is named", async () => {
+    const sized = (size) => ({ "main.tf": data("a", `input = lookup({ prod = ${size} }, terraform.workspace, 1)`) });
+    expect(rowsOf(await since(changed(sized(2), sized(3)), "--json"))[0].changes).toMatchObject([{ action: "update" }]);
+  });
+
+  test("a comment fits, keeps the deletions, and has names only as code", async () => {
+    const name = JSON.stringify("@team `x` <b>\n# y");
+    const cwd = changed(
+      { "main.tf": data("z", `for_each = toset([${name}])`, "input = 1") },
+      { "main.tf": data("a", "count = 3000") },
+    );
+    const { stdout } = await since(cwd, "--format", "markdown");
+    expect(stdout.length).toBeLessThan(65_536);
+    expect(stdout).toContain(`- **delete** \`\` terraform_data.z[${name}] \`\``);
+    expect(stdout).toMatch(/\d+ more lines did not fit/);
+  });
+});
+
+describe("check --since --fix", () => {
+  /** The blocks that it writes, as `file: from to`, and how many warnings remain. */
+  async function fixed(before, after) {
+    const cwd = changed(before, after);
+    const { stdout } = await tftree(["check", "--since", "HEAD", "--fix", "--json"], { cwd });
+    const blocks = Object.keys({ ...before, ...after }).flatMap((file) =>
+      Array.from(
+        readFileSync(join(cwd, file), "utf8").matchAll(/moved \{\n {2}from = (.*)\n {2}to {3}= (.*)\n\}/g),
+        ([, from, to]) => `${file}: ${from} ${to}`.replaceAll("terraform_data.", ""),
+      ),
+    );
+    return { blocks, warnings: JSON.parse(stdout).diagnostics.length };
+  }
+
+  const TWO = data("a", 'input = "a"') + data("b", 'input = "b"');
+  const counted = (list) => data("u", `count = length(${list})`, `input = ${list}[count.index]`);
+  const keyed = (list) => data("u", `for_each = toset(${list})`, "input = each.key");
+  const NAMES = 'variable "names" {}\n';
+
+  test.each([
+    [
+      "a block",
+      { "main.tf": data("a", "count = 9", "input = count.index") },
+      { "main.tf": data("b", "count = 9", "input = count.index") },
+      ["main.tf: a b"],
+    ],
+    [
+      "a call",
+      { "main.tf": call("x", "count = 2"), "m/main.tf": TWO },
+      { "main.tf": call("y", "count = 2") },
+      ["main.tf: module.x module.y"],
+    ],
+    [
+      "a call, and something in its module",
+      { "main.tf": call("x"), "m/main.tf": TWO },
+      { "main.tf": call("y"), "m/main.tf": TWO.replace('"b" {', '"c" {') },
+      ["main.tf: module.x module.y", "m/main.tf: b c"],
+    ],
+    [
+      "a resource of a module that is called twice",
+      { "main.tf": call("x") + call("y", "count = 2"), "m/main.tf": TWO },
+      { "m/main.tf": TWO.replace('"b" {', '"c" {') },
+      ["m/main.tf: b c"],
+    ],
+    [
+      "keys of the module's own",
+      { "main.tf": call("x"), "m/main.tf": counted('["p"]') },
+      { "m/main.tf": keyed('["p"]') },
+      ['m/main.tf: u[0] u["p"]'],
+    ],
+    [
+      "keys that the caller gives",
+      { "main.tf": call("x", 'names = ["p"]'), "m/main.tf": NAMES + counted("var.names") },
+      { "m/main.tf": NAMES + keyed("var.names") },
+      ['main.tf: module.x.u[0] module.x.u["p"]'],
+    ],
+    [
+      "a move into a module",
+      { "main.tf": TWO, "moved.tf": "" },
+      { "main.tf": call("x"), "m/main.tf": TWO },
+      ["moved.tf: a module.x.a", "moved.tf: b module.x.b"],
+    ],
+  ])("writes the fewest blocks for %s", async (_, before, after, blocks) => {
+    expect(await fixed(before, after)).toEqual({ blocks, warnings: 0 });
+  });
+
+  test("only warns where the values differ, or where deployments would need different blocks", async () => {
+    const renamed = await fixed(
+      { "main.tf": data("orders_db", "input = 1") },
+      { "main.tf": data("orders_db_main", "input = 2") },
+    );
+    expect(renamed).toEqual({ blocks: [], warnings: 1 });
+    const before = {
+      "main.tf": BACKEND + NAMES + counted("var.names"),
+      "dev.tfvars": 'names = ["p"]',
+      "prod.tfvars": 'names = ["q"]',
+    };
+    expect(await fixed(before, { "main.tf": BACKEND + NAMES + keyed("var.names") })).toEqual({
+      blocks: [],
+      warnings: 2,
+    });
+  });
+});
