@@ -1,7 +1,9 @@
 import { deploymentChanges, planPairs } from "../checks/resource-changes.js";
+import { byDirectory } from "../checks/since.js";
 import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { ListingFilter } from "../instances/listing.js";
 import { ResourceChangesReport, resourceChangesToJson } from "../reports/resource-changes.js";
+import { reachedRoots } from "../workspace/since.js";
 import type { ExitStatus, Invocation } from "./command.js";
 import { schemasFor } from "./load-schemas.js";
 import { stderr, stdout } from "./output.js";
@@ -18,7 +20,12 @@ export async function printResourceChanges(
   const { verdict } = roots;
   const change = changeToCompare(ref, roots.workspace.directories, verdict, "So nothing is compared.");
   if (!change) return verdict.status;
-  const pairs = pairsToCompare(invocation, roots, change, "plans");
+  let pairs = pairsToCompare(invocation, roots, change, "plans");
+  if (!invocation.has("recursive") && pairs.some(({ deployments }) => deployments.length > 1)) {
+    // A root that is named always gets an answer, but for only those deployments that the change reaches, if any.
+    const reached = byDirectory(reachedRoots(roots.workspace, change, roots.directories).pairs);
+    pairs = pairs.map((pair) => reached.get(pair.directory) ?? pair);
+  }
   await getModulesOf(
     invocation,
     roots,

@@ -10,8 +10,10 @@ import { rootToJson } from "./root-json.js";
 import { indent, MAX_NAMED_ROOTS, paragraphs, pathText, type Screen, widthOf, wrap, wrapList } from "./screen.js";
 import { MAX_COMMENT_LENGTH, markdownCode, PLAIN, printable } from "./terminal.js";
 
-const LIMITS =
-  "This compares code with code. It knows no drift, and not which updates a provider turns into replacements.";
+const LIMITS = [
+  "This compares code with code.",
+  "It knows no drift, and not which updates a provider turns into replacements.",
+];
 const MAX_VALUE_LENGTH = 200;
 /** What cannot be listed may hide deletions, so it comes next to them. */
 const KINDS = ["delete", "unknown", ...ACTIONS.slice(1)] as const;
@@ -155,7 +157,7 @@ export class ResourceChangesReport {
     return paragraphs(
       wrap(this.headline(groups) + (hasAllRoots ? "" : " It may reach more."), width),
       ...sections,
-      wrap(LIMITS, width).map(screen.style.dim),
+      LIMITS.map(screen.style.dim),
     );
   }
 
@@ -185,7 +187,7 @@ function toText({ names, rows }: Group, screen: Screen): string[] {
   };
   const lines = rows.flatMap(({ kind, address, note, values }) => [
     `${(paints[kind] ?? style.cyan)(`${SIGNS[kind]} ${kind.padEnd(7)}`)} ${address}${note && `: ${note}`}`,
-    ...values.map((line) => style.dim(`            ${line}`)),
+    ...values.map((line) => style.dim(`          ${line}`)),
   ]);
   return [...wrapList(names, widthOf(screen), MAX_NAMED_ROOTS).map(style.bold), ...indent(lines)];
 }
