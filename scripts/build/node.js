@@ -1,7 +1,7 @@
 // What Node runs: CommonJS, which every Node 20 can require and which starts faster than ES modules.
-import { chmodSync, writeFileSync } from "node:fs";
+import { chmodSync, readFileSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
-import { relative } from "node:path";
+import { relative, resolve } from "node:path";
 import { transform } from "@swc/core";
 import { build } from "rolldown";
 import { ENTRY_POINTS, isPackage } from "./shared.js";
@@ -44,20 +44,27 @@ async function bundle(input, output, define = {}) {
   return result.output;
 }
 
-/** Large parts that no entry point exports directly, and that most programs never use. Each is loaded on first use. */
+/** Large parts that most programs never use. Each is loaded on first use, so no file may use one at its top level. */
 const LATER_PARTS = {
   functions: /^hcl\/functions\/(?!traits)/,
   terragrunt: /^load\/terragrunt\/(?!unit-folder)/,
-  workspace: /^workspace\/(?!(.*\/)?index\.ts|workspace|changed-files|requirement-changes|why)/,
+  workspace: /^workspace\//,
   rules: /^checks\/rules\//,
 };
+
+/** A file, and those whose exports it passes on. An `import` reads each export at once, so these cannot wait. */
+function exportingFiles(file) {
+  const passedOn = readFileSync(file, "utf8").matchAll(/^export (?!type)[^;=]* from "(.*)\.js"/gm);
+  return [file, ...[...passedOn].flatMap(([, path]) => exportingFiles(resolve(file, "..", `${path}.ts`)))];
+}
+const EXPORTING_FILES = new Set(exportingFiles(resolve(ENTRY_POINTS.index)));
 
 /** A call from one file to another goes through a getter, so all else that is offline stays in one. */
 function libraryChunkOf(id) {
   const path = relative("src", id).replaceAll("\\", "/");
   if (/^(index|remote\/|testing\/)/.test(path)) return null;
   const part = Object.keys(LATER_PARTS).find((name) => LATER_PARTS[name].test(path));
-  return part ? `later-${part}` : "core";
+  return part && !EXPORTING_FILES.has(resolve(id)) ? `later-${part}` : "core";
 }
 
 /**

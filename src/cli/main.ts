@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { printable } from "../reports/terminal.js";
 import { VERSION } from "../util/version.js";
 import { didYouMean, quote } from "../util/wording.js";
@@ -33,6 +34,8 @@ async function dispatch([name, ...rest]: readonly string[]): Promise<ExitStatus>
 /** Runs one command line. */
 export async function main(args: readonly string[]): Promise<ExitStatus> {
   try {
+    // Paths are printed from the working directory, and are real. On Windows it may be under a second drive letter.
+    if (process.platform === "win32") process.chdir(realpathSync.native("."));
     const status = await dispatch(args);
     stdout.flush();
     return status;

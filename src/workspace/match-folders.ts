@@ -3,6 +3,7 @@ import fastGlob from "fast-glob";
 import type { Loader } from "../load/loader.js";
 import { exclusions } from "../load/repository/path-rules.js";
 import { compareText } from "../util/order.js";
+import { withSlashes } from "../util/paths.js";
 import { type Found, Search, type VisibleEntry } from "./search.js";
 
 // A glob's `*` stops at line breaks and reads a backslash as a separator, so names are shown to it with those coded.
@@ -33,7 +34,7 @@ export function matchFolders(
     return folder === undefined ? [] : search.list(folder).map(toDirent);
   };
   const fs = { readdirSync, statSync, lstatSync: statSync } as unknown as fastGlob.FileSystemAdapter;
-  const pattern = glob.replace(/(?<=.)\/+$/, "");
+  const pattern = withSlashes(glob).replace(/(?<=.)\/+$/, "");
   // As in a shell, `infra/**` takes in `infra`.
   const patterns = pattern.endsWith("**") ? [pattern, pattern.slice(0, -3) || "."] : [pattern];
   const folders = patterns

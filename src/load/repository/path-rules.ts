@@ -1,8 +1,8 @@
-import { isAbsolute, parse, resolve, sep } from "node:path";
+import { isAbsolute, parse, resolve } from "node:path";
 import { expand as expandBraces } from "brace-expansion";
 import createMatcher, { type Ignore } from "ignore";
 import { memoize } from "../../util/memoize.js";
-import { childPath, isWithin } from "../../util/paths.js";
+import { childPath, isWithin, withSlashes } from "../../util/paths.js";
 import { PatternIndex } from "./pattern-index.js";
 
 function escapePattern(path: string): string {
@@ -51,13 +51,13 @@ export class PathRules {
   }
 
   private relative(path: string): string {
-    return path.slice(this.prefix.length).replaceAll(sep, "/");
+    return withSlashes(path.slice(this.prefix.length));
   }
 }
 
 /** The rules for `--exclude` globs, which may start at any of `folders`. A bare name fits at any depth. */
 export function exclusions(globs: readonly string[], folders: readonly string[]): PathRules[] {
-  return globs.flatMap((glob) => {
+  return globs.map(withSlashes).flatMap((glob) => {
     const [start = ""] = isAbsolute(glob) ? [parse(glob).root] : (/^(?:\.\.?\/)*/.exec(glob) ?? []);
     const written = glob.slice(start.length).replace(/\/+$/, "");
     if (written === "") return [];
