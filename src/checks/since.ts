@@ -11,6 +11,7 @@ import { assemble, loadRoot } from "../load/read-root.js";
 import type { GitChange } from "../load/repository/change.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import { addToGroup } from "../util/groups.js";
+import { memoize } from "../util/memoize.js";
 import { sortedBy } from "../util/order.js";
 import { displayPath } from "../util/paths.js";
 import { formerLoader, type RootPair, rootPair } from "../workspace/since.js";
@@ -41,7 +42,10 @@ export function* checkPairs(pairs: readonly RootPair[], change: GitChange, optio
   );
   const older = yield taskFor(formerRoots(pairs, present, change), formerOptions(options, present));
   const sides = new Map(pairs.map(({ directory, before }) => [directory, before]));
-  const existed = (root: string, name: string): boolean => namesOf(sides.get(root)?.deployments() ?? []).includes(name);
+  const existed = (root: string, name: string): boolean => {
+    const before = sides.get(root);
+    return before !== undefined && deploymentNames(before).has(name);
+  };
   return onlyNewFindings(present, older, change, existed);
 }
 
@@ -111,6 +115,8 @@ function readersOf(
   );
 }
 
+const deploymentNames = /* @__PURE__ */ memoize((root: Root) => new Set(namesOf(root.deployments())));
+
 type Side = readonly [root: Root | undefined, pair?: RootPair];
 
 function taskFor(sides: readonly Side[], options: CheckOptions): CheckTask {
@@ -122,10 +128,9 @@ function* loaded(sides: Iterable<Side>): Generator<LoadedRoot> {
     if (!root) continue;
     const names = pair?.deployments ?? [];
     // Where deployments have come or gone, the two sides have no part in common to narrow the check to.
-    const hasAll = (side: Root | undefined): boolean =>
-      names.every((wanted) => side?.deployments().some(({ name }) => name === wanted));
+    const hasAll = (side: Root | undefined): boolean => names.every((name) => side && deploymentNames(side).has(name));
     const isNarrow = names.length > 0 && hasAll(pair?.before) && hasAll(pair?.after);
-    yield isNarrow ? { ...loadRoot(root), reached: names } : loadRoot(root);
+    yield isNarrow ? { ...loadRoot(root), reached: new Set(names) } : loadRoot(root);
   }
 }
 

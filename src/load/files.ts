@@ -101,10 +101,10 @@ export class Files {
   hasRootInGit = false;
   #parsed = new Map<string, { readonly source: Source; readonly result: unknown }>();
 
-  /** `isCached` says which paths lie in the cache of downloaded modules. */
+  /** `isDownloaded` tells the files of modules in the cache, and in `TF_DATA_DIR`. */
   constructor(
     fileSystem: FileSystem,
-    readonly isCached: (path: string) => boolean = () => false,
+    readonly isDownloaded: (path: string) => boolean = () => false,
   ) {
     this.#saved = fileSystem;
     this.#withUnsaved = new MemoryFileSystem({}, fileSystem);

@@ -5,6 +5,7 @@ import type { Environment } from "../util/environment.js";
 import { diskFileSystem, type FileSystem, partlyOnDisk } from "./file-system.js";
 import { FileProblem, Files } from "./files.js";
 import { readModule } from "./folder-reader.js";
+import { isInDataDirectory } from "./manifest.js";
 import { openRoot } from "./open-root.js";
 import { projectOf } from "./project/find.js";
 import type { Project } from "./project/project.js";
@@ -57,7 +58,7 @@ export class Loader {
     this.#options = options;
     this.#files = new Files(
       fileSystem && remoteModules ? partlyOnDisk(fileSystem, isCached) : (fileSystem ?? diskFileSystem),
-      isCached,
+      (path) => isCached(path) || isInDataDirectory(path, this.env),
     );
   }
 

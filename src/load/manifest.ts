@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { basename, isAbsolute, join, resolve, sep } from "node:path";
 import { type ModuleSource, maskSource, parseModuleSource } from "../addresses/module-source.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { EngineName } from "../engines/engines.js";
@@ -26,6 +26,12 @@ export type Manifest = ReadonlyMap<string, ManifestRecord>;
 /** Where the engine keeps what it installs for a root. */
 export function dataDirectory(root: string, env: Environment): string {
   return resolve(root, env.TF_DATA_DIR || ".terraform");
+}
+
+/** Whether a path lies among the modules in `TF_DATA_DIR`. A relative one starts at each root, so its end must do. */
+export function isInDataDirectory(path: string, { TF_DATA_DIR }: Environment): boolean {
+  const modules = TF_DATA_DIR && join(isAbsolute(TF_DATA_DIR) ? "" : sep, TF_DATA_DIR, "modules", sep);
+  return Boolean(modules && path.includes(modules)) && basename(path) !== "modules.json";
 }
 
 /** `data` is a root's `dataDirectory`. */

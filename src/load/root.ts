@@ -79,7 +79,7 @@ export interface Root {
   /** Files whose changes need no plan, by the project file. */
   readonly ignores: readonly Globs[];
   /** @internal For `--since`: the names of the only deployments to look at. */
-  readonly reached?: readonly string[] | undefined;
+  readonly reached?: ReadonlySet<string> | undefined;
   /** The project file that applies. If there is none, all its settings are empty. */
   readonly project: Project;
   /** What is wrong with the files that these facts come from. */

@@ -2,7 +2,7 @@ import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { standardFunctions } from "../../src/config/scope/functions.js";
-import { check, formatCheck, instancesOf, loadConfig } from "../../src/index.js";
+import { check, formatCheck, instancesOf, Loader, loadConfig } from "../../src/index.js";
 import { changeSince } from "../../src/load/repository/index.js";
 import { tempTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";
@@ -89,7 +89,7 @@ describe("what the repository does not hold", () => {
     expect(stdout + stderr).not.toContain(SECRET);
   });
 
-  const inputOf = (folder) => instancesOf(loadConfig(folder)).resources()[0].value("input").value;
+  const inputOf = (folder, options?) => instancesOf(loadConfig(folder, options)).resources()[0].value("input").value;
 
   test.each([
     ["a module outside", { "app/main.tf": call("../../m") }, { "../m/main.tf": showing('"yes"') }],
@@ -118,6 +118,23 @@ describe("what the repository does not hold", () => {
       expect([diagnostics.map(({ code }) => code), complete]).toEqual([["withheld-file"], false]);
     },
   );
+
+  test.each(["data", "../../data"])("does not keep out a file of a module in the TF_DATA_DIR %s", (TF_DATA_DIR) => {
+    const path = `${TF_DATA_DIR}/modules/m/x`;
+    const app = join(checkout({ "app/main.tf": showing(`file("${path}")`) }, { [`app/${path}`]: "yes" }), "app");
+    for (const env of [{ TF_DATA_DIR }, { TF_DATA_DIR: join(app, TF_DATA_DIR) }])
+      expect(inputOf(app, { env })).toBe("yes");
+  });
+
+  test("is read once it has been added", () => {
+    const repo = checkout({ "main.tf": showing('file("new")') }, { new: "yes" });
+    const loader = new Loader();
+    const input = () => instancesOf(loader.loadConfig(repo)).resources()[0].value("input").value;
+    expect(input()).toBeUndefined();
+    git(repo, "add", "-N", "new");
+    loader.invalidate(join(repo, "new"));
+    expect(input()).toBe("yes");
+  });
 
   test("a withheld file makes its variables unknown, and is no error", () => {
     const repo = checkout({ "main.tf": SHOW, "a.auto.tfvars.json": { link: "creds.json" } }, OTHERS);

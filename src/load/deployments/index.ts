@@ -73,7 +73,7 @@ export function isSelected(name: string | undefined, { options: { deployments: g
 
 export function selectedDeployments(root: Root): readonly Deployment[] {
   const { reached } = root;
-  const all = reached ? root.deployments().filter(({ name = "" }) => reached.includes(name)) : root.deployments();
+  const all = reached ? root.deployments().filter(({ name = "" }) => reached.has(name)) : root.deployments();
   return root.loader.options.deployments?.length ? all.filter(({ name }) => isSelected(name, root.loader)) : all;
 }
 

@@ -1,6 +1,6 @@
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import type { FileAccess, Refusal } from "../../hcl/functions/index.js";
-import { childPath, isWithin } from "../../util/paths.js";
+import { childPath } from "../../util/paths.js";
 import { FileProblem } from "../files.js";
 import { ENCRYPTED, isEncrypted } from "../git-crypt.js";
 import type { Root } from "../root.js";
@@ -13,15 +13,9 @@ const OUTSIDE: Refusal = { refused: "tftree reads only files inside the reposito
 const UNTRACKED: Refusal = { refused: 'tftree reads only files that Git tracks, so run "git add" on it' };
 
 /** File access for a root's functions. It reads what the root's repository tracks, and the modules that were downloaded. */
-export function fileAccessOf(root: Root, folder: WorkingFolder): FileAccess {
-  const { files, kind, directory, dataDirectory } = root;
-  // TF_DATA_DIR may lie anywhere.
-  const installed = join(dataDirectory, "modules");
-  const isDownloaded = (path: string): boolean =>
-    (files.isCached(path) || (isWithin(path, installed) && basename(path) !== "modules.json")) &&
-    !path.toLowerCase().split(sep).includes(".git");
+export function fileAccessOf({ files, kind, directory }: Root, folder: WorkingFolder): FileAccess {
   const repository = (kind === "unit" ? repositoryOfUnit : repositoryOf)(files, directory);
-  const access = fileAccessIn(repository, folder.directory, isDownloaded);
+  const access = fileAccessIn(repository, folder.directory);
   return folder.overlay ? withOverlay(access, folder.directory, folder.overlay) : access;
 }
 
@@ -54,17 +48,12 @@ function withOverlay(access: FileAccess, start: string, overlay: Overlay): FileA
 }
 
 /** Relative paths start at `root`. */
-export function fileAccessIn(
-  repository: Repository,
-  root: string,
-  isDownloaded = (_path: string) => false,
-): FileAccess {
+export function fileAccessIn(repository: Repository, root: string): FileAccess {
   const { files } = repository;
-  const isAllowed = (path: string): boolean => repository.contains(path) || isDownloaded(path);
   /** The real path, or nothing if the file is missing. Whether something exists outside is not given away. */
   const locate = (given: string): string | undefined | Refusal => {
     const path = resolve(root, given);
-    if (given.startsWith("~") || !isAllowed(path)) return OUTSIDE;
+    if (given.startsWith("~") || !repository.reaches(path)) return OUTSIDE;
     let existing = path;
     let real = files.realPath(existing);
     for (; real instanceof FileProblem; real = files.realPath(existing)) {
@@ -75,7 +64,7 @@ export function fileAccessIn(
       if (isDeadLink || dirname(existing) === existing) return OUTSIDE;
       existing = dirname(existing);
     }
-    return isAllowed(real) ? (existing === path ? real : undefined) : OUTSIDE;
+    return repository.reaches(real) ? (existing === path ? real : undefined) : OUTSIDE;
   };
 
   return {
@@ -89,7 +78,7 @@ export function fileAccessIn(
       const real = locate(path);
       if (typeof real !== "string") return real;
       if (files.kind(real) !== "file") return undefined;
-      if (!isDownloaded(real) && repository.withholds(real)) return UNTRACKED;
+      if (repository.withholds(real)) return UNTRACKED;
       const bytes = files.bytes(real, real);
       if (bytes instanceof FileProblem) return { refused: bytes.reason };
       return isEncrypted(bytes) ? ENCRYPTED : bytes;

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve, sep } from "node:path";
 import { childPath, isWithin, upwards } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
@@ -17,6 +17,10 @@ const PURPOSES = {
   state: /\.tfstate$/,
 };
 
+const IN_GIT_FOLDER = /(?:^|[\\/])\.git(?:[\\/]|$)/i;
+/** Beside the folders of the modules lies modules.json, which holds each source with its password. */
+const IN_COPY = /\/\.terraform\/modules\/[^/]+\/|\/\.terragrunt-stack\//;
+
 export type FilePurpose = keyof typeof PURPOSES;
 
 function purposeOf(path: string): FilePurpose | undefined {
@@ -33,7 +37,7 @@ export class Repository {
 
   /** Whether a path lies below the top and outside `.git`, which holds credentials in CI. */
   contains(path: string): boolean {
-    return isWithin(path, this.top) && !path.slice(this.top.length).toLowerCase().split(sep).includes(".git");
+    return isWithin(path, this.top) && !IN_GIT_FOLDER.test(path.slice(this.top.length));
   }
 
   /**
@@ -67,9 +71,13 @@ export class Repository {
     const real = this.files.physicalPath(path);
     const isMeant = purpose !== undefined && purposeOf(real) === purpose;
     // With no Git, nothing says where the files that folders share end.
-    if (this.files.isCached(real) && isCopy(this.files, real)) return undefined;
-    if (!this.contains(real)) return isMeant && !this.isGit ? undefined : new FileProblem(path, "EOUTSIDE");
+    if (!this.reaches(real)) return isMeant && !this.isGit ? undefined : new FileProblem(path, "EOUTSIDE");
     return isMeant || isCopy(this.files, real) || this.tracks(real) ? undefined : new FileProblem(path, "EUNTRACKED");
+  }
+
+  /** Whether a path lies inside, or in a module that was downloaded to a place of the user's choice. */
+  reaches(path: string): boolean {
+    return this.contains(path) || (this.files.isDownloaded(path) && !IN_GIT_FOLDER.test(path));
   }
 
   /** Its files and links, less the folders that Git ignores. */
@@ -87,16 +95,18 @@ export class Repository {
   index(): ReadonlySet<string> | Problem | undefined {
     if (!this.isGit) return undefined;
     const file = this.remember("index-file", () => join(this.gitFolder, "index"));
-    const list = (): Set<string> | Problem | undefined => {
-      const names = this.files.kind(file) === "file" ? listFiles(this.top) : undefined;
-      return Array.isArray(names)
-        ? new Set(names.map((name) => childPath(this.top, name.replaceAll("/", sep))))
-        : names;
+    const read = (): { time?: number | undefined; paths?: Set<string> | Problem } => {
+      if (this.files.kind(file) !== "file") return {};
+      const [time, names] = [stamp(), listFiles(this.top)];
+      if (names instanceof Problem) return { time, paths: names };
+      return { time, paths: new Set(names.map((name) => childPath(this.top, name.replaceAll("/", sep)))) };
     };
-    return this.remember("index", list, (changed) => isWithin(file, changed) || basename(changed) === ".gitignore");
+    // Nobody reports a `git add`, so it is noticed with the next change.
+    const stamp = (): number | undefined => statSync(file, { throwIfNoEntry: false })?.mtimeMs;
+    return this.remember("index", read, (_, { time }) => time !== undefined && time !== stamp()).paths;
   }
 
-  remember<T>(subject: string, compute: () => T, isOutdatedBy?: (changedPath: string) => boolean): T {
+  remember<T>(subject: string, compute: () => T, isOutdatedBy?: (changedPath: string, value: T) => boolean): T {
     return this.files.remember(`repository:${this.top}:${subject}`, compute, isOutdatedBy);
   }
 
@@ -173,11 +183,8 @@ function isSameKind(link: string, target: string): boolean {
 }
 
 /** Whether a file belongs to a module that was downloaded, or to a unit that a stack copied. Git tracks neither. */
-export function isCopy(files: Files, real: string): boolean {
-  const path = real.replaceAll(sep, "/");
-  // Beside the modules' folders lies modules.json, which holds each source with its password.
-  const isInstalled = /\/\.terraform\/modules\/[^/]+\/|\/\.terragrunt-stack\//.test(path);
-  return (isInstalled || files.isCached(real)) && !/\/\.git(?:\/|$)/i.test(path);
+function isCopy(files: Files, real: string): boolean {
+  return (IN_COPY.test(real.replaceAll(sep, "/")) || files.isDownloaded(real)) && !IN_GIT_FOLDER.test(real);
 }
 
 /** Whether a diagnostic may show the text of the file at `real`, which was reached as `path`. */

@@ -186,8 +186,7 @@ export class Evaluation {
 
   /** Why the repository's rule for reads keeps a file closed that an expression names. */
   withheld(path: string, purpose?: FilePurpose): FileProblem | undefined {
-    const stored = this.locate(path);
-    return this.reader.isDownloaded(stored) ? undefined : this.repository.withholds(stored, purpose);
+    return this.repository.withholds(this.locate(path), purpose);
   }
 
   /** The text of a file that `file` may read. */

@@ -28,14 +28,9 @@ export class Reader {
     this.files = loader.files;
   }
 
-  /** Whether a path lies in the package of a stack's remote unit. */
-  isDownloaded(path: string): boolean {
-    return this.loader.options.remoteModules?.holds(path) === true && !/[\\/]\.git([\\/]|$)/i.test(path);
-  }
-
   /** What expressions may read. Paths are absolute. Units ask the same again and again. */
   readonly accessTo = memoize((repository: Repository): Omit<FileAccess, "absolute"> => {
-    const access = fileAccessIn(repository, repository.top, (path) => this.isDownloaded(path));
+    const access = fileAccessIn(repository, repository.top);
     return {
       kind: (path) => repository.remember(`kind:${path}`, () => access.kind(path)),
       read: (path) => repository.remember(`bytes:${path}`, () => access.read(path)),
