@@ -1,9 +1,8 @@
-import { ignoreProblems } from "../diagnostics/diagnostic.js";
-import type { Range, Source } from "../diagnostics/source.js";
+import { type Range, type Source, textOf } from "../diagnostics/source.js";
+import { commentsOf } from "../hcl/comments.js";
 import { skipFiller } from "../hcl/filler.js";
 import { parseBody } from "../hcl/parse-body.js";
-import type { Body, Expression } from "../hcl/syntax.js";
-import { walkExpression } from "../hcl/walk.js";
+import type { Body } from "../hcl/syntax.js";
 import { memoize } from "../util/memoize.js";
 
 const MARKER = "tftree-ignore:";
@@ -41,23 +40,25 @@ export function isIgnored(code: string, { source, start }: Range): boolean {
 function findIgnored(source: Source): Ignored {
   const lineOf = (offset: number): number => source.position(offset).line;
   const lastLines = new Map<number, number>();
-  const inString = new Uint8Array(source.text.length);
-  // A string in one of Terragrunt's files may be generated code, whose comments count.
-  const stringsAreCode = source.filename.endsWith(".hcl");
-  const markString = ({ kind, start, end }: Expression): void => {
-    if (!stringsAreCode && (kind === "string" || kind === "json-string")) inString.fill(1, start, end);
-  };
   const visit = ({ attributes, blocks }: Body): void => {
     for (const { body } of blocks) visit(body);
-    for (const { expression } of attributes) walkExpression(expression, markString);
     for (const { start, end } of [...attributes, ...blocks]) lastLines.set(lineOf(start), lineOf(end));
   };
-  visit(parseBody(source, ignoreProblems));
+  visit(parseBody(source));
+  // A string in one of Terragrunt's files may be generated code, whose comments count.
+  const comments = source.filename.endsWith(".hcl")
+    ? [{ source, start: 0, end: source.text.length }]
+    : commentsOf(source);
+  const found = comments.flatMap((comment) =>
+    Array.from(
+      textOf(comment).matchAll(COMMENT),
+      ({ index, 1: codes = "" }) => [comment.start + index, codes] as const,
+    ),
+  );
 
   const ignored = new Map<string, { first: number; last: number }[]>();
   let line = 0;
-  for (const { index, 1: codes = "" } of source.text.matchAll(COMMENT)) {
-    if (inString[index]) continue;
+  for (const [index, codes] of found) {
     if (lineOf(index) > line) line = lineOf(skipFiller(source.text, source.text.lastIndexOf("\n", index) + 1));
     for (const code of codes.split(/[ \t]*,[ \t]*/)) {
       const stretches = ignored.get(code) ?? [];

@@ -8,8 +8,8 @@ import { addToGroup } from "../../util/groups.js";
 import { isWithin } from "../../util/paths.js";
 import { isHashiCorpProvider, type NameInDoubt, namesInDoubt } from "../provider-sources.js";
 import { downloadedFiles, factsOf, type RootFacts } from "../root-context.js";
+import { undeclaredProvider } from "../rules/declared-providers.js";
 import { providerSourceMismatch } from "../rules/provider-source-mismatch.js";
-import { undeclaredProvider } from "../rules/undeclared-provider.js";
 import { type RuleSwitches, severityAt } from "../severities.js";
 
 /** A module that gives no source for a name, and whether that is a finding which is not turned off. */

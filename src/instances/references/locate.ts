@@ -7,6 +7,7 @@ import { ENGINES } from "../../engines/engines.js";
 import { parseExpression } from "../../hcl/parse.js";
 import { asReference, type Step, stepName } from "../../hcl/references.js";
 import type { Body, Expression } from "../../hcl/syntax.js";
+import { follow } from "../../hcl/trace/trace.js";
 
 /** What an address names. */
 export interface Located {
@@ -94,17 +95,12 @@ function inBody({ attributes, blocks }: Body, [first, ...rest]: readonly Step[])
 }
 
 /** Gives nothing unless at least the first step is written out. */
-function inExpression(expression: Expression, [first, ...rest]: readonly Step[]): Range | undefined {
-  let inner: Expression | undefined;
-  if (expression.kind === "tuple" && first?.kind === "index" && typeof first.key === "number") {
-    inner = expression.items[first.key];
-  } else if (expression.kind === "object" && first) {
-    inner = expression.items.findLast(({ key }) => writtenKey(key) === (stepName(first) ?? null))?.value;
-  }
-  return inner && (inExpression(inner, rest) ?? inner);
-}
-
-function writtenKey(key: Expression): string | undefined {
-  if (key.kind === "key") return key.name;
-  return key.kind === "string" || key.kind === "json-string" ? key.value : undefined;
+function inExpression(expression: Expression, steps: readonly Step[]): Range | undefined {
+  const path = steps.map((step) => ({
+    key: step.kind === "index" && typeof step.key === "number" ? step.key : stepName(step),
+  }));
+  const { ranges, end } = follow({ expression, path });
+  return (expression.kind === "tuple" || expression.kind === "object") && end.expression !== expression
+    ? ranges.at(-1)
+    : undefined;
 }

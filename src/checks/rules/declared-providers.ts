@@ -4,9 +4,43 @@ import type { Module } from "../../config/module.js";
 import { needsOf } from "../../requirements/needs.js";
 import { memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
-import { functionUses, namesInBlocks } from "../provider-uses.js";
+import { functionUses, namesInBlocks, undeclaredProviders } from "../provider-uses.js";
 import type { RootContext } from "../root-context.js";
 import { builtInRule } from "../rule.js";
+
+/** A module should list each provider that it uses in `required_providers`. */
+export const undeclaredProvider = builtInRule("undeclared-provider", {
+  fixable: true,
+  root({ nodes, isDownloaded, isNew, sourceFixes }, report) {
+    for (const { module } of nodes.filter((node) => !isDownloaded(node) && isNew(node.module, "undeclared-provider"))) {
+      for (const [name, range] of undeclaredProviders(module)) {
+        const effect = functionUses(module).has(name)
+          ? "its functions cannot be called"
+          : `it is taken for ${module.providerFor(name).display(module.engine)}`;
+        const detail = `This module does not declare ${quote(name)}, so ${effect}. Add it to "required_providers".`;
+        report(range, detail, sourceFixes?.(name, [module]));
+      }
+    }
+  },
+});
+
+/** Some module of a tree should say which versions of each provider will do. */
+export const unconstrainedProvider = builtInRule("unconstrained-provider", {
+  root(root, report) {
+    // A constraint that is written but malformed has its own error.
+    if (!root.complete || root.diagnostics.some(({ code }) => code === "invalid-version-constraint")) return;
+    for (const { provider, origins } of root.requirements.values()) {
+      if (provider.isBuiltIn || origins.some(({ constraints }) => !constraints.isEmpty)) continue;
+      // With no entry at all, the finding is undeclared-provider.
+      const entry = origins.find(({ kind, config }) => kind === "declared" && !root.isDownloaded(config));
+      if (!entry) continue;
+      report(
+        entry.range,
+        `No module constrains ${provider.display(root.engine)}, so any release may be chosen. Add a "version".`,
+      );
+    }
+  },
+});
 
 const CODE = "unused-provider";
 

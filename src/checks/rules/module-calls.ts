@@ -1,8 +1,29 @@
 import { type ModuleSource, maskSource } from "../../addresses/module-source.js";
 import type { ModuleCall } from "../../config/blocks/module-call.js";
+import { checkCallArguments } from "../../config/call-arguments.js";
+import type { Code } from "../../diagnostics/codes/index.js";
+import { ENGINES } from "../../engines/engines.js";
 import { quote } from "../../util/wording.js";
 import { writtenSource } from "../../workspace/call-graph.js";
-import { builtInRule } from "../rule.js";
+import { builtInRule, type Rule } from "../rule.js";
+
+/** One half of what Terraform checks while it loads a call, for the engine that leaves it to `validate`. */
+function callArgumentRule(code: Code): Rule {
+  return builtInRule(code, {
+    call({ call, module, status, parent }, report) {
+      if (!call || !parent || status !== "loaded" || ENGINES[module.engine].checksCallArguments) return;
+      checkCallArguments(call, module, (found, range, detail, related) => {
+        if (found === code && range) report(range, detail, related);
+      });
+    },
+  });
+}
+
+/** Each argument of a call must be a variable of its module. */
+export const unknownModuleArgument = callArgumentRule("unknown-module-argument");
+
+/** A call must set each variable that has no default. */
+export const missingModuleArgument = callArgumentRule("missing-module-argument");
 
 /** A computed source may hold a secret. */
 function nameOf(source: ModuleSource, call: ModuleCall): string {

@@ -1,0 +1,88 @@
+import type { Range } from "../../diagnostics/source.js";
+import { foreignPinsWarning, matchPins, pinOf } from "../../load/pins.js";
+import { explain } from "../../requirements/explain.js";
+import { displayPath } from "../../util/paths.js";
+import { someOf } from "../../util/some-of.js";
+import { quote } from "../../util/wording.js";
+import type { RootContext } from "../root-context.js";
+import { builtInRule } from "../rule.js";
+import { describeOrigin } from "./versions.js";
+
+/** A lock file must be one that the engine can read. */
+export const lockInvalid = builtInRule("lock-invalid", {
+  root({ lockFile }, report) {
+    for (const { severity, range, detail, related } of lockFile?.diagnostics ?? [])
+      if (range && severity === "error") report(range, detail, related);
+  },
+});
+
+/** A lock file must have an entry for each provider that `init` installs. */
+export const lockMissingProvider = builtInRule("lock-missing-provider", {
+  root(root, report) {
+    const { lockFile, engine } = root;
+    if (!lockFile || lockFile.diagnostics.length > 0) return;
+    const { source } = lockFile;
+    const start = source.contentStart;
+    for (const [fqn, provider] of matchPins(root).needed) {
+      const range = pinOf(lockFile, provider, engine) ? undefined : whereNeeded(fqn, root);
+      if (!range) continue;
+      report(
+        { source, start, end: start },
+        `${fqn} is needed by ${displayPath(range.source.filename)} but has no entry. Run "tftree lock".`,
+        [{ message: "It is needed here", range }],
+      );
+    }
+  },
+});
+
+function whereNeeded(fqn: string, { requirements, state }: RootContext): Range | undefined {
+  const origins = requirements.get(fqn)?.origins;
+  if (!origins) return state?.range;
+  // In a module that was not read in full, an implied provider may really be another.
+  return origins.find(({ kind, config }) => kind === "declared" || config.module.complete)?.range;
+}
+
+/** Each locked version must meet the constraints of all modules. */
+export const lockVersionMismatch = builtInRule("lock-version-mismatch", {
+  root({ lockFile, requirements, engine }, report) {
+    for (const [fqn, requirement] of requirements) {
+      const pin = pinOf(lockFile, requirement.provider, engine);
+      if (!pin || requirement.allows(pin.version)) continue;
+      const { version, versionRange } = pin;
+      const blockers = explain(requirement, version).lines.filter(({ blocks }) => blocks);
+      const reason =
+        blockers.length > 0
+          ? `does not meet ${someOf(blockers, describeOrigin)}`
+          : "can be chosen only by an exact constraint";
+      report(
+        versionRange,
+        `${fqn} is locked at ${version}, which ${reason}. Run "tftree lock --upgrade=${requirement.provider.display(engine)}", or change the constraints.`,
+        blockers.map(({ constraints, range }) => ({ message: `${quote(constraints.text)} rules it out`, range })),
+      );
+    }
+  },
+});
+
+/** A lock file should hold only providers that the configuration or the state needs. */
+export const lockUnusedProvider = builtInRule("lock-unused-provider", {
+  root(root, report) {
+    const { lockFile, state } = root;
+    if (!lockFile || !root.complete || root.skippedTests || state?.diagnostics.length) return;
+    for (const { provider, range } of matchPins(root).unused) {
+      report(
+        range,
+        `No module needs ${provider}. Unless the state still holds resources of it, run "tftree lock --prune".`,
+      );
+    }
+  },
+});
+
+const ADVICE = 'Run "tftree lock", which moves the entries and keeps their versions.';
+
+/** A lock file from before a change of engine should be moved to the new engine's registry. */
+export const lockOtherRegistry = builtInRule("lock-other-registry", {
+  root(root, report) {
+    const warning = root.lockFile && foreignPinsWarning(matchPins(root), root.engine, ADVICE);
+    if (warning?.range) report(warning.range, warning.detail);
+  },
+});
