@@ -125,7 +125,7 @@ export function unknownValue(type: Type): Value {
 }
 
 /** An unknown value that is not null. */
-export function presentValue(type: Type): Value {
+export function presentValue(type: Type): UnknownValue {
   return new Unknown(type, true);
 }
 

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import type { Loader } from "../../load/loader.js";
 import { getsSameFromStacks } from "../../load/terragrunt/root.js";
 import { namedVariableFiles } from "../../load/variable-inputs.js";
-import { ANY_NAME, globTexts } from "../guesses/texts.js";
+import { ANY_NAME, globTexts, join } from "../guesses/texts.js";
 import { via } from "./inputs.js";
 import { pathPattern } from "./path-pattern.js";
 import type { RootTree } from "./root-tree.js";
@@ -45,5 +45,6 @@ export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree, bef
   const base = resolve(folder.directory, loader.options.testDirectory ?? "tests");
   const hasFolder =
     loader.options.testDirectory || root.files.listOrEmpty(folder.directory).some(({ name }) => name === "tests");
-  for (const ending of hasFolder ? ["test.hcl", "test.json"] : []) inputs.files({ base, rest: ANY_NAME + ending }, own);
+  for (const ending of hasFolder ? ["test.hcl", "test.json"] : [])
+    inputs.files({ base, rest: join([ANY_NAME, ending]) }, own);
 }

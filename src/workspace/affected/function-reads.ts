@@ -3,7 +3,7 @@ import { traitsOf } from "../../hcl/functions/traits.js";
 import { argumentOf } from "../guesses/calls.js";
 import type { Context } from "../guesses/context.js";
 import { type Guess, LOST, lazy, textsOf, textsWithin } from "../guesses/guess.js";
-import { concatenate, globTexts, knownPart, mayLeadAnywhere } from "../guesses/texts.js";
+import { concatenate, globTexts, join, knownPart, knownStart, mayLeadAnywhere, type Text } from "../guesses/texts.js";
 import { type Chain, via } from "./inputs.js";
 import { type PathPattern, pathPattern } from "./path-pattern.js";
 import { MAY_READ, mayBeMade, type ReadCall, readCallsIn } from "./read-calls.js";
@@ -17,7 +17,7 @@ const MAX_TEMPLATE_DEPTH = 100;
 export class FunctionReads {
   private templates = 0;
   /** The texts of the templates that are being followed, outermost first. */
-  private readonly open: string[] = [];
+  private readonly open: Text[] = [];
 
   constructor(
     private readonly tree: RootTree,
@@ -55,9 +55,9 @@ export class FunctionReads {
     return files.concat(templates.flatMap((text) => this.followTemplate(text, context, variables, chain, range)));
   }
 
-  read(path: string, chain: Chain, range: Range, wantsFiles: boolean): PathPattern[] {
+  read(path: Text, chain: Chain, range: Range, wantsFiles: boolean): PathPattern[] {
     const { tree } = this;
-    if (path.startsWith("~")) return [];
+    if (knownStart(path).startsWith("~")) return [];
     return tree.starts.flatMap((start) => {
       const pattern = pathPattern(path, start);
       if (!pattern) {
@@ -73,7 +73,7 @@ export class FunctionReads {
   }
 
   private followTemplate(
-    text: string,
+    text: Text,
     outer: Context,
     variables: () => Guess,
     chain: Chain,
@@ -81,7 +81,7 @@ export class FunctionReads {
   ): PathPattern[] {
     // A template that renders itself is followed once more, with its variables unknown.
     const turns = this.open.filter((other) => other === text).length;
-    if (turns > 1 || !MAY_READ.test(text)) return [];
+    if (turns > 1 || !MAY_READ.test(knownPart(text))) return [];
     if (++this.templates > MAX_TEMPLATES || this.open.length >= MAX_TEMPLATE_DEPTH) {
       const detail = `tftree follows up to ${MAX_TEMPLATES} templates in one tree, up to ${MAX_TEMPLATE_DEPTH} deep.`;
       this.tree.inputs.giveUp("unknown-path", range, detail);
@@ -97,6 +97,6 @@ export class FunctionReads {
   }
 }
 
-function filesetPaths(folders: readonly string[], globs: readonly string[]): string[] {
-  return concatenate([folders.map((folder) => `${folder || "."}/`), globs.flatMap(globTexts)]);
+function filesetPaths(folders: readonly Text[], globs: readonly Text[]): Text[] {
+  return concatenate([folders.map((folder) => join([folder || ".", "/"])), globs.flatMap(globTexts)]);
 }

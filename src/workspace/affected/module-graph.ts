@@ -13,7 +13,7 @@ import { CallGraph, type CallNode, sourceOf, sourcePath, writtenSource } from ".
 import { Context } from "../guesses/context.js";
 import { type Guess, textsOf } from "../guesses/guess.js";
 import { type GuessScope, MergedScope } from "../guesses/scope.js";
-import { ANY_NAME, isPartial } from "../guesses/texts.js";
+import { ANY_NAME, isExact, join, knownStart, type Text } from "../guesses/texts.js";
 import type { GuessTree } from "../guesses/tree.js";
 import { type Chain, via } from "./inputs.js";
 import { pathPattern } from "./path-pattern.js";
@@ -135,18 +135,21 @@ export class ModuleGraph extends CallGraph<ModuleNode> {
   }
 
   /** A source that is only partly known leads to each module that fits what is known of it. */
-  private pathsFor(text: string, call: ModuleCall, caller: Module, chain: Chain): string[] {
-    if (!isPartial(text)) {
+  private pathsFor(text: Text, call: ModuleCall, caller: Module, chain: Chain): string[] {
+    if (isExact(text)) {
       const source = sourceOf(text, call, caller);
       const path = source && sourcePath(source, caller);
       return path ? [path] : this.leaveOpen(call, source ? undefined : "This is not a module source.");
     }
-    if (REMOTE_START.test(text)) return this.leaveOpen(call);
+    if (REMOTE_START.test(knownStart(text))) return this.leaveOpen(call);
     const pattern = pathPattern(text, caller.directory);
-    if (pattern?.base === undefined || !text.startsWith("."))
+    if (pattern?.base === undefined || !knownStart(text).startsWith("."))
       return this.leaveOpen(call, "This source needs a value that no default, tfvars file or --var gives.");
     this.tree.inputs.everythingAt(pattern, chain);
-    const files = this.tree.shared.repository.filesFitting({ base: pattern.base, rest: `${pattern.rest}/${ANY_NAME}` });
+    const files = this.tree.shared.repository.filesFitting({
+      base: pattern.base,
+      rest: join([pattern.rest ?? "", "/", ANY_NAME]),
+    });
     return [...new Set(files.filter((file) => isConfigurationFile(basename(file))).map((file) => dirname(file)))];
   }
 

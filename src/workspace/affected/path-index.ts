@@ -1,7 +1,7 @@
 import { sep } from "node:path";
 import { addToGroup } from "../../util/groups.js";
 import { childPath } from "../../util/paths.js";
-import { isPartial, knownStart } from "../guesses/texts.js";
+import { isExact, knownStart, splitKnown, type Text } from "../guesses/texts.js";
 import { certainEnd, type PathPattern, partAfter, restMatcher } from "./path-pattern.js";
 
 const backwards = (text: string): string => text.split("").reverse().join("");
@@ -52,11 +52,8 @@ export class PathIndex {
   }
 
   /** The fewest paths that have one of the names which a rest spells out between two slashes. */
-  private withNameOf(rest: string): readonly string[] | undefined {
-    const names = rest
-      .split("/")
-      .slice(1, -1)
-      .filter((name) => !isPartial(name));
+  private withNameOf(rest: Text): readonly string[] | undefined {
+    const names = splitKnown(rest, "/").slice(1, -1).filter(isExact);
     if (names.length === 0) return undefined;
     if (!this.byName) {
       this.byName = new Map();

@@ -1,87 +1,99 @@
-import { posix, resolve, sep } from "node:path";
+import { resolve, sep } from "node:path";
 import {
   ANY_BELOW,
-  ANY_INPUT,
   ANY_NAME,
   ANY_TEXT,
+  holesIn,
+  isExact,
+  join,
+  keyOf,
   knownEnd,
   knownPart,
   knownStart,
-  MARK_CLASS,
+  mapStart,
   mayLeadAnywhere,
+  partsOf,
+  splitKnown,
+  type Text,
+  tidyPath,
+  widest,
 } from "../guesses/texts.js";
 
 /** The paths that a text may name. */
 export interface PathPattern {
   /** The path or, with `rest`, a folder above all of them. Undefined if they may be anywhere. */
   readonly base: string | undefined;
-  /** Stands for the part of a path after `base`, with `/` and with marks. Without a base it stands for whole paths. */
-  readonly rest?: string | undefined;
+  /** Stands for the part of a path after `base`, with `/` and with holes. Without a base it stands for whole paths. */
+  readonly rest?: Text | undefined;
 }
 
-const GAPS = new RegExp(`(${MARK_CLASS}+)`);
-/** A name that is wholly unknown may be empty or a dot, and then takes its slash with it. */
-const NAMES_AND_GAPS = new RegExp(`(?<=^|/)${GAPS.source}/|${GAPS.source}`, "g");
-/** Beside an unknown part, two dots may be a whole name too. */
-const UPS = new RegExp(`(?<=^|/|${MARK_CLASS})\\.\\.(?=$|/|${MARK_CLASS})`, "g");
-/** Each further gap multiplies the time that a regular expression may take. */
-const MAX_GAPS = 3;
-
-const isDeepGap = (gap: string): boolean => gap.replaceAll(ANY_NAME, "") !== "";
+/** Beside a hole, two dots may be a whole name too. */
+const UP = /(?<=^|\/)\.\.(?=$|\/)/;
+/** Each further hole multiplies the time that a regular expression may take. */
+const MAX_HOLES = 3;
 
 export function escapeRegExp(text: string): string {
   return text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
 }
 
 export function patternKey({ base, rest }: PathPattern): string {
-  return `${base ?? ""}\0${rest ?? "\0\0"}`;
+  return `${rest === undefined ? "" : keyOf(rest)} ${base ?? ""}`;
 }
 
 /** Tests the part of a path after a pattern's base. */
-export function restMatcher(rest: string): RegExp {
-  const pieces = rest.split(GAPS);
-  if (pieces.length > 2 * MAX_GAPS + 1) pieces.splice(3, pieces.length - 6, ANY_BELOW);
-  const any = (gap: string): string => (isDeepGap(gap) ? ".*" : "[^/]*");
-  const source = escapeRegExp(pieces.join("")).replace(NAMES_AND_GAPS, (_, name, part) =>
-    name ? `(?:${any(name)}/)?` : any(part),
+export function restMatcher(rest: Text): RegExp {
+  const parts = [...partsOf(rest)];
+  const holes = parts.flatMap((part, index) => (isExact(part) ? [] : index));
+  const [second = 0, lastButOne = 0] = [holes[1], holes.at(-2)];
+  if (holes.length > MAX_HOLES) parts.splice(second, lastButOne - second + 1, ANY_BELOW);
+  const sourceOf = (name: Text): string =>
+    partsOf(name)
+      .map((part) => (isExact(part) ? escapeRegExp(part) : part === ANY_NAME ? "[^/]*" : ".*"))
+      .join("");
+  const folders = splitKnown(join(parts), "/");
+  const last = sourceOf(folders.pop() ?? "");
+  // A name that is wholly unknown may be empty or a dot, and then takes its slash with it.
+  const start = folders.map((name) =>
+    name !== "" && knownPart(name) === "" ? `(?:${sourceOf(name)}/)?` : `${sourceOf(name)}/`,
   );
-  return new RegExp(`^${source}$`, "s");
+  return new RegExp(`^${start.join("")}${last}$`, "s");
 }
 
 /** Whether a pattern may reach into the folders below its base. */
 export function isDeep({ rest }: PathPattern): boolean {
-  return rest === undefined || rest.includes("/") || isDeepGap(rest.match(new RegExp(MARK_CLASS, "g"))?.join("") ?? "");
+  return rest === undefined || knownPart(rest).includes("/") || widest(holesIn(rest)) !== ANY_NAME;
 }
 
 /** The paths that a text names when the engine runs in `start`. Gives nothing if it may name any path at all. */
-export function pathPattern(text: string, start: string): PathPattern | undefined {
+export function pathPattern(text: Text, start: string): PathPattern | undefined {
+  if (isExact(text)) return { base: resolve(start, text) };
   if (mayLeadAnywhere(text)) return anywherePattern(text);
   const known = knownStart(text);
-  if (known === text) return { base: resolve(start, text) };
   const folder = known.slice(0, known.lastIndexOf("/") + 1);
-  const tail = text.slice(folder.length);
-  const ups = tail.match(UPS)?.length ?? 0;
+  const name = known.slice(folder.length);
+  const tail = mapStart(text, () => name);
+  const ups = splitKnown(tail, UP).length - 1;
   const base = resolve(start, folder, "../".repeat(ups));
-  if (ups > 0) return { base, rest: ANY_BELOW + posix.normalize(`/${afterLastUp(tail)}`).slice(1) };
+  if (ups > 0)
+    return { base, rest: join([ANY_BELOW, mapStart(tidyPath(afterLastUp(tail)), (end) => end.replace(/^\//, ""))]) };
   // In `${path.module}${var.name}` the start is a whole folder, and "." is no part of a name.
-  const rest = tail.startsWith(`.${ANY_BELOW}`) || tail.startsWith(`.${ANY_INPUT}`) ? tail.slice(1) : tail;
-  return { base, rest: posix.normalize(rest).replace(/\/$/, "") };
+  return { base, rest: tidyPath(name === "." && holesIn(tail)[0] !== ANY_NAME ? mapStart(tail, () => "") : tail) };
 }
 
 /** Only the end of such a text tells anything. */
-function anywherePattern(text: string): PathPattern | undefined {
-  const end = afterLastUp(text.slice(text.lastIndexOf(ANY_TEXT) + 1));
-  if (/^[/.]*$/.test(knownPart(end))) return undefined;
-  return { base: undefined, rest: ANY_BELOW + posix.normalize(end).replace(/\/$/, "") };
+function anywherePattern(text: Text): PathPattern | undefined {
+  const parts = partsOf(text);
+  const end = afterLastUp(join(parts.slice(parts.lastIndexOf(ANY_TEXT) + 1)));
+  return /^[/.]*$/.test(knownPart(end)) ? undefined : { base: undefined, rest: join([ANY_BELOW, tidyPath(end)]) };
 }
 
-export function afterLastUp(text: string): string {
-  return text.split(UPS).at(-1) ?? "";
+export function afterLastUp(text: Text): Text {
+  return splitKnown(text, UP).at(-1) ?? "";
 }
 
 /** A pattern for the files below each folder that another pattern fits. One without a rest covers those already. */
 export function filesBelow({ base, rest }: PathPattern): PathPattern {
-  return { base, rest: rest === undefined ? undefined : `${rest}/${ANY_BELOW}` };
+  return { base, rest: rest === undefined ? undefined : join([rest, ANY_BELOW], "/") };
 }
 
 /** The part of a path that the rest of a pattern stands for. */
@@ -91,6 +103,6 @@ export function partAfter(base: string | undefined, path: string): string {
 }
 
 /** What each path that fits a rest ends in. */
-export function certainEnd(rest: string): string {
+export function certainEnd(rest: Text): string {
   return knownEnd(rest).replace(/^\//, "");
 }

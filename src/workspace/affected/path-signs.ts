@@ -7,7 +7,7 @@ import type { Site } from "../../config/walk/sites.js";
 import { namesPattern } from "../../hcl/functions/traits.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { textsOf } from "../guesses/guess.js";
-import { LEADS_UP } from "../guesses/texts.js";
+import { isExact, LEADS_UP } from "../guesses/texts.js";
 import { sitesHolding } from "./path-flow.js";
 import { escapeRegExp, type PathPattern, patternKey } from "./path-pattern.js";
 import type { RepositoryFiles } from "./repository-files.js";
@@ -60,7 +60,7 @@ export class PathSigns {
     const hasSign = (text: string): boolean =>
       this.pattern.test(text) && this.isWrittenIn(text.replace(/^[ \t]*#(?!.*[$%]\{).*/gm, ""));
     const textsOfFile = (file: string): readonly string[] =>
-      this.texts(file, () => textsOf(this.repository.textOf(file)).filter(hasSign));
+      this.texts(file, () => textsOf(this.repository.textOf(file)).filter(isExact).filter(hasSign));
     return this.texts(patternKey(files), () => this.repository.filesFitting(files).flatMap(textsOfFile));
   }
 }
@@ -96,7 +96,7 @@ export class WayOutTo extends PathSigns {
     const others = [...ANYWHERE, topsOf(repository), `/${anyOf(fileNames, String.raw`[^\s"/]+\.\w`)}`].join("|");
     super(repository, new RegExp(`${LEADS_UP.source}|${HALF_WAY_UP.source}|${others}`));
     this.otherSigns = new RegExp(others);
-    for (const names of wanted.map((path) => path.toLowerCase().split(sep))) {
+    for (const names of wanted.map((path) => path.toLowerCase().split(sep).slice(1))) {
       for (let start = 0; start < names.length; start++) this.addEnding(names.slice(start));
     }
   }

@@ -4,6 +4,7 @@ import type { Root } from "../../load/root.js";
 import { addToGroup } from "../../util/groups.js";
 import { compareText } from "../../util/order.js";
 import { isWithin, upwards } from "../../util/paths.js";
+import { knownEnd } from "../guesses/texts.js";
 import type { Workspace } from "../workspace.js";
 import { README } from "./change-set.js";
 import { addDeclaredInputs } from "./declared-inputs.js";
@@ -92,7 +93,7 @@ export class ReadGlobs {
       return input.isCertain ? [this.nearest(dirname(input.path), endingOf(input.path), false)] : [];
     }
     const { base, rest } = input.pattern;
-    const ending = rest === undefined ? "" : endingOf(rest);
+    const ending = rest === undefined ? "" : endingOf(`_${knownEnd(rest)}`);
     if (base === undefined) return tops.map((folder) => ({ folder, names: ALL + ending }));
     if (rest === undefined && !this.exists(base)) return [];
     const inner = tops.filter((top) => isWithin(top, base));

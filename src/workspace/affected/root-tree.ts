@@ -12,7 +12,7 @@ import { unitOf } from "../../load/terragrunt/root.js";
 import type { WorkingFolder } from "../../load/working-folder.js";
 import { fromTexts, type Guess, OUTSIDE, PLAIN, union, wildcard } from "../guesses/guess.js";
 import { GuessScope } from "../guesses/scope.js";
-import { ANY_BELOW } from "../guesses/texts.js";
+import { ANY_BELOW, knownStart, type Text } from "../guesses/texts.js";
 import { GuessTree } from "../guesses/tree.js";
 import { Inputs, via } from "./inputs.js";
 import { ModuleGraph, type ModuleNode } from "./module-graph.js";
@@ -73,8 +73,8 @@ export class RootTree {
   }
 
   /** Whether a path is absolute and starts outside the repository, as one for another machine does. */
-  isElsewhere(path: string, { base }: PathPattern): boolean {
-    return isAbsolute(path) && base !== undefined && !this.shared.repository.has(base);
+  isElsewhere(path: Text, { base }: PathPattern): boolean {
+    return isAbsolute(knownStart(path)) && base !== undefined && !this.shared.repository.has(base);
   }
 
   /** Where the expressions of a test file are worked out. */
@@ -97,8 +97,8 @@ export class RootTree {
     return this.guessTree;
   }
 
-  private contentsOf(path: string): Guess {
-    if (path.startsWith("~")) return OUTSIDE;
+  private contentsOf(path: Text): Guess {
+    if (knownStart(path).startsWith("~")) return OUTSIDE;
     return this.starts.flatMap((start) => {
       const pattern = pathPattern(path, start);
       if (!pattern || this.isElsewhere(path, pattern)) return OUTSIDE;

@@ -15,7 +15,7 @@ import { addToGroup } from "../../util/groups.js";
 import { memoize } from "../../util/memoize.js";
 import { isWithin } from "../../util/paths.js";
 import { type Guess, LOST, OUTSIDE, textsWithin, union } from "../guesses/guess.js";
-import { LEADS_UP } from "../guesses/texts.js";
+import { LEADS_UP, leadsUp, piecesOf, type Text } from "../guesses/texts.js";
 import type { PathSigns } from "./path-signs.js";
 
 /** What the files of some deployments say. Many roots may share one list of deployments. */
@@ -91,19 +91,25 @@ export class RootVariables {
   mayHold(name: string, signs: PathSigns): boolean {
     if (this.isHiddenPath(name)) return true;
     const input = this.usual.values.get(name);
-    if (input && textsIn(input).some((text) => signs.isWrittenIn(text))) return true;
+    if (
+      input &&
+      textsIn(input)
+        .flatMap(piecesOf)
+        .some((text) => signs.isWrittenIn(text))
+    )
+      return true;
     return signs.isWrittenIn(this.settings.textOf(name));
   }
 
   /** The texts of all that is passed, for a root whose module is not here to say what it makes of them. */
-  allTexts(): string[] {
+  allTexts(): Text[] {
     return [...this.usual.values.values()].flatMap(textsIn);
   }
 
   /** If a variable's default leads up, the value that an encrypted file gives it may well do so too. */
   private isHiddenPath(name: string): boolean {
     const fallback = this.warnings().length > 0 && this.module.variables.get(name)?.default;
-    return fallback ? textsWithin([fallback]).some((text) => LEADS_UP.test(text)) : false;
+    return fallback ? textsWithin([fallback]).some(leadsUp) : false;
   }
 
   private isOwn(path: string): boolean {
@@ -114,7 +120,7 @@ export class RootVariables {
   }
 }
 
-function textsIn(input: VariableInput): string[] {
+function textsIn(input: VariableInput): Text[] {
   if ("value" in input) return textsWithin([input.value]);
   return ["text" in input ? input.text : textOf(input.expression)];
 }

@@ -1,8 +1,9 @@
+import { resolve } from "node:path";
 import type { Site } from "../../config/walk/sites.js";
 import type { Range } from "../../diagnostics/source.js";
 import { isWithin, upwards } from "../../util/paths.js";
 import { textsOf, textsWithin } from "../guesses/guess.js";
-import { ANY_TEXT, LEADS_UP } from "../guesses/texts.js";
+import { ANY_TEXT, holesIn, isExact, join, knownPart, leadsUp, piecesOf, type Text } from "../guesses/texts.js";
 import { type Chain, via } from "./inputs.js";
 import type { ModuleNode } from "./module-graph.js";
 import { afterLastUp, type PathPattern, pathPattern } from "./path-pattern.js";
@@ -19,7 +20,7 @@ interface TextOrigin {
   /** Whether the texts may hold the content of a file. */
   readonly isFromFile?: () => boolean;
   /** The texts of the arguments beside them, of which one may be the folder where a command runs. */
-  readonly besides?: () => string[];
+  readonly besides?: () => Text[];
 }
 
 /** Adds what a root's own commands name, such as Terragrunt's hooks. They are read as a provisioner's command is. */
@@ -52,19 +53,21 @@ export class TextReads {
     const range = site.attribute.expression;
     const isBeside = (other: Site): boolean =>
       other !== site && other.blocks.at(-1) === site.blocks.at(-1) && other.attribute.name !== "for_each";
-    const besides = (): string[] =>
+    const besides = (): Text[] =>
       sitesOf(site.part).flatMap((other) => (isBeside(other) ? textsOf(node.valueAt(other)) : []));
     const chain = via(node.chain, node.module.directory, "reads", range);
     this.read(textsWithin(node.valueAt(site)), chain, { range, isFromFile, besides });
   }
 
-  read(texts: readonly string[], chain: Chain, origin: TextOrigin): void {
-    const matters = (text: string): boolean => !this.signs || text.includes(ANY_TEXT) || this.signs.isIn(text);
-    const leadingUp = new Set<string>();
-    const words: string[] = [];
+  read(texts: readonly Text[], chain: Chain, origin: TextOrigin): void {
+    const { signs } = this;
+    const matters = (text: Text): boolean =>
+      !signs || holesIn(text).includes(ANY_TEXT) || piecesOf(text).some((piece) => signs.isIn(piece));
+    const leadingUp = new Set<Text>();
+    const words: Text[] = [];
     for (const text of texts.filter(matters)) {
       // A script in a file mostly runs on another machine, where its `cd ..` has nothing to do with the repository.
-      const isScript = text.trim().includes("\n") && origin.isFromFile?.() === true;
+      const isScript = knownPart(text).trim().includes("\n") && origin.isFromFile?.() === true;
       for (const path of pathsIn(text)) {
         if (matters(path))
           this.readPath(
@@ -75,21 +78,21 @@ export class TextReads {
           );
         if (isScript) continue;
         words.push(path);
-        if (LEADS_UP.test(path) && matters(path)) leadingUp.add(path);
+        if (leadsUp(path) && matters(path)) leadingUp.add(path);
       }
     }
     if (leadingUp.size > 0) this.readFromElsewhere([...leadingUp], [...words, ...(origin.besides?.() ?? [])], chain);
   }
 
   /** `place` says whether the path is all that an argument can be, a part of that, or a word of a script in a file. */
-  private readPath(path: string, chain: Chain, range: Range | undefined, place: "whole" | "part" | "script"): void {
+  private readPath(path: Text, chain: Chain, range: Range | undefined, place: "whole" | "part" | "script"): void {
     const { tree } = this;
     for (const pattern of this.starts.map((start) => pathPattern(path, start))) {
       if (pattern) {
         if (tree.isElsewhere(path, pattern)) continue;
         if (place === "whole" || !this.holdsRoot(pattern)) tree.inputs.everythingAt(pattern, chain);
         else if (place === "part" && pattern.base) tree.inputs.workingFolder(pattern.base, chain);
-      } else if (path.includes(ANY_TEXT)) {
+      } else if (holesIn(path).includes(ANY_TEXT)) {
         const detail = "A path may go into this value, and tftree cannot work out where it leads.";
         tree.inputs.giveUp("unknown-path", range, detail);
       }
@@ -97,7 +100,7 @@ export class TextReads {
   }
 
   /** A relative path need not start at the root: a command may run in a folder that is named beside it. */
-  private readFromElsewhere(paths: readonly string[], besides: readonly string[], chain: Chain): void {
+  private readFromElsewhere(paths: readonly Text[], besides: readonly Text[], chain: Chain): void {
     const { inputs, root, shared } = this.tree;
     const { repository } = shared;
     const folders = this.existing("directory", besides, this.starts);
@@ -109,20 +112,19 @@ export class TextReads {
     // Or a remote module puts a folder of its own before it. It then leads to a file beside a folder above the root.
     const above = [...upwards(root.directory)].filter((folder) => repository.has(folder));
     const astray = paths.filter((path) => this.existing("file", [path], this.starts).length === 0);
-    const ends = astray.map((path) => `.${afterLastUp(path)}`);
+    const ends = astray.map((path) => join([".", afterLastUp(path)]));
     for (const file of this.existing("file", ends, above)) inputs.path(file, chain);
   }
 
-  private existing(kind: "file" | "directory", texts: readonly string[], starts: readonly string[]): string[] {
+  private existing(kind: "file" | "directory", texts: readonly Text[], starts: readonly string[]): string[] {
     const { repository } = this.tree.shared;
-    const lines = [...new Set(texts)].filter((text) => !text.includes("\n"));
-    const patterns = starts.flatMap((start) => lines.map((text) => pathPattern(text, start)));
-    const paths = new Set(patterns.flatMap((pattern) => (pattern?.rest === undefined && pattern?.base) || []));
+    const lines = texts.filter(isExact).filter((text) => !text.includes("\n"));
+    const paths = new Set(starts.flatMap((start) => lines.map((text) => resolve(start, text))));
     return [...paths].filter((path) => repository.has(path) && repository.kind(path) === kind);
   }
 
   /** Whether a pattern takes all of the root's folder, or of one above it. */
   private holdsRoot({ base, rest = "" }: PathPattern): boolean {
-    return base !== undefined && isWithin(this.tree.root.directory, base) && !/\w/.test(rest);
+    return base !== undefined && isWithin(this.tree.root.directory, base) && !/\w/.test(knownPart(rest));
   }
 }

@@ -1,5 +1,6 @@
 // What a Terragrunt unit reads under other values than those that loading has used: another environment variable, another
 // feature, or the outputs of a dependency. What loading has read is among the working folder's `reads`.
+
 import { dirname } from "node:path";
 import type { Module } from "../../config/module.js";
 import { type Range, textOf } from "../../diagnostics/source.js";
@@ -16,7 +17,19 @@ import { argumentOf } from "../guesses/calls.js";
 import { allOf } from "../guesses/collections.js";
 import { type Guess, textsOf, textsWithin } from "../guesses/guess.js";
 import { TerragruntGuesses, type TerragruntScope } from "../guesses/terragrunt.js";
-import { ANY_NAME, globTexts, isPartial, knownStart, mayLeadAnywhere } from "../guesses/texts.js";
+import {
+  ANY_NAME,
+  globTexts,
+  isExact,
+  join,
+  knownPart,
+  knownStart,
+  mapKnown,
+  mapStart,
+  mayLeadAnywhere,
+  splitKnown,
+  type Text,
+} from "../guesses/texts.js";
 import type { GuessTree } from "../guesses/tree.js";
 import { FunctionReads } from "./function-reads.js";
 import { via } from "./inputs.js";
@@ -102,10 +115,10 @@ export class UnitReads {
     for (const text of isReplaced ? [] : textsOf(scope.argument(terraform, "source")))
       this.addSource(text, scope, range);
     for (const section of sectionsIn(terraform, "extra_arguments")) {
-      const textsAt = (name: string): string[] => textsOf(allOf(scope.argument(section, name), "value"));
-      const named = textsAt("arguments").flatMap(
-        (word) => /^--?var-file=(.+)|^([^-].*\.tfvars.*)/s.exec(word)?.slice(1).join("") ?? [],
-      );
+      const textsAt = (name: string): Text[] => textsOf(allOf(scope.argument(section, name), "value"));
+      const named = textsAt("arguments")
+        .filter((word) => /^--?var-file=|^(?!-).*\.tfvars/s.test(knownPart(word)))
+        .map((word) => mapStart(word, (start) => start.replace(/^--?var-file=/, "")));
       const paths = [...textsAt("required_var_files"), ...textsAt("optional_var_files"), ...named];
       for (const path of paths)
         for (const start of this.tree.starts) this.read(scope.locate(path, start), section.header);
@@ -117,24 +130,31 @@ export class UnitReads {
     }
   }
 
-  private addSource(text: string, scope: TerragruntScope, range: Range): void {
+  private addSource(text: Text, scope: TerragruntScope, range: Range): void {
     const start = knownStart(text);
     if (text === "" || !isLocalPath(start) || start.startsWith("github.com/")) return;
-    const folder = scope.locate(text.replace(/^file:(\/\/|:)|\?.*$/gs, "").replaceAll("//", "/"), scope.file.base);
+    const [path = ""] = splitKnown(
+      mapStart(text, () => start.replace(/^file:(\/\/|:)/, "")),
+      "?",
+    );
+    const folder = scope.locate(
+      mapKnown(path, (piece) => piece.replaceAll("//", "/")),
+      scope.file.base,
+    );
     if (folder === text && !pathPattern(folder, "/")) this.read(folder, range);
-    else if (!isPartial(folder)) this.sources.add(folder);
+    else if (isExact(folder)) this.sources.add(folder);
     else {
-      const files = `${folder}/${ANY_NAME}.tf`;
+      const files = join([folder, "/", ANY_NAME, ".tf"]);
       this.read(files, range);
       for (const file of this.filesFitting(files)) this.sources.add(dirname(file));
     }
   }
 
-  private read(path: string, range: Range): void {
+  private read(path: Text, range: Range): void {
     this.functions.read(path, via(undefined, this.tree.root.directory, "reads", range), range, false);
   }
 
-  private filesFitting(path: string): readonly string[] {
+  private filesFitting(path: Text): readonly string[] {
     const pattern = pathPattern(path, this.tree.root.directory);
     return pattern && !this.tree.isElsewhere(path, pattern) ? this.tree.shared.repository.filesFitting(pattern) : [];
   }

@@ -12,6 +12,7 @@ import { childPath } from "../../util/paths.js";
 import { Context } from "../guesses/context.js";
 import { lazily, textsOf, textsWithin } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
+import { knownPart } from "../guesses/texts.js";
 import { FunctionReads } from "./function-reads.js";
 import { via } from "./inputs.js";
 import type { ModuleNode } from "./module-graph.js";
@@ -20,7 +21,7 @@ import type { PathPattern } from "./path-pattern.js";
 import type { PathSigns } from "./path-signs.js";
 import { MAY_READ, type ReadCall, readCallsIn } from "./read-calls.js";
 import type { RootTree } from "./root-tree.js";
-import { sitesMatching, sitesOf, textOfSite } from "./sites.js";
+import { sitesMatching, sitesOf } from "./sites.js";
 import { testArguments } from "./test-scope.js";
 import { addCommandReads, TextReads } from "./text-reads.js";
 
@@ -31,6 +32,8 @@ const readingSites = /* @__PURE__ */ memoize((module: Module): { site: Site; rea
 );
 
 const CUTS = new RegExp(`${namesPattern(({ gives }) => gives === "piece")}\\s*[(#/]`);
+
+const cuttingSites = /* @__PURE__ */ memoize((module: Module) => new Set(sitesMatching(module, CUTS)));
 
 /** A call that reads files, by the argument that holds it. */
 interface FollowedCall extends NodeSite {
@@ -109,7 +112,8 @@ function flowOfFiles(tree: RootTree, calls: readonly FollowedCall[], signs?: Pat
   for (const node of tree.graph.modules.values()) {
     for (const resource of node.module.resources.values()) {
       const texts = textsOf(node.scope.localFileText(resource) ?? []);
-      if (texts.some((text) => !signs || signs.isIn(text))) flow.addAttribute(node, resource.address, "content");
+      if (texts.some((text) => !signs || signs.isWrittenIn(knownPart(text))))
+        flow.addAttribute(node, resource.address, "content");
     }
   }
   return flow;
@@ -130,9 +134,10 @@ function flowOfSigns(tree: RootTree, signs: PathSigns, calls: readonly FollowedC
  * argument in which such a path may be cut is evaluated.
  */
 function sitesThatCut(tree: RootTree, calls: readonly FollowedCall[]): NodeSite[] {
+  if (![...tree.graph.modules.keys()].some((module) => cuttingSites(module).size > 0)) return [];
   const flow = flowOfSigns(tree, tree.shared.anyWayOut, calls);
   flow.run();
-  return flow.reached.filter(({ site }) => CUTS.test(textOfSite(site)));
+  return flow.reached.filter(({ node, site }) => cuttingSites(node.module).has(site));
 }
 
 /** Follows each call that reads files. */

@@ -11,6 +11,7 @@ import {
   exactValues,
   fromTexts,
   type Guess,
+  isOpen,
   lazy,
   mayBe,
   OUTSIDE,
@@ -19,7 +20,7 @@ import {
   union,
 } from "./guess.js";
 import { decoded, TEXT_FUNCTIONS } from "./text-functions.js";
-import { globTexts, isPartial, MAX_OPTIONS } from "./texts.js";
+import { globTexts, isExact, MAX_OPTIONS, type Text } from "./texts.js";
 import type { GuessTree } from "./tree.js";
 
 /** What a call's argument may be. */
@@ -81,15 +82,15 @@ function spreadCall(name: string, call: CallExpression, context: Context): Guess
 function guessFileCall(call: CallExpression, context: Context): Guess {
   const { reads, renders } = traitsOf(call);
   const { known } = context.scope.tree;
-  const texts = (index: number): string[] => textsOf(argumentOf(call, index, context));
+  const texts = (index: number): Text[] => textsOf(argumentOf(call, index, context));
   const contents = (): Guess => union(texts(0).map((path) => known.contentsOf(context.scope.locate(path))));
   if (reads === "folder") {
     return texts(0).length === 0 ? [] : setOf(() => [lazy(() => fromTexts(texts(1).flatMap(globTexts)))]);
   }
   if (!renders) return contents();
   const variables = lazy(() => argumentOf(call, 1, context));
-  const render = (text: string): Guess => {
-    if (isPartial(text)) return union([fromTexts([text]), derivedFrom(variables())]);
+  const render = (text: Text): Guess => {
+    if (!isExact(text)) return union([fromTexts([text]), derivedFrom(variables())]);
     const template = known.parseTemplate(text);
     return template ? context.inTemplate(variables).guess(template) : [];
   };
@@ -137,6 +138,6 @@ export function guessOperation(node: UnaryExpression | BinaryExpression, context
   const right = context.guess(node.right);
   const isNullTest = (operator === "==" || operator === "!=") && right.length === 1 && right[0]?.kind === "null";
   if (!isNullTest) return run(left, right);
-  if (left.some(({ kind }) => kind === "wildcard" || kind === "unknown")) return PLAIN;
+  if (left.some(isOpen)) return PLAIN;
   return union(left.map(({ kind }) => [boolValue((kind === "null") === (operator === "=="))]));
 }

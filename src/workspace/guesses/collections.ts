@@ -8,6 +8,7 @@ import {
   entriesOf,
   type Group,
   type Guess,
+  isOpen,
   LOST,
   lazily,
   lazy,
@@ -18,7 +19,7 @@ import {
   textsOf,
   union,
 } from "./guess.js";
-import { ANY_TEXT, isPartial } from "./texts.js";
+import { ANY_TEXT, isExact, type Text } from "./texts.js";
 
 const LOST_ENTRIES: readonly Entry[] = [{ key: () => LOST, value: () => LOST }];
 
@@ -74,21 +75,21 @@ export function splatItems(guess: Guess): Guess {
 }
 
 /** Entries whose key is not known in full are under ANY_TEXT. */
-const entriesByKey = /* @__PURE__ */ memoize((whole: Group): ReadonlyMap<string, readonly Entry[]> => {
-  const index = new Map<string, Entry[]>();
+const entriesByKey = /* @__PURE__ */ memoize((whole: Group): ReadonlyMap<Text, readonly Entry[]> => {
+  const index = new Map<Text, Entry[]>();
   for (const entry of whole.entries()) {
     const texts = textsOf(entry.key());
-    for (const key of texts.some(isPartial) ? [ANY_TEXT] : texts) addToGroup(index, key, entry);
+    for (const key of texts.every(isExact) ? texts : [ANY_TEXT]) addToGroup(index, key, entry);
   }
   return index;
 });
 
 /** `target[key]` for each of `keys`. */
-export function select(target: Guess, keys: readonly string[]): Guess {
-  if (keys.some(isPartial)) return allOf(target, "value");
+export function select(target: Guess, keys: readonly Text[]): Guess {
+  if (!keys.every(isExact)) return allOf(target, "value");
   const found: Guess[] = [];
   for (const option of target) {
-    if (option.kind === "unknown" || option.kind === "wildcard") found.push([option]);
+    if (isOpen(option)) found.push([option]);
     else if (option.kind === "group") {
       const index = entriesByKey(option);
       for (const key of [...keys, ANY_TEXT]) for (const { value } of index.get(key) ?? []) found.push(value());
@@ -101,7 +102,7 @@ export function select(target: Guess, keys: readonly string[]): Guess {
 
 /** A guess, with `fallback` in place of null. What is unknown may be null too. */
 export function orElse(guess: Guess, fallback: () => Guess): Guess {
-  const mayBeNull = guess.some(({ kind }) => kind === "null" || kind === "unknown" || kind === "wildcard");
+  const mayBeNull = guess.some((option) => option.kind === "null" || isOpen(option));
   return mayBeNull ? union([guess.filter(({ kind }) => kind !== "null"), fallback()]) : guess;
 }
 
@@ -111,7 +112,7 @@ export function conform(guess: Guess, type: Type | undefined): Guess {
 }
 
 function conformOption(option: Option, type: Type): Guess {
-  if (option.kind === "string" && isPartial(option.value)) return type.kind === "string" ? [option] : PLAIN;
+  if (option.kind === "unknown" && !isOpen(option)) return type.kind === "string" ? [option] : PLAIN;
   if (option.kind !== "group" && option.kind !== "wildcard" && option.kind !== "unknown") {
     const converted = convert(option, type);
     return "value" in converted ? [converted.value] : [];

@@ -14,7 +14,7 @@ import { anyEntry, group, isInOrder, listOf, namedEntry, select, splatItems } fr
 import { type Entry, entriesOf, fromTexts, type Guess, LOST, lazy, mayBe, OUTSIDE, textsOf, union } from "./guess.js";
 import type { GuessScope } from "./scope.js";
 import { repeated } from "./text-functions.js";
-import { ANY_NAME, concatenate } from "./texts.js";
+import { ANY_NAME, concatenate, type Text } from "./texts.js";
 
 const MAX_STEPS = 1_000_000;
 const MAX_NESTING = 250;
@@ -132,7 +132,7 @@ export class Context {
 
   private loopText(node: TemplateForExpression): Guess {
     const collection = this.guess(node.collection);
-    const textsIn = (turn: Entry): string[] => textsOf(this.inTurn(node, turn).text(node.parts));
+    const textsIn = (turn: Entry): Text[] => textsOf(this.inTurn(node, turn).text(node.parts));
     if (isInOrder(collection)) return fromTexts(concatenate(entriesOf(collection).map(textsIn)));
     return repeated(textsIn(anyEntry(() => collection)));
   }

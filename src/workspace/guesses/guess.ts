@@ -1,11 +1,23 @@
 import { countValue, numberText } from "../../hcl/values/number.js";
-import { textParts } from "../../hcl/values/text.js";
 import { isKnown, objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
-import { ANY_INPUT, ANY_NAME, ANY_TEXT, fold, isPartial, MAX_OPTIONS, type Mark, markOf, widest } from "./texts.js";
+import { memoize } from "../../util/memoize.js";
+import {
+  ANY_INPUT,
+  ANY_NAME,
+  ANY_TEXT,
+  fold,
+  type Hole,
+  holeFor,
+  isExact,
+  join,
+  MAX_OPTIONS,
+  type Text,
+  widest,
+} from "./texts.js";
 
 /**
  * All that an expression may come to in a plan. It may hold too much, never too little, and it is empty for an
- * expression that always fails. Unlike a Value, its strings may be known only in part.
+ * expression that always fails.
  */
 export type Guess = readonly Option[];
 export type Option = Value | Group | Wildcard;
@@ -27,19 +39,13 @@ export interface Entry {
   value(): Guess;
 }
 
-/** A value of any type, of which only this is known: `mark` stands for each text in it. */
+/** A value of any type, of which only this is known: `hole` stands for each text in it. */
 interface Wildcard {
   readonly kind: "wildcard";
-  readonly mark: Mark;
+  readonly hole: Hole;
 }
 
-const wildcards = new Map<Mark, Guess>();
-
-export function wildcard(mark: Mark): Guess {
-  const guess = wildcards.get(mark) ?? [{ kind: "wildcard", mark }];
-  wildcards.set(mark, guess);
-  return guess;
-}
+export const wildcard = /* @__PURE__ */ memoize((hole: Hole): Guess => [{ kind: "wildcard", hole }]);
 
 /** A value that tftree has lost track of. */
 export const LOST = wildcard(ANY_TEXT);
@@ -74,21 +80,29 @@ export function lazy(compute: () => Guess): () => Guess {
 }
 
 /** The texts that a guess may become inside a template. */
-export function textsOf(guess: Guess): string[] {
-  const texts = guess.flatMap((option) => {
+export function textsOf(guess: Guess): Text[] {
+  const texts = guess.flatMap((option): Text | [] => {
     if (option.kind === "string" || option.kind === "bool") return String(option.value);
     if (option.kind === "number") return numberText(option);
-    if (option.kind === "wildcard") return option.mark;
-    if (option.kind !== "unknown") return [];
-    return textParts(option)
-      .map((part) => (typeof part === "string" ? part : ANY_INPUT))
-      .join("");
+    if (option.kind === "wildcard") return option.hole;
+    return option.kind === "unknown" ? join([option]) : [];
   });
   return texts.length > 1 ? [...new Set(texts)] : texts;
 }
 
-export function fromTexts(texts: readonly string[]): Guess {
-  return union([texts.map(stringValue)]);
+export function fromTexts(texts: readonly Text[]): Guess {
+  return union([texts.map(asValue)]);
+}
+
+function asValue(text: Text): Value {
+  return isExact(text) ? stringValue(text) : text;
+}
+
+/** Whether an option may be anything, such as null or a collection. An unknown that is a text may not. */
+export function isOpen(option: Option): boolean {
+  return (
+    option.kind === "wildcard" || (option.kind === "unknown" && !(option.notNull && option.type.kind === "string"))
+  );
 }
 
 export function union(guesses: readonly Guess[]): Guess {
@@ -102,8 +116,8 @@ export function union(guesses: readonly Guess[]): Guess {
   const rest = all.filter((option) => textsOf([option]).length === 0);
   if (rest.length > MAX_ENTRIES) return LOST;
   // A wildcard may be a collection too, so a text cannot stand for it.
-  const wild = all.filter(({ kind }) => kind === "wildcard" || kind === "unknown");
-  return texts.length > MAX_OPTIONS ? [stringValue(fold(texts)), ...wild, ...rest] : all;
+  const wild = all.filter(isOpen);
+  return texts.length > MAX_OPTIONS ? [asValue(fold(texts)), ...wild, ...rest] : all;
 }
 
 function identityOf(option: Option): unknown {
@@ -123,12 +137,12 @@ export function entriesOf(guess: Guess): Entry[] {
       return option.items.map((item, index) => entry([option.kind === "set" ? item : countValue(index)], [item]));
     }
     if ("entries" in option) return Array.from(option.entries, ([key, value]) => entry([stringValue(key)], [value]));
-    return option.kind === "unknown" || option.kind === "wildcard" ? entry([option], [option]) : [];
+    return isOpen(option) ? entry([option], [option]) : [];
   });
 }
 
 /** The texts of a value, and of the keys and elements in it at any depth. */
-export function textsWithin(guess: Guess): string[] {
+export function textsWithin(guess: Guess): Text[] {
   const options = new Set(guess);
   for (const option of options) {
     if (options.size > 10 * MAX_ENTRIES) return [ANY_TEXT];
@@ -139,7 +153,7 @@ export function textsWithin(guess: Guess): string[] {
 
 /** Stands for whatever a function makes of these values, if it adds no text of its own. */
 export function derivedFrom(...guesses: Guess[]): Guess {
-  return wildcard(widest(textsWithin(guesses.flat()).map(markOf)));
+  return wildcard(widest(textsWithin(guesses.flat()).map(holeFor)));
 }
 
 /** The values of a guess, if each is known in full. */
@@ -148,7 +162,7 @@ export function exactValues(guess: Guess, depth = 0): Value[] | undefined {
   for (const option of guess) {
     if (option.kind === "wildcard") return undefined;
     const value = option.kind === "group" ? exactGroup(option, depth) : option;
-    if (!value || !isKnown(value) || (value.kind === "string" && isPartial(value.value))) return undefined;
+    if (!value || !isKnown(value)) return undefined;
     values.push(value);
   }
   return values;
@@ -160,7 +174,7 @@ function onlyValue(guess: Guess, depth = 0): Value | undefined {
 
 export function onlyText(guess: Guess): string | undefined {
   const value = onlyValue(guess);
-  return value && textsOf([value])[0];
+  return value && textsOf([value]).find(isExact);
 }
 
 /** A group that holds itself, through a loop of locals, has no value. */

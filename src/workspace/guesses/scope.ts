@@ -13,6 +13,7 @@ import { NULL, type Value } from "../../hcl/values/value.js";
 import { allOf, anyEntry, conform, group, listOf, namedEntry, orElse } from "./collections.js";
 import { Context } from "./context.js";
 import { type Entry, type Guess, LOST, lazy, OUTSIDE, PLAIN, textsOf, union } from "./guess.js";
+import type { Text } from "./texts.js";
 import type { GuessTree } from "./tree.js";
 
 type Repeatable = Partial<Pick<Repetition, "count" | "forEach" | "enabled">>;
@@ -35,7 +36,7 @@ export class GuessScope extends ModuleScope<Guess> {
   }
 
   /** The path that the file functions mean. In a module, a relative one starts where the engine runs. */
-  locate(path: string): string {
+  locate(path: Text): Text {
     return path;
   }
 

@@ -16,7 +16,7 @@ import { group, namedEntry, select } from "./collections.js";
 import { Context } from "./context.js";
 import { derivedFrom, exactValues, fromTexts, type Guess, OUTSIDE, onlyText, textsOf, union } from "./guess.js";
 import { GuessScope } from "./scope.js";
-import { isPartial, knownStart, mayLeadAnywhere } from "./texts.js";
+import { isExact, join, knownStart, mapStart, mayLeadAnywhere, type Text } from "./texts.js";
 import type { GuessTree } from "./tree.js";
 
 /** The scopes of one unit's files. */
@@ -27,7 +27,7 @@ export class TerragruntGuesses {
     readonly tree: GuessTree,
     readonly module: Module,
     /** The files that a path with unknown parts may name. */
-    readonly filesFitting: (path: string) => readonly string[],
+    readonly filesFitting: (path: Text) => readonly string[],
   ) {}
 
   /** The file that `read_terragrunt_config` reads at a path, if there is one. */
@@ -66,11 +66,11 @@ export class TerragruntScope extends GuessScope {
   }
 
   /** The stored path of a file, for one that starts at `base`, or at the file itself. */
-  override locate(path: string, base = this.file.folder): string {
-    if (mayLeadAnywhere(path) || path.startsWith("~")) return path;
-    const known = isPartial(path) ? knownStart(path).replace(/[^/]*$/, "") : path;
+  override locate(path: Text, base = this.file.folder): Text {
+    if (mayLeadAnywhere(path) || knownStart(path).startsWith("~")) return path;
+    const known = isExact(path) ? path : knownStart(path).replace(/[^/]*$/, "");
     const stored = withSlashes(this.file.evaluation.locate(resolve(base, known)));
-    return known === path ? stored : `${stored}/${path.slice(known.length)}`;
+    return known === path ? stored : mapStart(path, (start) => `${stored}/${start.slice(known.length)}`);
   }
 
   override ownCall(call: CallExpression, context: Context): Guess | undefined {
@@ -89,7 +89,7 @@ export class TerragruntScope extends GuessScope {
       const above = [...upwards(dirname(file.base))].filter((folder) =>
         isWithin(folder, file.evaluation.repository.top),
       );
-      const paths = above.flatMap((folder) => textsOf(first).map((text) => `${withSlashes(folder)}/${text}`));
+      const paths = above.flatMap((folder) => textsOf(first).map((text) => join([withSlashes(folder), text], "/")));
       return union([fromTexts(paths), fallback ?? []]);
     }
     const values = args.map((guess) => (guess.length === 1 ? exactValues(guess)?.[0] : undefined));
@@ -118,9 +118,9 @@ export class TerragruntScope extends GuessScope {
   private pathsFor(paths: Guess): string[] {
     const { file, unit } = this;
     return textsOf(paths).flatMap((path) =>
-      isPartial(path)
-        ? unit.filesFitting(this.locate(path, file.base)).filter((found) => /\.hcl(\.json)?$/.test(found))
-        : file.resolve(path),
+      isExact(path)
+        ? file.resolve(path)
+        : unit.filesFitting(this.locate(path, file.base)).filter((found) => /\.hcl(\.json)?$/.test(found)),
     );
   }
 

@@ -16,17 +16,26 @@ import {
   ANY_NAME,
   ANY_TEXT,
   concatenate,
-  isPartial,
+  holeFor,
+  holesIn,
+  isExact,
+  join,
   knownEnd,
   knownPart,
   knownStart,
-  LEADS_UP,
-  MARK_CLASS,
-  markOf,
+  leadsUp,
+  mapEnd,
+  mapKnown,
+  mapStart,
+  partsOf,
+  piecesOf,
+  replaceKnown,
+  splitKnown,
+  type Text,
 } from "./texts.js";
 
 /** Applies a function to each text that its first argument may be. Its other arguments must be known. */
-function onTexts(change: (text: string, ...others: string[]) => string | string[]): (...args: Guess[]) => Guess {
+function onTexts(change: (text: Text, ...others: string[]) => Text | Text[]): (...args: Guess[]) => Guess {
   return (first = [], ...rest) => {
     const others = rest.map(onlyText).filter((text) => text !== undefined);
     if (others.length < rest.length) return derivedFrom(first, ...rest);
@@ -35,57 +44,58 @@ function onTexts(change: (text: string, ...others: string[]) => string | string[
 }
 
 /** Stands for a long text that has each of these somewhere in it, as words of their own. */
-function scattered(texts: readonly string[]): Guess {
-  return fromTexts(["", ...texts.map((text) => `${ANY_BELOW}\n${text}\n${ANY_BELOW}`)]);
+function scattered(texts: readonly Text[]): Guess {
+  return fromTexts(["", ...texts.map((text) => join([ANY_BELOW, text, ANY_BELOW], "\n"))]);
 }
 
 /** Stands for any number of these texts in a row, as a loop in a template gives them. */
-export function repeated(texts: readonly string[]): Guess {
-  const areApart = texts.every((text) => text === "" || /^[\s,;]|[\s,;]$/.test(text));
+export function repeated(texts: readonly Text[]): Guess {
+  const areApart = texts.every(
+    (text) => text === "" || /^[\s,;]/.test(knownStart(text)) || /[\s,;]$/.test(knownEnd(text)),
+  );
   return areApart ? scattered(texts) : union([fromTexts(["", ...texts]), derivedFrom(fromTexts(texts))]);
 }
 
 /** Stands for the data in a document that is known only in part. Any part of it may be one of the paths in its text. */
 export function decoded(document: Guess = []): Guess {
-  const words = textsWithin(document).flatMap((text) => text.split(/[\s"',:=[\]{}]+/));
-  const paths = words.filter((word) => word.includes("/") || LEADS_UP.test(word));
-  const parts: Option[] = [
-    ...fromTexts(paths),
-    ...derivedFrom(fromTexts(words.filter((word) => !LEADS_UP.test(word)))),
-  ];
+  const words = textsWithin(document).flatMap((text) => splitKnown(text, /[\s"',:=[\]{}]+/));
+  const paths = words.filter((word) => knownPart(word).includes("/") || leadsUp(word));
+  const parts: Option[] = [...fromTexts(paths), ...derivedFrom(fromTexts(words.filter((word) => !leadsUp(word))))];
   parts.push({ kind: "group", shape: "object", entries: () => [], others: parts });
   return document.length > 0 ? parts : [];
 }
 
+const VERB = /(%[^a-zA-Z%]*[a-zA-Z%])/;
+
 function format(template: Guess = [], ...args: Guess[]): Guess {
   const formatOne = (text: string): Guess => {
     let next = 0;
-    const parts = text.split(/(%[^a-zA-Z%]*[a-zA-Z%])/).map((piece, index) => {
+    const parts = text.split(VERB).map((piece, index): Text[] => {
       if (index % 2 === 0 || piece === "%%") return [piece.replace("%%", "%")];
       const [, position] = /\[(\d+)\]/.exec(piece) ?? [];
       if (position) next = Number(position) - 1;
       const argument = args[next++] ?? [];
       const verb = piece.replace(/\[\d+\]/, "");
-      if (verb === "%q") return textsOf(argument).map((inner) => `"${inner}"`);
+      if (verb === "%q") return textsOf(argument).map((inner) => join(['"', inner, '"']));
       const isText = verb === "%s" || (verb === "%v" && textsOf(argument).length === argument.length);
       return textsOf(isText ? argument : derivedFrom(argument));
     });
     return fromTexts(concatenate(parts));
   };
   // An unknown part of the template may hold verbs of its own.
-  return union(textsOf(template).map((text) => (isPartial(text) ? formatPartial(text, args) : formatOne(text))));
+  return union(textsOf(template).map((text) => (isExact(text) ? formatOne(text) : formatPartial(text, args))));
 }
 
-function formatPartial(template: string, args: readonly Guess[]): Guess {
-  const any = textsOf(derivedFrom(...args)).join("");
-  return fromTexts([template.replace(/%[^a-zA-Z%]*[a-zA-Z%]/g, (verb) => (verb === "%%" ? "%" : any))]);
+function formatPartial(template: Text, args: readonly Guess[]): Guess {
+  const any = join(textsOf(derivedFrom(...args)));
+  return fromTexts([replaceKnown(template, VERB, (verb) => (verb === "%%" ? "%" : any))]);
 }
 
 function formatlist(template: Guess = [], ...args: Guess[]): Guess {
   return listOf(() => [lazy(() => format(template, ...args.map(splatItems)))]);
 }
 
-function join(separator: Guess = [], ...lists: Guess[]): Guess {
+function joinLists(separator: Guess = [], ...lists: Guess[]): Guess {
   const separators = textsOf(separator);
   const joinOne = (list: Guess): Guess => {
     const elements = elementsOf(list).map((element) => textsOf(element()));
@@ -94,57 +104,75 @@ function join(separator: Guess = [], ...lists: Guess[]): Guess {
     }
     const texts = elements.flat();
     // Paths in a row name nothing, so the separator either parts them or there is only one.
-    if (separators.every((text) => /^$|[\s,;:]/.test(text))) return union([fromTexts(texts), scattered(texts)]);
-    return derivedFrom(list, fromTexts(separators.map((text) => ANY_NAME + text)));
+    if (separators.every((text) => text === "" || /[\s,;:]/.test(knownPart(text))))
+      return union([fromTexts(texts), scattered(texts)]);
+    return derivedFrom(list, fromTexts(separators.map((text) => join([ANY_NAME, text]))));
   };
   return lists.length === 1 ? union(lists.flat().map((option) => joinOne([option]))) : derivedFrom(separator, ...lists);
 }
 
-function basename(text: string): string {
-  const name = text.replace(/\/+$/, "").replace(/^.*\//s, "");
-  if (!isPartial(name)) return name;
-  const mayBeUp = /\.\.\/*$/.test(knownPart(text)) || (name.includes(ANY_TEXT) && /^\.*$/.test(knownEnd(name)));
+function basename(text: Text): Text {
+  const name = splitKnown(text, "/").findLast((found) => found !== "") ?? "";
+  if (isExact(name)) return name;
+  const mayBeUp =
+    /\.\.\/*$/.test(knownPart(text)) || (holesIn(name).includes(ANY_TEXT) && /^\.*$/.test(knownEnd(name)));
   return mayBeUp ? ANY_TEXT : ANY_NAME;
 }
 
-function dirname(text: string): string | string[] {
-  const [, folder = "", name = ""] = /^(.*\/)?([^/]*)$/s.exec(text) ?? [];
-  const parent = folder.slice(0, -1) || folder || ".";
-  return markOf(name) === ANY_NAME || !isPartial(name) ? parent : [parent, folder + markOf(name)];
+function dirname(text: Text): Text[] {
+  const folders = splitKnown(text, "/");
+  const name = folders.pop() ?? "";
+  const parent = folders.length === 0 ? "." : join(folders, "/") || "/";
+  return holeFor(name) === ANY_NAME || isExact(name) ? [parent] : [parent, join([...folders, holeFor(name)], "/")];
 }
 
-function trimprefix(text: string, prefix = ""): string | string[] {
+function trimprefix(text: Text, prefix = ""): Text[] {
   const start = knownStart(text);
-  if (start.startsWith(prefix)) return text.slice(prefix.length);
-  if (!prefix.startsWith(start) || start === text) return text;
-  // The prefix ends in an unknown part or, if it has what comes after that, maybe even later.
-  const rest = text.slice(start.length);
-  return prefix.includes(knownPart(rest).charAt(0) || ANY_TEXT) ? [text, markOf(rest)] : [text, rest];
+  if (start.startsWith(prefix)) return [mapStart(text, () => start.slice(prefix.length))];
+  if (!prefix.startsWith(start) || isExact(text)) return [text];
+  // The prefix ends in a hole or, if it has what comes after that, maybe even later.
+  const rest = mapStart(text, () => "");
+  const [next] = knownPart(rest);
+  return [text, next && prefix.includes(next) ? holeFor(rest) : rest];
 }
 
-const backwards = (text: string): string => [...text].reverse().join("");
+function backwards(text: Text): Text {
+  return join(
+    partsOf(text)
+      .map((part) => (isExact(part) ? [...part].reverse().join("") : part))
+      .reverse(),
+  );
+}
 
-function trimsuffix(text: string, suffix = ""): string[] {
-  return [trimprefix(backwards(text), backwards(suffix))].flat().map(backwards);
+function trimsuffix(text: Text, suffix = ""): Text[] {
+  return trimprefix(backwards(text), knownPart(backwards(suffix))).map(backwards);
 }
 
 function replace(whole: Guess = [], search: Guess = [], replacement: Guess = []): Guess {
   const wanted = onlyText(search) ?? "";
   const added = textsOf(replacement);
-  // What goes in may also go into an unknown part, whose mark must then stand for it too.
-  const isHarmless = added.every((text) => markOf(text) === ANY_NAME);
-  const canReplace = (text: string): boolean => !isPartial(text) || (isHarmless && !mayMatchAcrossMark(text, wanted));
+  // What goes in may also go into a hole, which must then stand for it too.
+  const isHarmless = added.every((text) => holeFor(text) === ANY_NAME);
+  const canReplace = (text: Text): boolean => isExact(text) || (isHarmless && !mayMatchAcrossHole(text, wanted));
   const isPlain = wanted !== "" && !/^\/.*\/$/s.test(wanted);
-  const replaceIn = (text: string): Guess =>
+  const replaceIn = (text: Text): Guess =>
     isPlain && canReplace(text)
-      ? fromTexts(added.map((other) => text.split(wanted).join(other)))
-      : derivedFrom(fromTexts([text, ...added.map((other) => ANY_NAME + other)]));
+      ? fromTexts(
+          added.map((other) =>
+            join(
+              splitKnown(text, wanted)
+                .flatMap((piece) => [other, piece])
+                .slice(1),
+            ),
+          ),
+        )
+      : derivedFrom(fromTexts([text, ...added.map((other) => join([ANY_NAME, other]))]));
   return union(textsOf(whole).map(replaceIn));
 }
 
 /** Whether a match could take in both an unknown part and a known letter beside it. */
-function mayMatchAcrossMark(text: string, wanted: string): boolean {
-  const pieces = text.split(new RegExp(MARK_CLASS));
+function mayMatchAcrossHole(text: Text, wanted: string): boolean {
+  const pieces = piecesOf(text);
   const mayStartBefore = pieces
     .slice(0, -1)
     .some((piece) => piece !== "" && wanted.slice(0, -1).includes(piece.slice(-1)));
@@ -154,12 +182,19 @@ function mayMatchAcrossMark(text: string, wanted: string): boolean {
 
 function split(separator: Guess = [], whole: Guess = []): Guess {
   const wanted = onlyText(separator);
-  const pieces = (text: string): string[] => {
-    if (!wanted || wanted.length > 1) return [markOf(text)];
+  const pieces = (text: Text): Text[] => {
+    if (!wanted || wanted.length > 1) return [holeFor(text)];
     // An unknown part may hold the separator, and so end or start a piece.
-    return text.split(wanted).flatMap((piece) => (isPartial(piece) ? [piece, markOf(piece)] : piece));
+    return splitKnown(text, wanted).flatMap((piece): Text[] => (isExact(piece) ? [piece] : [piece, holeFor(piece)]));
   };
   return listOf(() => [lazy(() => fromTexts(textsOf(whole).flatMap(pieces)))]);
+}
+
+export function trimmed(text: Text): Text {
+  return mapEnd(
+    mapStart(text, (start) => start.trimStart()),
+    (end) => end.trimEnd(),
+  );
 }
 
 const encoded = (value: Guess = []): Guess => scattered(textsWithin(value));
@@ -170,16 +205,16 @@ const cutFromSecond = (_: Guess = [], whole: Guess = []): Guess => derivedFrom(w
 export const TEXT_FUNCTIONS: FunctionRules = {
   abspath: (path: Guess = []) => path,
   basename: onTexts(basename),
-  chomp: onTexts((text) => text.replace(/[\r\n]+$/, "")),
+  chomp: onTexts((text) => mapEnd(text, (end) => end.replace(/[\r\n]+$/, ""))),
   csvdecode: decoded,
   dirname: onTexts(dirname),
   format,
   formatlist,
   indent: (_: Guess = [], text: Guess = []) => text,
-  join,
+  join: joinLists,
   jsondecode: decoded,
   jsonencode: encoded,
-  lower: onTexts((text) => text.toLowerCase()),
+  lower: onTexts((text) => mapKnown(text, (piece) => piece.toLowerCase())),
   regex: cutFromSecond,
   regexall: cutFromSecond,
   replace,
@@ -187,9 +222,9 @@ export const TEXT_FUNCTIONS: FunctionRules = {
   substr: cutFromFirst,
   trim: cutFromFirst,
   trimprefix: onTexts(trimprefix),
-  trimspace: onTexts((text) => text.trim()),
+  trimspace: onTexts(trimmed),
   trimsuffix: onTexts(trimsuffix),
-  upper: onTexts((text) => text.toUpperCase()),
+  upper: onTexts((text) => mapKnown(text, (piece) => piece.toUpperCase())),
   yamldecode: decoded,
   yamlencode: encoded,
 };

@@ -5,6 +5,7 @@ import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import type { FileAccess } from "../../hcl/functions/index.js";
 import type { Expression } from "../../hcl/syntax.js";
 import type { Guess } from "./guess.js";
+import type { Text } from "./texts.js";
 
 /** Where a call may lead. */
 export interface Callees {
@@ -21,7 +22,7 @@ interface GuessInputs {
   readonly missing: Guess;
   calleesOf(call: ModuleCall): Callees;
   /** The text of each file that a path may name. */
-  contentsOf(path: string): Guess;
+  contentsOf(path: Text): Guess;
   parseTemplate(text: string): Expression | undefined;
 }
 

@@ -10,10 +10,11 @@ import { childPath } from "../../util/paths.js";
 import { select, splatItems } from "../guesses/collections.js";
 import { type Guess, textsOf } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
+import type { Text } from "../guesses/texts.js";
 import { hasConfiguration } from "../search.js";
 import type { BackendSettings } from "./state-places.js";
 
-function textsAt(value: Guess, keys: readonly string[]): string[] {
+function textsAt(value: Guess, keys: readonly string[]): Text[] {
   // A nested block is passed as an object, or as a list of one.
   const inner = (outer: Guess, key: string): Guess => select(splatItems(outer), [key]);
   return textsOf(keys.reduce(inner, value)).filter((text) => text !== "");

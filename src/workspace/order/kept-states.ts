@@ -1,4 +1,5 @@
 // Where a deployment is certain to keep its state. The order of roots makes do with likely places; a warning must not.
+
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { type Range, Source, textOf } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
@@ -10,7 +11,7 @@ import { assemble, loadDeployment } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
 import { childPath } from "../../util/paths.js";
 import { ownFolder } from "../affected/shared-facts.js";
-import { isPartial } from "../guesses/texts.js";
+import { isExact, keyOf } from "../guesses/texts.js";
 import { backendFiles, passedSettings, settingsIn } from "./backend-settings.js";
 import { type BackendSettings, statePlace } from "./state-places.js";
 
@@ -42,12 +43,12 @@ function identityOf(type: string, settings: BackendSettings, workspace: string, 
   }
   const place = statePlace(type, withHost, [workspace], directory);
   const parts = place && [...place.store, place.names].flat();
-  if (!place || !parts || parts.some(isPartial)) return undefined;
+  if (!place || !parts?.every(isExact)) return undefined;
   const isUnfilled = (text: string): boolean => PLACEHOLDER.test(text) || PLACEHOLDER.test(text.toLowerCase());
   if (type !== "local" && parts.some(isUnfilled)) return undefined;
   // A prefix for workspaces shows that some are in use, though nothing says which.
   if (workspace === "default" && settings("workspace_key_prefix").length > 0) return undefined;
-  return JSON.stringify([place.backend, parts, settings("endpoint"), settings("endpoints", "s3")]);
+  return JSON.stringify([place.backend, parts, [...settings("endpoint"), ...settings("endpoints", "s3")].map(keyOf)]);
 }
 
 function blockSettings(root: Root, block: Block, deployment: Deployment): BackendSettings {

@@ -12,7 +12,7 @@ import type { SharedFacts } from "../affected/shared-facts.js";
 import { select } from "../guesses/collections.js";
 import { fromTexts } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
-import { ANY_NAME, isPartial } from "../guesses/texts.js";
+import { ANY_NAME, isExact, type Text } from "../guesses/texts.js";
 import { backendSettings, passedSettings, settingsIn } from "./backend-settings.js";
 import { type Keepers, StateIndex } from "./state-index.js";
 import { hostedPlace, readsState, type StatePlace, statePlace } from "./state-places.js";
@@ -129,9 +129,9 @@ function placesReadBy(
   const settings = settingsIn(resource.body, (expression) => scope.evaluate(expression, iteration));
   if (resource.type === "tfe_outputs") return [hostedPlace(settings, settings("workspace"))];
   const backends = settings("backend");
-  if (backends.some(isPartial)) return undefined;
+  if (!backends.every(isExact)) return undefined;
   const workspaces = settings("workspace");
-  const config = (...path: string[]): readonly string[] => settings("config", ...path);
+  const config = (...path: string[]): readonly Text[] => settings("config", ...path);
   return backends.flatMap(
     (backend) => statePlace(backend, config, workspaces.length > 0 ? workspaces : ["default"], directory) ?? [],
   );

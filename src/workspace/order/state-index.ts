@@ -1,13 +1,24 @@
 import { sep } from "node:path";
 import { addToGroup } from "../../util/groups.js";
-import { ANY_NAME, isPartial, knownEnd, knownPart, knownStart, MARK_CLASS } from "../guesses/texts.js";
+import {
+  ANY_NAME,
+  holesIn,
+  isExact,
+  knownEnd,
+  knownPart,
+  knownStart,
+  piecesOf,
+  splitKnown,
+  type Text,
+  widest,
+} from "../guesses/texts.js";
 import type { StatePlace } from "./state-places.js";
 
 /** One name under which a root may keep its state. */
 interface Kept {
   readonly directory: string;
   readonly place: StatePlace;
-  readonly name: string;
+  readonly name: Text;
 }
 
 /** The roots whose state a place may be. */
@@ -21,11 +32,9 @@ export interface Keepers {
   readonly unnamed: readonly string[];
 }
 
-const MARKS = new RegExp(MARK_CLASS);
-
 /** Whether a text that is known only in part may be a given text. */
-function mayBe(partial: string, text: string): boolean {
-  const pieces = partial.split(MARKS);
+function mayBe(partial: Text, text: string): boolean {
+  const pieces = piecesOf(partial);
   const start = pieces.shift() ?? "";
   const end = pieces.pop() ?? "";
   if (!text.startsWith(start) || !text.endsWith(end) || text.length < start.length + end.length) return false;
@@ -37,20 +46,22 @@ function mayBe(partial: string, text: string): boolean {
   return hasOnlyNames(partial) ? slashesIn(partial) === slashesIn(text) : true;
 }
 
-function hasOnlyNames(text: string): boolean {
-  return !isPartial(text.replaceAll(ANY_NAME, ""));
+function hasOnlyNames(text: Text): boolean {
+  return widest(holesIn(text)) === ANY_NAME;
 }
 
-function slashesIn(text: string): number {
-  return text.split("/").length;
+function slashesIn(text: Text): number {
+  return knownPart(text).split("/").length;
 }
 
-function mayBeEqual(a: string, b: string): boolean {
-  if (!isPartial(a)) return isPartial(b) ? mayBe(b, a) : a === b;
-  if (!isPartial(b)) return mayBe(a, b);
-  if (hasOnlyNames(a) && hasOnlyNames(b) && (a.includes("/") || b.includes("/"))) {
-    const others = b.split("/");
-    return slashesIn(a) === others.length && a.split("/").every((name, index) => mayBeEqual(name, others[index] ?? ""));
+function mayBeEqual(a: Text, b: Text): boolean {
+  if (isExact(a)) return isExact(b) ? a === b : mayBe(b, a);
+  if (isExact(b)) return mayBe(a, b);
+  if (hasOnlyNames(a) && hasOnlyNames(b) && (slashesIn(a) > 1 || slashesIn(b) > 1)) {
+    const others = splitKnown(b, "/");
+    return (
+      slashesIn(a) === others.length && splitKnown(a, "/").every((name, index) => mayBeEqual(name, others[index] ?? ""))
+    );
   }
   const [startA, startB, endA, endB] = [knownStart(a), knownStart(b), knownEnd(a), knownEnd(b)];
   return (startA.startsWith(startB) || startB.startsWith(startA)) && (endA.endsWith(endB) || endB.endsWith(endA));
@@ -64,7 +75,7 @@ function sharesStore(a: StatePlace, b: StatePlace): boolean {
 }
 
 /** Whether a name is known well enough to tell one root's state from another's. An unknown workspace does no harm. */
-function isTelling(name: string): boolean {
+function isTelling(name: Text): boolean {
   const known = knownPart(name);
   if (hasOnlyNames(name)) return known !== "";
   return /[\p{L}\p{N}]/u.test(known.replace(/env:|terraform|default|\.tfstate/g, ""));
@@ -79,8 +90,12 @@ function asWords(text: string): string {
  * The folders that a state is named after. Where a script or a tag chooses a root's state, its name nearly always has
  * that of the folder. Those win whose path, read from its end, accounts for most of the name.
  */
-function namesakesOf(name: string, directories: readonly string[]): string[] {
-  const words = asWords(name.replace(/(?:terraform)?\.tfstate/, ""));
+function namesakesOf(name: Text, directories: readonly string[]): string[] {
+  const words = asWords(
+    piecesOf(name)
+      .join("-")
+      .replace(/(?:terraform)?\.tfstate/, ""),
+  );
   const scores = directories.map((directory) => {
     const folders = directory.split(sep).reverse().map(asWords);
     const end = folders.findIndex((folder) => folder === "-" || !words.includes(folder));
@@ -105,7 +120,7 @@ export class StateIndex {
     if (names.length === 0) this.unnamed.push({ directory, place });
     for (const name of names) {
       const kept = { directory, place, name };
-      const [start, end] = isPartial(name) ? [knownStart(name), knownEnd(name)] : [name, ""];
+      const [start, end] = isExact(name) ? [name, ""] : [knownStart(name), knownEnd(name)];
       this.all.push(kept);
       addToGroup(this.byEnds, `${start}\0${end}`, kept);
       this.lengths.set(`${start.length} ${end.length}`, [start.length, end.length]);
@@ -138,9 +153,9 @@ export class StateIndex {
     return { directories: [...directories], isVague, isSure, unnamed: [...unnamed] };
   }
 
-  private find(name: string, place: StatePlace): Kept[] {
+  private find(name: Text, place: StatePlace): Kept[] {
     const fits = (kept: Kept): boolean => mayBeEqual(name, kept.name) && sharesStore(place, kept.place);
-    if (isPartial(name)) return this.all.filter(fits);
+    if (!isExact(name)) return this.all.filter(fits);
     const found = [...this.lengths.values()]
       .filter(([start, end]) => start + end <= name.length)
       .flatMap(([start, end]) => this.byEnds.get(`${name.slice(0, start)}\0${name.slice(name.length - end)}`) ?? [])

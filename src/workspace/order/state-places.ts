@@ -1,18 +1,18 @@
 import { posix, resolve, sep } from "node:path";
 import type { Resource } from "../../config/blocks/resource.js";
-import { ANY_INPUT, concatenate } from "../guesses/texts.js";
+import { ANY_INPUT, concatenate, isExact, join, mapStart, partsOf, type Text, tidyPath } from "../guesses/texts.js";
 
 /** All the texts that a setting of a backend may be, some known only in part. None if it is not set. */
-export type BackendSettings = (name: string, ...keys: string[]) => readonly string[];
+export type BackendSettings = (name: string, ...keys: string[]) => Texts;
 
 /** Where a state is kept. Each part lists all that it may be. */
 export interface StatePlace {
   /** The backend's type. A `cloud` block and `tfe_outputs` count as `remote`. */
   readonly backend: string;
   /** The bucket, account or the like: one list for each setting that names it. A setting that is left out fits any. */
-  readonly store: readonly (readonly string[])[];
+  readonly store: readonly Texts[];
   /** The state's name in the store, with its workspace worked in. */
-  readonly names: readonly string[];
+  readonly names: Texts;
 }
 
 /** Whether a block reads the state of another root. */
@@ -20,23 +20,25 @@ export function readsState({ mode, type }: Resource): boolean {
   return mode !== "managed" && (type === "terraform_remote_state" || type === "tfe_outputs");
 }
 
-type Texts = readonly string[];
+type Texts = readonly Text[];
 
 interface Layout {
   /** The settings that say which store is meant. */
   readonly store: readonly string[];
   /** `setting` gives `fallback` for what is not set, and an unknown text if there is no fallback. */
-  names(setting: (name: string, fallback?: string) => Texts, workspace: string, directory: string): Texts;
+  names(setting: (name: string, fallback?: Text) => Texts, workspace: Text, directory: string): Texts;
 }
 
-function joined(...parts: readonly (Texts | string)[]): string[] {
-  return concatenate(parts.map((part) => (typeof part === "string" ? [part] : part)));
+function joined(...parts: readonly (Texts | Text)[]): Text[] {
+  return concatenate(parts.map((part) => [part].flat()));
 }
 
 /** As the backends join the parts of an object's key: an empty part adds no slash. */
-function objectKeys(...parts: readonly (Texts | string)[]): string[] {
+function objectKeys(...parts: readonly (Texts | Text)[]): Text[] {
   const texts = joined(...parts.flatMap((part) => [part, "/"]));
-  return texts.map((text) => posix.normalize(text).replace(/^\/|\/$/g, ""));
+  return texts.map((text) =>
+    mapStart(tidyPath(isExact(text) ? posix.normalize(text) : text), (start) => start.replace(/^\//, "")),
+  );
 }
 
 const DEFAULT_WORKSPACE = "default";
@@ -61,15 +63,18 @@ function keyAlwaysBelowPrefix(prefix: string): Layout["names"] {
 }
 
 function withSuffix(name: string, separator: string): Layout["names"] {
-  return (setting, workspace) => joined(setting(name), workspace === DEFAULT_WORKSPACE ? "" : separator + workspace);
+  return (setting, workspace) =>
+    joined(setting(name), workspace === DEFAULT_WORKSPACE ? "" : join([separator, workspace]));
 }
 
 const localNames: Layout["names"] = (setting, workspace, directory) => {
   const paths =
     workspace === DEFAULT_WORKSPACE
       ? setting("path", DEFAULT_STATE)
-      : joined(setting("workspace_dir", `${DEFAULT_STATE}.d`), `/${workspace}/${DEFAULT_STATE}`);
-  return paths.map((path) => (path.startsWith(ANY_INPUT) ? path : resolve(directory, path).replaceAll(sep, "/")));
+      : joined(setting("workspace_dir", `${DEFAULT_STATE}.d`), "/", workspace, `/${DEFAULT_STATE}`);
+  // The "_" keeps a slash or a dot at the end, which more may follow.
+  const absolute = (start: string): string => resolve(directory, `${start}_`).slice(0, -1).replaceAll(sep, "/");
+  return paths.map((path) => (partsOf(path)[0] === ANY_INPUT ? path : tidyPath(mapStart(path, absolute))));
 };
 
 const LAYOUTS: ReadonlyMap<string, Layout> = new Map(
@@ -79,12 +84,12 @@ const LAYOUTS: ReadonlyMap<string, Layout> = new Map(
     cos: { store: ["bucket"], names: keyAlwaysBelowPrefix("") },
     gcs: {
       store: ["bucket"],
-      names: (setting, workspace) => objectKeys(setting("prefix", ""), `${workspace}.tfstate`),
+      names: (setting, workspace) => objectKeys(setting("prefix", ""), join([workspace, ".tfstate"])),
     },
     http: { store: [], names: (setting) => setting("address") },
     kubernetes: {
       store: ["namespace"],
-      names: (setting, workspace) => joined(`${workspace}/`, setting("secret_suffix")),
+      names: (setting, workspace) => joined(workspace, "/", setting("secret_suffix")),
     },
     local: { store: [], names: localNames },
     oci: {
@@ -94,7 +99,7 @@ const LAYOUTS: ReadonlyMap<string, Layout> = new Map(
     oss: { store: ["bucket"], names: keyAlwaysBelowPrefix("env:") },
     pg: {
       store: ["conn_str"],
-      names: (setting, workspace) => joined(setting("schema_name", "terraform_remote_state"), `/${workspace}`),
+      names: (setting, workspace) => joined(setting("schema_name", "terraform_remote_state"), "/", workspace),
     },
     s3: { store: ["bucket"], names: keyBelowPrefix("workspace_key_prefix", "env:") },
   }),
@@ -128,7 +133,7 @@ export function statePlace(
   if (backend === "remote" || backend === "cloud") return hostedPlace(settings, hostedNames(settings, workspaces));
   const layout = LAYOUTS.get(backend);
   if (!layout) return undefined;
-  const setting = (name: string, fallback = ANY_INPUT): Texts => {
+  const setting = (name: string, fallback: Text = ANY_INPUT): Texts => {
     const texts = settings(name);
     return texts.length > 0 ? texts : [fallback];
   };
