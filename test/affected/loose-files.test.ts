@@ -3,7 +3,7 @@ import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { changeSince, type GitChange, Workspace } from "../../src/index.js";
 import { writeTree } from "../support/folders.js";
-import { BACKEND, call, EMPTY, inMemory, local, repository, resource, variable } from "./support.js";
+import { BACKEND, call, EMPTY, inMemory, local, onDisk, repository, resource, variable } from "./support.js";
 
 const backend = (type) => `terraform {\n  backend "${type}" {}\n}\n`;
 
@@ -214,7 +214,8 @@ describe("a Terragrunt unit", () => {
 });
 
 describe("the deployments that a change reaches", () => {
-  const main = `${BACKEND}${variable("size")}${variable("spare", "type = number\ndefault = 0")}${local("var.size")}`;
+  const rule = 'validation {\n condition = abs(var.spare) < 5\n error_message = "Too many."\n}';
+  const main = `${BACKEND}${variable("size")}${variable("spare", `type = number\ndefault = 0\n${rule}`)}${local("var.size")}`;
   const files = { "app/main.tf": main, "app/dev.tfvars": "size = 1", "app/prod.tfvars": "size = { a = 1, b = 2 }" };
 
   test.each([
@@ -223,6 +224,7 @@ describe("the deployments that a change reaches", () => {
     [{ "app/prod.tfvars": "# Tidied.\nsize = {\n  b = 2.0\n  a = 1\n}\n" }, ""],
     [{ "app/dev.tfvars": "size = 1\nspare = 1" }, ""],
     [{ "app/dev.tfvars": 'size = 1\nspare = "x"' }, "app dev"],
+    [{ "app/dev.tfvars": "size = 1\nspare = 9" }, "app dev"],
     [{ "app/dev.tfvars": "size = 1\nslip = 1" }, "app dev"],
     [{ "app/dev.tfvars": "size = (" }, "app dev"],
     [{ "app/qa.tfvars": "size = 1" }, "app qa"],
@@ -243,6 +245,15 @@ describe("the deployments that a change reaches", () => {
       "app/prod.tfvars": 'stage = "p"',
     });
     expect(result("conf/p.yaml").roots).toMatchObject([{ deployments: ["prod"] }]);
+  });
+
+  test("a file that one deployment's link leads to reaches that one", () => {
+    const { result } = onDisk({
+      ...files,
+      "app/qa.tfvars": { link: "../shared/x.tfvars" },
+      "shared/x.tfvars": "size = 1",
+    });
+    expect(result("shared/x.tfvars").roots).toMatchObject([{ deployments: ["qa"] }]);
   });
 
   test("a tfvars file that a function reads reaches them all", () => {

@@ -146,3 +146,52 @@ test("an error that resources gives for a deployment is one that check gives", T
   fc.assert(property, SETTINGS);
   expect(compared).toBeGreaterThan(0);
 });
+
+test("checking deployments together finds what checking each alone does", TIMEOUT, () => {
+  const names = ["w", "x", "y", "z"];
+  const operand = (...more) => fc.constantFrom("0", "1", "2", "var.a", "var.b", "length(terraform.workspace)", ...more);
+  const pick = (text) => `[0, 1][${text}]`;
+  const module = fc.tuple(operand(), operand("local.l"), operand("local.l"), operand("local.l")).map(
+    ([local, count, input, output]) => `variable "a" { type = number }
+      variable "b" { default = 1 }
+      locals { l = ${local} }
+      resource "terraform_data" "r" {
+        count = ${count}
+        input = ${pick(input)}
+      }
+      output "o" { value = ${pick(output)} }\n`,
+  );
+  const call = fc.tuple(operand(), operand("local.l"), operand()).map(
+    ([count, a, b]) => `module "m" {\n source = "./m"\n count = ${count}\n a = ${a}\n b = ${b}\n}
+      output "p" { value = [for m in module.m : ${pick("m.o + 1")}] }\n`,
+  );
+  const values = fc.array(fc.constantFrom("a = 0", "a = 1", "a = 2", 'a = "x"', "a = 1\nb = 2"), {
+    minLength: 4,
+    maxLength: 4,
+  });
+  const property = fc.property(
+    module,
+    call,
+    module,
+    call,
+    module,
+    values,
+    (top, first, middle, second, last, texts) => {
+      const fileSystem = new MemoryFileSystem({
+        "/r/.tftree.hcl": `roots "." {\n workspaces = ${JSON.stringify(names)}\n var_files = ["\${deployment}.tfvars"]\n}`,
+        "/r/main.tf": top + first,
+        "/r/m/main.tf": middle + second,
+        "/r/m/m/main.tf": last,
+        ...Object.fromEntries(names.map((name, index) => [`/r/${name}.tfvars`, texts[index]])),
+      });
+      const found = (deployments) =>
+        check("/r", { env: {}, fileSystem, deployments }).diagnostics.flatMap((item) =>
+          (item.deployments?.map(({ deployment }) => deployment) ?? deployments).map(
+            (name) => `${name} ${placeOf(item)}`,
+          ),
+        );
+      expect(new Set(found(names))).toEqual(new Set(names.flatMap((name) => found([name]))));
+    },
+  );
+  fc.assert(property, SETTINGS);
+});

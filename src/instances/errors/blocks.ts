@@ -20,6 +20,7 @@ import { checkProvisioners } from "./provisioners.js";
 import type { CheckScope } from "./scope.js";
 import { mayFail } from "./shortcuts.js";
 import { checkOwnReferences, checkTargets } from "./targets.js";
+import { EVERYTHING, type Selection } from "./variation.js";
 
 /** `owner` is given where ephemeral values are looked for, and `path` leads from it to this body. */
 function checkBody(values: BlockValues, scope: CheckScope, owner?: Resource | Action, path: string[] = []): void {
@@ -96,36 +97,41 @@ function mayBeRefused(variable: Variable, { caller }: CheckScope): boolean {
 }
 
 /** All of a module but its calls. */
-export function checkModule(scope: CheckScope): void {
+export function checkModule(scope: CheckScope, { takes }: Selection = EVERYTHING): void {
   const { variables, locals, outputs, resources, actions, checks, providerConfigurations } = scope.module;
-  for (const variable of variables.values()) if (mayBeRefused(variable, scope)) scope.variable(variable.name);
-  for (const { name, attribute } of locals.values()) if (mayFail(attribute, scope)) scope.local(name);
+  for (const variable of variables.values())
+    if (takes(`var.${variable.name}`) && mayBeRefused(variable, scope)) scope.variable(variable.name);
+  for (const { name, attribute } of locals.values())
+    if (takes(`local.${name}`) && mayFail(attribute, scope)) scope.local(name);
   const names = scope.namesOfConditions();
   for (const { name, preconditions, type, value } of outputs.values()) {
+    if (!takes(`output.${name}`)) continue;
     const holds = checkConditions(preconditions, names, `the output ${name}`, "failed-precondition");
     if (holds && value && (type || mayFail(value, scope))) scope.output(name);
   }
   for (const resource of resources.values()) {
+    if (!takes(resource.address)) continue;
     const turns = scope.turnsToCheck(resource);
     for (const turn of turns) (scope.isValidation ? validateResource : planResource)(resource, turn, scope);
     if (turns.length > 1) checkOwnReferences(resource, scope);
   }
   for (const action of actions.values())
-    for (const turn of scope.turnsToCheck(action)) checkArguments(action, turn, scope);
+    for (const turn of takes(action.address) ? scope.turnsToCheck(action) : []) checkArguments(action, turn, scope);
   if (scope.isValidation) return;
   // An assertion that is false only warns, but an error in it stops the plan.
-  for (const { name, asserts } of checks.values()) checkConditions(asserts, names, name);
-  for (const block of providerConfigurations.values()) {
-    if (!scope.config || !isProviderUsed(block, scope.config)) continue;
+  for (const { name, asserts } of checks.values()) if (takes(`check.${name}`)) checkConditions(asserts, names, name);
+  for (const [address, block] of providerConfigurations) {
+    if (!takes(`provider.${address}`) || !scope.config || !isProviderUsed(block, scope.config)) continue;
     for (const turn of scope.turnsToCheck(block)) checkBody(new BlockValues(new Names(scope, turn), block.body), scope);
   }
 }
 
 /** A root's outputs are stored and shown, and have no caller to warn. */
-export function checkRootOutputs(root: CheckScope): void {
+export function checkRootOutputs(root: CheckScope, { takes }: Selection): void {
   const { outputs, engine } = root.module;
   const { report } = root.tree;
   for (const { name, range, value, sensitive, ephemeral, deprecated } of outputs.values()) {
+    if (!takes(`output.${name}`)) continue;
     if (ephemeral) report("invalid-root-output", range, "A root's outputs are stored, so none can be ephemeral.");
     else if (deprecated !== undefined && ENGINES[engine].refuses.includes("deprecated-root-output"))
       report("invalid-root-output", range, 'A root has no caller to warn. Remove "deprecated".');

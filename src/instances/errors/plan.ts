@@ -9,6 +9,7 @@ import { marksIn } from "./marks.js";
 import { checkMoves } from "./moves.js";
 import { CheckScope, CheckTree, type SearchOptions } from "./scope.js";
 import { checkPassedKeys } from "./targets.js";
+import { EVERYTHING } from "./variation.js";
 
 /** A data source such as `archive_file` makes a file during the plan, which a function may then read. */
 function writesFiles(config: Config): boolean {
@@ -21,17 +22,23 @@ function walkPlan(config: Config, tree: CheckTree): void {
   // With no inputs, a library module's own blocks show little that validation has not.
   const skipsRoot = tree.options.unknownRootFolder && !tree.inputs.variables?.size;
   const root = new CheckScope(tree, config.module, "root", config);
-  checkMoves(config, root);
-  checkImports(config, root);
-  const waiting = [root];
-  for (let scope = waiting.pop(); scope && !tree.isFull; scope = waiting.pop()) {
-    if (scope !== root || !skipsRoot) checkModule(scope);
+  if (!tree.options.selection?.isShared) {
+    checkMoves(config, root);
+    checkImports(config, root);
+  }
+  const { selection: top = EVERYTHING } = tree.options;
+  const waiting = [{ scope: root, selection: top }];
+  for (let next = waiting.pop(); next && !tree.isFull; next = waiting.pop()) {
+    const { scope, selection } = next;
+    if (scope !== root || !skipsRoot) checkModule(scope, selection);
     for (const call of scope.module.calls.values()) {
+      const below = selection.below(call.name);
+      if (!below) continue;
       for (const turn of scope.turnsToCheck(call)) checkPassedKeys(call, turn, scope);
-      for (const child of scope.childrenOf(call) ?? []) waiting.push(child as CheckScope);
+      for (const child of scope.childrenOf(call) ?? []) waiting.push({ scope: child as CheckScope, selection: below });
     }
   }
-  if (tree.options.isDeployed && tree.mark === "sensitive") checkRootOutputs(root);
+  if (tree.options.isDeployed && tree.mark === "sensitive") checkRootOutputs(root, top);
 }
 
 /** The errors that a plan meets in the instances that are known to exist. */

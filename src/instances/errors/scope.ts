@@ -33,11 +33,14 @@ import { memoize } from "../../util/memoize.js";
 import { checkDroppedAttributes } from "./dropped-attributes.js";
 import { hidden, type Mark, withMarks } from "./marks.js";
 import { isConstant } from "./shortcuts.js";
+import type { Selection } from "./variation.js";
 
 /** How to search for errors. */
 export interface SearchOptions extends PlanOptions {
   /** True if the root module is certainly planned as a root. No library is held to the rules of one. */
   readonly isDeployed?: boolean | undefined;
+  /** The blocks that the plan looks at. By default, all. */
+  readonly selection?: Selection | undefined;
   /** Is told the header of each block that has an instance, and the place of each problem. */
   readonly onMet?: ((range: Range) => void) | undefined;
 }

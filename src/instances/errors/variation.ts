@@ -10,6 +10,8 @@ import { memoize } from "../../util/memoize.js";
 /** Which blocks of one module instance a search takes, by addresses such as `local.a` and `output.a`. */
 export interface Selection {
   takes(address: string): boolean;
+  /** True if the search stands for all deployments. It then leaves moves and imports to each of them. */
+  readonly isShared?: boolean;
   /** What it takes in the instances of a call. Undefined if nothing. */
   below(call: string): Selection | undefined;
 }
@@ -64,6 +66,6 @@ export function splitByInputs(
   });
   return {
     varying: { takes: (address) => varying.has(address), below: (name) => below(name).varying },
-    fixed: { takes: (address) => !varying.has(address), below: (name) => below(name).fixed },
+    fixed: { isShared: true, takes: (address) => !varying.has(address), below: (name) => below(name).fixed },
   };
 }

@@ -145,6 +145,8 @@ export class Catalog {
     });
     const shared = entries.filter(({ isExample }) => !isExample);
     const named = new Set(shared.length > 0 ? [...this.modules].flatMap((folder) => this.namedBy(folder)) : []);
+    // A file that roots link to reaches them through those links.
+    for (const link of links.filter(isVariableFile)) if (this.holderOf(link)) named.add(files.physicalPath(link));
     const rootNames = new Set(roots.map((folder) => looseName(basename(folder))));
     for (const entry of shared.filter(({ path }) => !named.has(path))) {
       if (!this.homes.has(entry.home)) this.homes.set(entry.home, []);

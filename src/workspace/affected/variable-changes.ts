@@ -1,6 +1,7 @@
 // A change to a tfvars file reaches the deployments that may be given that file, and only if it changes a value that matters.
 import { basename, dirname } from "node:path";
 import type { Module } from "../../config/module.js";
+import { standardFunctions } from "../../config/scope/functions.js";
 import { walkModule } from "../../config/walk/walk-module.js";
 import { hasErrors, ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { textOf } from "../../diagnostics/source.js";
@@ -9,7 +10,7 @@ import { stepName } from "../../hcl/references.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { equals } from "../../hcl/values/equality.js";
-import { isKnown, type Value } from "../../hcl/values/value.js";
+import { isKnown, objectValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { type Deployment, namesOf } from "../../load/deployments/index.js";
 import { readTfvars } from "../../load/deployments/variable-file.js";
 import { FileProblem, type Files } from "../../load/files.js";
@@ -46,24 +47,37 @@ function constantOf({ expression }: Attribute): Value {
   return evaluate(expression, undefined, ignoreProblems);
 }
 
-/** The variables that a module refers to. Undefined if it cannot be read in full. */
+/** The variables that a module refers to, other than in their own validations. Undefined if it cannot be read in full. */
 const usedVariables = memoize((module: Module): ReadonlySet<string> | undefined => {
   if (!module.complete || module.files.length === 0) return undefined;
   const used = new Set<string>();
   walkModule(module, {
     mentioning: /\bvar\b/,
-    reference: ({ root, steps }) => root === "var" && used.add(stepName(steps[0]) ?? ""),
+    reference({ root, steps }, _blocks, { part }) {
+      const name = stepName(steps[0]) ?? "";
+      if (root === "var" && part.address !== `var.${name}`) used.add(name);
+    },
   });
   return used;
 });
 
-/** A variable that nothing uses still stops a plan if it has no value, or one of the wrong type. */
+/** A variable that nothing uses still stops a plan if it has no value, or one that it refuses. */
 function matters(module: Module, name: string, value: Value | undefined): boolean {
   const variable = module.variables.get(name);
   if (usedVariables(module)?.has(name) !== false) return variable !== undefined || !usedVariables(module);
   if (!variable) return false;
   if (!value || value.kind === "null") return !variable.default;
-  return !isKnown(value) || (variable.type !== undefined && !("value" in convert(value, variable.type)));
+  const converted = variable.type ? convert(value, variable.type) : { value };
+  if (!isKnown(value) || !("value" in converted)) return true;
+  const variables = objectValue([[name, converted.value]]);
+  const scope = {
+    variable: (root: string) => (root === "var" ? variables : UNKNOWN),
+    functions: standardFunctions({ engine: module.engine }),
+  };
+  return variable.validations.some(({ condition }) => {
+    const holds = evaluate(condition.expression, scope, ignoreProblems);
+    return holds.kind !== "bool" || !holds.value;
+  });
 }
 
 export class VariableChanges {

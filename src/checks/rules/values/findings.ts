@@ -1,6 +1,8 @@
+import type { Config } from "../../../config/config.js";
 import type { Diagnostic, DiagnosticDeployment } from "../../../diagnostics/diagnostic.js";
 import type { FileAccess } from "../../../hcl/functions/files.js";
 import { type Assumptions, valueErrors } from "../../../instances/errors/errors.js";
+import { type Selection, splitByInputs } from "../../../instances/errors/variation.js";
 import { ENCRYPTED, encryptedFile } from "../../../load/git-crypt.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { memoize } from "../../../util/memoize.js";
@@ -41,12 +43,38 @@ export function isGuessed({ deployment }: LoadedRoot): boolean {
   return deployment?.inputs.some(({ isCertain }) => !isCertain) ?? false;
 }
 
+type Adapt = (assumptions: Assumptions) => Assumptions;
+
 /** The errors that the plan of one deployment meets in its values. */
-export function planFindings(plan: LoadedRoot, adapt = (assumptions: Assumptions) => assumptions): Diagnostic[] {
-  const errorsUnder = (assumptions: Assumptions): Diagnostic[] =>
-    valueErrors(plan.config, adapt(assumptions), plan.diagnostics, () => false);
+function planFindings(plan: LoadedRoot, adapt: Adapt, selection?: Selection): Diagnostic[] {
+  const errorsUnder = ({ inputs, options }: Assumptions): Diagnostic[] =>
+    valueErrors(plan.config, adapt({ inputs, options: { ...options, selection } }), plan.diagnostics, () => false);
   const found = errorsUnder(likelyAssumptionsFor(plan));
   return gradedFor(plan, found, found.length > 0 && isGuessed(plan) ? errorsUnder(assumptionsFor(plan)) : found);
+}
+
+/** With fewer, finding out which blocks they share costs more than it saves. */
+const MANY_DEPLOYMENTS = 4;
+
+/** The same for all the deployments that share a tree. What no input changes is checked once. */
+function findingsOfAll(plans: readonly LoadedRoot[], config: Config, adapt: Adapt): Diagnostic[] {
+  const [first] = plans;
+  if (!first || plans.length < MANY_DEPLOYMENTS) return plans.flatMap((plan) => planFindings(plan, adapt));
+  const differs = (of: (plan: LoadedRoot) => unknown): boolean => plans.some((plan) => of(plan) !== of(first));
+  const sidesOf = memoize((plan: LoadedRoot) => [likelyAssumptionsFor(plan).inputs, assumptionsFor(plan).inputs]);
+  const varies = (name: string): boolean =>
+    [0, 1].some((side) =>
+      differs((plan) => sidesOf(plan)[side]?.variables?.get(name) ?? sidesOf(plan)[side]?.unknownInputs),
+    );
+  const variables = [...config.module.variables.keys()].filter(varies);
+  const { fixed, varying } = splitByInputs(
+    config,
+    variables,
+    differs(({ deployment }) => deployment?.workspace),
+  );
+  const deployments = plans.map(deploymentOf);
+  const common = fixed ? planFindings(first, adapt, fixed).map((item) => ({ ...item, deployments })) : [];
+  return [...common, ...plans.flatMap((plan) => planFindings(plan, adapt, varying))];
 }
 
 function evaluateRoot(root: RootContext): { findings: Diagnostic[]; met: PlacesMet } {
@@ -61,7 +89,7 @@ function evaluateRoot(root: RootContext): { findings: Diagnostic[]; met: PlacesM
   const { inputs, options } = adapt(likelyAssumptionsFor(root.plans()[0] ?? root));
   const validation = { inputs, options, onlyValidation: true };
   const invalid = valueErrors(root.config, validation, root.diagnostics, (module) => root.isNew(module, "values"));
-  const found = [...invalid, ...root.plans().flatMap((plan) => planFindings(plan, adapt))];
+  const found = [...invalid, ...findingsOfAll(root.plans(), root.config, adapt)];
   const places = new Set(invalid.map(placeOf));
   const errors = found.filter(
     (item) => !(item.deployments && places.has(placeOf(item))) && !(item.range && touchesNameMistake(root, item.range)),
