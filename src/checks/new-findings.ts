@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { CODES } from "../diagnostics/codes/index.js";
 import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
 import type { GitChange } from "../load/repository/change.js";
 import { addToGroup } from "../util/groups.js";
@@ -67,7 +68,10 @@ class Pairing {
   }
 
   /** Whether a finding now holds for a deployment that was free of it, as when prod gets the mistake that dev had. */
-  private hasSpread({ deployments = [] }: Diagnostic, { deployments: older = [] }: Diagnostic): boolean {
+  private hasSpread({ code, deployments = [] }: Diagnostic, { deployments: older = [] }: Diagnostic): boolean {
+    // A user's rule is about instances, so one more root that passes a bad value to a shared module is news.
+    const countRoots = (all: typeof older): number => new Set(all.map(({ root }) => root)).size;
+    if (!Object.hasOwn(CODES, code) && countRoots(deployments) > countRoots(older)) return true;
     const had = new Set(older.flatMap(({ root, deployment }) => [root, `${root}\0${deployment}`]));
     return deployments.some(
       ({ root, deployment }) =>
@@ -133,10 +137,9 @@ export function onlyNewFindings(
 
 function withFindings(present: CheckResult, diagnostics: readonly Diagnostic[]): CheckResult {
   return {
+    ...present,
     diagnostics,
     valid: !hasErrors(diagnostics),
-    complete: present.complete,
     olderCount: present.diagnostics.length - diagnostics.length,
-    standInPaths: present.standInPaths,
   };
 }

@@ -68,9 +68,9 @@ test("walkModule visits each part once, with overrides applied", () => {
 
 const page = (name) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), "utf8");
 
-test("the custom rule in the docs runs, and obeys ignore comments", () => {
-  const [, source] = /const noRemoteState = (\{.*?\n\});/s.exec(page("check.md"));
-  const rule = new Function("walkModule", `return ${source}`)(walkModule);
+test("a rule for modules runs once for a folder, and obeys ignore comments", () => {
+  const module = (module, report) => walkModule(module, { reference: (reference) => report(reference, "No.") });
+  const rule = { code: "no-remote-state", severity: "warning", summary: "Reads a state", module };
   const line = "  id = data.terraform_remote_state.net.outputs.id";
   const text = `locals {\n${line}\n${line.replace("id", "b")} # tftree-ignore: no-remote-state\n}`;
   expect(runRule(rule, { "main.tf": calls("a") + calls("b", "./a"), "a/main.tf": text }).map(lineOf)).toEqual([

@@ -131,3 +131,21 @@ test("a mistake that spreads to another deployment is new, and one that a new de
   expect(newFindings(before, { "envs/prod.tfvars": "n = 1" })).toEqual(["invalid-index main.tf:5"]);
   expect(newFindings(before, { "envs/test.tfvars": "n = 1" })).toEqual([]);
 });
+
+test("a user's finding in a shared module is new when one more root brings it about", () => {
+  const rule = {
+    code: "own",
+    severity: "error",
+    summary: "Own",
+    help: "Help",
+    resource: (instance, report) => instance.value("open").value && report(instance.range, "Close it."),
+  };
+  const passing = (open) => calls("m", "../m", `open = ${open}`);
+  const module = `variable "open" {}\n${uses("a", "open = var.open")}`;
+  const folder = repository({ "m/main.tf": module, "a/main.tf": passing(true), "b/main.tf": passing(false) });
+  const checkSince = () =>
+    check([join(folder, "a"), join(folder, "b")], { since: "main", env: {}, rules: [rule], only: ["own"] });
+  expect(checkSince().diagnostics).toEqual([]);
+  writeTree(folder, { "b/main.tf": passing(true) });
+  expect(checkSince()).toMatchObject({ diagnostics: [{ code: "own" }], rules: [{ help: "Help" }] });
+});
