@@ -7,6 +7,7 @@ import type { Attribute, Expression } from "../hcl/syntax.js";
 import { asKey, evaluateLead, type PathStep, type Sources } from "../hcl/trace/lead.js";
 import { follow, isWithinRange, leadsInto } from "../hcl/trace/trace.js";
 import { derived, fingerprints } from "../hcl/values/derivation.js";
+import { certain } from "../hcl/values/loose.js";
 import { markIf, toJsonText, UNKNOWN, type Value } from "../hcl/values/value.js";
 import { memoize } from "../util/memoize.js";
 import type { ModuleInstance } from "./module-instance.js";
@@ -210,7 +211,7 @@ export class BlockInstance {
 
   /** The value of any expression, as if it stood in this block. */
   evaluate(expression: Expression): Value {
-    return this.#values.names.evaluate(expression);
+    return certain(this.#values.names.evaluate(expression));
   }
 
   #find(path: readonly PathKey[], decodes: Decodes = "nothing"): Found | undefined {

@@ -2,6 +2,7 @@ import { ignoreProblems, type Report } from "../../diagnostics/diagnostic.js";
 import { quotingOnly } from "../../util/wording.js";
 import type { Expression } from "../syntax.js";
 import { type Budget, createBudget, LimitReached, limitBehind, MAX_WORK } from "../values/budget.js";
+import { certain } from "../values/loose.js";
 import { measure } from "../values/measure.js";
 import { UNKNOWN, type Value } from "../values/value.js";
 import { isError, MAY_FAIL, type Problem } from "./context.js";
@@ -26,14 +27,7 @@ function chargeForSize(value: Value, expression: Expression, budget: Budget): vo
   if (size > written && (budget.depth === 1 || size > budget.remaining)) budget.spend(size - written);
 }
 
-/**
- * The value of an expression. With no scope, only constants are allowed and a JSON string is plain text.
- * Problems go to `report`; after an error the result is unknown.
- *
- * @example
- * const expression = parseExpression(new Source("sum", "1 + 2"), () => {});
- * if (expression) console.log(toPlain(evaluate(expression)));
- */
+/** Like `evaluateCertain`, which is the public form, but it keeps loose parts for what is computed from them. */
 export function evaluate(expression: Expression, scope?: Scope, report: Report = ignoreProblems): Value {
   const budget = scope ? (scope.budget ?? createBudget()) : budgetForConstant(expression);
   return evaluateWithin(budget, expression, scope, report);
@@ -48,6 +42,18 @@ function discreetProblems(expression: Expression, scope: Scope | undefined): Pro
     evaluateNode(expression, { scope, problems, budget: createBudget(Infinity), bindings: undefined }),
   );
   return problems;
+}
+
+/**
+ * The value of an expression. With no scope, only constants are allowed and a JSON string is plain text.
+ * Problems go to `report`; after an error the result is unknown.
+ *
+ * @example
+ * const expression = parseExpression(new Source("sum", "1 + 2"), () => {});
+ * if (expression) console.log(toPlain(evaluate(expression)));
+ */
+export function evaluateCertain(expression: Expression, scope?: Scope, report?: Report): Value {
+  return certain(evaluate(expression, scope, report));
 }
 
 export function evaluateWithin(

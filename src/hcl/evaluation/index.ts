@@ -21,6 +21,6 @@ export {
   type UnknownValue,
   type Value,
 } from "../values/value.js";
-export { evaluate } from "./evaluate.js";
+export { evaluateCertain as evaluate } from "./evaluate.js";
 export type { CallSite, FunctionDefinition, FunctionTable, Scope } from "./scope.js";
 export { formatType, readTypeConstraint } from "./type-constraint.js";

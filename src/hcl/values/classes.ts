@@ -73,6 +73,11 @@ export class Unknown extends ShownAsJson {
     super();
   }
 
+  /** Its derivation leads to the whole tree, with the inputs of the root. */
+  override [INSPECT](): unknown {
+    return this.sensitive ? "(sensitive)" : { ...this, from: undefined, parts: undefined };
+  }
+
   protected content(): unknown {
     return "(unknown)";
   }

@@ -1,7 +1,7 @@
 // The texts of guesses. One that is known only in part is an unknown value with `text`, as the evaluator makes it. Its
 // holes are the four below, which say how far a path may lead through them.
 import { createBudget } from "../../hcl/values/budget.js";
-import { joinText, textParts } from "../../hcl/values/text.js";
+import { joinText, type TextPart, textParts } from "../../hcl/values/text.js";
 import { STRING } from "../../hcl/values/type.js";
 import { presentValue, stringValue, type UnknownValue } from "../../hcl/values/value.js";
 import { byKey, memoize } from "../../util/memoize.js";
@@ -33,27 +33,38 @@ const interned = /* @__PURE__ */ memoize(byKey<UnknownValue>, { entries: 100_000
 
 /** The known pieces and the holes, in order. An unknown of the evaluator's is a text from outside. */
 export function partsOf(text: Text): readonly (string | Hole)[] {
-  if (typeof text === "string") return [text];
-  return textParts(text).map((part) => (typeof part === "string" || HOLES.includes(part) ? part : ANY_INPUT));
+  return typeof text === "string" ? [text] : partsOfUnknown(text);
+}
+
+const partsOfUnknown = /* @__PURE__ */ memoize((text: UnknownValue) =>
+  textParts(text).map((part) => (typeof part === "string" || HOLES.includes(part) ? part : ANY_INPUT)),
+);
+
+function keyOfParts(parts: readonly (string | Hole)[]): string {
+  return parts.map((part) => (isExact(part) ? `${part.length}:${part}` : `?${HOLES.indexOf(part)}`)).join();
 }
 
 export function keyOf(text: Text): string {
-  return JSON.stringify(partsOf(text).map((part) => (typeof part === "string" ? part : HOLES.indexOf(part))));
+  return keyOfParts(partsOf(text));
 }
 
 /** Texts in a row. Holes that meet become the widest of them. */
 export function join(texts: readonly Text[], separator = ""): Text {
   if (texts.every(isExact)) return texts.join(separator);
   const parts: (string | Hole)[] = [];
-  for (const part of texts.flatMap((text, index) => [index > 0 ? separator : "", ...partsOf(text)])) {
+  const add = (part: string | Hole): void => {
     const last = parts.at(-1);
-    if (typeof part !== "string" && typeof last === "object") parts[parts.length - 1] = widest([last, part]);
+    if (last !== undefined && isExact(last) && isExact(part)) parts[parts.length - 1] = last + part;
+    else if (last !== undefined && !isExact(last) && !isExact(part)) parts[parts.length - 1] = widest([last, part]);
     else if (part !== "") parts.push(part);
-  }
+  };
+  texts.forEach((text, index) => {
+    if (index > 0) add(separator);
+    partsOf(text).forEach(add);
+  });
   if (parts.length === 1) return parts[0] as Hole;
-  const pieces = parts.map((part) => (typeof part === "string" ? stringValue(part) : part));
-  const text = joinText(pieces, createBudget()) as UnknownValue;
-  return interned(keyOf(text), () => text);
+  const pieces = (): TextPart[] => parts.map((part) => (isExact(part) ? stringValue(part) : part));
+  return interned(keyOfParts(parts), () => joinText(pieces(), createBudget()) as UnknownValue);
 }
 
 export function isExact(text: Text): text is string {
@@ -66,6 +77,7 @@ export function holesIn(text: Text): Hole[] {
 
 /** The known pieces around the holes: one more than there are holes, so the first or the last may be empty. */
 export function piecesOf(text: Text): string[] {
+  if (isExact(text)) return [text];
   const pieces = [""];
   for (const part of partsOf(text)) {
     if (typeof part === "string") pieces[pieces.length - 1] += part;
