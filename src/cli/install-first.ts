@@ -4,7 +4,7 @@ import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { Loader } from "../load/loader.js";
 import { isPattern } from "../load/project/globs.js";
 import { changeSince } from "../load/repository/change.js";
-import { packagesOfStack } from "../load/terragrunt/root.js";
+import { packagesOfStack } from "../load/terragrunt/index.js";
 import { STACK_FILE, STACK_FOLDER } from "../load/terragrunt/unit-folder.js";
 import { installModules } from "../remote/modules/install.js";
 import { ModuleCache } from "../remote/modules/module-cache.js";

@@ -11,7 +11,7 @@ import { rootSettings } from "./project/root-settings.js";
 import { repositoryOf } from "./repository/repository.js";
 import type { Root } from "./root.js";
 import { LOCK_FILE_NAME } from "./root-folder.js";
-import { unitRoot } from "./terragrunt/root.js";
+import { unitRoot } from "./terragrunt/index.js";
 import { mayBeUnit } from "./terragrunt/unit-folder.js";
 import { versionFileWarnings } from "./version-files.js";
 import type { WorkingFolder } from "./working-folder.js";

@@ -37,6 +37,7 @@ test.each([
   [`inputs = yamldecode(file("../../conf/${STAGE}.yaml"))`, "conf/prod.yaml", "conf/prod.hcl"],
   [`inputs = yamldecode(file(format("../../conf/%s.yaml", lower(get_env("STAGE", "dev")))))`, "conf/prod.yaml"],
   [`inputs = { a = file("\${get_repo_root()}/conf/\${get_env("STAGE")}.yaml") }`, "conf/prod.yaml"],
+  ['inputs = { a = file(get_env("FILE", "../../conf/dev.yaml")) }', "conf/prod.yaml", "conf/prod.hcl"],
   ['feature "s" { default = "dev" }\ninputs = { a = file("../../conf/${feature.s.value}.yaml") }', "conf/prod.yaml"],
   [
     'feature "s" { default = false }\ninputs = { a = file(feature.s.value ? "../../text/large.txt" : "../../text/small.txt") }',

@@ -25,6 +25,12 @@ test("a shared parent, a source and text for generated files are no roots", () =
   expect(check(workspace.entryPoints(), { loader: workspace.loader }).valid).toBe(true);
 });
 
+test("a folder whose files a hook copies into a unit is no root", () => {
+  const hook = 'before_hook "a" {\n commands = ["plan"]\n execute = ["sh", "-c", "cp ../../shared/a.tf ."]\n}';
+  const files = { "live/app/terragrunt.hcl": `terraform {\n${hook}\n}`, "live/app/main.tf": "", "shared/a.tf": "" };
+  expect(rootsIn(files).roots).toEqual(["live/app"]);
+});
+
 test("a module that a unit may use is no root", () => {
   const source = 'get_env("STAGE") == "prod" ? "git::https://example.com/a//b" : "../../aws//app"';
   const { roots } = rootsIn({

@@ -198,6 +198,7 @@ test("a byte order mark, CRLF and the old skip attribute change nothing", () => 
 test.each([
   ["a block", "future {}"],
   ["an argument", "future = 1"],
+  ["a block that adds names", 'future {}\ninputs = { a = [each.key, dependency.a["b"].outputs.c][0] }'],
   ["a function", "inputs = { a = future() }"],
   ["a function inside try", "inputs = { a = try(templatestring(1), 1) }"],
 ])("%s that tftree does not know makes the answer incomplete, not wrong", (_, text) => {

@@ -1,5 +1,5 @@
 import type { Code } from "../../diagnostics/codes/index.js";
-import { unitOf } from "../../load/terragrunt/root.js";
+import { unitOf } from "../../load/terragrunt/index.js";
 import * as wiring from "../../load/terragrunt/wiring.js";
 import { builtInRule, type Rule } from "../rule.js";
 

@@ -21,6 +21,21 @@ const answersOf = memoize((_: Catalog) => memoize(byKey<readonly Deployment[]>))
 
 /** The deployments that a root's tfvars files suggest. */
 export function guessDeployments(root: Root): readonly Deployment[] {
+  if (root.kind !== "unit") return guessFromVariables(root);
+  // A unit is planned in one way. A list of roots needs no more, and so need not evaluate the unit to get its module.
+  const key = `stray-files:${root.loader.searched.size}:${root.directory}`;
+  const unit = {
+    name: undefined,
+    workspace: undefined,
+    inputs: [],
+    get strayFiles() {
+      return root.files.remember(key, () => guessFromVariables(root).flatMap(({ strayFiles }) => strayFiles));
+    },
+  };
+  return [unit];
+}
+
+function guessFromVariables(root: Root): readonly Deployment[] {
   const { loader, directory } = root;
   const module = loader.loadModule(directory);
   if (module.variables.size === 0) return ONE_WAY;

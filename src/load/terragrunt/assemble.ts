@@ -1,40 +1,22 @@
-import { join } from "node:path";
-import { subjectOf } from "../../config/blocks/subject.js";
-import { partNamed } from "../../config/walk/parts.js";
-import { walkModule } from "../../config/walk/walk-module.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { type Range, textOf } from "../../diagnostics/source.js";
-import { ENGINES, type EngineName } from "../../engines/engines.js";
+import type { EngineName } from "../../engines/engines.js";
 import { objectValue } from "../../hcl/values/value.js";
-import { isWithin } from "../../util/paths.js";
-import { Problem } from "../../util/problem.js";
-import { quote, quotingOnly } from "../../util/wording.js";
+import { quotingOnly } from "../../util/wording.js";
 import { FileProblem } from "../files.js";
 import { readModule } from "../folder-reader.js";
-import { type FindRemote, ROOT_SOURCE_KEY } from "../remote-modules.js";
-import { whyNotCheckedOut } from "../repository/index.js";
+import type { FindRemote } from "../remote-modules.js";
 import type { CommandLine, WorkingFolder } from "../working-folder.js";
 import { Generator } from "./generate.js";
 import { UnitOverlay } from "./overlay.js";
-import { Releases } from "./releases.js";
 import type { Setting } from "./settings.js";
-import { isLocalPath, remoteRequest } from "./source.js";
+import { findSource } from "./source.js";
 import type { Unit } from "./unit.js";
+import { undeclaredNames } from "./unit-modules.js";
 import { UnitVariables } from "./variables.js";
 
 const HOOK_TYPES = ["before_hook", "after_hook", "error_hook"];
 /** The programs that hooks often start, and that write no file. */
 const ONLY_READ = ["echo", "printf", "true", "tflint", "tfsec", "checkov", "trivy"];
-
-/** Where a unit's source was found. Without a `directory`, `gaps` says why not. */
-interface Found {
-  readonly top?: string | undefined;
-  readonly directory?: string;
-  readonly source?: WorkingFolder["source"];
-  readonly gaps?: readonly Diagnostic[];
-  /** The folder that was looked for in vain. */
-  readonly missing?: string;
-}
 
 /** Lays together what Terragrunt would: the source, then the unit's own files, then the generated ones. */
 export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): WorkingFolder {
@@ -45,11 +27,8 @@ function assemble(unit: Unit, engine: EngineName, find: FindRemote): WorkingFold
   const { evaluation, configuration, stored, place } = unit;
   const { reader } = evaluation;
   const { top, directory = stored, source, gaps = [], missing } = findSource(unit, engine, find);
-  const [include, exclude] = [
-    configuration.copyPatterns("include_in_copy"),
-    configuration.copyPatterns("exclude_from_copy"),
-  ];
-  const rules = { include: patternsIn(include), exclude: patternsIn(exclude) };
+  const exclude = configuration.copyPatterns("exclude_from_copy");
+  const rules = { include: patternsIn(configuration.copyPatterns("include_in_copy")), exclude: patternsIn(exclude) };
   const overlay = new UnitOverlay(reader.files, stored, directory, source ? undefined : top, rules);
   const hooks = HOOK_TYPES.flatMap((type) => [...configuration.blocks("terraform", type).entries.values()]);
   const writingHook = hooks.find(mayWriteFirst);
@@ -75,7 +54,7 @@ function assemble(unit: Unit, engine: EngineName, find: FindRemote): WorkingFold
   return {
     directory,
     top,
-    call: configuration.setting("terraform", "source")?.range,
+    call: unit.source?.range,
     source,
     overlay,
     backend: backendOf(configuration.setting("remote_state")),
@@ -126,64 +105,9 @@ function mayWriteFirst(hook: Setting): boolean {
 function noteNamesFromHook({ evaluation }: Unit, hook: Setting, overlay: UnitOverlay, engine: EngineName): void {
   const module = readModule(evaluation.reader.files, overlay.directory, engine, overlay);
   if (module instanceof FileProblem || !module.complete) return;
-  const lacking = new Map<string, Range>();
-  const need = (address: string, range: Range): void => {
-    if (!partNamed(module, address) && !module.providerConfigurations.has(address)) lacking.set(address, range);
-  };
-  walkModule(module, {
-    reference(reference) {
-      const subject = subjectOf(reference, { engine: ENGINES[engine] });
-      if (subject && ["var", "local", "module", "resource"].includes(subject.kind)) need(subject.address, reference);
-    },
-    attribute({ name, expression }, blocks) {
-      const aliases =
-        blocks.length === 1 && /^providers?$/.test(name)
-          ? [expression].flatMap((node) => (node.kind === "object" ? node.items.map(({ value }) => value) : node))
-          : [];
-      for (const alias of aliases) if (/^[\w-]+\.[\w-]+$/.test(textOf(alias))) need(textOf(alias), alias);
-    },
-  });
   const related = [{ message: "This hook runs first", range: hook.range }];
-  for (const [address, range] of lacking) {
+  for (const [address, range] of undeclaredNames(module)) {
     const detail = `Nothing declares ${address}, unless a hook writes a file that does. tftree runs no hooks.`;
     overlay.addGap(diagnostic("terragrunt-unknown-value", range, detail, related));
   }
-}
-
-function findSource(unit: Unit, engine: EngineName, find: FindRemote): Found {
-  const { evaluation, source: setting, stored } = unit;
-  const { files } = evaluation.reader;
-  const text = setting ? setting.text() : "";
-  // Before 1.0, Terragrunt ran a unit with no source in its own folder, where a call may lead anywhere.
-  if (!setting || text === "")
-    return { top: new Releases(unit).mayBe(">= 1.0.0") ? stored : undefined, directory: stored };
-  if (text === undefined) return { gaps: [setting.unknownWarning("The unit's module is missing from this answer.")] };
-  const range = setting.origin;
-  const refuse = (detail: string): Diagnostic[] => [diagnostic("terragrunt-invalid", range, detail)];
-
-  if (isLocalPath(text)) {
-    const folders = unit.localFolders(text);
-    const [top, directory] = [files.realPath(folders.top), files.realPath(folders.directory)];
-    if (typeof top === "string" && typeof directory === "string" && files.kind(directory) === "directory")
-      return { top: isWithin(directory, top) ? top : undefined, directory };
-    if (typeof top === "string" && files.kind(top) !== "directory")
-      return { gaps: [diagnostic("terragrunt-unsupported", range, "This source is a file, and tftree unpacks none.")] };
-    // A folder outside the repository is another checkout, which this machine need not have.
-    const isInside = evaluation.repository.contains(folders.top);
-    const excuse = isInside ? whyNotCheckedOut(evaluation.repository, folders.directory) : undefined;
-    const code = isInside && !excuse ? "terragrunt-invalid" : "terragrunt-missing-input";
-    const detail = excuse ?? `There is no folder ${evaluation.show(folders.directory)}.`;
-    return { gaps: [diagnostic(code, range, detail)], missing: folders.directory };
-  }
-
-  const asked = remoteRequest(setting, { root: evaluation.directory, key: ROOT_SOURCE_KEY, engine });
-  if (asked instanceof Problem) return { gaps: [diagnostic("terragrunt-unsupported", range, asked.message)] };
-  const found = find(asked.request);
-  if ("status" in found) return { source: { ...asked, version: undefined }, gaps: found.diagnostics };
-  const source = { ...asked, version: found.version };
-  const top = files.realPath(found.packageDirectory ?? found.directory);
-  const directory = files.realPath(join(found.directory, asked.subdirectory));
-  if (typeof top === "string" && typeof directory === "string" && isWithin(directory, top))
-    return { top, directory, source };
-  return { source, gaps: refuse(`The source has no folder ${quote(asked.subdirectory)}.`) };
 }

@@ -161,11 +161,21 @@ export function sectionsIn(section: Section, type: string): readonly Section[] {
 }
 
 /** The members of a section at any depth, but for `autoinclude` blocks, which belong to other units. */
-export function membersWithin({ members }: Section): Member[] {
-  return [...members].flatMap(([name, member]) =>
-    name === "autoinclude" ? [] : [member, ...member.sections.flatMap(membersWithin)],
+function membersWithin({ members }: Section): Member[] {
+  return [...members.values()].flatMap((member) =>
+    member.sections[0]?.type === "autoinclude" ? [] : [member, ...member.sections.flatMap(membersWithin)],
   );
 }
+
+/** The locals and arguments of a file, with their addresses. */
+export const argumentsOf = /* @__PURE__ */ memoize(
+  ({ top, locals }: ConfigFile): (Member & { attribute: Attribute })[] => [
+    ...Array.from(locals, ([name, attribute]) => ({ address: `local.${name}`, attribute, sections: [] })),
+    ...membersWithin(top).filter(
+      (member): member is Member & { attribute: Attribute } => member.attribute !== undefined,
+    ),
+  ],
+);
 
 export function parseConfigFile(source: Source, isStack: boolean): ConfigFile {
   const diagnostics: Diagnostic[] = [];

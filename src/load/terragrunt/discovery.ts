@@ -1,4 +1,4 @@
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import { isConfigurationFile } from "../../config/file-names.js";
 import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import { addToGroup } from "../../util/groups.js";
@@ -8,7 +8,7 @@ import { readerOf } from "./reader.js";
 import type { Stack } from "./stack-file.js";
 import { Unit } from "./unit.js";
 import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
-import { generates, mayGenerateAnything, modulesOfUnits } from "./unit-modules.js";
+import { generates, MAY_ADD_CODE, modulesOfUnits } from "./unit-modules.js";
 
 /** What Terragrunt's files say about the folders of a repository. */
 export interface FoundUnits {
@@ -47,7 +47,7 @@ export function discoverUnits(loader: Loader, folders: readonly string[]): Found
   });
 
   const candidates = [...unitsOf(deployed), ...alone];
-  const reads = candidates.filter(mayGenerateAnything).flatMap((unit) => [...unit.whole().evaluation.reads]);
+  const reads = candidates.filter((unit) => unit.mentions(MAY_ADD_CODE)).flatMap((unit) => filesTakenBy(unit.whole()));
   const readAsText = new Set(reads.filter(isConfigurationFile));
   const hasModule = (folder: string): boolean =>
     files.namesIn(folder).some((name) => isConfigurationFile(name) && !readAsText.has(join(folder, name)));
@@ -58,6 +58,15 @@ export function discoverUnits(loader: Loader, folders: readonly string[]): Found
   const parts = new Set([...folders, ...modulesOfUnits(reader, units), ...textFolders]);
   for (const directory of directories) parts.delete(directory);
   return { units: directories, parts, diagnostics: deployed.flatMap(({ diagnostics }) => diagnostics) };
+}
+
+/** The files that a unit reads, and those that its hooks name, as `cp ../providers.tf .` does. */
+function filesTakenBy({ evaluation, configuration }: Unit): string[] {
+  const hooks = ["before_hook", "after_hook"].flatMap((type) => [
+    ...configuration.blocks("terraform", type).entries.values(),
+  ]);
+  const words = hooks.flatMap((hook) => hook.items("execute")).flatMap((word) => word.text()?.split(/[\s;"']+/) ?? []);
+  return [...evaluation.reads, ...words.map((word) => resolve(evaluation.directory, word))];
 }
 
 function fails({ diagnostics }: { readonly diagnostics: readonly Diagnostic[] }): boolean {

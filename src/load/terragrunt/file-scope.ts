@@ -1,14 +1,16 @@
 import { join, resolve } from "node:path";
 import { circularDetail, NamedValues } from "../../config/scope/named-values.js";
-import type { Range } from "../../diagnostics/source.js";
+import { diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Range, textOf } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import type { Attribute, Expression } from "../../hcl/syntax.js";
 import { evaluateLead, type Lead, type PathStep, type TracedScope } from "../../hcl/trace/lead.js";
+import { isWithinRange } from "../../hcl/trace/trace.js";
 import type { Budget } from "../../hcl/values/budget.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { NULL, objectValue, partialObject, stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import type { QuoteFilter } from "../../util/wording.js";
-import { type ConfigFile, type Member, membersWithin, type Section } from "./config-file.js";
+import { argumentsOf, type ConfigFile, type Member, type Section } from "./config-file.js";
 import { Configuration, featureValue, lazyObject, outputsOf } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
 import { Functions } from "./functions.js";
@@ -48,7 +50,6 @@ export class FileScope implements TracedScope {
   /** Set if an autoinclude may replace inputs, which Terragrunt then lets fail on a missing key. */
   isOverridden = false;
   private readonly named: NamedValues<Value>;
-  private isInLocal = false;
 
   constructor(
     readonly evaluation: Evaluation,
@@ -59,7 +60,7 @@ export class FileScope implements TracedScope {
     this.folder = place.folder;
     this.named = new NamedValues(evaluation.chain);
     this.top = new Setting(this.valueOf(config.top), this);
-    this.merged = this.alone();
+    this.merged = new Configuration([{ top: this.top, isDeep: false }], this);
     evaluation.files.push(this);
     evaluation.sources.add(config.top.header.source);
     if (place.outer) evaluation.absorbSecrets(place.outer.evaluation);
@@ -72,10 +73,6 @@ export class FileScope implements TracedScope {
 
   resolve(path: string): string {
     return resolve(this.base, path);
-  }
-
-  alone(): Configuration {
-    return new Configuration([{ top: this.top, isDeep: false }], this);
   }
 
   attribute(root: string, name: string, node: Range): Value | undefined {
@@ -103,7 +100,7 @@ export class FileScope implements TracedScope {
       case "stack":
         return this.evaluation.components && objectValue(this.evaluation.components[name]);
       default:
-        return undefined;
+        return this.mayLackNames ? UNKNOWN : undefined;
     }
   }
 
@@ -113,7 +110,7 @@ export class FileScope implements TracedScope {
 
   local(name: string, at?: Range): Value {
     const attribute = this.config.locals.get(name);
-    return attribute ? this.once(`local.${name}`, at, () => this.evaluate(attribute, true)) : UNKNOWN;
+    return attribute ? this.member({ address: `local.${name}`, attribute, sections: [] }, at) : UNKNOWN;
   }
 
   origin(node: Expression, path: readonly PathStep[]): Lead | undefined {
@@ -144,11 +141,9 @@ export class FileScope implements TracedScope {
     return objectValue(new LazyMap(members, (name) => this.member(members.get(name) as Member)));
   }
 
-  /** Evaluates the locals and arguments that `isWanted` takes. Terragrunt evaluates all, so even an unused one can fail. */
-  evaluateEach(isWanted: (attribute: Attribute) => boolean = () => true): void {
-    for (const [name, local] of this.config.locals) if (isWanted(local)) this.local(name);
-    for (const member of membersWithin(this.config.top))
-      if (member.attribute && isWanted(member.attribute)) this.member(member);
+  /** Terragrunt evaluates every local and argument, so even an unused one can fail. `mention` takes only some. */
+  evaluateEach(mention = ""): void {
+    for (const member of argumentsOf(this.config)) if (textOf(member.attribute).includes(mention)) this.member(member);
   }
 
   /** The innermost block on a path of names, and the argument that the path goes on to. */
@@ -167,6 +162,13 @@ export class FileScope implements TracedScope {
     return { section, rest: [] };
   }
 
+  /** A block that tftree does not know may add names, as the experimental `expansion` adds `each`. */
+  private get mayLackNames(): boolean {
+    return this.evaluation.files.some(({ config }) =>
+      config.diagnostics.some(({ code }) => code === "terragrunt-unsupported"),
+    );
+  }
+
   private once(address: string, at: Range | undefined, compute: () => Value): Value {
     return this.named.get(address, compute, () => {
       this.evaluation.report("circular-reference", at, circularDetail(address));
@@ -174,9 +176,9 @@ export class FileScope implements TracedScope {
     });
   }
 
-  private member({ address, attribute, sections }: Member): Value {
-    return this.once(address, attribute?.nameRange, () => {
-      const argument = attribute ? this.evaluate(attribute, false) : NULL;
+  private member({ address, attribute, sections }: Member, at: Range | undefined = attribute?.nameRange): Value {
+    return this.once(address, at, () => {
+      const argument = attribute ? this.evaluate(attribute, address) : NULL;
       const [first] = sections;
       if (!first || argument.kind === "unknown") return argument;
       if (!first.shape.attributes) return UNKNOWN;
@@ -187,40 +189,29 @@ export class FileScope implements TracedScope {
   }
 
   /** A function that tftree does not run is reported only where an answer needs its result. */
-  private evaluate({ name, expression }: Attribute, isLocal: boolean): Value {
-    const { evaluation, isInLocal } = this;
-    const mayLackKeys = this.isOverridden && name === "inputs" && !isLocal;
-    this.isInLocal = isLocal;
-    try {
-      return evaluation.afresh(isLocal, () =>
-        evaluate(expression, this, (code, range, detail) => {
-          if (code === "unevaluated-function") evaluation.hasOpenValues = true;
-          else if (!mayLackKeys || code !== "invalid-index") evaluation.report(code, range, detail);
-        }),
-      );
-    } finally {
-      this.isInLocal = isInLocal;
-    }
+  private evaluate({ expression }: Attribute, address: string): Value {
+    const { evaluation } = this;
+    return evaluation.afresh(address.startsWith("local."), () =>
+      evaluate(expression, this, (code, range, detail) => {
+        const isForgiven = this.isOverridden && address === "inputs" && code === "invalid-index";
+        if (code === "unevaluated-function") evaluation.hasOpenValues = true;
+        else if (!isForgiven) evaluation.report(code, range, detail);
+      }),
+    );
   }
 
   private dependencies(node: Range): Value {
     const { evaluation } = this;
-    if (this.isInLocal)
-      evaluation.report("terragrunt-invalid", node, "A local cannot use a dependency. Use it in inputs.");
+    if ([...this.config.locals.values()].some((local) => isWithinRange(node, local)))
+      evaluation.note([diagnostic("terragrunt-invalid", node, "A local cannot use a dependency. Use it in inputs.")]);
     // A local may take a whole exposed file. Its inputs must not lead back to that local through a dependency block.
-    if (evaluation.isBelowLocal) return UNKNOWN;
+    if (evaluation.isBelowLocal || this.mayLackNames) return UNKNOWN;
     return this.once("dependency.*", node, () => {
       const { entries, unknown } = this.merged.blocks("dependency");
       const byName = new LazyMap(entries, (name) => {
         const outputs = outputsOf(entries.get(name) as Setting);
-        return objectValue(
-          outputs
-            ? [
-                ["inputs", UNKNOWN],
-                ["outputs", outputs],
-              ]
-            : [["inputs", UNKNOWN]],
-        );
+        const parts = new Map([["inputs", UNKNOWN]]);
+        return objectValue(outputs ? parts.set("outputs", outputs) : parts);
       });
       // Some releases let a file that is read, or included without merging, use the dependencies of the unit.
       return unknown || this.merged !== evaluation.configuration ? partialObject(byName) : objectValue(byName);

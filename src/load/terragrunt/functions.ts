@@ -1,18 +1,23 @@
 import { resolve } from "node:path";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
-import { giveUp } from "../../hcl/evaluation/call.js";
+import { fail, giveUp } from "../../hcl/evaluation/call.js";
 import type { FunctionDefinition, FunctionTable } from "../../hcl/evaluation/scope.js";
-import { define } from "../../hcl/functions/define.js";
+import { define, onText, STRINGS, stringList } from "../../hcl/functions/define.js";
 import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { functionLibrary } from "../../hcl/functions/index.js";
 import { FUNCTION_NAMES, traitsOf } from "../../hcl/functions/traits.js";
 import type { CallExpression } from "../../hcl/syntax.js";
-import { ANY } from "../../hcl/values/type.js";
+import { ANY, BOOL, STRING } from "../../hcl/values/type.js";
+import { objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
 import { withSlashes } from "../../util/paths.js";
+import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
+import { Constraints } from "../../versions/constraints.js";
+import { meetsTerm } from "../../versions/term.js";
+import { parseVersion } from "../../versions/version.js";
 import type { FileScope } from "./file-scope.js";
-import { OWN_FUNCTIONS } from "./own-functions.js";
 import { FILE_IS_MISSING, PATH_FUNCTIONS } from "./path-functions.js";
+import { deepMerge } from "./settings.js";
 
 /** Terragrunt has the standard functions of Terraform 0.15.3. These came later. */
 const tooNew = (): string[] => [
@@ -88,6 +93,105 @@ export class StandardFunctions implements FileAccess {
 /** Makes a function for the file that calls it. */
 export type Definitions = Readonly<Record<string, (file: FileScope) => FunctionDefinition>>;
 
+function constant(...texts: string[]): () => FunctionDefinition {
+  return () => define([], STRINGS, () => stringList(texts));
+}
+
+function unknowable(reason: string, returns = STRING): () => FunctionDefinition {
+  return () => define([], returns, () => giveUp(reason));
+}
+
+/** The environment may hold secrets, and the configuration may be a stranger's pull request. */
+function getEnv({ evaluation }: FileScope, name: Value, fallback: Value | undefined): Value {
+  if (name.kind !== "string") giveUp("the variable's name is unknown");
+  evaluation.hasOpenValues = true;
+  const { env, options } = evaluation.reader.loader;
+  const shown = (): string => (evaluation.mayQuote(name.value) ? name.value : "NAME");
+  const text = Object.hasOwn(env, name.value) ? env[name.value] : undefined;
+  if (text !== undefined) {
+    if (!options.allowedEnv?.includes(name.value))
+      giveUp(`${shown()} is set, but tftree reads it only if you pass --env ${shown()}`);
+    evaluation.readsSecrets = true;
+    return stringValue(text);
+  }
+  if (evaluation.assumptions.ignoresDefaults) giveUp("the variable may be set");
+  if (fallback) return fallback;
+  return evaluation.isTrying
+    ? fail("the variable is not set")
+    : giveUp(`${shown()} is not set. Set it, and pass --env ${shown()}`);
+}
+
+/** Unlike `required_version`, it does not take a prerelease for the release that it leads to. */
+function constraintCheck(versionText: string, constraintText: string): boolean {
+  const version = parseVersion(versionText, "module");
+  const constraints = Constraints.parse(constraintText, "module");
+  if (version instanceof Problem || /^v?[\d.]+[a-z]/i.test(versionText)) fail("this is not a version", 0);
+  if (constraints instanceof Problem) fail("this is not a version constraint", 1);
+  return constraints.terms.every((term) => meetsTerm(version, term));
+}
+
+const ASKS_AWS = unknowable("tftree never calls a cloud");
+const OF_THE_RUN = "it depends on how Terragrunt is started";
+
+/** Terragrunt's functions that are not about paths. */
+const OWN_FUNCTIONS: Definitions = {
+  get_env: (file) =>
+    define([STRING], STRING, ([name, fallback]: [Value, Value]) => getEnv(file, name, fallback), {
+      rest: STRING,
+      unknowns: "anywhere",
+    }),
+
+  run_cmd: (file) =>
+    define(
+      [STRING],
+      STRING,
+      (words, { node }) => {
+        file.evaluation.note([], [{ words: tupleValue(words), directory: file.base, range: node }]);
+        return giveUp("tftree never starts a program");
+      },
+      { rest: STRING, unknowns: "anywhere" },
+    ),
+
+  get_aws_account_alias: ASKS_AWS,
+  get_aws_account_id: ASKS_AWS,
+  get_aws_caller_identity_arn: ASKS_AWS,
+  get_aws_caller_identity_user_id: ASKS_AWS,
+
+  get_platform: unknowable(OF_THE_RUN),
+  get_terraform_command: unknowable(OF_THE_RUN),
+  get_terraform_cli_args: unknowable(OF_THE_RUN, STRINGS),
+  get_terragrunt_source_cli_flag: unknowable(OF_THE_RUN),
+  get_working_dir: unknowable(OF_THE_RUN),
+
+  get_terraform_commands_that_need_vars: constant("apply", "console", "destroy", "import", "plan", "push", "refresh"),
+  get_terraform_commands_that_need_locking: constant(
+    "apply",
+    "destroy",
+    "import",
+    "plan",
+    "refresh",
+    "taint",
+    "untaint",
+  ),
+  get_terraform_commands_that_need_input: constant("apply", "import", "init", "plan", "refresh"),
+  get_terraform_commands_that_need_parallelism: constant("apply", "plan", "destroy"),
+  get_default_retryable_errors: unknowable("it differs from release to release", STRINGS),
+
+  constraint_check: () => onText(constraintCheck, BOOL),
+
+  deep_merge: () =>
+    define(
+      [],
+      ANY,
+      (maps) =>
+        maps.reduce((merged, map, index) => {
+          if (map.kind === "null") return merged;
+          return "entries" in map ? deepMerge(merged, map) : fail("it merges only maps and objects", index);
+        }, objectValue([])),
+      { rest: ANY, nullableFrom: 0, unknowns: "inside" },
+    ),
+};
+
 export function isOwnFunction(name: string): boolean {
   return Object.hasOwn(PATH_FUNCTIONS, name) || Object.hasOwn(OWN_FUNCTIONS, name);
 }
@@ -98,8 +202,7 @@ export class Functions implements FunctionTable {
 
   get(name: string): FunctionDefinition {
     const { file } = this;
-    const table = Object.hasOwn(PATH_FUNCTIONS, name) ? PATH_FUNCTIONS : OWN_FUNCTIONS;
-    const own = Object.hasOwn(table, name) ? table[name]?.(file) : undefined;
+    const own = isOwnFunction(name) ? (PATH_FUNCTIONS[name] ?? OWN_FUNCTIONS[name])?.(file) : undefined;
     return own ?? file.evaluation.reader.standardFunctions.get(name, file) ?? unsupported(file, name);
   }
 

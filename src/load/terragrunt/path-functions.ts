@@ -6,7 +6,7 @@ import type { FunctionDefinition } from "../../hcl/evaluation/scope.js";
 import { define, stringList } from "../../hcl/functions/define.js";
 import { ANY, STRING, type Type } from "../../hcl/values/type.js";
 import { type StringValue, stringValue, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { isWithin, withSlashes } from "../../util/paths.js";
+import { childPath, isWithin, withSlashes } from "../../util/paths.js";
 import { quote, quotingOnly } from "../../util/wording.js";
 import type { Configuration } from "./configuration.js";
 import { Evaluation } from "./evaluation.js";
@@ -57,6 +57,14 @@ function missing({ evaluation }: FileScope, node: Range | undefined, detail: () 
   return giveUp(FILE_IS_MISSING);
 }
 
+function missingFile(file: FileScope, node: Range | undefined, path: string): never {
+  return missing(
+    file,
+    node,
+    () => `There is no file ${file.evaluation.show(file.evaluation.locate(file.resolve(path)))}.`,
+  );
+}
+
 function repositoryTop({ evaluation }: FileScope): string {
   const { top, isGit } = evaluation.repository;
   return isGit ? top : giveUp("this folder is in no Git repository");
@@ -78,9 +86,10 @@ function findInParentFolders(
 ): Value {
   const { evaluation } = file;
   const { top } = evaluation.repository;
+  const isPlain = /^[\w-][\w.-]*$/.test(name);
   for (let folder = file.base; folder !== top && isWithin(folder, top); ) {
     folder = dirname(folder);
-    const path = name ? join(folder, name) : unitFileIn(evaluation, folder);
+    const path = name ? (isPlain ? childPath : join)(folder, name) : unitFileIn(evaluation, folder);
     const kind = path && isWithin(path, top) ? evaluation.kind(path) : undefined;
     if (typeof kind === "object") giveUp(kind.refused);
     if (path && kind) return stringValue(withSlashes(path));
@@ -100,8 +109,7 @@ function readTerragruntConfig(
   const kind = evaluation.kind(named);
   if (typeof kind === "object") giveUp(kind.refused);
   const path = kind === "other" ? unitFileIn(evaluation, named) : kind && named;
-  if (!path)
-    return fallback ?? missing(file, node, () => `There is no file ${evaluation.show(evaluation.locate(named))}.`);
+  if (!path) return fallback ?? missingFile(file, node, written);
   if (path.endsWith(VALUES_FILE)) return evaluation.variableFile(path) ?? UNKNOWN;
   const withheld = evaluation.configurations.has(path) ? undefined : evaluation.withheld(path, "hcl");
   if (withheld) giveUp(withheld.message.slice(0, -1));
@@ -177,14 +185,12 @@ export const PATH_FUNCTIONS: Definitions = {
 
   read_tfvars_file: readsPath(STRING, (file, path, node) => {
     const value = file.evaluation.variableFile(file.resolve(path));
-    if (!value) return missing(file, node, () => `There is no file ${file.evaluation.show(file.resolve(path))}.`);
+    if (!value) return missingFile(file, node, path);
     return value.kind === "unknown" ? giveUp("the file cannot be read") : stringValue(toJsonText(value));
   }),
 
   sops_decrypt_file: readsPath(STRING, (file, path, node) => {
-    const absolute = file.resolve(path);
-    if (!file.evaluation.kind(absolute))
-      missing(file, node, () => `There is no file ${file.evaluation.show(absolute)}.`);
+    if (!file.evaluation.kind(file.resolve(path))) missingFile(file, node, path);
     return giveUp("tftree does not decrypt files");
   }),
 

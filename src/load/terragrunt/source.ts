@@ -1,14 +1,21 @@
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { maskSource, parseRegistrySource } from "../../addresses/module-source.js";
 import { parseRemoteSource } from "../../addresses/remote-source.js";
 import { checkSubdirectory, joinSubdirectory, splitQuery, splitSubdirectory } from "../../addresses/subdirectory.js";
+import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { EngineName } from "../../engines/engines.js";
+import { isWithin } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import type { RemoteRequest } from "../remote-modules.js";
+import { type FindRemote, ROOT_SOURCE_KEY } from "../remote-modules.js";
+import { whyNotCheckedOut } from "../repository/index.js";
+import type { WorkingFolder } from "../working-folder.js";
+import { Releases } from "./releases.js";
 import type { Setting } from "./settings.js";
+import type { Unit } from "./unit.js";
 
 /** Terragrunt takes a plain URL on these hosts for a Git repository. */
 const GIT_HOST = /^(?:https?:\/\/)?(github\.com|gitlab\.com|bitbucket\.org)\/([^?]+?)(?:\.git)?(\?.*)?$/;
@@ -22,6 +29,54 @@ export function isLocalPath(text: string): boolean {
 /** `git::../..//modules/net?ref=v1` names a commit of a repository on this machine. */
 export function isLocalRepository(text: string): boolean {
   return /^git::(\.|\/)/.test(text);
+}
+
+/** Where a unit's source was found. Without a `directory`, `gaps` says why not. */
+interface FoundSource {
+  readonly top?: string | undefined;
+  readonly directory?: string;
+  readonly source?: WorkingFolder["source"];
+  readonly gaps?: readonly Diagnostic[];
+  /** The folder that was looked for in vain. */
+  readonly missing?: string;
+}
+
+export function findSource(unit: Unit, engine: EngineName, find: FindRemote): FoundSource {
+  const { evaluation, source: setting, stored } = unit;
+  const { files } = evaluation.reader;
+  const text = setting ? setting.text() : "";
+  // Before 1.0, Terragrunt ran a unit with no source in its own folder, where a call may lead anywhere.
+  if (!setting || text === "")
+    return { top: new Releases(unit).mayBe(">= 1.0.0") ? stored : undefined, directory: stored };
+  if (text === undefined) return { gaps: [setting.unknownWarning("The unit's module is missing from this answer.")] };
+  const range = setting.origin;
+  const refuse = (detail: string): Diagnostic[] => [diagnostic("terragrunt-invalid", range, detail)];
+
+  if (isLocalPath(text)) {
+    const folders = unit.localFolders(text);
+    const [top, directory] = [files.realPath(folders.top), files.realPath(folders.directory)];
+    if (typeof top === "string" && typeof directory === "string" && files.kind(directory) === "directory")
+      return { top: isWithin(directory, top) ? top : undefined, directory };
+    if (typeof top === "string" && files.kind(top) !== "directory")
+      return { gaps: [diagnostic("terragrunt-unsupported", range, "This source is a file, and tftree unpacks none.")] };
+    // A folder outside the repository is another checkout, which this machine need not have.
+    const isInside = evaluation.repository.contains(folders.top);
+    const excuse = isInside ? whyNotCheckedOut(evaluation.repository, folders.directory) : undefined;
+    const code = isInside && !excuse ? "terragrunt-invalid" : "terragrunt-missing-input";
+    const detail = excuse ?? `There is no folder ${evaluation.show(folders.directory)}.`;
+    return { gaps: [diagnostic(code, range, detail)], missing: folders.directory };
+  }
+
+  const asked = remoteRequest(setting, { root: evaluation.directory, key: ROOT_SOURCE_KEY, engine });
+  if (asked instanceof Problem) return { gaps: [diagnostic("terragrunt-unsupported", range, asked.message)] };
+  const found = find(asked.request);
+  if ("status" in found) return { source: { ...asked, version: undefined }, gaps: found.diagnostics };
+  const source = { ...asked, version: found.version };
+  const top = files.realPath(found.packageDirectory ?? found.directory);
+  const directory = files.realPath(join(found.directory, asked.subdirectory));
+  if (typeof top === "string" && typeof directory === "string" && isWithin(directory, top))
+    return { top, directory, source };
+  return { source, gaps: refuse(`The source has no folder ${quote(asked.subdirectory)}.`) };
 }
 
 /** What to ask for a remote source, and the folder that it names in the package. Relative paths begin at `start`. */

@@ -1,15 +1,15 @@
 import { dirname } from "node:path";
+import { subjectOf } from "../../config/blocks/subject.js";
 import { isConfigurationFile, isHidden } from "../../config/file-names.js";
 import type { Module } from "../../config/module.js";
-import { type Source, textOf } from "../../diagnostics/source.js";
-import type { Attribute } from "../../hcl/syntax.js";
+import { partNamed } from "../../config/walk/parts.js";
+import { walkModule } from "../../config/walk/walk-module.js";
+import { type Range, type Source, textOf } from "../../diagnostics/source.js";
+import { ENGINES } from "../../engines/engines.js";
 import { memoize } from "../../util/memoize.js";
 import { childPath, isWithin } from "../../util/paths.js";
 import type { DirectoryEntry } from "../file-system.js";
-import { FileProblem } from "../files.js";
-import { readModule } from "../folder-reader.js";
-import { assemble, loadRoot } from "../read-root.js";
-import type { ConfigFile } from "./config-file.js";
+import { loadRoot } from "../read-root.js";
 import type { Reader } from "./reader.js";
 import type { Unit } from "./unit.js";
 
@@ -31,25 +31,15 @@ function mayAddCalls({ files }: Reader, unit: Unit): boolean {
   const isModulePart = ({ name, kind }: DirectoryEntry): boolean =>
     kind === "directory" ? !isHidden(name) : isConfigurationFile(name);
   if (files.listOrEmpty(unit.stored).some(isModulePart) && unit.localSource !== undefined) return true;
-  return mayGenerateAnything(unit) && generates(unit, /\bmodule\b/);
+  return unit.mentions(MAY_ADD_CODE) && generates(unit, /\bmodule\b/);
 }
 
-/** A prefilter. False if the unit generates only text that is written out in its files, and has no module call. */
-export function mayGenerateAnything({ evaluation }: Unit): boolean {
-  return evaluation.files.some(({ config }) => mayGenerateAnythingIn(config));
-}
-
-const mayGenerateAnythingIn = /* @__PURE__ */ memoize(({ top, locals }: ConfigFile): boolean => {
-  const generate = top.members.get("generate");
-  if (!generate || generate.attribute) return generate !== undefined;
-  const contents = generate.sections.flatMap(({ members }) => members.get("contents")?.attribute ?? []);
-  const isWrittenOut = ({ expression }: Attribute): boolean =>
-    expression.kind === "string" || (expression.kind === "template" && !expression.passthrough);
-  return (
-    !contents.every(isWrittenOut) ||
-    [...contents, ...locals.values()].some((written) => /\bmodule\b|file\(/.test(textOf(written)))
-  );
-});
+/**
+ * A prefilter for units that may take in .tf files or generate a call. It fits the name of such a file unless that is
+ * generated, and any `contents` that is not written out.
+ */
+export const MAY_ADD_CODE =
+  /\$\{\w*file\(|\bmodule\s+\\?"|\.(?:tf|tofu)\b(?<!path\s*=\s*"[^"\n]*)|\bcontents"?\s*[=:]\s*(?:[^\s<"]|"\$\{)/;
 
 /** Whether the text of one of the unit's `generate` blocks matches. */
 export function generates(unit: Unit, pattern: RegExp): boolean {
@@ -69,26 +59,29 @@ function addedModules({ loader }: Reader, { evaluation, stored }: Unit): string[
   });
 }
 
-/** The names by which a module's expressions refer to its variables, locals and aliased providers. */
-function namesOf(module: Module): Set<string> {
-  return new Set([
-    ...[...module.variables.keys()].map((name) => `var.${name}`),
-    ...[...module.locals.keys()].map((name) => `local.${name}`),
-    ...[...module.providerConfigurations.keys()].filter((address) => address.includes(".")),
-  ]);
+/** The declaration of `var.name`, `local.name`, a call, a resource or an aliased provider. */
+function declarationOf(module: Module, address: string): Range | undefined {
+  return (partNamed(module, address)?.declaration ?? module.providerConfigurations.get(address))?.range;
 }
 
-/** The names that a unit's generated files declare. */
-function generatedNames({ files, loader }: Reader, unit: Unit): string[] {
-  const root = loader.root(unit.evaluation.directory);
-  const { directory, overlay } = assemble(root);
-  const [alone, whole] = [
-    readModule(files, directory, root.engine),
-    readModule(files, directory, root.engine, overlay),
-  ];
-  if (alone instanceof FileProblem || whole instanceof FileProblem) return [];
-  const own = namesOf(alone);
-  return [...namesOf(whole)].filter((name) => !own.has(name));
+/** What a module refers to and does not declare, each with one such place. */
+export function undeclaredNames(module: Module): Map<string, Range> {
+  const used = new Map<string, Range>();
+  walkModule(module, {
+    reference(reference) {
+      const subject = subjectOf(reference, { engine: ENGINES[module.engine] });
+      if (subject && ["var", "local", "module", "resource"].includes(subject.kind))
+        used.set(subject.address, reference);
+    },
+    attribute({ name, expression }, blocks) {
+      if (blocks.length !== 1 || (name !== "provider" && name !== "providers")) return;
+      for (const node of expression.kind === "object" ? expression.items.map(({ value }) => value) : [expression])
+        if (/^[\w-]+\.[\w-]+$/.test(textOf(node))) used.set(textOf(node), node);
+    },
+  });
+  for (const { aliases } of module.requiredProviders.values())
+    for (const alias of aliases) used.delete(`${alias.name}.${alias.alias}`);
+  return new Map([...used].filter(([address]) => !declarationOf(module, address)));
 }
 
 /**
@@ -102,14 +95,11 @@ function unusedModules(reader: Reader, sources: ReadonlyMap<string, Unit>): stri
     const folders = files.listOrEmpty(parent).filter(({ kind }) => kind === "directory");
     const others = folders.map(({ name }) => childPath(parent, name)).filter((folder) => !sources.has(folder));
     const modules = others.filter((folder) => files.namesIn(folder).some(isConfigurationFile));
-    const generated = new Set(modules.length > 0 ? generatedNames(reader, unit) : []);
-    if (generated.size === 0) return [];
-    return modules.filter((folder) => {
-      const module = loader.loadModule(folder);
-      const declared = namesOf(module);
-      const mentioned = module.files.flatMap(({ source }) => source.text.match(/(?<![\w.-])[\w-]+\.[\w-]+/g) ?? []);
-      const takesAliases = module.files.some(({ source }) => source.text.includes("configuration_aliases"));
-      return !takesAliases && mentioned.some((name) => generated.has(name) && !declared.has(name));
-    });
+    const whole = memoize(({ evaluation }: Unit) => loader.loadModule(evaluation.directory));
+    const isGenerated = (address: string): boolean => declarationOf(whole(unit), address)?.source.pieces !== undefined;
+    const mayDeclare = unit.mentions(MAY_ADD_CODE) || unit.mentions(/contents.*\b(variable|locals|alias)\b/s);
+    return mayDeclare
+      ? modules.filter((folder) => [...undeclaredNames(loader.loadModule(folder)).keys()].some(isGenerated))
+      : [];
   });
 }

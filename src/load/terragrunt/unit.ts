@@ -1,9 +1,8 @@
 import { basename, join, resolve } from "node:path";
 import { splitQuery, splitSubdirectory } from "../../addresses/subdirectory.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { type Range, Source, textOf } from "../../diagnostics/source.js";
+import { type Range, Source } from "../../diagnostics/source.js";
 import { ENGINE_NAMES, ENGINES, type EngineName } from "../../engines/engines.js";
-import type { Attribute } from "../../hcl/syntax.js";
 import type { Configuration } from "./configuration.js";
 import { Dependencies } from "./dependencies.js";
 import { type Assumptions, Evaluation } from "./evaluation.js";
@@ -13,11 +12,6 @@ import type { Setting } from "./settings.js";
 import { isLocalPath, isLocalRepository } from "./source.js";
 import type { Stack } from "./stack-file.js";
 import { UNIT_FILES } from "./unit-folder.js";
-
-/** A file that is read may have `dependency` blocks, so the order of units needs these. */
-function readsConfiguration(attribute: Attribute): boolean {
-  return textOf(attribute).includes("read_terragrunt_config");
-}
 
 /**
  * A Terragrunt unit. At first only its outline is evaluated, which is what a list of roots needs: its source, engine and
@@ -32,6 +26,8 @@ export class Unit {
   /** The start of its file, for problems that have no better place. */
   readonly place: Range;
   readonly source: Setting | undefined;
+  /** The folder of its module, if that is in the repository. */
+  readonly localSource: string | undefined;
   readonly dependencies: Dependencies;
   /** The engine that `terraform_binary` names, and the file that says so. */
   readonly engine: { readonly engine: EngineName; readonly file: string } | undefined;
@@ -54,8 +50,11 @@ export class Unit {
     this.configuration = configuration;
     this.place = configuration.own?.config.top.header ?? { source: new Source(this.file, ""), start: 0, end: 0 };
     this.source = configuration.setting("terraform", "source");
+    const text = this.source?.text();
+    this.localSource = text && isLocalPath(text) ? this.localFolders(text).directory : undefined;
     this.engine = engineNamedBy(configuration.setting("terraform_binary"));
-    for (const file of [...evaluation.files]) file.evaluateEach(readsConfiguration);
+    // A file that is read may have `dependency` blocks.
+    for (const file of evaluation.files) file.evaluateEach("read_terragrunt_config");
     this.dependencies = new Dependencies(evaluation, configuration);
     this.isExcluded = isExcluded(configuration) && isExcluded(this.assuming({ ignoresDefaults: true }));
     for (let part = reader.stacks.componentAround(directory); part; part = part.stack.parent) {
@@ -103,12 +102,6 @@ export class Unit {
     return this.evaluation.files.some(({ config }) => pattern.test(config.top.header.source.text));
   }
 
-  /** The folder of its module, if that is in the repository. */
-  get localSource(): string | undefined {
-    const text = this.source?.text();
-    return text && isLocalPath(text) ? this.localFolders(text).directory : undefined;
-  }
-
   /** The folder that is copied for a local source, and the folder in it where the engine runs. */
   localFolders(text: string): { top: string; directory: string } {
     const { evaluation, configuration } = this;
@@ -121,7 +114,8 @@ export class Unit {
 
   /** The folders of the repository that its source may be, or may be an earlier commit of. */
   get possibleSources(): string[] {
-    const { evaluation } = this;
+    const { evaluation, localSource } = this;
+    if (localSource) return [localSource];
     return (this.source?.alternatives() ?? []).flatMap((text) => {
       if (isLocalPath(text)) return this.localFolders(text).directory;
       const [, subdirectory] = splitSubdirectory(text);

@@ -14,7 +14,7 @@ import { didYouMean, quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import type { Repository } from "../repository/index.js";
 import type { LoadedRoot } from "../root.js";
-import { type ConfigFile, membersWithin, type Section } from "./config-file.js";
+import { argumentsOf, type ConfigFile, type Section } from "./config-file.js";
 import { mocksOf } from "./configuration.js";
 import { targetOf, type UnitDependency } from "./dependencies.js";
 import { Evaluation } from "./evaluation.js";
@@ -38,8 +38,8 @@ interface DependencyUse {
   readonly range: Reference;
 }
 
-const dependencyUsesIn = /* @__PURE__ */ memoize(({ top, locals }: ConfigFile): DependencyUse[] => {
-  const attributes = [...locals.values(), ...membersWithin(top).flatMap(({ attribute }) => attribute ?? [])];
+const dependencyUsesIn = /* @__PURE__ */ memoize((config: ConfigFile): DependencyUse[] => {
+  const attributes = argumentsOf(config).map(({ attribute }) => attribute);
   const mentioning = attributes.filter((attribute) => textOf(attribute).includes("dependency"));
   return mentioning
     .flatMap(({ expression }) => referencesIn(expression))

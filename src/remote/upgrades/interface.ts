@@ -9,7 +9,7 @@ import { type Range, span } from "../../diagnostics/source.js";
 import { convert } from "../../hcl/values/convert.js";
 import { sameType } from "../../hcl/values/type.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
-import { unitOf } from "../../load/terragrunt/root.js";
+import { unitOf } from "../../load/terragrunt/index.js";
 import { outputsTakenBy } from "../../load/terragrunt/wiring.js";
 import { quote } from "../../util/wording.js";
 import { repositoryAround } from "../../workspace/edits/readers.js";

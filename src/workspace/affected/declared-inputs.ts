@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import type { Loader } from "../../load/loader.js";
-import { getsSameFromStacks } from "../../load/terragrunt/root.js";
+import { getsSameFromStacks } from "../../load/terragrunt/index.js";
 import { namedVariableFiles } from "../../load/variable-inputs.js";
 import { ANY_NAME, globTexts, join } from "../guesses/texts.js";
 import { via } from "./inputs.js";

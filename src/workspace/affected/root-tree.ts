@@ -8,7 +8,7 @@ import { readModule, readTests } from "../../load/folder-reader.js";
 import { assemble } from "../../load/read-root.js";
 import { fileAccessOf } from "../../load/repository/index.js";
 import type { Root } from "../../load/root.js";
-import { unitOf } from "../../load/terragrunt/root.js";
+import { unitOf } from "../../load/terragrunt/index.js";
 import type { WorkingFolder } from "../../load/working-folder.js";
 import { fromTexts, type Guess, OUTSIDE, PLAIN, union, wildcard } from "../guesses/guess.js";
 import { GuessScope } from "../guesses/scope.js";

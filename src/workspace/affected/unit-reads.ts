@@ -6,7 +6,7 @@ import type { Module } from "../../config/module.js";
 import { type Range, textOf } from "../../diagnostics/source.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { isKnown } from "../../hcl/values/value.js";
-import { type ConfigFile, membersWithin, type Section, sectionsIn } from "../../load/terragrunt/config-file.js";
+import { argumentsOf, type ConfigFile, type Section, sectionsIn } from "../../load/terragrunt/config-file.js";
 import { Evaluation } from "../../load/terragrunt/evaluation.js";
 import { FileScope } from "../../load/terragrunt/file-scope.js";
 import { isLocalPath } from "../../load/terragrunt/source.js";
@@ -19,7 +19,9 @@ import { type Guess, textsOf, textsWithin } from "../guesses/guess.js";
 import { TerragruntGuesses, type TerragruntScope } from "../guesses/terragrunt.js";
 import {
   ANY_NAME,
+  ANY_TEXT,
   globTexts,
+  holesIn,
   isExact,
   join,
   knownPart,
@@ -41,10 +43,10 @@ import { TextReads } from "./text-reads.js";
 /** Terragrunt's functions whose first argument is a path that they read. */
 const READS_PATH = /\b(read_terragrunt_config|read_tfvars_file|sops_decrypt_file|mark_(glob_)?as_read)\b/;
 
-const readCallsOf = /* @__PURE__ */ memoize(({ top, locals }: ConfigFile): ReadCall[] => {
+const readCallsOf = /* @__PURE__ */ memoize((config: ConfigFile): ReadCall[] => {
   const mayRead = (attribute: Attribute): boolean =>
     [MAY_READ, READS_PATH].some((pattern) => pattern.test(textOf(attribute)));
-  const attributes = [...locals.values(), ...membersWithin(top).flatMap(({ attribute }) => attribute ?? [])];
+  const attributes = argumentsOf(config).map(({ attribute }) => attribute);
   return attributes.filter(mayRead).flatMap(({ expression }) => readCallsIn(expression, undefined, READS_PATH));
 });
 
@@ -125,7 +127,7 @@ export class UnitReads {
     }
     for (const hook of ["before_hook", "after_hook"].flatMap((type) => sectionsIn(terraform, type))) {
       const chain = via(undefined, this.tree.root.directory, "reads", hook.header);
-      const words = textsWithin(scope.argument(hook, "execute"));
+      const words = textsWithin(scope.argument(hook, "execute")).filter((word) => !holesIn(word).includes(ANY_TEXT));
       new TextReads(this.tree, undefined).read(words, chain, { range: hook.header });
     }
   }

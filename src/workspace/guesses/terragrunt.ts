@@ -16,7 +16,7 @@ import { group, namedEntry, select } from "./collections.js";
 import { Context } from "./context.js";
 import { derivedFrom, exactValues, fromTexts, type Guess, OUTSIDE, onlyText, textsOf, union } from "./guess.js";
 import { GuessScope } from "./scope.js";
-import { isExact, join, knownStart, mapStart, mayLeadAnywhere, type Text } from "./texts.js";
+import { ANY_BELOW, holeFor, isExact, join, knownStart, mapStart, mayLeadAnywhere, type Text } from "./texts.js";
 import type { GuessTree } from "./tree.js";
 
 /** The scopes of one unit's files. */
@@ -45,9 +45,14 @@ export class TerragruntGuesses {
   }
 }
 
-/** A default is one value of many, so "dev" stands for any name, and "../lib" for any path. */
+/** A default is one of many values of its kind: "dev" stands for any name, and "../conf/a.yaml" for any YAML file below "..". */
 function orAnother(fallback: Guess): Guess {
-  return union([fallback, derivedFrom(fallback)]);
+  const others = fallback.flatMap((option) => {
+    if (option.kind !== "string") return derivedFrom([option]);
+    const [, ups = "", rest = "", extension = ""] = /^((?:\.\.(?:\/|$))*)(.*?)(\.[a-z]\w*)?$/s.exec(option.value) ?? [];
+    return fromTexts([join(ups ? [ups.replace(/\/?$/, "/"), ANY_BELOW, extension] : [holeFor(rest), extension])]);
+  });
+  return union([fallback, others]);
 }
 
 /** Guesses in a Terragrunt file, where a pipeline may set any feature and any environment variable. */

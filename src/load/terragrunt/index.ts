@@ -1,3 +1,14 @@
+// Reads a Terragrunt unit as a Root, without running Terragrunt. Only unit-folder.ts is loaded in a run with no unit.
+//
+// 1. config-file.ts parses a file once for all units. read-configuration.ts opens it for one unit, with its includes, as
+//    the layers of a Configuration. A Setting is a part of that, with its place. FileScope evaluates each on first use.
+// 2. A Unit evaluates its outline at once: the source, the engine and the dependencies. discovery.ts tells from
+//    outlines which folders are roots, and stacks.ts expands stacks in memory so that their units can be read too.
+// 3. To load a root, assemble.ts evaluates the rest, and lays the unit's own and generated files over its source.
+// 4. wiring.ts checks the unit against its module, its dependencies and its release of Terragrunt.
+//
+// What is not known, such as a dependency's outputs, is an unknown value. It makes an answer incomplete only where that
+// needs it. workspace/guesses/terragrunt.ts works out which files such values may name.
 import { isConfigurationFile } from "../../config/file-names.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { textOf } from "../../diagnostics/source.js";
@@ -8,6 +19,7 @@ import type { Loader } from "../loader.js";
 import type { RemoteRequest } from "../remote-modules.js";
 import type { Root } from "../root.js";
 import { LOCK_FILE_NAME } from "../root-folder.js";
+import type { WorkingFolder } from "../working-folder.js";
 import { assembleUnit, isComplete } from "./assemble.js";
 import { readerOf } from "./reader.js";
 import { Unit } from "./unit.js";
@@ -32,7 +44,14 @@ export function unitRoot(folder: Root): Root {
     afterGaps: unit.dependencies.gaps,
     diagnostics: [...folder.diagnostics, ...unit.diagnostics],
     complete: folder.complete && isComplete(unit.diagnostics),
-    assemble: (find) => assembleUnit(unit.whole(), choice.engine, find),
+    assemble(find) {
+      const assemble = (): WorkingFolder => assembleUnit(unit.whole(), choice.engine, find);
+      // Only a remote source depends on `find`.
+      const isLocal = !unit.source || unit.localSource !== undefined;
+      return isLocal
+        ? folder.files.remember(`terragrunt-folder:${choice.engine}:${folder.directory}`, assemble)
+        : assemble();
+    },
   };
 }
 
@@ -58,8 +77,7 @@ export function getsSameFromStacks(now: Root, before: Root): boolean {
     const unit = Unit.at(readerOf(root.loader), root.directory);
     if (!unit?.stacks.length || unit.stacks.some(({ diagnostics }) => diagnostics.length > 0)) return undefined;
     const { layers, own } = unit.assuming({ ignoresDefaults: true });
-    const component = own?.evaluation.reader.stacks.componentAround(root.directory);
-    const values = component && own?.evaluation.valuesIn(component.directory);
+    const values = own?.evaluation.valuesIn(root.directory);
     const autoincludes = layers.flatMap(({ top: { file, value } }) =>
       "place" in file && file.place.outer ? [textOf(file.config.top.body), fingerprintOf(value)] : [],
     );
