@@ -237,6 +237,11 @@ describe("the deployments that a change reaches", () => {
     expect(afterChange(files, changes).deployments).toBe(expected);
   });
 
+  test("one that is no longer declared is deleted", () => {
+    const project = (names) => ({ ".tftree.hcl": `roots "app" { workspaces = ${JSON.stringify(names)} }` });
+    expect(afterChange({ ...files, ...project(["dev", "prod"]) }, project(["prod"])).deployments).toBe("app -dev");
+  });
+
   test("a file that one deployment's value names reaches that one", () => {
     const reader = variable("stage") + local('file("../conf/${var.stage}.yaml")');
     const { result } = inMemory({

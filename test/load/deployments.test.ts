@@ -105,6 +105,14 @@ describe("with no settings", () => {
     expect(loader.root("/r/app").deployments()).toMatchObject([{ name: "prod" }]);
   });
 
+  test("what a file sets tells a backend's from a deployment's", () => {
+    const files = {
+      "app/init/dev.tfvars": 'bucket = "b"\nkey = "k"\na = 1',
+      "app/backend-api/prod.tfvars": 'prefix = "p"\na = 1\nb = 1\nc = 1',
+    };
+    expect(deploymentsOf(files)).toEqual(["prod: app/backend-api/prod.tfvars"]);
+  });
+
   test("a file that is added later is found", () => {
     const loader = loaderOf(setting("app/prod.tfvars"));
     loader.root("/r/app").deployments();
@@ -172,6 +180,7 @@ describe("check", () => {
       },
       [],
     ],
+    [{ "app/dev.tfvars": "n = 1", "app/prod.enc.tfvars.json": '{"n": "ENC[AES256_GCM,data:eA==]"}' }, []],
     [{ "app/terraform.tfvars": "n = 0", "app/prod.tfvars": "n = 1" }, []],
     [
       { "app/dev.tfvars": "n = 1", "app/prod.tfvars": "n = 1", "app/x.tf": 'output "x" { value = [] + 1 }' },
@@ -186,6 +195,14 @@ describe("check", () => {
     expect(findings(files, { variables: [{ file: "/r/app/dev.tfvars" }] })).toEqual([]);
     expect(findings(files, { deployments: ["d*"] })).toEqual([]);
     expect(findings(files, { deployments: ["p*"] })).toEqual(["error invalid-variable-value prod"]);
+  });
+
+  test("the workspace that a shell has selected is not that of every deployment", () => {
+    const files = { "app/dev.tfvars": "n = 1", "app/prod.tfvars": "n = 2" };
+    const output = { "app/x.tf": 'output "x" { value = { dev1 = 1, prod2 = 2 }["${terraform.workspace}${var.n}"] }' };
+    const env = { TF_WORKSPACE: "dev" };
+    expect(findings({ ...files, ...output }, { env })).toEqual([]);
+    expect(findings({ ...files, ...output }, { env, deployments: ["prod"] })).toEqual(["error invalid-index prod"]);
   });
 
   test("a source that each deployment chooses is loaded for each", () => {

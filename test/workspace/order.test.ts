@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Workspace } from "../../src/index.js";
-import { connectedSets } from "../../src/workspace/order/cycles.js";
+import { strongComponents } from "../../src/util/strong-components.js";
 import { backend, call, names, remoteState, workspaceOf } from "./support.js";
 
 const s3 = (key, more = "") => backend("s3", `bucket = "states"\nkey = "${key}"\n${more}`);
@@ -163,7 +163,7 @@ describe("the order", () => {
         for (const node of all) for (const next of edges[node]) all.add(next);
         return all;
       };
-      const sets = connectedSets(edges.keys(), (node) => edges[node]);
+      const sets = strongComponents(edges.keys(), (node) => edges[node]);
       const setOf = (node) => sets.findIndex((set) => set.includes(node));
       expect(sets.flat().sort()).toEqual([...edges.keys()]);
       for (const a of edges.keys()) {
@@ -174,7 +174,7 @@ describe("the order", () => {
   });
 
   test("follows a chain of 20,000", () => {
-    expect(connectedSets([0], (node) => (node < 19_999 ? [node + 1] : []))).toHaveLength(20_000);
+    expect(strongComponents([0], (node) => (node < 19_999 ? [node + 1] : []))).toHaveLength(20_000);
   });
 });
 

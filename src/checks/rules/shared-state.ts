@@ -58,7 +58,7 @@ export const sharedState = builtInRule("shared-state", {
       const names = someOf(shown, nameOf) + (others.length > MAX_NAMED ? " and more" : "");
       const detail = `This state is also kept by ${names}. Each plan would destroy what the other has made. Give each its own state.`;
       const related = shown
-        .filter(({ directory }) => directory !== root.directory)
+        .filter(({ range }) => range.source.filename !== state.range.source.filename)
         .map(({ range }) => ({ message: "The same state is named here", range }));
       report(state.range, detail, { related, deployments: [{ root: root.directory, deployment: state.deployment }] });
     }

@@ -40,6 +40,12 @@ export function isBackendFile(path: string, names: readonly string[] | undefined
   return !path.endsWith(".tfvars") && (telling?.length ?? 0) > 1;
 }
 
+/** Whether enough of a tfvars file is for a backend. A root's variables may well have a `prefix` or a `path` among them. */
+export function isMostlyForBackend(names: readonly string[], least = 1): boolean {
+  const count = names.filter((name) => BACKENDS_BY_ARGUMENT.has(name)).length;
+  return count >= least && count > names.length / 4;
+}
+
 /** Whether a backend could take a file. The engines suggest names such as `prod.s3.tfbackend`. */
 export function suitsBackend(path: string, names: readonly string[] | undefined, type: string): boolean {
   if (!BACKEND_TYPES.has(type)) return true;

@@ -10,10 +10,11 @@ import { makesModule, type Repository, repositoryOf } from "../repository/index.
 import { exclusions } from "../repository/path-rules.js";
 import { roleOf } from "../role.js";
 import { automaticVariableFiles, namedVariableFiles } from "../variable-inputs.js";
-import { isBackendFile } from "./backend-files.js";
+import { isMostlyForBackend } from "./backend-files.js";
 import { isEnvironmentName } from "./grouping.js";
 import { isModel, isTfvarsModel, readTfvars, type Tfvars } from "./variable-file.js";
 
+const BACKEND_NAME = /backend|(?:^|[-_.]|tf|remote)states?(?:$|[-_.])/i;
 const EXAMPLE_FOLDER = /^[._]?(?:examples?|samples?|templates?|tests|testdata|test[-_]data|fixtures?|docs?)$/i;
 
 /** A tfvars file that the engine reads only when it is told to. */
@@ -99,8 +100,8 @@ export class Catalog {
     return this.modules.has(dirname(path)) && automaticVariableFiles([basename(path)]).length > 0;
   }
 
-  /** The module that a file is kept with. The file need not exist. */
-  holderOf(path: string): string | undefined {
+  /** The module that a file is kept with. */
+  private holderOf(path: string): string | undefined {
     return [...upwards(dirname(path))].find((folder) => this.modules.has(folder));
   }
 
@@ -111,12 +112,14 @@ export class Catalog {
 
   private entryOf(path: string, home: string, isHeld: boolean): Entry | [] {
     const file = readTfvars(this.loader.files, path);
-    if (isBackendFile(path.replace(/\.json$/, ""), file.names)) return [];
     const segments = relative(home, path.replace(/\.tfvars(?:\.json)?$/, "")).split(sep);
+    if (segments.some((name) => BACKEND_NAME.test(name)) && isMostlyForBackend(file.names ?? ["key"])) return [];
     const folders = segments.slice(0, -1);
     // `test/` is an environment where others lie beside it.
     const isTest = folders[0] === "test" && !this.withEnvironments.has(home);
-    const isExample = isTest || folders.some((name) => EXAMPLE_FOLDER.test(name));
+    // A root that is itself called `examples` runs any of the folders in it.
+    const around = isHeld && folders.length > 0 ? [basename(home), ...folders] : folders;
+    const isExample = isTest || around.some((name) => EXAMPLE_FOLDER.test(name));
     return { ...file, home, isHeld, segments, isExample, isModel: isExample || isModel(file) };
   }
 

@@ -4,7 +4,7 @@ import { sortedBy } from "../../util/order.js";
 
 /** Names that say what a file or folder holds, and not which deployment it is for. */
 const GENERIC =
-  /^(?:terraform|tofu|tf|auto|main|(?:tf[-_]?|workspace[-_]|env[-_])?(?:var|variable)s?|var[-_]?files|values|inputs|param(?:eter)?s|settings|conf|config(?:uration)?s?|env(?:ironment)?s?|workspaces?|deployments?)$/i;
+  /^(?:terraform|tofu|tf|auto|enc|sops|main|(?:tf[-_]?|workspace[-_]|env[-_])?(?:var|variable)s?|var[-_]?files|values|inputs|param(?:eter)?s|settings|conf|config(?:uration)?s?|env(?:ironment)?s?|workspaces?|deployments?)$/i;
 /** Names of files that go with any deployment. Those of the second kind are passed last. */
 const BASE_LAYER =
   /^_*(?:(?:common|defaults?|globals?)(?:[-_](?:vars|variables|values|settings|config|tags))?|shared|base|all|general)$/i;

@@ -6,6 +6,7 @@ import { sortedBy } from "../../util/order.js";
 import { isWithin, upwards } from "../../util/paths.js";
 import { roleOf } from "../role.js";
 import type { Root } from "../root.js";
+import { isMostlyForBackend } from "./backend-files.js";
 import { ANY_VARIABLE, type Catalog, catalogAround, type Entry, looseName, wordsOf } from "./catalog.js";
 import { type Candidate, type Group, groupFiles, isEnvironmentName } from "./grouping.js";
 import { type Deployment, type DeploymentInput, ONE_WAY } from "./index.js";
@@ -176,7 +177,10 @@ class Pairing {
     return entries.filter((entry) => reaches(entry) && this.isWanted(entry));
   }
 
-  private isWanted({ path }: Entry): boolean {
+  /** Whatever its name, a file that sets `bucket` and `key`, which the root does not declare, is for its backend. */
+  private isWanted({ path, names = [] }: Entry): boolean {
+    const undeclared = names.filter((name) => !this.variables.has(name));
+    if (undeclared.length > names.length / 2 && isMostlyForBackend(undeclared, 2)) return false;
     return !this.root.ignores.some((globs) => globs.covers(path));
   }
 }

@@ -35,7 +35,7 @@ export const ONE_WAY: readonly Deployment[] = [{ name: undefined, workspace: und
 export function findDeployments(root: Root): readonly Deployment[] {
   const { declared, project } = root;
   const evidence: Evidence = { kind: "project-file", file: project.file };
-  const namesFiles = declared.some(({ variableFiles }) => variableFiles.length > 0);
+  const namesFiles = declaresFiles(root);
   const guessed = namesFiles ? [] : guessDeployments(root);
   if (!namesFiles && declared[0]?.name === undefined) return guessed;
 
@@ -89,8 +89,10 @@ export function namesOf(deployments: readonly Deployment[]): string[] {
 export function workspaceOf(root: Root, deployment?: Deployment): string | undefined {
   const { files, directory, dataDirectory, loader, workspaces } = root;
   const { TF_WORKSPACE, TF_DATA_DIR } = loader.env;
-  const named = deployment?.workspace || TF_WORKSPACE;
-  if (named) return named;
+  // What a shell has selected belongs to one deployment at most, so it counts only for those that are asked for.
+  const isOneOfMany = deployment?.name !== undefined && !loader.options.deployments?.length;
+  if (deployment?.workspace || isOneOfMany) return deployment?.workspace;
+  if (TF_WORKSPACE || deployment?.name !== undefined) return TF_WORKSPACE || undefined;
   // Most roots have no data folder, which their listing shows sooner than a failed look-up.
   const mayHaveData = TF_DATA_DIR || files.listOrEmpty(directory).some(({ name }) => name === ".terraform");
   const file = mayHaveData ? files.source(join(dataDirectory, "environment")) : undefined;
@@ -107,8 +109,12 @@ export function possibleWorkspaces({ declared, loader }: Root, deployment?: Depl
   return workspaces.includes("") ? undefined : workspaces;
 }
 
+/** @internal Whether the project file names the variable files of a root. None are guessed then. */
+export function declaresFiles(root: Root): boolean {
+  return root.declared.some(({ variableFiles }) => variableFiles.length > 0);
+}
+
 /** @internal Whoever names variable files, in the project file or with `--var-file`, has said which values the plan gets. */
-export function namesItsFiles({ declared, loader }: Root): boolean {
-  const isGiven = loader.options.variables?.some((option) => "file" in option) ?? false;
-  return isGiven || declared.some(({ variableFiles }) => variableFiles.length > 0);
+export function namesItsFiles(root: Root): boolean {
+  return declaresFiles(root) || Boolean(root.loader.options.variables?.some((option) => "file" in option));
 }

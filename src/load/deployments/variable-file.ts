@@ -18,11 +18,16 @@ export interface Tfvars {
   readonly isEncrypted: boolean;
 }
 
+/** By SOPS, Ansible Vault, PGP or age, for a pipeline to decrypt. In JSON, SOPS leaves the names readable. */
+const OTHERWISE_ENCRYPTED = /ENC\[AES256_GCM,|^\$ANSIBLE_VAULT;|^-----BEGIN (?:PGP MESSAGE|AGE ENCRYPTED FILE)/;
+
 export function decodeTfvars(path: string, source: Source | FileProblem): Tfvars {
   const unread = { path, text: "", attributes: new Map(), names: undefined };
   if (source instanceof FileProblem) return { ...unread, diagnostics: [source.toDiagnostic()], isEncrypted: false };
   if (isEncrypted(source)) return { ...unread, diagnostics: [encryptedFile(path)], isEncrypted: true };
   const { text } = source;
+  if (OTHERWISE_ENCRYPTED.test(text) && !path.endsWith(".json"))
+    return { ...unread, diagnostics: [], isEncrypted: true };
   const diagnostics: Diagnostic[] = [];
   const report = reportTo(diagnostics);
   const attributes = new Map(readAttributes(parseBody(source, report), report).map((item) => [item.name, item]));
@@ -44,9 +49,10 @@ const MODEL_NAME = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|skeleton
 /** Jinja, Go or ERB at a place where HCL has no such thing. */
 const TEMPLATE_TAG = /^[^"#\n]*(?:\{\{|\{%|<%)/m;
 
-/** Whether a file only shows what a tfvars file looks like, or is rendered into one. */
+/** Whether a file only shows what a tfvars file looks like, or is rendered or decrypted into one. */
 export function isModel({ path, text, diagnostics }: Tfvars): boolean {
   const name = basename(path);
+  if (OTHERWISE_ENCRYPTED.test(text)) return true;
   return isTfvarsModel(name) || MODEL_NAME.test(name) || (hasErrors(diagnostics) && TEMPLATE_TAG.test(text));
 }
 

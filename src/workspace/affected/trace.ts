@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { catalogAround } from "../../load/deployments/catalog.js";
-import { type Deployment, isSelected, selectedDeployments } from "../../load/deployments/index.js";
+import { type Deployment, declaresFiles, isSelected, selectedDeployments } from "../../load/deployments/index.js";
 import { isVariableFile } from "../../load/folder-kinds.js";
 import type { Loader } from "../../load/loader.js";
 import type { Root } from "../../load/root.js";
@@ -142,8 +142,8 @@ function reachingChanges(
   found: ReadonlyMap<string, Chain>,
   variables: readonly VariableReach[],
 ): ReachingChange[] {
-  const { directory, declared } = root;
-  const isGuessed = declared.every(({ variableFiles }) => variableFiles.length === 0);
+  const { directory } = root;
+  const isGuessed = !declaresFiles(root);
   const [held, taken] = [via(undefined, directory, "contains"), via(undefined, directory, "takes-variables-from")];
   const given = variables.flatMap(({ files }) => files);
   const all = new Map([

@@ -11,7 +11,7 @@ import type { Attribute } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { equals } from "../../hcl/values/equality.js";
 import { isKnown, objectValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { type Deployment, namesOf } from "../../load/deployments/index.js";
+import { type Deployment, declaresFiles, namesOf } from "../../load/deployments/index.js";
 import { readTfvars } from "../../load/deployments/variable-file.js";
 import { FileProblem, type Files } from "../../load/files.js";
 import { isVariableFile } from "../../load/folder-kinds.js";
@@ -30,7 +30,7 @@ export interface VariableReach {
   /** Those whose change matters. */
   readonly files: readonly string[];
   readonly deployments: ReadonlySet<Deployment>;
-  /** The names of the deployments whose files the change has removed. */
+  /** The names of the deployments that the change has removed. */
   readonly deleted: readonly string[];
 }
 
@@ -109,10 +109,11 @@ export class VariableChanges {
   reach(root: Root, module: Module): VariableReach {
     const { directory } = root;
     // The project file may give a root files of any name.
-    if (!this.mayHoldTfvars && root.declared.every(({ variableFiles }) => variableFiles.length === 0)) return NO_REACH;
+    const isRedeclared = this.before !== undefined && this.changed.has(root.project.file ?? "");
+    if (!this.mayHoldTfvars && !isRedeclared && !declaresFiles(root)) return NO_REACH;
     const deployments = root.deployments();
     const automatic = root.kind === "folder" ? this.automaticIn(directory) : [];
-    const former = this.mayHaveLost(root, module) ? this.formerDeployments(root) : undefined;
+    const former = isRedeclared || this.mayHaveLost(root, module) ? this.formerDeployments(root) : undefined;
     const compute = (): VariableReach => this.compare(root, module, deployments, former, automatic);
     if (automatic.length > 0) return compute();
     // Roots that share their files share their list of deployments, and mostly use the same variables.
@@ -142,9 +143,8 @@ export class VariableChanges {
   /** With no old side to ask, a file that is gone may have been for any root but those that name theirs or lie elsewhere. */
   private formerDeployments(root: Root): readonly Deployment[] {
     if (this.before) return this.before.root(root.directory).deployments();
-    const namesFiles = root.declared.some(({ variableFiles }) => variableFiles.length > 0);
     const holders = [...this.shrunk.keys()].filter((holder) => !holder || isWithin(root.directory, holder));
-    const strayFiles = namesFiles ? [] : holders.flatMap((holder) => this.shrunk.get(holder) ?? []);
+    const strayFiles = declaresFiles(root) ? [] : holders.flatMap((holder) => this.shrunk.get(holder) ?? []);
     return [{ name: undefined, workspace: undefined, inputs: [], strayFiles }];
   }
 
@@ -190,10 +190,14 @@ export class VariableChanges {
     const deployments = new Set(present.filter(isReached));
     const byName = new Map(present.map((deployment) => [deployment.name, deployment]));
     const isDeleted = (file: string): boolean => this.changed.has(file) && !exists(root.files, file);
+    const wasDeclared = (name: string): boolean =>
+      Boolean(this.before?.root(root.directory).declared.some((old) => old.name === name));
     const removed: Deployment[] = [];
     for (const deployment of former ?? []) {
       const same = byName.get(deployment.name);
-      const isRemoved = !same && deployment.name !== undefined && deployment.inputs.some(({ file }) => isDeleted(file));
+      const { name, inputs } = deployment;
+      const isRemoved =
+        !same && name !== undefined && (wasDeclared(name) || inputs.some(({ file }) => isDeleted(file)));
       if (isRemoved) removed.push(deployment);
       if (!isReached(deployment) || isRemoved) continue;
       for (const reached of same ? [same] : present) deployments.add(reached);

@@ -6,7 +6,7 @@ import { isKnown, type Value } from "../../hcl/values/value.js";
 import { isBackendFile, mayBeBackendFile } from "../../load/deployments/backend-files.js";
 import { FileProblem } from "../../load/files.js";
 import type { Root } from "../../load/root.js";
-import { childPath } from "../../util/paths.js";
+import { childPath, displayPath } from "../../util/paths.js";
 import { select, splatItems } from "../guesses/collections.js";
 import { type Guess, textsOf } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
@@ -36,22 +36,22 @@ export function settingsIn(body: Body, guess: (expression: Expression) => Guess)
   };
 }
 
-/**
- * The files for `-backend-config` that are kept with a root: in its folder, or in one directly below that is no module.
- */
+/** The files for `-backend-config` that are kept with a root: up to two folders down, as in `env/prod/backend.tfvars`. */
 export function backendFiles({ files, loader, directory }: Root): Body[] {
-  const below = files
-    .listOrEmpty(directory)
-    .filter(({ name, kind }) => kind === "directory" && !name.startsWith("."))
-    .map(({ name }) => childPath(directory, name))
-    .filter((folder) => !hasConfiguration(loader, folder));
+  const foldersIn = (folder: string): string[] =>
+    files
+      .listOrEmpty(folder)
+      .filter(({ name, kind }) => kind === "directory" && !name.startsWith("."))
+      .map(({ name }) => childPath(folder, name))
+      .filter((inner) => !hasConfiguration(loader, inner));
+  const below = foldersIn(directory).flatMap((folder) => [folder, ...foldersIn(folder)]);
   const paths = [directory, ...below].flatMap((folder) => files.namesIn(folder).map((name) => childPath(folder, name)));
   return paths.filter(mayBeBackendFile).flatMap((path) => {
     const source = files.source(path, true);
     if (source instanceof FileProblem) return [];
     const body = parseBody(source, ignoreProblems);
     const names = body.attributes.map(({ name }) => name);
-    return isBackendFile(path, names) ? body : [];
+    return isBackendFile(displayPath(path, directory), names) ? body : [];
   });
 }
 

@@ -3,12 +3,14 @@
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { type Range, Source, textOf } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
-import type { Block } from "../../hcl/syntax.js";
-import { UNKNOWN } from "../../hcl/values/value.js";
+import type { Body, Expression } from "../../hcl/syntax.js";
+import type { Value } from "../../hcl/values/value.js";
+import { namesakesOf } from "../../load/deployments/backend-files.js";
 import { type Deployment, workspaceOf } from "../../load/deployments/index.js";
 import { FileProblem } from "../../load/files.js";
 import { assemble, loadDeployment } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
+import { addToGroup } from "../../util/groups.js";
 import { childPath } from "../../util/paths.js";
 import { ownFolder } from "../affected/shared-facts.js";
 import { isExact, keyOf } from "../guesses/texts.js";
@@ -51,27 +53,17 @@ function identityOf(type: string, settings: BackendSettings, workspace: string, 
   return JSON.stringify([place.backend, parts, [...settings("endpoint"), ...settings("endpoints", "s3")].map(keyOf)]);
 }
 
-function blockSettings(root: Root, block: Block, deployment: Deployment): BackendSettings {
-  const isCertain = deployment.inputs.every((input) => input.isCertain) && deployment.strayFiles.length === 0;
-  return settingsIn(block.body, (expression) => {
+/** What a `backend` block says for one deployment, with what a file for `-backend-config` lays over it. */
+function blockSettings(root: Root, deployment: Deployment, bodies: readonly Body[]): BackendSettings {
+  const valueOfSetting = (expression: Expression): Value[] => {
     const constant = evaluate(expression, undefined, ignoreProblems);
-    if (constant.kind !== "unknown") return [constant];
+    if (constant.kind !== "unknown" || deployment.inputs.some(({ isCertain }) => !isCertain)) return [constant];
     // Only OpenTofu allows references here. A default may well be replaced when the root is planned.
     const { config } = loadDeployment(root, deployment);
-    const given = config.inputs.variables;
-    const usesDefault = [...config.module.variables.keys()].some((name) => !given?.has(name) && mentions(root, name));
-    return [isCertain && !usesDefault ? evaluate(expression, config.scope, ignoreProblems) : UNKNOWN];
-  });
-}
-
-/** Whether the backend, or a local value that it may use, refers to a variable. */
-function mentions({ loader, directory }: Root, name: string): boolean {
-  const { backend, locals } = loader.loadModule(directory);
-  const own = backend ? textOf(backend.block) : "";
-  const texts = own.includes("local.")
-    ? [own, ...Array.from(locals.values(), ({ attribute }) => textOf(attribute))]
-    : [own];
-  return texts.some((text) => text.includes(`var.${name}`));
+    return [evaluate(expression, config.withInputs({ ...config.inputs, unknownInputs: true }).scope, ignoreProblems)];
+  };
+  const all = bodies.map((body) => settingsIn(body, valueOfSetting));
+  return (...path) => all.map((settings) => settings(...path)).findLast((texts) => texts.length > 0) ?? [];
 }
 
 function findKeptStates(root: Root): KeptState[] {
@@ -79,19 +71,33 @@ function findKeptStates(root: Root): KeptState[] {
   const passed = root.kind === "unit" ? assemble(root).backend : undefined;
   const { backend, cloud } = loader.loadModule(directory);
   const block = (backend ?? cloud)?.block;
+  if (!passed && !block) return [];
   const type = passed?.type ?? backend?.type ?? "cloud";
-  if (!passed && (!block || block.body.attributes.length + block.body.blocks.length === 0)) return [];
+  const given = root.kind === "unit" ? [] : backendFiles(root);
+  if (!passed && given.length === 0 && block?.body.attributes.length === 0 && block.body.blocks.length === 0) return [];
+
+  const deployments = root.deployments();
+  const filesByName = new Map<string | undefined, Body[]>();
+  for (const body of given) {
+    for (const { name } of namesakesOf(body.source.filename, root) ?? deployments) addToGroup(filesByName, name, body);
+  }
   const unitFile = new Source(childPath(ownFolder(root), "terragrunt.hcl"), "", { confidential: true });
-  const range = root.kind === "unit" || !block ? { source: unitFile, start: 0, end: 0 } : block.header;
-  const states = root.deployments().flatMap((deployment): KeptState | [] => {
-    const settings = passed ? passedSettings(passed.config) : block && blockSettings(root, block, deployment);
-    const identity = settings && identityOf(type, settings, workspaceOf(root, deployment) ?? "default", directory);
+  const states = deployments.flatMap((deployment): KeptState | [] => {
+    // Where there are backend files, it must be clear which one a deployment gets.
+    const [file, ...others] = filesByName.get(deployment.name) ?? [];
+    if (given.length > 0 && (!file || others.length > 0)) return [];
+    const bodies = [block?.body, file].filter((body) => body !== undefined);
+    const settings = passed ? passedSettings(passed.config) : blockSettings(root, deployment, bodies);
+    const identity = identityOf(type, settings, workspaceOf(root, deployment) ?? "default", directory);
+    const named = file?.attributes.find(({ name }) => /^(?:key|prefix|path)$/.test(name)) ?? file?.attributes[0];
+    const range = named ?? (root.kind === "unit" || !block ? { source: unitFile, start: 0, end: 0 } : block.header);
     return identity ? { directory, deployment: deployment.name, identity, range } : [];
   });
-  // Guessed deployments that all have one place are told apart by something that tftree does not see.
-  const isGuessed = declared[0]?.name === undefined;
-  const isOnePlace = states.length > 1 && states.every(({ identity }) => identity === states[0]?.identity);
-  return isGuessed && isOnePlace && !(block && /\b(?:var|local)\./.test(textOf(block))) ? [] : states;
+  // Guessed deployments for which one text names one state are told apart by something that tftree does not see.
+  const [first, ...rest] = states;
+  const isOneText = rest.length > 0 && rest.every(({ range }) => range.source === first?.range.source);
+  const isConstant = !block || !/\b(?:var|local)\./.test(textOf(block));
+  return declared[0]?.name === undefined && isOneText && isConstant ? [] : states;
 }
 
 /** The states of those deployments of a root whose backend names one in full. */
@@ -99,7 +105,7 @@ export function keptStates(root: Root): readonly KeptState[] {
   return root.files.remember(`kept-states:${root.directory}`, () => findKeptStates(root.loader.root(root.directory)));
 }
 
-/** Whether there is a sign that a plan uses another state than the backend names: by a workspace, or by `-backend-config`. */
+/** Whether there is a sign that a plan uses another state than the backend names, such as that of an undeclared workspace. */
 export function mayBeRedirected(root: Root): boolean {
   const { files, loader, directory, workspaces } = root;
   const selectsWorkspace = (source: Source | FileProblem): boolean =>
@@ -107,6 +113,6 @@ export function mayBeRedirected(root: Root): boolean {
   return files.remember(`state-redirected:${directory}`, () => {
     const sources = loader.loadModule(directory).files.map(({ source }) => source);
     const others = (assemble(root).reads ?? []).map((path) => files.source(path));
-    return (workspaces.length === 0 && [...sources, ...others].some(selectsWorkspace)) || backendFiles(root).length > 0;
+    return workspaces.length === 0 && [...sources, ...others].some(selectsWorkspace);
   });
 }

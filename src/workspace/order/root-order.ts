@@ -4,7 +4,7 @@ import { addToGroup } from "../../util/groups.js";
 import { compareText, sortedBy } from "../../util/order.js";
 import { displayPath } from "../../util/paths.js";
 import { someOf } from "../../util/some-of.js";
-import { connectedSets } from "./cycles.js";
+import { strongComponents } from "../../util/strong-components.js";
 
 /** What one root comes after. */
 export interface RootDependencies {
@@ -29,7 +29,7 @@ export class RootOrder {
   constructor(dependencies: ReadonlyMap<string, RootDependencies>) {
     this.#dependencies = dependencies;
     const earlier = (directory: string): string[] => this.after(directory).map((other) => other.directory);
-    const sets = connectedSets(dependencies.keys(), earlier);
+    const sets = strongComponents(dependencies.keys(), earlier);
     for (const set of sets) {
       const highest = set.flatMap(earlier).reduce((most, other) => Math.max(most, this.#stages.get(other) ?? -1), -1);
       for (const directory of set) this.#stages.set(directory, highest + 1);

@@ -72,6 +72,15 @@ describe("shared-state", () => {
     expect(found.sort()).toEqual(["a/main.tf prod", "a/main.tf qa"]);
   });
 
+  test("each deployment has the backend file that is named after it", () => {
+    const files = { "a/main.tf": `${backend("s3", 'bucket = "b"')}variable "v" {}` };
+    for (const [name, key] of Object.entries({ dev: "dev", qa: "prod", prod: "prod" })) {
+      files[`a/env/${name}/terraform.tfvars`] = "v = 1";
+      files[`a/env/${name}/backend.tfvars`] = `key = "${key}"`;
+    }
+    expect(places(files)).toEqual(["a/env/prod/backend.tfvars prod", "a/env/qa/backend.tfvars qa"]);
+  });
+
   test("units count", () => {
     const unit = (key) => `remote_state {\n backend = "s3"\n config = { bucket = "b", key = "${key}" }\n}\n`;
     const files = { "a/main.tf": backend("s3", ""), "b/main.tf": backend("s3", ""), "a/terragrunt.hcl": unit("k") };
