@@ -99,6 +99,7 @@ export interface Engine {
   readonly refuses: readonly (
     | "deprecated-root-output"
     | "ephemeral-count"
+    | "idle-secrets"
     | "own-repetition"
     | "unused-root-alias"
     | "guarded-provider-function"

@@ -36,7 +36,7 @@ export const TERRAFORM: Engine = {
   importsAlwaysImplyProvider: false,
   importsOnlyManagedResources: true,
   strictImports: false,
-  refuses: ["deprecated-root-output", "ephemeral-count", "own-repetition", "unused-root-alias"],
+  refuses: ["deprecated-root-output", "ephemeral-count", "idle-secrets", "own-repetition", "unused-root-alias"],
   impliesModuleMoves: false,
   strictEphemeral: false,
   strictRemoved: false,

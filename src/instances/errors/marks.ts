@@ -82,6 +82,6 @@ export function isStored(block: Resource | Action, path: readonly string[]): boo
   const { isBuiltIn, namespace, type } = block.provider;
   if (mode !== "managed") return mode === "data";
   if (isBuiltIn) return path[0] !== "store";
-  const mayBeWriteOnly = path.some((name) => /_wo(?:_|$)|write_?only/.test(name));
+  const mayBeWriteOnly = path.some((name) => /_wo$|write_?only/.test(name));
   return namespace === "hashicorp" && !OWN_WRITE_ONLY_NAMES.includes(type) && !mayBeWriteOnly;
 }

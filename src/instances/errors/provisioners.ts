@@ -7,7 +7,6 @@ import { readBody } from "../../hcl/schema.js";
 import type { Body } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { BOOL, collectionType, NUMBER, STRING, type Type } from "../../hcl/values/type.js";
-import { isPresent } from "../../hcl/values/value.js";
 import { didYouMean, listOf, quote } from "../../util/wording.js";
 
 /** The arguments of one kind of block. Exactly one of each group in `needs` must be set. */
@@ -34,14 +33,14 @@ function typeOfArgument(name: string): Type {
   return name.endsWith("port") ? NUMBER : STRING;
 }
 
-/** Gives, for each argument that is written, whether it is certainly not null. */
+/** Gives, for each argument that is written, whether validation takes it for set. */
 function readArguments(body: Body, expected: string, names: Names, report: Report): [string, boolean][] {
   return readBody(body, { attributes: expected.split(/\s+/) }, report).attributes.map((argument) => {
     const value = names.evaluateArgument(argument);
     const converted = convert(value, typeOfArgument(argument.name), names.budget);
     if ("problem" in converted && !converted.isPastLimit)
       report("wrong-type", argument.expression, `This does not fit ${quote(argument.name)}: ${converted.problem}.`);
-    return [argument.name, isPresent(value)];
+    return [argument.name, value.kind !== "null"];
   });
 }
 

@@ -20,6 +20,7 @@ import { deadEnd } from "../../hcl/trace/lead.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { BOOL } from "../../hcl/values/type.js";
 import {
+  innerValues,
   isKnown,
   isSensitive,
   markIf,
@@ -28,6 +29,7 @@ import {
   presentValue,
   UNKNOWN,
   type Value,
+  withFacts,
 } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
 import { checkDroppedAttributes } from "./dropped-attributes.js";
@@ -73,13 +75,14 @@ const ANY_RESOURCE = partialObject(new Map());
 /** A provider may change the spelling of an argument, as from "West Europe" to "westeurope". Only its marks are certain. */
 function marksOnly(value: Value): Value {
   if (value.kind === "unknown" && value.parts) return value;
-  if (value.sensitive || !("entries" in value) || !isSensitive(value)) return markIf(value.sensitive, UNKNOWN);
+  if (value.sensitive || !isSensitive(value)) return markIf(value.sensitive, UNKNOWN);
+  if (!("entries" in value)) return withFacts(value, { items: innerValues(value).map(marksOnly) });
   return partialObject(new LazyMap(value.entries, (key) => marksOnly(value.entries.get(key) ?? UNKNOWN)));
 }
 
 /** A condition speaks of the argument as its author wrote it, unless that has capitals that a provider may drop. */
 function asWritten(value: Value): Value {
-  return value.kind === "string" && !/[A-Z]/.test(value.value) ? value : marksOnly(value);
+  return "value" in value && !/[A-Z]/.test(`${value.value}`) ? value : marksOnly(value);
 }
 
 /** One instance of a module in a plan. */

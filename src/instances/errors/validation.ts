@@ -8,6 +8,8 @@ import { ANY_TURN, type Repeatable, type Turn } from "../../config/scope/plan/ex
 import { argumentOf } from "../../config/scope/scope.js";
 import type { RootInputs } from "../../config/scope/variables.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
+import { ENGINES } from "../../engines/engines.js";
+import type { Expression } from "../../hcl/syntax.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { objectValue, partialObject, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { checkModule, isPicky } from "./blocks.js";
@@ -23,8 +25,17 @@ class ValidationScope extends CheckScope {
   override readonly isValidation = true;
 
   override turnsToCheck(block: Repeatable): readonly Turn[] {
-    super.turnsToCheck(block);
+    // Only the root is known to have an instance.
+    if (this.config?.parent) this.turnsOf(block);
+    else super.turnsToCheck(block);
     return EVERY_TURN;
+  }
+
+  /** OpenTofu lets a secret decide the instances of a block as long as its module has none, as with an empty `for_each`. */
+  override evaluate(expression: Expression, iteration?: Turn): Value {
+    const value = super.evaluate(expression, iteration);
+    const isLenient = this.tree.mark === "sensitive" && !ENGINES[this.module.engine].refuses.includes("idle-secrets");
+    return value.sensitive && isLenient && this.config?.parent ? UNKNOWN : value;
   }
 
   protected override resource({ mode, count, forEach, enabled }: Resource): Value {

@@ -40,7 +40,7 @@ export function triggerAt({ part, blocks }: Site): ActionTrigger | undefined {
   return triggers?.find(({ block }) => block.start === blocks.at(-1)?.start);
 }
 
-export function runsBefore({ events }: ActionTrigger): boolean {
+function runsBefore({ events }: ActionTrigger): boolean {
   return events.includes("before_create") || events.includes("before_update");
 }
 

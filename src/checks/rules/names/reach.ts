@@ -80,8 +80,15 @@ export function reachOf({ site, range, metWhile }: Suspect, node: Config, root: 
     return "possible";
 
   const { count, forEach, enabled }: Partial<Repetition> & { range: Range } = part.declaration;
-  const needsInstance = metWhile === "planning" || role === "address" || attribute.name === "replace_triggered_by";
-  const conditions: Range[] = needsInstance && (count || forEach || enabled) ? [part.declaration.range] : [];
+  const isRepeated = Boolean(count || forEach || enabled);
+  const needsInstance =
+    metWhile === "planning" ||
+    role === "address" ||
+    attribute.name === "replace_triggered_by" ||
+    (innermost === "action_trigger" && attribute.name === "condition");
+  const conditions: Range[] = [];
+  if (part.kind === "import") isConditional ||= isRepeated && attribute.name !== "for_each";
+  else if (needsInstance && (isRepeated || node.parent)) conditions.push(part.declaration.range);
   // The collections of all dynamic blocks are validated together, but their content only for each element.
   const isCollection = metWhile === "validating" && innermost === "dynamic";
   if (bindings && "header" in bindings.binder && !isCollection) conditions.push(bindings.binder.header);

@@ -8,7 +8,7 @@ import type { Site } from "../../../config/walk/sites.js";
 import { span } from "../../../diagnostics/source.js";
 import { ENGINES, otherEngine, otherEngineAdvice } from "../../../engines/engines.js";
 import { formatReference, type Reference, type Step } from "../../../hcl/references.js";
-import { runsBefore, triggerAt } from "../../../instances/references/dependencies.js";
+import { triggerAt } from "../../../instances/references/dependencies.js";
 import type { Use } from "../../../instances/references/uses.js";
 import { didYouMean, listOf, quote } from "../../../util/wording.js";
 import type { Suspect } from "./suspect.js";
@@ -114,7 +114,7 @@ function inTrigger(site: Site, { kind, address }: Subject): Mistake | undefined 
     return { code: "misplaced-reference", detail: `${address} has no value. Only an action_trigger can name it.` };
   if ((kind !== "count" && kind !== "each") || site.attribute.name !== "condition") return undefined;
   const detail = `${address} cannot be used in the condition of an action that runs before its resource.`;
-  return trigger && runsBefore(trigger) ? { code: "misplaced-reference", detail } : undefined;
+  return trigger?.events.includes("before_create") ? { code: "misplaced-reference", detail } : undefined;
 }
 
 /** An attribute that no resource has, or that the built-in provider's types lack. */

@@ -30,6 +30,10 @@ type Remember = (path: string, compute: () => Value) => Value;
 
 const WORK_OF_DYNAMIC_BLOCK = 20;
 
+function iteratorOf(key: Value, value: Value): Value {
+  return objectValue(Object.entries({ key, value }));
+}
+
 /** The values in one instance of a body that goes to a provider. Each is worked out when it is asked for. */
 export class BlockValues {
   constructor(
@@ -77,8 +81,10 @@ export class BlockValues {
       const made = this.expandDynamic(nested, schema);
       if (made) return made;
       const { iterator, forEach = deadEnd(header).expression } = dynamic;
-      const element = derived(UNKNOWN, "element", () => [this.names.evaluate(forEach)]);
-      const names = this.names.withIterator(iterator, element, forEach, { key: undefined });
+      const part = (name: string): Value => derived(UNKNOWN, name, () => [this.names.evaluate(forEach)]);
+      const names = this.names.withIterator(iterator, iteratorOf(part("key"), part("element")), forEach, {
+        key: undefined,
+      });
       return new BlockValues(names, body, schema, this.isSensitive, { header, isExpanded: false });
     });
   }
@@ -140,7 +146,7 @@ export class BlockValues {
     const value = attribute && this.converted(attribute);
     if (value && value.kind !== "null") return asProviderKeeps(value, this.attributeSchema(name));
     const blocks = attribute ? undefined : this.blocks(name);
-    if (!blocks?.length) return unknownOf(this.attributeSchema(name));
+    if (!blocks?.length) return markIf(value?.sensitive, unknownOf(this.attributeSchema(name)));
 
     const nesting = this.nestedSchema(name)?.nesting_mode;
     const items = blocks.map((block, index) => {
@@ -199,12 +205,8 @@ export class BlockValues {
     }
     const isSensitive = this.isSensitive || collection.sensitive;
     return elements.map(([key, value], index) => {
-      const iterator = objectValue([
-        ["key", key],
-        ["value", value],
-      ]);
       const element = { key: "entries" in collection && key.kind === "string" ? key.value : index, value };
-      const inner = names.withIterator(name, markIf(isSensitive, iterator), forEach, element);
+      const inner = names.withIterator(name, markIf(isSensitive, iteratorOf(key, value)), forEach, element);
       return new BlockValues(inner, body, schema, isSensitive, { header, isExpanded: true });
     });
   }
