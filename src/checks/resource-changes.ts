@@ -12,6 +12,7 @@ import type { GitChange } from "../load/repository/index.js";
 import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../load/root.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
 import { displayPath } from "../util/paths.js";
+import { keptStates } from "../workspace/order/kept-states.js";
 import { type RootPair, reachedRoots, rootPair } from "../workspace/since.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { deploymentDiagnostics } from "./rules/values/loading.js";
@@ -45,6 +46,24 @@ function isSameDeployment({ deployment: a }: LoadedRoot, { deployment: b }: Load
   return other?.name === undefined || hasSameFiles !== false;
 }
 
+/** A root that is deleted, and one that is added with the same state, are one root in another folder. */
+export function joinMovedRoots(pairs: readonly RootPair[]): RootPair[] {
+  const statesOf = (root: Root | undefined): string =>
+    (root ? keptStates(root) : [])
+      .map(({ identity }) => identity)
+      .sort()
+      .join("\0");
+  const deleted = new Map(pairs.filter(({ after }) => !after).map((pair) => [statesOf(pair.before), pair]));
+  deleted.delete("");
+  const origins = new Map(
+    pairs.map((pair) => [pair, deleted.size > 0 && !pair.before ? deleted.get(statesOf(pair.after)) : undefined]),
+  );
+  const moved = new Set(origins.values());
+  return [...origins].flatMap(([pair, origin]) =>
+    moved.has(pair) ? [] : origin ? { ...pair, before: origin.before } : pair,
+  );
+}
+
 /** The deployments of a root that a change reaches, those that it deletes included. */
 export function planPairs({ before, after, deployments }: Omit<RootPair, "directory">): PlanPair[] {
   const [former = [], present = []] = [before, after].map((root) => (root ? [...plansOf(root)] : []));
@@ -69,6 +88,10 @@ export function instancesToCompare(plan: LoadedRoot | undefined, schemas?: Provi
 /** A module that is not loaded matters only if its call has changed, and is then in `unexpanded`. */
 function hidesChanges({ code }: Diagnostic): boolean {
   return code === "evaluation-limit" || (isGap({ code }) && code !== "module-not-installed" && code !== "module-stale");
+}
+
+function hasWholeModules(plan: LoadedRoot | undefined): boolean {
+  return [...(plan?.config ?? [])].every(({ module }) => module.complete);
 }
 
 function changedStrayFiles({ before, after }: PlanPair, { paths }: GitChange): Diagnostic[] {
@@ -105,7 +128,11 @@ export function deploymentChanges(
     status: !after ? "removed" : before ? "kept" : "added",
     ...found,
     valid: !hasErrors(diagnostics),
-    complete: found.unexpanded.length === 0 && gaps.length === 0 && schemas?.complete !== false,
+    complete:
+      found.unexpanded.length === 0 &&
+      gaps.length === 0 &&
+      [before, after].every(hasWholeModules) &&
+      schemas?.complete !== false,
     diagnostics,
   };
 }
@@ -123,5 +150,5 @@ export function* resourceChanges(
     typeof roots === "object" && "entryPoints" in roots
       ? reachedRoots(roots, change).pairs
       : Array.from(rootsOf(roots, options), (root) => rootPair(root, change));
-  for (const pair of pairs) for (const plans of planPairs(pair)) yield deploymentChanges(plans, change);
+  for (const pair of joinMovedRoots(pairs)) for (const plans of planPairs(pair)) yield deploymentChanges(plans, change);
 }

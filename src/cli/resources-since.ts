@@ -1,4 +1,4 @@
-import { deploymentChanges, planPairs } from "../checks/resource-changes.js";
+import { deploymentChanges, joinMovedRoots, planPairs } from "../checks/resource-changes.js";
 import { byDirectory } from "../checks/since.js";
 import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { ListingFilter } from "../instances/listing.js";
@@ -35,7 +35,7 @@ export async function printResourceChanges(
   const format = invocation.value("format") ?? (invocation.has("json") ? "json" : "text");
   const report = new ResourceChangesReport(ref, format === "markdown" ? format : "text", invocation.has("values"));
   const diagnostics: Diagnostic[] = [];
-  for (const pair of pairs) {
+  for (const pair of joinMovedRoots(pairs)) {
     for (const plans of planPairs(pair)) {
       const plan = plans.after ?? plans.before;
       const schemas = plan && (await schemasFor(invocation, plan.loader, plan));

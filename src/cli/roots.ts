@@ -155,6 +155,8 @@ export async function selectRoots(
   const named = patterns.length > 0 ? patterns : ["."];
   const { folders, workspace } = selectFolders(loader, named, invocation, verdict, reach);
   const directories = folders.map((path) => resolve(path));
-  if (invocation.has("deployment")) requireDeployments(directories.map((directory) => loader.root(directory)));
+  // Under --since, the name may be one that only the merge base has.
+  if (invocation.has("deployment") && !invocation.has("since"))
+    requireDeployments(directories.map((directory) => loader.root(directory)));
   return new Roots(loader, directories, verdict, mayBeMany, workspace);
 }

@@ -97,7 +97,8 @@ export function searchFolders(
   const withRoots = new Set([...projects].flatMap((project) => project.diagnostics));
   const others = workspace.diagnostics.filter((item) => !withRoots.has(item));
   verdict.noteSearch(others, workspace.complete);
-  if (folders.length === 0 && workspace.complete) {
+  // A change may have deleted the last root.
+  if (folders.length === 0 && workspace.complete && !invocation.has("since")) {
     const where = `No folder in or below ${listOf(patterns)}`;
     if (workspace.folders().length === 0) throw new UsageError(`${where} has .tf files.`);
     stderr.write(`${printable(where)} is a root. To take a library module, name it without -r.\n`);

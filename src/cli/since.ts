@@ -6,6 +6,7 @@ import { addToGroup } from "../util/groups.js";
 import { Problem } from "../util/problem.js";
 import { type RootPair, reachedRoots, rootPair } from "../workspace/since.js";
 import { type Invocation, UsageError } from "./command.js";
+import { requireDeployments } from "./deployment-option.js";
 import { fetchFirst } from "./install-first.js";
 import { clearProgress } from "./progress.js";
 import { getModules, type Roots } from "./roots.js";
@@ -32,11 +33,19 @@ export function pairsToCompare(
   change: GitChange,
   subject: "plans" | "code",
 ): readonly RootPair[] {
-  if (!invocation.has("recursive")) return roots.unloaded.map((root) => rootPair(root, change));
-  const reached = reachedRoots(roots.workspace, change, subject === "code" ? roots.directories : undefined);
+  const { workspace, directories, verdict } = roots;
+  const {
+    pairs,
+    diagnostics = [],
+    complete = true,
+  } = invocation.has("recursive")
+    ? reachedRoots(workspace, change, subject === "code" ? directories : undefined)
+    : { pairs: roots.unloaded.map((root) => rootPair(root, change)) };
   clearProgress();
-  roots.verdict.noteSearch(reached.diagnostics, reached.complete);
-  return reached.pairs;
+  verdict.noteSearch(diagnostics, complete);
+  if (invocation.has("deployment"))
+    requireDeployments([...roots.unloaded, ...pairs.flatMap(({ before }) => before ?? [])]);
+  return pairs;
 }
 
 /** `--get` and `--fetch` for just these roots, of either side. Nothing is installed for the merge base. */

@@ -63,6 +63,20 @@ describe("resources --since", () => {
     expect(formatResourceChanges(found, "HEAD")).toContain("2 to delete, 1 to create");
   });
 
+  test("a root keeps its resources in another folder only if it keeps its state", async () => {
+    const root = (key) => `terraform {\nbackend "s3" {\nbucket = "b"\nkey = "${key}"\n}\n}\n${data("a")}`;
+    for (const [key, actions] of [
+      ["same", []],
+      ["other", ["create", "delete"]],
+    ]) {
+      const cwd = changed({ "old/main.tf": root("same") }, { "new/main.tf": root(key) });
+      rmSync(join(cwd, "old"), { recursive: true });
+      expect(
+        rowsOf(await since(cwd, "-r", "--json")).flatMap(({ changes }) => changes.map(({ action }) => action)),
+      ).toEqual(actions);
+    }
+  });
+
   test("a change to any workspace counts where none is named", async () => {
     const sized = (size) => ({ "main.tf": data("a", `input = lookup({ prod = ${size} }, terraform.workspace, 1)`) });
     expect(rowsOf(await since(changed(sized(2), sized(3)), "--json"))[0].changes).toMatchObject([{ action: "update" }]);

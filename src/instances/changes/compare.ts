@@ -1,6 +1,8 @@
 import { type AddressStep, callNameOf, stepsOfTarget, type Target } from "../../addresses/target.js";
 import type { Config } from "../../config/config.js";
+import type { Module } from "../../config/module.js";
 import { Chain, NamedValues } from "../../config/scope/named-values.js";
+import { hasErrors } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import { hasFeature } from "../../engines/releases.js";
@@ -92,12 +94,17 @@ function movedBy(statements: readonly MoveStatement[], entries: readonly Entry[]
   return tree.entries();
 }
 
+/** Whether an error may hide any block. A file that a wrapper generates does not hide those of the other files. */
+function isBroken({ complete, diagnostics }: Module): boolean {
+  return !complete && hasErrors(diagnostics);
+}
+
 /** The addresses below which a side may have instances that it cannot list. */
 function blindSpots(side: Inventory): AddressTree<true> {
   const spots = new AddressTree<true>();
   for (const { listed, steps } of side.entries) if (!listed) spots.at(steps).items.push(true);
   for (const module of side.moduleInstances())
-    if (!module.config.module.complete) spots.at(stepsOf(module)).items.push(true);
+    if (isBroken(module.config.module)) spots.at(stepsOf(module)).items.push(true);
   return spots;
 }
 
@@ -252,7 +259,7 @@ export class Comparison {
     for (const instance of [this.before, this.after].flatMap((side) => side.moduleInstances())) {
       const { config, address } = instance;
       const range = config.callRange ?? config.module.files[0]?.body;
-      if (config.module.complete || !range) continue;
+      if (!isBroken(config.module) || !range) continue;
       this.unlisted.push({
         address,
         status: "changed",
