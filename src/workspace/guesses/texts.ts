@@ -27,6 +27,8 @@ export const LEADS_UP = /(?<!\.|(?<!-)\w)\.\.(?![.\w])/;
 /** Past this many, the options of a value are folded into one that stands for them all. */
 export const MAX_OPTIONS = 1000;
 const MAX_JOINED_CHARACTERS = 4_000_000;
+/** A long template is not worth a copy for each choice, unless a path may lead up through one of them. */
+const USUAL_JOINED_CHARACTERS = 200_000;
 
 /** Equal texts are one object, so that a Set drops repeats. */
 const interned = /* @__PURE__ */ memoize(byKey<UnknownValue>, { entries: 100_000, characters: 20_000_000 });
@@ -170,15 +172,15 @@ export function fold(texts: readonly Text[]): Text {
 export function concatenate(parts: readonly (readonly Text[])[]): Text[] {
   const kept = [...parts];
   const count = (): number => kept.reduce((product, part) => product * part.length, 1);
-  const longest = (part: readonly Text[]): number => Math.max(0, ...part.map((text) => knownPart(text).length));
+  const longest = memoize((part: readonly Text[]) => Math.max(0, ...part.map((text) => knownPart(text).length)));
   const length = (): number => kept.reduce((sum, part) => sum + longest(part), 0);
-  const isTooMuch = (): boolean => count() > MAX_OPTIONS || count() * length() > MAX_JOINED_CHARACTERS;
+  const isTooMuch = (limit = MAX_JOINED_CHARACTERS): boolean => count() > MAX_OPTIONS || count() * length() > limit;
   if (parts.some((part) => part.length === 0)) return [];
-  if (isTooMuch()) {
+  if (isTooMuch(USUAL_JOINED_CHARACTERS)) {
     const choices = parts.flatMap((part, index) => (part.length > 1 ? { part, index, folded: fold(part) } : []));
     const loss = ({ folded }: { folded: Text }): number => Number(holesIn(folded).includes(ANY_TEXT));
     for (const { index, folded } of choices.sort((a, b) => loss(a) - loss(b) || b.part.length - a.part.length)) {
-      if (isTooMuch()) kept[index] = [folded];
+      if (isTooMuch(loss({ folded }) ? MAX_JOINED_CHARACTERS : USUAL_JOINED_CHARACTERS)) kept[index] = [folded];
     }
     if (isTooMuch()) return [ANY_TEXT];
   }
