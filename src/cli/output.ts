@@ -1,7 +1,9 @@
+// Standard output and error, and the line of progress on a terminal.
 import { fstatSync, writeSync } from "node:fs";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
-import { formatDiagnostics } from "../reports/grouped-diagnostics.js";
-import { colours, PLAIN, type Style, withoutRunnerCommands } from "../reports/terminal.js";
+import { formatDiagnostics } from "../reports/findings/diagnostics.js";
+import type { ReportJson } from "../reports/json/types.js";
+import { colours, printable, type Style, withoutRunnerCommands } from "../reports/text/terminal.js";
 
 const FLUSH_AT = 1 << 16;
 
@@ -31,7 +33,7 @@ class Channel {
   get style(): Style {
     const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
     const wanted = FORCE_COLOR ? FORCE_COLOR !== "0" : TERM !== "dumb" && this.isTerminal;
-    return wanted && !NO_COLOR ? colours() : PLAIN;
+    return colours(wanted && !NO_COLOR);
   }
 
   write(text: string): void {
@@ -46,7 +48,7 @@ class Channel {
     if (this.pending.length >= FLUSH_AT || this === stderr || this.terminal) this.flush();
   }
 
-  json(value: unknown): void {
+  json(value: ReportJson): void {
     this.write(`${JSON.stringify(value)}\n`);
   }
 
@@ -80,3 +82,33 @@ class Channel {
 
 export const stdout: Channel = new Channel(1);
 export const stderr: Channel = new Channel(2);
+
+/** Shorter runs show nothing. */
+const QUIET_MILLISECONDS = 400;
+const REDRAW_MILLISECONDS = 80;
+
+let nextDraw = QUIET_MILLISECONDS;
+let showing = false;
+
+/** Shows one line on a terminal, in place of the last one. Call `clearProgress` before printing anything. */
+export function showProgress(text: string): void {
+  const now = process.uptime() * 1000;
+  if (now < nextDraw || !stderr.isTerminal) return;
+  nextDraw = now + REDRAW_MILLISECONDS;
+  showing = true;
+  stderr.write(`\r${printable(text).slice(0, (stderr.columns ?? 80) - 1)}\x1b[K`);
+}
+
+export function clearProgress(): void {
+  if (showing) stderr.write("\r\x1b[K");
+  showing = false;
+}
+
+/** Keeps a line of progress on the terminal until `work` settles. */
+export function whileWaiting<T>(text: () => string, work: Promise<T>): Promise<T> {
+  const timer = setInterval(() => showProgress(text()), 100);
+  return work.finally(() => {
+    clearInterval(timer);
+    clearProgress();
+  });
+}

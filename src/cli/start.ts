@@ -1,9 +1,7 @@
 #!/usr/bin/env node
-// The program's first file, built as CommonJS. It tunes V8 and runs the bundle of commands.
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runCached } from "../util/code-cache.js";
-import { EXIT } from "./command.js";
 import type * as Commands from "./main.js";
 
 /** The build fills this in. */
@@ -16,7 +14,7 @@ async function start(args: readonly string[]): Promise<void> {
   const status = await commands.main(args);
   process.exitCode = status;
   // Only a run that did its work makes a good cache.
-  if (status !== EXIT.usage && !args.includes("--help")) saveCache();
+  if (status !== commands.EXIT.usage && !args.includes("--help")) saveCache();
 }
 
 // A run is over before V8 has finished inlining the parser into itself. Without that, fast code arrives much sooner.

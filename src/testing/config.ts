@@ -5,7 +5,7 @@ import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { Loader, type LoadOptions } from "../load/loader.js";
 import { MemoryFileSystem } from "../load/memory-file-system.js";
 import type { LoadedRoot } from "../load/root.js";
-import { formatDiagnostic } from "../reports/diagnostics-text.js";
+import { formatDiagnostic } from "../reports/findings/diagnostics.js";
 
 /** File names, relative to the root module, and their texts. */
 export type TestFiles = Readonly<Record<string, string>>;

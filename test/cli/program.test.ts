@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { COMMANDS } from "../../src/cli/commands.js";
-import { withoutRunnerCommands } from "../../src/reports/terminal.js";
+import { COMMANDS } from "../../src/cli/main.js";
+import { withoutRunnerCommands } from "../../src/reports/text/terminal.js";
 import { tempTree } from "../support/folders.js";
 import { CLI, run, tftree } from "../support/programs.js";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { check, coreRequirement, instancesOf, languageFloor } from "../../src/index.js";
-import { floorToJson, formatFloor } from "../../src/reports/floor.js";
+import { floorToJson, formatFloor } from "../../src/reports/why/floor.js";
 import { calls, inMemory, installed, REMOTE } from "../checks/support.js";
 import { findings, load, placeOf } from "../support/memory.js";
 

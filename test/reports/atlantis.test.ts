@@ -1,6 +1,6 @@
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
-import { formatAtlantis } from "../../src/reports/atlantis.js";
+import { formatAtlantis } from "../../src/reports/roots/atlantis.js";
 import { backend, call, remoteState, workspaceOf } from "../workspace/support.js";
 
 function atlantis(files) {

@@ -4,8 +4,8 @@ import addFormats from "ajv-formats";
 import { expect, test } from "vitest";
 import { diagnostic } from "../../src/diagnostics/diagnostic.js";
 import { check } from "../../src/index.js";
-import { formatCheck } from "../../src/reports/check.js";
-import { formatDiagnostics } from "../../src/reports/grouped-diagnostics.js";
+import { formatCheck } from "../../src/reports/findings/check.js";
+import { formatDiagnostics } from "../../src/reports/findings/diagnostics.js";
 import { calls, inMemory, requires } from "../checks/support.js";
 
 const result = check(

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { explain, findProviders, Loader, why } from "../../src/index.js";
-import { PLAIN } from "../../src/reports/terminal.js";
-import { whyToText } from "../../src/reports/why-text.js";
+import { PLAIN } from "../../src/reports/text/terminal.js";
+import { whyToText } from "../../src/reports/why/text.js";
 import { calls, inMemory, installed, lineOf, locks, REMOTE, requires, uses } from "../checks/support.js";
 import { tempTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";

@@ -7,23 +7,19 @@ import {
   deletedToJson,
   doubtfulRoots,
   formatAffected,
-  formatAffectedPaths,
-  formatDoubts,
+  formatPaths,
   summarizeAffected,
-} from "../../reports/affected.js";
+} from "../../reports/roots/lists.js";
+import { pathText } from "../../reports/text/layout.js";
+import { someOf } from "../../util/some-of.js";
 import { quote } from "../../util/wording.js";
 import type { AffectedRoot } from "../../workspace/affected/affected.js";
 import type { RootOrder } from "../../workspace/order/root-order.js";
-import { type Command, type Invocation, UsageError } from "../command.js";
-import { DEPLOYMENT_OPTIONS, requireDeployments } from "../deployment-option.js";
-import { fetchStacks } from "../install-first.js";
-import { stderr, stdout } from "../output.js";
-import { clearProgress } from "../progress.js";
-import { createLoader, FETCH_STACKS_OPTIONS, LOAD_OPTIONS } from "../roots.js";
-import { openWorkspace } from "../search-folders.js";
-import { isGlob } from "../select-folders.js";
-import { changeToCompare } from "../since.js";
-import { Verdict } from "../verdict.js";
+import { clearProgress, stderr, stdout } from "../output.js";
+import { type Command, type Run, UsageError } from "../run.js";
+import { createLoader, LIST_OPTIONS } from "../steps/options.js";
+import { isGlob, openWorkspace } from "../steps/roots.js";
+import { changeToCompare } from "../steps/since.js";
 
 /** Git prints paths from the top of the repository. Where one makes sense only from there, or from DIR, both count. */
 function locate(name: string, directory: string, files: Files): string[] {
@@ -39,19 +35,19 @@ function locate(name: string, directory: string, files: Files): string[] {
 }
 
 /** What has changed and, if a commit says, how the files were before. */
-interface Change {
+interface GivenChange {
   readonly paths: readonly string[];
   readonly before?: FileSystem | undefined;
 }
 
-function changeOf(invocation: Invocation, directory: string, files: Files, verdict: Verdict): Change {
-  const refs = invocation.values("since");
-  if (refs.length === 0 && !invocation.has("files")) {
+function changeOf(run: Run, directory: string, files: Files): GivenChange {
+  const refs = run.values("since");
+  if (refs.length === 0 && !run.has("files")) {
     throw new UsageError("Say what has changed, with --since REF or --files FILE...");
   }
-  const named = invocation.values("files").flatMap((name) => (name === "" ? [] : locate(name, directory, files)));
+  const named = run.values("files").flatMap((name) => (name === "" ? [] : locate(name, directory, files)));
   const changes = refs.map(
-    (ref): Change => changeToCompare(ref, [directory], verdict, "So every root is listed.") ?? { paths: [directory] },
+    (ref): GivenChange => changeToCompare(run, ref, [directory], "So every root is listed.") ?? { paths: [directory] },
   );
   return { paths: [...named, ...changes.flatMap(({ paths }) => paths)], before: changes[0]?.before };
 }
@@ -64,57 +60,51 @@ export const command: Command = {
     files: { value: "FILE...", many: true, description: "The paths that changed, from the working directory" },
     dependents: { description: "Also list the roots that come after an affected one" },
     modules: { description: "Also list the library modules that the change reaches" },
-    order: { description: "List each root after those that it depends on, not by path" },
-    ...DEPLOYMENT_OPTIONS,
-    ...FETCH_STACKS_OPTIONS,
-    ...LOAD_OPTIONS,
+    ...LIST_OPTIONS,
   },
   examples: [
     "tftree affected --since origin/main",
     "tftree affected --since origin/main --dependents --order",
     "tftree affected infra --json --files modules/net/main.tf",
   ],
-  async run(invocation) {
-    const [directory = ".", ...more] = invocation.positionals;
+  async execute(run) {
+    const [directory = ".", ...more] = run.positionals;
     if (more.length > 0) throw new UsageError("Name one folder to search. Changed files go after --files.");
-    const loader = createLoader(invocation);
-    const verdict = new Verdict(invocation);
+    const loader = createLoader(run);
     const start = resolve(isGlob(loader, directory) ? "." : directory);
-    const { paths, before } = changeOf(invocation, start, loader.files, verdict);
-    await fetchStacks(invocation, loader, [directory], true);
-    const workspace = openWorkspace(loader, [directory], invocation, verdict);
-    requireDeployments(workspace.roots());
+    const { paths, before } = changeOf(run, start, loader.files);
+    const workspace = await openWorkspace(run, loader);
     const affected = workspace.affected(paths, {
       before,
-      dependents: invocation.has("dependents"),
-      modules: invocation.has("modules"),
+      dependents: run.has("dependents"),
+      modules: run.has("modules"),
     });
-    verdict.note(affected);
+    run.note(affected);
     clearProgress();
 
-    const isOrdered = invocation.has("order") && affected.roots.length > 1;
-    const roots = isOrdered ? inOrder(affected.roots, workspace.order(), verdict) : affected.roots;
+    const isOrdered = run.has("order") && affected.roots.length > 1;
+    const roots = isOrdered ? inOrder(affected.roots, workspace.order(), run) : affected.roots;
     const diagnostics = [...affected.diagnostics, ...(isOrdered ? workspace.order().diagnostics : [])];
-    if (invocation.has("json")) {
+    if (run.has("json")) {
       for (const root of roots) stdout.json(affectedToJson(root, workspace.order().of(root.directory)));
       for (const folder of affected.deleted) stdout.json(deletedToJson(folder));
       stderr.diagnostics(diagnostics);
-      return verdict.status;
+      return;
     }
-    stdout.write(stdout.columns ? formatAffected(roots, stdout.columns, stdout.style) : formatAffectedPaths(roots));
+    stdout.write(stdout.columns ? formatAffected(roots, stdout.columns, stdout.style) : formatPaths(roots));
     stderr.diagnostics(diagnostics);
     const doubtful = doubtfulRoots(roots);
     stderr.diagnostics(doubtful.flatMap((root) => root.diagnostics.slice(0, 1)));
-    if (doubtful.length > 0) stderr.write(formatDoubts(doubtful));
+    const names = someOf(doubtful, ({ directory }) => pathText(directory));
+    if (names) stderr.write(`Until that is mended, every change lists ${names}.\n`);
     if (stdout.isTerminal) stderr.write(summarizeAffected(affected, workspace.roots().length, paths.length));
-    return verdict.status;
   },
 };
 
-/** A cycle among other roots does not keep these from having a valid order. */
-function inOrder(roots: readonly AffectedRoot[], order: RootOrder, verdict: Verdict): AffectedRoot[] {
+/** A dependency cycle is a failure only if it holds two of these roots: one among other roots does not matter here. */
+function inOrder(roots: readonly AffectedRoot[], order: RootOrder, run: Run): AffectedRoot[] {
   const listed = new Set(roots.map(({ directory }) => directory));
-  verdict.note({
+  run.note({
     complete: [...listed].every((directory) => order.of(directory).complete),
     failed: order.cycles.some((cycle) => cycle.filter((directory) => listed.has(directory)).length > 1),
   });

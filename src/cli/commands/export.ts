@@ -10,25 +10,25 @@ import { listInstances } from "../../instances/listing.js";
 import { isPattern } from "../../load/project/globs.js";
 import type { LoadedRoot } from "../../load/root.js";
 import type { SchemasResult } from "../../remote/schemas/reader.js";
-import { type RootOutcome, rootToJson } from "../../reports/root-json.js";
-import { outcomeOf, withFindings } from "../../reports/with-findings.js";
-import { type Command, type Invocation, UsageError } from "../command.js";
-import { DEPLOYMENT_OPTIONS } from "../deployment-option.js";
-import { SCHEMAS_OPTIONS, schemasFor } from "../load-schemas.js";
+import { type RootOutcome, rootToJson, withFindings } from "../../reports/json/common.js";
+import { outcomeOf } from "../../reports/resources/json.js";
 import { stderr, stdout } from "../output.js";
-import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
+import { type Command, type Run, UsageError } from "../run.js";
+import { DEPLOYMENT_OPTIONS, ROOT_OPTIONS } from "../steps/options.js";
+import { openRoots, type Roots } from "../steps/roots.js";
+import { SCHEMAS_OPTIONS, schemasFor } from "../steps/schemas.js";
 
 /** Writes one root's document, and then gives what it found. */
-type Writer = (root: LoadedRoot, schemas: SchemasResult) => RootOutcome;
+type DocumentWriter = (root: LoadedRoot, schemas: SchemasResult) => RootOutcome;
 
 const write = (text: string): void => stdout.write(text);
 
-const configuration: Writer = (root, schemas) => {
+const configuration: DocumentWriter = (root, schemas) => {
   writeConfiguration(root, write, schemas);
   return withFindings(root, schemas.diagnostics, schemas.complete);
 };
 
-const plan: Writer = (root, schemas) => {
+const plan: DocumentWriter = (root, schemas) => {
   const listing = listInstances(instancesOf(root, schemas), EVERYTHING);
   writeListing(listing, write, schemas);
   const { variables } = root.config.module;
@@ -47,13 +47,13 @@ const plan: Writer = (root, schemas) => {
   return outcomeOf(withFindings(root, gaps), listing, schemas);
 };
 
-function printEach(name: string, writer: Writer) {
-  return async (roots: Roots, invocation: Invocation): Promise<void> => {
+function printEach(name: string, writer: DocumentWriter) {
+  return async (roots: Roots, run: Run): Promise<void> => {
     // The shape depends on the command line alone, never on how many roots it happens to match.
-    const globs = invocation.values("deployment");
-    const isWrapped = roots.mayBeMany || globs.length > 1 || globs.some(isPattern) || invocation.has("json");
+    const globs = run.values("deployment");
+    const isWrapped = roots.mayBeMany || globs.length > 1 || globs.some(isPattern) || run.has("json");
     for (const root of roots.plans()) {
-      const schemas = await schemasFor(invocation, roots.loader, root);
+      const schemas = await schemasFor(run, root);
       const isPrinted = isWrapped || root.config.module.directory !== "";
       if (isWrapped) write(`{"${name}":`);
       const outcome = isPrinted ? writer(root, schemas) : root;
@@ -61,19 +61,19 @@ function printEach(name: string, writer: Writer) {
       if (isWrapped)
         write(`,${JSON.stringify(rootToJson(outcome, { deployment: root.deployment?.name ?? null })).slice(1)}`);
       if (isPrinted) write("\n");
-      roots.verdict.note(outcome);
+      run.note(outcome);
       stderr.diagnostics(outcome.diagnostics);
     }
   };
 }
 
-function printInspections(roots: Roots, invocation: Invocation): void {
+function printInspections(roots: Roots, run: Run): void {
   const printed = new Set<string>();
   const print = (module: Module): void => {
     if (!printed.has(module.directory)) stdout.write(`${inspectText(module)}\n`);
     printed.add(module.directory);
   };
-  if (invocation.has("recursive")) {
+  if (run.has("recursive")) {
     for (const root of roots) {
       for (const { status, module } of root.config.withTests()) if (status === "loaded") print(module);
       stderr.diagnostics(root.diagnostics);
@@ -82,7 +82,7 @@ function printInspections(roots: Roots, invocation: Invocation): void {
   }
   for (const directory of roots.directories) {
     const module = roots.loader.loadModule(directory);
-    roots.verdict.note(module);
+    run.note(module);
     print(module);
     stderr.diagnostics(module.diagnostics);
   }
@@ -94,7 +94,7 @@ async function printConversions(roots: Roots): Promise<void> {
   for (const loaded of roots) {
     const { modules, diagnostics } = await exportHcl2json(loaded);
     const root = withFindings(loaded, diagnostics, diagnostics.length === 0);
-    roots.verdict.note(root);
+    roots.run.note(root);
     stdout.json(rootToJson(root, { modules }));
     stderr.diagnostics(root.diagnostics);
   }
@@ -126,18 +126,13 @@ export const command: Command = {
     "tftree export infra/prod --format inspect -r",
     "tftree export infra/prod --format hcl2json",
   ],
-  async run(invocation) {
-    const format = invocation.value("format") as keyof typeof FORMATS | undefined;
+  async execute(run) {
+    const format = run.value("format") as keyof typeof FORMATS | undefined;
     if (!format) throw new UsageError("Choose a shape: --format plan, configuration, inspect or hcl2json.");
-    const misplaced = ["schemas", "deployment"].find((name) => invocation.has(name));
+    const misplaced = ["schemas", "deployment"].find((name) => run.has(name));
     if (misplaced && format !== "plan" && format !== "configuration")
       throw new UsageError(`--${misplaced} goes only with --format plan or --format configuration.`);
-    const roots = await openRoots(
-      invocation,
-      invocation.positionals,
-      format === "inspect" ? "every-folder" : "every-module",
-    );
-    await FORMATS[format](roots, invocation);
-    return roots.verdict.status;
+    const roots = await openRoots(run, format === "inspect" ? "every-folder" : "every-module");
+    await FORMATS[format](roots, run);
   },
 };

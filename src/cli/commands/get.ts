@@ -1,21 +1,26 @@
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { installModules } from "../../remote/modules/install.js";
 import { installProviders } from "../../remote/providers/install.js";
-import { type Installed, installedSummary, installedToJson, installedToText } from "../../reports/installed.js";
-import type { Command, Invocation } from "../command.js";
-import { printRoots } from "../print-roots.js";
-import { printSummary, wantsSummary } from "../print-summary.js";
-import { whileFetching, withModuleProgress } from "../progress.js";
-import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
+import {
+  installedSummary,
+  installedToJson,
+  installedToText,
+  type RootInstallation,
+} from "../../reports/install/packages.js";
+import type { Command, Run } from "../run.js";
+import { whileFetching, withModuleProgress } from "../steps/downloads.js";
+import { ROOT_OPTIONS } from "../steps/options.js";
+import { printResults } from "../steps/print.js";
+import { openRoots, type Roots } from "../steps/roots.js";
 
 const { get: _implied, fetch: _contrary, ...SHARED_OPTIONS } = ROOT_OPTIONS;
 
-async function install(invocation: Invocation, { loader, directories }: Roots): Promise<Installed[]> {
-  const [upgrade, offline] = [invocation.has("upgrade"), invocation.has("offline")];
+async function install(run: Run, { loader, directories }: Roots): Promise<RootInstallation[]> {
+  const [upgrade, offline] = [run.has("upgrade"), run.has("offline")];
   const withModules = await withModuleProgress((onProgress) =>
     installModules(directories, { loader, upgrade, offline, onProgress }),
   );
-  const withProviders = invocation.has("providers")
+  const withProviders = run.has("providers")
     ? await whileFetching((onProgress) => installProviders(directories, { loader, offline, onProgress }))
     : [];
   return withModules.map((root, index) => {
@@ -35,10 +40,9 @@ export const command: Command = {
     ...SHARED_OPTIONS,
   },
   examples: ["tftree get infra/prod", "tftree get -r --upgrade", "tftree get --providers"],
-  async run(invocation) {
-    const roots = await openRoots(invocation);
-    const results = await install(invocation, roots);
-    if (wantsSummary(invocation, roots)) return printSummary(results, roots, installedSummary);
-    return printRoots(results, roots, invocation, { json: installedToJson, text: installedToText });
+  async execute(run) {
+    const roots = await openRoots(run, "every-module");
+    const report = { json: installedToJson, text: installedToText, summary: installedSummary };
+    printResults(roots, await install(run, roots), report);
   },
 };

@@ -1,19 +1,20 @@
 import { Config } from "../../config/config.js";
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { Root } from "../../load/root.js";
-import { diagnosticToJson } from "../../reports/diagnostics-json.js";
-import { drawGraph } from "../../reports/graph/draw-graph.js";
-import type { GraphRoot } from "../../reports/graph/folders.js";
-import { buildGraph, DEFAULT_MAX_NODES } from "../../reports/graph/graph.js";
-import { FORMAT_VERSION } from "../../reports/root-json.js";
-import { printable } from "../../reports/terminal.js";
+import { buildGraph, DEFAULT_MAX_NODES } from "../../reports/graph/build.js";
+import { drawGraph } from "../../reports/graph/formats.js";
+import type { GraphRoot } from "../../reports/graph/types.js";
+import { reportToJson } from "../../reports/json/common.js";
+import type { GraphJson } from "../../reports/json/types.js";
+import { printable } from "../../reports/text/terminal.js";
 import { listOf } from "../../util/wording.js";
-import { type Command, type Invocation, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
-import { openRoots, ROOT_OPTIONS } from "../roots.js";
+import { type Command, type Run, UsageError } from "../run.js";
+import { ROOT_OPTIONS } from "../steps/options.js";
+import { openRoots } from "../steps/roots.js";
 
-function wholeNumber(invocation: Invocation, name: string): number | undefined {
-  const text = invocation.value(name);
+function wholeNumber(run: Run, name: string): number | undefined {
+  const text = run.value(name);
   if (text !== undefined && !/^\d+$/.test(text)) throw new UsageError(`--${name} is a whole number, such as 2.`);
   return text === undefined ? undefined : Number(text);
 }
@@ -45,33 +46,28 @@ export const command: Command = {
     "tftree graph -r --roots",
     "tftree graph --format dot --provider aws --depth 2 | dot -Tsvg > tree.svg",
   ],
-  async run(invocation) {
-    const providers = invocation.values("provider");
-    const limits = {
-      depth: wholeNumber(invocation, "depth"),
-      maxNodes: wholeNumber(invocation, "max-nodes"),
-    };
-    const onlyRoots = invocation.has("roots");
-    const roots = await openRoots(invocation, invocation.positionals, onlyRoots ? "roots" : "every-module");
+  async execute(run) {
+    const providers = run.values("provider");
+    const limits = { depth: wholeNumber(run, "depth"), maxNodes: wholeNumber(run, "max-nodes") };
+    const onlyRoots = run.has("roots");
+    const roots = await openRoots(run, onlyRoots ? "roots" : "every-module");
     const loaded = onlyRoots ? roots.unloaded.map(withoutTree) : [...roots];
     const order = loaded.length > 1 ? roots.workspace.order() : undefined;
     const outcomes = [...loaded, ...loaded.flatMap(({ directory }) => order?.of(directory) ?? [])];
-    for (const outcome of outcomes) roots.verdict.note(outcome);
+    for (const outcome of outcomes) run.note(outcome);
     const diagnostics = tidyDiagnostics(outcomes.flatMap((outcome) => outcome.diagnostics));
     const drawn = loaded.filter((root) => !root.diagnostics.some(({ code }) => code === "not-a-folder"));
     const options = { ...limits, providers, order };
-    if (invocation.has("json")) {
-      stdout.json({
-        format_version: FORMAT_VERSION,
-        valid: !hasErrors(diagnostics),
-        complete: roots.verdict.search.complete && outcomes.every(({ complete }) => complete),
-        ...buildGraph(drawn, { ...options, maxNodes: options.maxNodes ?? Number.POSITIVE_INFINITY }),
-        diagnostics: diagnostics.map(diagnosticToJson),
-      });
-      return roots.verdict.status;
+    if (run.has("json")) {
+      const graph = buildGraph(drawn, { ...options, maxNodes: options.maxNodes ?? Number.POSITIVE_INFINITY });
+      const complete = run.search.complete && outcomes.every((outcome) => outcome.complete);
+      stdout.json(
+        reportToJson({ valid: !hasErrors(diagnostics), complete, ...graph }, diagnostics) satisfies GraphJson,
+      );
+      return;
     }
     if (drawn.length > 0) {
-      const { text, graph, fits } = drawGraph(drawn, invocation.value("format") === "dot" ? "dot" : "mermaid", options);
+      const { text, graph, fits } = drawGraph(drawn, run.value("format") === "dot" ? "dot" : "mermaid", options);
       stdout.write(text);
       const folders = graph.modules.reduce((sum, node) => sum + node.folders, 0);
       if (folders > graph.modules.length) {
@@ -83,6 +79,5 @@ export const command: Command = {
       if (providers.length > 0 && graph.providers.length === 0) note(`No loaded module needs ${listOf(providers)}.`);
     }
     stderr.diagnostics(diagnostics);
-    return roots.verdict.status;
   },
 };

@@ -1,29 +1,25 @@
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+// A lock file must cover the whole tree, and its tests too.
+
 import { lockProviders } from "../../remote/providers/lock/lock.js";
 import { isNamed, type LockOptions, type LockResult } from "../../remote/providers/lock/planner.js";
-import { lockSummary, lockToJson, lockToText } from "../../reports/lock.js";
+import { lockSummary, lockToJson, lockToText } from "../../reports/install/packages.js";
+import { withFindings } from "../../reports/json/common.js";
 import { quote } from "../../util/wording.js";
-import { finishEarlierRuns } from "../changes.js";
-import { type Command, type Invocation, UsageError } from "../command.js";
-import { stderr, stdout } from "../output.js";
-import { obstaclesOf, printSummary, wantsSummary } from "../print-summary.js";
-import { whileFetching } from "../progress.js";
-import { PLATFORM_OPTION, platformsOf } from "../provider-arguments.js";
-import { openRoots, ROOT_OPTIONS } from "../roots.js";
+import { type Command, type Run, UsageError } from "../run.js";
+import { whileFetching } from "../steps/downloads.js";
+import { ONLY_ROOTS_OPTIONS, PLATFORM_OPTION, platformsOf } from "../steps/options.js";
+import { obstaclesOf, printResults } from "../steps/print.js";
+import { openRoots } from "../steps/roots.js";
+import { finishEarlierRuns } from "../steps/writing.js";
 
-// A lock file must cover the whole tree, and its tests too.
-const { "no-tests": _tests, "allow-incomplete": _incomplete, ...SHARED_OPTIONS } = ROOT_OPTIONS;
+const { "no-tests": _tests, "allow-incomplete": _incomplete, ...SHARED_OPTIONS } = ONLY_ROOTS_OPTIONS;
 
-function lockOptions(invocation: Invocation): LockOptions {
-  const platforms = platformsOf(invocation);
-  const named = invocation.values("upgrade");
+function lockOptions(run: Run): LockOptions {
+  const platforms = platformsOf(run);
+  const named = run.values("upgrade");
   // A bare --upgrade has the value "".
   const upgrade = named.includes("") || named.flatMap((names) => names.split(","));
-  return { platforms, upgrade, prune: invocation.has("prune"), direct: invocation.has("direct") };
-}
-
-function diagnosticsOf({ root, diagnostics }: LockResult): Diagnostic[] {
-  return [...root.diagnostics, ...diagnostics];
+  return { platforms, upgrade, prune: run.has("prune"), direct: run.has("direct") };
 }
 
 /** A name that means nothing would otherwise look like a provider that is up to date. */
@@ -48,26 +44,17 @@ export const command: Command = {
     prune: { description: "Remove the entries that neither the configuration nor the local state needs" },
     direct: { description: "Ask each provider's own registry, and no mirror" },
     ...SHARED_OPTIONS,
-    recursive: { short: "r", description: "Take every root below each DIR" },
   },
   examples: ["tftree lock -r --platform linux_amd64 --platform darwin_arm64", "tftree lock --upgrade=aws infra/prod"],
-  async run(invocation) {
-    const options = lockOptions(invocation);
-    finishEarlierRuns(invocation.positionals, invocation);
-    const roots = await openRoots(invocation, invocation.positionals, "roots");
+  async execute(run) {
+    const options = lockOptions(run);
+    finishEarlierRuns(run);
+    const roots = await openRoots(run, "roots");
     const results = await whileFetching((onProgress) => lockProviders(roots, { ...options, onProgress }));
-    for (const result of results) roots.verdict.note(result);
-    if (wantsSummary(invocation, roots)) {
-      printSummary(results, roots, lockSummary, ({ root, diagnostics }) =>
-        [...obstaclesOf(root), ...diagnostics].filter(({ code }) => code !== "lock-refused"),
-      );
-    } else if (invocation.has("json")) {
-      for (const result of results) stdout.json(lockToJson(result));
-    } else {
-      for (const result of results) stdout.write(lockToText(result, stdout.style));
-      stderr.diagnostics(results.flatMap(diagnosticsOf));
-    }
+    const locked = results.map((lock) => ({ ...withFindings(lock.root, lock.diagnostics), lock }));
+    printResults(roots, locked, { json: lockToJson, text: lockToText, summary: lockSummary }, ({ lock }) =>
+      [...obstaclesOf(lock.root), ...lock.diagnostics].filter(({ code }) => code !== "lock-refused"),
+    );
     checkNames(options, results);
-    return roots.verdict.status;
   },
 };

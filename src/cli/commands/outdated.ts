@@ -1,21 +1,20 @@
 import { findOutdated } from "../../remote/upgrades/outdated.js";
-import { outdatedSummary, outdatedToJson, outdatedToText } from "../../reports/outdated.js";
-import type { Command } from "../command.js";
-import { printRoots } from "../print-roots.js";
-import { printSummary, wantsSummary } from "../print-summary.js";
-import { withModuleProgress } from "../progress.js";
-import { openRoots, ROOT_OPTIONS } from "../roots.js";
+import { outdatedSummary, outdatedToJson, outdatedToText } from "../../reports/install/outdated.js";
+import type { Command } from "../run.js";
+import { withModuleProgress } from "../steps/downloads.js";
+import { ONLY_ROOTS_OPTIONS } from "../steps/options.js";
+import { printResults } from "../steps/print.js";
+import { openRoots } from "../steps/roots.js";
 
 export const command: Command = {
   usage: "[DIR...]",
   description:
     "For each provider and remote module: the version in use, the one that init -upgrade would choose, the latest,\nand what holds it back. It asks the registries and Git repositories, and changes nothing.",
-  options: { ...ROOT_OPTIONS, recursive: { short: "r", description: "Take every root below each DIR" } },
+  options: ONLY_ROOTS_OPTIONS,
   examples: ["tftree outdated infra/prod", "tftree outdated -r"],
-  async run(invocation) {
-    const roots = await openRoots(invocation, invocation.positionals, "roots");
+  async execute(run) {
+    const roots = await openRoots(run, "roots");
     const results = await withModuleProgress((onProgress) => findOutdated(roots.unloaded, { onProgress }));
-    if (wantsSummary(invocation, roots)) return printSummary(results, roots, outdatedSummary);
-    return printRoots(results, roots, invocation, { json: outdatedToJson, text: outdatedToText });
+    printResults(roots, results, { json: outdatedToJson, text: outdatedToText, summary: outdatedSummary });
   },
 };

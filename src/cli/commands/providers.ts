@@ -1,12 +1,12 @@
 import { lockedVersions } from "../../load/root-versions.js";
 import { loadState, type State } from "../../load/state.js";
-import { providersToJson, providersToText, providerUses, type RootWithState } from "../../reports/providers.js";
-import { VersionTally } from "../../reports/version-tally.js";
-import { withFindings } from "../../reports/with-findings.js";
-import { type Command, UsageError } from "../command.js";
-import { printRoots, TREE_OPTIONS } from "../print-roots.js";
-import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
-import { givenState, STATE_OPTIONS } from "../state-option.js";
+import { withFindings } from "../../reports/json/common.js";
+import { providersToJson, providersToText, type RootWithState } from "../../reports/requirements/trees.js";
+import { providerUses, usesSummary } from "../../reports/requirements/versions.js";
+import { type Command, UsageError } from "../run.js";
+import { givenState, ROOT_OPTIONS, SINCE_OPTIONS, STATE_OPTIONS, sinceOf, TREE_OPTIONS } from "../steps/options.js";
+import { printRoots } from "../steps/print.js";
+import { openRoots, type Roots } from "../steps/roots.js";
 
 /** Each root comes with its state and lock file, whose problems count as the root's own. */
 function* withStates(roots: Roots, given: State | undefined): Generator<RootWithState> {
@@ -21,8 +21,7 @@ export const command: Command = {
   usage: "[DIR...]",
   description: "Draws the providers that each module and the state need, then the versions that the whole tree allows.",
   options: {
-    since: { value: "REF", description: "Say what changed since the merge base with this Git branch or commit" },
-    format: { value: "NAME", choices: ["text", "json", "markdown"], description: "How to print what --since finds" },
+    ...SINCE_OPTIONS,
     ...TREE_OPTIONS,
     ...STATE_OPTIONS,
     ...ROOT_OPTIONS,
@@ -33,19 +32,13 @@ export const command: Command = {
     "tftree providers -r --since origin/main --format markdown",
     "terraform state pull | tftree providers --state -",
   ],
-  async run(invocation) {
-    const ref = invocation.value("since");
-    if (ref === undefined && invocation.has("format")) throw new UsageError("--format goes with --since. Use --json.");
-    if (ref !== undefined && invocation.has("state")) throw new UsageError("--since compares no states: drop --state.");
-    if (ref !== undefined) {
-      const { printChanges } = await import("../providers-since.js");
-      return printChanges(ref, invocation);
-    }
-    const roots = await openRoots(invocation);
-    return printRoots(withStates(roots, await givenState(invocation, roots)), roots, invocation, {
-      json: providersToJson,
-      text: providersToText,
-      summary: () => new VersionTally("provider", providerUses),
-    });
+  async execute(run) {
+    const ref = sinceOf(run);
+    if (ref !== undefined && run.has("state")) throw new UsageError("--since compares no states: drop --state.");
+    if (ref !== undefined) return (await import("./since.js")).printRequirementChanges(run, ref);
+    const roots = await openRoots(run, "every-module");
+    const results = withStates(roots, await givenState(run, roots.loader, roots.directories));
+    const overview = { keep: providerUses, summary: usesSummary.bind(null, "provider") };
+    printRoots(roots, results, { json: providersToJson, text: providersToText }, overview);
   },
 };

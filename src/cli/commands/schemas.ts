@@ -1,8 +1,9 @@
 import { formatSchemas } from "../../remote/schemas/saved.js";
-import type { Command } from "../command.js";
-import { schemaSource, TIMEOUT_OPTIONS } from "../load-schemas.js";
 import { stderr, stdout } from "../output.js";
-import { openRoots, ROOT_OPTIONS } from "../roots.js";
+import type { Command } from "../run.js";
+import { ROOT_OPTIONS } from "../steps/options.js";
+import { openRoots } from "../steps/roots.js";
+import { schemaSource, TIMEOUT_OPTIONS } from "../steps/schemas.js";
 
 export const command: Command = {
   usage: "[DIR...]",
@@ -14,20 +15,19 @@ export const command: Command = {
     json: { description: "Changes nothing: the output is always JSON" },
   },
   examples: ["tftree schemas infra/prod > schemas.json", "tftree check --schemas=schemas.json infra/prod"],
-  async run(invocation) {
-    const roots = await openRoots(invocation);
-    const read = schemaSource(invocation, roots.loader);
+  async execute(run) {
+    const roots = await openRoots(run, "every-module");
+    const read = schemaSource(run, roots.loader);
     for (const root of roots) {
       const result = await read(root);
-      roots.verdict.note({ ...result, failed: !result.complete });
+      run.note({ ...result, failed: !result.complete });
       // The document cannot say that it lacks a provider, so one that would is not printed.
       if (result.complete && root.valid)
         stdout.write(
-          `${formatSchemas(result.schemas, { engine: root.engine, providerMeta: invocation.has("provider-meta") })}\n`,
+          `${formatSchemas(result.schemas, { engine: root.engine, providerMeta: run.has("provider-meta") })}\n`,
         );
       stderr.diagnostics([...root.diagnostics, ...result.diagnostics]);
       if (!result.complete) stderr.write("No schemas were printed, since some are missing.\n");
     }
-    return roots.verdict.status;
   },
 };

@@ -1,22 +1,24 @@
-import { diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
+// A lock file must cover the tests too, and remote modules are always read through the cache.
+
+import { dirname } from "node:path";
+import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import type { Root } from "../../load/root.js";
 import type { UpgradePlan } from "../../remote/upgrades/types.js";
 import { planUpgrade } from "../../remote/upgrades/upgrade.js";
-import { pathText } from "../../reports/screen.js";
-import { upgradeToJson } from "../../reports/upgrade.js";
+import { upgradeCounts, upgradeDetails, upgradeToJson } from "../../reports/install/upgrade.js";
+import { linesOf, paragraphs, pathText, section } from "../../reports/text/layout.js";
+import { printable } from "../../reports/text/terminal.js";
+import { displayPath } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
-import { planAndApply } from "../../workspace/edits/apply.js";
 import { hasConfiguration } from "../../workspace/search.js";
-import { finishEarlierRuns, foldersGiven } from "../changes.js";
-import { type Command, UsageError } from "../command.js";
 import { stderr, stdout } from "../output.js";
-import { printOutcome, printPlan } from "../print-upgrade.js";
-import { withModuleProgress } from "../progress.js";
-import { PLATFORM_OPTION, parseProviderAt, platformsOf } from "../provider-arguments.js";
-import { openRoots, ROOT_OPTIONS, type Roots } from "../roots.js";
+import { type Command, type Run, UsageError } from "../run.js";
+import { withModuleProgress } from "../steps/downloads.js";
+import { ONLY_ROOTS_OPTIONS, PLATFORM_OPTION, parseProviderAt, platformsOf } from "../steps/options.js";
+import { foldersGiven, openRoots, type Roots } from "../steps/roots.js";
+import { finishEarlierRuns, planAndWrite, printDiff } from "../steps/writing.js";
 
-// A lock file must cover the tests too, and remote modules are always read through the cache.
-const { "no-tests": _tests, get: _get, ...SHARED_OPTIONS } = ROOT_OPTIONS;
+const { "no-tests": _tests, get: _get, ...SHARED_OPTIONS } = ONLY_ROOTS_OPTIONS;
 
 /** Beside roots, a folder with no configuration of its own, such as `modules`, only lets its files change. */
 function rootsToUpgrade({ unloaded, loader }: Roots): Root[] {
@@ -39,51 +41,84 @@ function checkNeeded({ provider, roots, complete, diagnostics }: UpgradePlan): v
   }
 }
 
+function shellWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** The command line that was given, with `--within` for more folders. Values of variables are hidden, as they may be secret. */
+function widerCommand({ positionals, given }: Run, folders: Iterable<string>): string {
+  const options = given.flatMap(({ name, value }) =>
+    value === "" ? [`--${name}`] : [`--${name}`, name === "var" ? value.replace(/=.*/s, "=VALUE") : value],
+  );
+  const within = Array.from(folders, (folder) => ["--within", displayPath(folder)]).flat();
+  return printable(["tftree", "upgrade", ...positionals, ...options, ...within].map(shellWord).join(" "));
+}
+
+function nextSteps(plan: UpgradePlan, run: Run): string[] {
+  const isDryRun = run.has("dry-run");
+  const obstacles = plan.roots.flatMap((root) => root.obstacles);
+  const onlyOutside = plan.roots.filter((root) => root.obstacles.every(({ reason }) => reason === "outside"));
+  const outside = new Set(
+    onlyOutside.flatMap((root) => root.obstacles).flatMap(({ path }) => (path ? dirname(path) : [])),
+  );
+  const next = isDryRun
+    ? "To make these edits, run it again without --dry-run."
+    : "Run init and plan in each upgraded root, and read the provider's upgrade notes.";
+  return linesOf(
+    plan.changes.length > 0 && next,
+    obstacles.some(({ reason }) => reason === "interface") &&
+      "Where an interface has changed, edit the call and its version by hand, and run this again.",
+    section("To let the shared files change too, run:", outside.size > 0 && widerCommand(run, outside)),
+  );
+}
+
+/** With `--dry-run`, standard output is the diff alone. The counts come last, so that they stay on the screen. */
+function printPlan(run: Run, plan: UpgradePlan, failures: readonly Diagnostic[]): void {
+  const isDryRun = run.has("dry-run");
+  const channel = isDryRun ? stderr : stdout;
+  if (isDryRun && plan.changes.length > 0) {
+    printDiff(plan.changes);
+    channel.write("\n");
+  }
+  const details = upgradeDetails(plan, channel);
+  if (details) channel.write(`${details}\n`);
+  stderr.diagnostics(plan.diagnostics);
+  if (failures.length > 0) stderr.diagnostics(failures);
+  else channel.write(paragraphs(upgradeCounts(plan, !isDryRun, channel), nextSteps(plan, run)));
+}
+
 export const command: Command = {
   usage: "PROVIDER@VERSION [DIR...]",
   description:
     "Makes the fewest edits that move roots to a version of a provider: their constraints, shared modules, the releases of\nremote modules, and lock files. A root moves whole or not at all, and no other root gets worse.\nA VERSION such as 6 or 6.2 means the newest release of that line that fits.",
   options: {
     "dry-run": { description: "Print the diff, with the report on stderr, and change nothing" },
-    within: {
-      value: "DIR",
-      description: "Let files outside the working directory change too; may be repeated",
-    },
+    within: { value: "DIR", description: "Let files outside the working directory change too; may be repeated" },
     ...PLATFORM_OPTION,
     ...SHARED_OPTIONS,
     fetch: { description: "Read remote modules through the cache, as this command always does" },
-    recursive: { short: "r", description: "Take every root below each DIR" },
   },
   examples: ["tftree upgrade aws@6 -r --dry-run", "tftree upgrade aws@6.2.0 live/prod"],
-  async run(invocation) {
-    const [word = "", ...folders] = invocation.positionals;
+  async execute(run) {
+    const [word = "", ...folders] = run.positionals;
     const { provider, version } = word === "" ? { provider: "", version: undefined } : parseProviderAt(word);
     if (version === undefined) throw new UsageError("Name a provider and a version, as in aws@6.");
-    const platforms = platformsOf(invocation);
-    finishEarlierRuns(folders, invocation);
-    const roots = await openRoots(invocation, folders, "roots");
+    const platforms = platformsOf(run);
+    finishEarlierRuns(run, folders);
+    const roots = await openRoots(run, "roots", folders);
     // A root cannot move without the shared modules that it calls, so the working directory counts as given.
-    const given = [".", ...folders, ...invocation.values("within")];
-    const within = foldersGiven(roots.loader, given, invocation);
+    const given = [".", ...folders, ...run.values("within")];
+    const within = foldersGiven(run, roots.loader, given);
     const chosen = rootsToUpgrade(roots).map(({ directory }) => directory);
-    const makePlan = (isRetry: boolean): Promise<UpgradePlan> => {
-      const loader = isRetry ? roots.loader.with({}) : roots.loader;
-      return withModuleProgress((onProgress) =>
+    const { plan, failures } = await planAndWrite(roots, (loader) =>
+      withModuleProgress((onProgress) =>
         planUpgrade(chosen, provider, version, { loader, within, platforms, onProgress }),
-      );
-    };
-    const { plan, problem } = invocation.has("dry-run")
-      ? { plan: await makePlan(false) }
-      : await planAndApply(makePlan);
+      ),
+    );
     checkNeeded(plan);
-
-    if (!invocation.has("json")) printPlan(plan, invocation);
-    const failures = problem ? [diagnostic("write-failed", undefined, problem.message)] : [];
     const outcome = { ...plan, diagnostics: [...plan.diagnostics, ...failures] };
-    if (invocation.has("json")) stdout.json(upgradeToJson(outcome, !invocation.has("dry-run") && !problem));
-    else if (problem) stderr.diagnostics(failures);
-    else printOutcome(plan, invocation);
-    roots.verdict.note({ ...outcome, failed: plan.roots.some(({ status }) => status === "blocked") });
-    return roots.verdict.status;
+    if (run.has("json")) stdout.json(upgradeToJson(outcome, !run.has("dry-run") && failures.length === 0));
+    else printPlan(run, plan, failures);
+    run.note({ ...outcome, failed: plan.roots.some(({ status }) => status === "blocked") });
   },
 };

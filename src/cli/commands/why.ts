@@ -1,25 +1,28 @@
 import { type LanguageFloor, languageFloor } from "../../checks/language-floor.js";
-import { tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { isGap } from "../../diagnostics/gaps.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { heldByFloors } from "../../reports/why-floors.js";
-import { whyToJson } from "../../reports/why-json.js";
-import { whyToText } from "../../reports/why-text.js";
+import type { SuggestionJson, WhyJson } from "../../reports/json/types.js";
+import { heldByFloors } from "../../reports/why/floor.js";
+import { whyToJson } from "../../reports/why/json.js";
+import { whyToText } from "../../reports/why/text.js";
 import { quote } from "../../util/wording.js";
 import { type WhyQuestion, why } from "../../workspace/why.js";
-import { type Command, EXIT, type Invocation, UsageError } from "../command.js";
-import { stderr, stdout } from "../output.js";
-import { checkVersion, parseProviderAt } from "../provider-arguments.js";
-import { openRoots, ROOT_OPTIONS } from "../roots.js";
+import { stdout } from "../output.js";
+import { type Command, EXIT, type Run, UsageError } from "../run.js";
+import { withModuleProgress } from "../steps/downloads.js";
+import { checkVersion, parseProviderAt, ROOT_OPTIONS } from "../steps/options.js";
+import { printReport } from "../steps/print.js";
+import { openRoots, type Roots } from "../steps/roots.js";
 
 /** `PROVIDER[@VERSION] DIR...`, `--core[=VERSION] DIR...` or `--core @VERSION DIR...` */
-function parseQuestion(invocation: Invocation): { question: WhyQuestion; folders: readonly string[] } {
-  const [first = "", ...rest] = invocation.positionals;
-  if (invocation.has("core")) {
+function parseQuestion(run: Run): { question: WhyQuestion; folders: readonly string[] } {
+  const [first = "", ...rest] = run.positionals;
+  if (run.has("core")) {
     const inWord = /^@v?\d/.test(first);
-    const version = inWord ? first.slice(1) : invocation.value("core") || invocation.value("engine-version");
+    const version = inWord ? first.slice(1) : run.value("core") || run.value("engine-version");
     if (version !== undefined) checkVersion(version, "core");
-    return { question: { version }, folders: inWord ? rest : invocation.positionals };
+    return { question: { version }, folders: inWord ? rest : run.positionals };
   }
   if (first === "") throw new UsageError("Name a provider, as in aws or hashicorp/aws@6, or pass --core.");
   return { question: parseProviderAt(first), folders: rest };
@@ -31,6 +34,22 @@ function* notingFloors(roots: Iterable<LoadedRoot>, floors: Map<string, Language
     if (root.config.module.files.length > 0) floors.set(root.directory, languageFloor(root));
     yield root;
   }
+}
+
+/** For `--suggest`, whose code is loaded only then. It prints nothing. */
+async function suggest(
+  roots: Roots,
+  provider: string,
+  version: string,
+): Promise<{ json: SuggestionJson[]; text: string; diagnostics: Diagnostic[] }> {
+  const { suggestUpgrades } = await import("../../remote/upgrades/suggest.js");
+  const { suggestionsToText, suggestionToJson } = await import("../../reports/install/upgrade.js");
+  const found = await withModuleProgress((onProgress) =>
+    suggestUpgrades(roots.unloaded, provider, version, { onProgress }),
+  );
+  for (const suggestion of found) roots.run.note(suggestion);
+  const diagnostics = found.flatMap((suggestion) => suggestion.diagnostics);
+  return { json: found.map(suggestionToJson), text: suggestionsToText(found, stdout.style), diagnostics };
 }
 
 export const command: Command = {
@@ -47,35 +66,30 @@ export const command: Command = {
     ...ROOT_OPTIONS,
   },
   examples: ["tftree why aws infra/prod", "tftree why aws@6 -r", "tftree why --core=1.9.0 -r"],
-  async run(invocation) {
-    const { question, folders } = parseQuestion(invocation);
+  async execute(run) {
+    const { question, folders } = parseQuestion(run);
     const { provider, version } = question;
-    if (invocation.has("suggest") && !(provider && version)) throw new UsageError("--suggest needs PROVIDER@VERSION.");
-    const roots = await openRoots(invocation, folders);
+    if (run.has("suggest") && !(provider && version)) throw new UsageError("--suggest needs PROVIDER@VERSION.");
+    const roots = await openRoots(run, "every-module", folders);
     const floors = new Map<string, LanguageFloor>();
     const answer =
       provider === undefined ? heldByFloors(why(notingFloors(roots, floors), question), floors) : why(roots, question);
     const isNeeded = answer.roots.some(({ explanations }) => explanations.length > 0);
     const missing = `No module ${answer.complete ? "" : "that could be read "}needs ${quote(provider ?? "")}.`;
     // A misspelt name must not pass for a version that nothing blocks.
-    if (!isNeeded && roots.verdict.status === EXIT.fine && answer.complete)
+    if (!isNeeded && run.status === EXIT.fine && answer.complete)
       throw new UsageError(`${missing} "tftree providers" lists those in use.`);
 
-    roots.verdict.note({ failed: answer.heldBack });
-    const suggested =
-      invocation.has("suggest") && provider && version
-        ? await (await import("../why-suggest.js")).suggestForRoots(roots, provider, version)
-        : undefined;
+    run.note({ failed: answer.heldBack });
+    const suggested = run.has("suggest") && provider && version ? await suggest(roots, provider, version) : undefined;
     const diagnostics = tidyDiagnostics([...answer.diagnostics, ...(suggested?.diagnostics ?? [])]);
-    if (invocation.has("json")) {
-      stdout.json({ ...whyToJson({ ...answer, diagnostics }, floors), suggestions: suggested?.json });
+    if (run.has("json")) {
+      const json: WhyJson = { ...whyToJson({ ...answer, diagnostics }, floors), suggestions: suggested?.json };
+      stdout.json(json);
     } else {
-      stdout.write((isNeeded ? whyToText(answer, stdout, floors) : `${missing}\n`) + (suggested?.text ?? ""));
       // Among many roots, warnings that do not bear on the answer would bury it.
       const shown = diagnostics.filter((item) => answer.roots.length === 1 || item.severity === "error" || isGap(item));
-      if (shown.length > 0) stderr.write("\n");
-      stderr.diagnostics(shown);
+      printReport((isNeeded ? whyToText(answer, stdout, floors) : `${missing}\n`) + (suggested?.text ?? ""), shown);
     }
-    return roots.verdict.status;
   },
 };

@@ -1,7 +1,9 @@
-// What a graph shows, in either language.
+// What the picture of a graph shows, in either language.
+
+import { groupBy } from "../../util/groups.js";
 import { plural } from "../../util/wording.js";
-import { printable } from "../terminal.js";
-import type { Graph, ModuleNode, NeedEdge, ProviderNode } from "./graph.js";
+import { printable } from "../text/terminal.js";
+import type { Graph, ModuleNode, NeedEdge, ProviderNode } from "./types.js";
 
 export type Look = "root" | "module" | "missing" | "provider" | "conflict";
 
@@ -64,30 +66,26 @@ function providerLines({ name, constraints, conflicts }: ProviderNode, severalRo
   ];
 }
 
-function countBy<T>(items: readonly T[], key: (item: T) => string): Map<string, number> {
-  const counts = new Map<string, number>();
-  for (const item of items) counts.set(key(item), (counts.get(key(item)) ?? 0) + 1);
-  return counts;
-}
-
 /** By id: a provider's type, unless another has the same. */
 function shortNames(providers: readonly ProviderNode[]): Map<string, string> {
   const typeOf = ({ name }: ProviderNode): string => name.slice(name.lastIndexOf("/") + 1);
-  const counts = countBy(providers, typeOf);
-  return new Map(providers.map((node) => [node.id, counts.get(typeOf(node)) === 1 ? typeOf(node) : node.name]));
+  const byType = groupBy(providers, typeOf);
+  return new Map(providers.map((node) => [node.id, byType.get(typeOf(node))?.length === 1 ? typeOf(node) : node.name]));
 }
 
 export function draw({ modules, providers, calls, needs, after }: Graph): Drawing {
   const roots = modules.filter(({ root }) => root);
   const loneRoot = roots.length === 1 && roots[0]?.folders === 1 ? roots[0].id : undefined;
-  const users = countBy(needs, ({ to }) => to);
+  const users = groupBy(needs, ({ to }) => to);
   const isEdge = ({ from, to, conflict }: NeedEdge): boolean =>
-    needs.length <= MAX_NEED_EDGES || conflict || from === loneRoot || (users.get(to) ?? 0) <= MAX_ITEMS;
+    needs.length <= MAX_NEED_EDGES || conflict || from === loneRoot || (users.get(to)?.length ?? 0) <= MAX_ITEMS;
   const types = shortNames(providers);
   const needLines = ({ to, constraints }: NeedEdge): string[] =>
     firstFew(constraints).map((text) => `${types.get(to)} ${text}`);
-  const listed = new Map(modules.map(({ id }) => [id, [] as NeedEdge[]]));
-  for (const need of needs) if (!isEdge(need)) listed.get(need.from)?.push(need);
+  const listed = groupBy(
+    needs.filter((need) => !isEdge(need)),
+    ({ from }) => from,
+  );
   const clashing = new Set(needs.filter(({ conflict }) => conflict).map(({ from }) => from));
 
   const moduleNodes = modules.map((node) => {

@@ -1,11 +1,15 @@
+// The folders that become the nodes of a graph, and how they are joined when there are too many.
+
 import { relative, resolve, sep } from "node:path";
 import { maskSource } from "../../addresses/module-source.js";
 import type { Config } from "../../config/config.js";
-import type { Role } from "../../load/root.js";
+import { groupBy } from "../../util/groups.js";
+import { compareText } from "../../util/order.js";
 import { displayPath } from "../../util/paths.js";
+import type { GraphRoot } from "./types.js";
 
 /** A folder, however many calls and roots use it. Copies of one remote package are one folder too. */
-export interface Folder {
+export interface GraphFolder {
   /** From the working directory, or from the address of a remote package. */
   readonly path: readonly string[];
   readonly status: Config["status"];
@@ -15,7 +19,7 @@ export interface Folder {
 }
 
 /** Where paths start: the working directory, or the module at the top of a remote package. */
-interface Base {
+interface PathBase {
   readonly directory: string;
   readonly path: readonly string[];
 }
@@ -33,25 +37,17 @@ function packageName({ source, version, versionConstraints }: Config): string {
   return [maskSource(address ?? ""), version ?? versionConstraints?.text].filter(Boolean).join(" ");
 }
 
-/** A tree, and the folder that names it. For a Terragrunt unit, that is not the folder of its module. */
-export interface GraphRoot {
-  readonly config: Config;
-  readonly directory: string;
-  /** Among several trees, that of a library module is not drawn as a root. */
-  readonly role?: Role;
-}
-
 /** The folder of each module of some trees. */
-export function foldersOf(roots: readonly GraphRoot[]): Map<Config, Folder> {
-  const byPath = new Map<string, Folder>();
-  const folders = new Map<Config, Folder>();
-  const pathIn = (base: Base | undefined, directory: string): readonly string[] =>
+export function foldersOf(roots: readonly GraphRoot[]): Map<Config, GraphFolder> {
+  const byPath = new Map<string, GraphFolder>();
+  const folders = new Map<Config, GraphFolder>();
+  const pathIn = (base: PathBase | undefined, directory: string): readonly string[] =>
     base
       ? [...base.path, ...relative(base.directory, directory).split(sep).filter(Boolean)]
       : displayPath(directory).split("/");
   for (const { config: root, directory, role } of roots) {
     const isRoot = roots.length === 1 || role?.kind !== "library";
-    const places = new Map<Config | undefined, { base: Base | undefined; depth: number }>();
+    const places = new Map<Config | undefined, { base: PathBase | undefined; depth: number }>();
     for (const config of root.withTests()) {
       const { source, module, call, status } = config;
       const caller = callerOf(config, root);
@@ -75,4 +71,58 @@ export function foldersOf(roots: readonly GraphRoot[]): Map<Config, Folder> {
     }
   }
   return folders;
+}
+
+/** Folders that are drawn as one node. */
+interface FolderGroup {
+  /** The folder itself, or the one that holds them all. */
+  readonly path: readonly string[];
+  readonly folders: readonly GraphFolder[];
+}
+
+/**
+ * Joins folders under their common parents, deepest and fullest first, until at most `limit` groups are left.
+ * Only folders of one rank are joined, the lowest first: plain modules before roots, and those in a conflict last.
+ */
+export function foldFolders(
+  folders: Iterable<GraphFolder>,
+  rankOf: (folder: GraphFolder) => number,
+  limit: number,
+): Set<FolderGroup> {
+  const groups = new Set<FolderGroup>(Array.from(folders, (folder) => ({ path: folder.path, folders: [folder] })));
+  const rankOfGroup = (group: FolderGroup): number => rankOf(group.folders[0] as GraphFolder);
+  const ranks = [...new Set(Array.from(groups, rankOfGroup))].sort((a, b) => a - b);
+  for (const rank of ranks) {
+    const ranked = (): FolderGroup[] => [...groups].filter((group) => rankOfGroup(group) === rank);
+    const deepest = ranked().reduce((most, { path }) => Math.max(most, path.length), 0);
+    for (let length = deepest - 1; length >= 0 && groups.size > limit; length--) {
+      for (const siblings of groupsByPrefix(ranked(), length)) {
+        if (groups.size <= limit) break;
+        // Join just enough of them to meet the limit, taking those furthest from a root.
+        const joined = siblings.sort((a, b) => depthOf(a) - depthOf(b)).slice(limit - groups.size - 1);
+        for (const group of joined) groups.delete(group);
+        groups.add({ path: commonPath(joined), folders: joined.flatMap((group) => group.folders) });
+      }
+    }
+  }
+  return groups;
+}
+
+function depthOf({ folders }: FolderGroup): number {
+  return (folders[0] as GraphFolder).depth;
+}
+
+function groupsByPrefix(groups: readonly FolderGroup[], length: number): FolderGroup[][] {
+  const deepEnough = groups.filter(({ path }) => path.length >= length);
+  const byPrefix = groupBy(deepEnough, ({ path }) => path.slice(0, length).join("\0"));
+  return [...byPrefix]
+    .filter(([, siblings]) => siblings.length > 1)
+    .sort(([a, first], [b, second]) => second.length - first.length || compareText(a, b))
+    .map(([, siblings]) => siblings);
+}
+
+function commonPath(groups: readonly FolderGroup[]): readonly string[] {
+  const { path } = groups[0] as FolderGroup;
+  const end = path.findIndex((name, index) => groups.some((group) => group.path[index] !== name));
+  return end < 0 ? path : path.slice(0, end);
 }
