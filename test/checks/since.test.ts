@@ -32,7 +32,7 @@ function newFindings(before, change, roots = ["."]) {
   }
   const { diagnostics } = check(
     roots.map((root) => join(folder, root)),
-    { since: "main", env: {} },
+    { since: "main", env: {}, disable: ["missing-moved-block"] },
   );
   return diagnostics.map(
     ({ code, range: { source, start } }) =>

@@ -101,7 +101,7 @@ export class Tracer {
       deployments: diagnostics.length > 0 || byName.includes(undefined) ? selected : selected.filter(isReached),
       deleted: deleted.filter((name) => isSelected(name, root.loader)),
       diagnostics,
-      warnings: needsValues ? tree.variables.warnings() : [],
+      warnings: needsValues && !this.shared.onlyCode ? tree.variables.warnings() : [],
       absentModules: tree.absentModules,
     };
   }

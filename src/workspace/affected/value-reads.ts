@@ -45,14 +45,14 @@ interface FollowedCall extends NodeSite {
 export function addValueReads(tree: RootTree, signs: PathSigns | undefined): void {
   const texts = new TextReads(tree, signs);
   const functions = new FunctionReads(tree, texts);
-  const fault = tree.variables.fault();
+  const calls = followCalls(tree, functions);
+  const fault = (!tree.shared.onlyCode || calls.length > 0) && tree.variables.fault();
   if (fault) {
     const detail =
       "This tfvars file cannot be read in full, and may set a variable to any path. Mend it, or rename it.";
     tree.inputs.giveUp("unknown-variables", fault.range, detail);
   }
 
-  const calls = followCalls(tree, functions);
   if (!tree.shared.onlyCode) addHandedPaths(tree, texts, calls, signs);
   const readBody = (body: Body, scope: GuessScope): void => {
     const context = new Context(scope);

@@ -170,7 +170,7 @@ export class VariableChanges {
         if (isOwn && value && !module.variables.has(name)) return true;
         return matters(module, name, value) && !later.some((file) => readTfvars(root.files, file).attributes.has(name));
       };
-      if (edits && ![...edits].some(needsPlan)) return false;
+      if (edits && !this.shared.onlyCode && ![...edits].some(needsPlan)) return false;
       for (const path of paths) files.add(path);
       return true;
     };
@@ -211,7 +211,7 @@ export class VariableChanges {
     const sides = [this.shared.repository.files, this.before?.files];
     const [now, then] = sides.map((files) => (files && exists(files, path) ? readTfvars(files, path) : undefined));
     // With the same text on both sides, the path was named for another reason.
-    const isComparable = this.before && !this.shared.onlyCode && (now ?? then) && now?.text !== then?.text;
+    const isComparable = this.before && (now ?? then) && now?.text !== then?.text;
     if (!isComparable || [now, then].some((file) => file && (!file.names || hasErrors(file.diagnostics))))
       return undefined;
     const edits = new Map<string, Value | undefined>();
