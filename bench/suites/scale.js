@@ -1,6 +1,6 @@
 // Time and peak memory at one size and at ten times that size, along each axis. Both should grow at most tenfold.
-import { spawnSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { execSync, spawnSync } from "node:child_process";
+import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { repository, resource, seeded } from "../generate.js";
 import { median, PROJECT, scratchTree } from "../harness.js";
@@ -61,7 +61,31 @@ function tracedValues(count) {
   };
 }
 
+/** A committed tree in which every instance has another address than in the working tree. */
+function renamed(count, blocksOf) {
+  return { committed: { "main.tf": blocksOf("old", count) }, "main.tf": blocksOf("new", count) };
+}
+const rekeyed = (side, count) =>
+  `locals { names = flatten([for a in range(${count / 100}) : [for b in range(100) : "n\${a}-\${b}"]]) }\n` +
+  (side === "old"
+    ? 'resource "aws_x" "r" {\n  count = length(local.names)\n  name = local.names[count.index]\n}\n'
+    : 'resource "aws_x" "r" {\n  for_each = toset(local.names)\n  name = each.key\n}\n');
+const retagged = (side, count) =>
+  times(
+    count,
+    (index) => `resource "aws_x" "${side}${index}" {\n  name = "n${index}"\n  tags = { a = "${side}" }\n}\n`,
+  ).join("");
+const SINCE = ["--since", "HEAD"];
+
 const AXES = [
+  ["resources --since, instances with new keys", 5000, (size) => renamed(size, rekeyed), ["resources", ...SINCE]],
+  ["resources --since, renamed blocks with new tags", 1000, (size) => renamed(size, retagged), ["resources", ...SINCE]],
+  [
+    "check --since --fix, moved blocks",
+    500,
+    (size) => renamed(size, rekeyed),
+    ["check", ...SINCE, "--fix", "--dry-run"],
+  ],
   ["origin and referenced, instances", 2000, tracedValues, [".", "line"], "examples/policy/lint.js"],
   ["check, deployments of one root", 30, deployments],
   ["resources, deployments of one root", 10, deployments, ["resources", "--deployment", "*", "--json"]],
@@ -132,8 +156,18 @@ const AXES = [
   ["state, resources", 10_000, (size) => ({ "main.tf": requires(">= 5.0"), "terraform.tfstate": state(size) })],
 ];
 
+/** A folder with these files. If they have a `committed` part, that is its last commit. */
+function treeOf(files) {
+  const { committed, ...present } = Array.isArray(files) ? {} : files;
+  if (!committed) return scratchTree(files);
+  const cwd = scratchTree(committed);
+  execSync("git init -q && git add . && git -c user.name=a -c user.email=a@a.test commit -qm a", { cwd });
+  for (const [name, text] of Object.entries(present)) writeFileSync(join(cwd, name), text);
+  return cwd;
+}
+
 function measure(files, args, program) {
-  const cwd = scratchTree(files);
+  const cwd = treeOf(files);
   const runs = times(3, () => {
     const start = performance.now();
     const { status, output } = spawnSync(process.execPath, ["--import", REPORT_PEAK, join(PROJECT, program), ...args], {

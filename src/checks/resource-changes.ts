@@ -94,14 +94,17 @@ function hasWholeModules(plan: LoadedRoot | undefined): boolean {
   return [...(plan?.config ?? [])].every(({ module }) => module.complete);
 }
 
-function changedStrayFiles({ before, after }: PlanPair, { paths }: GitChange): Diagnostic[] {
-  const strays = new Set([before, after].flatMap((plan) => plan?.deployment?.strayFiles ?? []));
-  return paths
-    .filter((path) => strays.has(path))
-    .map((path) => {
-      const detail = `${displayPath(path)} has changed, and it is not known which plans are given it. Name it in var_files.`;
-      return diagnostic("unknown-input", undefined, detail);
-    });
+/** The changed files that may give a plan values which tftree cannot see. */
+function unseenInputs({ before, after }: PlanPair, { paths }: GitChange): Diagnostic[] {
+  const mayFeed = (plan: LoadedRoot | undefined, path: string): boolean => {
+    const { hasUnknownInputs, inputsGap, reads } = plan?.workingFolder ?? {};
+    if (hasUnknownInputs && (inputsGap ? !/\.(?:tf|tofu|md)$/.test(path) : reads?.includes(path))) return true;
+    return plan?.deployment?.strayFiles.includes(path) ?? false;
+  };
+  const path = paths.find((changed) => mayFeed(before, changed) || mayFeed(after, changed));
+  if (path === undefined) return [];
+  const detail = `${displayPath(path)} has changed, and may set variables in a way that is not known. Name the files in var_files.`;
+  return [diagnostic("unknown-input", undefined, detail)];
 }
 
 type SchemasFound = { readonly schemas: ProviderSchemas } & Pick<LoadedRoot, "diagnostics" | "complete">;
@@ -116,7 +119,7 @@ export function deploymentChanges(
   const found = changesAmong(former, present, filter);
   const ofBefore = [...(before?.diagnostics ?? []), ...(former?.limitsReached() ?? [])];
   const ofAfter = after && present ? deploymentDiagnostics(after, present.diagnostics()) : [];
-  const gaps = [...ofAfter, ...ofBefore, ...changedStrayFiles(pair, change)].filter(hidesChanges);
+  const gaps = [...ofAfter, ...ofBefore, ...unseenInputs(pair, change)].filter(hidesChanges);
   const diagnostics = tidyDiagnostics([
     ...ofAfter.filter(({ severity }) => severity === "error"),
     ...gaps,

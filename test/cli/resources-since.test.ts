@@ -77,6 +77,15 @@ describe("resources --since", () => {
     }
   });
 
+  test("a unit's input has changed if it takes another output of a dependency", async () => {
+    const unit = (output) => ({
+      "a/terragrunt.hcl": `dependency "n" { config_path = "../n" }\ninputs = { v = dependency.n.outputs.${output} }\n`,
+    });
+    const others = { "a/main.tf": `variable "v" {}\n${data("a", "input = var.v")}`, "n/terragrunt.hcl": "" };
+    const cwd = changed({ ...unit("x"), ...others }, unit("y"));
+    expect(rowsOf(await since(cwd, "a", "--json"))[0].changes).toMatchObject([{ action: "update" }]);
+  });
+
   test("a change to any workspace counts where none is named", async () => {
     const sized = (size) => ({ "main.tf": data("a", `input = lookup({ prod = ${size} }, terraform.workspace, 1)`) });
     expect(rowsOf(await since(changed(sized(2), sized(3)), "--json"))[0].changes).toMatchObject([{ action: "update" }]);
@@ -159,6 +168,13 @@ describe("check --since --fix", () => {
     ],
   ])("writes the fewest blocks for %s", async (_, before, after, blocks) => {
     expect(await fixed(before, after)).toEqual({ blocks, warnings: 0 });
+  });
+
+  test("writes JSON where the module has nothing else", async () => {
+    const named = (name) => ({
+      "main.tf.json": JSON.stringify({ resource: { terraform_data: { [name]: { input: "x" } } } }),
+    });
+    expect(await fixed(named("a"), named("b"))).toMatchObject({ warnings: 0 });
   });
 
   test("only warns where the values differ, or where deployments would need different blocks", async () => {

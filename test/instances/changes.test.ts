@@ -168,6 +168,13 @@ describe("suggested moves", () => {
     expect(suggestedMoves.map(({ from, to }) => `${from} ${to}`.replaceAll("x_y.", ""))).toEqual(expected);
   });
 
+  test("a long chain of references is paired whole", () => {
+    const link = (name, index) =>
+      `r(${name}${index}) { v = [${index}, ${index > 0 ? `x_y.${name}${index - 1}.id` : '"x"'}] }`;
+    const chain = (name) => Array.from({ length: 100 }, (_, index) => link(name, index)).join(";");
+    expect(compare(chain("a"), chain("b")).suggestedMoves).toHaveLength(100);
+  });
+
   test("a renamed module that is not loaded is paired too", () => {
     const { suggestedMoves, unexpanded } = compare(remote("a", 'v = "x"'), remote("b", 'v = "x"'));
     expect([suggestedMoves, unexpanded[0]]).toMatchObject([[], { address: "module.a", renamedTo: "module.b" }]);

@@ -1,9 +1,11 @@
 import type { File } from "../../config/file.js";
+import type { Edit } from "../../hcl/edits/edit.js";
+import { stringLiteral } from "../../hcl/edits/new-text.js";
 import { addBlocks } from "../../hcl/edits/write.js";
 import { Comparison } from "../../instances/changes/compare.js";
 import { type MissingMove, missingMoves } from "../../instances/changes/moved-blocks.js";
 import { describeAddress } from "../../instances/errors/moves.js";
-import { formatPattern } from "../../instances/moves.js";
+import { formatPattern, type Pattern } from "../../instances/moves.js";
 import { outermostRemote } from "../../requirements/remote-calls.js";
 import { addToGroup } from "../../util/groups.js";
 import { instancesToCompare, planPairs } from "../resource-changes.js";
@@ -16,6 +18,13 @@ function fileFor({ holder, range }: MissingMove): File | undefined {
   const ofBlock = files.find(({ source }) => source === range.source);
   const candidates = [files.findLast(({ source }) => /\bmoved?s?\.\w+$/.test(source.filename)), ofBlock, ...files];
   return candidates.find((file) => file && !file.source.isJson) ?? ofBlock;
+}
+
+/** One edit adds all the blocks of a file, since edits at one place would each take a pass. */
+function editFor({ body, source }: File, moves: readonly MissingMove[]): Edit {
+  const text = (end: Pattern): string => (source.isJson ? stringLiteral(formatPattern(end)) : formatPattern(end));
+  const blocks = moves.map(({ from, to }) => ({ type: "moved", attributes: { from: text(from), to: text(to) } }));
+  return addBlocks(body, blocks);
 }
 
 /** A change renames a resource, so that its plan would destroy it and make it again. */
@@ -42,16 +51,7 @@ export const missingMovedBlock = builtInRule("missing-moved-block", {
         move,
       );
     for (const [file, group] of byFile) {
-      // One edit adds all blocks of a file, since edits at one place would each take a pass.
-      const edit =
-        file &&
-        addBlocks(
-          file.body,
-          group.map(({ from, to }) => ({
-            type: "moved",
-            attributes: { from: formatPattern(from), to: formatPattern(to) },
-          })),
-        );
+      const edit = file && editFor(file, group);
       for (const { from, to, range, scope, comparisons } of group) {
         const advice = file ? "Add a moved block, as --fix does." : "If they are one thing, add a moved block.";
         const deployments = comparisons.flatMap((comparison) => planOf.get(comparison) ?? []).map(deploymentOf);

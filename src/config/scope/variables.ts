@@ -5,6 +5,7 @@ import type { FileAccess } from "../../hcl/functions/index.js";
 import { parseExpression } from "../../hcl/parse.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import type { Lead } from "../../hcl/trace/lead.js";
+import { derived } from "../../hcl/values/derivation.js";
 import { isKnown, isSensitive, markIf, stringValue, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import type { Variable } from "../blocks/variable.js";
 
@@ -76,5 +77,8 @@ export function inputValue(input: VariableInput, variable: Variable, report: Rep
 
 function asRawText(value: Value): Value {
   if (value.kind === "string") return value;
-  return markIf(isSensitive(value), isKnown(value) ? stringValue(toJsonText(value)) : UNKNOWN);
+  return markIf(
+    isSensitive(value),
+    isKnown(value) ? stringValue(toJsonText(value)) : derived(UNKNOWN, "text", [value]),
+  );
 }

@@ -5,6 +5,7 @@ import { PlanScope } from "../../config/scope/plan/plan-scope.js";
 import type { Range } from "../../diagnostics/source.js";
 import { UNKNOWN } from "../../hcl/values/value.js";
 import { addToGroup } from "../../util/groups.js";
+import { memoize } from "../../util/memoize.js";
 import { blockAt, hasInstance } from "../errors/moves.js";
 import { stepsOf } from "../listing.js";
 import type { ModuleInstance } from "../module-instance.js";
@@ -113,13 +114,17 @@ function modulesAround({ instance }: Entry): ModuleInstance[] {
   return modules;
 }
 
+const withoutInputs = /* @__PURE__ */ memoize(
+  ({ config, planScope }: ModuleInstance) =>
+    new PlanScope(planScope.tree, config.module, { argument: () => UNKNOWN }, config),
+);
+
 /** Whether an address means the same to every caller of a module. A key that comes from a variable does not. */
-function hasOwnKeys({ config, planScope }: ModuleInstance, steps: Pattern): boolean {
+function hasOwnKeys(module: ModuleInstance, steps: Pattern): boolean {
   return steps.every(({ key }, index) => {
     if (key === undefined || key === ANY_KEY || key === 0) return true;
-    const block = index === 0 ? blockAt(config, steps.slice(0, 1)) : undefined;
-    const alone = new PlanScope(planScope.tree, config.module, { argument: () => UNKNOWN }, config);
-    return typeof block === "object" && alone.turnsOf(block) !== undefined;
+    const block = index === 0 ? blockAt(module.config, steps.slice(0, 1)) : undefined;
+    return typeof block === "object" && withoutInputs(module).turnsOf(block) !== undefined;
   });
 }
 

@@ -24,9 +24,11 @@ interface Candidate {
   readonly kind: string;
   /** The fingerprint of each argument. */
   readonly values: ReadonlyMap<string, string>;
+  /** The kind and all values. */
+  readonly whole: string;
 }
 
-/** A resource that refers to a renamed one matches only once that is paired. So this bounds how long such a chain can be. */
+/** A resource that refers to a renamed one matches once that is paired, which may take a further round. */
 const MAX_ROUNDS = 12;
 /** A value or a word that more candidates share does not lead to any of them. */
 const MAX_SHARERS = 12;
@@ -41,7 +43,12 @@ function candidateOf(entry: Entry, fingerprint: Fingerprint): Candidate {
   const type =
     instance instanceof ResourceInstance ? instance.type : instance.config.source?.normalized.replace(/\?.*/, "");
   const values = new Map(Array.from(argumentsOf(entry), ([name, value]) => [name, fingerprint(value)]));
-  return { entry, kind: `${type} ${steps.at(-1)?.key === ANY_KEY}`, values };
+  const kind = `${type} ${steps.at(-1)?.key === ANY_KEY}`;
+  return { entry, kind, values, whole: kind + JSON.stringify([...values].sort()) };
+}
+
+function candidatesOf(entries: Iterable<Entry>, fingerprint: Fingerprint): Candidate[] {
+  return Array.from(entries, (entry) => candidateOf(entry, fingerprint));
 }
 
 function keysOf({ steps }: Entry): string {
@@ -126,6 +133,24 @@ function groupBy<Item>(items: Iterable<Item>, keysFor: (item: Item) => readonly 
   return groups;
 }
 
+/** The candidates with equal values, where no other could be meant. */
+function equalPairs(former: readonly Candidate[], present: readonly Candidate[]): [from: Entry, to: Entry][] {
+  const pairs: [Entry, Entry][] = [];
+  const paired = new Set<Entry>();
+  for (const tieBreaker of TIE_BREAKERS) {
+    const keyOf = ({ entry, whole }: Candidate): string[] =>
+      paired.has(entry) ? [] : [`${whole} ${tieBreaker(entry)}`];
+    const targets = groupBy(present, keyOf);
+    for (const [key, [from, other]] of groupBy(former, keyOf)) {
+      const [to, rival] = targets.get(key) ?? [];
+      if (!from || !to || other || rival) continue;
+      pairs.push([from.entry, to.entry]);
+      paired.add(from.entry).add(to.entry);
+    }
+  }
+  return pairs;
+}
+
 /** The ways to read a rename as that of a whole block or module: the two starts, and the end that they have in common. */
 export function* cutsOf(from: Pattern, to: Pattern): Generator<{ from: Pattern; to: Pattern }> {
   for (let kept = 0; kept < Math.min(from.length, to.length); kept++) {
@@ -165,10 +190,10 @@ class Matcher {
   round(ofAfter: Fingerprint): boolean {
     if (this.gone.size === 0 || this.added.size === 0) return false;
     const ofBefore = this.comparison.before.fingerprints((address) => this.addresses.get(address));
-    const former = Array.from(this.gone, (entry) => candidateOf(entry, ofBefore));
-    const present = Array.from(this.added, (entry) => candidateOf(entry, ofAfter));
+    const [former, present] = [candidatesOf(this.gone, ofBefore), candidatesOf(this.added, ofAfter)];
     const count = this.renames.length;
-    this.pairEqual(former, present);
+    for (const [from, to] of equalPairs(former, present)) this.pair(from, to, true);
+    if (this.renames.length > count) this.pairChains(ofAfter);
     if (this.renames.length === count) this.pairSiblings(former, present);
     if (this.renames.length === count) this.pairAlike(former, present);
     return this.renames.length > count;
@@ -189,17 +214,21 @@ class Matcher {
     this.renames.push({ from, to, isCertain });
   }
 
-  private pairEqual(former: readonly Candidate[], present: readonly Candidate[]): void {
-    const textOf = memoize(({ kind, values }: Candidate) => kind + JSON.stringify([...values].sort()));
-    for (const tieBreaker of TIE_BREAKERS) {
-      const grouped = (side: readonly Candidate[], open: Set<Entry>): Map<string, Candidate[]> =>
-        groupBy(side, (one) => (open.has(one.entry) ? [`${textOf(one)} ${tieBreaker(one.entry)}`] : []));
-      const targets = grouped(present, this.added);
-      for (const [key, [from, ...others]] of grouped(former, this.gone)) {
-        const [to, ...rivals] = targets.get(key) ?? [];
-        if (from && to && others.length + rivals.length === 0) this.pair(from.entry, to.entry, true);
-      }
-    }
+  /**
+   * In a chain of references, each round would pair one more link. So this takes all that is unpaired for one thing,
+   * and keeps the pairs that it finds in that way if they prove each other right.
+   */
+  private pairChains(ofAfter: Fingerprint): void {
+    const { before, after } = this.comparison;
+    const open = new Set(Array.from(this.gone, (entry) => entry.writtenAddress));
+    const fresh = new Set(Array.from(this.added, (entry) => entry.address));
+    const vagueBefore = before.fingerprints((address) => (open.has(address) ? "?" : this.addresses.get(address)));
+    const vagueAfter = after.fingerprints((address) => (fresh.has(address) ? "?" : undefined));
+    const guesses = equalPairs(candidatesOf(this.gone, vagueBefore), candidatesOf(this.added, vagueAfter));
+    const guessed = new Map(guesses.map(([from, to]) => [from.writtenAddress, to.address]));
+    const ofBefore = before.fingerprints((address) => guessed.get(address) ?? this.addresses.get(address));
+    if (guesses.every(([from, to]) => candidateOf(from, ofBefore).whole === candidateOf(to, ofAfter).whole))
+      for (const [from, to] of guesses) this.pair(from, to, true);
   }
 
   /** Where at least half of a module or a block has moved as one, the rest has too, whatever its values. */

@@ -1,4 +1,5 @@
 import { deeper, type Lead, type PathStep } from "../../hcl/trace/lead.js";
+import { derived } from "../../hcl/values/derivation.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { NULL, objectValue, stringValue, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
@@ -189,5 +190,8 @@ export function outputsOf(block: Setting): Value | undefined {
   const evaluation = "because" in block.file ? undefined : block.file.evaluation;
   if (evaluation) evaluation.hasOpenValues = true;
   if (fetchesOutputs(block) === false) return mocksOf(block);
-  return evaluation?.assumptions.outputsOf?.(block) ?? UNKNOWN;
+  return (
+    evaluation?.assumptions.outputsOf?.(block) ??
+    derived(UNKNOWN, "outputs", () => [block.get("config_path")?.value ?? NULL])
+  );
 }
