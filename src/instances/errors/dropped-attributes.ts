@@ -3,7 +3,10 @@ import type { Variable } from "../../config/blocks/variable.js";
 import type { Module } from "../../config/module.js";
 import { originOfName } from "../../config/scope/plan/origins.js";
 import type { PlanScope } from "../../config/scope/plan/plan-scope.js";
-import type { PathStep } from "../../hcl/trace/lead.js";
+import type { Range } from "../../diagnostics/source.js";
+import { ENGINES } from "../../engines/engines.js";
+import { peekExpression } from "../../hcl/native/nodes.js";
+import { evaluateLead, type PathStep } from "../../hcl/trace/lead.js";
 import { follow, isWithinRange } from "../../hcl/trace/trace.js";
 import { innerTypes, type ObjectType, type Type } from "../../hcl/values/type.js";
 import type { Value } from "../../hcl/values/value.js";
@@ -126,9 +129,32 @@ export function checkDroppedAttributes(variable: Variable, given: Value, scope: 
     if (!(written && isWithinRange(written, argument)) && (!isPlain || isUsedElsewhere(key, scope))) continue;
     const isKey = written?.kind === "key" || written?.kind === "string" || written?.kind === "json-string";
     const named = given.sensitive ? "one of these attributes" : `the attribute ${scope.discreetly(() => quote(key))}`;
-    const what = isKey ? "this attribute" : named;
-    const detail = `The type of var.${variable.name} lacks ${what}, so it is dropped. Did you mean ${quote(meant)}?`;
+    const detail = detailOf(variable.name, isKey ? "this attribute" : named, meant);
     const related = [{ message: "The type is declared here", range: variable.range }];
     scope.tree.report("dropped-attribute", isKey && written.source.filename ? written : argument, detail, related);
   }
+}
+
+/** The same for the defaults of a module's variables, unless the engine warns of those itself. */
+export function checkDroppedDefaults(module: Module, report: (range: Range, detail: string) => void): void {
+  if (ENGINES[module.engine].warnsOfIgnoredSettings) return;
+  for (const { name, type, block, default: converted } of module.variables.values()) {
+    const isEmpty =
+      !converted ||
+      ("entries" in converted ? converted.entries.size : "items" in converted ? converted.items.length : 0) === 0;
+    const attribute =
+      type && !isEmpty && hasOptional(type) && block.body.attributes.find((item) => item.name === "default");
+    if (!attribute) continue;
+    const expression = peekExpression(attribute);
+    const found: Dropped[] = [];
+    collect(evaluateLead({ expression }), type, [], found);
+    for (const { path, key, meant } of found) {
+      const { end } = follow({ expression, path: [...path, { key, wantsKey: true }] });
+      report(end.expression, detailOf(name, "this attribute", meant));
+    }
+  }
+}
+
+function detailOf(variable: string, what: string, meant: string): string {
+  return `The type of var.${variable} lacks ${what}, so it is dropped. Did you mean ${quote(meant)}?`;
 }

@@ -128,6 +128,22 @@ describe("missing-remote-output", () => {
     expect(findings("missing-remote-output", files)).toHaveLength(count);
   });
 
+  test("all the outputs may be handed to a module, or come from one", () => {
+    const call = (argument) => `${s3("app")}module "m" {\n source = "../modules/m"\n ${argument}\n}\n`;
+    const down = {
+      "app/main.tf": call(`net = ${NET}.outputs`) + reader("net"),
+      "modules/m/main.tf": 'variable "net" {}\noutput "o" { value = var.net.gone }',
+    };
+    const up = {
+      "app/main.tf": `${call("")}output "o" { value = module.m.o.gone }`,
+      "modules/m/main.tf": reader("net") + use("local.all"),
+    };
+    const texts = [down, up].flatMap((files) =>
+      findings("missing-remote-output", { ...keepers, ...files }).map(({ text }) => text),
+    );
+    expect(texts).toEqual(["var.net.gone", "module.m.o.gone"]);
+  });
+
   test("a module reads the state that each deployment names", () => {
     const files = {
       ...keepers,
@@ -174,6 +190,12 @@ describe("dropped-attribute", () => {
     ["locals { d = { size = 1, encrypt = true, owner = 1 } }", []],
   ])("an object from %j marks %j", (more, expected) => {
     expect(marked("local.d", more)).toEqual(expected);
+  });
+
+  test("a default counts", () => {
+    expect(marked("null", `variable "d" {\n type = ${disk}\n default = { size = 1, encrypt = true }\n}`)).toEqual([
+      "encrypt",
+    ]);
   });
 
   test("a tfvars file counts for its deployment", () => {

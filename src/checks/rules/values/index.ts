@@ -1,4 +1,5 @@
 import { CODES, type Code } from "../../../diagnostics/codes/index.js";
+import { checkDroppedDefaults } from "../../../instances/errors/dropped-attributes.js";
 import { builtInRule, type Rule } from "../../rule.js";
 import { valueFindings } from "./findings.js";
 
@@ -28,6 +29,7 @@ const CODES_OF_VALUES: readonly Code[] = [
 
 export const VALUE_RULES: readonly Rule[] = CODES_OF_VALUES.map((code) =>
   builtInRule(code, {
+    ...(code === "dropped-attribute" ? { module: checkDroppedDefaults } : {}),
     root(root, report) {
       for (const finding of valueFindings(root)) {
         const { range, detail, related, deployments, severity } = finding;
