@@ -2,14 +2,29 @@ import type { Resource } from "../../config/blocks/resource.js";
 import type { Config } from "../../config/config.js";
 import type { RootInputs } from "../../config/scope/variables.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
+import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { checkModule, checkRootOutputs } from "./blocks.js";
 import { checkImports } from "./imports.js";
-import { withLateFiles } from "./late-files.js";
 import { marksIn } from "./marks.js";
 import { checkMoves } from "./moves.js";
 import { CheckScope, CheckTree, type SearchOptions } from "./scope.js";
 import { checkPassedKeys } from "./targets.js";
 import { EVERYTHING } from "./variation.js";
+
+const LATE: Refusal = { refused: "the file may be there by the time of the plan" };
+
+/** File access in which a missing file is unknown, and so no error, if `mayAppear` says so of its absolute path. */
+export function withLateFiles(files: FileAccess, mayAppear: (path: string) => boolean): FileAccess {
+  const missing = (path: string): Refusal | undefined => {
+    const absolute = files.absolute(path);
+    return typeof absolute === "string" && mayAppear(absolute) ? LATE : undefined;
+  };
+  return {
+    ...files,
+    read: (path) => files.read(path) ?? missing(path),
+    kind: (path) => files.kind(path) ?? missing(path),
+  };
+}
 
 /** A data source such as `archive_file` makes a file during the plan, which a function may then read. */
 function writesFiles(config: Config): boolean {

@@ -5,7 +5,7 @@ import { compareText } from "../../../util/order.js";
 import type { RootContext } from "../../root-context.js";
 import { builtInRule, type RuleReport } from "../../rule.js";
 import { isReportedByLoading, reportSuspects } from "./findings.js";
-import { surveyedIn } from "./surveyed.js";
+import { surveyedIn } from "./survey.js";
 
 const MAX_SHOWN_STEPS = 12;
 

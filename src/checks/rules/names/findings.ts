@@ -7,8 +7,8 @@ import type { RootContext } from "../../root-context.js";
 import { MAX_SUGGESTIONS, type RuleReport } from "../../rule.js";
 import { type Reach, reachOf } from "./reach.js";
 import type { OutputUse } from "./survey.js";
-import { surveyedIn } from "./surveyed.js";
-import type { Suspect } from "./suspect.js";
+import { surveyedIn } from "./survey.js";
+import type { Suspect } from "./suspects.js";
 
 /** Reports the mistakes in a root's modules that have this reach and, if one is given, this code. */
 export function reportSuspects(root: RootContext, reach: Reach, code: Code | undefined, report: RuleReport): void {

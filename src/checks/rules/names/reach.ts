@@ -12,7 +12,7 @@ import { memoize } from "../../../util/memoize.js";
 import type { RootContext } from "../../root-context.js";
 import { assumptionsFor } from "../values/assumptions.js";
 import { isGuessed, searchOf } from "../values/findings.js";
-import type { Suspect } from "./suspect.js";
+import type { Suspect } from "./suspects.js";
 
 /**
  * Whether the engine comes to a mistake:

@@ -1,3 +1,4 @@
+import type { Config } from "../../../config/config.js";
 import type { Module } from "../../../config/module.js";
 import { byAddress, listParts, type ModulePart } from "../../../config/walk/parts.js";
 import { type Site, walkPart } from "../../../config/walk/sites.js";
@@ -10,10 +11,9 @@ import { type SelectedOutput, type Use, usesAt } from "../../../instances/refere
 import { addToGroup } from "../../../util/groups.js";
 import { memoize } from "../../../util/memoize.js";
 import { strongComponents } from "../../../util/strong-components.js";
-import { suspectCall } from "./calls.js";
+import type { RootContext } from "../../root-context.js";
 import { suspectReference } from "./references.js";
-import type { Suspect } from "./suspect.js";
-import { suspectTemplates } from "./templates.js";
+import { type Suspect, suspectCall, suspectTemplates } from "./suspects.js";
 
 /** All that the rules about names need of a module. It holds no syntax trees, and for a sound module next to nothing. */
 export interface Survey {
@@ -99,3 +99,19 @@ function partsInCycles(needs: ReadonlyMap<ModulePart, readonly ModulePart[]>): M
     .filter((group) => group.length > 1 || group.some((part) => needs.get(part)?.includes(part)))
     .flat();
 }
+
+/** One of a root's own modules, at the first place where the root uses it. */
+export interface Surveyed extends Survey {
+  readonly node: Config;
+}
+
+/** The modules of a root that are the user's to edit. A Stack's own files have names of another kind. */
+export const surveyedIn = memoize((root: RootContext): readonly Surveyed[] => {
+  const found = new Map<Module, Surveyed>();
+  for (const node of root.nodes) {
+    const isStack = root.kind === "stack" && node === root.config;
+    if (node.status !== "loaded" || isStack || found.has(node.module) || root.isDownloaded(node)) continue;
+    found.set(node.module, { node, ...surveyOf(node.module, root.peeks) });
+  }
+  return [...found.values()];
+});

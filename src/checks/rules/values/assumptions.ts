@@ -1,7 +1,7 @@
 import { dirname, isAbsolute } from "node:path";
 import type { FileAccess } from "../../../hcl/functions/files.js";
 import type { Assumptions } from "../../../instances/errors/errors.js";
-import { withLateFiles } from "../../../instances/errors/late-files.js";
+import { withLateFiles } from "../../../instances/errors/plan.js";
 import { namesItsFiles, workspaceOf } from "../../../load/deployments/index.js";
 import { readTfvars } from "../../../load/deployments/variable-file.js";
 import type { Files } from "../../../load/files.js";

@@ -2,13 +2,33 @@ import type { Module } from "../../../config/module.js";
 import { BUILT_IN_SCHEMA } from "../../../config/schemas/built-in.js";
 import { standardFunctions } from "../../../config/scope/functions.js";
 import type { Site } from "../../../config/walk/sites.js";
-import { span } from "../../../diagnostics/source.js";
+import type { Code } from "../../../diagnostics/codes/index.js";
+import { type Range, span } from "../../../diagnostics/source.js";
 import { ENGINES, type EngineName, otherEngine, otherEngineAdvice } from "../../../engines/engines.js";
 import { argumentCountProblem } from "../../../hcl/evaluation/call.js";
 import type { FunctionTable } from "../../../hcl/evaluation/scope.js";
+import { isTemplateText, jsonTemplate } from "../../../hcl/json-string.js";
 import type { CallExpression } from "../../../hcl/syntax.js";
+import { walkExpression } from "../../../hcl/walk.js";
 import { didYouMean, quote } from "../../../util/wording.js";
-import type { Suspect } from "./suspect.js";
+
+/** A mistake in a name. Whether it is an error depends on whether the engine comes to it. */
+export interface Suspect {
+  readonly code: Code;
+  readonly site: Site;
+  /** The variable or call that it starts at decides which conditions lie around it. */
+  readonly range: Range;
+  readonly detail: string;
+  /** A sentence that offers a near name, or "". It is slow, and so is asked for only where it is shown. */
+  readonly suggest?: () => string;
+  /**
+   * When the engine meets it:
+   * - `validating`: before it evaluates the argument, so neither `try` nor a condition hides it
+   * - `planning`: likewise, but only for an instance of the block
+   * - `evaluating`: only if it evaluates this very part of the expression
+   */
+  readonly metWhile: "validating" | "planning" | "evaluating";
+}
 
 const tables = new Map<EngineName, FunctionTable>();
 
@@ -59,4 +79,17 @@ export function suspectCall(module: Module, site: Site, call: CallExpression): S
   if (!problem) return undefined;
   const detail = `This call of ${name}() fails: ${problem}.`;
   return { code: "wrong-argument-count", site, range: span(call), detail, metWhile: "evaluating" };
+}
+
+/** The syntax errors inside the strings of a JSON argument. They are templates, which the engines read only to evaluate. */
+export function suspectTemplates(site: Site): Suspect[] {
+  const suspects: Suspect[] = [];
+  if (site.attribute.syntax !== "json" || site.role !== "value") return suspects;
+  walkExpression(site.attribute.expression, (node) => {
+    if (node.kind !== "json-string" || !isTemplateText(node.value)) return;
+    jsonTemplate(node, (_code, range, detail) => {
+      suspects.push({ code: "invalid-template", site, range: span(range ?? node), detail, metWhile: "evaluating" });
+    });
+  });
+  return suspects;
 }
