@@ -14,6 +14,8 @@ export interface ToolRelease {
   readonly tool: Tool;
   /** Undefined for a choice such as `latest` or `1.9`, which only the version manager can settle. */
   readonly release: string | undefined;
+  /** For a choice such as `1.9`: that text. */
+  readonly series?: string | undefined;
   readonly file: string;
 }
 
@@ -158,7 +160,7 @@ function readFolder(files: Files, folder: string, names: readonly string[]): Ver
         const [tool, release] = [toolNamed(name), exactRelease(version)];
         if (!tool) continue;
         const locked = !release && read === miseTools ? lockedRelease(files, tool, version, file) : undefined;
-        releases.push(locked ?? { tool, release, file });
+        releases.push(locked ?? { tool, release, series: /^v?(\d+(?:\.\d+)?)$/.exec(version)?.[1], file });
       }
     }
   }

@@ -52,7 +52,11 @@ function localModule(root: Root, request: ModuleRequest, directory: string, over
   const { files } = root;
   const module = readModule(files, directory, request.parent.module.engine, overlay);
   const isAbsent = module instanceof FileProblem ? module.isMissing : module.files.length === 0 && module.complete;
-  const detail = isAbsent && whyNotCheckedOut(repositoryOf(files, root.directory), files.physicalPath(directory));
+  const byHook = overlay?.mayGainFiles
+    ? "There is no module there, unless a hook writes one. tftree runs no hooks."
+    : undefined;
+  const detail =
+    isAbsent && (whyNotCheckedOut(repositoryOf(files, root.directory), files.physicalPath(directory)) ?? byHook);
   if (detail) {
     const diagnostics = [diagnostic("module-not-checked-out", request.call.source?.expression, detail)];
     return { status: "not-installed", diagnostics };

@@ -80,12 +80,45 @@ const REPOSITORY = {
   "live/app/versions.tf": needs("tls", "4.0.6"),
   "live/app/left_out.tf": 'resource "http_thing" "a" {}\n',
   "live/app/local/main.tf": needs("time", ">= 0.9"),
-  "live/bare/terragrunt.hcl": ROOT,
+  "live/bare/terragrunt.hcl": `${ROOT}
+    dependency "net" {
+      config_path  = "../net"
+      skip_outputs = true
+      mock_outputs = { id = "mock" }
+    }
+    dependency "off" {
+      config_path = "../none"
+      enabled     = false
+    }
+    inputs = {
+      outputs = [dependency.net.outputs.id, try(dependency.off.outputs.id, "none")]
+      checks  = [for c in [">= 1.0.0", ">= 1.2.3-rc1", "1.2.3", "!= 1.2.3", "< 2.0.0"] : constraint_check("1.2.3-rc2", c)]
+    }`,
   "live/bare/main.tf": needs("local", "2.5.1"),
   "live/bare/aliases.tf": "",
   "live/shop/terragrunt.stack.hcl": ["db", "web"]
     .map((name) => `unit "${name}" {\n source = "../../units/${name}"\n path = "${name}"\n values = { size = 2 }\n}\n`)
     .join(""),
+  "live/wired/terragrunt.stack.hcl": `
+    locals { name = "first" }
+    unit "db" {
+      source = "../../units/db"
+      path   = "db"
+      values = { size = 1 }
+    }
+    unit "replica" {
+      source = "../../units/db"
+      path   = "more/replica"
+      values = { size = 2 }
+      autoinclude {
+        dependency "db" {
+          config_path  = unit.db.path
+          skip_outputs = true
+          mock_outputs = { id = "mock" }
+        }
+        inputs = { size = 3, of = "\${local.name}-\${dependency.db.outputs.id}" }
+      }
+    }`,
   "units/db/terragrunt.hcl": `${ROOT}terraform { source = "\${get_repo_root()}/modules//net" }\ninputs = values`,
   "units/web/terragrunt.hcl": `${ROOT}${after("db")}inputs = { size = values.size + 1 }`,
   "units/web/main.tf": needs("archive", "~> 2.0"),
@@ -117,7 +150,12 @@ test("units, edges, inputs and provider trees are those of Terragrunt and the en
   chmodSync(join(home, "stub"), 0o755);
   for (const cwd of [ours, theirs]) await run("git", ["init", "-q"], { cwd });
   const terragrunt = async (cwd, ...args) => {
-    const env = { HOME: home, TG_TF_PATH: join(home, "stub"), AWS_EC2_METADATA_DISABLED: "true" };
+    const env = {
+      HOME: home,
+      TG_TF_PATH: join(home, "stub"),
+      AWS_EC2_METADATA_DISABLED: "true",
+      TG_EXPERIMENT: "stack-dependencies",
+    };
     const result = await run("terragrunt", args, { cwd, env });
     expect(result.status, result.stderr).toBe(0);
     return result.stdout;
@@ -127,7 +165,7 @@ test("units, edges, inputs and provider trees are those of Terragrunt and the en
   const found = JSON.parse(await terragrunt(theirs, "find", "--json", "--dependencies"));
   const units = found.filter(({ type, path }) => type === "unit" && !path.startsWith("units/"));
   const roots = new Workspace(ours, { env: {} }).loadRoots();
-  expect(roots).toHaveLength(5);
+  expect(roots).toHaveLength(7);
   expect(
     Object.fromEntries(
       roots.map((root) => [

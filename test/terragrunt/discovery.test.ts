@@ -239,6 +239,22 @@ describe("stacks", () => {
     ]);
   });
 
+  test("may name a unit of a nested stack", () => {
+    const autoinclude = 'autoinclude {\n dependency "net" { config_path = stack.base.net.path }\n}';
+    const { workspace } = rootsIn({
+      ...CATALOG,
+      "stacks/base/terragrunt.stack.hcl": component(
+        "unit",
+        "net",
+        "${get_repo_root()}/units/net",
+        'values = { name = "a" }',
+      ),
+      "live/terragrunt.stack.hcl":
+        component("stack", "base", "../stacks/base") + component("unit", "app", "../units/app", autoinclude),
+    });
+    expect(afterOf(workspace.roots()[0])).toEqual(["live/.terragrunt-stack/base/.terragrunt-stack/net"]);
+  });
+
   test("that hold themselves are refused", () => {
     const twice = ["a", "b", "c"].map((name) => component("stack", name, `${TOP}/loop`)).join("");
     const { workspace } = rootsIn({ "loop/terragrunt.stack.hcl": twice, "live/terragrunt.stack.hcl": twice });

@@ -47,6 +47,7 @@ describe("text with unknown holes", () => {
   test.each([
     ["a local", `locals {\n text = "provider \\"aws\\" { a = \\"${HOLE}\\" }"\n}\n${contents("local.text")}`],
     ["a template file", contents('templatefile("p.tpl", { region = run_cmd("a") })')],
+    ["a template file with unknown variables", contents('templatefile("p.tpl", jsondecode(run_cmd("a")))')],
     ["a join", contents(`join("\\n", [for name in ["aws"] : "provider \\"\${name}\\" { a = ${HOLE} }"])`)],
     ["a choice", contents(`true ? trimspace("provider \\"aws\\" { a = ${HOLE} }") : ""`)],
   ])("is followed through %s", (_, text) => {

@@ -32,3 +32,26 @@ test("a tfr:// source is read through the cache with --fetch, or installed by ge
     ".  registry.terraform.io/acme/net/aws//modules/a 1.0.0 (1.0.0)\n└── module.b  ../b\n",
   );
 });
+
+test("--fetch reads the remote units of a stack, through nested stacks, and not a copy on the disk", async () => {
+  const registry = await tempRegistry();
+  const component = (type, version) =>
+    `${type} "a" {\n source = "tfr:///acme/${type}/aws//inner?version=${version}"\n path = "a"\n}\n`;
+  registry.addModule("acme/stack/aws", "1.0.0", { "inner/terragrunt.stack.hcl": component("unit", "2.0.0") });
+  registry.addModule("acme/unit/aws", "2.0.0", {
+    "inner/terragrunt.hcl": 'inputs = { a = file("a.txt") }',
+    "inner/a.txt": "new",
+    "inner/main.tf": 'variable "a" {}\nresource "terraform_data" "a" { input = var.a }',
+  });
+  const cwd = tempTree({
+    "terragrunt.stack.hcl": component("stack", "1.0.0"),
+    ".terragrunt-stack/a/terragrunt.stack.hcl": component("unit", "1.0.0"),
+  });
+  const options = { cwd, env: { HOME: tempTree(), ...registry.env } };
+  const unit = ".terragrunt-stack/a/.terragrunt-stack/a";
+
+  expect(await tftree(["roots"], options)).toMatchObject({ status: 3 });
+  expect(await tftree(["roots", "--fetch"], options)).toMatchObject({ status: 0, stdout: `${unit}\n` });
+  const { stdout } = await tftree(["resources", "--fetch", "--json", unit], options);
+  expect(JSON.parse(stdout)).toMatchObject({ complete: true, resources: [{ values: { input: "new" } }] });
+});

@@ -102,6 +102,9 @@ test.each([
 test.each([
   ["skip = false", "0.92.1", ""],
   ["skip = false", "1.0.6", INVALID],
+  ["skip = false", "0.67", ""],
+  ["skip = false", "0", ""],
+  ["skip = false", "1", INVALID],
   ["skip = false", undefined, "warning terragrunt-invalid"],
   ['skip = false\nterragrunt_version_constraint = "~> 0.67.0"', undefined, ""],
   ['skip = false\nterragrunt_version_constraint = ">= 1.0"', undefined, INVALID],
@@ -154,6 +157,7 @@ test.each([
     'variable "b" { default = 1 }\nlocals { a = var.b }\noutput "a" { value = local.a }',
     "",
   ],
+  ["before_hook", "init", "./get", 'module "a" { source = "./vendored" }', "warning module-not-checked-out"],
   ["before_hook", "apply", "./write", 'output "a" { value = local.a }', "error undeclared-reference"],
   ["after_hook", "plan", "./write", 'output "a" { value = local.a }', "error undeclared-reference"],
   ["before_hook", "plan", "tflint", 'output "a" { value = local.a }', "error undeclared-reference"],

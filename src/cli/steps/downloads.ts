@@ -8,7 +8,7 @@ import { isPattern } from "../../load/project/globs.js";
 import { changeSince } from "../../load/repository/change.js";
 import { packagesOfStack } from "../../load/terragrunt/index.js";
 import { STACK_FILE, STACK_FOLDER } from "../../load/terragrunt/unit-folder.js";
-import type { RemoteModule } from "../../remote/modules/downloads.js";
+import { type RemoteModule, requestId } from "../../remote/modules/downloads.js";
 import { installModules } from "../../remote/modules/install.js";
 import { ModuleCache } from "../../remote/modules/module-cache.js";
 import { sideBySide } from "../../remote/side-by-side.js";
@@ -103,10 +103,10 @@ export async function fetchStacks(
   const changes = stacks.length > 0 ? run.values("since").map((ref) => changeSince(ref, starts)) : [];
   const former = changes.flatMap((change) => (change instanceof Problem ? [] : formerLoader(change, loader)));
   for (const side of [loader, ...former]) {
-    const count = (): number => stacks.reduce((sum, folder) => sum + packagesOfStack(side, folder).length, 0);
+    const wanted = (): string => stacks.flatMap((folder) => packagesOfStack(side, folder).map(requestId)).join();
     // A stack that was fetched may name further packages.
-    for (let fetched = 0; fetched < count(); ) {
-      fetched = count();
+    for (let fetched = ""; fetched !== wanted(); ) {
+      fetched = wanted();
       await fetchModules(run, side, stacks);
     }
   }

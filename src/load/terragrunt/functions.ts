@@ -7,8 +7,9 @@ import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { functionLibrary } from "../../hcl/functions/index.js";
 import { FUNCTION_NAMES, traitsOf } from "../../hcl/functions/traits.js";
 import type { CallExpression } from "../../hcl/syntax.js";
+import { derived } from "../../hcl/values/derivation.js";
 import { ANY, BOOL, STRING } from "../../hcl/values/type.js";
-import { objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
+import { objectValue, stringValue, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { withSlashes } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { quote } from "../../util/wording.js";
@@ -52,17 +53,27 @@ export class StandardFunctions implements FileAccess {
     if (!reads && name !== "abspath") return definition;
     return {
       ...definition,
+      ...(name === "templatefile" && { unknowns: "anywhere" }),
       call: (args, site) => {
         // Finding a path may expand a stack, which makes calls of its own.
         const outer = this.call;
         this.call = { file, node: site.node };
         try {
-          return definition.call(args, site);
+          return definition.call(name === "templatefile" ? this.withNames(args) : args, site);
         } finally {
           this.call = outer;
         }
       },
     };
+  }
+
+  /** With unknown variables, the text of a template is still known in part: each word in it is taken for an unknown name. */
+  private withNames([path = UNKNOWN, variables = UNKNOWN]: readonly Value[]): Value[] {
+    if (path.kind !== "string") giveUp("its path is unknown");
+    if (variables.kind !== "unknown") return [path, variables];
+    const words =
+      this.file.evaluation.textAt(resolve(this.file.folder, path.value))?.text.match(/[a-z_][\w-]*/gi) ?? [];
+    return [path, objectValue(words.map((word) => [word, derived(UNKNOWN, word, [variables])]))];
   }
 
   private get file(): FileScope {

@@ -2,7 +2,7 @@ import { displayPath } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { Constraints } from "../../versions/constraints.js";
 import { VersionSet } from "../../versions/version-set.js";
-import { nearestRelease } from "../version-files.js";
+import { nearestRelease, type ToolRelease } from "../version-files.js";
 import type { Unit } from "./unit.js";
 
 /** Later releases may have arguments and blocks that tftree does not know. */
@@ -37,14 +37,15 @@ export const NAME_OLDER_RELEASE =
 
 /** The releases of Terragrunt that may run a unit. */
 export class Releases {
-  /** The one that a version file names. */
-  readonly pinned: { readonly release: string; readonly file: string } | undefined;
+  /** What a version file says. */
+  readonly pinned: ToolRelease | undefined;
   private readonly constraint: string;
 
   constructor({ evaluation: { reader, directory }, configuration }: Unit) {
     const named = nearestRelease(reader.files, directory, "terragrunt");
-    this.pinned = named?.release ? { release: named.release, file: named.file } : undefined;
-    this.constraint = this.pinned?.release ?? configuration.setting("terragrunt_version_constraint")?.text() ?? "";
+    const pin = named?.release ?? (named?.series && `~> ${named.series}.0`);
+    this.pinned = pin ? named : undefined;
+    this.constraint = pin || (configuration.setting("terragrunt_version_constraint")?.text() ?? "");
   }
 
   /** Whether one of them fits a constraint. */
@@ -57,7 +58,7 @@ export class Releases {
   toString(): string {
     const { pinned, constraint } = this;
     return pinned
-      ? `Terragrunt ${pinned.release}, which ${displayPath(pinned.file)} names`
+      ? `Terragrunt ${pinned.release ?? pinned.series}, which ${displayPath(pinned.file)} names`
       : `Terragrunt ${constraint}, which terragrunt_version_constraint asks for`;
   }
 }

@@ -175,13 +175,24 @@ export function openStack(evaluation: Evaluation): Configuration {
     const { entries } = configuration.blocks(type);
     return new LazyMap(entries, (name) => {
       const directory = directoryOf(entries.get(name) as Setting, evaluation.directory);
-      const parts = new Map([["path", directory === undefined ? UNKNOWN : stringValue(withSlashes(directory))]]);
-      // Before 1.1, `stack.NAME.INNER.path` led into a nested stack.
-      return type === "stack" ? partialObject(parts) : objectValue(parts);
+      return directory === undefined ? UNKNOWN : pathValue(evaluation, directory, type === "stack");
     });
   };
   evaluation.components = { unit: pathsOf("unit"), stack: pathsOf("stack") };
   return configuration;
+}
+
+/** Before 1.1, `stack.NAME.INNER.path` led on into a nested stack, which is expanded only after this one. */
+function pathValue(evaluation: Evaluation, directory: string, isStack: boolean): Value {
+  const path = stringValue(withSlashes(directory));
+  if (!isStack) return objectValue([["path", path]]);
+  const { stacks } = evaluation.reader;
+  const inner = (name: string): Value | undefined => {
+    const [nested] = stacks.componentAround(directory) ? stacks.treeOf(directory) : [];
+    const found = [...(nested?.components.values() ?? [])].find(({ block }) => block.path[1] === name);
+    return found && pathValue(evaluation, found.directory, found.isStack);
+  };
+  return partialObject({ get: (name) => (name === "path" ? path : inner(name)), keys: () => ["path"] });
 }
 
 /** Where a block's component is generated. Nothing if that is unknown. */
