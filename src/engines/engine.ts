@@ -104,8 +104,8 @@ export interface Engine {
     | "unused-root-alias"
     | "guarded-provider-function"
   )[];
-  /** Whether a call's one instance follows when `count` is added or dropped, as a resource's does. */
-  readonly impliesModuleMoves: boolean;
+  /** From this release on, a call's one instance follows when `count` is added or dropped, as a resource's does. */
+  readonly impliesModuleMovesSince: string | undefined;
   /** Whether override files reach `ephemeral` blocks, and `moved` blocks are kept from them. */
   readonly strictEphemeral: boolean;
   /** Whether `removed` blocks are refused in override files and expected to have one `lifecycle` block. */

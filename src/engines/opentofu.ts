@@ -43,7 +43,7 @@ export const OPENTOFU: Engine = {
   importsOnlyManagedResources: false,
   strictImports: true,
   refuses: ["guarded-provider-function"],
-  impliesModuleMoves: true,
+  impliesModuleMovesSince: "1.11",
   strictEphemeral: true,
   strictRemoved: true,
   refusesBlankDeprecation: true,

@@ -37,7 +37,7 @@ export const TERRAFORM: Engine = {
   importsOnlyManagedResources: true,
   strictImports: false,
   refuses: ["deprecated-root-output", "ephemeral-count", "idle-secrets", "own-repetition", "unused-root-alias"],
-  impliesModuleMoves: false,
+  impliesModuleMovesSince: undefined,
   strictEphemeral: false,
   strictRemoved: false,
   refusesBlankDeprecation: false,

@@ -125,7 +125,13 @@ describe("what cannot be listed", () => {
   const openCall = `variable "n" {};${call("a", "count = var.n")}`;
   test.each([
     [open(), open(), []],
-    [open(), open("", "b") + moved("x_y.a", "x_y.b"), []],
+    [open(), open("", "b") + moved("x_y.a", "x_y.b"), ["? changed b"]],
+    [
+      open("v = each.key").replace("count", "for_each"),
+      open("v = each.value").replace("count", "for_each"),
+      ["? changed a"],
+    ],
+    [remote("a"), remote("b") + moved("module.a", "module.b"), []],
     [open() + moved("x_y.a", "x_y.a[0]"), open() + moved("x_y.a", "x_y.a[0]"), []],
     [open("v = 1"), open("v = 2"), ["? changed a"]],
     [open(), open().replace("var.n", "var.n + 1"), ["? changed a"]],

@@ -7,12 +7,12 @@ import { type MissingMove, missingMoves } from "../../instances/changes/moved-bl
 import { describeAddress } from "../../instances/errors/moves.js";
 import { formatPattern, type Pattern } from "../../instances/moves.js";
 import { outermostRemote } from "../../requirements/remote-calls.js";
-import { addToGroup } from "../../util/groups.js";
+import { groupBy } from "../../util/groups.js";
 import { instancesToCompare, planPairs } from "../resource-changes.js";
 import { builtInRule } from "../rule.js";
 import { deploymentOf } from "./values/findings.js";
 
-/** The file of the module's last `moved` block, else that of the renamed block. */
+/** A file such as moved.tf if the module has one, else that of the renamed block. */
 function fileFor({ holder, range }: MissingMove): File | undefined {
   const files = holder.module.files.filter(({ isOverride, source }) => !isOverride && !source.pieces);
   const ofBlock = files.find(({ source }) => source === range.source);
@@ -43,14 +43,9 @@ export const missingMovedBlock = builtInRule("missing-moved-block", {
       isRootShared: root.kind !== "folder" || root.role.kind === "library",
     });
 
-    const byFile = new Map<File | undefined, MissingMove[]>();
-    for (const move of moves)
-      addToGroup(
-        byFile,
-        move.isCertain && !root.isOff("missing-moved-block", move.range) ? fileFor(move) : undefined,
-        move,
-      );
-    for (const [file, group] of byFile) {
+    const isToFix = ({ isCertain, range }: MissingMove): boolean =>
+      isCertain && !root.isOff("missing-moved-block", range);
+    for (const [file, group] of groupBy(moves, (move) => (isToFix(move) ? fileFor(move) : undefined))) {
       const edit = file && editFor(file, group);
       for (const { from, to, range, scope, comparisons } of group) {
         const advice = file ? "Add a moved block, as --fix does." : "If they are one thing, add a moved block.";

@@ -5,7 +5,7 @@ import { Chain, NamedValues } from "../../config/scope/named-values.js";
 import { hasErrors } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
-import { hasFeature } from "../../engines/releases.js";
+import { hasFeature, hasReached } from "../../engines/releases.js";
 import { blockAt, keyTypeOf } from "../errors/moves.js";
 import { expandImport } from "../imports.js";
 import type { Instances } from "../instances.js";
@@ -69,10 +69,11 @@ function impliedMoves(state: readonly Entry[], root: Config, written: readonly M
       named.at(isResource ? [...pattern.slice(0, -1), { ...last, key: ANY_KEY }] : pattern).items.push(true);
     }
   }
+  const movesModules = hasReached(root.engineVersion, ENGINES[root.module.engine].impliesModuleMovesSince);
   const implied = new Map<string, MoveStatement>();
   for (const { written: steps } of state) {
     for (const [index, { name, key }] of steps.entries()) {
-      const isPossible = callNameOf({ name }) === undefined || ENGINES[root.module.engine].impliesModuleMoves;
+      const isPossible = callNameOf({ name }) === undefined || movesModules;
       if (!isPossible || (key !== undefined && key !== 0)) continue;
       // Only a last key can be any.
       const from = steps.slice(0, index + 1) as AddressStep[];
@@ -186,9 +187,11 @@ export class Comparison {
     });
     for (const [former, present] of this.kept) {
       const changed = changedIn([former, present]);
+      const hasMoved = former.writtenAddress !== present.address;
       if (!present.listed) {
-        if (changed.length > 0 || present.isUnreadable) this.addUnlisted(present, "changed");
-      } else if (former.writtenAddress !== present.address) this.add("move", former, present, changed);
+        const hidesMoves = hasMoved && present.steps.at(-1)?.key === ANY_KEY;
+        if (changed.length > 0 || hidesMoves || present.isUnreadable) this.addUnlisted(present, "changed");
+      } else if (hasMoved) this.add("move", former, present, changed);
       else if (changed.length > 0) this.add("update", former, present, changed);
     }
   }

@@ -2,7 +2,7 @@
 // candidates up by a key, so that many renamed instances take linear time.
 import { formatInstanceKey } from "../../addresses/resource.js";
 import { innerValues, type Value } from "../../hcl/values/value.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup, groupBy } from "../../util/groups.js";
 import { memoize } from "../../util/memoize.js";
 import { AddressTree, ANY_KEY, formatPattern, type Pattern } from "../moves.js";
 import { ResourceInstance } from "../resource-instance.js";
@@ -127,21 +127,18 @@ function tokensOf({ entry, kind, values }: Candidate): string[] {
   return own.map((token) => `${kind} ${token}`);
 }
 
-function groupBy<Item>(items: Iterable<Item>, keysFor: (item: Item) => readonly string[]): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) for (const key of keysFor(item)) addToGroup(groups, key, item);
-  return groups;
-}
-
 /** The candidates with equal values, where no other could be meant. */
 function equalPairs(former: readonly Candidate[], present: readonly Candidate[]): [from: Entry, to: Entry][] {
   const pairs: [Entry, Entry][] = [];
   const paired = new Set<Entry>();
   for (const tieBreaker of TIE_BREAKERS) {
-    const keyOf = ({ entry, whole }: Candidate): string[] =>
-      paired.has(entry) ? [] : [`${whole} ${tieBreaker(entry)}`];
-    const targets = groupBy(present, keyOf);
-    for (const [key, [from, other]] of groupBy(former, keyOf)) {
+    const grouped = (side: readonly Candidate[]): Map<string, Candidate[]> =>
+      groupBy(
+        side.filter(({ entry }) => !paired.has(entry)),
+        ({ entry, whole }) => `${whole} ${tieBreaker(entry)}`,
+      );
+    const targets = grouped(present);
+    for (const [key, [from, other]] of grouped(former)) {
       const [to, rival] = targets.get(key) ?? [];
       if (!from || !to || other || rival) continue;
       pairs.push([from.entry, to.entry]);
@@ -239,8 +236,7 @@ class Matcher {
     const left = new AddressTree<Candidate>();
     for (const candidate of former) left.at(candidate.entry.steps).items.push(candidate);
     const targets = new Map(present.map((candidate) => [candidate.entry.id, candidate]));
-    for (const [cut, ...more] of groupBy(cuts, ({ from, to }) => [`${idOf(from)} ${idOf(to)}`]).values()) {
-      if (!cut) continue;
+    for (const [cut, ...more] of groupBy(cuts, ({ from, to }) => `${idOf(from)} ${idOf(to)}`).values()) {
       const rest = left.matching(cut.from).flatMap((node) => Array.from(node.entries(), ([, candidate]) => candidate));
       const pairs = rest.flatMap((from) => {
         const to = targets.get(idOf(rewritten(from.entry.steps, cut.from, cut.to)));
@@ -252,7 +248,8 @@ class Matcher {
 
   /** Pairs two candidates if each is the other's best match, and by some way. */
   private pairAlike(former: readonly Candidate[], present: readonly Candidate[]): void {
-    const targets = groupBy(present, tokensOf);
+    const targets = new Map<string, Candidate[]>();
+    for (const to of present) for (const token of tokensOf(to)) addToGroup(targets, token, to);
     const matches = new Map<Candidate, (Likeness & { other: Candidate })[]>();
     for (const from of former) {
       const sharers = tokensOf(from).map((token) => targets.get(token) ?? []);

@@ -3,6 +3,7 @@ import type { Range } from "../../../diagnostics/source.js";
 import { ENGINES } from "../../../engines/engines.js";
 import type { Attribute } from "../../../hcl/syntax.js";
 import { convert } from "../../../hcl/values/convert.js";
+import { derived } from "../../../hcl/values/derivation.js";
 import { mayBeSet } from "../../../hcl/values/loose.js";
 import { measure } from "../../../hcl/values/measure.js";
 import { countValue } from "../../../hcl/values/number.js";
@@ -40,7 +41,11 @@ export interface Turn extends Iteration<Value> {
 const ONCE: readonly Turn[] = [{}];
 
 /** Stands for every instance of a block whose instances are not known. */
-export const ANY_TURN: Turn = { index: presentValue(NUMBER), key: presentValue(STRING), value: UNKNOWN };
+export const ANY_TURN: Turn = {
+  index: presentValue(NUMBER),
+  key: /* @__PURE__ */ derived(presentValue(STRING), "each.key", []),
+  value: UNKNOWN,
+};
 
 /** The instances of a block in the order of their keys, or nothing if they cannot be known. */
 export function expand(block: Repeatable, scope: PlanScope): readonly Turn[] | undefined {
