@@ -14,7 +14,7 @@ import { addToGroup } from "../util/groups.js";
 import { memoize } from "../util/memoize.js";
 import { sortedBy } from "../util/order.js";
 import { displayPath } from "../util/paths.js";
-import { formerLoader, type RootPair, rootPair } from "../workspace/since.js";
+import { type RootPair, rootPair } from "../workspace/since.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { CheckOptions, CheckResult } from "./checker.js";
 import { CODES_OF_MISSING_SOURCES, onlyNewFindings } from "./new-findings.js";
@@ -107,9 +107,7 @@ function readersOf(
   }
   if (altered.size === 0) return [];
   // Only the old side knows who read a state that has gone.
-  const orders = [workspace, ...(hasMoved ? [workspace.with({ fileSystem: change.before })] : [])].map((side) =>
-    side.order(),
-  );
+  const orders = [workspace, ...(hasMoved ? [workspace.formerly(change.before)] : [])].map((side) => side.order());
   return folders.filter((folder) =>
     orders.some((order) => order.after(folder).some(({ directory }) => altered.has(directory))),
   );
@@ -145,7 +143,7 @@ function formerRoots(pairs: readonly RootPair[], present: CheckResult, change: G
   const former = new Map<string, Side>();
   for (const pair of pairs) if (pair.before) former.set(pair.directory, [pair.before, pair]);
   const add = (folder: string, loader: Loader): void => {
-    const before = formerLoader(change, loader);
+    const before = loader.formerly(change.before);
     for (const path of [folder, ...(formerFolders.get(folder) ?? [])]) {
       if (!former.has(path) && !(before.files.list(path) instanceof FileProblem)) former.set(path, [before.root(path)]);
     }

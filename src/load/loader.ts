@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { buildModule, type Module } from "../config/module.js";
 import type { EngineName } from "../engines/engines.js";
 import type { Environment } from "../util/environment.js";
+import { memoize } from "../util/memoize.js";
 import { diskFileSystem, type FileSystem, partlyOnDisk } from "./file-system.js";
 import { FileProblem, Files } from "./files.js";
 import { readModule } from "./folder-reader.js";
@@ -49,6 +50,7 @@ export class Loader {
   // These are private fields so that logging a root prints neither the environment nor every file.
   readonly #options: LoadOptions;
   readonly #files: Files;
+  readonly #former = memoize((fileSystem: FileSystem) => this.with({ fileSystem }));
   /** @internal The real paths of the folders that have been searched. Outside Git, they are all that is known to belong together. */
   readonly searched = new Set<string>();
 
@@ -81,6 +83,11 @@ export class Loader {
     other.files.shareParsed(this.files);
     for (const folder of this.searched) other.searched.add(folder);
     return other;
+  }
+
+  /** @internal The one loader for the old side of a change, so that all who compare with it read it once. */
+  formerly(before: FileSystem): Loader {
+    return this.#former(before);
   }
 
   /** What is known of a root before its tree is loaded. The same object comes back until that changes. */

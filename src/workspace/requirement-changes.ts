@@ -9,7 +9,6 @@ import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-input
 import { lockedVersions, type ModuleRelease, moduleReleases } from "../load/root-versions.js";
 import { coreRequirement, providerRequirements } from "../requirements/requirements.js";
 import { compareText } from "../util/order.js";
-import { formerLoader } from "./since.js";
 
 /** Something that differs between two sides. It is new if it has no `before`, and gone if it has no `after`. */
 export interface Difference<T> {
@@ -48,7 +47,7 @@ export function* requirementChanges(
 ): Generator<RootChanges> {
   const changed = new Set(change.paths);
   for (const root of rootsOf(roots, options)) {
-    yield compareRoots(formerLoader(change, root.loader).root(root.directory), root, changed);
+    yield compareRoots(root.loader.formerly(change.before).root(root.directory), root, changed);
   }
 }
 

@@ -2,11 +2,9 @@
 import { basename, dirname } from "node:path";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { namesOf, selectedDeployments } from "../load/deployments/index.js";
-import type { Loader } from "../load/loader.js";
 import { PROJECT_FILE_NAME } from "../load/project/project.js";
 import { type GitChange, holdsModule } from "../load/repository/index.js";
 import type { Root } from "../load/root.js";
-import { memoize } from "../util/memoize.js";
 import { compareText, sortedBy } from "../util/order.js";
 import { isWithin } from "../util/paths.js";
 import type { Workspace } from "./workspace.js";
@@ -34,15 +32,6 @@ export interface ReachedRoots {
 /** These decide how all below them is read and judged. */
 const SETTINGS_FILES = [PROJECT_FILE_NAME, ".gitignore", ".gitmodules"];
 
-const formerLoaders = /* @__PURE__ */ memoize(({ before }: GitChange) =>
-  memoize((loader: Loader) => loader.with({ fileSystem: before })),
-);
-
-/** A loader with the same options that sees the merge base. Files that are unchanged are not parsed again. */
-export function formerLoader(change: GitChange, loader: Loader): Loader {
-  return formerLoaders(change)(loader);
-}
-
 function ifPresent(root: Root): Root | undefined {
   return root.kind === "unit" || holdsModule(root.files, root.directory) ? root : undefined;
 }
@@ -50,7 +39,7 @@ function ifPresent(root: Root): Root | undefined {
 /** A root with its former self, by default with all their deployments. A folder that is no root on either side is "added". */
 export function rootPair(root: Root, change: GitChange, reached?: readonly string[]): RootPair {
   const { directory, loader } = root;
-  const before = ifPresent(formerLoader(change, loader).root(directory));
+  const before = ifPresent(loader.formerly(change.before).root(directory));
   const after = before ? ifPresent(root) : root;
   let deployments = reached;
   return {

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { Config } from "../config/config.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { formatRange } from "../diagnostics/source.js";
+import type { FileSystem } from "../load/file-system.js";
 import { Loader, type LoadOptions } from "../load/loader.js";
 import { type Project, rootsBlocksFor } from "../load/project/project.js";
 import { repositoryOf } from "../load/repository/index.js";
@@ -144,6 +145,11 @@ export class Workspace {
   /** The same folders with some other options, such as another file system. */
   with(options: LoadOptions): Workspace {
     return new Workspace(this.directories, { ...this.options, loader: this.loader.with(options) });
+  }
+
+  /** @internal The same folders on the old side of a change. */
+  formerly(before: FileSystem): Workspace {
+    return new Workspace(this.directories, { ...this.options, loader: this.loader.formerly(before) });
   }
 
   /** Says that a file or folder was changed, added or removed. Results that were handed out stay as they are. */

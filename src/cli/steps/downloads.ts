@@ -17,7 +17,6 @@ import { memoize } from "../../util/memoize.js";
 import { upwards } from "../../util/paths.js";
 import { Problem } from "../../util/problem.js";
 import { searchBelow } from "../../workspace/search.js";
-import { formerLoader } from "../../workspace/since.js";
 import { stderr, whileWaiting } from "../output.js";
 import type { Run } from "../run.js";
 
@@ -101,7 +100,7 @@ export async function fetchStacks(
     (folder) => !folder.includes(STACK_FOLDER) && loader.files.namesIn(folder).includes(STACK_FILE),
   );
   const changes = stacks.length > 0 ? run.values("since").map((ref) => changeSince(ref, starts)) : [];
-  const former = changes.flatMap((change) => (change instanceof Problem ? [] : formerLoader(change, loader)));
+  const former = changes.flatMap((change) => (change instanceof Problem ? [] : loader.formerly(change.before)));
   for (const side of [loader, ...former]) {
     const wanted = (): string => stacks.flatMap((folder) => packagesOfStack(side, folder).map(requestId)).join();
     // A stack that was fetched may name further packages.

@@ -71,7 +71,7 @@ export function findAffected(
   const paths = new Set(Array.from(changed, (path) => physical(resolve(path))));
   if (paths.size === 0) return { roots: [], deleted: [], diagnostics: [], complete: workspace.complete };
 
-  const before = options.before && workspace.with({ fileSystem: options.before });
+  const before = options.before && workspace.formerly(options.before);
   const edited = new Set([...paths].filter((path) => makesModule(basename(path))).map((path) => dirname(path)));
   const shared = new SharedFacts(workspace, edited, options.among !== undefined);
   const loose = new LooseFiles(shared, paths, before?.loader);
