@@ -14,7 +14,6 @@ import type { Unit } from "./unit.js";
 import { undeclaredNames } from "./unit-modules.js";
 import { UnitVariables } from "./variables.js";
 
-const HOOK_TYPES = ["before_hook", "after_hook", "error_hook"];
 /** The programs that hooks often start, and that write no file. */
 const ONLY_READ = ["echo", "printf", "true", "tflint", "tfsec", "checkov", "trivy"];
 
@@ -30,7 +29,7 @@ function assemble(unit: Unit, engine: EngineName, find: FindRemote): WorkingFold
   const exclude = configuration.copyPatterns("exclude_from_copy");
   const rules = { include: patternsIn(configuration.copyPatterns("include_in_copy")), exclude: patternsIn(exclude) };
   const overlay = new UnitOverlay(reader.files, stored, directory, source ? undefined : top, rules);
-  const hooks = HOOK_TYPES.flatMap((type) => [...configuration.blocks("terraform", type).entries.values()]);
+  const { hooks } = configuration;
   const writingHook = hooks.find(mayWriteFirst);
   overlay.mayGainFiles = writingHook !== undefined;
   for (const gap of gaps) overlay.addGap(gap);

@@ -4,6 +4,7 @@ import { jsonBlocks } from "../../hcl/json-body.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import { readAttributes, readBody, type Schema, withItems } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
+import { groupBy } from "../../util/groups.js";
 import { memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 
@@ -16,8 +17,10 @@ export interface Shape {
 }
 
 const LOCALS: Schema = { blocks: { locals: [] }, open: true };
-/** Of other blocks with one label, the last counts. */
+/** The labelled blocks whose label may not be repeated. */
 export const UNIQUE_LABELS = ["generate", "unit", "stack"];
+
+export const NO_SECTIONS: Member["sections"] = new Map();
 
 const HOOK: Shape = {
   labelled: true,
@@ -145,7 +148,8 @@ export interface Member {
   /** From the top of the file, such as `dependency.net.config_path`. */
   readonly address: string;
   readonly attribute: Attribute | undefined;
-  readonly sections: readonly Section[];
+  /** By label, or under "" for a block without one. Of two with one label, the last counts. */
+  readonly sections: ReadonlyMap<string, Section>;
 }
 
 /** A Terragrunt file as it is written. Every unit that includes or reads it shares this. */
@@ -157,20 +161,20 @@ export interface ConfigFile {
 }
 
 export function sectionsIn(section: Section, type: string): readonly Section[] {
-  return section.members.get(type)?.sections ?? [];
+  return [...(section.members.get(type)?.sections.values() ?? [])];
 }
 
 /** The members of a section at any depth, but for `autoinclude` blocks, which belong to other units. */
 function membersWithin({ members }: Section): Member[] {
-  return [...members.values()].flatMap((member) =>
-    member.sections[0]?.type === "autoinclude" ? [] : [member, ...member.sections.flatMap(membersWithin)],
+  return [...members].flatMap(([name, member]) =>
+    name === "autoinclude" ? [] : [member, ...[...member.sections.values()].flatMap(membersWithin)],
   );
 }
 
 /** The locals and arguments of a file, with their addresses. */
 export const argumentsOf = /* @__PURE__ */ memoize(
   ({ top, locals }: ConfigFile): (Member & { attribute: Attribute })[] => [
-    ...Array.from(locals, ([name, attribute]) => ({ address: `local.${name}`, attribute, sections: [] })),
+    ...Array.from(locals, ([name, attribute]) => ({ address: `local.${name}`, attribute, sections: NO_SECTIONS })),
     ...membersWithin(top).filter(
       (member): member is Member & { attribute: Attribute } => member.attribute !== undefined,
     ),
@@ -218,7 +222,7 @@ function readSection(
   prefix: string,
   report: Report,
 ): Section {
-  const members = new Map<string, Member & { sections: Section[] }>();
+  const members = new Map<string, Member>();
   const unsupported: Diagnostic[] = [];
   const section = { type, label, header, body, shape, members, unsupported };
   if (!shape.attributes) return section;
@@ -232,16 +236,23 @@ function readSection(
   for (const block of rest.blocks) warn(`block ${quote(block.type)}`, block.typeRange);
 
   for (const attribute of attributes)
-    members.set(attribute.name, { address: prefix + attribute.name, attribute, sections: [] });
-  const labelled = new Set<string>();
-  for (const block of blocks) {
-    const member = members.get(block.type) ?? { address: prefix + block.type, attribute: undefined, sections: [] };
-    const address = [member.address, ...block.labels].join(".");
-    if (labelled.has(address) && UNIQUE_LABELS.includes(block.type))
-      report("terragrunt-invalid", block.header, `Another ${block.type} block is named ${quote(block.labels.join())}.`);
-    labelled.add(address);
-    member.sections.push(readSection(block, shape.blocks?.[block.type] ?? {}, `${address}.`, report));
-    members.set(block.type, member);
+    members.set(attribute.name, { address: prefix + attribute.name, attribute, sections: NO_SECTIONS });
+  for (const [name, group] of groupBy(blocks, (block) => block.type)) {
+    const [address, sections] = [prefix + name, new Map<string, Section>()];
+    for (const block of group) {
+      const inner = readSection(block, shape.blocks?.[name] ?? {}, `${[address, ...block.labels].join(".")}.`, report);
+      if (
+        sections.has(inner.label) &&
+        (UNIQUE_LABELS.includes(name) || (inner.shape.attributes && !inner.shape.labelled))
+      )
+        report(
+          "terragrunt-invalid",
+          block.header,
+          `This file already has such a ${name} block. Join the two, or rename one.`,
+        );
+      sections.set(inner.label, inner);
+    }
+    members.set(name, { address, attribute: members.get(name)?.attribute, sections });
   }
   return section;
 }

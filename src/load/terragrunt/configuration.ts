@@ -86,6 +86,12 @@ export class Configuration {
     return { entries, unknown };
   }
 
+  get hooks(): Setting[] {
+    return ["before_hook", "after_hook", "error_hook"].flatMap((type) => [
+      ...this.blocks("terraform", type).entries.values(),
+    ]);
+  }
+
   /** The paths of `dependencies`, to which all layers add. */
   get dependencyPaths(): Setting[] {
     return this.layers.toReversed().flatMap(({ top }) => top.items("dependencies", "paths"));

@@ -62,10 +62,9 @@ export function discoverUnits(loader: Loader, folders: readonly string[]): Found
 
 /** The files that a unit reads, and those that its hooks name, as `cp ../providers.tf .` does. */
 function filesTakenBy({ evaluation, configuration }: Unit): string[] {
-  const hooks = ["before_hook", "after_hook"].flatMap((type) => [
-    ...configuration.blocks("terraform", type).entries.values(),
-  ]);
-  const words = hooks.flatMap((hook) => hook.items("execute")).flatMap((word) => word.text()?.split(/[\s;"']+/) ?? []);
+  const words = configuration.hooks
+    .flatMap((hook) => hook.items("execute"))
+    .flatMap((word) => word.text()?.split(/[\s;"']+/) ?? []);
   return [...evaluation.reads, ...words.map((word) => resolve(evaluation.directory, word))];
 }
 

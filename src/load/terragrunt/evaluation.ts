@@ -6,6 +6,7 @@ import type { Range, Source } from "../../diagnostics/source.js";
 import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { createBudget } from "../../hcl/values/budget.js";
 import { UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { memoize } from "../../util/memoize.js";
 import { childPath, displayPath, upwards } from "../../util/paths.js";
 import type { QuoteFilter } from "../../util/wording.js";
 import { FileProblem } from "../files.js";
@@ -176,13 +177,13 @@ export class Evaluation {
   }
 
   /** The `values` that a stack gives a folder. */
-  valuesIn(folder: string): Value | undefined {
+  readonly valuesIn = memoize((folder: string): Value | undefined => {
     const component = this.componentAt(folder);
     const block = component && this.reader.stacks.blockOf(component, this.assumptions);
     const values = block?.get("values")?.value;
     if (component) this.absorbSecrets(component.stack.evaluation);
     return values && withoutTypes(values);
-  }
+  });
 
   /** Why the repository's rule for reads keeps a file closed that an expression names. */
   withheld(path: string, purpose?: FilePurpose): FileProblem | undefined {

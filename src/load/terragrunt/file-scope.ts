@@ -10,7 +10,7 @@ import type { Budget } from "../../hcl/values/budget.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { NULL, objectValue, partialObject, stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import type { QuoteFilter } from "../../util/wording.js";
-import { argumentsOf, type ConfigFile, type Member, type Section } from "./config-file.js";
+import { argumentsOf, type ConfigFile, type Member, NO_SECTIONS, type Section } from "./config-file.js";
 import { Configuration, featureValue, lazyObject, outputsOf } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
 import { Functions } from "./functions.js";
@@ -110,7 +110,7 @@ export class FileScope implements TracedScope {
 
   local(name: string, at?: Range): Value {
     const attribute = this.config.locals.get(name);
-    return attribute ? this.member({ address: `local.${name}`, attribute, sections: [] }, at) : UNKNOWN;
+    return attribute ? this.member({ address: `local.${name}`, attribute, sections: NO_SECTIONS }, at) : UNKNOWN;
   }
 
   origin(node: Expression, path: readonly PathStep[]): Lead | undefined {
@@ -152,9 +152,8 @@ export class FileScope implements TracedScope {
     for (let index = 0; index < path.length; index++) {
       const [name, label] = [String(path[index]), path[index + 1]];
       const member = section.members.get(name);
-      const sections = name === "include" ? this.config.includes : (member?.sections ?? []);
-      const inner =
-        sections.findLast((block) => block.label === label) ?? (member?.attribute ? undefined : sections[0]);
+      const included = name === "include" ? this.config.includes.find((block) => block.label === label) : undefined;
+      const inner = included ?? member?.sections.get("") ?? member?.sections.get(String(label));
       if (!inner) return { section, attribute: member?.attribute, rest: path.slice(index + 1) };
       section = inner;
       if (inner.label === label) index++;
@@ -179,11 +178,11 @@ export class FileScope implements TracedScope {
   private member({ address, attribute, sections }: Member, at: Range | undefined = attribute?.nameRange): Value {
     return this.once(address, at, () => {
       const argument = attribute ? this.evaluate(attribute, address) : NULL;
-      const [first] = sections;
+      const [first] = sections.values();
       if (!first || argument.kind === "unknown") return argument;
       if (!first.shape.attributes) return UNKNOWN;
       if (!first.shape.labelled) return this.valueOf(first);
-      const blocks = sections.map((section) => [section.label, this.valueOf(section)] as const);
+      const blocks = Array.from(sections, ([label, section]) => [label, this.valueOf(section)] as const);
       return objectValue([...("entries" in argument ? argument.entries : []), ...blocks]);
     });
   }

@@ -29,25 +29,22 @@ const BUCKET_SETTINGS = new Map([
   ["gcs", /^(project|location|gcs_bucket_labels|skip_bucket_.*|enable_bucket_policy_only)$/],
 ]);
 
-/** A generated file whose lines each come from one place. */
-export function sourceOfLines(
-  path: string,
-  lines: readonly (readonly [text: string, origin: Range])[],
-  isPrivate?: () => boolean,
-): Source {
+/** A generated file. A finding in it is shown at the origin of its piece. */
+function generatedSource({ isPrivate }: Evaluation, path: string, text: string, pieces: readonly Piece[]): Source {
+  return new Source(path, text, {
+    pieces,
+    confidential: () => isPrivate() || pieces.some(({ origin }) => origin.source.confidential),
+  });
+}
+
+/** One whose lines each come from one place. */
+export function sourceOfLines(evaluation: Evaluation, path: string, ...lines: (readonly [string, Range])[]): Source {
   let end = 0;
   const pieces = lines.map(([text, origin]): Piece => {
     end += text.length;
     return { kind: text.includes(HOLE) ? "unknown" : "computed", start: end - text.length, end, origin };
   });
-  return generatedSource(path, lines.map(([text]) => text).join(""), pieces, isPrivate);
-}
-
-function generatedSource(path: string, text: string, pieces: readonly Piece[], isPrivate = () => false): Source {
-  return new Source(path, text, {
-    pieces,
-    confidential: () => isPrivate() || pieces.some(({ origin }) => origin.source.confidential),
-  });
+  return generatedSource(evaluation, path, lines.map(([text]) => text).join(""), pieces);
 }
 
 /** Writes the files of `generate` blocks and of `remote_state` into a working folder. */
@@ -72,7 +69,7 @@ export class Generator {
     const remoteState = configuration.setting("remote_state");
     const settings = remoteState?.get("generate");
     if (remoteState && settings?.text("path") !== undefined)
-      this.generate(settings, (path) => this.write(backendFile(path, remoteState)));
+      this.generate(settings, (path) => this.write(backendFile(this.evaluation, path, remoteState)));
   }
 
   private generate(block: Setting, write: (path: string) => void): void {
@@ -87,13 +84,13 @@ export class Generator {
     const path = resolve(this.overlay.directory, nameText);
     const rival = this.writers.get(path);
     if (disable && isDisabled === undefined) {
-      this.leaveUnknown(path, disable.unknownWarning(TEXT_IS_MISSING));
+      this.leaveUnknown(path, disable);
     } else if (isDisabled) {
       if (!rival) this.removeDisabled(path, block.text("if_disabled"), range);
     } else if (rival) {
       this.noteRivals(path, rival, block);
     } else if (ifExists?.isUnknown && this.overlay.has(path)) {
-      this.leaveUnknown(path, ifExists.unknownWarning(TEXT_IS_MISSING));
+      this.leaveUnknown(path, ifExists);
     } else if (ifExists?.isUnknown || this.mayWrite(path, ifExists?.text() ?? "", range)) {
       this.writers.set(path, block);
       write(path);
@@ -134,16 +131,14 @@ export class Generator {
       const stretches = stretchesOf(text, contents.lead);
       const mended = mendText(text, stretches);
       for (const { lead = contents.lead } of mended.needed) this.noteGap(path, unknownWarningAt(TEXT_IS_MISSING, lead));
-      this.write(generatedSource(path, mended.text, piecesOf(stretches, text, mended.text), this.evaluation.isPrivate));
+      this.write(generatedSource(this.evaluation, path, mended.text, piecesOf(stretches, text, mended.text)));
       return;
     }
     const isJson = /\.(tf|tofu|tfvars)\.json$/.test(path) && !contents.value.sensitive;
     const decoded = isJson ? decodeDocument(contents.value) : undefined;
-    const { document, isWhole } = decoded
-      ? mendJson(decoded, isVariableFile(path))
-      : { document: undefined, isWhole: false };
-    if (!isWhole) this.leaveUnknown(path, contents.unknownWarning(TEXT_IS_MISSING));
-    if (document) this.write(sourceOfLines(path, [[toJsonText(document), contents.origin]], this.evaluation.isPrivate));
+    const json = decoded && mendJson(decoded, isVariableFile(path));
+    if (!json?.isWhole) this.leaveUnknown(path, contents);
+    if (json?.document) this.write(sourceOfLines(this.evaluation, path, [toJsonText(json.document), contents.origin]));
   }
 
   /** Units that generate the same text from the same place get one Source, which is then parsed once. */
@@ -159,13 +154,11 @@ export class Generator {
   }
 
   /** The file is there, but holds nothing that can be read. */
-  private leaveUnknown(path: string, warning: Diagnostic): void {
+  private leaveUnknown(path: string, unknown: Setting): void {
     const text = path.endsWith(".json") ? "{}" : "\n";
-    const pieces = [warning.range ?? []]
-      .flat()
-      .map((origin): Piece => ({ kind: "unknown", start: 0, end: text.length, origin }));
-    this.noteGap(path, warning);
-    this.overlay.write(path, generatedSource(path, text, pieces));
+    const piece: Piece = { kind: "unknown", start: 0, end: text.length, origin: unknown.range };
+    this.noteGap(path, unknown.unknownWarning(TEXT_IS_MISSING));
+    this.overlay.write(path, generatedSource(this.evaluation, path, text, [piece]));
   }
 
   private noteGap(path: string, warning: Diagnostic): void {
@@ -175,12 +168,9 @@ export class Generator {
 
   private removeDisabled(path: string, ifDisabled: string | undefined, range: Range): void {
     if (!this.overlay.has(path) || (ifDisabled !== "remove" && ifDisabled !== "remove_terragrunt")) return;
+    const detail = `Terragrunt did not generate ${quote(basename(path))}, so it will not remove it. Choose "remove".`;
     if (ifDisabled === "remove" || this.wasGenerated(path)) this.overlay.write(path, undefined);
-    else
-      this.refuse(
-        range,
-        `Terragrunt did not generate ${quote(basename(path))}, so it will not remove it. Choose "remove".`,
-      );
+    else this.refuse(range, detail);
   }
 
   private wasGenerated(path: string): boolean {
@@ -196,9 +186,9 @@ export class Generator {
 }
 
 /** The `backend` block that `remote_state` generates. An unknown backend gives no text, since no answer needs it. */
-function backendFile(path: string, remoteState: Setting): Source {
+function backendFile(evaluation: Evaluation, path: string, remoteState: Setting): Source {
   const [backend, type] = [remoteState.get("backend"), remoteState.text("backend")];
-  if (!backend || type === undefined) return sourceOfLines(path, []);
+  if (!backend || type === undefined) return sourceOfLines(evaluation, path);
   const settings = (remoteState.get("config")?.entries() ?? [])
     .filter(([name]) => isIdentifier(name) && !BUCKET_SETTINGS.get(type)?.test(name))
     .map(([name, { value, range }]) => {
@@ -206,9 +196,6 @@ function backendFile(path: string, remoteState: Setting): Source {
       return [`    ${name} = ${text}\n`, range] as const;
     });
   const { range } = backend;
-  return sourceOfLines(path, [
-    [`terraform {\n  backend ${stringLiteral(type)} {\n`, range],
-    ...settings,
-    ["  }\n}\n", range],
-  ]);
+  const header = `terraform {\n  backend ${stringLiteral(type)} {\n`;
+  return sourceOfLines(evaluation, path, [header, range], ...settings, ["  }\n}\n", range]);
 }

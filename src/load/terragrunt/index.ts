@@ -5,10 +5,10 @@
 // 2. A Unit evaluates its outline at once: the source, the engine and the dependencies. discovery.ts tells from
 //    outlines which folders are roots, and stacks.ts expands stacks in memory so that their units can be read too.
 // 3. To load a root, assemble.ts evaluates the rest, and lays the unit's own and generated files over its source.
-// 4. wiring.ts checks the unit against its module, its dependencies and its release of Terragrunt.
 //
 // What is not known, such as a dependency's outputs, is an unknown value. It makes an answer incomplete only where that
-// needs it. workspace/guesses/terragrunt.ts works out which files such values may name.
+// needs it. workspace/guesses/terragrunt.ts works out which files such values may name, and
+// checks/rules/terragrunt.ts holds a unit against its module, its dependencies and its release.
 import { isConfigurationFile } from "../../config/file-names.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { textOf } from "../../diagnostics/source.js";

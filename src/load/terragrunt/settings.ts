@@ -1,5 +1,5 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { type Range, textOf } from "../../diagnostics/source.js";
+import type { Range } from "../../diagnostics/source.js";
 import { deadEnd, evaluateLead, type Lead } from "../../hcl/trace/lead.js";
 import { follow, isWithinRange, leadsInto } from "../../hcl/trace/trace.js";
 import { convert } from "../../hcl/values/convert.js";
@@ -55,7 +55,10 @@ export class Setting {
 
   /** A bool, or `otherwise` if it is not set. Nothing if it is unknown. */
   flag(name: string, otherwise: boolean): boolean | undefined {
-    return flagIn(this.get(name)?.value, otherwise);
+    const setting = this.get(name);
+    if (!setting) return otherwise;
+    const converted = convert(setting.value, BOOL);
+    return "value" in converted && converted.value.kind === "bool" ? converted.value.value : undefined;
   }
 
   /** The items of a list. An unknown list counts as one unknown item. */
@@ -81,19 +84,13 @@ export class Setting {
       : deadEnd(section.header);
   }
 
-  /** The header of a block, or the argument that holds this. Within literal objects and lists, it is the item. */
+  /** The header of a block, or the argument that holds this. Where the argument has it as an item, it is that. */
   get range(): Range {
-    let { expression: node, path = [] } = this.lead;
-    for (const { key } of path) {
-      const item =
-        node.kind === "object"
-          ? node.items.findLast((other) => textOf(other.key).replaceAll('"', "") === key)
-          : undefined;
-      const inner = node.kind === "tuple" ? node.items[Number(key)] : item?.value;
-      if (!inner) break;
-      node = inner;
-    }
-    return node;
+    const { lead } = this;
+    const inner = lead.path?.length
+      ? follow(lead).ranges.findLast((range) => isWithinRange(range, lead.expression))
+      : undefined;
+    return inner ?? lead.expression;
   }
 
   /** Where the value is written, which may be in a local or in another file. */
@@ -154,10 +151,8 @@ export function unknownWarningAt(consequence: string, start: Lead): Diagnostic {
   // To evaluate the start of a reference, such as `local`, would evaluate more than the reference needs.
   const isName = ({ expression }: Lead): boolean => "target" in expression || expression.kind === "variable";
   let searched = 0;
-  for (const lead of leadsInto(
-    start,
-    (next) => ++searched < MAX_SEARCHED && (isName(next) || !isKnown(evaluateLead(next))),
-  )) {
+  const goesOn = (lead: Lead): boolean => ++searched < MAX_SEARCHED && (isName(lead) || !isKnown(evaluateLead(lead)));
+  for (const lead of leadsInto(start, goesOn)) {
     const reason = reasonAt(lead);
     if (!reason) continue;
     const range = lead.expression;
@@ -187,12 +182,6 @@ export function textIn(value: Value | undefined): string | undefined {
   if (value.kind === "string") return value.value;
   const converted = convert(value, STRING);
   return "value" in converted && converted.value.kind === "string" ? converted.value.value : undefined;
-}
-
-export function flagIn(value: Value | undefined, otherwise: boolean): boolean | undefined {
-  if (!value) return otherwise;
-  const converted = convert(value, BOOL);
-  return "value" in converted && converted.value.kind === "bool" ? converted.value.value : undefined;
 }
 
 /** Merges maps key by key and joins lists, `lower` first. Of other values, `upper` wins. */

@@ -3,6 +3,7 @@ import { splitQuery, splitSubdirectory } from "../../addresses/subdirectory.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
 import { ENGINE_NAMES, ENGINES, type EngineName } from "../../engines/engines.js";
+import { memoize } from "../../util/memoize.js";
 import type { Configuration } from "./configuration.js";
 import { Dependencies } from "./dependencies.js";
 import { type Assumptions, Evaluation } from "./evaluation.js";
@@ -12,6 +13,9 @@ import type { Setting } from "./settings.js";
 import { isLocalPath, isLocalRepository } from "./source.js";
 import type { Stack } from "./stack-file.js";
 import { UNIT_FILES } from "./unit-folder.js";
+
+/** Thousands of units may share one file. */
+const matcherOf = /* @__PURE__ */ memoize(({ text }: Source) => memoize((pattern: RegExp) => pattern.test(text)));
 
 /**
  * A Terragrunt unit. At first only its outline is evaluated, which is what a list of roots needs: its source, engine and
@@ -99,7 +103,7 @@ export class Unit {
 
   /** Whether the text of one of its files matches. This is a prefilter that spares evaluating them. */
   mentions(pattern: RegExp): boolean {
-    return this.evaluation.files.some(({ config }) => pattern.test(config.top.header.source.text));
+    return this.evaluation.files.some(({ config }) => matcherOf(config.top.header.source)(pattern));
   }
 
   /** The folder that is copied for a local source, and the folder in it where the engine runs. */

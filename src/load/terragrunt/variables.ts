@@ -16,9 +16,17 @@ const NULLS_FILE = ".terragrunt-null-vars.auto.tfvars.json";
 
 /** A string travels as it is, so that the engine parses it for a variable of a complex type. */
 function asInput(setting: Setting, { evaluation: { isPrivate } }: Unit): VariableInput {
-  const { value, range, lead } = setting;
-  if (value.kind !== "string" || value.sensitive) return { value, range, lead, isPrivate };
-  return { text: value.value, origin: "environment", range, lead, isPrivate };
+  const { value, lead } = setting;
+  const isText = value.kind === "string" && !value.sensitive;
+  return {
+    ...(isText ? { text: value.value, origin: "environment" } : { value }),
+    lead,
+    isPrivate,
+    // It takes the tracer to find, and only a message needs it.
+    get range() {
+      return setting.range;
+    },
+  };
 }
 
 /** The values that Terragrunt passes to `plan`, at each of the three levels of precedence that it uses. */
@@ -47,7 +55,10 @@ export class UnitVariables {
     if (nulls.length > 0) {
       const path = join(this.overlay.directory, NULLS_FILE);
       const text = toJsonText(objectValue(nulls.map((name) => [name, NULL])));
-      this.overlay.write(path, sourceOfLines(path, [[text, configuration.setting("inputs")?.range ?? place]]));
+      this.overlay.write(
+        path,
+        sourceOfLines(this.unit.evaluation, path, [text, configuration.setting("inputs")?.range ?? place]),
+      );
     }
     const extra = configuration.blocks("terraform", "extra_arguments");
     if (extra.unknown) this.addUnknown();

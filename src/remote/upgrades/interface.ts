@@ -1,6 +1,7 @@
 import { formatLocalProvider } from "../../addresses/provider-configuration.js";
 import { stepsOfTarget, type Target } from "../../addresses/target.js";
 import { surveyOf } from "../../checks/rules/names/survey.js";
+import { outputsTakenBy } from "../../checks/rules/terragrunt.js";
 import { certainValue } from "../../checks/rules/values/certain-value.js";
 import type { Variable } from "../../config/blocks/variable.js";
 import type { Module } from "../../config/module.js";
@@ -10,7 +11,6 @@ import { convert } from "../../hcl/values/convert.js";
 import { sameType } from "../../hcl/values/type.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { unitOf } from "../../load/terragrunt/index.js";
-import { outputsTakenBy } from "../../load/terragrunt/wiring.js";
 import { quote } from "../../util/wording.js";
 import { repositoryAround } from "../../workspace/edits/readers.js";
 import { isDownloaded, type RemoteCall } from "./calls.js";
