@@ -1,11 +1,13 @@
 // Terramate, Atmos, Terraspace and CDKTF run the engine, and supply things that its files do not show. tftree does not
 // follow them. It only knows which roots each manages, which files are its own, and which answers lack something.
+
 import { basename, dirname, join, posix } from "node:path";
 import * as yaml from "js-yaml";
 import { isConfigurationFile } from "../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { childPath, displayPath } from "../util/paths.js";
+import { ONE_WAY } from "./deployments/index.js";
 import { FileProblem, type Files } from "./files.js";
 import { Globs } from "./project/globs.js";
 import { lookUpwards, repositoryOf } from "./repository/repository.js";
@@ -182,19 +184,15 @@ export function wrappedRoot(root: Root): Root {
   const inputsGap = gap(project, "The values that it gives variables are unknown. Pass them with --var-file.");
   return {
     ...wrapped,
+    // The wrapper chooses among its tfvars files, so none is guessed.
     deployments: () =>
-      root.declared.some(({ name, variableFiles }) => name || variableFiles.length > 0)
-        ? root.deployments()
-        : [ONLY_DEPLOYMENT],
+      root.declared.some(({ name, variableFiles }) => name || variableFiles.length > 0) ? root.deployments() : ONE_WAY,
     assemble: (find) => {
       const own = root.assemble(find);
       return { ...own, overlay: overlay ?? own.overlay, hasUnknownInputs: true, inputsGap };
     },
   };
 }
-
-/** The wrapper chooses among its tfvars files, so none is guessed. */
-const ONLY_DEPLOYMENT = { name: undefined, workspace: undefined, inputs: [], strayFiles: [] };
 
 /** Leaves out the files that are ERB templates. Any managed module may have more than its other files show. */
 function withoutTemplates(files: Files, project: WrapperProject, managed: Globs): Overlay {

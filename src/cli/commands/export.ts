@@ -12,6 +12,7 @@ import type { LoadedRoot } from "../../load/root.js";
 import type { SchemasResult } from "../../remote/schemas/reader.js";
 import { type RootOutcome, rootToJson, withFindings } from "../../reports/json/common.js";
 import { outcomeOf } from "../../reports/resources/json.js";
+import { deploymentsHint } from "../../reports/resources/text.js";
 import { stderr, stdout } from "../output.js";
 import { type Command, type Run, UsageError } from "../run.js";
 import { DEPLOYMENT_OPTIONS, ROOT_OPTIONS } from "../steps/options.js";
@@ -63,6 +64,8 @@ function printEach(name: string, writer: DocumentWriter) {
       if (isPrinted) write("\n");
       run.note(outcome);
       stderr.diagnostics(outcome.diagnostics);
+      const hint = writer === plan && !isWrapped && deploymentsHint(root);
+      if (hint) stderr.write(`${hint}\n`);
     }
   };
 }

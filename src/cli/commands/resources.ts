@@ -3,10 +3,15 @@ import { parseAddress } from "../../addresses/module-path.js";
 import type { Target } from "../../addresses/target.js";
 import { instancesOf } from "../../instances/instances.js";
 import { type ListingFilter, listInstances } from "../../instances/listing.js";
-import { namesItsFiles, namesOf } from "../../load/deployments/index.js";
 import type { RootOutcome } from "../../reports/json/common.js";
 import { outcomeOf, resourcesJsonText } from "../../reports/resources/json.js";
-import { managedTypes, type PlanContents, resourcesSummary, resourcesToText } from "../../reports/resources/text.js";
+import {
+  deploymentsHint,
+  managedTypes,
+  type PlanContents,
+  resourcesSummary,
+  resourcesToText,
+} from "../../reports/resources/text.js";
 import { Problem } from "../../util/problem.js";
 import { stdout } from "../output.js";
 import { type Command, type Run, UsageError } from "../run.js";
@@ -68,11 +73,7 @@ export const command: Command = {
       if (run.has("json")) {
         for (const piece of resourcesJsonText(listing, root.deployment?.name, outcome)) stdout.write(piece);
       } else {
-        const others =
-          root.deployment || (namesItsFiles(root) && root.declared[0]?.name === undefined)
-            ? []
-            : namesOf(root.deployments());
-        const text = resourcesToText(listing, run.has("values"), stdout.style, others);
+        const text = resourcesToText(listing, run.has("values"), stdout.style, deploymentsHint(root));
         const contents = { types: managedTypes(listing), isPartial: listing.unexpanded.length > 0 };
         tables.push({ ...outcome(), ...contents, deployment: root.deployment?.name, text });
       }

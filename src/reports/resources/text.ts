@@ -6,6 +6,8 @@ import { sortedEntries } from "../../hcl/values/type.js";
 import { toJsonText, type Value } from "../../hcl/values/value.js";
 import type { Listing } from "../../instances/listing.js";
 import type { ResourceInstance } from "../../instances/resource-instance.js";
+import { namesItsFiles, namesOf } from "../../load/deployments/index.js";
+import type { LoadedRoot } from "../../load/root.js";
 import { groupBy } from "../../util/groups.js";
 import { someOf } from "../../util/some-of.js";
 import { plural } from "../../util/wording.js";
@@ -89,12 +91,7 @@ function totalLine({ resources, unexpanded }: Listing, modules: number): string 
 }
 
 /** A table of the instances of each module, then what could not be expanded, then totals. */
-export function resourcesToText(
-  listing: Listing,
-  withValues: boolean,
-  style: Style,
-  deployments: readonly string[],
-): string {
+export function resourcesToText(listing: Listing, withValues: boolean, style: Style, hint: string): string {
   const { resources, unexpanded, outputs, unsetVariables, instances } = listing;
   const byModule = groupBy(resources, ({ module }) => module.address);
   const gaps = unexpanded.map(({ address, reason, range }) => [
@@ -111,8 +108,7 @@ export function resourcesToText(
     withValues && section(style.bold("Outputs"), assignments(outputs)),
     section(style.yellow("Not expanded"), table(gaps)),
     unset !== "" && `Not set, and so unknown: ${unset}. Pass --var-file or --var.`,
-    deployments.length > 0 &&
-      `Its deployments are ${someOf(deployments, printable, 20)}. Pass --deployment for one of them.`,
+    hint,
     instances.workspace === "default" && 'This is for the workspace "default". Set TF_WORKSPACE for another.',
     types.length > 1 && section(style.bold("By type"), types),
     totalLine(listing, byModule.size),
@@ -147,4 +143,13 @@ export function resourcesSummary(plans: readonly PlanContents[], screen: Screen)
     ["Name a root to see its resources, or pass --type, --tree or --json."],
   ];
   return { totals, details };
+}
+
+/** Says which deployments a root has, unless the command line has chosen its values. */
+export function deploymentsHint(root: LoadedRoot): string {
+  const isChosen = root.deployment || (namesItsFiles(root) && root.declared[0]?.name === undefined);
+  const names = isChosen ? [] : namesOf(root.deployments());
+  return names.length > 0
+    ? `Its deployments are ${someOf(names, printable, 20)}. Pass --deployment for one of them.`
+    : "";
 }
