@@ -147,6 +147,10 @@ function commonType(a: Value, b: Value, budget: Budget): Type | undefined {
   if (a.kind === b.kind && "value" in a && !b.loose) return typeOf(a);
   budget.spend(measure(a).size + measure(b).size - 2);
   const [left, right] = [typeOf(a), typeOf(b)];
+  // A resource is an object, whatever its attributes are.
+  const isResource = (value: Value): boolean => value.kind === "unknown" && value.parts !== undefined;
+  const isPrimitive = ({ kind }: Type): boolean => kind === "string" || kind === "number" || kind === "bool";
+  if ((isResource(a) && isPrimitive(right)) || (isResource(b) && isPrimitive(left))) return undefined;
   if (a.kind === "null" && left.kind === "any") return right;
   if (b.kind === "null" && right.kind === "any") return left;
   if ((a.loose && "value" in a && right.kind === "string") || (b.loose && "value" in b && left.kind === "string"))
@@ -183,6 +187,11 @@ export function evaluateConditional(node: ConditionalExpression, context: Contex
     return markIf(sensitive, isUntyped && isBlank && !result.loose ? withFacts(result, { loose: "type" }) : result);
   }
   if (isUntyped) return markIf(sensitive, loosely(choice ? a : b));
+  // To the engine, a call with an argument that fails has no type.
+  const isFailedCall = ({ kind }: Expression, found: readonly Problem[]): boolean =>
+    kind === "call" && found.some(isError);
+  if (isFailedCall(node.whenTrue, trueProblems) || isFailedCall(node.whenFalse, falseProblems))
+    return markIf(sensitive, choice === undefined ? unknownValue(ANY) : choice ? whenTrue : whenFalse);
   const detail = `The two results, ${describe(whenTrue)} and ${describe(whenFalse)}, do not convert to one type.`;
   return problem(context, "invalid-operand", node.whenTrue, detail);
 }
