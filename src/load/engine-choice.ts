@@ -10,12 +10,12 @@ import { ALWAYS, FEATURES, type FeatureName } from "../engines/features.js";
 import type { Attribute } from "../hcl/syntax.js";
 import { childPath, isWithin, upwards } from "../util/paths.js";
 import { FileProblem, type Files } from "./files.js";
+import { LOCK_FILE_NAME } from "./folder-kinds.js";
 import { moduleSource, readModule } from "./folder-reader.js";
 import type { LoadOptions } from "./loader.js";
 import type { Project } from "./project/project.js";
 import { repositoryOf } from "./repository/repository.js";
 import type { Evidence, Root } from "./root.js";
-import { LOCK_FILE_NAME } from "./root-folder.js";
 import { UNIT_FILES } from "./terragrunt/unit-folder.js";
 import { nearestEngine, nearestRelease } from "./version-files.js";
 

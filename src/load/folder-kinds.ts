@@ -1,5 +1,7 @@
 import { isConfigurationFile, isHidden } from "../config/file-names.js";
 
+export const LOCK_FILE_NAME = ".terraform.lock.hcl";
+
 /** A file that declares the components of a Terraform Stack. `.tfstack.hcl` is its name in the first releases. */
 export function isComponentFile(name: string): boolean {
   return /\.tf(?:component|stack)\.(?:hcl|json)$/.test(name) && !isHidden(name);

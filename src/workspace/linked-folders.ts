@@ -1,9 +1,8 @@
 import { basename, dirname, resolve } from "node:path";
 import { isLocalSource } from "../addresses/local-source.js";
 import { isConfigurationFile } from "../config/file-names.js";
-import { isVariableFile } from "../load/folder-kinds.js";
+import { isVariableFile, LOCK_FILE_NAME } from "../load/folder-kinds.js";
 import type { Loader } from "../load/loader.js";
-import { LOCK_FILE_NAME } from "../load/root-folder.js";
 import { childPath } from "../util/paths.js";
 import { writtenSource } from "./call-graph.js";
 

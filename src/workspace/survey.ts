@@ -1,11 +1,11 @@
 import { isConfigurationFile } from "../config/file-names.js";
 import type { Module } from "../config/module.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { LOCK_FILE_NAME } from "../load/folder-kinds.js";
 import type { Loader } from "../load/loader.js";
 import { assemble } from "../load/read-root.js";
 import { projectRole, roleOf } from "../load/role.js";
 import type { Role, Root, RootSign } from "../load/root.js";
-import { LOCK_FILE_NAME } from "../load/root-folder.js";
 import { discoverUnits, type FoundUnits } from "../load/terragrunt/discovery.js";
 import { isSharedByWrapper } from "../load/wrappers.js";
 import { compareText } from "../util/order.js";

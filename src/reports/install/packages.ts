@@ -1,7 +1,7 @@
 // The reports of `get`, `lock` and `plugins`.
 
+import { LOCK_FILE_NAME } from "../../load/folder-kinds.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { LOCK_FILE_NAME } from "../../load/root-folder.js";
 import type { RemoteModule } from "../../remote/modules/downloads.js";
 import type { InstalledRoot } from "../../remote/modules/install.js";
 import type { InstallProvidersResult } from "../../remote/providers/install.js";

@@ -2,10 +2,10 @@ import { basename, dirname, join, sep } from "node:path";
 import { formatRange, type Piece, type Source, writtenRange } from "../../diagnostics/source.js";
 import { type Edit, narrowed } from "../../hcl/edits/edit.js";
 import { FileProblem, type Files } from "../../load/files.js";
+import { LOCK_FILE_NAME } from "../../load/folder-kinds.js";
 import type { Loader } from "../../load/loader.js";
 import { isIgnoredForUser, lookUpwards } from "../../load/repository/index.js";
 import { PathRules } from "../../load/repository/path-rules.js";
-import { LOCK_FILE_NAME } from "../../load/root-folder.js";
 import { displayPath, upwards } from "../../util/paths.js";
 
 /** Why an edit is not made. */

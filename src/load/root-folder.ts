@@ -1,1 +1,0 @@
-export const LOCK_FILE_NAME = ".terraform.lock.hcl";
