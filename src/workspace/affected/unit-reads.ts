@@ -9,8 +9,9 @@ import { isKnown } from "../../hcl/values/value.js";
 import { argumentsOf, type ConfigFile, type Section, sectionsIn } from "../../load/terragrunt/config-file.js";
 import { Evaluation } from "../../load/terragrunt/evaluation.js";
 import { FileScope } from "../../load/terragrunt/file-scope.js";
+import type { Setting } from "../../load/terragrunt/settings.js";
 import { isLocalPath } from "../../load/terragrunt/source.js";
-import { openStack } from "../../load/terragrunt/stack-file.js";
+import { openStack, type Stack } from "../../load/terragrunt/stack-file.js";
 import type { Unit } from "../../load/terragrunt/unit.js";
 import { memoize } from "../../util/memoize.js";
 import { argumentOf } from "../guesses/calls.js";
@@ -50,9 +51,15 @@ const readCallsOf = /* @__PURE__ */ memoize((config: ConfigFile): ReadCall[] => 
   return attributes.filter(mayRead).flatMap(({ expression }) => readCallsIn(expression, undefined, READS_PATH));
 });
 
+/** Guessing opens further files, which must not become part of the stack that was loaded. All its units share the copy. */
+const reopened = /* @__PURE__ */ memoize(
+  ({ evaluation, directory }: Stack) => openStack(new Evaluation(evaluation.reader, directory)).own,
+);
+
 export class UnitReads {
   private readonly guesses: TerragruntGuesses;
   private readonly functions: FunctionReads;
+  private readonly inputs: ReadonlyMap<string, Setting>;
   private readonly visited = new Set<TerragruntScope>();
   /** The folders of the repository that the unit's source may be. */
   readonly sources = new Set<string>();
@@ -63,22 +70,23 @@ export class UnitReads {
     guesses: GuessTree,
     module: Module,
   ) {
-    const { reader, directory } = unit.evaluation;
+    const { directory } = unit.evaluation;
     this.guesses = new TerragruntGuesses(guesses, module, (path) => this.filesFitting(path));
+    this.inputs = unit.configuration.inputs.entries;
     this.functions = new FunctionReads(tree, new TextReads(tree, undefined));
     const stacks = unit.stacks.filter(({ evaluation }) => evaluation.hasOpenValues);
     const files = [
       ...unit
         .assuming({})
         .layers.flatMap(({ top: { file } }) => (file instanceof FileScope && !file.place.includedFrom ? file : [])),
-      ...stacks.flatMap((stack) => openStack(new Evaluation(reader, stack.directory)).own ?? []),
+      ...stacks.flatMap((stack) => reopened(stack) ?? []),
     ];
     for (const file of files) this.visit(this.guesses.scopeOf(file), file.evaluation.directory === directory);
   }
 
   /** All that an input may be. */
   inputOf(name: string): Guess {
-    const input = this.unit.configuration.inputs.entries.get(name);
+    const input = this.inputs.get(name);
     return input && isKnown(input.value) ? this.guesses.guessAt(input.lead) : [];
   }
 
