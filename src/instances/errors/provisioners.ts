@@ -58,7 +58,11 @@ function checkProvisioner(provisioner: Provisioner, { connection }: Resource, na
   for (const group of body.truncated ? [] : expected.needs) {
     const set = given.filter(([name]) => group.includes(name));
     if (set.length === 0 || set.filter(([, isSet]) => isSet).length > 1)
-      report("invalid-provisioner", range, `This block needs ${group.length > 1 ? "one of " : ""}${listOf(group)}.`);
+      report(
+        "invalid-provisioner",
+        range,
+        `This block needs ${group.length > 1 ? "exactly one of " : ""}${listOf(group)}.`,
+      );
   }
   const blocks = [connection, provisioner.connection].flatMap((block) => block ?? []);
   const settings = blocks.flatMap((block) => readArguments(block.body, CONNECTION, names, report));

@@ -78,6 +78,14 @@ export function reachOf({ site, range, metWhile }: Suspect, node: Config, root: 
   const innermost = blocks.at(-1)?.type;
   if (part.kind === "resource" && innermost === "connection" && part.declaration.provisioners.length === 0)
     return "possible";
+  // In JSON, the message of a validation is taken as plain text if it fails.
+  if (
+    part.kind === "variable" &&
+    attribute.name === "error_message" &&
+    attribute.syntax === "json" &&
+    metWhile === "evaluating"
+  )
+    return "possible";
 
   const { count, forEach, enabled }: Partial<Repetition> & { range: Range } = part.declaration;
   const isRepeated = Boolean(count || forEach || enabled);

@@ -170,7 +170,7 @@ function misuse(module: Module, reference: Reference, site: Site, target: Module
     return { code: "misplaced-reference", detail: `${target.address} can be used only inside its own check block.` };
   }
   if (target === part && isRepetition(site) && ENGINES[module.engine].refuses.includes("own-repetition"))
-    return { code: "circular-reference", detail: `The instances of ${target.address} cannot depend on itself.` };
+    return { code: "circular-reference", detail: `${target.address} cannot decide its own instances.` };
   if (target === part && isOwnArgument(site)) {
     const detail = `${target.address} cannot refer to itself, nor to another of its instances. Split the block in two.`;
     return { code: "circular-reference", detail, metWhile: "planning" };
