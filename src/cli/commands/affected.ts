@@ -21,7 +21,10 @@ import { createLoader, LIST_OPTIONS } from "../steps/options.js";
 import { isGlob, openWorkspace } from "../steps/roots.js";
 import { changeToCompare } from "../steps/since.js";
 
-/** Git prints paths from the top of the repository. Where one makes sense only from there, or from DIR, both count. */
+/**
+ * The paths that a name after `--files` may mean. It starts at the working directory, but Git prints paths from the top
+ * of the repository. So if not even its folder exists here, it is also tried from DIR and from that top.
+ */
 function locate(name: string, directory: string, files: Files): string[] {
   const exists = (path: string): boolean => !(files.kind(path) instanceof FileProblem);
   const path = resolve(name);

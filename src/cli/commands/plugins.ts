@@ -18,11 +18,7 @@ export const command: Command = {
       const { diagnostics, ...found } = findPackages(root);
       return { ...withFindings(root, diagnostics), ...found, shown: [...obstaclesOf(root), ...diagnostics] };
     });
-    printResults(
-      roots,
-      results,
-      { json: pluginsToJson, text: pluginsToText, summary: pluginsSummary },
-      (root: (typeof results)[number]) => root.shown,
-    );
+    const report = { json: pluginsToJson, text: pluginsToText, summary: pluginsSummary };
+    printResults(roots, results, report, ({ shown }) => shown);
   },
 };

@@ -83,12 +83,12 @@ export function printRoots<T extends RootOutcome & { readonly deployment?: unkno
 
 /**
  * For the commands that show several roots only as a summary. What `shown` gives for each root comes between the details
- * and the totals, which so stay on the screen.
+ * and the totals, so that the totals stay on the screen.
  */
 export function printResults<T extends RootOutcome>(
   roots: Roots,
   results: readonly T[],
-  report: RootReport<T> & { summary(results: readonly T[], screen: Screen): RootsSummary },
+  report: NoInfer<RootReport<T> & { summary(results: readonly T[], screen: Screen): RootsSummary }>,
   shown = (result: T): readonly Diagnostic[] => result.diagnostics,
 ): void {
   if (roots.directories.length <= 1 || roots.run.has("json")) {

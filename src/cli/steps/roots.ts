@@ -29,7 +29,7 @@ import { createLoader } from "./options.js";
  * - `every-module`: also enough further folders that each module is in some tree
  * - `every-folder`: also the called modules that have test files, so that no file is left out
  */
-export type Reach = "roots" | "every-module" | "every-folder";
+export type SearchReach = "roots" | "every-module" | "every-folder";
 
 /** From this many folders on, memory matters more than speed. */
 const MANY_FOLDERS = 2000;
@@ -148,7 +148,7 @@ function searchWorkspace(run: Run, loader: Loader, patterns: readonly string[]):
 }
 
 /** The folders of a workspace that `-r` takes. */
-function foldersIn(run: Run, workspace: Workspace, patterns: readonly string[], reach: Reach): readonly string[] {
+function foldersIn(run: Run, workspace: Workspace, patterns: readonly string[], reach: SearchReach): readonly string[] {
   const folders =
     reach === "roots"
       ? workspace.roots().map(({ directory }) => directory)
@@ -190,7 +190,7 @@ export async function openWorkspace(run: Run, loader: Loader): Promise<Workspace
 }
 
 /** Expands globs and `-r`, but gets no remote modules. */
-export async function selectRoots(run: Run, reach: Reach, given = run.positionals): Promise<Roots> {
+export async function selectRoots(run: Run, reach: SearchReach, given = run.positionals): Promise<Roots> {
   const patterns = orHere(given);
   const hasGlob = patterns.some((pattern) => isGlob(new Loader(), pattern));
   const mayBeMany = patterns.length > 1 || run.has("recursive") || hasGlob;
@@ -208,7 +208,7 @@ export async function selectRoots(run: Run, reach: Reach, given = run.positional
 }
 
 /** `selectRoots`, and then `--get` and `--fetch`. */
-export async function openRoots(run: Run, reach: Reach, given = run.positionals): Promise<Roots> {
+export async function openRoots(run: Run, reach: SearchReach, given = run.positionals): Promise<Roots> {
   const roots = await selectRoots(run, reach, given);
   await getModules(run, roots.loader, roots.directories);
   return roots;

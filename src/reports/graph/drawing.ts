@@ -5,10 +5,10 @@ import { plural } from "../../util/wording.js";
 import { printable } from "../text/terminal.js";
 import type { Graph, ModuleNode, NeedEdge, ProviderNode } from "./types.js";
 
-export type Look = "root" | "module" | "missing" | "provider" | "conflict";
+type NodeLook = "root" | "module" | "missing" | "provider" | "conflict";
 
 /** The fill and the outline. Text is always dark, so they work on light and dark pages. */
-export const COLOURS: Readonly<Record<Look, readonly [fill: string, line: string]>> = {
+export const COLOURS: Readonly<Record<NodeLook, readonly [fill: string, line: string]>> = {
   root: ["#dbeafe", "#1d4ed8"],
   module: ["#f1f5f9", "#64748b"],
   missing: ["#fef9c3", "#a16207"],
@@ -18,7 +18,7 @@ export const COLOURS: Readonly<Record<Look, readonly [fill: string, line: string
 export const TEXT_COLOUR = "#111827";
 
 export interface Drawing {
-  readonly nodes: readonly { id: string; lines: readonly string[]; look: Look; isProvider: boolean }[];
+  readonly nodes: readonly { id: string; lines: readonly string[]; look: NodeLook; isProvider: boolean }[];
   readonly edges: readonly {
     from: string;
     to: string;
@@ -91,7 +91,7 @@ export function draw({ modules, providers, calls, needs, after }: Graph): Drawin
   const moduleNodes = modules.map((node) => {
     const own = listed.get(node.id) ?? [];
     const unconstrained = own.filter(({ constraints }) => constraints.length === 0).map(({ to }) => types.get(to));
-    const plain: Look = node.status !== "loaded" ? "missing" : node.root ? "root" : "module";
+    const plain: NodeLook = node.status !== "loaded" ? "missing" : node.root ? "root" : "module";
     return {
       id: node.id,
       lines: tidy([...moduleLines(node), ...own.flatMap(needLines), unconstrained.join(", ")]),

@@ -13,6 +13,8 @@ import type { RootChanges } from "../../workspace/requirement-changes.js";
 import type { WorkspaceRoot } from "../../workspace/survey.js";
 import type { Graph } from "../graph/types.js";
 
+export type { RangeJson };
+
 /** The shape of `terraform validate -json`, with a stable `code` and `related` places. */
 export interface DiagnosticJson {
   severity: Severity;
@@ -173,6 +175,9 @@ export interface ResourcesSinceJson extends RootJson {
   suggested_moves: readonly { from: string; to: string }[];
   unexpanded: { address: string; status: string; reason: string; range: RangeJson }[];
 }
+
+/** A line of `export` for one of several plans, or with `--json`. `Document` is `{ plan }` or `{ configuration }`. */
+export type ExportJson<Document> = RootJson & Document & { deployment: string | null };
 
 /** The document of `why`. */
 export interface WhyJson extends ReportJson {

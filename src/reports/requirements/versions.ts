@@ -4,12 +4,11 @@ import { ENGINES, type EngineName } from "../../engines/engines.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { moduleReleases } from "../../load/root-versions.js";
 import { providerRequirements } from "../../requirements/requirements.js";
-import { someOf } from "../../util/some-of.js";
 import { plural } from "../../util/wording.js";
 import type { Constraints } from "../../versions/constraints.js";
 import { VersionSet } from "../../versions/version-set.js";
 import { lacksModules } from "../findings/diagnostics.js";
-import { endOf, indent, linesOf, type Screen, section, table, widthOf } from "../text/layout.js";
+import { endOf, fitList, indent, linesOf, type Screen, section, table, widthOf } from "../text/layout.js";
 import { commonest, type RootsSummary, rootCount, Tally } from "../text/tally.js";
 import { displayWidth, printable, type Style } from "../text/terminal.js";
 import type { RootWithState } from "./trees.js";
@@ -85,9 +84,7 @@ export function useLists(uses: readonly VersionUse[], tally: Tally, paint: Style
 function versionsLine(uses: readonly VersionUse[], width: number): string {
   const versions = commonest(uses, ({ version }) => printable(version));
   const counted = versions.map(([text, group]) => (versions.length > 1 ? `${text} (${rootCount(group)})` : text));
-  let shown = 1;
-  while (shown < counted.length && displayWidth(someOf(counted, String, shown + 1)) <= width) shown++;
-  return someOf(counted, String, shown);
+  return fitList(counted, width);
 }
 
 /** `noun` is what is counted: `provider` or `remote module`. */

@@ -3,6 +3,7 @@
 import { type Range, writtenRange } from "../../diagnostics/source.js";
 import { compareText } from "../../util/order.js";
 import { displayPath } from "../../util/paths.js";
+import { someOf } from "../../util/some-of.js";
 import { displayWidth, PLAIN, printable, type Style } from "./terminal.js";
 
 /** How to print. `columns` is the width of the terminal, if there is one. */
@@ -93,6 +94,13 @@ export function wrapList(items: readonly string[], width: number, most = items.l
   const shown = items.slice(0, most);
   const words = shown.map((item, index) => (index < shown.length - 1 ? `${item},` : item));
   return fill(items.length > most ? [...words, `and ${items.length - most} more`] : words, width);
+}
+
+/** As many items as fit in `width`, but at least one: `a, b and 3 more` */
+export function fitList(items: readonly string[], width: number): string {
+  let shown = 1;
+  while (shown < items.length && displayWidth(someOf(items, String, shown + 1)) <= width) shown++;
+  return someOf(items, String, shown);
 }
 
 /** The last `width` characters of a path or an address, since those differ most at their ends. */

@@ -5,7 +5,7 @@ import type { Range } from "../../diagnostics/source.js";
 import { groupBy } from "../../util/groups.js";
 import { compareText, sortedBy } from "../../util/order.js";
 import { plural } from "../../util/wording.js";
-import { pathText, placeText, type Screen, section, table, widthOf, wrap, wrapList } from "./layout.js";
+import { fitList, pathText, placeText, type Screen, section, table, widthOf, wrap, wrapList } from "./layout.js";
 import { displayWidth, printable } from "./terminal.js";
 
 /** How many roots with one answer are named. JSON has them all. */
@@ -108,17 +108,20 @@ export class Tally {
     return commonest(facts, labelOf).flatMap(([label, group]) => this.roots(printable(label), group));
   }
 
-  /** Each different row once, with its roots: `hashicorp/aws  5.31.0  2 roots: dev, prod` */
+  /** Each different row once, on one line, with as many of its roots as fit: `hashicorp/aws  5.31.0  2 roots: dev, prod` */
   table(title: string, rows: readonly (OfRoot & { readonly cells: readonly string[] })[]): string[] {
     const groups = sortedBy(
       groupBy(rows, ({ cells }) => cells.map(printable).join("\t")),
       ([cells]) => cells,
     );
     const labels = table(groups.map(([cells, group]) => [...cells.split("\t"), plural(rootCount(group), "root")]));
-    return section(
-      this.screen.style.bold(title),
-      ...groups.map(([, group], index) => this.roots(`${labels[index]}`, group)),
-    );
+    const lines = labels.map((label, index) => {
+      const names = new Set(groups[index]?.[1].map(({ directory }) => this.shorten(pathText(directory))));
+      const room = widthOf(this.screen) - MARGIN - displayWidth(label);
+      const list = fitList([...names], room);
+      return displayWidth(list) <= room ? `${label}: ${list}` : label;
+    });
+    return section(this.screen.style.bold(title), lines);
   }
 
   /** `12 roots: 2 written, 10 up to date.` A count of 0 is left out. */

@@ -35,8 +35,8 @@ interface Target {
 }
 
 /** A module in the tree of one root, once for all the calls that lead to it. */
-export class ModuleNode implements CallNode<ModuleNode> {
-  readonly callers: { readonly parent: ModuleNode; readonly call: ModuleCall }[] = [];
+export class CalledFolder implements CallNode<CalledFolder> {
+  readonly callers: { readonly parent: CalledFolder; readonly call: ModuleCall }[] = [];
   /** The scopes that it has without a caller: as the root module, or as the module of a test. */
   readonly ownScopes: (() => GuessScope)[] = [];
   private merged: GuessScope | undefined;
@@ -74,7 +74,7 @@ export class ModuleNode implements CallNode<ModuleNode> {
 }
 
 /** The modules that a root may load. It notes their folders as inputs. */
-export class ModuleGraph extends CallGraph<ModuleNode> {
+export class ModuleGraph extends CallGraph<CalledFolder> {
   constructor(
     private readonly tree: RootTree,
     private readonly guesses: () => GuessTree,
@@ -82,8 +82,8 @@ export class ModuleGraph extends CallGraph<ModuleNode> {
     super();
   }
 
-  add(module: Module, chain: Chain): ModuleNode {
-    return this.nodeFor(module, () => new ModuleNode(module, chain, this.guesses));
+  add(module: Module, chain: Chain): CalledFolder {
+    return this.nodeFor(module, () => new CalledFolder(module, chain, this.guesses));
   }
 
   /** A computed source may depend on callers that are found later, so those are followed until nothing new turns up. */
@@ -123,13 +123,13 @@ export class ModuleGraph extends CallGraph<ModuleNode> {
   }
 
   /** Says whether the call leads anywhere new. */
-  protected follow(node: ModuleNode, call: ModuleCall): boolean {
+  protected follow(node: CalledFolder, call: ModuleCall): boolean {
     const outer = via(node.chain, node.module.directory, "calls", call.range);
     const targets = this.targetsOf(call, node.module, () => node.scope, outer);
     return targets.filter(({ module, chain }) => this.link(node, call, this.add(module, chain))).length > 0;
   }
 
-  protected enter(node: ModuleNode): Iterable<ModuleCall> {
+  protected enter(node: CalledFolder): Iterable<ModuleCall> {
     this.noteModule(node);
     return node.module.calls.values();
   }
@@ -176,7 +176,7 @@ export class ModuleGraph extends CallGraph<ModuleNode> {
     return this.leaveOpen(call, module.isMissing || module.code === "ENOTDIR" ? undefined : module.message);
   }
 
-  private noteModule({ module, chain }: ModuleNode): void {
+  private noteModule({ module, chain }: CalledFolder): void {
     const { inputs, folder } = this.tree;
     inputs.module(module.directory, chain);
     if (module.complete) return;

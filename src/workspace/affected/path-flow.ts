@@ -8,12 +8,12 @@ import { formatReference, type Reference, referencesIn, stepName } from "../../h
 import type { Expression } from "../../hcl/syntax.js";
 import { walkExpression } from "../../hcl/walk.js";
 import { memoize } from "../../util/memoize.js";
-import type { ModuleGraph, ModuleNode } from "./module-graph.js";
+import type { CalledFolder, ModuleGraph } from "./module-graph.js";
 import { sitesMatching, sitesNaming, sitesOf, textOfSite } from "./sites.js";
 
 /** An argument of one module in a root's graph. */
 export interface NodeSite {
-  readonly node: ModuleNode;
+  readonly node: CalledFolder;
   readonly site: Site;
 }
 
@@ -92,19 +92,19 @@ export class PathFlow {
   /** Every argument that was reached, in order. */
   readonly reached: NodeSite[] = [];
   private passed = 0;
-  private readonly seen = new Map<ModuleNode, Set<Site | string>>();
+  private readonly seen = new Map<CalledFolder, Set<Site | string>>();
 
   constructor(private readonly graph: ModuleGraph) {}
 
-  addSite(node: ModuleNode, site: Site): void {
+  addSite(node: CalledFolder, site: Site): void {
     if (this.isNew(node, site)) this.reached.push({ node, site });
   }
 
-  addVariable(node: ModuleNode, name: string): void {
+  addVariable(node: CalledFolder, name: string): void {
     this.addUsers(node, `var.${name}`);
   }
 
-  addAttribute(node: ModuleNode, resource: string, name: string): void {
+  addAttribute(node: CalledFolder, resource: string, name: string): void {
     this.addUsers(node, resource, name);
   }
 
@@ -118,7 +118,7 @@ export class PathFlow {
   }
 
   /** Moves on from one argument, and says whether it is handed on. */
-  private pass(node: ModuleNode, site: Site): boolean {
+  private pass(node: CalledFolder, site: Site): boolean {
     const { part, blocks, attribute } = site;
     const { name } = attribute;
     if (name === "error_message" || isCallSetting(site)) return false;
@@ -159,7 +159,7 @@ export class PathFlow {
   }
 
   /** With `member`, only that attribute of the thing matters. */
-  private addUsers(node: ModuleNode, address: string, member?: string): void {
+  private addUsers(node: CalledFolder, address: string, member?: string): void {
     if (!this.isNew(node, `${address} ${member}`)) return;
     const engine = ENGINES[node.module.engine];
     const name = address.slice(address.lastIndexOf(".") + 1);
@@ -177,7 +177,7 @@ export class PathFlow {
     }
   }
 
-  private isNew(node: ModuleNode, item: Site | string): boolean {
+  private isNew(node: CalledFolder, item: Site | string): boolean {
     const seen = this.seen.get(node) ?? new Set();
     if (seen.has(item)) return false;
     this.seen.set(node, seen.add(item));

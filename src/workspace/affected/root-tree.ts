@@ -15,7 +15,7 @@ import { GuessScope } from "../guesses/scope.js";
 import { ANY_BELOW, knownStart, type Text } from "../guesses/texts.js";
 import { GuessTree } from "../guesses/tree.js";
 import { Inputs, via } from "./inputs.js";
-import { ModuleGraph, type ModuleNode } from "./module-graph.js";
+import { type CalledFolder, ModuleGraph } from "./module-graph.js";
 import { type PathPattern, pathPattern } from "./path-pattern.js";
 import { RootVariables } from "./root-variables.js";
 import { ownFolder, type SharedFacts } from "./shared-facts.js";
@@ -28,7 +28,7 @@ export class RootTree {
   readonly folder: WorkingFolder;
   readonly graph: ModuleGraph = new ModuleGraph(this, () => this.guesses);
   /** The root module. There are two if the engines read different files, and nothing says which engine is used. */
-  readonly tops: readonly ModuleNode[];
+  readonly tops: readonly CalledFolder[];
   readonly tests: readonly TestFile[];
   /** The folders that are called, and that are missing or empty. */
   readonly absentModules: string[] = [];

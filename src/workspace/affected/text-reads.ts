@@ -5,7 +5,7 @@ import { isWithin, upwards } from "../../util/paths.js";
 import { textsOf, textsWithin } from "../guesses/guess.js";
 import { ANY_TEXT, holesIn, isExact, join, knownPart, leadsUp, piecesOf, type Text } from "../guesses/texts.js";
 import { type Chain, via } from "./inputs.js";
-import type { ModuleNode } from "./module-graph.js";
+import type { CalledFolder } from "./module-graph.js";
 import { afterLastUp, type PathPattern, pathPattern } from "./path-pattern.js";
 import type { PathSigns } from "./path-signs.js";
 import type { RootTree } from "./root-tree.js";
@@ -49,7 +49,7 @@ export class TextReads {
   ) {}
 
   /** For an argument of a provider, a provisioner or a remote module. */
-  readArgument(node: ModuleNode, site: Site, isFromFile: () => boolean): void {
+  readArgument(node: CalledFolder, site: Site, isFromFile: () => boolean): void {
     const range = site.attribute.expression;
     const isBeside = (other: Site): boolean =>
       other !== site && other.blocks.at(-1) === site.blocks.at(-1) && other.attribute.name !== "for_each";

@@ -15,7 +15,7 @@ import type { GuessScope } from "../guesses/scope.js";
 import { knownPart } from "../guesses/texts.js";
 import { FunctionReads } from "./function-reads.js";
 import { via } from "./inputs.js";
-import type { ModuleNode } from "./module-graph.js";
+import type { CalledFolder } from "./module-graph.js";
 import { type NodeSite, PathFlow } from "./path-flow.js";
 import type { PathPattern } from "./path-pattern.js";
 import type { PathSigns } from "./path-signs.js";
@@ -161,7 +161,7 @@ function followCalls(tree: RootTree, functions: FunctionReads): FollowedCall[] {
 }
 
 /** The variables of a root module, or of a test's, that may be given a text with one of these signs. */
-function variablesWith(signs: PathSigns, tree: RootTree, { module, ownScopes }: ModuleNode): string[] {
+function variablesWith(signs: PathSigns, tree: RootTree, { module, ownScopes }: CalledFolder): string[] {
   if (ownScopes.length === 0) return [];
   const tested = new Set(tree.tests.flatMap(testArguments).map(({ name }) => name));
   return [...module.variables.keys()].filter((name) => tested.has(name) || tree.variables.mayHold(name, signs));
