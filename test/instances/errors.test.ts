@@ -121,3 +121,33 @@ test("no message quotes a tfvars file or a sensitive value", () => {
   expect(details.join()).not.toMatch(/sekret/i);
   expect(details.join()).toMatch(/"plain".*: Too small\./);
 });
+
+test.each([
+  ["sensitive-output", 'output "o" { value = sensitive(1) }'],
+  ["invalid-root-output", 'output "o" {\nvalue = 1\nephemeral = true\n}'],
+  ["invalid-root-output", 'output "o" {\nvalue = 1\ndeprecated = "No."\n}'],
+])("only a root is held to %s", (code, text) => {
+  expect(found({ "main.tf": text, ...BACKEND })).toEqual([`${code} main.tf:1`]);
+  expect(found({ "main.tf": text, ...LIBRARY })).toEqual([]);
+  expect(found(text)).toEqual([]);
+});
+
+test.each([
+  ["hashicorp/a", ["misplaced-ephemeral main.tf:2"]],
+  ["other/a", []],
+])("which arguments of %s may be write-only", (source, expected) => {
+  const main = 'variable "e" { ephemeral = true }\nresource "a_b" "c" { body = var.e }';
+  const versions = `terraform {\nrequired_providers {\na = { source = "${source}" }\n}\n}`;
+  expect(found({ "main.tf": main, "versions.tf": versions })).toEqual(expected);
+});
+
+test.each(["sensitive", "ephemeral"])("no message shows a value that is %s", (mark) => {
+  const uses = ["var.s", "nonsensitive(sensitive(var.s))", "ephemeralasnull(var.s)"].filter(
+    (use) => mark === "ephemeral" || !use.startsWith("non"),
+  );
+  const locals = uses.map((use, index) => `l${index} = { a = 1 }[${use}]`).join("\n");
+  const main = `variable "s" {\ndefault = "hunter2"\n${mark} = true\n}\nlocals {\n${locals}\n}`;
+  const errors = errorsIn({ "main.tf": main, ...BACKEND });
+  expect(errors).not.toEqual([]);
+  expect(errors.map(({ detail }) => detail).join()).not.toContain("hunter2");
+});
