@@ -1,8 +1,8 @@
 // Builds the whole package into dist/. It prints nothing, since tools read what `npm pack` prints.
 import { execFileSync } from "node:child_process";
-import { cpSync, rmSync, writeFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { rmSync, writeFileSync } from "node:fs";
 import { buildForBrowsers, buildForNodeBundlers } from "./build/bundlers.js";
+import { shipDeclarations } from "./build/declarations.js";
 import { ENTRY_POINTS } from "./build/shared.js";
 import "./bundle.js";
 
@@ -14,12 +14,9 @@ const moduleOf = (source) => source.slice("src/".length, -".ts".length);
 
 /** Only the declarations that the entry points reach are shipped. */
 function writeTypes() {
-  tsc("--outDir", ALL_TYPES);
+  tsc("--outDir", ALL_TYPES, "--newLine", "lf");
   const entries = Object.values(ENTRY_POINTS).map((source) => `${ALL_TYPES}/${moduleOf(source)}.d.ts`);
-  const reached = tsc("--ignoreConfig", "--listFilesOnly", "--module", "nodenext", ...entries).trim();
-  for (const path of reached.split(/\r?\n/).map((file) => relative(ALL_TYPES, file))) {
-    if (!path.startsWith("..")) cpSync(join(ALL_TYPES, path), join("dist/types", path));
-  }
+  shipDeclarations(entries, ALL_TYPES, "dist/types");
   rmSync(ALL_TYPES, { recursive: true });
   for (const [name, source] of Object.entries(ENTRY_POINTS)) {
     const text = `/// <reference lib="es2022" />\nexport * from "./types/${moduleOf(source)}.js";\n`;
