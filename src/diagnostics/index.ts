@@ -4,6 +4,7 @@ export {
   type EditorPosition,
   type Position,
   type Range,
+  type RangeJson,
   Source,
   type SourceOptions,
   textOf,
