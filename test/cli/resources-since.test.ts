@@ -91,6 +91,12 @@ describe("resources --since", () => {
     expect(rowsOf(await since(changed(sized(2), sized(3)), "--json"))[0].changes).toMatchObject([{ action: "update" }]);
   });
 
+  test("a comment says so if the plan would fail", async () => {
+    const cwd = changed({ "main.tf": data("a") }, { "main.tf": `${data("a")}removed { from = terraform_data.a }\n` });
+    const stdout = expect.stringContaining("- unknown the rest: Removed block is misused");
+    expect(await since(cwd, "--format", "markdown")).toMatchObject({ status: 1, stdout });
+  });
+
   test("a comment fits, keeps the deletions, and has names only as code", async () => {
     const name = JSON.stringify("@team `x` <b>\n# y");
     const cwd = changed(

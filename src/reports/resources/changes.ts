@@ -109,7 +109,7 @@ function valueLines({ before, after, arguments: names }: ResourceChange): string
 }
 
 function rowsOf(
-  { changes, suggestedMoves, unexpanded }: DeploymentChanges,
+  { changes, suggestedMoves, unexpanded, diagnostics, complete, valid }: DeploymentChanges,
   quote: Escape,
   withValues: boolean,
 ): ChangeRow[] {
@@ -136,6 +136,10 @@ function rowsOf(
       values: [],
     };
   });
+  // The diagnostics go to standard error, and so are no part of a comment.
+  const cause = diagnostics.find(({ severity }) => severity === "error") ?? diagnostics[0];
+  if (!valid || (!complete && unlisted.length === 0))
+    unlisted.push({ kind: "unknown", address: "the rest", note: cause?.summary ?? "Not all was read", values: [] });
   return [...listed, ...unlisted].sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind));
 }
 
