@@ -1,5 +1,7 @@
 // A value as a plan writes it: its known parts, and beside them masks of what is unknown and what is sensitive.
+
 import type { BlockSchema, NestedBlockSchema } from "../../config/schemas/schema-types.js";
+import { shapeOf } from "../../config/schemas/shape.js";
 import { unknownOf } from "../../config/scope/plan/schema-values.js";
 import { sortedEntries, typeToJson } from "../../hcl/values/type.js";
 import {
@@ -85,7 +87,7 @@ export function withLeftOut(value: Value, schema: BlockSchema | undefined, isRes
     const isLeftOut = (entries.get(name)?.kind ?? "null") === "null";
     if (isLeftOut) entries.set(name, attribute.computed ? unknownOf(attribute) : NULL);
   }
-  for (const [name, nested] of Object.entries(schema?.block_types ?? {})) {
+  for (const [name, nested] of schema ? shapeOf(schema).blocks : []) {
     entries.set(name, nestedBlocks(entries.get(name) ?? tupleValue([]), nested));
   }
   return markIf(value.sensitive, objectValue(entries));
