@@ -1,12 +1,28 @@
-import { basename } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
 import { Workspace } from "../../dist/index.js";
 import { repository, seeded } from "../generate.js";
 import { compare, scratchTree, shell, TFTREE } from "../harness.js";
 
 const TFLINT = "tflint --recursive --only=terraform_required_providers --only=terraform_unused_required_providers";
+const TRIVY = "trivy config --quiet --skip-check-update --skip-version-check --misconfig-scanners terraform modules";
 
 async function timeRepository(label, cwd) {
   const accept = [0, 1, 2, 3];
+  await compare({
+    name: `check -r, ${label}`,
+    target: 20,
+    ours: { run: shell(`${TFTREE} check -r`, { cwd, accept: [0, 1, 3] }) },
+    peers: [{ label: "tflint, default rules", needs: "tflint", run: shell("tflint --recursive", { cwd, accept }) }],
+  });
+  if (existsSync(join(cwd, "modules"))) {
+    await compare({
+      name: `check -r modules, ${label}`,
+      target: 15,
+      ours: { run: shell(`${TFTREE} check -r modules`, { cwd, accept: [0, 1, 3] }) },
+      peers: [{ label: "trivy config", needs: "trivy", run: shell(TRIVY, { cwd }) }],
+    });
+  }
   await compare({
     name: `check -r --only the provider rules, ${label}`,
     target: 25,

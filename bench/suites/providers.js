@@ -42,7 +42,7 @@ async function oneRoot(name, cwd) {
   const ours = { run: shell(`exec ${TFTREE} providers`, { cwd }), prepare: () => forget([cwd]) };
   await compare({
     name: `providers on ${name}`,
-    target: 3,
+    target: 2.5,
     ours,
     peers: engines("get && providers", "ENGINE get && ENGINE providers", cwd, () => forget([cwd])),
   });

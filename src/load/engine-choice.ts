@@ -53,7 +53,7 @@ function byExtension(folder: string, names: readonly string[]): EngineChoice | u
 
 /** The prefilter for what `openTofuUse` looks for. */
 const MAY_NEED_OPENTOFU =
-  /registry\.opentofu\.org|oci:\/\/|tofu\.|(?:base64gunzip|cidrcontains|urldecode|assume[a-z]+)\s*\(|(?:encryption|language)"?\s*:?\s*\{|(?:lifecycle|provider\s*"[^"\n]*")\s*\{[^{}]*\b(?:enabled|for_each)\b/;
+  /registry\.opentofu\.org|source"?\s*[=:]\s*"oci:|\btofu\.|(?:base64gunzip|cidrcontains|urldecode|assume[a-z]+)\s*\(|\b(?:encryption|language)"?\s*:?\s*\{|(?:lifecycle|provider\s*"[^"\n]*")\s*\{[^{}]*\b(?:enabled|for_each)\b/;
 const LOCAL_SOURCE = /source"?\s*[=:]\s*"(\.\.?\/[^"$\n]*)"/g;
 /** OpenTofu allows these, but they are also among the most common mistakes in code for Terraform. */
 const LIKELY_MISTAKES: readonly FeatureName[] = ["computed-backend", "computed-prevent-destroy", "foreign-settings"];

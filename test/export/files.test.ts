@@ -1,9 +1,9 @@
-import { cpSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, readdirSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
 import { exportHcl2json, exportInspect, loadConfig } from "../../src/index.js";
 import { loadFiles } from "../../src/testing/config.js";
-import { tempTree } from "../support/folders.js";
+import { tempTree, writeTree } from "../support/folders.js";
 import { run } from "../support/programs.js";
 
 describe("inspect", () => {
@@ -124,6 +124,11 @@ describe("hcl2json", () => {
   test("says what to install where the converter is not at hand", async () => {
     const cwd = tempTree({ "main.tf": "locals {}\n", "more.tf": "locals {}\n" });
     cpSync("dist", join(cwd, "dist"), { recursive: true });
+    const others = readdirSync("node_modules").filter((name) => name !== "@cdktf");
+    writeTree(
+      cwd,
+      Object.fromEntries(others.map((name) => [`node_modules/${name}`, { link: resolve("node_modules", name) }])),
+    );
     const { status, stdout } = await run(process.execPath, ["dist/cli.js", "export", "--format", "hcl2json"], { cwd });
     expect(status).toBe(1);
     expect(JSON.parse(stdout)).toMatchObject({
@@ -134,7 +139,8 @@ describe("hcl2json", () => {
 
   test("a link to a file of secrets is not printed", async () => {
     const folder = tempTree({ secrets: 'token = "hunter2"', "root/main.tf": { link: "../secrets" } });
-    const { modules } = await exportHcl2json(loadConfig(`${folder}/root`).config);
-    expect(modules[0].files).toEqual([]);
+    const { config, complete } = loadConfig(`${folder}/root`);
+    expect(complete).toBe(false);
+    expect(JSON.stringify(await exportHcl2json(config))).not.toContain("hunter2");
   });
 });
