@@ -1,5 +1,6 @@
 import { ENGINES, type EngineName } from "../engines/engines.js";
 import { hasFeature } from "../engines/releases.js";
+import { memoize, RECENT_TEXTS } from "../util/memoize.js";
 import { Problem } from "../util/problem.js";
 import { foldDomain, parseHost } from "./host.js";
 import { maskSource } from "./mask-source.js";
@@ -80,23 +81,20 @@ export function parseProviderSource(text: string, engine: EngineName): Provider 
   return new Provider(host, namespace, type);
 }
 
-// Each resource asks, and nearly all for the same few.
-const implied = { terraform: new Map<string, Provider>(), opentofu: new Map<string, Provider>() };
-const MAX_REMEMBERED = 1000;
-
 /** The provider that a local name stands for when no `source` is declared for it. */
 export function impliedProvider(localName: string, engine: EngineName): Provider {
-  const known = implied[engine].get(localName);
-  if (known) return known;
-  const name = parseProviderName(localName);
-  const type = name instanceof Problem ? localName : name;
-  const provider =
-    type === "terraform"
-      ? new Provider("terraform.io", "builtin", type)
-      : new Provider(ENGINES[engine].defaultHost, "hashicorp", type);
-  if (implied[engine].size < MAX_REMEMBERED) implied[engine].set(localName, provider);
-  return provider;
+  return impliedBy(engine)(localName);
 }
+
+// Each resource asks, and nearly all for the same few.
+const impliedBy = /* @__PURE__ */ memoize((engine: EngineName) =>
+  memoize((localName: string) => {
+    const name = parseProviderName(localName);
+    const type = name instanceof Problem ? localName : name;
+    if (type === "terraform") return new Provider("terraform.io", "builtin", type);
+    return new Provider(ENGINES[engine].defaultHost, "hashicorp", type);
+  }, RECENT_TEXTS),
+);
 
 /** Normalises a namespace, type or local name. A local name is valid only if it comes back unchanged. */
 export function parseProviderName(text: string): string | Problem {

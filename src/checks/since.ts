@@ -1,8 +1,9 @@
 // `check --since`: what to check on each side of a change, so that the new findings are those of two whole checks.
+
 import { dirname } from "node:path";
 import { hasErrors } from "../diagnostics/diagnostic.js";
 import { textOf } from "../diagnostics/source.js";
-import { toJsonText } from "../hcl/values/value.js";
+import { toJsonText } from "../hcl/values/plain.js";
 import { mayBeBackendFile } from "../load/deployments/backend-files.js";
 import { namesOf } from "../load/deployments/index.js";
 import { FileProblem } from "../load/files.js";

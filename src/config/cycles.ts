@@ -1,6 +1,6 @@
-import { relative } from "node:path";
 import { maskSource } from "../addresses/module-source.js";
 import { referencesIn } from "../hcl/references.js";
+import { displayPath } from "../util/paths.js";
 import type { Config } from "./config.js";
 
 /** A computed source can end a recursion, so such a loop counts as a cycle only after this many turns. */
@@ -30,8 +30,6 @@ export function findCycle(node: Config, rootDirectory: string): string | undefin
   const computed = loop.some(({ call }) => call?.source && referencesIn(call.source.expression).length > 0);
   if (computed && repeats.length < MAX_COMPUTED_TURNS) return undefined;
   const label = ({ source, module }: Config): string =>
-    source && source.kind !== "local"
-      ? maskSource(source.normalized)
-      : relative(rootDirectory, module.directory).replaceAll("\\", "/") || ".";
+    source && source.kind !== "local" ? maskSource(source.normalized) : displayPath(module.directory, rootDirectory);
   return [label(start), ...loop.map((member) => `${label(member)} (module.${member.call?.name})`)].join(" -> ");
 }

@@ -2,6 +2,7 @@ import { type Engine, otherEngineAdvice } from "../engines/engines.js";
 import { FEATURE_NAMES, FEATURES, type FeatureName } from "../engines/features.js";
 import { hasFeature } from "../engines/releases.js";
 import type { Schema } from "../hcl/schema.js";
+import { memoize } from "../util/memoize.js";
 
 /** What a block may hold in any release of either engine. Features name its arguments and blocks by its `place`. */
 export interface BlockSchema extends Schema {
@@ -18,21 +19,10 @@ const FEATURES_BY_SYNTAX = new Map(
   FEATURE_NAMES.flatMap((feature) => (FEATURES[feature].syntax ?? []).map((written) => [written, feature] as const)),
 );
 
-const narrowed = new Map<BlockSchema, Map<Engine, EngineSchema>>();
+const narrowed = /* @__PURE__ */ memoize((shared: BlockSchema) => memoize((engine: Engine) => narrow(shared, engine)));
 
 export function schemaFor(engine: Engine, shared: BlockSchema): EngineSchema {
-  if (shared.place === undefined) return shared;
-  let byEngine = narrowed.get(shared);
-  if (!byEngine) {
-    byEngine = new Map();
-    narrowed.set(shared, byEngine);
-  }
-  let schema = byEngine.get(engine);
-  if (!schema) {
-    schema = narrow(shared, engine);
-    byEngine.set(engine, schema);
-  }
-  return schema;
+  return shared.place === undefined ? shared : narrowed(shared)(engine);
 }
 
 function narrow(

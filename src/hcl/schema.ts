@@ -75,6 +75,11 @@ export function readBody(body: Body, schema: Schema, report: Report = ignoreProb
   return content;
 }
 
+/** The argument of this name in a body. It needs no schema, and reports nothing. */
+export function argumentNamed(body: Body | undefined, name: string): Attribute | undefined {
+  return body?.attributes.find((attribute) => attribute.name === name);
+}
+
 /** A body in the same place with other contents. */
 export function withItems(body: Body, attributes: readonly Attribute[], blocks: readonly Block[]): Body {
   const { syntax, source, start, end, truncated } = body;

@@ -8,7 +8,8 @@ import { asKey, evaluateLead, type PathStep, type Sources } from "../hcl/trace/l
 import { follow, isWithinRange, leadsInto } from "../hcl/trace/trace.js";
 import { derived, fingerprints } from "../hcl/values/derivation.js";
 import { certain } from "../hcl/values/loose.js";
-import { markIf, toJsonText, UNKNOWN, type Value } from "../hcl/values/value.js";
+import { toJsonText } from "../hcl/values/plain.js";
+import { markIf, UNKNOWN, type Value } from "../hcl/values/value.js";
 import { memoize } from "../util/memoize.js";
 import type { ModuleInstance } from "./module-instance.js";
 import type { ResourceInstance } from "./resource-instance.js";

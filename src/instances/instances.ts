@@ -51,7 +51,7 @@ export class Instances {
   readonly root: ModuleInstance;
   readonly #tree: PlanTree;
   readonly #ofLoading: readonly Diagnostic[];
-  /** Other errors are left to a more cautious look. */
+  /** Only the errors of `CERTAIN_CODES`. The others come from `valueErrors`, which assumes less of providers. */
   readonly #met: Diagnostic[] = [];
   readonly #listed = memoize(byKey<ResourceInstance[]>);
 

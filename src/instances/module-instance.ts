@@ -9,6 +9,7 @@ import type { Scope } from "../hcl/evaluation/scope.js";
 import type { Expression } from "../hcl/syntax.js";
 import { certain } from "../hcl/values/loose.js";
 import type { Value } from "../hcl/values/value.js";
+import { memoize } from "../util/memoize.js";
 import { ResourceInstance } from "./resource-instance.js";
 
 /** One instance of a module: the root, or one turn of a call. Each value is worked out when it is asked for. */
@@ -23,8 +24,11 @@ export class ModuleInstance {
   readonly #scope: PlanScope;
   readonly #parent: ModuleInstance | undefined;
   readonly #turn: Turn | undefined;
-  #resources: Map<Resource, Map<Turn, ResourceInstance>> | undefined;
-  #calls: Map<string, readonly ModuleInstance[]> | undefined;
+  /** Each instance is one object, so that a rule can compare instances and use them as keys. */
+  readonly #instances = memoize((resource: Resource) =>
+    memoize((turn: Turn) => new ResourceInstance(this, resource, turn)),
+  );
+  readonly #children = memoize((name: string) => this.expandCall(name));
 
   /** @internal */
   constructor(config: Config, scope: PlanScope, parent?: ModuleInstance, turn?: Turn) {
@@ -101,10 +105,7 @@ export class ModuleInstance {
    * If they cannot be known, or the module is not loaded, one instance that is not `isExpanded` stands for all.
    */
   children(name: string): readonly ModuleInstance[] {
-    this.#calls ??= new Map();
-    const children = this.#calls.get(name) ?? this.expandCall(name);
-    this.#calls.set(name, children);
-    return children;
+    return this.#children(name);
   }
 
   /** @internal */
@@ -133,13 +134,8 @@ export class ModuleInstance {
     return this.address === "" ? address : `${this.address}.${address}`;
   }
 
-  /** Each instance is one object, so that a rule can compare instances and use them as keys. */
   private instanceOf(resource: Resource, turn: Turn): ResourceInstance {
-    this.#resources ??= new Map();
-    const byTurn = this.#resources.get(resource) ?? new Map<Turn, ResourceInstance>();
-    const instance = byTurn.get(turn) ?? new ResourceInstance(this, resource, turn);
-    this.#resources.set(resource, byTurn.set(turn, instance));
-    return instance;
+    return this.#instances(resource)(turn);
   }
 
   private moduleOf({ caller }: PlanScope): ModuleInstance | undefined {

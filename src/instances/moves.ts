@@ -1,6 +1,11 @@
 // What `moved` blocks mean: the order in which the engines follow them, and where they take each instance of a state.
+
 import { type AddressStep, callNameOf, formatSteps, type InstanceKey, stepsOfTarget } from "../addresses/target.js";
+import type { ModuleCall } from "../config/blocks/module-call.js";
+import type { Resource } from "../config/blocks/resource.js";
 import type { Config } from "../config/config.js";
+import { positionOf } from "../config/scope/plan/expansion.js";
+import type { PlanScope } from "../config/scope/plan/plan-scope.js";
 import type { Range } from "../diagnostics/source.js";
 import { strongComponents } from "../util/strong-components.js";
 
@@ -185,4 +190,38 @@ export function applyMoves<Item>(statements: readonly MoveStatement[], state: Ad
       }
     }
   }
+}
+
+/** The block at an address, whatever its keys. "unknown" if a module on the way was not read in full. */
+export function blockAt(start: Config, steps: Pattern): Resource | ModuleCall | "unknown" | undefined {
+  let node: Config | undefined = start;
+  let block: Resource | ModuleCall | undefined;
+  for (const step of steps) {
+    if (node?.status !== "loaded") return "unknown";
+    const name = callNameOf(step);
+    block = name === undefined ? node.module.resources.get(step.name) : node.module.calls.get(name);
+    if (!block) return node.module.complete ? undefined : "unknown";
+    node = node.children.get(block.name);
+  }
+  return block;
+}
+
+/** The type that the keys of a block's instances have, as `typeof` names it. */
+export function keyTypeOf({ count, forEach }: Resource | ModuleCall): "number" | "string" | "undefined" {
+  return count ? "number" : forEach ? "string" : "undefined";
+}
+
+/** Whether a plan has the instance at an address. Undefined if that cannot be told. */
+export function hasInstance(start: PlanScope, steps: readonly AddressStep[]): boolean | undefined {
+  const [step, ...rest] = steps;
+  if (!step) return true;
+  const block = start.config ? blockAt(start.config, [step]) : "unknown";
+  if (block === "unknown") return undefined;
+  if (!block || typeof step.key !== keyTypeOf(block)) return false;
+  const turns = start.turnsOf(block);
+  if (!turns) return undefined;
+  const position = positionOf(turns, step.key);
+  if (position < 0 || rest.length === 0) return position >= 0;
+  const child = "address" in block ? undefined : start.childrenOf(block)?.[position];
+  return child && hasInstance(child, rest);
 }

@@ -1,7 +1,7 @@
 import { type Provider, parseProviderSource } from "../addresses/provider.js";
 import type { Config } from "../config/config.js";
 import type { Range } from "../diagnostics/source.js";
-import { addToGroup } from "../util/groups.js";
+import { groupBy } from "../util/groups.js";
 import { Problem } from "../util/problem.js";
 import { minimalConflict } from "../versions/conflict.js";
 import type { Constraints } from "../versions/constraints.js";
@@ -55,9 +55,8 @@ export function explain(requirement: VersionRequirement, version?: string): Expl
   const { constraints } = requirement;
   const target = version === undefined ? undefined : VersionTarget.parse(version, constraints.dialect);
   if (target instanceof Problem) throw new RangeError(target.message);
-  const byRange = new Map<Range, Origin[]>();
-  for (const origin of requirement.origins) addToGroup(byRange, origin.range, origin);
-  const origins = Array.from(byRange.values(), (group) => group[0] as Origin);
+  const byRange = groupBy(requirement.origins, ({ range }) => range);
+  const origins = Array.from(byRange.values(), ([first]) => first);
   const setters = boundSetters(origins, constraintsOf);
   const [floor, ceiling] = [new Set(setters.floor), new Set(setters.ceiling)];
   const versions = new VersionSet(constraints);
@@ -87,7 +86,7 @@ function constraintsOf({ constraints }: Pick<Origin, "constraints">): Constraint
   return constraints;
 }
 
-/** Each line that rules out the target alone or, if none does, a few that share its releases out among them. */
+/** Each line that rules out the target alone or, if none does, a few lines that together rule out all its releases. */
 function blockersOf(target: VersionTarget, origins: readonly Origin[]): Pick<Origin, "constraints">[] {
   const alone = origins.filter(({ constraints }) => target.isBlockedBy(constraints));
   return alone.length > 0 || !target.end ? alone : (minimalConflict([...origins, target], constraintsOf) ?? []);

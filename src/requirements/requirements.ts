@@ -3,6 +3,7 @@ import { type Config, type ConfigOrRoot, configOf } from "../config/config.js";
 import { engineConstraints } from "../config/releases/version-constraints.js";
 import type { Range } from "../diagnostics/source.js";
 import { rangeToJson } from "../diagnostics/source.js";
+import { groupBy } from "../util/groups.js";
 import { sortedBy } from "../util/order.js";
 import { Constraints } from "../versions/constraints.js";
 import type { Dialect } from "../versions/version.js";
@@ -112,32 +113,26 @@ class JsonMap<Value> extends Map<string, Value> {
   }
 }
 
-class Collector {
-  private readonly groups = new Map<string, { provider: Provider; origins: Origin[] }>();
+type ProviderOrigin = readonly [Provider, Origin];
 
-  originsOf(provider: Provider): Origin[] {
-    let group = this.groups.get(provider.toString());
-    if (!group) {
-      group = { provider, origins: [] };
-      this.groups.set(provider.toString(), group);
-    }
-    return group.origins;
-  }
-
-  finish(): Requirements {
-    const sorted = sortedBy(this.groups, ([fqn]) => fqn);
-    return new JsonMap(sorted.map(([fqn, { provider, origins }]) => [fqn, new ProviderRequirement(provider, origins)]));
-  }
+function byProvider(origins: readonly ProviderOrigin[]): Requirements {
+  const requirements = new JsonMap<ProviderRequirement>();
+  const groups = groupBy(origins, ([provider]) => provider.toString());
+  for (const [fqn, group] of sortedBy(groups, ([key]) => key))
+    requirements.set(
+      fqn,
+      new ProviderRequirement(
+        group[0][0],
+        group.map(([, origin]) => origin),
+      ),
+    );
+  return requirements;
 }
 
 function collect(from: readonly Holder[]): Requirements {
-  const collector = new Collector();
-  for (const { address, config, needs } of from) {
-    for (const { provider, kind, localName, constraints, range } of needs) {
-      collector.originsOf(provider).push({ module: address, config, kind, localName, constraints, range });
-    }
-  }
-  return collector.finish();
+  const originsIn = ({ address, config, needs }: Holder): ProviderOrigin[] =>
+    needs.map(({ provider, ...need }) => [provider, { module: address, config, ...need }]);
+  return byProvider(from.flatMap(originsIn));
 }
 
 /**
@@ -171,12 +166,8 @@ export function providerTypes(tree: ConfigOrRoot, options?: RequirementOptions):
 
 /** Requirements that hold only if all the given ones do. */
 export function mergeRequirements(...sets: readonly Requirements[]): Requirements {
-  const collector = new Collector();
-  for (const { provider, origins } of sets.flatMap((set) => [...set.values()])) {
-    const merged = collector.originsOf(provider);
-    for (const origin of origins) merged.push(origin);
-  }
-  return collector.finish();
+  const all = sets.flatMap((set) => [...set.values()]);
+  return byProvider(all.flatMap(({ provider, origins }) => origins.map((origin) => [provider, origin] as const)));
 }
 
 /** The providers that a state names, with no constraints. `mergeRequirements` adds them to those of its root. */
@@ -184,12 +175,10 @@ export function stateRequirements(
   state: { readonly providers: readonly { readonly provider: Provider }[]; readonly range: Range },
   root: Config,
 ): Requirements {
-  const collector = new Collector();
   const constraints = Constraints.none("provider");
-  for (const { provider } of state.providers) {
-    collector.originsOf(provider)[0] = { module: "", config: root, kind: "state", constraints, range: state.range };
-  }
-  return collector.finish();
+  const origin: Origin = { module: "", config: root, kind: "state", constraints, range: state.range };
+  const providers = new Map(state.providers.map(({ provider }) => [provider.toString(), provider]));
+  return byProvider(Array.from(providers.values(), (provider) => [provider, origin]));
 }
 
 /** Every constraint that a tree puts on its engine's release, merged. `newest` picks an engine release from a list. */

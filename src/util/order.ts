@@ -1,4 +1,4 @@
-/** Moves surrogates above the rest of the basic plane, where the code points that they stand for belong. */
+/** UTF-16 surrogates stand for code points above U+FFFF, so they must sort after all other code units. */
 function rank(unit: number): number {
   return unit >= 0xd800 && unit <= 0xdfff ? unit + 0x2800 : unit;
 }

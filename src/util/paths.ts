@@ -21,7 +21,7 @@ export function childPath(folder: string, name: string): string {
 export function displayPath(path: string, from = process.cwd()): string {
   // `relative` normalises both paths, which is slow, and needless for a clean path that lies below the other.
   const isPlainlyBelow = isAbsolute(from) && isWithin(path, from) && !/[/\\]\.{0,2}(?:[/\\]|$)/.test(path);
-  return (isPlainlyBelow ? path.slice(childPath(from, "").length) : relative(from, path)).replaceAll(sep, "/") || ".";
+  return withSlashes(isPlainlyBelow ? path.slice(childPath(from, "").length) : relative(from, path)) || ".";
 }
 
 /** A path and the folders above it, nearest first. */

@@ -40,7 +40,7 @@ export function plural(count: number, noun: string): string {
 
 const sortedLetters = (text: string): string => [...text].sort().join("");
 
-/** Two swapped letters are two edits, but one slip of the hand. */
+/** Two swapped letters are two edits, but one typo. */
 function typoDistance(a: string, b: string): number {
   const edits = editDistance(a, b);
   return edits === 2 && sortedLetters(a) === sortedLetters(b) ? 1 : edits;

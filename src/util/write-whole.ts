@@ -87,7 +87,7 @@ function copyPermissions({ mode, uid, gid }: Stats, descriptor: number): void {
 }
 
 /**
- * A rename would part the file from its other names. One system call writes all, with spaces over the rest of a longer
+ * A rename would break the file's hard links. One system call writes all, with spaces over the rest of a longer
  * old text, so a kill leaves a file that says either what it said or what it should.
  */
 function overwrite(path: string, bytes: Buffer): void {

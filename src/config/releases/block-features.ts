@@ -5,18 +5,14 @@ import type { FeatureName } from "../../engines/features.js";
 import { hasFeature } from "../../engines/releases.js";
 import { peekExpression } from "../../hcl/native/nodes.js";
 import { callsIn } from "../../hcl/references.js";
-import { readBody } from "../../hcl/schema.js";
-import type { Attribute, Block, Body } from "../../hcl/syntax.js";
+import { argumentNamed, readBody } from "../../hcl/schema.js";
+import type { Block } from "../../hcl/syntax.js";
 import { isComputed } from "../blocks/computed.js";
 import type { Resource } from "../blocks/resource.js";
 import { isEngineOwnFile, withoutExtension } from "../file-names.js";
 import type { Module } from "../module.js";
 import { referencesInBody } from "../rules/encryption.js";
 import type { FeatureUse } from "./feature-use.js";
-
-function argument({ attributes }: Body, name: string): Attribute | undefined {
-  return attributes.find((attribute) => attribute.name === name);
-}
 
 function builtInResources({ resources }: Module): Resource[] {
   return [...resources.values()].filter(({ type, provider }) => type === "terraform_data" && provider.isBuiltIn);
@@ -40,7 +36,7 @@ const FINDERS: Partial<Record<FeatureName, (module: Module) => Iterable<Range | 
   "tofu-files": filesWithoutNamesake,
   "optional-attributes": ({ variables }) =>
     Array.from(variables.values(), ({ block }) => {
-      const type = argument(block.body, "type");
+      const type = argumentNamed(block.body, "type");
       return type && callsIn(peekExpression(type)).find(({ name }) => name === "optional");
     }),
   "terraform-data": (module) => builtInResources(module).map(({ range }) => range),
@@ -52,7 +48,7 @@ const FINDERS: Partial<Record<FeatureName, (module: Module) => Iterable<Range | 
     [...resources.values()]
       .flatMap(({ provisioners }) => provisioners)
       .filter(({ type }) => type === "local-exec")
-      .map(({ body }) => argument(body, "quiet")?.nameRange),
+      .map(({ body }) => argumentNamed(body, "quiet")?.nameRange),
   "moved-across-types": ({ moved }) =>
     moved.filter(({ from, to }) => from.resource?.type !== to.resource?.type).map(({ range }) => range),
   "oci-backend": ({ backend }) => (backend?.type === "oci" ? [backend.range] : []),
@@ -64,7 +60,7 @@ const FINDERS: Partial<Record<FeatureName, (module: Module) => Iterable<Range | 
       .filter(({ root }) => root === "var" || root === "local"),
   "external-encryption": (module) =>
     encryptionParts(module).map(({ labels, header, body }) =>
-      labels[0] === "external" ? header : argument(body, "chain")?.nameRange,
+      labels[0] === "external" ? header : argumentNamed(body, "chain")?.nameRange,
     ),
   "azure-key-provider": (module) =>
     encryptionParts(module)

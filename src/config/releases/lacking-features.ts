@@ -7,20 +7,19 @@ import { blockFeatures } from "./block-features.js";
 import { expressionFeatures } from "./expression-features.js";
 import { type FeatureUse, isLacking } from "./feature-use.js";
 
-const usesByRelease = /* @__PURE__ */ memoize((_module: Module) => new Map<string, readonly FeatureUse[]>());
-
-export function lackingInModule(module: Module, release: string): readonly FeatureUse[] {
-  let uses = usesByRelease(module).get(release);
-  if (!uses) {
+const usesByRelease = /* @__PURE__ */ memoize((module: Module) =>
+  memoize((release: string) => {
     const engine = ENGINES[module.engine];
-    uses = [
+    return [
       ...module.files.flatMap((file) => file.features),
       ...blockFeatures(module, engine, release),
       ...expressionFeatures(module, engine, release),
     ].filter((use) => isLacking(use, engine, release));
-    usesByRelease(module).set(release, uses);
-  }
-  return uses;
+  }),
+);
+
+export function lackingInModule(module: Module, release: string): readonly FeatureUse[] {
+  return usesByRelease(module)(release);
 }
 
 /** The engines look at these in the root module alone. */

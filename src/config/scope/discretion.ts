@@ -11,7 +11,7 @@ function isPrivate(input: VariableInput): boolean {
 }
 
 /**
- * Decides what the messages about one tree may quote. Text from a tfvars file, from `TF_VAR_*` or from a file that Git
+ * Keeps secrets out of the messages about one tree. Text from a tfvars file, from `TF_VAR_*` or from a file that Git
  * does not track can pass through any function, so no search of a message would find it. Where a tree has such text,
  * its messages therefore quote only what stands in its tracked files anyway.
  */

@@ -77,7 +77,7 @@ export class NamedValues<V extends object> {
         values.set(address, value ?? before);
       }
     };
-    // A loop that is longer than the stack would be gone round again, unless its end is remembered.
+    // A postponed value that is asked for again closes a cycle. Storing the result keeps the retry from looping forever.
     if (known === "postponed") values.set(address, circular());
     else this.chain.resolve({ resolve, postpone: () => values.set(address, "postponed") });
     return values.get(address) as V;

@@ -1,10 +1,12 @@
-import { relative, sep } from "node:path";
+import { relative } from "node:path";
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
+import { argumentNamed } from "../../hcl/schema.js";
 import type { Attribute, Expression } from "../../hcl/syntax.js";
 import type { Type } from "../../hcl/values/type.js";
 import { stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
+import { withSlashes } from "../../util/paths.js";
 import { didYouMean, quote, quotingOnly } from "../../util/wording.js";
 import type { ModuleCall } from "../blocks/module-call.js";
 import type { Resource } from "../blocks/resource.js";
@@ -207,7 +209,7 @@ export abstract class ModuleScope<V extends object> {
 
   protected path(name: string, at: Range): V {
     const root = this.tree.rootModule.directory;
-    const text = (path: string): V => this.lift(stringValue(path.replaceAll(sep, "/")));
+    const text = (path: string): V => this.lift(stringValue(withSlashes(path)));
     if (name === "module") return text(relative(root, this.module.directory) || ".");
     if (name === "root") return text(".");
     return name === "cwd" ? text(root) : this.undeclared("path value", name, at, ["cwd", "module", "root"]);
@@ -215,5 +217,5 @@ export abstract class ModuleScope<V extends object> {
 }
 
 export function argumentOf(call: ModuleCall, name: string): Attribute | undefined {
-  return call.body.attributes.find((argument) => argument.name === name);
+  return argumentNamed(call.body, name);
 }

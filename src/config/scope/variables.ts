@@ -1,12 +1,14 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
-import type { FileAccess } from "../../hcl/functions/index.js";
+import type { FileAccess } from "../../hcl/functions/files.js";
 import { parseExpression } from "../../hcl/parse.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import type { Lead } from "../../hcl/trace/lead.js";
 import { derived } from "../../hcl/values/derivation.js";
-import { isKnown, isSensitive, markIf, stringValue, toJsonText, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { isKnown, isSensitive } from "../../hcl/values/measure.js";
+import { toJsonText } from "../../hcl/values/plain.js";
+import { markIf, stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import type { Variable } from "../blocks/variable.js";
 
 /** Raw text for a variable, from the command line or the environment. */

@@ -3,19 +3,10 @@
 import type { BlockSchema, NestedBlockSchema } from "../../config/schemas/schema-types.js";
 import { shapeOf } from "../../config/schemas/shape.js";
 import { unknownOf } from "../../config/scope/plan/schema-values.js";
+import { isKnown, isSensitive } from "../../hcl/values/measure.js";
+import { toJsonText } from "../../hcl/values/plain.js";
 import { sortedEntries, typeToJson } from "../../hcl/values/type.js";
-import {
-  isKnown,
-  isSensitive,
-  markIf,
-  NULL,
-  objectValue,
-  toJsonText,
-  tupleValue,
-  typeOf,
-  UNKNOWN,
-  type Value,
-} from "../../hcl/values/value.js";
+import { markIf, NULL, objectValue, tupleValue, typeOf, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { array, dictionary, type Members } from "../json-text.js";
 
 /** An unknown attribute is left out. An unknown element keeps its place as null, and so does all that is sensitive. */

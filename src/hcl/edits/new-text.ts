@@ -1,7 +1,7 @@
 import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
 import { Source, textOf } from "../../diagnostics/source.js";
 import { quote } from "../../util/wording.js";
-import { endOfName } from "../native/characters.js";
+import { isIdentifier } from "../native/characters.js";
 import { parseExpression } from "../parse.js";
 import type { Expression } from "../syntax.js";
 import { deeper } from "./lines.js";
@@ -46,7 +46,7 @@ export function nativeValue(expression: string, indent: string): string {
 
 /** `name = expression`, with no indentation before it and no line end after it. */
 export function nativeAttribute(name: string, expression: string, indent: string): string {
-  const key = name !== "" && endOfName(name, 0) === name.length ? name : stringLiteral(name);
+  const key = isIdentifier(name) ? name : stringLiteral(name);
   return `${key} = ${nativeValue(expression, indent)}`;
 }
 

@@ -33,7 +33,7 @@ export function evaluate(expression: Expression, scope?: Scope, report: Report =
   return evaluateWithin(budget, expression, scope, report);
 }
 
-/** Meets an expression's problems again, in words that give no secret away. Undefined if there is none to keep. */
+/** Evaluates again, so that the messages quote no secret. Undefined if the scope holds no secrets. */
 function discreetProblems(expression: Expression, scope: Scope | undefined): Problem[] | undefined {
   const filter = scope ? scope.quoteFilter?.() : expression.source.confidential ? () => false : undefined;
   if (!filter) return undefined;

@@ -1,13 +1,12 @@
 export type { FileAccess, Refusal } from "../functions/files.js";
 export { type Budget, createBudget } from "../values/budget.js";
 export { type Conversion, convert } from "../values/convert.js";
+export { isKnown, isSensitive } from "../values/measure.js";
+export { fromPlain, toJsonText, toPlain } from "../values/plain.js";
 export type { CollectionType, ObjectType, TupleType, Type } from "../values/type.js";
 export {
   type BoolValue,
   type Encoded,
-  fromPlain,
-  isKnown,
-  isSensitive,
   type KnownParts,
   type MappingValue,
   type Markable,
@@ -15,8 +14,6 @@ export {
   type NumberValue,
   type SequenceValue,
   type StringValue,
-  toJsonText,
-  toPlain,
   UNKNOWN,
   type UnknownValue,
   type Value,

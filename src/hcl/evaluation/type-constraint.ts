@@ -2,13 +2,15 @@ import { ignoreProblems, type Report } from "../../diagnostics/diagnostic.js";
 import { type Range, span } from "../../diagnostics/source.js";
 import { didYouMean, quote } from "../../util/wording.js";
 import { shared } from "../compact.js";
+import { escapeTemplate } from "../edits/new-text.js";
 import { jsonExpression } from "../json-string.js";
 import { isIdentifier } from "../native/characters.js";
 import type { CallExpression, Expression, ObjectExpression } from "../syntax.js";
 import type { Budget } from "../values/budget.js";
 import { convert } from "../values/convert.js";
+import { toJsonText } from "../values/plain.js";
 import { ANY, BOOL, NUMBER, STRING, sortedEntries, type Type } from "../values/type.js";
-import { normalize, toJsonText, type Value } from "../values/value.js";
+import { normalize, type Value } from "../values/value.js";
 import { evaluate, evaluateWithin } from "./evaluate.js";
 
 const KEYWORDS = new Map([
@@ -121,11 +123,6 @@ export function readTypeConstraint(
   return failed ? undefined : type;
 }
 
-/** JSON is an expression too, once nothing in it starts a template. */
-function formatConstant(value: Value): string {
-  return toJsonText(value).replace(/([$%])\{/g, "$1$1{");
-}
-
 /** A type as it is written in a type constraint. */
 export function formatType(type: Type): string {
   if (type.kind === "tuple") return `tuple([${type.elements.map(formatType).join(", ")}])`;
@@ -133,7 +130,7 @@ export function formatType(type: Type): string {
   const attributes = sortedEntries(type.attributes).map(([name, inner]) => {
     const key = isIdentifier(name) ? name : JSON.stringify(name);
     const fallback = type.optional?.get(name);
-    const optional = `optional(${formatType(inner)}${fallback ? `, ${formatConstant(fallback)}` : ""})`;
+    const optional = `optional(${formatType(inner)}${fallback ? `, ${escapeTemplate(toJsonText(fallback))}` : ""})`;
     return `${key} = ${type.optional?.has(name) ? optional : formatType(inner)}`;
   });
   return attributes.length > 0 ? `object({ ${attributes.join(", ")} })` : "object({})";

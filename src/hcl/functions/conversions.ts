@@ -5,18 +5,9 @@ import type { CallSite } from "../evaluation/scope.js";
 import { readTypeConstraint } from "../evaluation/type-constraint.js";
 import type { Expression } from "../syntax.js";
 import { derived } from "../values/derivation.js";
-import { measure } from "../values/measure.js";
+import { isKnown, measure } from "../values/measure.js";
 import { ANY, BOOL, collectionType, NUMBER, STRING, type Type } from "../values/type.js";
-import {
-  boolValue,
-  isKnown,
-  markIf,
-  markSensitive,
-  UNKNOWN,
-  unknownValue,
-  type Value,
-  withFacts,
-} from "../values/value.js";
+import { boolValue, markIf, markSensitive, UNKNOWN, unknownValue, type Value, withFacts } from "../values/value.js";
 import { type Definitions, define } from "./define.js";
 import { converted } from "./lists.js";
 

@@ -10,11 +10,11 @@ import { LimitReached } from "../values/budget.js";
 import { derived } from "../values/derivation.js";
 import { hasUnknownLength } from "../values/equality.js";
 import { isInfinite, parseNumber } from "../values/number.js";
+import { fromPlain, toJsonText } from "../values/plain.js";
 import { encodedText } from "../values/text.js";
 import { ANY, mapValues, STRING, sameType } from "../values/type.js";
 import {
   type Encoded,
-  fromPlain,
   innerValues,
   listValue,
   markIf,
@@ -22,7 +22,6 @@ import {
   normalize,
   objectValue,
   stringValue,
-  toJsonText,
   tupleValue,
   typeOf,
   UNKNOWN,

@@ -4,18 +4,17 @@ import type { Budget } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
 import { derived } from "../values/derivation.js";
 import { certain, isUnordered } from "../values/loose.js";
-import { measure } from "../values/measure.js";
+import { isKnown, measure } from "../values/measure.js";
 import { checkDigits, fractionOf, isInfinite, numberText, roundHalfEven, wholeNumber } from "../values/number.js";
+import { toJsonText } from "../values/plain.js";
 import { joinText, type TextPart } from "../values/text.js";
 import { ANY, BOOL, NUMBER, STRING } from "../values/type.js";
 import {
-  isKnown,
   listValue,
   type NumberValue,
   presentValue,
   type StringValue,
   stringValue,
-  toJsonText,
   typeOf,
   unknownValue,
   type Value,

@@ -22,8 +22,6 @@ import { templateFunctions } from "./templates.js";
 import { functionName } from "./traits.js";
 import { yamlFunctions } from "./yaml.js";
 
-export type { FileAccess, Refusal } from "./files.js";
-
 /** Which variant of the library is wanted. Without `files`, the file functions give unknown values. */
 export interface LibraryOptions {
   /** The functions to leave out. */

@@ -7,7 +7,7 @@ import { coerce } from "../values/convert.js";
 import { derived } from "../values/derivation.js";
 import { equals, hasUnknownLength, identity } from "../values/equality.js";
 import { isUnordered, loosely, loosenTogether, madeFrom, mayBeSet } from "../values/loose.js";
-import { measure } from "../values/measure.js";
+import { isKnown, measure } from "../values/measure.js";
 import { countValue } from "../values/number.js";
 import { knownPrefix } from "../values/text.js";
 import { ANY, BOOL, hasAny, innerTypes, NUMBER, STRING, type Type } from "../values/type.js";
@@ -16,7 +16,6 @@ import {
   boolValue,
   describe,
   innerValues,
-  isKnown,
   isPresent,
   listValue,
   markIf,

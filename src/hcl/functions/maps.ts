@@ -3,12 +3,10 @@ import { quote } from "../../util/wording.js";
 import { fail } from "../evaluation/call.js";
 import type { CallSite } from "../evaluation/scope.js";
 import { loosely, madeFrom } from "../values/loose.js";
-import { measure } from "../values/measure.js";
+import { isKnown, isSensitive, measure } from "../values/measure.js";
 import { ANY, collectionType, hasAny, mapValues, STRING, sameType, sortedEntries } from "../values/type.js";
 import {
   describe,
-  isKnown,
-  isSensitive,
   listValue,
   type MappingValue,
   mapValue,

@@ -1,8 +1,9 @@
 import { giveUp } from "../evaluation/call.js";
 import type { Budget } from "../values/budget.js";
 import { numberText } from "../values/number.js";
+import { toJsonText } from "../values/plain.js";
 import { sortedEntries } from "../values/type.js";
-import { toJsonText, type Value } from "../values/value.js";
+import type { Value } from "../values/value.js";
 
 const LINE_WIDTH = 80;
 const MAX_KEY_BYTES = 128;

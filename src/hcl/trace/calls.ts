@@ -1,7 +1,9 @@
 // The functions that hand on an argument, or elements of one, unchanged. Any other computes a new value.
+
 import { functionName, traitsOf } from "../functions/traits.js";
 import type { CallExpression } from "../syntax.js";
-import { fromPlain, type Value } from "../values/value.js";
+import { fromPlain } from "../values/plain.js";
+import type { Value } from "../values/value.js";
 import { asKey, deeper, elementsOf, evaluateLead, type Lead, type Part, type PathStep, type Sources } from "./lead.js";
 
 function argumentsOf({ arguments: given, expandsLast }: CallExpression, scope: Lead["scope"]): Part[] {

@@ -1,8 +1,9 @@
-import { addToGroup } from "../../util/groups.js";
+import { groupBy } from "../../util/groups.js";
 import { memoize } from "../../util/memoize.js";
 import type { Expression, ForExpression } from "../syntax.js";
 import { measure } from "../values/measure.js";
-import { toJsonText, type Value } from "../values/value.js";
+import { toJsonText } from "../values/plain.js";
+import type { Value } from "../values/value.js";
 import { partsOfCall } from "./calls.js";
 import { asKey, deeper, evaluateLead, type Lead, loopScopes, type Part, type PathStep, type Sources } from "./lead.js";
 
@@ -89,8 +90,7 @@ const partsIn = /* @__PURE__ */ memoize((_scopeOrConstant: object, scope: Lead["
   memoize((expression: Expression) => {
     const parts = listParts({ expression, scope });
     if (!parts) return undefined;
-    const byKey = new Map<string | undefined, Part[]>();
-    for (const part of parts) addToGroup(byKey, part.key === undefined ? undefined : String(part.key), part);
+    const byKey = groupBy(parts, ({ key }) => (key === undefined ? undefined : String(key)));
     return { all: parts, byKey, values: parts.map(({ value }) => value), whole: evaluateLead({ expression, scope }) };
   }),
 );

@@ -80,7 +80,7 @@ export function sourcesOf(lead: Lead): Sources {
   }
 }
 
-/** Tells a lead that was met before, since names may refer to each other in a circle or many times over. */
+/** The leads that were visited, since names may refer to each other in a cycle or many times over. */
 class Visits {
   private readonly met = new Map<Expression, Map<Lead["scope"], Set<string>>>();
 

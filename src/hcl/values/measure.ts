@@ -16,7 +16,7 @@ interface Measure {
   loose: boolean;
 }
 
-/** Values share their parts, so a walk that remembers nothing can take exponential time. */
+/** Values share their parts, so a walk with no cache can take exponential time. */
 const measures = new WeakMap<Value, Measure>();
 const sizeOfInnerTypes = /* @__PURE__ */ memoize((type: Type): number =>
   innerTypes(type).reduce((sum, part) => sum + 1 + sizeOfType(part), 0),

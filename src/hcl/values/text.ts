@@ -1,16 +1,17 @@
 // Text that is known only in part: known pieces, with an unknown value in each hole between them.
+
 import type { Budget } from "./budget.js";
 import { derived } from "./derivation.js";
 import { hasUnknownLength } from "./equality.js";
+import { isKnown } from "./measure.js";
+import { toJsonText } from "./plain.js";
 import { STRING, sortedEntries } from "./type.js";
 import {
   type Encoded,
-  isKnown,
   markIf,
   presentValue,
   type StringValue,
   stringValue,
-  toJsonText,
   type UnknownValue,
   type Value,
   withFacts,

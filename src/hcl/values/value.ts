@@ -204,6 +204,3 @@ export function describe(subject: Value | Type): string {
   const { kind } = subject.kind === "unknown" ? subject.type : subject;
   return kind === "null" ? kind : `${kind === "object" ? "an" : "a"} ${kind === "any" ? "value" : kind}`;
 }
-
-export { isKnown, isSensitive } from "./measure.js";
-export { fromPlain, toJsonText, toPlain } from "./plain.js";

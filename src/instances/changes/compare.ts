@@ -6,7 +6,7 @@ import { hasErrors } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import { hasFeature, hasReached } from "../../engines/releases.js";
-import { blockAt, keyTypeOf } from "../errors/moves.js";
+import { blockAt } from "../errors/moves.js";
 import { expandImport } from "../imports.js";
 import type { Instances } from "../instances.js";
 import { reasonFor, stepsOf } from "../listing.js";
@@ -18,6 +18,7 @@ import {
   endPattern,
   formatPattern,
   instancesPattern,
+  keyTypeOf,
   type MoveStatement,
   moveStatements,
   type Pattern,

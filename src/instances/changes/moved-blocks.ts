@@ -1,4 +1,5 @@
 // Turns pairs of instances into the fewest `moved` blocks that join them.
+
 import { type AddressStep, callNameOf } from "../../addresses/target.js";
 import type { Config } from "../../config/config.js";
 import { PlanScope } from "../../config/scope/plan/plan-scope.js";
@@ -6,10 +7,10 @@ import type { Range } from "../../diagnostics/source.js";
 import { UNKNOWN } from "../../hcl/values/value.js";
 import { addToGroup } from "../../util/groups.js";
 import { memoize } from "../../util/memoize.js";
-import { blockAt, hasInstance } from "../errors/moves.js";
+import { blockAt } from "../errors/moves.js";
 import { stepsOf } from "../listing.js";
 import type { ModuleInstance } from "../module-instance.js";
-import { AddressTree, ANY_KEY, type Pattern } from "../moves.js";
+import { AddressTree, ANY_KEY, hasInstance, type Pattern } from "../moves.js";
 import { ResourceInstance } from "../resource-instance.js";
 import type { Comparison } from "./compare.js";
 import { type Entry, idOf } from "./inventory.js";

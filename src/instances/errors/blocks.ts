@@ -1,5 +1,6 @@
 // The walk of one module, for both validation and the plan. Evaluating a value reports its errors, so it mostly only
 // asks for each value.
+
 import type { Action } from "../../config/blocks/action.js";
 import type { Condition } from "../../config/blocks/condition.js";
 import type { Resource } from "../../config/blocks/resource.js";
@@ -12,7 +13,7 @@ import { argumentOf } from "../../config/scope/scope.js";
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
-import { isSensitive } from "../../hcl/values/value.js";
+import { isSensitive } from "../../hcl/values/measure.js";
 import { quote } from "../../util/wording.js";
 import { isProviderUsed } from "../provider-instance.js";
 import { holdsMark, isStored } from "./marks.js";

@@ -1,4 +1,5 @@
-// The engines drop an attribute that an object type lacks, in silence. If it is a slip for an optional one, the default applies.
+// The engines drop an attribute that an object type lacks, in silence. If it is a typo of an optional one, the default applies.
+
 import type { Variable } from "../../config/blocks/variable.js";
 import type { Module } from "../../config/module.js";
 import { originOfName } from "../../config/scope/plan/origins.js";
@@ -6,6 +7,7 @@ import type { PlanScope } from "../../config/scope/plan/plan-scope.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import { peekExpression } from "../../hcl/native/nodes.js";
+import { argumentNamed } from "../../hcl/schema.js";
 import { evaluateLead, type PathStep } from "../../hcl/trace/lead.js";
 import { follow, isWithinRange } from "../../hcl/trace/trace.js";
 import { innerTypes, type ObjectType, type Type } from "../../hcl/values/type.js";
@@ -19,7 +21,7 @@ interface Dropped {
   readonly path: readonly PathStep[];
   readonly key: string;
   readonly meant: string;
-  /** True if all the keys that the object loses look like slips, and closely so. */
+  /** True if all the keys that the object loses are close typos of its attributes. */
   readonly isPlain: boolean;
 }
 
@@ -40,7 +42,7 @@ function stemsOf(name: string): string[] {
 }
 
 /** A typo, or the same words in another form. `min_size` and `max_size`, or `ipv4` and `ipv6`, are different things. */
-function isSlip(key: string, name: string): boolean {
+function isTypo(key: string, name: string): boolean {
   const [a, b] = [stemsOf(key), stemsOf(name)];
   if (a.join() === b.join()) return true;
   const [bareKey, bareName] = [key, name].map((text) => text.toLowerCase().replace(/[^a-z\d]/g, "")) as [
@@ -61,22 +63,22 @@ function differsByOneWord(key: string, name: string): boolean {
   return short.length > 0 && long.length === short.length + 1 && short.every((word) => long.includes(word));
 }
 
-function slipsIn(entries: ReadonlyMap<string, Value>, type: ObjectType, path: readonly PathStep[]): Dropped[] {
+function typosIn(entries: ReadonlyMap<string, Value>, type: ObjectType, path: readonly PathStep[]): Dropped[] {
   const extra = [...entries.keys()].filter((key) => !type.attributes.has(key));
   if (extra.length === 0 || extra.length > MAX_FINDINGS) return [];
   const leftOut = [...(type.optional?.keys() ?? [])].filter((name) => !entries.has(name));
-  const slips = extra.map((key) => leftOut.find((name) => isSlip(key, name)));
-  const isPlain = !slips.includes(undefined);
+  const typos = extra.map((key) => leftOut.find((name) => isTypo(key, name)));
+  const isPlain = !typos.includes(undefined);
   return extra.flatMap((key, index) => {
     const meant =
-      slips[index] ?? (extra.length === 1 ? leftOut.find((name) => differsByOneWord(key, name)) : undefined);
+      typos[index] ?? (extra.length === 1 ? leftOut.find((name) => differsByOneWord(key, name)) : undefined);
     return meant === undefined ? [] : { path, key, meant, isPlain };
   });
 }
 
 function collect(value: Value, type: Type | undefined, path: PathStep[], found: Dropped[]): void {
   if (!type || found.length >= MAX_FINDINGS || !("entries" in value || "items" in value) || !hasOptional(type)) return;
-  if (type.kind === "object" && "entries" in value) found.push(...slipsIn(value.entries, type, [...path]));
+  if (type.kind === "object" && "entries" in value) found.push(...typosIn(value.entries, type, [...path]));
   const elements: Iterable<[string | number, Value]> = "entries" in value ? value.entries : value.items.entries();
   for (const [key, item] of elements) {
     const inner =
@@ -114,7 +116,7 @@ function isUsedElsewhere(key: string, scope: PlanScope): boolean {
   return [caller.module, ...others].some(declares) || caller.module.files.some(reads);
 }
 
-/** Reports the keys of a variable's value that its type drops, and that look like slips. */
+/** Reports the keys of a variable's value that its type drops, and that look like typos. */
 export function checkDroppedAttributes(variable: Variable, given: Value, scope: PlanScope): void {
   const found: Dropped[] = [];
   collect(given, variable.type, [], found);
@@ -142,8 +144,7 @@ export function checkDroppedDefaults(module: Module, report: (range: Range, deta
     const isEmpty =
       !converted ||
       ("entries" in converted ? converted.entries.size : "items" in converted ? converted.items.length : 0) === 0;
-    const attribute =
-      type && !isEmpty && hasOptional(type) && block.body.attributes.find((item) => item.name === "default");
+    const attribute = type && !isEmpty && hasOptional(type) && argumentNamed(block.body, "default");
     if (!attribute) continue;
     const expression = peekExpression(attribute);
     const found: Dropped[] = [];

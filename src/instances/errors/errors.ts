@@ -20,7 +20,7 @@ export interface Assumptions {
   readonly onlyValidation?: boolean | undefined;
 }
 
-/** Of the errors of one root, so many say where their values come from. */
+/** At most this many errors of one root are traced to where their values come from. */
 const MAX_TRACED = 1000;
 
 function placeOf(range: Range | undefined): string {

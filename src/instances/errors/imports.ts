@@ -1,4 +1,5 @@
 // The errors that a plan meets in the root's `import` blocks.
+
 import { type AddressStep, formatSteps, stepsOfTarget } from "../../addresses/target.js";
 import type { Import } from "../../config/blocks/import.js";
 import type { Config } from "../../config/config.js";
@@ -7,13 +8,15 @@ import type { Iteration } from "../../config/scope/scope.js";
 import { textOf } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import { referencesIn } from "../../hcl/references.js";
-import { describe, isSensitive, type Value } from "../../hcl/values/value.js";
+import { isSensitive } from "../../hcl/values/measure.js";
+import { describe, type Value } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
 import { didYouMean } from "../../util/wording.js";
 import { expandImport } from "../imports.js";
+import { hasInstance, keyTypeOf } from "../moves.js";
 import { isCertain } from "../references/dependencies.js";
 import { type Declared, ReferenceGraph } from "../references/graph.js";
-import { blockAt, describeAddress, hasInstance, keyTypeOf } from "./moves.js";
+import { blockAt, describeAddress } from "./moves.js";
 
 const KEY_ADVICE = {
   number: "has count, so its key is a number",

@@ -1,20 +1,14 @@
 // A value has one mark, `sensitive`. Ephemeral values spread in the same way, so a tree that has any is searched a
 // second time, with that mark standing for "ephemeral". In each search the other kind of secret is unknown.
+
 import type { Action } from "../../config/blocks/action.js";
 import type { Resource } from "../../config/blocks/resource.js";
 import type { Module } from "../../config/module.js";
 import type { FunctionDefinition, FunctionTable } from "../../hcl/evaluation/scope.js";
+import { functionName } from "../../hcl/functions/traits.js";
+import { isSensitive } from "../../hcl/values/measure.js";
 import { BOOL, mapValues } from "../../hcl/values/type.js";
-import {
-  innerValues,
-  isSensitive,
-  markIf,
-  NULL,
-  presentValue,
-  UNKNOWN,
-  type Value,
-  withFacts,
-} from "../../hcl/values/value.js";
+import { innerValues, markIf, NULL, presentValue, UNKNOWN, type Value, withFacts } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
 
 export type Mark = "sensitive" | "ephemeral";
@@ -50,7 +44,7 @@ const FOR_EPHEMERAL_MARKS = new Map<string, (value: Value) => Value>([
 export function withMarks(functions: FunctionTable, mark: Mark): FunctionTable {
   const adapt = (name: string): FunctionDefinition | undefined => {
     const definition = functions.get(name);
-    const plainName = name.replace(/^core::/, "");
+    const plainName = functionName({ name });
     const change = mark === "ephemeral" && FOR_EPHEMERAL_MARKS.get(plainName);
     if (definition && change) return { ...definition, call: ([value = UNKNOWN]) => change(value) };
     if (!definition || plainName !== "try") return definition;

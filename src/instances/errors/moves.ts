@@ -1,55 +1,19 @@
 // The errors that a plan meets in `moved` and `removed` blocks.
-import { type AddressStep, callNameOf, formatSteps, stepsOfTarget } from "../../addresses/target.js";
-import type { ModuleCall } from "../../config/blocks/module-call.js";
-import type { Resource } from "../../config/blocks/resource.js";
+
+import { type AddressStep, formatSteps, stepsOfTarget } from "../../addresses/target.js";
 import type { Config } from "../../config/config.js";
-import { positionOf } from "../../config/scope/plan/expansion.js";
 import type { PlanScope } from "../../config/scope/plan/plan-scope.js";
 import type { Related, Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
-import { formatPattern, type MoveStatement, moveStatements, orderMoves, type Pattern } from "../moves.js";
-
-/** The block at an address, whatever its keys. "unknown" if a module on the way was not read in full. */
-export function blockAt(start: Config, steps: Pattern): Resource | ModuleCall | "unknown" | undefined {
-  let node: Config | undefined = start;
-  let block: Resource | ModuleCall | undefined;
-  for (const step of steps) {
-    if (node?.status !== "loaded") return "unknown";
-    const name = callNameOf(step);
-    block = name === undefined ? node.module.resources.get(step.name) : node.module.calls.get(name);
-    if (!block) return node.module.complete ? undefined : "unknown";
-    node = node.children.get(block.name);
-  }
-  return block;
-}
+import { formatPattern, hasInstance, type MoveStatement, moveStatements, orderMoves, type Pattern } from "../moves.js";
 
 /** An address for a message, which shows a computed key only if that may be quoted. */
 export function describeAddress(steps: Pattern, scope: PlanScope): string {
   const stepText = (step: Pattern[number]): string =>
     typeof step.key === "string" ? `${step.name}[${quote(step.key)}]` : formatPattern([step]);
   return scope.discreetly(() => steps.map(stepText).join("."));
-}
-
-/** The type that the keys of a block's instances have, as `typeof` names it. */
-export function keyTypeOf({ count, forEach }: Resource | ModuleCall): "number" | "string" | "undefined" {
-  return count ? "number" : forEach ? "string" : "undefined";
-}
-
-/** Whether a plan has the instance at an address. Undefined if that cannot be told. */
-export function hasInstance(start: PlanScope, steps: readonly AddressStep[]): boolean | undefined {
-  const [step, ...rest] = steps;
-  if (!step) return true;
-  const block = start.config ? blockAt(start.config, [step]) : "unknown";
-  if (block === "unknown") return undefined;
-  if (!block || typeof step.key !== keyTypeOf(block)) return false;
-  const turns = start.turnsOf(block);
-  if (!turns) return undefined;
-  const position = positionOf(turns, step.key);
-  if (position < 0 || rest.length === 0) return position >= 0;
-  const child = "address" in block ? undefined : start.childrenOf(block)?.[position];
-  return child && hasInstance(child, rest);
 }
 
 interface KnownInstance {

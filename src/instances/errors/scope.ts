@@ -1,4 +1,5 @@
 // The scopes in which errors are looked for. An error must be certain, so they know less than those of `instancesOf`.
+
 import type { Local } from "../../config/blocks/locals.js";
 import type { Resource } from "../../config/blocks/resource.js";
 import type { Subject } from "../../config/blocks/subject.js";
@@ -18,11 +19,10 @@ import type { Peeks } from "../../hcl/native/peeks.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { deadEnd } from "../../hcl/trace/lead.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
+import { isKnown, isSensitive } from "../../hcl/values/measure.js";
 import { BOOL } from "../../hcl/values/type.js";
 import {
   innerValues,
-  isKnown,
-  isSensitive,
   markIf,
   markSensitive,
   partialObject,
@@ -70,7 +70,7 @@ interface ConditionTurn extends Turn {
 /** All the searches of one root share its `Peeks`, and so these. */
 const constantsOf = /* @__PURE__ */ memoize((_peeks: Peeks) => new Map<Local, Value>());
 
-const ANY_RESOURCE = partialObject(new Map());
+export const ANY_RESOURCE = partialObject(new Map());
 
 /** A provider may change the spelling of an argument, as from "West Europe" to "westeurope". Only its marks are certain. */
 function marksOnly(value: Value): Value {

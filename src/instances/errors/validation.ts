@@ -1,5 +1,6 @@
 // Before every plan the engines validate: they take each module alone, with unknown variables, whether or not it has
 // any instances.
+
 import type { ModuleCall } from "../../config/blocks/module-call.js";
 import type { Resource } from "../../config/blocks/resource.js";
 import type { Variable } from "../../config/blocks/variable.js";
@@ -11,14 +12,13 @@ import type { Report } from "../../diagnostics/diagnostic.js";
 import { ENGINES } from "../../engines/engines.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
-import { objectValue, partialObject, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { objectValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { checkModule, isPicky } from "./blocks.js";
 import { marksIn } from "./marks.js";
-import { CheckScope, CheckTree, type SearchOptions } from "./scope.js";
+import { ANY_RESOURCE, CheckScope, CheckTree, type SearchOptions } from "./scope.js";
 import { mayFail } from "./shortcuts.js";
 
 const EVERY_TURN = [ANY_TURN];
-const ANY_RESOURCE = partialObject(new Map());
 
 /** A module as validation sees it: of its resources and calls, little more is known than that they are objects. */
 class ValidationScope extends CheckScope {

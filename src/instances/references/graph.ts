@@ -5,7 +5,8 @@ import { type Site, walkPart } from "../../config/walk/sites.js";
 import { INSPECT, type Range, span } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import type { Reference } from "../../hcl/references.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup, groupBy } from "../../util/groups.js";
+import { memoize } from "../../util/memoize.js";
 import { strongComponents } from "../../util/strong-components.js";
 import { type DependencyEdge, dependenciesOf, isCertain } from "./dependencies.js";
 import { locate } from "./locate.js";
@@ -64,10 +65,10 @@ export interface ResolvedReference {
 export class ReferenceGraph {
   /** The top of the graph. What lies above it is left out. */
   readonly config: Config;
-  readonly #declared = new Map<Config, Map<ModulePart, Declared>>();
-  readonly #references = new Map<Declared, readonly ResolvedReference[]>();
-  readonly #byTarget = new Map<Config, Map<Declared, ResolvedReference[]>>();
-  readonly #dependencies = new Map<Declared, readonly DependencyEdge[]>();
+  readonly #declared = memoize((config: Config) => memoize((part: ModulePart) => new Declared(config, part)));
+  readonly #references = memoize((from: Declared) => this.#findReferences(from));
+  readonly #byTarget = memoize((config: Config) => this.#indexReferences(config));
+  readonly #dependencies = memoize((from: Declared): readonly DependencyEdge[] => dependenciesOf(this, from));
   #dependents: Map<Declared, DependencyEdge[]> | undefined;
 
   /** Takes a loaded root, or any node of its tree. */
@@ -106,9 +107,10 @@ export class ReferenceGraph {
   /** The references that a declaration holds, in source order. */
   referencesFrom(declaration: Declared | string): readonly ResolvedReference[] {
     const from = this.#given(declaration);
-    if (!from) return [];
-    const known = this.#references.get(from);
-    if (known) return known;
+    return from ? this.#references(from) : [];
+  }
+
+  #findReferences(from: Declared): readonly ResolvedReference[] {
     const { module } = from.config;
     const found: ResolvedReference[] = [];
     const site = (at: Site): void => {
@@ -117,44 +119,36 @@ export class ReferenceGraph {
     };
     walkPart(from.part, { site });
     // The walk takes a body's arguments before its blocks.
-    found.sort((a, b) => a.range.start - b.range.start);
-    this.#references.set(from, found);
-    return found;
+    return found.sort((a, b) => a.range.start - b.range.start);
   }
 
   /** The references that lead to a declaration. Those to a call's outputs count for the call too. */
   referencesTo(declaration: Declared | string): readonly ResolvedReference[] {
     const to = this.#given(declaration);
     const config = to?.part.kind === "output" ? to.config.parent : to?.config;
-    if (!to || !config) return [];
-    let byTarget = this.#byTarget.get(config);
-    if (!byTarget) {
-      byTarget = new Map();
-      this.#byTarget.set(config, byTarget);
-      for (const found of this.declarations(config).flatMap((from) => this.referencesFrom(from))) {
-        for (const target of new Set([found.to, found.call])) if (target) addToGroup(byTarget, target, found);
-      }
+    return (to && config && this.#byTarget(config).get(to)) ?? [];
+  }
+
+  #indexReferences(config: Config): Map<Declared, ResolvedReference[]> {
+    const byTarget = new Map<Declared, ResolvedReference[]>();
+    for (const found of this.declarations(config).flatMap((from) => this.referencesFrom(from))) {
+      for (const target of new Set([found.to, found.call])) if (target) addToGroup(byTarget, target, found);
     }
-    return byTarget.get(to) ?? [];
+    return byTarget;
   }
 
   /** What the engine must work out directly before a declaration. */
   dependenciesOf(declaration: Declared | string): readonly DependencyEdge[] {
     const from = this.#given(declaration);
-    if (!from) return [];
-    const dependencies = this.#dependencies.get(from) ?? dependenciesOf(this, from);
-    this.#dependencies.set(from, dependencies);
-    return dependencies;
+    return from ? this.#dependencies(from) : [];
   }
 
   /** The dependencies that lead to a declaration. The first question reads the whole tree. */
   dependentsOf(declaration: Declared | string): readonly DependencyEdge[] {
-    if (!this.#dependents) {
-      this.#dependents = new Map();
-      for (const from of this.declarations()) {
-        for (const dependency of this.dependenciesOf(from)) addToGroup(this.#dependents, dependency.to, dependency);
-      }
-    }
+    this.#dependents ??= groupBy(
+      this.declarations().flatMap((from) => this.dependenciesOf(from)),
+      ({ to }) => to,
+    );
     const to = this.#given(declaration);
     return (to && this.#dependents.get(to)) ?? [];
   }
@@ -172,11 +166,7 @@ export class ReferenceGraph {
 
   /** The graph's one object for a part of a module. */
   declared(config: Config, part: ModulePart): Declared {
-    const inModule = this.#declared.get(config) ?? new Map<ModulePart, Declared>();
-    this.#declared.set(config, inModule);
-    const declared = inModule.get(part) ?? new Declared(config, part);
-    inModule.set(part, declared);
-    return declared;
+    return this.#declared(config)(part);
   }
 
   #given(declaration: Declared | string): Declared | undefined {

@@ -1,5 +1,5 @@
 import { dirname, join, resolve, sep } from "node:path";
-import type { FileAccess, Refusal } from "../../hcl/functions/index.js";
+import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { childPath } from "../../util/paths.js";
 import { FileProblem } from "../files.js";
 import { ENCRYPTED, isEncrypted } from "../git-crypt.js";

@@ -3,17 +3,9 @@ import type { Range } from "../../diagnostics/source.js";
 import { deadEnd, evaluateLead, type Lead } from "../../hcl/trace/lead.js";
 import { follow, isWithinRange, leadsInto } from "../../hcl/trace/trace.js";
 import { convert } from "../../hcl/values/convert.js";
+import { isKnown } from "../../hcl/values/measure.js";
 import { BOOL, STRING } from "../../hcl/values/type.js";
-import {
-  innerValues,
-  isKnown,
-  markIf,
-  NULL,
-  objectValue,
-  tupleValue,
-  UNKNOWN,
-  type Value,
-} from "../../hcl/values/value.js";
+import { innerValues, markIf, NULL, objectValue, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import type { FileScope } from "./file-scope.js";
 
 /** Stands for a file that could not be read. */

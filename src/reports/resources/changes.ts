@@ -2,8 +2,9 @@
 
 import type { DeploymentChanges } from "../../checks/resource-changes.js";
 import { rangeToJson } from "../../diagnostics/source.js";
+import { isSensitive } from "../../hcl/values/measure.js";
 import { sortedEntries } from "../../hcl/values/type.js";
-import { isSensitive, NULL, type Value } from "../../hcl/values/value.js";
+import { NULL, type Value } from "../../hcl/values/value.js";
 import { ACTIONS, type ResourceChange } from "../../instances/changes/index.js";
 import { addToGroup } from "../../util/groups.js";
 import { plural } from "../../util/wording.js";

@@ -1,8 +1,10 @@
 import { deploymentDiagnostics } from "../../checks/rules/values/loading.js";
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, rangeToJson } from "../../diagnostics/source.js";
+import { isKnown, isSensitive } from "../../hcl/values/measure.js";
+import { toJsonText } from "../../hcl/values/plain.js";
 import { mapValues, sortedEntries } from "../../hcl/values/type.js";
-import { isKnown, isSensitive, NULL, objectValue, toJsonText, tupleValue, type Value } from "../../hcl/values/value.js";
+import { NULL, objectValue, tupleValue, type Value } from "../../hcl/values/value.js";
 import type { Listing } from "../../instances/listing.js";
 import type { ResourceInstance } from "../../instances/resource-instance.js";
 import { identityOf, type LoadedRoot } from "../../load/root.js";

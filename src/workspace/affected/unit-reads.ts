@@ -5,7 +5,7 @@ import { dirname } from "node:path";
 import type { Module } from "../../config/module.js";
 import { type Range, textOf } from "../../diagnostics/source.js";
 import type { Attribute } from "../../hcl/syntax.js";
-import { isKnown } from "../../hcl/values/value.js";
+import { isKnown } from "../../hcl/values/measure.js";
 import { argumentsOf, type ConfigFile, type Section, sectionsIn } from "../../load/terragrunt/config-file.js";
 import { Evaluation } from "../../load/terragrunt/evaluation.js";
 import { FileScope } from "../../load/terragrunt/file-scope.js";

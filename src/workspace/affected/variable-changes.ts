@@ -1,4 +1,5 @@
 // A change to a tfvars file reaches the deployments that may be given that file, and only if it changes a value that matters.
+
 import { basename, dirname } from "node:path";
 import type { Module } from "../../config/module.js";
 import { standardFunctions } from "../../config/scope/functions.js";
@@ -10,7 +11,8 @@ import { stepName } from "../../hcl/references.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { equals } from "../../hcl/values/equality.js";
-import { isKnown, objectValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { isKnown } from "../../hcl/values/measure.js";
+import { objectValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { type Deployment, declaresFiles, namesOf } from "../../load/deployments/index.js";
 import { readTfvars } from "../../load/deployments/variable-file.js";
 import { FileProblem, type Files } from "../../load/files.js";

@@ -1,7 +1,8 @@
 import { applyFunction, applyOperator } from "../../hcl/evaluation/apply.js";
 import { type FunctionName, functionName, traitsOf } from "../../hcl/functions/traits.js";
 import type { BinaryExpression, CallExpression, UnaryExpression } from "../../hcl/syntax.js";
-import { boolValue, isKnown, type Value } from "../../hcl/values/value.js";
+import { isKnown } from "../../hcl/values/measure.js";
+import { boolValue, type Value } from "../../hcl/values/value.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { allOf, elementsOf, isInOrder, setOf } from "./collections.js";
 import type { Context } from "./context.js";

@@ -1,5 +1,6 @@
+import { isKnown } from "../../hcl/values/measure.js";
 import { countValue, numberText } from "../../hcl/values/number.js";
-import { isKnown, objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
+import { objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
 import {
   ANY_INPUT,

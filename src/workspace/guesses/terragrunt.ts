@@ -3,7 +3,7 @@ import type { Module } from "../../config/module.js";
 import { applyFunction } from "../../hcl/evaluation/apply.js";
 import type { CallExpression, Expression } from "../../hcl/syntax.js";
 import type { Lead } from "../../hcl/trace/lead.js";
-import { isKnown } from "../../hcl/values/value.js";
+import { isKnown } from "../../hcl/values/measure.js";
 import { type Section, sectionsIn } from "../../load/terragrunt/config-file.js";
 import { Evaluation } from "../../load/terragrunt/evaluation.js";
 import { FileScope } from "../../load/terragrunt/file-scope.js";

@@ -2,7 +2,7 @@ import type { ModuleCall } from "../../config/blocks/module-call.js";
 import type { Module } from "../../config/module.js";
 import { ScopeTree } from "../../config/scope/tree.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
-import type { FileAccess } from "../../hcl/functions/index.js";
+import type { FileAccess } from "../../hcl/functions/files.js";
 import type { Expression } from "../../hcl/syntax.js";
 import type { Guess } from "./guess.js";
 import type { Text } from "./texts.js";

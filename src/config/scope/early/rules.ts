@@ -1,3 +1,4 @@
+import { argumentNamed } from "../../../hcl/schema.js";
 import type { Attribute } from "../../../hcl/syntax.js";
 import { describe } from "../../../hcl/values/value.js";
 import { didYouMean, quote } from "../../../util/wording.js";
@@ -40,7 +41,7 @@ function checkConstant(variable: Variable, scope: EarlyScope): void {
 
 function warnOfDeprecation(variable: Variable, message: string, scope: EarlyScope): void {
   const { caller, tree } = scope;
-  const declared = variable.block.body.attributes.find(({ name }) => name === "deprecated");
+  const declared = argumentNamed(variable.block.body, "deprecated");
   const range = caller === "root" ? tree.inputs.variables?.has(variable.name) && declared : scope.givenAt(variable);
   if (range)
     tree.report(

@@ -21,7 +21,7 @@ import {
 } from "../../../hcl/values/value.js";
 import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../schemas/schema-types.js";
 import { shapeOf } from "../../schemas/shape.js";
-import { type Layout, layOut, type NestedBody } from "./layout.js";
+import type { Layout, NestedBody } from "./layout.js";
 import type { Names } from "./names.js";
 import { asProviderKeeps, conform, unknownOf } from "./schema-values.js";
 
@@ -47,13 +47,7 @@ export class BlockValues {
   ) {}
 
   get layout(): Layout {
-    const { tree } = this.names.scope;
-    let layout = tree.layouts.get(this.body);
-    if (!layout) {
-      layout = layOut(this.body, this.schema, tree);
-      tree.layouts.set(this.body, layout);
-    }
-    return layout;
+    return this.names.scope.tree.layoutOf(this.body, this.schema);
   }
 
   attribute(name: string): Attribute | undefined {

@@ -5,12 +5,11 @@ import type { Attribute } from "../../../hcl/syntax.js";
 import { convert } from "../../../hcl/values/convert.js";
 import { derived } from "../../../hcl/values/derivation.js";
 import { mayBeSet } from "../../../hcl/values/loose.js";
-import { measure } from "../../../hcl/values/measure.js";
+import { isKnown, measure } from "../../../hcl/values/measure.js";
 import { countValue } from "../../../hcl/values/number.js";
 import { BOOL, collectionType, NUMBER, STRING, sortedEntries, type Type } from "../../../hcl/values/type.js";
 import {
   describe,
-  isKnown,
   NULL,
   objectValue,
   presentValue,

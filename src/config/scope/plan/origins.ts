@@ -1,8 +1,10 @@
 // Tells the tracer where the names of a plan are written.
+
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import { ENGINES } from "../../../engines/engines.js";
 import { jsonExpression } from "../../../hcl/json-string.js";
 import type { Step } from "../../../hcl/references.js";
+import { argumentNamed } from "../../../hcl/schema.js";
 import type { Attribute, Expression, VariableExpression } from "../../../hcl/syntax.js";
 import { deadEnd, deeper, evaluateLead, type Lead, type PathStep, type Sources } from "../../../hcl/trace/lead.js";
 import { elementAt } from "../../../hcl/trace/parts.js";
@@ -51,10 +53,6 @@ function originOfEach(block: Repeatable, scope: PlanScope, turn: Turn, path: rea
   return originOfElement(collection, { key, value: turn.value }, path);
 }
 
-function attributeOf({ block }: Variable, name: string): Expression | undefined {
-  return block.body.attributes.find((attribute) => attribute.name === name)?.expression;
-}
-
 function givenLead(variable: Variable, scope: PlanScope): Lead | undefined {
   const { caller, tree } = scope;
   if (caller === "root") {
@@ -75,7 +73,7 @@ const settledIn = /* @__PURE__ */ memoize((scope: PlanScope) =>
     const given = givenLead(variable, scope);
     const value = given && evaluateLead(given);
     if (given && value && (variable.nullable || value.kind !== "null")) return { lead: given, value };
-    const fallback = attributeOf(variable, "default");
+    const fallback = argumentNamed(variable.block.body, "default")?.expression;
     const lead = fallback ? { expression: fallback } : deadEnd(variable.range);
     return { lead, value: evaluateLead(lead) };
   }),
@@ -84,7 +82,7 @@ const settledIn = /* @__PURE__ */ memoize((scope: PlanScope) =>
 /** What a variable is given or defaults to. A part that this leaves out may be written in `optional(TYPE, DEFAULT)`. */
 function originOfVariable(variable: Variable, scope: PlanScope, path: readonly PathStep[]): Lead {
   const settled = settledIn(scope)(variable);
-  const written = attributeOf(variable, "type");
+  const written = argumentNamed(variable.block.body, "type")?.expression;
   let type = written && jsonExpression(written, ignoreProblems);
   let value: Value | undefined = settled.value;
   let lead = deeper(settled.lead, path);

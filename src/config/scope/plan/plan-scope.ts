@@ -1,4 +1,3 @@
-import { sep } from "node:path";
 import { formatInstanceKey } from "../../../addresses/resource.js";
 import type { Code } from "../../../diagnostics/codes/index.js";
 import type { Range } from "../../../diagnostics/source.js";
@@ -17,6 +16,7 @@ import {
   type Value,
   withFacts,
 } from "../../../hcl/values/value.js";
+import { withSlashes } from "../../../util/paths.js";
 import type { ModuleCall } from "../../blocks/module-call.js";
 import type { Resource } from "../../blocks/resource.js";
 import type { Variable } from "../../blocks/variable.js";
@@ -183,7 +183,7 @@ export class PlanScope extends ModuleScope<Value> {
 
   protected override path(name: string, at: Range): Value {
     if (!this.tree.options.unknownRootFolder) return super.path(name, at);
-    return name === "module" ? stringValue(this.module.directory.replaceAll(sep, "/")) : presentValue(STRING);
+    return name === "module" ? stringValue(withSlashes(this.module.directory)) : presentValue(STRING);
   }
 
   protected resource(resource: Resource, at: Range): Value {

@@ -8,12 +8,14 @@ import { createBudget } from "../../../hcl/values/budget.js";
 import { type Conversion, convert } from "../../../hcl/values/convert.js";
 import type { Type } from "../../../hcl/values/type.js";
 import type { Value } from "../../../hcl/values/value.js";
+import { memoize } from "../../../util/memoize.js";
 import type { Module } from "../../module.js";
 import { BUILT_IN_SCHEMA } from "../../schemas/built-in.js";
-import type { ProviderSchema, ProviderSchemas } from "../../schemas/schema-types.js";
+import type { BlockSchema, ProviderSchema, ProviderSchemas } from "../../schemas/schema-types.js";
 import { ScopeTree } from "../tree.js";
 import type { RootInputs } from "../variables.js";
 import type { Layout } from "./layout.js";
+import { layOut } from "./layout.js";
 
 export const MAX_INSTANCES = 250_000;
 const MAX_WORK_OF_TREE = 10_000_000;
@@ -37,7 +39,7 @@ export interface PlanOptions {
   readonly maxWork?: number | undefined;
 }
 
-/** After one limit, much else reaches it too. */
+/** Reports each limit once, since everything after it hits that limit too. */
 function withOneLimit(report: Report): Report {
   const reached = new Set<string>();
   return (code, ...rest) => {
@@ -52,7 +54,7 @@ export class PlanTree extends ScopeTree {
   workspace: string | undefined;
   /** What the mark `sensitive` of a value stands for. */
   readonly mark: "sensitive" | "ephemeral" = "sensitive";
-  readonly layouts = new Map<Body, Layout>();
+  readonly layoutOf = memoize((body: Body, schema: BlockSchema | undefined): Layout => layOut(body, schema, this));
   /** True once the blocks together have asked for more instances than the limit. */
   isFull = false;
   private readonly lastConversions = new Map<Type, { value: Value; result: Conversion }>();
