@@ -1,5 +1,5 @@
 import { domainToASCII, domainToUnicode } from "node:url";
-import { Problem } from "../util/problem.js";
+import { Problem } from "../util/wording.js";
 
 const PLAIN = /^[a-zA-Z\d.-]*$/;
 const FORBIDDEN_ASCII = /[^a-zA-Z\d.\u0080-\uffff-]/;

@@ -1,9 +1,9 @@
 import { ENGINES, type EngineName } from "../engines/engines.js";
 import { hasFeature } from "../engines/releases.js";
 import { memoize, RECENT_TEXTS } from "../util/memoize.js";
-import { Problem } from "../util/problem.js";
+import { Problem } from "../util/wording.js";
 import { foldDomain, parseHost } from "./host.js";
-import { maskSource } from "./mask-source.js";
+import { maskSource } from "./source-text.js";
 
 const LEGACY_NAMESPACE = "-";
 const NAME_WITH_UNDERSCORES = /^(?!.*--)[a-z\d](?:[\w-]*[a-z\d])?$/i;
@@ -116,4 +116,26 @@ function parseName(text: string, role: string): string | Problem {
       `${JSON.stringify(text)} is not a valid ${role}: use only letters, digits and single dashes between them.`,
     )
   );
+}
+
+/** A provider configuration as one module names it: `aws` or `aws.west`. */
+export interface LocalProviderAddress {
+  readonly name: string;
+  readonly alias: string | undefined;
+}
+
+export function formatLocalProvider({ name, alias }: LocalProviderAddress): string {
+  return alias === undefined ? name : `${name}.${alias}`;
+}
+
+/** A provider configuration anywhere in a tree. `module` is the address of the module that holds it. */
+export interface AbsoluteProviderAddress {
+  readonly module: string;
+  readonly provider: Provider;
+  readonly alias: string | undefined;
+}
+
+/** The form that state files use: `module.a.provider["HOST/NAMESPACE/TYPE"].alias` */
+export function formatAbsoluteProvider({ module, provider, alias }: AbsoluteProviderAddress): string {
+  return [module, `provider["${provider}"]`, alias].filter(Boolean).join(".");
 }

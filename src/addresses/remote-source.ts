@@ -1,5 +1,5 @@
-import { Problem } from "../util/problem.js";
-import { checkSubdirectory, cleanPath, joinSubdirectory, splitQuery, splitSubdirectory } from "./subdirectory.js";
+import { Problem } from "../util/wording.js";
+import { checkSubdirectory, cleanPath, joinSubdirectory, splitQuery, splitSubdirectory } from "./source-text.js";
 
 /** A module that is downloaded straight from a URL. Its texts may hold secrets: show them through `maskSource`. */
 export interface RemoteSource {

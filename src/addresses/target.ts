@@ -1,7 +1,51 @@
+import { ignoreProblems } from "../diagnostics/diagnostic.js";
+import { Source } from "../diagnostics/source.js";
 import { NO_SPECIAL_WORDS } from "../engines/engine.js";
-import type { Reference, Step } from "../hcl/references.js";
-import { Problem } from "../util/problem.js";
-import { formatInstanceKey, formatResourceAddress, type ResourceAddress } from "./resource.js";
+import { parseExpression } from "../hcl/parse.js";
+import { asReference, type Reference, type Step } from "../hcl/references.js";
+import { Problem } from "../util/wording.js";
+
+/** The kinds of block that declare a resource: `resource`, `data` and `ephemeral`. */
+export type ResourceMode = "managed" | "data" | "ephemeral";
+
+/** A resource within its module. */
+export interface ResourceAddress {
+  readonly mode: ResourceMode;
+  readonly type: string;
+  readonly name: string;
+}
+
+/** `aws_vpc.main`, `data.aws_ami.base` */
+export function formatResourceAddress({ mode, type, name }: ResourceAddress): string {
+  return mode === "managed" ? `${type}.${name}` : `${mode}.${type}.${name}`;
+}
+
+/** The local provider name that a resource type implies: its text up to the first underscore. */
+export function providerPrefix(type: string): string {
+  const underscore = type.indexOf("_");
+  return underscore < 0 ? type : type.slice(0, underscore);
+}
+
+const SHORT_ESCAPES: Readonly<Record<string, string>> = {
+  '"': '\\"',
+  "\\": "\\\\",
+  "\n": "\\n",
+  "\r": "\\r",
+  "\t": "\\t",
+};
+const NEEDS_ESCAPE = /["\\]|[$%](?=\{)|[^\p{L}\p{M}\p{N}\p{P}\p{S} ]/gu;
+
+function escapeInKey(character: string): string {
+  if (character === "$" || character === "%") return character + character;
+  const hex = (character.codePointAt(0) ?? 0).toString(16);
+  return SHORT_ESCAPES[character] ?? (hex.length > 4 ? `\\U${hex.padStart(8, "0")}` : `\\u${hex.padStart(4, "0")}`);
+}
+
+/** The end of an instance's address, as a plan writes it: `[0]`, `["a"]`, or nothing. */
+export function formatInstanceKey(key: string | number | undefined): string {
+  if (typeof key === "string") return `["${key.replace(NEEDS_ESCAPE, escapeInKey)}"]`;
+  return key === undefined ? "" : `[${key}]`;
+}
 
 /** Picks one instance of a block that has `count` or `for_each`. */
 export type InstanceKey = string | number;
@@ -80,4 +124,18 @@ export function formatSteps(steps: readonly AddressStep[]): string {
 
 export function formatTarget(target: Target): string {
   return formatSteps(stepsOfTarget(target));
+}
+
+/** Reads the address of a module or a resource, or of an instance of either: `module.net["a"].aws_vpc.main[0]` */
+export function parseAddress(address: string): Target | Problem {
+  const expression = parseExpression(new Source("address", address), ignoreProblems);
+  const reference = expression && asReference(expression);
+  return reference ? parseTarget(reference) : new Problem('Write an address such as module.net["a"].aws_vpc.main[0].');
+}
+
+/** The call names in a module address or module instance address: `module.a["x"].module.b` gives `a` and `b`. */
+export function parseModulePath(address: string): string[] | undefined {
+  if (address === "") return [];
+  const target = parseAddress(address);
+  return target instanceof Problem || target.resource ? undefined : target.modules.map((step) => step.name);
 }

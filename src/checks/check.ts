@@ -2,7 +2,7 @@ import { diagnostic, hasErrors, tidyDiagnostics } from "../diagnostics/diagnosti
 import { Loader } from "../load/loader.js";
 import { changeSince } from "../load/repository/change.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
-import { Problem } from "../util/problem.js";
+import { Problem } from "../util/wording.js";
 import { reachedRoots, rootPair } from "../workspace/since.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { Checker, type CheckOptions, type CheckResult } from "./checker.js";

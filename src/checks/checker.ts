@@ -6,7 +6,7 @@ import {
   hasErrors,
   tidyDiagnostics,
 } from "../diagnostics/diagnostic.js";
-import type { Edit } from "../hcl/edits/index.js";
+import type { Edit } from "../hcl/index.js";
 import type { Loader } from "../load/loader.js";
 import type { LoadedRoot } from "../load/root.js";
 import { loadedRootsOf, type RootsOrPaths } from "../load/root-inputs.js";

@@ -1,6 +1,6 @@
 import { type Range, type Source, textOf } from "../diagnostics/source.js";
 import { commentsOf } from "../hcl/comments.js";
-import { skipFiller } from "../hcl/filler.js";
+import { skipFiller } from "../hcl/native/characters.js";
 import { parseBody } from "../hcl/parse-body.js";
 import type { Body } from "../hcl/syntax.js";
 import { memoize } from "../util/memoize.js";

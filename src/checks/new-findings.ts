@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { CODES } from "../diagnostics/codes/index.js";
 import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
 import type { GitChange } from "../load/repository/change.js";
-import { addToGroup } from "../util/groups.js";
+import { addToGroup } from "../util/collections.js";
 import { displayPath } from "../util/paths.js";
 import type { CheckResult } from "./checker.js";
 import { contextOf, type FindingContext, gistOf, headersOf } from "./finding-context.js";

@@ -1,4 +1,4 @@
-import { providerPrefix } from "../addresses/resource.js";
+import { providerPrefix } from "../addresses/target.js";
 import type { Module } from "../config/module.js";
 import { walkModule } from "../config/walk/walk-module.js";
 import type { Range } from "../diagnostics/source.js";

@@ -1,8 +1,7 @@
 // What a change does to the resource instances of each deployment that it reaches.
 
 import type { ProviderSchemas } from "../config/schemas/schema-types.js";
-import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
-import { isGap } from "../diagnostics/gaps.js";
+import { type Diagnostic, diagnostic, hasErrors, isGap, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { changesAmong, type InstanceChanges } from "../instances/changes/index.js";
 import { Instances } from "../instances/instances.js";
 import type { ListingFilter } from "../instances/listing.js";

@@ -2,7 +2,7 @@ import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
 import type { Code } from "../diagnostics/codes/index.js";
 import type { Range, Source } from "../diagnostics/source.js";
-import type { Peeks } from "../hcl/native/peeks.js";
+import type { Peeks } from "../hcl/native/nodes.js";
 import { readTests } from "../load/folder-reader.js";
 import { type LockFile, lockFileOf } from "../load/lock-file.js";
 import type { LoadedRoot, Root } from "../load/root.js";

@@ -3,7 +3,7 @@ import type { Module } from "../config/module.js";
 import { CODES, type Code, type Severity } from "../diagnostics/codes/index.js";
 import type { DiagnosticDeployment, Related } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
-import type { Edit } from "../hcl/edits/index.js";
+import type { Edit } from "../hcl/index.js";
 import type { Instances } from "../instances/instances.js";
 import type { ResourceInstance } from "../instances/resource-instance.js";
 import type { RootContext } from "./root-context.js";

@@ -1,7 +1,7 @@
 import { type ModuleSource, parseModuleSource, parseRegistrySource } from "../addresses/module-source.js";
 import type { Attribute } from "../hcl/syntax.js";
 import type { Value } from "../hcl/values/value.js";
-import { Problem } from "../util/problem.js";
+import { Problem } from "../util/wording.js";
 import type { Constraints } from "../versions/constraints.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import { decodeConstraints } from "./blocks/version-constraint.js";

@@ -1,12 +1,12 @@
-import { parseModulePath } from "../addresses/module-path.js";
 import type { ModuleSource } from "../addresses/module-source.js";
+import { parseModulePath } from "../addresses/target.js";
 import type { Range } from "../diagnostics/source.js";
 import type { EngineName } from "../engines/engines.js";
 import type { Scope } from "../hcl/evaluation/scope.js";
 import type { Constraints } from "../versions/constraints.js";
 import type { ModuleCall } from "./blocks/module-call.js";
 import { buildModule, type Module } from "./module.js";
-import { scopeOf } from "./scope/plan/config-scope.js";
+import { scopeOf } from "./scope/plan/plan-scope.js";
 import type { RootInputs } from "./scope/variables.js";
 import type { TestFile } from "./test-files/test-file.js";
 

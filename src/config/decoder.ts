@@ -1,19 +1,19 @@
 import { ignoreProblems, type Report } from "../diagnostics/diagnostic.js";
 import { type Range, span } from "../diagnostics/source.js";
 import { type Engine, otherEngineAdvice } from "../engines/engines.js";
-import { FEATURES, type FeatureName } from "../engines/features.js";
+import { FEATURE_NAMES, FEATURES, type FeatureName } from "../engines/features.js";
 import { hasFeature } from "../engines/releases.js";
 import { evaluate } from "../hcl/evaluation/evaluate.js";
-import { quotedExpression } from "../hcl/json-string.js";
+import { quotedExpression } from "../hcl/json/string.js";
 import { isIdentifier } from "../hcl/native/characters.js";
 import { peekExpression } from "../hcl/native/nodes.js";
-import { asKeyword } from "../hcl/references.js";
-import { type Content, readBody } from "../hcl/schema.js";
+import { asKeyword, callsIn, referencesIn } from "../hcl/references.js";
+import { type Content, readBody, type Schema } from "../hcl/schema.js";
 import type { Attribute, Block, Body, Expression, ObjectItem } from "../hcl/syntax.js";
 import { convert } from "../hcl/values/convert.js";
 import type { Value } from "../hcl/values/value.js";
+import { memoize } from "../util/memoize.js";
 import { listOf, quote } from "../util/wording.js";
-import { type BlockSchema, schemaFor } from "./engine-schema.js";
 import type { FeatureUse } from "./releases/feature-use.js";
 
 /** What every model of a block has. */
@@ -23,8 +23,6 @@ export interface Declaration {
   /** The type and labels of the block. */
   readonly range: Range;
 }
-
-export type { BlockSchema };
 
 /** What the decoders of one file share: its engine, where problems go, and ways to read constant arguments. */
 export class Decoder {
@@ -41,7 +39,7 @@ export class Decoder {
     return new Decoder(this.engine, report, this.inOverrideFile, this.features);
   }
 
-  read(body: Body, shared: BlockSchema): Content {
+  read(body: Body, shared: DecoderSchema): Content {
     const schema = schemaFor(this.engine, shared);
     const content = readBody(body, schema, this.report);
     if (schema.features?.size) {
@@ -197,4 +195,62 @@ export class Decoder {
     this.report(code, expression, "Remove the quotes.");
     return quotedExpression(expression, ignoreProblems) ?? expression;
   }
+}
+
+/** What a block may hold in any release of either engine. Features name its arguments and blocks by its `place`. */
+export interface DecoderSchema extends Schema {
+  readonly place?: string;
+}
+
+/** What a block may hold in the newest release of one engine. */
+export interface EngineSchema extends Schema {
+  /** By argument or block type, the feature that brought it. */
+  readonly features?: ReadonlyMap<string, FeatureName>;
+}
+
+const FEATURES_BY_SYNTAX = new Map(
+  FEATURE_NAMES.flatMap((feature) => (FEATURES[feature].syntax ?? []).map((written) => [written, feature] as const)),
+);
+
+const narrowed = /* @__PURE__ */ memoize((shared: DecoderSchema) =>
+  memoize((engine: Engine) => narrow(shared, engine)),
+);
+
+export function schemaFor(engine: Engine, shared: DecoderSchema): EngineSchema {
+  return shared.place === undefined ? shared : narrowed(shared)(engine);
+}
+
+function narrow(
+  { place, attributes = [], blocks = {}, required, open, explain }: DecoderSchema,
+  engine: Engine,
+): EngineSchema {
+  const features = new Map<string, FeatureName>();
+  const foreign = new Set<string>();
+  for (const name of [...attributes, ...Object.keys(blocks)]) {
+    const feature = FEATURES_BY_SYNTAX.get(`${place}.${name}`);
+    if (feature && hasFeature(engine, feature)) features.set(name, feature);
+    else if (feature) foreign.add(name);
+  }
+  return {
+    attributes: attributes.filter((name) => !foreign.has(name)),
+    blocks: Object.fromEntries(Object.entries(blocks).filter(([type]) => !foreign.has(type))),
+    required: required ?? [],
+    open: open ?? false,
+    explain: (name) => (foreign.has(name) ? otherEngineAdvice(engine) : explain?.(name)),
+    features,
+  };
+}
+
+/** Whether the value of an expression needs a reference or a function, which older releases allow in fewer places. */
+export function isComputed(expression: Expression): boolean {
+  if (expression.kind === "string" || expression.kind === "literal") return false;
+  if (referencesIn(expression).length === 0 && callsIn(expression).length === 0) return false;
+  // Where only constants are allowed, a JSON template is taken for plain text, which is never what was meant.
+  if (expression.source.isJson) return true;
+  // The branch of a conditional that is not taken needs nothing.
+  let fails = false;
+  evaluate(expression, undefined, () => {
+    fails = true;
+  });
+  return fails;
 }

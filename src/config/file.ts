@@ -1,23 +1,20 @@
 import { type Diagnostic, reportTo } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../engines/engines.js";
-import { withoutFollowUps } from "../hcl/follow-ups.js";
-import { parseBody } from "../hcl/parse-body.js";
+import { parseBody, withoutFollowUps } from "../hcl/parse-body.js";
 import type { Body } from "../hcl/syntax.js";
 import { type Action, decodeAction } from "./blocks/action.js";
 import { type Check, decodeCheck } from "./blocks/check.js";
 import { decodeImport, type Import } from "./blocks/import.js";
 import { decodeLanguage, type Language } from "./blocks/language.js";
-import { decodeLocals, type Local } from "./blocks/locals.js";
 import { decodeModuleCall, type ModuleCall } from "./blocks/module-call.js";
-import { decodeMoved, type Moved } from "./blocks/moved.js";
-import { decodeOutput, type Output } from "./blocks/output.js";
+import { decodeLocals, decodeOutput, type Local, type Output } from "./blocks/named-values.js";
 import { decodeProvider, type ProviderBlock } from "./blocks/provider.js";
-import { decodeRemoved, type Removed } from "./blocks/removed.js";
+import { decodeMoved, decodeRemoved, type Moved, type Removed } from "./blocks/refactoring.js";
 import { decodeResource, type Resource } from "./blocks/resource.js";
 import { decodeSettings, type Settings } from "./blocks/settings.js";
 import { decodeVariable, type Variable } from "./blocks/variable.js";
-import { type BlockSchema, Decoder } from "./decoder.js";
+import { Decoder, type DecoderSchema } from "./decoder.js";
 import { isOverrideFile } from "./file-names.js";
 import type { FeatureUse } from "./releases/feature-use.js";
 
@@ -50,7 +47,7 @@ export interface File {
 
 const NAME = ["name"];
 const TYPE_AND_NAME = ["type", "name"];
-export const FILE_SCHEMA: BlockSchema = {
+export const FILE_SCHEMA: DecoderSchema = {
   place: "file",
   blocks: {
     terraform: [],

@@ -1,4 +1,6 @@
 import type { Report } from "../diagnostics/diagnostic.js";
+import { ENGINES } from "../engines/engines.js";
+import { hasReached } from "../engines/releases.js";
 import { quote } from "../util/wording.js";
 import { type Encryption, mergeEncryption } from "./blocks/encryption.js";
 import type { RequiredProvider } from "./blocks/required-providers.js";
@@ -6,6 +8,8 @@ import type { Backend, ProviderMeta, Settings } from "./blocks/settings.js";
 import type { WrittenConstraints } from "./blocks/version-constraint.js";
 import type { Declaration } from "./decoder.js";
 import type { File } from "./file.js";
+import { isEngineOwnFile } from "./file-names.js";
+import type { Module } from "./module.js";
 
 /** What all the `terraform` blocks of a module say together. */
 export interface ModuleSettings {
@@ -66,4 +70,17 @@ export function mergeSettings(primaries: readonly File[], overrides: readonly Fi
   }
   const providerMetas = settings.flatMap((block) => block.providerMetas);
   return { requiredVersions, requiredProviders, backend, cloud, encryption, providerMetas };
+}
+
+/** The constraints of a module that a release of its engine, by default the newest, tests itself against. */
+export function engineConstraints(module: Module, release: string | undefined): readonly WrittenConstraints[] {
+  const engine = ENGINES[module.engine];
+  if (!hasReached(release, engine.ownConstraintsOnlySince)) return module.requiredVersions;
+  // Each file is tested as it is read, so an override replaces nothing.
+  return module.files.flatMap(({ source, settings, languages }) => [
+    ...languages.flatMap(({ compatibleWith }) => compatibleWith ?? []),
+    ...(isEngineOwnFile(source.filename, engine)
+      ? settings.flatMap(({ requiredVersion }) => requiredVersion ?? [])
+      : []),
+  ]);
 }

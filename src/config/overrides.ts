@@ -5,7 +5,7 @@ import type { Block } from "../hcl/syntax.js";
 import { didYouMean, quote } from "../util/wording.js";
 import { decodeAction } from "./blocks/action.js";
 import { decodeModuleCall, type ModuleCall } from "./blocks/module-call.js";
-import { decodeOutput } from "./blocks/output.js";
+import { decodeOutput } from "./blocks/named-values.js";
 import { decodeProvider, type ProviderBlock } from "./blocks/provider.js";
 import { decodeResource } from "./blocks/resource.js";
 import { decodeVariable, fitDefault, type Variable } from "./blocks/variable.js";

@@ -1,4 +1,4 @@
-import { compareText, sortedBy } from "../util/order.js";
+import { compareText, sortedBy } from "../util/collections.js";
 import { CODES, type Code, type Severity } from "./codes/index.js";
 import { formatRange, type Range, span, writtenRange } from "./source.js";
 
@@ -121,4 +121,29 @@ export function tidyDiagnostics(diagnostics: Iterable<Diagnostic>): Diagnostic[]
     else runs.push([item]);
   }
   return runs.flatMap(merged);
+}
+
+const GAP_CODES: ReadonlySet<string> = new Set<Code>([
+  "module-not-checked-out",
+  "module-not-installed",
+  "module-stale",
+  "names-not-checked",
+  "partial-checkout",
+  "stack-partly-read",
+  "terragrunt-missing-input",
+  "terragrunt-stack-not-generated",
+  "terragrunt-unknown-value",
+  "terragrunt-unsupported",
+  "unevaluated-function",
+  "unexpanded-block",
+  "unknown-input",
+  "unsearched-folder",
+  "values-not-checked",
+  "withheld-file",
+  "wrapper-not-followed",
+]);
+
+/** Whether a warning says why an answer may be incomplete. Unlike one about style, it matters wherever it arises. */
+export function isGap({ code }: Pick<Diagnostic, "code">): boolean {
+  return GAP_CODES.has(code);
 }

@@ -6,7 +6,7 @@ import type { File } from "../config/file.js";
 import type { Module } from "../config/module.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { LoadedRoot } from "../load/root.js";
-import { addToGroup } from "../util/groups.js";
+import { addToGroup } from "../util/collections.js";
 import { memoize } from "../util/memoize.js";
 import { displayPath } from "../util/paths.js";
 import { parseInWorker } from "./hcl2json-worker.js";

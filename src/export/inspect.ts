@@ -1,7 +1,7 @@
 import { maskSource } from "../addresses/module-source.js";
-import type { LocalProviderAddress } from "../addresses/provider-configuration.js";
+import type { LocalProviderAddress } from "../addresses/provider.js";
 import type { ModuleCall } from "../config/blocks/module-call.js";
-import type { Output } from "../config/blocks/output.js";
+import type { Output } from "../config/blocks/named-values.js";
 import type { Resource } from "../config/blocks/resource.js";
 import type { Variable } from "../config/blocks/variable.js";
 import type { WrittenConstraints } from "../config/blocks/version-constraint.js";
@@ -14,7 +14,7 @@ import { convert } from "../hcl/values/convert.js";
 import { STRING } from "../hcl/values/type.js";
 import { NULL } from "../hcl/values/value.js";
 import type { LoadedRoot } from "../load/root.js";
-import { compareText } from "../util/order.js";
+import { compareText } from "../util/collections.js";
 import { displayPath } from "../util/paths.js";
 import type { InspectedModule } from "./inspect-types.js";
 import { array, dictionary, ifFilled, ifSet, type Members, record } from "./json-text.js";

@@ -1,5 +1,5 @@
 // Exports are put together as text: a JavaScript number cannot hold every digit, nor a plain object every name.
-import { sortedBy } from "../util/order.js";
+import { sortedBy } from "../util/collections.js";
 
 /** The JSON text of each member. One that is undefined is left out. */
 export type Members = Readonly<Record<string, string | undefined>>;

@@ -1,7 +1,7 @@
 // An export ends up in CI logs and in other people's tools, so it masks the secrets that are written in the files.
 
 import { maskSource } from "../addresses/module-source.js";
-import type { Output } from "../config/blocks/output.js";
+import type { Output } from "../config/blocks/named-values.js";
 import type { Variable } from "../config/blocks/variable.js";
 import { toJsonText, toPlain } from "../hcl/values/plain.js";
 import type { Value } from "../hcl/values/value.js";

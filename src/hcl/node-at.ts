@@ -48,3 +48,25 @@ export function nodeAt(body: Body, offset: number): NodeAt | undefined {
   const node = expressions.at(-1) ?? attribute ?? blocks.at(-1);
   return node && { node, blocks, attribute, expressions, bindings };
 }
+
+/** A node of an expression, and the way from it to the top. */
+export interface PlacedNode {
+  readonly node: Expression;
+  readonly parent: PlacedNode | undefined;
+  readonly bindings: Binding | undefined;
+}
+
+/** Each variable and each call in some expressions, by the offset of its name. */
+export function placeNames(expressions: readonly Expression[], outer: Binding | undefined): Map<number, PlacedNode> {
+  const names = new Map<number, PlacedNode>();
+  let current: PlacedNode | undefined;
+  const enter = (node: Expression, bindings: Binding | undefined): void => {
+    current = { node, parent: current, bindings };
+    if (node.kind === "variable" || node.kind === "call") names.set(node.start, current);
+  };
+  const exit = (): void => {
+    current = current?.parent;
+  };
+  for (const expression of expressions) walkExpression(expression, { enter, exit }, outer);
+  return names;
+}

@@ -1,8 +1,7 @@
 import { ignoreProblems, type Report } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import { reportDuplicateAttributes } from "./duplicates.js";
-import { skipFiller } from "./filler.js";
-import { Char } from "./native/characters.js";
+import { Char, skipFiller } from "./native/characters.js";
 import { expression } from "./native/expression.js";
 import { attempt, type Items, Recovery, reportFailure } from "./native/recovery.js";
 import { Scanner, SyntaxFailure } from "./native/scanner.js";

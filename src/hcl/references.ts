@@ -1,7 +1,7 @@
 import { ignoreProblems } from "../diagnostics/diagnostic.js";
 import type { Range, Source } from "../diagnostics/source.js";
 import { functionName } from "./functions/traits.js";
-import { jsonExpression } from "./json-string.js";
+import { jsonExpression } from "./json/string.js";
 import type { CallExpression, Expression, GetAttributeExpression, IndexExpression } from "./syntax.js";
 import { type Binding, type ExpressionVisitor, findBinding, walkExpression } from "./walk.js";
 
@@ -65,7 +65,7 @@ export function formatReference({ root, steps }: Pick<Reference, "root" | "steps
 }
 
 /** What an expression refers to and what it calls, each in source order. */
-export interface Names {
+export interface UsedNames {
   readonly references: Reference[];
   readonly calls: CallExpression[];
 }
@@ -75,7 +75,7 @@ function typeArgumentOf(call: CallExpression): Expression | undefined {
   return functionName(call) === "convert" ? call.arguments[1] : undefined;
 }
 
-class NameCollector implements ExpressionVisitor, Names {
+class NameCollector implements ExpressionVisitor, UsedNames {
   readonly references: { root: string; steps: Step[]; source: Source; start: number; end: number }[] = [];
   readonly calls: CallExpression[] = [];
   /** The outermost node that the last reference has reached. Steps are met from the inside out. */
@@ -111,7 +111,7 @@ class NameCollector implements ExpressionVisitor, Names {
 }
 
 /** The references and calls of some expressions, in one walk. */
-export function namesIn(expressions: readonly Expression[], bindings?: Binding): Names {
+export function namesIn(expressions: readonly Expression[], bindings?: Binding): UsedNames {
   const collector = new NameCollector();
   for (const expression of expressions) walkExpression(expression, collector, bindings);
   return collector;

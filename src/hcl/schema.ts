@@ -3,7 +3,7 @@ import type { Range, Source } from "../diagnostics/source.js";
 import { didYouMean, listOf, quote } from "../util/wording.js";
 import { compact } from "./compact.js";
 import { reportDuplicateAttributes } from "./duplicates.js";
-import { jsonBlocks } from "./json-body.js";
+import { jsonBlocks } from "./json/body.js";
 import type { Attribute, Block, Body } from "./syntax.js";
 
 /** What a body may hold. Reading through a schema gives the same answer for both syntaxes. */

@@ -27,7 +27,7 @@ function partOf(value: Value, key: PathKey): Value | undefined {
 }
 
 /** A value, and the tracer's path to it. */
-interface Found {
+interface ValueAtPath {
   readonly value: Value;
   readonly steps: readonly PathStep[];
   /** True for a part of what a text encodes. */
@@ -49,7 +49,7 @@ function isText(value: Value): boolean {
 }
 
 /** The part of a body at a path. Nothing means that there certainly is none. */
-function find(values: BlockValues, [name, ...path]: readonly PathKey[], decodes: Decodes): Found | undefined {
+function find(values: BlockValues, [name, ...path]: readonly PathKey[], decodes: Decodes): ValueAtPath | undefined {
   const type = String(name);
   const attribute = values.attribute(type);
   // Literal blocks are known even where a `dynamic` block after them is not.
@@ -215,7 +215,7 @@ export class BlockInstance {
     return certain(this.#values.names.evaluate(expression));
   }
 
-  #find(path: readonly PathKey[], decodes: Decodes = "nothing"): Found | undefined {
+  #find(path: readonly PathKey[], decodes: Decodes = "nothing"): ValueAtPath | undefined {
     return find(this.#values, [...this.#path, ...path], decodes);
   }
 

@@ -8,7 +8,7 @@ import type { Step } from "../hcl/references.js";
 import type { Attribute, Expression } from "../hcl/syntax.js";
 import { hasUnknownLength } from "../hcl/values/equality.js";
 import { describe, type Value } from "../hcl/values/value.js";
-import { Problem } from "../util/problem.js";
+import { Problem } from "../util/wording.js";
 
 /** One turn of an `import` block. */
 export interface ImportInstance {

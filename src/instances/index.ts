@@ -8,5 +8,6 @@ export {
 } from "./changes/index.js";
 export { type InstanceOptions, Instances, instancesOf, type ResourceFilter, type Unexpanded } from "./instances.js";
 export { ModuleInstance } from "./module-instance.js";
-export { ProviderInstance } from "./provider-instance.js";
-export { ResourceInstance } from "./resource-instance.js";
+export type { DependencyEdge } from "./references/dependencies.js";
+export { type Declared, ReferenceGraph, type ResolvedReference } from "./references/graph.js";
+export { ProviderInstance, ResourceInstance } from "./resource-instance.js";

@@ -1,6 +1,5 @@
-import { parseAddress } from "../addresses/module-path.js";
-import { formatResourceAddress } from "../addresses/resource.js";
 import type { Target } from "../addresses/target.js";
+import { formatResourceAddress, parseAddress } from "../addresses/target.js";
 import type { Resource } from "../config/blocks/resource.js";
 import type { LoadedConfig } from "../config/build-config.js";
 import { type Config, configOf } from "../config/config.js";
@@ -12,11 +11,11 @@ import { type PlanOptions, PlanTree } from "../config/scope/plan/plan-tree.js";
 import type { RootInputs } from "../config/scope/variables.js";
 import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
-import { Peeks } from "../hcl/native/peeks.js";
+import { Peeks } from "../hcl/native/nodes.js";
+import { sortedBy } from "../util/collections.js";
 import { byKey, memoize } from "../util/memoize.js";
-import { sortedBy } from "../util/order.js";
-import { Problem } from "../util/problem.js";
-import { valueErrors } from "./errors/errors.js";
+import { Problem } from "../util/wording.js";
+import { valueErrors } from "./errors/index.js";
 import { ModuleInstance } from "./module-instance.js";
 import type { ResourceInstance } from "./resource-instance.js";
 

@@ -2,7 +2,7 @@ import { type AddressStep, stepsOfTarget, type Target } from "../addresses/targe
 import type { Range } from "../diagnostics/source.js";
 import { certain } from "../hcl/values/loose.js";
 import type { Value } from "../hcl/values/value.js";
-import { sortedBy } from "../util/order.js";
+import { sortedBy } from "../util/collections.js";
 import type { Instances } from "./instances.js";
 import type { ModuleInstance } from "./module-instance.js";
 import { ResourceInstance } from "./resource-instance.js";
@@ -15,7 +15,7 @@ export interface ListingFilter {
 }
 
 /** What `tftree resources` shows of one root. */
-export interface Listing {
+export interface InstanceListing {
   readonly resources: readonly ResourceInstance[];
   readonly unexpanded: readonly { readonly address: string; readonly range: Range; readonly reason: string }[];
   readonly outputs: ReadonlyMap<string, Value>;
@@ -55,7 +55,7 @@ export function reasonFor(instance: ResourceInstance | ModuleInstance): string {
 const TOO_MANY = "the tree has too many instances";
 
 /** Any part of such a tree would be too large to print, so only the root's own blocks are named. */
-export function refusal(instances: Instances): Listing {
+export function refusal(instances: Instances): InstanceListing {
   const { resources, calls } = instances.root.config.module;
   const blocks = [
     ...resources.values(),
@@ -76,7 +76,7 @@ export function passes(instance: ResourceInstance | ModuleInstance, { hasType, a
   return addresses.length === 0 || addresses.some((target) => mayLieIn(instance, stepsOfTarget(target)));
 }
 
-export function listInstances(instances: Instances, filter: ListingFilter): Listing {
+export function listInstances(instances: Instances, filter: ListingFilter): InstanceListing {
   if (instances.isTooLarge()) return refusal(instances);
   const isWanted = (instance: ResourceInstance | ModuleInstance): boolean => passes(instance, filter);
   const { root } = instances;

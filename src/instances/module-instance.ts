@@ -1,9 +1,9 @@
-import { formatInstanceKey } from "../addresses/resource.js";
 import type { InstanceKey } from "../addresses/target.js";
+import { formatInstanceKey } from "../addresses/target.js";
 import type { Resource } from "../config/blocks/resource.js";
 import type { Config } from "../config/config.js";
 import { ANY_TURN, positionOf, type Turn } from "../config/scope/plan/expansion.js";
-import { Names } from "../config/scope/plan/names.js";
+import { InstanceScope } from "../config/scope/plan/names.js";
 import type { BlockReferent, PlanScope } from "../config/scope/plan/plan-scope.js";
 import type { Scope } from "../hcl/evaluation/scope.js";
 import type { Expression } from "../hcl/syntax.js";
@@ -57,7 +57,7 @@ export class ModuleInstance {
 
   /** What names mean in this instance, for `evaluate`. */
   get scope(): Scope {
-    return new Names(this.#scope);
+    return new InstanceScope(this.#scope);
   }
 
   /** @internal */

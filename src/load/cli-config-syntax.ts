@@ -1,4 +1,4 @@
-import { skipFiller } from "../hcl/filler.js";
+import { skipFiller } from "../hcl/native/characters.js";
 
 // The CLI configuration is HCL 1, which allows much that HCL 2 refuses: quoted keys, blocks for objects, literal "${".
 

@@ -2,9 +2,8 @@ import { join, resolve } from "node:path";
 import { displayHost, parseHost } from "../addresses/host.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { ENGINES, type EngineName } from "../engines/engines.js";
-import type { Environment } from "../util/environment.js";
-import { Problem } from "../util/problem.js";
-import { quote } from "../util/wording.js";
+import type { Environment } from "../util/program.js";
+import { Problem, quote } from "../util/wording.js";
 import {
   membersOf,
   parseSettings,

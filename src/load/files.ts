@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { Source } from "../diagnostics/source.js";
-import { compareText } from "../util/order.js";
+import { compareText } from "../util/collections.js";
 import { displayPath, isWithin } from "../util/paths.js";
 import { type DirectoryEntry, diskFileSystem, type EntryKind, type FileSystem, fileError } from "./file-system.js";
 import { Memo } from "./memo.js";

@@ -1,4 +1,4 @@
-import { Problem } from "../util/problem.js";
+import { Problem } from "../util/wording.js";
 
 /** The keys to keep of an object, or of each object in an array. `*` is any other key; `true` keeps a scalar. */
 export interface Shape {

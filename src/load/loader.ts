@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { buildModule, type Module } from "../config/module.js";
 import type { EngineName } from "../engines/engines.js";
-import type { Environment } from "../util/environment.js";
 import { memoize } from "../util/memoize.js";
+import type { Environment } from "../util/program.js";
 import { diskFileSystem, type FileSystem, partlyOnDisk } from "./file-system.js";
 import { FileProblem, Files } from "./files.js";
 import { readModule } from "./folder-reader.js";

@@ -6,8 +6,7 @@ import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../engines/engines.js"
 import { parseNative } from "../hcl/parse.js";
 import type { Schema } from "../hcl/schema.js";
 import type { Attribute, Block } from "../hcl/syntax.js";
-import { Problem } from "../util/problem.js";
-import { quote } from "../util/wording.js";
+import { Problem, quote } from "../util/wording.js";
 import { Constraints } from "../versions/constraints.js";
 import { parseVersion } from "../versions/version.js";
 import { FileProblem, Files } from "./files.js";

@@ -2,7 +2,7 @@ import { maskSource, type RegistrySource, type RemoteSource } from "../addresses
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import type { EngineName } from "../engines/engines.js";
-import type { Environment } from "../util/environment.js";
+import type { Environment } from "../util/program.js";
 import { quote } from "../util/wording.js";
 import type { Constraints } from "../versions/constraints.js";
 import { FileProblem, type Files } from "./files.js";

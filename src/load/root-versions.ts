@@ -1,10 +1,10 @@
 import { maskSource, type RegistrySource, type RemoteSource } from "../addresses/module-source.js";
-import { joinSubdirectory, splitQuery } from "../addresses/subdirectory.js";
+import { joinSubdirectory, splitQuery } from "../addresses/source-text.js";
 import type { Config } from "../config/config.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { writtenRange } from "../diagnostics/source.js";
-import { outermostRemote } from "../requirements/remote-calls.js";
-import { sortedBy } from "../util/order.js";
+import { outermostRemote } from "../requirements/explain.js";
+import { sortedBy } from "../util/collections.js";
 import { isWithin } from "../util/paths.js";
 import type { Constraints } from "../versions/constraints.js";
 import { lockFileOf } from "./lock-file.js";

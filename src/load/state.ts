@@ -1,14 +1,19 @@
 import { join, resolve } from "node:path";
-import { impliedProvider, Provider, parseProviderSource } from "../addresses/provider.js";
-import { type AbsoluteProviderAddress, formatAbsoluteProvider } from "../addresses/provider-configuration.js";
-import { providerPrefix } from "../addresses/resource.js";
+import {
+  type AbsoluteProviderAddress,
+  formatAbsoluteProvider,
+  impliedProvider,
+  Provider,
+  parseProviderSource,
+} from "../addresses/provider.js";
+import { providerPrefix } from "../addresses/target.js";
 import { type Diagnostic, diagnostic, ignoreProblems } from "../diagnostics/diagnostic.js";
 import { type Range, Source } from "../diagnostics/source.js";
 import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../engines/engines.js";
 import { evaluate } from "../hcl/evaluation/evaluate.js";
 import type { Block } from "../hcl/syntax.js";
-import { sortedBy } from "../util/order.js";
-import { Problem } from "../util/problem.js";
+import { sortedBy } from "../util/collections.js";
+import { Problem } from "../util/wording.js";
 import { workspaceOf } from "./deployments/index.js";
 import { FileProblem } from "./files.js";
 import { encryptedFile, isEncrypted } from "./git-crypt.js";

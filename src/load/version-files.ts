@@ -2,7 +2,7 @@ import { dirname, join, sep } from "node:path";
 import * as toml from "smol-toml";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { ENGINE_NAMES, ENGINES, type EngineName } from "../engines/engines.js";
-import { Problem } from "../util/problem.js";
+import { Problem } from "../util/wording.js";
 import { parseVersion } from "../versions/version.js";
 import { FileProblem, type Files } from "./files.js";
 import { lookUpwards } from "./repository/repository.js";

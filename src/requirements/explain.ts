@@ -1,13 +1,13 @@
 import { type Provider, parseProviderSource } from "../addresses/provider.js";
+import type { ModuleCall } from "../config/blocks/module-call.js";
 import type { Config } from "../config/config.js";
-import type { Range } from "../diagnostics/source.js";
-import { groupBy } from "../util/groups.js";
-import { Problem } from "../util/problem.js";
+import { type Range, span } from "../diagnostics/source.js";
+import { groupBy } from "../util/collections.js";
+import { Problem } from "../util/wording.js";
 import { minimalConflict } from "../versions/conflict.js";
 import type { Constraints } from "../versions/constraints.js";
 import { VersionTarget } from "../versions/target.js";
 import { boundSetters, VersionSet } from "../versions/version-set.js";
-import { outermostRemote, releaseRange } from "./remote-calls.js";
 import { type Origin, ProviderRequirement, providerRequirements, type VersionRequirement } from "./requirements.js";
 
 /** One place that asks for a provider or an engine version, however often its module is called. */
@@ -112,4 +112,18 @@ export function findProviders(config: Config, name: string): ProviderRequirement
     ({ provider: { host, namespace, type } }) =>
       type === wanted.type && (parts < 2 || namespace === wanted.namespace) && (parts < 3 || host === wanted.host),
   );
+}
+
+/** The outermost remote module at or above a node. Its call is the last thing on the way that the user can edit. */
+export function outermostRemote(config: Config): Config | undefined {
+  let found: Config | undefined;
+  for (let node: Config | undefined = config; node; node = node.parent) {
+    if (node.source && node.source.kind !== "local") found = node;
+  }
+  return found;
+}
+
+/** What chooses the release of a called module: its `version` or, without one, its `source`. */
+export function releaseRange({ version, source, range }: ModuleCall): Range {
+  return span((version ?? source)?.expression ?? range);
 }

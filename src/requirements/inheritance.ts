@@ -1,5 +1,4 @@
-import type { Provider } from "../addresses/provider.js";
-import type { AbsoluteProviderAddress } from "../addresses/provider-configuration.js";
+import type { AbsoluteProviderAddress, Provider } from "../addresses/provider.js";
 import type { Action } from "../config/blocks/action.js";
 import type { Import } from "../config/blocks/import.js";
 import type { Resource } from "../config/blocks/resource.js";

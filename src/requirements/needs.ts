@@ -1,5 +1,5 @@
 import type { Provider } from "../addresses/provider.js";
-import { formatResourceAddress } from "../addresses/resource.js";
+import { formatResourceAddress } from "../addresses/target.js";
 import type { Import } from "../config/blocks/import.js";
 import type { Module } from "../config/module.js";
 import type { TestFile } from "../config/test-files/test-file.js";

@@ -1,10 +1,9 @@
 import type { Provider } from "../addresses/provider.js";
 import { type Config, type ConfigOrRoot, configOf } from "../config/config.js";
-import { engineConstraints } from "../config/releases/version-constraints.js";
+import { engineConstraints } from "../config/module-settings.js";
 import type { Range } from "../diagnostics/source.js";
 import { rangeToJson } from "../diagnostics/source.js";
-import { groupBy } from "../util/groups.js";
-import { sortedBy } from "../util/order.js";
+import { groupBy, sortedBy } from "../util/collections.js";
 import { Constraints } from "../versions/constraints.js";
 import type { Dialect } from "../versions/version.js";
 import { type Need, needsOf, needsOfTest } from "./needs.js";

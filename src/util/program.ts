@@ -1,5 +1,7 @@
 import { spawn } from "node:child_process";
-import type { Environment } from "./environment.js";
+
+/** Environment variables, as `process.env` holds them. */
+export type Environment = Readonly<Record<string, string | undefined>>;
 
 const MAX_KEPT_ERROR_LENGTH = 20_000;
 const MAX_OUTPUT_LENGTH = 64 * 2 ** 20;

@@ -59,3 +59,14 @@ export function didYouMean(given: string, candidates: Iterable<string>): string 
   }
   return best === undefined || mayQuote?.(best) === false ? "" : ` Did you mean ${quote(best)}?`;
 }
+
+/** The first few of a list, for a sentence: `a, b, c and 4 more` */
+export function someOf<T>(items: readonly T[], describe: (item: T) => string, most = 3): string {
+  const more = items.length > most ? ` and ${items.length - most} more` : "";
+  return items.slice(0, most).map(describe).join(", ") + more;
+}
+
+/** Why a text could not be parsed. The message is a full sentence that says what to write instead. */
+export class Problem {
+  constructor(readonly message: string) {}
+}

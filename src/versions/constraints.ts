@@ -1,5 +1,5 @@
 import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../engines/engines.js";
-import { Problem } from "../util/problem.js";
+import { Problem } from "../util/wording.js";
 import { compareTerms, meetsTerm, parseTerm, type Term } from "./term.js";
 import { compareVersions, type Dialect, parseVersion, type Version } from "./version.js";
 

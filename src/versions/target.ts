@@ -1,4 +1,4 @@
-import { Problem } from "../util/problem.js";
+import { Problem } from "../util/wording.js";
 import { Constraints } from "./constraints.js";
 import { compareVersions, type Dialect, parseVersion, type Version } from "./version.js";
 import { VersionSet } from "./version-set.js";

@@ -1,5 +1,5 @@
-import { compareText } from "../util/order.js";
-import { Problem } from "../util/problem.js";
+import { compareText } from "../util/collections.js";
+import { Problem } from "../util/wording.js";
 import { compareNumbers, compareVersions, type Dialect, parseVersion, type Version } from "./version.js";
 
 /** A version with no operator has `=`. */

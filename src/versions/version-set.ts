@@ -8,7 +8,7 @@ export interface Bound {
   readonly inclusive: boolean;
 }
 
-type Side = "floor" | "ceiling";
+type RangeEnd = "floor" | "ceiling";
 
 /**
  * The versions that meet a constraint, whether or not they are published. The set is drawn from the plain releases
@@ -72,7 +72,7 @@ export function boundSetters<T>(
   items: readonly T[],
   constraintsOf: (item: T) => Constraints,
 ): { floor: T[]; ceiling: T[] } {
-  const settersOf = (side: Side): T[] => {
+  const settersOf = (side: RangeEnd): T[] => {
     const bounds = items.map((item) => tightest(constraintsOf(item).terms, side));
     const overall = bounds.reduce((a, b) => tighter(a, b, side), undefined);
     return items.filter((_, i) => overall !== undefined && tighter(bounds[i], overall, side) === bounds[i]);
@@ -87,13 +87,13 @@ export function excludedRelease(version: Version): string | undefined {
   return compareVersions(release, version) === 0 ? release.toString() : undefined;
 }
 
-function tightest(terms: readonly Term[], side: Side): Bound | undefined {
+function tightest(terms: readonly Term[], side: RangeEnd): Bound | undefined {
   let bound: Bound | undefined;
   for (const term of terms) bound = tighter(bound, boundOf(term, side), side);
   return bound;
 }
 
-function boundOf({ operator, version }: Term, side: Side): Bound | undefined {
+function boundOf({ operator, version }: Term, side: RangeEnd): Bound | undefined {
   if (operator === "~>" && side === "ceiling") {
     const limit = pessimisticLimit(version);
     return limit && { version: limit, inclusive: false };
@@ -104,19 +104,19 @@ function boundOf({ operator, version }: Term, side: Side): Bound | undefined {
 }
 
 /** The bound that admits less; `a` if they are the same. */
-function tighter(a: Bound | undefined, b: Bound | undefined, side: Side): Bound | undefined {
+function tighter(a: Bound | undefined, b: Bound | undefined, side: RangeEnd): Bound | undefined {
   if (!a || !b) return a ?? b;
   const order = inward(b.version, a, side) || Number(a.inclusive) - Number(b.inclusive);
   return order > 0 ? b : a;
 }
 
-function admits(bound: Bound | undefined, side: Side, version: Version): boolean {
+function admits(bound: Bound | undefined, side: RangeEnd, version: Version): boolean {
   if (!bound) return true;
   const order = inward(version, bound, side);
   return order > 0 || (order === 0 && bound.inclusive);
 }
 
 /** Positive if the version lies on the inner side of the bound. */
-function inward(version: Version, bound: Bound, side: Side): number {
+function inward(version: Version, bound: Bound, side: RangeEnd): number {
   return compareVersions(version, bound.version) * (side === "floor" ? 1 : -1);
 }

@@ -1,5 +1,5 @@
 import SemVer from "semver/classes/semver.js";
-import { Problem } from "../util/problem.js";
+import { Problem } from "../util/wording.js";
 
 /** Whose rules apply: those for providers, for registry modules, or for `required_version`. */
 export type Dialect = "provider" | "module" | "core";

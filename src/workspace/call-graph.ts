@@ -2,7 +2,7 @@
 // at once (folder-calls.ts), and `affected` for one root, with all that its values may be (affected/module-graph.ts).
 import { resolve } from "node:path";
 import type { ModuleSource } from "../addresses/module-source.js";
-import { splitQuery } from "../addresses/subdirectory.js";
+import { splitQuery } from "../addresses/source-text.js";
 import type { ModuleCall } from "../config/blocks/module-call.js";
 import { callTargets } from "../config/call-target.js";
 import { Decoder } from "../config/decoder.js";

@@ -1,12 +1,12 @@
-import { isLocalSource } from "../addresses/local-source.js";
 import type { ModuleSource } from "../addresses/module-source.js";
+import { isLocalSource } from "../addresses/source-text.js";
 import type { ModuleCall } from "../config/blocks/module-call.js";
 import { DEFAULT_ENGINE, type EngineName } from "../engines/engines.js";
 import { FileProblem } from "../load/files.js";
 import { readModule, readTests } from "../load/folder-reader.js";
 import type { Loader } from "../load/loader.js";
 import { loadDeployment, loadRoot } from "../load/read-root.js";
-import { addToGroup } from "../util/groups.js";
+import { addToGroup } from "../util/collections.js";
 import { CallGraph, type CallNode, type Progress, sourceOf, sourcePath, writtenSource } from "./call-graph.js";
 
 /** Most sources are remote, and are not worth parsing here. */

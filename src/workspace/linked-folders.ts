@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
-import { isLocalSource } from "../addresses/local-source.js";
+import { isLocalSource } from "../addresses/source-text.js";
 import { isConfigurationFile } from "../config/file-names.js";
 import { isVariableFile, LOCK_FILE_NAME } from "../load/folder-kinds.js";
 import type { Loader } from "../load/loader.js";

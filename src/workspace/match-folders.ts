@@ -2,7 +2,7 @@ import { basename, resolve } from "node:path";
 import fastGlob from "fast-glob";
 import type { Loader } from "../load/loader.js";
 import { exclusions } from "../load/repository/path-rules.js";
-import { compareText } from "../util/order.js";
+import { compareText } from "../util/collections.js";
 import { withSlashes } from "../util/paths.js";
 import { type Found, Search, type VisibleEntry } from "./search.js";
 

@@ -8,7 +8,7 @@ import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../lo
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
 import { lockedVersions, type ModuleRelease, moduleReleases } from "../load/root-versions.js";
 import { coreRequirement, providerRequirements } from "../requirements/requirements.js";
-import { compareText } from "../util/order.js";
+import { compareText } from "../util/collections.js";
 
 /** Something that differs between two sides. It is new if it has no `before`, and gone if it has no `after`. */
 export interface Difference<T> {

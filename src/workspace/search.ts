@@ -12,9 +12,9 @@ import { checkoutGaps, repositoryOf, SKIPPED_FOLDERS } from "../load/repository/
 import { exclusions, type PathRules } from "../load/repository/path-rules.js";
 import { isTerragruntFile } from "../load/terragrunt/unit-folder.js";
 import { mayBeMarker, ungeneratedRoots } from "../load/wrappers.js";
-import { compareText } from "../util/order.js";
+import { compareText } from "../util/collections.js";
 import { childPath, displayPath, isWithin, upwards } from "../util/paths.js";
-import { Problem } from "../util/problem.js";
+import { Problem } from "../util/wording.js";
 
 /** What a search leaves out. */
 export interface SearchOptions {

@@ -5,7 +5,7 @@ import { namesOf, selectedDeployments } from "../load/deployments/index.js";
 import { PROJECT_FILE_NAME } from "../load/project/project.js";
 import { type GitChange, holdsModule } from "../load/repository/index.js";
 import type { Root } from "../load/root.js";
-import { compareText, sortedBy } from "../util/order.js";
+import { compareText, sortedBy } from "../util/collections.js";
 import { isWithin } from "../util/paths.js";
 import type { Workspace } from "./workspace.js";
 

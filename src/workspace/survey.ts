@@ -8,7 +8,7 @@ import { projectRole, roleOf } from "../load/role.js";
 import type { Role, Root, RootSign } from "../load/root.js";
 import { discoverUnits, type FoundUnits } from "../load/terragrunt/discovery.js";
 import { isSharedByWrapper } from "../load/wrappers.js";
-import { compareText } from "../util/order.js";
+import { compareText } from "../util/collections.js";
 import type { Progress } from "./call-graph.js";
 import { FolderCalls, type FolderNode, reach } from "./folder-calls.js";
 import { foldersOfLinkedFiles } from "./linked-folders.js";

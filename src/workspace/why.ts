@@ -5,7 +5,7 @@ import { lockedVersion } from "../load/pins.js";
 import type { LoadedRoot } from "../load/root.js";
 import { type ConstraintLine, type Explanation, explain, findProviders } from "../requirements/explain.js";
 import { coreRequirement } from "../requirements/requirements.js";
-import { compareText } from "../util/order.js";
+import { compareText } from "../util/collections.js";
 import { isWithin } from "../util/paths.js";
 import type { Constraints } from "../versions/constraints.js";
 import { VersionTarget } from "../versions/target.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { maskSource, parseModuleSource, parseRegistrySource } from "../../src/addresses/module-source.js";
-import { Problem } from "../../src/util/problem.js";
+import { Problem } from "../../src/util/wording.js";
 import { answerOf, ENGINES, readVectors } from "../versions/vectors.js";
 
 describe.each(ENGINES)("%s", (engine) => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { asciiHost, displayHost } from "../../src/addresses/host.js";
 import { impliedProvider, parseProviderName, parseProviderSource } from "../../src/addresses/provider.js";
-import { Problem } from "../../src/util/problem.js";
+import { Problem } from "../../src/util/wording.js";
 import { answerOf, ENGINES, readVectors } from "../versions/vectors.js";
 
 const { vectors, implied } = readVectors("provider-sources");

@@ -8,7 +8,7 @@ import {
   replaceText,
   setAttribute,
   stringLiteral,
-} from "../../src/hcl/edits/index.js";
+} from "../../src/hcl/index.js";
 import { parseBody } from "../../src/hcl/parse-body.js";
 
 function edited(text, change, name = "main.tf") {

@@ -1,12 +1,12 @@
 import { inspect } from "node:util";
 import { expect, test } from "vitest";
-import { standardFunctions } from "../../src/config/scope/functions.js";
+import { standardFunctions } from "../../src/config/scope/tree.js";
 import { ignoreProblems, reportTo } from "../../src/diagnostics/diagnostic.js";
 import { Source, textOf } from "../../src/diagnostics/source.js";
 import { evaluate } from "../../src/hcl/evaluation/evaluate.js";
 import { formatType, readTypeConstraint } from "../../src/hcl/evaluation/type-constraint.js";
 import { FUNCTION_NAMES } from "../../src/hcl/functions/traits.js";
-import { parseJson } from "../../src/hcl/json-parser.js";
+import { parseJson } from "../../src/hcl/json/parser.js";
 import { convert } from "../../src/hcl/values/convert.js";
 import { typeToJson } from "../../src/hcl/values/type.js";
 import { fromPlain, toJsonText, toPlain } from "../../src/hcl/values/value.js";

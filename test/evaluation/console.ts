@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } fr
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import glob from "fast-glob";
-import { standardFunctions } from "../../src/config/scope/functions.js";
+import { standardFunctions } from "../../src/config/scope/tree.js";
 import { reportTo } from "../../src/diagnostics/diagnostic.js";
 import { Source } from "../../src/diagnostics/source.js";
 import { evaluate } from "../../src/hcl/evaluation/evaluate.js";

@@ -1,7 +1,7 @@
 import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { standardFunctions } from "../../src/config/scope/functions.js";
+import { standardFunctions } from "../../src/config/scope/tree.js";
 import { check, formatCheck, instancesOf, Loader, loadConfig } from "../../src/index.js";
 import { changeSince } from "../../src/load/repository/index.js";
 import { tempTree } from "../support/folders.js";

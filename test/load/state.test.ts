@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatAbsoluteProvider } from "../../src/addresses/provider-configuration.js";
+import { formatAbsoluteProvider } from "../../src/addresses/provider.js";
 import {
   Loader,
   loadState,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { Problem } from "../../src/util/problem.js";
+import { Problem } from "../../src/util/wording.js";
 import { Constraints } from "../../src/versions/constraints.js";
 import { compareVersions, parseVersion } from "../../src/versions/version.js";
 import { answerOf, ENGINES, readVectors } from "./vectors.js";

@@ -4,7 +4,7 @@ import type { Module } from "../../config/module.js";
 import { type Range, writtenRange } from "../../diagnostics/source.js";
 import { isIgnoredForUser } from "../../load/repository/index.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { isWithin } from "../../util/paths.js";
 import { isHashiCorpProvider, type NameInDoubt, namesInDoubt } from "../provider-sources.js";
 import { downloadedFiles, factsOf, type RootFacts } from "../root-context.js";

@@ -1,6 +1,6 @@
 import { type ModuleSource, maskSource } from "../../addresses/module-source.js";
 import type { ModuleCall } from "../../config/blocks/module-call.js";
-import { checkCallArguments } from "../../config/call-arguments.js";
+import { checkCallArguments } from "../../config/rules/tree.js";
 import type { Code } from "../../diagnostics/codes/index.js";
 import { ENGINES } from "../../engines/engines.js";
 import { quote } from "../../util/wording.js";

@@ -2,8 +2,7 @@ import { maskSource } from "../../addresses/module-source.js";
 import { impliedProvider } from "../../addresses/provider.js";
 import type { Config } from "../../config/config.js";
 import { displayPath } from "../../util/paths.js";
-import { someOf } from "../../util/some-of.js";
-import { listOf, quote } from "../../util/wording.js";
+import { listOf, quote, someOf } from "../../util/wording.js";
 import { namesInDoubt } from "../provider-sources.js";
 import { builtInRule } from "../rule.js";
 

@@ -1,7 +1,7 @@
 import type { Loader } from "../../load/loader.js";
 import type { Root } from "../../load/root.js";
 import { displayPath } from "../../util/paths.js";
-import { someOf } from "../../util/some-of.js";
+import { someOf } from "../../util/wording.js";
 import { type KeptState, keptStates, mayBeRedirected } from "../../workspace/order/kept-states.js";
 import { Workspace } from "../../workspace/workspace.js";
 import { builtInRule } from "../rule.js";

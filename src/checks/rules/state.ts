@@ -1,4 +1,4 @@
-import { type AbsoluteProviderAddress, formatAbsoluteProvider } from "../../addresses/provider-configuration.js";
+import { type AbsoluteProviderAddress, formatAbsoluteProvider } from "../../addresses/provider.js";
 import type { Config } from "../../config/config.js";
 import { ENGINES } from "../../engines/engines.js";
 import { installedForState } from "../../load/pins.js";

@@ -19,10 +19,8 @@ import type { Setting } from "../../load/terragrunt/settings.js";
 import { Unit } from "../../load/terragrunt/unit.js";
 import { memoize } from "../../util/memoize.js";
 import { displayPath } from "../../util/paths.js";
-import { Problem } from "../../util/problem.js";
-import { someOf } from "../../util/some-of.js";
 import { strongComponents } from "../../util/strong-components.js";
-import { didYouMean, quote } from "../../util/wording.js";
+import { didYouMean, Problem, quote, someOf } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import { builtInRule, type Rule, type RuleReport } from "../rule.js";
 

@@ -1,4 +1,4 @@
-import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/provider-configuration.js";
+import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/provider.js";
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import { ENGINES } from "../../engines/engines.js";

@@ -1,12 +1,12 @@
 import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../config/schemas/schema-types.js";
-import { type Shape, shapeOf } from "../../config/schemas/shape.js";
+import { type BodyShape, shapeOf } from "../../config/schemas/shape.js";
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { contentOf } from "../../hcl/dynamic.js";
 import { missingItemRange, readBody } from "../../hcl/schema.js";
 import type { Block, Body } from "../../hcl/syntax.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { didYouMean, plural, quote } from "../../util/wording.js";
 import { checkArgument, checkDeprecation } from "./values.js";
 
@@ -42,7 +42,7 @@ export function checkBody(body: Body, schema: BlockSchema, report: Report, origi
 }
 
 /** Gives the type of the block, or of the blocks that it generates. */
-function checkBlock(block: Block, shape: Shape, report: Report): string {
+function checkBlock(block: Block, shape: BodyShape, report: Report): string {
   const isDynamic = block.type === "dynamic";
   const type = isDynamic ? (block.labels[0] as string) : block.type;
   const range = isDynamic ? (block.labelRanges[0] as Range) : block.typeRange;

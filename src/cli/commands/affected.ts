@@ -11,8 +11,7 @@ import {
   summarizeAffected,
 } from "../../reports/roots/lists.js";
 import { pathText } from "../../reports/text/layout.js";
-import { someOf } from "../../util/some-of.js";
-import { quote } from "../../util/wording.js";
+import { quote, someOf } from "../../util/wording.js";
 import type { AffectedRoot } from "../../workspace/affected/affected.js";
 import type { RootOrder } from "../../workspace/order/root-order.js";
 import { clearProgress, stderr, stdout } from "../output.js";

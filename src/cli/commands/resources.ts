@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
-import { parseAddress } from "../../addresses/module-path.js";
 import type { Target } from "../../addresses/target.js";
+import { parseAddress } from "../../addresses/target.js";
 import { instancesOf } from "../../instances/instances.js";
 import { type ListingFilter, listInstances } from "../../instances/listing.js";
 import type { RootOutcome } from "../../reports/json/common.js";
@@ -12,7 +12,7 @@ import {
   resourcesSummary,
   resourcesToText,
 } from "../../reports/resources/text.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { stdout } from "../output.js";
 import { type Command, type Run, UsageError } from "../run.js";
 import { DEPLOYMENT_OPTIONS, ONLY_ROOTS_OPTIONS, SINCE_OPTIONS, sinceOf } from "../steps/options.js";

@@ -7,7 +7,7 @@ import type { ListingFilter } from "../../instances/listing.js";
 import type { Root } from "../../load/root.js";
 import { changesToJson, changesToText, formatRequirementChanges } from "../../reports/requirements/changes.js";
 import { ResourceChangesReport, resourceChangesToJson } from "../../reports/resources/changes.js";
-import { sortedBy } from "../../util/order.js";
+import { sortedBy } from "../../util/collections.js";
 import { requirementChanges, unchangedRoot } from "../../workspace/requirement-changes.js";
 import { type RootPair, reachedRoots } from "../../workspace/since.js";
 import { stdout } from "../output.js";

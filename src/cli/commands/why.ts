@@ -1,6 +1,5 @@
 import { type LanguageFloor, languageFloor } from "../../checks/language-floor.js";
-import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
-import { isGap } from "../../diagnostics/gaps.js";
+import { type Diagnostic, isGap, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { LoadedRoot } from "../../load/root.js";
 import type { SuggestionJson, WhyJson } from "../../reports/json/types.js";
 import { heldByFloors } from "../../reports/why/floor.js";

@@ -1,7 +1,7 @@
 // `--get` and `--fetch`, and the progress of all downloads.
 
 import { resolve } from "node:path";
-import { INSTALL_CODES } from "../../diagnostics/codes/install.js";
+import { INSTALL_CODES } from "../../diagnostics/codes/index.js";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../../load/loader.js";
 import { isPattern } from "../../load/project/globs.js";
@@ -15,7 +15,7 @@ import { sideBySide } from "../../remote/side-by-side.js";
 import { moduleCells } from "../../reports/install/packages.js";
 import { memoize } from "../../util/memoize.js";
 import { upwards } from "../../util/paths.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { searchBelow } from "../../workspace/search.js";
 import { stderr, whileWaiting } from "../output.js";
 import type { Run } from "../run.js";

@@ -7,7 +7,7 @@ import type { RootJson } from "../../reports/json/types.js";
 import { linesOf, paragraphs, pathText, type Screen, widthOf, wrapList } from "../../reports/text/layout.js";
 import type { RootsSummary } from "../../reports/text/tally.js";
 import { printable, type Style } from "../../reports/text/terminal.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { stderr, stdout } from "../output.js";
 import type { Roots } from "./roots.js";
 

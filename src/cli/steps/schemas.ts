@@ -11,7 +11,7 @@ import { SchemaReader, type SchemasResult } from "../../remote/schemas/reader.js
 import { parseSchemas, savedSchemasFor } from "../../remote/schemas/saved.js";
 import { memoize } from "../../util/memoize.js";
 import { displayPath } from "../../util/paths.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { whileWaiting } from "../output.js";
 import { type CommandOptions, type Run, UsageError } from "../run.js";
 

@@ -3,8 +3,8 @@
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { changeSince, type GitChange, GitFailure } from "../../load/repository/change.js";
 import type { Root } from "../../load/root.js";
-import { groupBy } from "../../util/groups.js";
-import { Problem } from "../../util/problem.js";
+import { groupBy } from "../../util/collections.js";
+import { Problem } from "../../util/wording.js";
 import { type RootPair, reachedRoots, rootPair } from "../../workspace/since.js";
 import { clearProgress } from "../output.js";
 import { type Run, UsageError } from "../run.js";

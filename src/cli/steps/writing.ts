@@ -5,7 +5,7 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../../load/loader.js";
 import { pathText } from "../../reports/text/layout.js";
 import { printable } from "../../reports/text/terminal.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { type EditPlan, type FileChange, finishKilledRun, planAndApply } from "../../workspace/edits/apply.js";
 import { formatFix, hasMaskedLines } from "../../workspace/edits/diff.js";
 import { stderr, stdout } from "../output.js";

@@ -1,5 +1,5 @@
 import type { Block } from "../../hcl/syntax.js";
-import { type BlockSchema, type Declaration, Decoder } from "../decoder.js";
+import { type Declaration, Decoder, type DecoderSchema } from "../decoder.js";
 import { type Condition, decodeCondition } from "./condition.js";
 import { decodeResource, type Resource } from "./resource.js";
 
@@ -11,7 +11,7 @@ export interface Check extends Declaration {
   readonly asserts: readonly Condition[];
 }
 
-const SCHEMA: BlockSchema = { blocks: { data: ["type", "name"], assert: [] } };
+const SCHEMA: DecoderSchema = { blocks: { data: ["type", "name"], assert: [] } };
 
 export function decodeCheck(block: Block, decoder: Decoder): Check {
   const content = decoder.read(block.body, SCHEMA);

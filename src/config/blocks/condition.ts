@@ -4,7 +4,7 @@ import { type Reference, referencesIn } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block } from "../../hcl/syntax.js";
 import { quote } from "../../util/wording.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
 
 /** A `validation`, `precondition`, `postcondition` or `assert` block. */
 export interface Condition extends Declaration {
@@ -12,7 +12,7 @@ export interface Condition extends Declaration {
   readonly errorMessage: Attribute;
 }
 
-const SCHEMA: BlockSchema = { attributes: ["condition", "error_message"], required: ["condition", "error_message"] };
+const SCHEMA: DecoderSchema = { attributes: ["condition", "error_message"], required: ["condition", "error_message"] };
 
 /** Sees what a condition refers to, for rules that depend on the block around it. */
 type ConditionCheck = (condition: Condition, references: readonly Reference[]) => void;

@@ -2,7 +2,7 @@ import type { Range } from "../../diagnostics/source.js";
 
 import type { Attribute, Block } from "../../hcl/syntax.js";
 import { declare } from "../declarations.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
 import { overlay } from "../overlay.js";
 
 /** What to encrypt, and how: a `state`, `plan`, `default` or `remote_state_data_source` block. */
@@ -21,13 +21,17 @@ export interface Encryption extends Declaration {
 }
 
 const TYPE_AND_NAME = ["type", "name"];
-const SCHEMA: BlockSchema = {
+const SCHEMA: DecoderSchema = {
   blocks: { key_provider: TYPE_AND_NAME, method: TYPE_AND_NAME, state: [], plan: [], remote_state_data_sources: [] },
 };
-const KEY_PROVIDER_SCHEMA: BlockSchema = { place: "keyProvider", attributes: ["encrypted_metadata_alias"], open: true };
-const REMOTE_SCHEMA: BlockSchema = { blocks: { default: [], remote_state_data_source: ["name"] } };
-const TARGET_SCHEMA: BlockSchema = { attributes: ["method"], blocks: { fallback: [] } };
-const ENFORCEABLE_SCHEMA: BlockSchema = { ...TARGET_SCHEMA, attributes: ["method", "enforced"] };
+const KEY_PROVIDER_SCHEMA: DecoderSchema = {
+  place: "keyProvider",
+  attributes: ["encrypted_metadata_alias"],
+  open: true,
+};
+const REMOTE_SCHEMA: DecoderSchema = { blocks: { default: [], remote_state_data_source: ["name"] } };
+const TARGET_SCHEMA: DecoderSchema = { attributes: ["method"], blocks: { fallback: [] } };
+const ENFORCEABLE_SCHEMA: DecoderSchema = { ...TARGET_SCHEMA, attributes: ["method", "enforced"] };
 
 export function decodeEncryption(block: Block, decoder: Decoder): Encryption {
   const content = decoder.read(block.body, SCHEMA);

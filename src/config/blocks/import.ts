@@ -1,14 +1,13 @@
-import type { ResourceAddress } from "../../addresses/resource.js";
-import type { Target } from "../../addresses/target.js";
+import type { ResourceAddress, Target } from "../../addresses/target.js";
 import { type Range, span } from "../../diagnostics/source.js";
-import { jsonExpression } from "../../hcl/json-string.js";
+import { jsonExpression } from "../../hcl/json/string.js";
 import { type Reference, type Step, stepOf } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
-import { isComputed } from "./computed.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
+import { isComputed } from "../decoder.js";
 import { decodeStaticReference } from "./meta-arguments.js";
-import { targetOf } from "./moved.js";
 import { decodeProviderUse, type UsesProvider } from "./provider-reference.js";
+import { targetOf } from "./refactoring.js";
 
 /** An `import` block. */
 export interface Import extends Declaration, UsesProvider {
@@ -23,7 +22,7 @@ export interface Import extends Declaration, UsesProvider {
   readonly forEach: Attribute | undefined;
 }
 
-const SCHEMA: BlockSchema = {
+const SCHEMA: DecoderSchema = {
   place: "import",
   attributes: ["to", "id", "identity", "for_each", "provider"],
   required: ["to"],

@@ -1,6 +1,6 @@
 import { asKeyword } from "../../hcl/references.js";
 import type { Block } from "../../hcl/syntax.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
 import { decodeConstraints, type WrittenConstraints } from "./version-constraint.js";
 
 /** OpenTofu's `language` block. */
@@ -9,9 +9,9 @@ export interface Language extends Declaration {
   readonly compatibleWith: WrittenConstraints | undefined;
 }
 
-const SCHEMA: BlockSchema = { attributes: ["edition", "experiments"], blocks: { compatible_with: [] } };
+const SCHEMA: DecoderSchema = { attributes: ["edition", "experiments"], blocks: { compatible_with: [] } };
 /** Any other argument is left to other software. */
-const COMPATIBILITY_SCHEMA: BlockSchema = { attributes: ["opentofu"], open: true };
+const COMPATIBILITY_SCHEMA: DecoderSchema = { attributes: ["opentofu"], open: true };
 const EDITION = "tofu2024";
 const LAST_RELEASE_WITHOUT_THE_BLOCK = "1.11.0";
 

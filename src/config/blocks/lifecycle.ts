@@ -1,12 +1,12 @@
-import type { ResourceMode } from "../../addresses/resource.js";
-import { jsonExpression } from "../../hcl/json-string.js";
+import type { ResourceMode } from "../../addresses/target.js";
+import { jsonExpression } from "../../hcl/json/string.js";
 import { peekExpression } from "../../hcl/native/nodes.js";
 import { asKeyword, type Reference, referencesIn } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import { quote } from "../../util/wording.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
-import { type ActionTrigger, decodeActionTrigger } from "./action-trigger.js";
-import { isComputed } from "./computed.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
+import { isComputed } from "../decoder.js";
+import { type ActionTrigger, decodeActionTrigger } from "./action.js";
 import { type Condition, decodeConditions } from "./condition.js";
 import { decodeStaticReference } from "./meta-arguments.js";
 import { decodeSubject, subjectOf } from "./subject.js";
@@ -28,7 +28,7 @@ export interface Lifecycle extends Declaration {
 }
 
 const MANAGED_ONLY = ["create_before_destroy", "prevent_destroy", "destroy", "ignore_changes", "replace_triggered_by"];
-const SCHEMA: BlockSchema = {
+const SCHEMA: DecoderSchema = {
   place: "lifecycle",
   attributes: [...MANAGED_ONLY, "enabled"],
   blocks: { precondition: [], postcondition: [], action_trigger: [] },

@@ -1,8 +1,8 @@
 import { span } from "../../diagnostics/source.js";
 import { NOTHING } from "../../hcl/compact.js";
 import { asReference, type Reference } from "../../hcl/references.js";
-import type { Content } from "../../hcl/schema.js";
-import type { Attribute, Expression } from "../../hcl/syntax.js";
+import { type Content, withItems } from "../../hcl/schema.js";
+import type { Attribute, Body, Expression } from "../../hcl/syntax.js";
 import { listOf } from "../../util/wording.js";
 import type { Decoder } from "../decoder.js";
 
@@ -62,4 +62,12 @@ export function decodeDependsOn(content: Content, decoder: Decoder): readonly Re
     );
   }
   return references;
+}
+
+/** What is left of a block for its provider or child module, with the contents of an escaping block `_ {}`. */
+export function ownBody(content: Content, decoder: Decoder): Body {
+  const { rest } = content;
+  const escaped = decoder.single(content, "_")?.body;
+  if (!escaped) return rest;
+  return withItems(rest, [...rest.attributes, ...escaped.attributes], [...rest.blocks, ...escaped.blocks]);
 }

@@ -1,12 +1,11 @@
-import { formatLocalProvider } from "../../addresses/provider-configuration.js";
+import { formatLocalProvider } from "../../addresses/provider.js";
 import { otherEngineAdvice } from "../../engines/engines.js";
 import type { Reference } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
-import { isComputed } from "./computed.js";
-import { checkRepetition, decodeDependsOn, type Repetition } from "./meta-arguments.js";
-import { ownBody } from "./own-body.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
+import { isComputed } from "../decoder.js";
+import { checkRepetition, decodeDependsOn, ownBody, type Repetition } from "./meta-arguments.js";
 import { decodeProviderReference, type ProviderReference } from "./provider-reference.js";
 
 /** One item of a `providers` map: `inChild = inParent`. */
@@ -28,14 +27,14 @@ export interface ModuleCall extends Declaration, Repetition {
   readonly originalBody?: Body | undefined;
 }
 
-export const MODULE_CALL_SCHEMA: BlockSchema = {
+export const MODULE_CALL_SCHEMA: DecoderSchema = {
   place: "module",
   attributes: ["source", "version", "count", "for_each", "depends_on", "providers", "ignore_nested_deprecations"],
   blocks: { _: [], lifecycle: [], locals: [], provider: ["type"] },
   open: true,
 };
-const SCHEMA_WITH_SOURCE: BlockSchema = { ...MODULE_CALL_SCHEMA, required: ["source"] };
-const LIFECYCLE_SCHEMA: BlockSchema = { attributes: ["enabled"] };
+const SCHEMA_WITH_SOURCE: DecoderSchema = { ...MODULE_CALL_SCHEMA, required: ["source"] };
+const LIFECYCLE_SCHEMA: DecoderSchema = { attributes: ["enabled"] };
 
 export function decodeModuleCall(block: Block, decoder: Decoder): ModuleCall {
   const content = decoder.read(block.body, decoder.inOverrideFile ? MODULE_CALL_SCHEMA : SCHEMA_WITH_SOURCE);

@@ -1,14 +1,13 @@
+import type { LocalProviderAddress } from "../../addresses/provider.js";
 import { impliedProvider, type Provider, parseProviderName } from "../../addresses/provider.js";
-import type { LocalProviderAddress } from "../../addresses/provider-configuration.js";
-import { providerPrefix } from "../../addresses/resource.js";
+import { providerPrefix } from "../../addresses/target.js";
 import { type Range, span } from "../../diagnostics/source.js";
 import { otherEngineAdvice } from "../../engines/engines.js";
-import { jsonExpression } from "../../hcl/json-string.js";
+import { jsonExpression } from "../../hcl/json/string.js";
 import { asReference } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Expression } from "../../hcl/syntax.js";
-import { Problem } from "../../util/problem.js";
-import { quote } from "../../util/wording.js";
+import { Problem, quote } from "../../util/wording.js";
 import type { Decoder } from "../decoder.js";
 
 /** `aws`, `aws.west` or, in OpenTofu, `aws.region[each.key]` */

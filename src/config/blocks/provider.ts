@@ -1,9 +1,9 @@
-import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/provider-configuration.js";
+import { formatLocalProvider, type LocalProviderAddress } from "../../addresses/provider.js";
 import { otherEngineAdvice } from "../../engines/engines.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
-import { ownBody } from "./own-body.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
+import { ownBody } from "./meta-arguments.js";
 import { checkLocalName } from "./provider-reference.js";
 import { decodeProviderConstraints, type ProviderConstraints } from "./version-constraint.js";
 
@@ -19,7 +19,7 @@ export interface ProviderBlock extends Declaration, LocalProviderAddress {
   readonly isOverridden?: boolean;
 }
 
-const SCHEMA: BlockSchema = {
+const SCHEMA: DecoderSchema = {
   attributes: ["alias", "version", "for_each", "count", "depends_on", "source"],
   blocks: { _: [], lifecycle: [], locals: [] },
   open: true,

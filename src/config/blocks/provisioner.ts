@@ -3,8 +3,8 @@ import { referencesIn } from "../../hcl/references.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Block, Body } from "../../hcl/syntax.js";
 import { quote } from "../../util/wording.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
-import { ownBody } from "./own-body.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
+import { ownBody } from "./meta-arguments.js";
 import { subjectOf } from "./subject.js";
 
 /** A `provisioner` block. */
@@ -17,7 +17,7 @@ export interface Provisioner extends Declaration {
   readonly body: Body;
 }
 
-const SCHEMA: BlockSchema = {
+const SCHEMA: DecoderSchema = {
   attributes: ["when", "on_failure"],
   blocks: { _: [], connection: [], lifecycle: [] },
   open: true,

@@ -1,12 +1,11 @@
+import type { LocalProviderAddress } from "../../addresses/provider.js";
 import { impliedProvider, type Provider, parseProviderSource } from "../../addresses/provider.js";
-import type { LocalProviderAddress } from "../../addresses/provider-configuration.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { readAttributes } from "../../hcl/schema.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
-import { Problem } from "../../util/problem.js";
-import { didYouMean, listOf } from "../../util/wording.js";
+import { didYouMean, listOf, Problem } from "../../util/wording.js";
 import type { Declaration, Decoder } from "../decoder.js";
 import { decodeStaticReference } from "./meta-arguments.js";
 import { checkLocalName } from "./provider-reference.js";

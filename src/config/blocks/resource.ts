@@ -1,11 +1,10 @@
-import { formatResourceAddress, type ResourceAddress } from "../../addresses/resource.js";
+import { formatResourceAddress, type ResourceAddress } from "../../addresses/target.js";
 import type { Reference } from "../../hcl/references.js";
 import type { Block, Body } from "../../hcl/syntax.js";
 import { quote } from "../../util/wording.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
 import { decodeLifecycle, type Lifecycle } from "./lifecycle.js";
-import { checkRepetition, decodeDependsOn, type Repetition } from "./meta-arguments.js";
-import { ownBody } from "./own-body.js";
+import { checkRepetition, decodeDependsOn, ownBody, type Repetition } from "./meta-arguments.js";
 import { decodeProviderUse, type UsesProvider } from "./provider-reference.js";
 import { checkDestroyTimeReferences, decodeProvisioners, type Provisioner } from "./provisioner.js";
 
@@ -23,8 +22,8 @@ export interface Resource extends Declaration, ResourceAddress, Repetition, Uses
 
 const attributes = ["count", "for_each", "provider", "depends_on"];
 const blocks = { _: [], lifecycle: [], locals: [] };
-const PLAIN_SCHEMA: BlockSchema = { attributes, blocks, open: true };
-const PROVISIONED_SCHEMA: BlockSchema = {
+const PLAIN_SCHEMA: DecoderSchema = { attributes, blocks, open: true };
+const PROVISIONED_SCHEMA: DecoderSchema = {
   attributes,
   blocks: { ...blocks, connection: [], provisioner: ["type"] },
   open: true,

@@ -1,7 +1,7 @@
 import { asKeyword } from "../../hcl/references.js";
 import { type Content, readAttributes } from "../../hcl/schema.js";
 import type { Block } from "../../hcl/syntax.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
 import { isEngineOwnFile } from "../file-names.js";
 import { decodeEncryption, type Encryption } from "./encryption.js";
 import { checkLocalName } from "./provider-reference.js";
@@ -28,7 +28,7 @@ export interface Settings extends Declaration {
   readonly encryptions: readonly Encryption[];
 }
 
-const SCHEMA: BlockSchema = {
+const SCHEMA: DecoderSchema = {
   place: "terraform",
   attributes: ["required_version", "experiments", "language"],
   blocks: { backend: ["type"], cloud: [], required_providers: [], provider_meta: ["provider"], encryption: [] },

@@ -1,4 +1,4 @@
-import { formatResourceAddress } from "../../addresses/resource.js";
+import { formatResourceAddress } from "../../addresses/target.js";
 import type { Reference } from "../../hcl/references.js";
 import type { Decoder } from "../decoder.js";
 

@@ -7,8 +7,8 @@ import { convert } from "../../hcl/values/convert.js";
 import type { Type } from "../../hcl/values/type.js";
 import { UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { didYouMean, quote } from "../../util/wording.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
-import { schemaFor } from "../engine-schema.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
+import { schemaFor } from "../decoder.js";
 import { type Condition, decodeConditions } from "./condition.js";
 import { MODULE_CALL_SCHEMA } from "./module-call.js";
 
@@ -31,7 +31,7 @@ export interface Variable extends Declaration {
   readonly validations: readonly Condition[];
 }
 
-const SCHEMA: BlockSchema = {
+const SCHEMA: DecoderSchema = {
   place: "variable",
   attributes: ["description", "type", "default", "sensitive", "ephemeral", "nullable", "const", "deprecated"],
   blocks: { validation: [] },

@@ -1,7 +1,7 @@
 import { type Range, span } from "../../diagnostics/source.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import type { Value } from "../../hcl/values/value.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import type { Dialect } from "../../versions/version.js";
 import type { Decoder } from "../decoder.js";

@@ -4,11 +4,11 @@ import { didYouMean, listOf, quote } from "../../util/wording.js";
 import type { Encryption, EncryptionTarget } from "../blocks/encryption.js";
 import { decodeStaticReference } from "../blocks/meta-arguments.js";
 import { decodeSubject } from "../blocks/subject.js";
-import type { BlockSchema, Decoder } from "../decoder.js";
+import type { Decoder, DecoderSchema } from "../decoder.js";
 import type { Module } from "../module.js";
 
-const SERVICE: BlockSchema = { open: true };
-const SCHEMAS: ReadonlyMap<string, BlockSchema> = new Map([
+const SERVICE: DecoderSchema = { open: true };
+const SCHEMAS: ReadonlyMap<string, DecoderSchema> = new Map([
   ["method.aes_gcm", { attributes: ["keys", "aad"], required: ["keys"] }],
   [
     "method.external",

@@ -5,9 +5,9 @@ import { quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import { VersionSet } from "../../versions/version-set.js";
 import type { Config } from "../config.js";
+import { engineConstraints } from "../module-settings.js";
 import { describeLack, type FeatureUse, isLacking, stopsLoading } from "../releases/feature-use.js";
 import { lackingFeatures } from "../releases/lacking-features.js";
-import { engineConstraints } from "../releases/version-constraints.js";
 
 /** The errors about names that a later release may have added to the language. */
 const NAMES_OF_THE_LANGUAGE = ["unknown-function", "unsupported-block", "unsupported-argument", "unsupported-feature"];

@@ -1,9 +1,14 @@
 import type { Schema } from "../../hcl/schema.js";
+import type { Budget } from "../../hcl/values/budget.js";
+import { convert } from "../../hcl/values/convert.js";
+import { loosely } from "../../hcl/values/loose.js";
+import { ANY, type Type, typeFromJson } from "../../hcl/values/type.js";
+import { markIf, UNKNOWN, unknownValue, type Value } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
 import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "./schema-types.js";
 
 /** A provider's schema for one body, ready for reading it. */
-export interface Shape {
+export interface BodyShape {
   readonly syntax: Schema;
   readonly attributes: ReadonlyMap<string, AttributeSchema>;
   /** With the attributes that may be written as blocks. */
@@ -18,7 +23,7 @@ function asBlocks({ type }: AttributeSchema): NestedBlockSchema | undefined {
   return { nesting_mode: kind, block: { attributes: Object.fromEntries(fields) } };
 }
 
-export const shapeOf = /* @__PURE__ */ memoize((schema: BlockSchema): Shape => {
+export const shapeOf = /* @__PURE__ */ memoize((schema: BlockSchema): BodyShape => {
   const attributes = new Map(Object.entries(schema.attributes ?? {}));
   const blocks = new Map(Object.entries(schema.block_types ?? {}));
   // A nested type shows that the provider is not on the old SDK.
@@ -32,3 +37,30 @@ export const shapeOf = /* @__PURE__ */ memoize((schema: BlockSchema): Shape => {
   const syntax = { attributes: [...attributes.keys()], blocks: Object.fromEntries([...labels, ["dynamic", ["type"]]]) };
   return { syntax, attributes, blocks };
 });
+
+/** An object's attributes are left as they are written: the provider, not the type, fills in those that are missing. */
+function typeOfAttribute({ type }: AttributeSchema): Type {
+  const whole = type === undefined ? ANY : typeFromJson(type);
+  return "element" in whole && whole.element.kind === "object" ? ANY : whole;
+}
+
+/** Whether the provider hides an attribute, or any part of it. */
+function isSecret({ sensitive, write_only, nested_type }: AttributeSchema): boolean {
+  return Boolean(sensitive || write_only || Object.values(nested_type?.attributes ?? {}).some(isSecret));
+}
+
+/** An argument as the provider gets it. One that does not fit is unknown: the engine would refuse it. */
+export function conform(value: Value, schema: AttributeSchema, budget: Budget): Value {
+  const converted = convert(value, typeOfAttribute(schema), budget);
+  return markIf(isSecret(schema), "value" in converted ? converted.value : UNKNOWN);
+}
+
+/** An argument as a reference reads it back. Where `conform` has not converted it, the provider may have. */
+export function asProviderKeeps(value: Value, schema: AttributeSchema | undefined): Value {
+  return schema && (schema.type === "dynamic" || typeOfAttribute(schema) !== ANY) ? value : loosely(value, true);
+}
+
+/** An attribute that only the provider knows. */
+export function unknownOf(schema: AttributeSchema | undefined): Value {
+  return schema ? markIf(isSecret(schema), unknownValue(typeOfAttribute(schema))) : UNKNOWN;
+}

@@ -1,10 +1,13 @@
 import type { Report } from "../../diagnostics/diagnostic.js";
-import type { FunctionTable } from "../../hcl/evaluation/evaluate.js";
-import { Peeks } from "../../hcl/native/peeks.js";
+import { ENGINES, type EngineName } from "../../engines/engines.js";
+import { hasFeature } from "../../engines/releases.js";
+import type { FunctionTable } from "../../hcl/evaluation/scope.js";
+import type { FileAccess } from "../../hcl/functions/files.js";
+import { functionLibrary } from "../../hcl/functions/index.js";
+import { Peeks } from "../../hcl/native/nodes.js";
 import type { Attribute, Expression } from "../../hcl/syntax.js";
 import { type Budget, createBudget } from "../../hcl/values/budget.js";
 import type { Module } from "../module.js";
-import { standardFunctions } from "./functions.js";
 import { Chain } from "./named-values.js";
 import type { RootInputs } from "./variables.js";
 
@@ -41,4 +44,28 @@ export function withoutRepeats(report: Report): Report {
     if (!seen.has(identity)) report(code, range, detail, related);
     seen.add(identity);
   };
+}
+
+/** Whose functions are wanted, and how they reach files. Without `files`, the file functions give unknown values. */
+export interface FunctionOptions {
+  readonly engine: EngineName;
+  /** The newest release by default. */
+  readonly engineVersion?: string | undefined;
+  readonly files?: FileAccess | undefined;
+}
+
+/** The functions of an engine. One whose result cannot be known here gives an unknown value and a warning. */
+export function standardFunctions({ engine, engineVersion, files }: FunctionOptions): FunctionTable {
+  let loaded: FunctionTable | undefined;
+  // Most runs call no function, and so never load the library.
+  const library = (): FunctionTable => {
+    loaded ??= functionLibrary({
+      ...ENGINES[engine].functions,
+      containsTakesNull: hasFeature(ENGINES[engine], "contains-null", engineVersion),
+      mergesYamlLists: hasFeature(ENGINES[engine], "yaml-merge-list", engineVersion),
+      files,
+    });
+    return loaded;
+  };
+  return { get: (name) => library().get(name), keys: () => library().keys() };
 }

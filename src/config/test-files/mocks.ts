@@ -1,15 +1,15 @@
-import { formatLocalProvider } from "../../addresses/provider-configuration.js";
+import { formatLocalProvider } from "../../addresses/provider.js";
 import { formatTarget, type Target } from "../../addresses/target.js";
 import type { Range } from "../../diagnostics/source.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
 import { quote } from "../../util/wording.js";
-import { isComputed } from "../blocks/computed.js";
-import { decodeTarget } from "../blocks/moved.js";
 import { decodeAlias } from "../blocks/provider.js";
 import { checkLocalName } from "../blocks/provider-reference.js";
+import { decodeTarget } from "../blocks/refactoring.js";
 import { declare } from "../declarations.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
+import { isComputed } from "../decoder.js";
 
 /** A `mock_provider` block. */
 export interface MockProvider extends Declaration {
@@ -21,21 +21,21 @@ export interface MockProvider extends Declaration {
 
 export const OVERRIDE_BLOCKS = { override_resource: [], override_data: [], override_module: [] };
 
-const MOCK_DATA_SCHEMA: BlockSchema = {
+const MOCK_DATA_SCHEMA: DecoderSchema = {
   blocks: { mock_resource: ["type"], mock_data: ["type"], override_resource: [], override_data: [] },
 };
-const PROVIDER_SCHEMA: BlockSchema = {
+const PROVIDER_SCHEMA: DecoderSchema = {
   place: "mockProvider",
   attributes: ["alias", "source", "for_each", "override_during"],
   ...MOCK_DATA_SCHEMA,
 };
-const MOCK_SCHEMA: BlockSchema = { place: "mock", attributes: ["defaults", "override_during"] };
-const RESOURCE_OVERRIDE_SCHEMA: BlockSchema = {
+const MOCK_SCHEMA: DecoderSchema = { place: "mock", attributes: ["defaults", "override_during"] };
+const RESOURCE_OVERRIDE_SCHEMA: DecoderSchema = {
   place: "mock",
   attributes: ["target", "values", "override_during"],
   required: ["target"],
 };
-const MODULE_OVERRIDE_SCHEMA: BlockSchema = {
+const MODULE_OVERRIDE_SCHEMA: DecoderSchema = {
   place: "mock",
   attributes: ["target", "outputs", "override_during"],
   required: ["target"],

@@ -3,7 +3,7 @@ import type { Attribute, Block } from "../../hcl/syntax.js";
 import { decodeConditions } from "../blocks/condition.js";
 import { decodeStaticReference } from "../blocks/meta-arguments.js";
 import { decodePassedProviders, type ModuleCall, type PassedProvider } from "../blocks/module-call.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
 import { checkOverrides, OVERRIDE_BLOCKS } from "./mocks.js";
 
 /** A `run` block. */
@@ -17,13 +17,13 @@ export interface TestRun extends Declaration {
   readonly call: ModuleCall | undefined;
 }
 
-const SCHEMA: BlockSchema = {
+const SCHEMA: DecoderSchema = {
   place: "run",
   attributes: ["command", "providers", "expect_failures", "state_key", "parallel"],
   blocks: { plan_options: [], assert: [], variables: [], module: [], ...OVERRIDE_BLOCKS },
 };
-const PLAN_OPTIONS_SCHEMA: BlockSchema = { attributes: ["mode", "refresh", "replace", "target"] };
-const MODULE_SCHEMA: BlockSchema = { attributes: ["source", "version"], required: ["source"] };
+const PLAN_OPTIONS_SCHEMA: DecoderSchema = { attributes: ["mode", "refresh", "replace", "target"] };
+const MODULE_SCHEMA: DecoderSchema = { attributes: ["source", "version"], required: ["source"] };
 
 export function decodeRun(block: Block, decoder: Decoder): TestRun {
   const name = decoder.name(block);

@@ -1,14 +1,13 @@
 import { type Diagnostic, reportTo } from "../../diagnostics/diagnostic.js";
 import { type Source, textOf } from "../../diagnostics/source.js";
 import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../../engines/engines.js";
-import { withoutFollowUps } from "../../hcl/follow-ups.js";
-import { parseBody } from "../../hcl/parse-body.js";
+import { parseBody, withoutFollowUps } from "../../hcl/parse-body.js";
 import type { Content } from "../../hcl/schema.js";
 import type { Body } from "../../hcl/syntax.js";
 import { decodeProvider, type ProviderBlock } from "../blocks/provider.js";
 import { decodeVariable } from "../blocks/variable.js";
 import { declare } from "../declarations.js";
-import { type BlockSchema, type Declaration, Decoder } from "../decoder.js";
+import { type Declaration, Decoder, type DecoderSchema } from "../decoder.js";
 import type { FeatureUse } from "../releases/feature-use.js";
 import { checkOverrides, decodeMockProvider, type MockProvider, OVERRIDE_BLOCKS } from "./mocks.js";
 import { decodeRun, decodeVariablesBlock, type TestRun } from "./run.js";
@@ -26,7 +25,7 @@ export interface TestFile {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const SCHEMA: BlockSchema = {
+const SCHEMA: DecoderSchema = {
   place: "testFile",
   blocks: {
     run: ["name"],
@@ -38,7 +37,7 @@ const SCHEMA: BlockSchema = {
     ...OVERRIDE_BLOCKS,
   },
 };
-const SETTINGS_SCHEMA: BlockSchema = { attributes: ["parallel"] };
+const SETTINGS_SCHEMA: DecoderSchema = { attributes: ["parallel"] };
 
 export function parseTestFile(source: Source, engine: EngineName = DEFAULT_ENGINE): TestFile {
   const diagnostics: Diagnostic[] = [];

@@ -8,28 +8,28 @@
 export type ArgumentRole = "value" | "references" | "address" | "static";
 
 /** What the language makes of the items of one kind of block. */
-export interface Place {
+export interface BlockRules {
   /** The names of the block's labels, which a reader of JSON needs. */
   readonly labels: readonly string[];
   readonly roles: ReadonlyMap<string, ArgumentRole>;
   /** The role of any other argument. */
   readonly otherRole: ArgumentRole;
-  readonly blocks: ReadonlyMap<string, Place>;
+  readonly blocks: ReadonlyMap<string, BlockRules>;
   /** Whether a provider's schema defines any other items, which may then be nested or `dynamic` blocks. */
   readonly isOpen: boolean;
 }
 
-interface PlaceOptions {
+interface BlockRulesOptions {
   readonly labels?: readonly string[];
   readonly roles?: Readonly<Record<string, ArgumentRole>>;
-  readonly blocks?: Readonly<Record<string, Place>>;
+  readonly blocks?: Readonly<Record<string, BlockRules>>;
   readonly isOpen?: boolean;
 }
 
 function place(
   otherRole: ArgumentRole,
-  { labels = [], roles = {}, blocks = {}, isOpen = false }: PlaceOptions = {},
-): Place {
+  { labels = [], roles = {}, blocks = {}, isOpen = false }: BlockRulesOptions = {},
+): BlockRules {
   return { labels, roles: new Map(Object.entries(roles)), otherRole, blocks: new Map(Object.entries(blocks)), isOpen };
 }
 
@@ -86,7 +86,7 @@ const ENCRYPTION = place("static", {
 });
 
 /** By the type of a top-level block. It joins the syntax of all engines and releases: the decoders refuse what one lacks. */
-export const TOP_LEVEL: ReadonlyMap<string, Place> = new Map(
+export const TOP_LEVEL: ReadonlyMap<string, BlockRules> = new Map(
   Object.entries({
     terraform: place("static", {
       blocks: {

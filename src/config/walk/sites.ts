@@ -1,15 +1,15 @@
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { NOTHING } from "../../hcl/compact.js";
 import { bindIterator, isJsonDynamic, looksLikeJsonBlock } from "../../hcl/dynamic.js";
-import { jsonBlocks } from "../../hcl/json-body.js";
-import { quotedExpression } from "../../hcl/json-string.js";
+import { jsonBlocks } from "../../hcl/json/body.js";
+import { quotedExpression } from "../../hcl/json/string.js";
+import type { Peeks } from "../../hcl/native/nodes.js";
 import { peekExpression } from "../../hcl/native/nodes.js";
-import type { Peeks } from "../../hcl/native/peeks.js";
-import { type Names, namesIn } from "../../hcl/references.js";
+import { namesIn, type UsedNames } from "../../hcl/references.js";
 import type { Attribute, Block, Expression } from "../../hcl/syntax.js";
 import type { Binding } from "../../hcl/walk.js";
 import type { ModulePart } from "./parts.js";
-import { type ArgumentRole, DYNAMIC, OPEN, type Place, STATIC, TOP_LEVEL, VALUES } from "./places.js";
+import { type ArgumentRole, type BlockRules, DYNAMIC, OPEN, STATIC, TOP_LEVEL, VALUES } from "./places.js";
 
 /** One argument of a module, and all that surrounds it. */
 export interface Site {
@@ -36,7 +36,7 @@ export function walkPart(part: ModulePart, visitor: PartVisitor): void {
     visitor.site({ attribute: part.declaration.attribute, role: "value", part, blocks: NOTHING, bindings: undefined });
     return;
   }
-  const visitBlock = (block: Block, place: Place, around: readonly Block[], outer: Binding | undefined): void => {
+  const visitBlock = (block: Block, place: BlockRules, around: readonly Block[], outer: Binding | undefined): void => {
     // The data source of a check is a part of its own.
     if (part.kind === "check" && block.type === "data") return;
     visitor.block?.(block, around);
@@ -61,7 +61,7 @@ export function walkPart(part: ModulePart, visitor: PartVisitor): void {
   visitBlock(block, TOP_LEVEL.get(block.type) ?? STATIC, part.within ? [part.within] : NOTHING, undefined);
 }
 
-function blockPlace(type: string, around: Place): Place {
+function blockPlace(type: string, around: BlockRules): BlockRules {
   const known = around.blocks.get(type);
   if (known) return known;
   if (around.isOpen) return type === "dynamic" ? DYNAMIC : OPEN;
@@ -69,7 +69,7 @@ function blockPlace(type: string, around: Place): Place {
 }
 
 /** Gives nothing for a JSON property that is an argument, or that can be walked as one. */
-function jsonBlockPlace({ name, expression }: Attribute, around: Place): Place | undefined {
+function jsonBlockPlace({ name, expression }: Attribute, around: BlockRules): BlockRules | undefined {
   const known = around.blocks.get(name);
   if (known || !around.isOpen || around.roles.has(name) || name === "for_each") return known;
   if (isJsonDynamic(name, expression)) return DYNAMIC;
@@ -117,7 +117,7 @@ function keysIn(address: Expression): Expression[] {
 const ENCRYPTION_ROOTS = ["key_provider", "method"];
 
 /** What an argument refers to in its module, and what it calls. `expressions` are those at the site. */
-export function namesAt(site: Site, expressions: readonly Expression[]): Names {
+export function namesAt(site: Site, expressions: readonly Expression[]): UsedNames {
   const names = namesIn(expressions, site.bindings);
   if (site.part.kind !== "terraform") return names;
   return { references: names.references.filter(({ root }) => !ENCRYPTION_ROOTS.includes(root)), calls: names.calls };

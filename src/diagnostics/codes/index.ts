@@ -1,37 +1,276 @@
-import { AFFECTED_CODES } from "./affected.js";
-import { CHECK_CODES } from "./checks.js";
-import { CONFIG_CODES } from "./config.js";
-import { EDIT_CODES } from "./edits.js";
-import { EVALUATION_CODES } from "./evaluation.js";
-import { INSTALL_CODES } from "./install.js";
-import { LOAD_CODES } from "./load.js";
-import { NAME_CODES } from "./names.js";
-import { PLUGIN_CODES } from "./plugins.js";
-import { PROJECT_CODES } from "./project.js";
-import { SYNTAX_CODES } from "./syntax.js";
-import { TERRAGRUNT_CODES } from "./terragrunt.js";
-import { VALUE_CODES } from "./values.js";
-import { WORKSPACE_CODES } from "./workspace.js";
+/** An error makes a configuration invalid; a warning does not. */
+export type Severity = "error" | "warning";
 
-export type { Severity } from "./entry.js";
+type CodeTable = Readonly<Record<string, readonly [Severity, string]>>;
+
+/** The ways in which getting a module can fail. */
+export const INSTALL_CODES = {
+  "invalid-cli-config": ["warning", "CLI configuration is ignored"],
+  "credentials-helper-failed": ["warning", "Credentials helper gave no token"],
+  "discovery-failed": ["error", "Host cannot be used as a registry"],
+  "download-failed": ["error", "Download failed"],
+  "not-in-registry": ["error", "Registry has no such entry"],
+  "no-matching-module-version": ["error", "No release of the module fits"],
+  "not-in-cache": ["error", "Not available offline"],
+  "unsupported-source": ["error", "Source needs the engine"],
+  "checksum-mismatch": ["error", "Download has the wrong checksum"],
+  "invalid-package": ["error", "Package cannot be used"],
+  "unsafe-package": ["error", "Path leads out of its package"],
+  "package-link-dropped": ["warning", "Link is left out of its package"],
+  "package-too-large": ["error", "Package is too large"],
+  "install-failed": ["error", "Files cannot be written"],
+  "module-not-upgraded": ["warning", "Module is not upgraded"],
+  "module-folder-taken": ["warning", "Module's folder holds something else"],
+} as const satisfies CodeTable;
 
 /** Every diagnostic code, with its severity and summary. */
 export const CODES = {
-  ...SYNTAX_CODES,
-  ...EVALUATION_CODES,
-  ...CONFIG_CODES,
-  ...LOAD_CODES,
-  ...WORKSPACE_CODES,
+  // Syntax
+  "syntax-error": ["error", "Syntax error"],
+  "invalid-encoding": ["error", "File is not UTF-8"],
+  "invalid-json": ["error", "Invalid JSON"],
+  "invalid-json-structure": ["error", "JSON value has the wrong shape"],
+  "nesting-too-deep": ["error", "Nesting is too deep"],
+  "too-many-problems": ["error", "Too many problems to list"],
+  "converter-unavailable": ["error", "The hcl2json converter cannot be loaded"],
+  "duplicate-argument": ["error", "Argument is set twice"],
+  "missing-argument": ["error", "Required argument is missing"],
+  "unsupported-argument": ["error", "Unknown argument"],
+  "unsupported-block": ["error", "Unknown block type"],
+  "wrong-label-count": ["error", "Wrong number of block labels"],
+
+  // Evaluation
+  "variable-not-allowed": ["error", "Only a constant is allowed here"],
+  "function-not-allowed": ["error", "Functions cannot be called here"],
+  "unknown-variable": ["error", "Nothing has this name"],
+  "unknown-function": ["error", "No function has this name"],
+  "unevaluated-function": ["warning", "Function was not evaluated"],
+  "invalid-function-call": ["error", "Function call failed"],
+  "invalid-operand": ["error", "Value cannot be used this way"],
+  "invalid-index": ["error", "No such attribute or element"],
+  "invalid-type": ["error", "Invalid type constraint"],
+  "invalid-optional-default": ["error", "Default does not fit the optional attribute"],
+  "evaluation-limit": ["error", "Evaluation takes too much work"],
+  "unexpanded-block": ["warning", "Instances of a block are not known"],
+
+  // Any block
+  "invalid-name": ["error", "Invalid name"],
+  "reserved-name": ["error", "Name is reserved"],
+  "duplicate-block": ["error", "Block may appear only once"],
+  "duplicate-declaration": ["error", "Declared twice"],
+  "wrong-type": ["error", "Value has the wrong type"],
+  "invalid-keyword": ["error", "Unknown keyword"],
+  "invalid-reference": ["error", "Reference is not allowed here"],
+  "static-list-required": ["error", "List must be written out"],
+  "static-map-required": ["error", "Object must be written out"],
+  "static-reference-required": ["error", "Reference must be written out"],
+  "quoted-reference": ["warning", "Quotes around a reference are deprecated"],
+  "quoted-keyword": ["warning", "Quotes around a keyword are deprecated"],
+  "conflicting-repetition": ["error", "Conflicting meta-arguments"],
+  "constant-condition": ["error", "Condition is constant"],
+  "invalid-override": ["error", "Cannot be overridden"],
+  "override-without-base": ["error", "Nothing to override"],
+  // Settings
+  "invalid-version-constraint": ["error", "Malformed version constraint"],
+  "unsupported-engine-version": ["error", "Engine version is ruled out"],
+  "ineffective-version-constraint": ["warning", "Constraint admits releases that cannot read it"],
+  "unsupported-feature": ["error", "Engine or release lacks this feature"],
+  "unknown-engine-release": ["warning", "Release is outside those that tftree knows"],
+  "experiments-unavailable": ["error", "Experiments are not available"],
+  "invalid-language": ["error", "Unknown language edition"],
+  "backend-with-cloud": ["error", "Backend and cloud exclude each other"],
+  "invalid-backend-type": ["error", "No such backend"],
+  "ignored-backend": ["warning", "Backend of a called module is ignored"],
+  // Providers
+  "invalid-required-provider": ["error", "Malformed provider requirement"],
+  "invalid-provider-source": ["error", "Malformed provider source"],
+  "invalid-provider-name": ["error", "Malformed provider name"],
+  "invalid-provider-reference": ["error", "Malformed provider reference"],
+  "duplicate-provider-name": ["warning", "Provider has two local names"],
+  "deprecated-provider-version": ["warning", "Version in a provider block is deprecated"],
+  "invalid-provider-instances": ["error", "Provider instances are misused"],
+  "provider-instances-match": ["warning", "Provider and its user share one for_each"],
+  "missing-provider-configuration": ["error", "Provider configuration is not passed"],
+  "provider-not-passed": ["warning", "Provider is passed on but not received"],
+  "provider-already-configured": ["error", "Module configures this provider itself"],
+  "undeclared-passed-provider": ["warning", "Passed provider is not declared"],
+  "unexpected-provider-configuration": ["error", "Module does not expect this provider configuration"],
+  "provider-type-mismatch": ["error", "Caller and module mean different providers"],
+  "provider-type-lost": ["error", "Side effect of a module that fails to load"],
+  "empty-provider-block": ["warning", "Empty provider block is not needed"],
+  "provider-block-below-repetition": ["error", "Provider block below a repeated or ordered call"],
+  // Variables and outputs
+  "quoted-type": ["error", "Type is in quotes"],
+  "invalid-default": ["error", "Default does not fit the variable"],
+  "ignored-attribute": ["warning", "Attribute of a default is dropped"],
+  "invalid-validation": ["error", "Validation ignores its variable"],
+  "invalid-const-variable": ["error", "Const variable cannot be secret"],
+  "blank-deprecation": ["error", "Deprecation message is blank"],
+  // Resources and refactoring
+  "invalid-lifecycle": ["error", "Lifecycle setting is misused"],
+  "invalid-action-trigger": ["error", "Malformed action trigger"],
+  "invalid-provisioner": ["error", "Provisioner is misused"],
+  "invalid-check": ["error", "Malformed check block"],
+  "invalid-address": ["error", "Malformed address"],
+  "invalid-moved": ["error", "Moved block is misused"],
+  "invalid-removed": ["error", "Removed block is misused"],
+  "unclear-removal": ["warning", "Removed block may not do what it says"],
+  "invalid-import": ["error", "Import block is misused"],
+  // Module calls
+  "invalid-module-source": ["error", "Malformed module source"],
+  "unknown-module-argument": ["error", "Module has no such variable"],
+  "missing-module-argument": ["error", "Required module variable is not set"],
+  "module-cycle": ["error", "Modules call each other in a cycle"],
+  "tree-too-large": ["error", "Module tree is too large"],
+  // Tests and state encryption
+  "invalid-test": ["error", "Test setting is misused"],
+  "invalid-encryption": ["error", "Encryption setting is misused"],
+  "unencrypted-method": ["warning", "State or plans may be left unencrypted"],
+  // Values that loading needs
+  "undeclared-reference": ["error", "Reference to something undeclared"],
+  "circular-reference": ["error", "Value depends on itself"],
+  "not-known-early": ["error", "Reference has no value before a plan"],
+  "unknown-early-value": ["error", "Value is not known before a plan"],
+  "unavailable-early-value": ["error", "Value depends on one that failed"],
+  "sensitive-early-value": ["error", "Value must not be secret"],
+  "missing-variable-value": ["error", "Variable has no value"],
+  "invalid-variable-value": ["error", "Variable's value is not acceptable"],
+  "deprecated-variable": ["warning", "Variable is deprecated"],
+  "undeclared-variable-value": ["warning", "Value for an unknown variable"],
+  "undeclared-variable-option": ["error", "--var names an unknown variable"],
+
+  // Loading
+  "not-a-folder": ["error", "Folder cannot be read"],
+  "no-configuration": ["error", "Folder has no configuration"],
+  "unreadable-file": ["error", "File cannot be read"],
+  "file-too-large": ["error", "File is too large"],
+  "encrypted-file": ["warning", "File is encrypted"],
+  "withheld-file": ["warning", "File is not the repository's own"],
+  "stack-partly-read": ["warning", "Terraform Stack is read only in part"],
+  "wrapper-not-followed": ["warning", "Another tool supplies a part of this answer"],
+  "invalid-version-file": ["warning", "Version file cannot be read"],
+  "unreadable-module": ["error", "Module's folder cannot be read"],
+  "module-not-checked-out": ["warning", "Module is not in this checkout"],
+  "module-not-installed": ["warning", "Module is not installed"],
+  "module-stale": ["warning", "Installed module is out of date"],
+  "invalid-manifest": ["error", "List of installed modules is damaged"],
+
+  // Many roots
+  "unsearched-folder": ["warning", "Folder cannot be searched"],
+  "unknown-calls": ["warning", "Root is listed because its calls cannot be worked out"],
+  "unknown-path": ["warning", "Root is listed because it may read any file"],
+  "configuration-removed": ["warning", "Folder no longer has a configuration"],
+  "shared-state": ["warning", "Two deployments keep the same state"],
+  "missing-remote-output": ["warning", "Root whose state is read has no such output"],
+  "dropped-attribute": ["warning", "Attribute is dropped by the variable's type"],
+
   ...INSTALL_CODES,
-  ...PLUGIN_CODES,
-  ...CHECK_CODES,
-  ...PROJECT_CODES,
-  ...AFFECTED_CODES,
-  ...TERRAGRUNT_CODES,
-  ...EDIT_CODES,
-  ...NAME_CODES,
-  ...VALUE_CODES,
-} as const;
+
+  // Providers and their schemas
+  "provider-not-installed": ["warning", "Provider is not installed"],
+  "provider-checksum-mismatch": ["error", "Provider package does not match the lock file"],
+  "no-matching-provider-version": ["error", "No release of the provider fits"],
+  "unsupported-plugin-protocol": ["error", "Provider's plugin protocol is not supported"],
+  "invalid-signature": ["error", "Release has no valid signature"],
+  "provider-failed": ["error", "Provider gave no schema"],
+  "provider-notice": ["warning", "Registry warns about provider"],
+  "lock-refused": ["error", "Lock file was not written"],
+  "lock-other-registry": ["warning", "Lock file is from the other engine"],
+  "lock-platform-dropped": ["warning", "Lock entry loses a platform"],
+  "invalid-schemas-file": ["error", "Saved schemas cannot be used"],
+  "schema-missing": ["warning", "Provider has no schema to check against"],
+  "unknown-resource-type": ["error", "Provider has no such type"],
+  "unknown-provider-argument": ["error", "Provider has no such argument"],
+  "unknown-provider-block": ["error", "Provider has no such block"],
+  "missing-provider-argument": ["error", "Provider needs this argument"],
+  "read-only-argument": ["error", "Attribute cannot be set"],
+  "wrong-block-count": ["error", "Wrong number of nested blocks"],
+  "ignored-object-key": ["warning", "Provider never sees this key"],
+  "deprecated-by-provider": ["warning", "Provider has deprecated this"],
+
+  // Versions and wiring
+  "constraint-conflict": ["error", "No provider version meets all constraints"],
+  "core-version-conflict": ["error", "No engine version meets all constraints"],
+  "required-version-too-low": ["warning", "required_version admits a release that cannot run the module"],
+  "provider-source-mismatch": ["error", "Module falls back to another provider of the same name"],
+  "undefined-provider-configuration": ["error", "Provider configuration is not defined"],
+  "unknown-module-output": ["error", "Module has no such output"],
+  // The lock file
+  "lock-invalid": ["error", "Lock file is malformed"],
+  "lock-missing-provider": ["error", "Provider is not in the lock file"],
+  "lock-version-mismatch": ["error", "Locked version is ruled out"],
+  "lock-unused-provider": ["warning", "Locked provider is not needed"],
+  // Style
+  "undeclared-provider": ["warning", "Provider is not declared"],
+  "unconstrained-provider": ["warning", "Provider has no version constraint"],
+  "unused-provider": ["warning", "Provider is declared but not used"],
+  "unpinned-module": ["warning", "Module has no version"],
+  // Changes
+  "missing-moved-block": ["warning", "Renamed resource would be destroyed"],
+  // The check itself
+  "unknown-rule": ["warning", "Project file names no known rule"],
+  "rule-failed": ["error", "Rule could not run"],
+  "no-baseline": ["error", "Earlier commit cannot be read"],
+  // State
+  "invalid-state": ["error", "State cannot be read"],
+  "encrypted-state": ["warning", "State is encrypted"],
+  "legacy-state-provider": ["warning", "State names a provider with no namespace"],
+  "orphaned-state-provider": ["warning", "State names a provider configuration that is gone"],
+
+  // The project file and the order of roots
+  "invalid-project-setting": ["error", "Setting in .tftree.hcl is not valid"],
+  "missing-variable-file": ["warning", "Variable file does not exist"],
+  "unknown-root": ["warning", "Path names no root"],
+  "root-cycle": ["warning", "Roots come after each other"],
+  "unknown-remote-state": ["warning", "Root reads a state whose owner is not known"],
+  "not-for-atlantis": ["warning", "Root cannot be an Atlantis project"],
+
+  // What a change affects
+  "partial-checkout": ["warning", "Part of the repository is not checked out"],
+  "unknown-changes": ["warning", "Git cannot say what has changed"],
+  "unknown-variables": ["warning", "Root is listed because its variables cannot be worked out"],
+
+  // Terragrunt
+  "terragrunt-generate-conflict": ["warning", "Two generate blocks write one file"],
+  "terragrunt-invalid": ["error", "Terragrunt cannot run this"],
+  "terragrunt-missing-input": ["warning", "Something that Terragrunt reads is missing"],
+  "terragrunt-missing-output": ["warning", "Dependency has no such output"],
+  "terragrunt-misspelt-input": ["warning", "Input looks like a slip for a variable"],
+  "terragrunt-stack-not-generated": ["warning", "Remote part of a stack is not fetched"],
+  "terragrunt-unknown-value": ["warning", "Value is known only when Terragrunt runs"],
+  "terragrunt-unset-variable": ["warning", "Unit sets no value for a required variable"],
+  "terragrunt-unsupported": ["warning", "tftree does not know this part of Terragrunt"],
+
+  // Edits and upgrades
+  "write-failed": ["error", "Edits could not be written"],
+  "root-may-follow": ["warning", "Root that was not upgraded may follow"],
+  "release-not-confirmed": ["warning", "Releases of the provider cannot be listed"],
+  "ambiguous-provider-name": ["warning", "Name stands for several providers"],
+
+  // Names
+  "misplaced-reference": ["error", "This name cannot be used here"],
+  "wrong-instance-key": ["error", "Instance key is missing or not wanted"],
+  "wrong-argument-count": ["error", "Wrong number of arguments"],
+  "invalid-template": ["error", "JSON string is not a valid template"],
+  "names-not-checked": ["warning", "Too many doubtful names to check them all"],
+  "latent-error": ["warning", "This fails if it is ever reached"],
+  "unused-variable": ["warning", "Variable is not used"],
+  "unused-local": ["warning", "Local value is not used"],
+  "unused-data-source": ["warning", "Data source is not used"],
+
+  // Values
+  "invalid-repetition": ["error", "Value cannot decide the instances"],
+  "invalid-dynamic-block": ["error", "Malformed dynamic block"],
+  "missing-instance": ["error", "No such instance"],
+  "sensitive-output": ["error", "Root output holds a sensitive value"],
+  "invalid-root-output": ["error", "Only a called module can have such an output"],
+  "misplaced-ephemeral": ["error", "Ephemeral value would be stored"],
+  "failed-postcondition": ["error", "Postcondition fails"],
+  "failed-precondition": ["error", "Precondition fails"],
+  "too-many-instances": ["error", "Tree has too many instances"],
+  "values-not-checked": ["warning", "Some values were not checked"],
+  "unknown-input": ["warning", "The value of a root variable is not known"],
+} as const satisfies CodeTable;
 
 /** The stable name of a kind of diagnostic. */
 export type Code = keyof typeof CODES;

@@ -2,14 +2,14 @@ import type { BlockSchema, NestedBlockSchema, TypeJson } from "../../config/sche
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import type { Engine } from "../../engines/engines.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
-import { jsonBlocks } from "../../hcl/json-body.js";
+import { jsonBlocks } from "../../hcl/json/body.js";
 import { peekExpression } from "../../hcl/native/nodes.js";
 import type { Attribute, Block, Body, Expression } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { isInfinite } from "../../hcl/values/number.js";
 import { ANY, mapValues, type Type } from "../../hcl/values/type.js";
 import { innerValues, objectValue, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { array, dictionary, ifFilled, record } from "../json-text.js";
 import { type Masking, masked, maskedText, withoutCredentials } from "../secrets.js";
 import { planReferences } from "./references.js";

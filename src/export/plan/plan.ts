@@ -6,11 +6,11 @@ import { isSensitive } from "../../hcl/values/measure.js";
 import type { Value } from "../../hcl/values/value.js";
 import { expandImport } from "../../instances/imports.js";
 import { instancesOf } from "../../instances/instances.js";
-import { type Listing, type ListingFilter, listInstances } from "../../instances/listing.js";
+import { type InstanceListing, type ListingFilter, listInstances } from "../../instances/listing.js";
 import type { ModuleInstance } from "../../instances/module-instance.js";
 import type { ResourceInstance } from "../../instances/resource-instance.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { dictionary, ifFilled, ifSet, type Members, parsed, record, writeArray, writeObject } from "../json-text.js";
 import { type ExportOptions, writeConfiguration } from "./configuration.js";
 import { resourceSchema } from "./module-text.js";
@@ -35,7 +35,7 @@ export function writePlan(root: LoadedRoot | Config, write: (text: string) => vo
   writeListing(listInstances(instancesOf(root, options), EVERYTHING), write, options);
 }
 
-export function writeListing(listing: Listing, write: (text: string) => void, options: ExportOptions): void {
+export function writeListing(listing: InstanceListing, write: (text: string) => void, options: ExportOptions): void {
   const { root } = listing.instances;
   const { module, inputs } = root.config;
   const imports = importsOf(root);

@@ -1,8 +1,7 @@
 // A value as a plan writes it: its known parts, and beside them masks of what is unknown and what is sensitive.
 
 import type { BlockSchema, NestedBlockSchema } from "../../config/schemas/schema-types.js";
-import { shapeOf } from "../../config/schemas/shape.js";
-import { unknownOf } from "../../config/scope/plan/schema-values.js";
+import { shapeOf, unknownOf } from "../../config/schemas/shape.js";
 import { isKnown, isSensitive } from "../../hcl/values/measure.js";
 import { toJsonText } from "../../hcl/values/plain.js";
 import { sortedEntries, typeToJson } from "../../hcl/values/type.js";

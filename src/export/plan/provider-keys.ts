@@ -1,5 +1,5 @@
 import type { Provider } from "../../addresses/provider.js";
-import { formatLocalProvider } from "../../addresses/provider-configuration.js";
+import { formatLocalProvider } from "../../addresses/provider.js";
 import type { Config } from "../../config/config.js";
 import type { Body } from "../../hcl/syntax.js";
 import { ownRequirements } from "../../requirements/requirements.js";

@@ -1,7 +1,6 @@
 import { type Range, textOf } from "../../diagnostics/source.js";
 import { type Container, writtenIn } from "./container.js";
-import { type Edit, insertText, replaceText } from "./edit.js";
-import { deeper, indentAt, lineStart, nextLine, startsLine } from "./lines.js";
+import { deeper, type Edit, indentAt, insertText, lineStart, nextLine, replaceText, startsLine } from "./edit.js";
 
 /** Where a new attribute goes. By default, and if there is none of that name, it follows the last one. */
 export interface Placement {

@@ -4,7 +4,7 @@ import { quote } from "../../util/wording.js";
 import { isIdentifier } from "../native/characters.js";
 import { parseExpression } from "../parse.js";
 import type { Expression } from "../syntax.js";
-import { deeper } from "./lines.js";
+import { deeper } from "./edit.js";
 
 /** A block to add. */
 export interface NewBlock {

@@ -1,9 +1,8 @@
 import type { Range } from "../../diagnostics/source.js";
 import type { Block, Body } from "../syntax.js";
 import { containerOf, type EditTarget } from "./container.js";
-import { type Edit, replaceText } from "./edit.js";
+import { type Edit, indentAt, lineStart, nextLine, replaceText, startsLine } from "./edit.js";
 import { insertAttributes, insertBlock, insertProperties, type Placement } from "./insert.js";
-import { indentAt, lineStart, nextLine, startsLine } from "./lines.js";
 import {
   jsonBlock,
   jsonProperty,

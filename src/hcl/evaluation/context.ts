@@ -8,19 +8,19 @@ import { markIf, stringValue, UNKNOWN, unknownValue, type Value } from "../value
 import type { Scope } from "./scope.js";
 
 /** A diagnostic that is held back, since `try` or a condition may yet discard it. */
-export type Problem = readonly [code: Code, range: Range | undefined, detail: string];
+export type HeldDiagnostic = readonly [code: Code, range: Range | undefined, detail: string];
 
 /**
  * Notes a step that fails if the engine has made a set of a loose list, such as `[0]`. A plan that works has the value
  * that tftree gives, so nothing is reported. But `try` and `can` cannot tell which way they go.
  */
-export const MAY_FAIL: Problem = ["unevaluated-function", undefined, ""];
+export const MAY_FAIL: HeldDiagnostic = ["unevaluated-function", undefined, ""];
 
 /** A name that a `for` has bound. */
-export interface Binding {
+export interface BoundValue {
   readonly name: string;
   readonly value: Value;
-  readonly outer: Binding | undefined;
+  readonly outer: BoundValue | undefined;
   /** Set while the elements of a sensitive collection are visited. They carry no mark of their own. */
   readonly secret: boolean | undefined;
 }
@@ -30,10 +30,10 @@ export const SPLAT_ITEM = "*";
 
 export interface Context {
   readonly scope: Scope | undefined;
-  readonly problems: Problem[];
+  readonly problems: HeldDiagnostic[];
   readonly budget: Budget;
   /** Set inside loops. Outside them a node is visited once, so a constant of any size costs nothing. */
-  readonly bindings: Binding | undefined;
+  readonly bindings: BoundValue | undefined;
 }
 
 export function bind(context: Context, name: string, value: Value, secret?: boolean): Context {
@@ -71,7 +71,7 @@ export function later(node: Range, context: Context, compute: (quiet: Context) =
   return context.scope?.invariants ? get() : get;
 }
 
-export function isError([code]: Problem): boolean {
+export function isError([code]: HeldDiagnostic): boolean {
   return code !== "unevaluated-function";
 }
 

@@ -5,7 +5,7 @@ import { type Budget, createBudget, LimitReached, limitBehind, MAX_WORK } from "
 import { certain } from "../values/loose.js";
 import { measure } from "../values/measure.js";
 import { UNKNOWN, type Value } from "../values/value.js";
-import { isError, MAY_FAIL, type Problem } from "./context.js";
+import { type HeldDiagnostic, isError, MAY_FAIL } from "./context.js";
 import { evaluateNode } from "./node.js";
 import type { Scope } from "./scope.js";
 
@@ -34,10 +34,10 @@ export function evaluate(expression: Expression, scope?: Scope, report: Report =
 }
 
 /** Evaluates again, so that the messages quote no secret. Undefined if the scope holds no secrets. */
-function discreetProblems(expression: Expression, scope: Scope | undefined): Problem[] | undefined {
+function discreetProblems(expression: Expression, scope: Scope | undefined): HeldDiagnostic[] | undefined {
   const filter = scope ? scope.quoteFilter?.() : expression.source.confidential ? () => false : undefined;
   if (!filter) return undefined;
-  const problems: Problem[] = [];
+  const problems: HeldDiagnostic[] = [];
   quotingOnly(filter, () =>
     evaluateNode(expression, { scope, problems, budget: createBudget(Infinity), bindings: undefined }),
   );
@@ -62,7 +62,7 @@ export function evaluateWithin(
   scope: Scope | undefined,
   report: Report,
 ): Value {
-  let problems: Problem[] = [];
+  let problems: HeldDiagnostic[] = [];
   const before = budget.remaining;
   if (budget.depth++ === 0) budget.isReported = false;
   let value: Value;

@@ -1,4 +1,4 @@
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { quote } from "../../util/wording.js";
 import type { ForExpression, TemplateForExpression } from "../syntax.js";
 import { derived } from "../values/derivation.js";

@@ -1,5 +1,5 @@
 import { quote } from "../../util/wording.js";
-import { jsonTemplate } from "../json-string.js";
+import { jsonTemplate } from "../json/string.js";
 import type {
   Expression,
   NumberExpression,

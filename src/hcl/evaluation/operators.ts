@@ -27,7 +27,7 @@ import {
   type Value,
   withFacts,
 } from "../values/value.js";
-import { type Context, isError, type Problem, problem, required } from "./context.js";
+import { type Context, type HeldDiagnostic, isError, problem, required } from "./context.js";
 import { evaluateNode } from "./node.js";
 
 export function evaluateUnary(node: UnaryExpression, context: Context): Value {
@@ -49,7 +49,7 @@ function applyLogic(node: BinaryExpression, givenLeft: Value, start: number, con
   const decisive = node.operator === "||";
   const decides = (side: typeof left): boolean =>
     side.kind === "bool" ? side.value === decisive : side.kind === "null" && !decisive;
-  const mayDecide = (side: typeof left, found: readonly Problem[]): boolean =>
+  const mayDecide = (side: typeof left, found: readonly HeldDiagnostic[]): boolean =>
     side.kind === "unknown" && !found.some(isError);
   const mayKnowMore = context.scope?.engineMayKnowMore;
   let kept = leftProblems.concat(rightProblems);
@@ -188,7 +188,7 @@ export function evaluateConditional(node: ConditionalExpression, context: Contex
   }
   if (isUntyped) return markIf(sensitive, loosely(choice ? a : b));
   // To the engine, a call with an argument that fails has no type.
-  const isFailedCall = ({ kind }: Expression, found: readonly Problem[]): boolean =>
+  const isFailedCall = ({ kind }: Expression, found: readonly HeldDiagnostic[]): boolean =>
     kind === "call" && found.some(isError);
   if (isFailedCall(node.whenTrue, trueProblems) || isFailedCall(node.whenFalse, falseProblems))
     return markIf(sensitive, choice === undefined ? unknownValue(ANY) : choice ? whenTrue : whenFalse);

@@ -3,7 +3,7 @@ import { type Range, span } from "../../diagnostics/source.js";
 import { didYouMean, quote } from "../../util/wording.js";
 import { shared } from "../compact.js";
 import { escapeTemplate } from "../edits/new-text.js";
-import { jsonExpression } from "../json-string.js";
+import { jsonExpression } from "../json/string.js";
 import { isIdentifier } from "../native/characters.js";
 import type { CallExpression, Expression, ObjectExpression } from "../syntax.js";
 import type { Budget } from "../values/budget.js";

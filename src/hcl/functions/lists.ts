@@ -1,4 +1,4 @@
-import { compareText } from "../../util/order.js";
+import { compareText } from "../../util/collections.js";
 import { fail } from "../evaluation/call.js";
 import { MAY_FAIL } from "../evaluation/context.js";
 import type { CallSite } from "../evaluation/scope.js";

@@ -1,4 +1,4 @@
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { quote } from "../../util/wording.js";
 import { fail } from "../evaluation/call.js";
 import type { CallSite } from "../evaluation/scope.js";

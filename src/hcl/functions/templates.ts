@@ -2,7 +2,7 @@ import { Source } from "../../diagnostics/source.js";
 import { byKey, memoize, RECENT_TEXTS } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { fail, giveUp } from "../evaluation/call.js";
-import { isError, MAY_FAIL, type Problem } from "../evaluation/context.js";
+import { type HeldDiagnostic, isError, MAY_FAIL } from "../evaluation/context.js";
 import { evaluateNode } from "../evaluation/node.js";
 import type { CallSite, FunctionTable, Scope } from "../evaluation/scope.js";
 import { isIdentifier } from "../native/characters.js";
@@ -25,7 +25,7 @@ interface Template {
   readonly source: Source;
   readonly expression: Expression | undefined;
   readonly names: readonly string[];
-  readonly problems: readonly Problem[];
+  readonly problems: readonly HeldDiagnostic[];
 }
 
 const templates = /* @__PURE__ */ memoize(byKey<Template>, RECENT_TEXTS);
@@ -33,7 +33,7 @@ const templates = /* @__PURE__ */ memoize(byKey<Template>, RECENT_TEXTS);
 function readTemplate(text: string, budget: Budget): Template {
   budget.spend(text.length / 8);
   const source = new Source("template", text);
-  const problems: Problem[] = [];
+  const problems: HeldDiagnostic[] = [];
   const expression = parseTemplate(source, (code, range, detail) => void problems.push([code, range, detail]));
   const names = expression ? [...new Set(referencesIn(expression).map(({ root }) => root))] : [];
   return { source, expression, names, problems };

@@ -73,3 +73,12 @@ function endOfUnicodeName(text: string, start: number): number {
 export function isIdentifier(text: string): boolean {
   return text !== "" && endOfName(text, 0) === text.length;
 }
+
+const FILLER = /\s+|(?:#|\/\/)[^\n]*|\/\*.*?\*\//sy;
+
+/** The offset of the first character from `from` on that is neither white space nor part of a comment. */
+export function skipFiller(text: string, from: number): number {
+  let offset = from;
+  for (FILLER.lastIndex = from; FILLER.test(text); ) offset = FILLER.lastIndex;
+  return offset;
+}

@@ -8,7 +8,7 @@ const STRING_TOKEN = /\\[^\n]|\$\$\{|%%\{|[$%]\{|["\n]/g;
 const CLOSERS: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}", "${": "}", "%{": "}", '"': '"' };
 
 /** Where a broken item ends. */
-export interface Extent {
+export interface ItemExtent {
   readonly end: number;
   /** How far the search had to read. */
   readonly readTo: number;
@@ -25,7 +25,7 @@ function indentAt(text: string, offset: number): number {
  * Finds the end of the item at `start` without parsing it. If its brackets balance, they decide. If they do not, the
  * indentation does: the item ends before the next one that is indented no deeper, or before the "}" of its block.
  */
-export function extentOf(text: string, start: number, limit: number): Extent {
+export function extentOf(text: string, start: number, limit: number): ItemExtent {
   const indent = indentAt(text, start);
   const awaited: string[] = [];
   let nextSibling: number | undefined;

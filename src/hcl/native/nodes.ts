@@ -1,10 +1,11 @@
 import { formatRange, INSPECT, type Range, type Source, Span } from "../../diagnostics/source.js";
+import { memoize } from "../../util/memoize.js";
 import type { Attribute, Block, Body, Expression } from "../syntax.js";
 import { expression } from "./expression.js";
 import { Scanner } from "./scanner.js";
 import { blockAt, label } from "./structure.js";
 
-class Draft {
+class EagerTree {
   constructor(readonly tree: Expression) {}
 }
 
@@ -20,7 +21,7 @@ function parseValue({ source, start, name }: Attribute): Expression {
  */
 export class NativeAttribute implements Attribute {
   /** A draft is the parser's own tree of an argument that is about to be read. It spares the first reader a parse. */
-  #tree: Expression | Draft | undefined;
+  #tree: Expression | EagerTree | undefined;
 
   constructor(
     readonly name: string,
@@ -29,7 +30,7 @@ export class NativeAttribute implements Attribute {
     readonly end: number,
     draft: Expression | undefined,
   ) {
-    this.#tree = draft && new Draft(draft);
+    this.#tree = draft && new EagerTree(draft);
   }
 
   get syntax(): "native" {
@@ -48,7 +49,7 @@ export class NativeAttribute implements Attribute {
 
   peek(): Expression {
     const known = this.#tree;
-    if (!(known instanceof Draft)) return known ?? parseValue(this);
+    if (!(known instanceof EagerTree)) return known ?? parseValue(this);
     this.#tree = undefined;
     return known.tree;
   }
@@ -132,4 +133,13 @@ export class NativeBlock implements Block {
 /** A block for one look, as `peekExpression` gives an expression. */
 export function peekBlock(block: Block): Block {
   return block instanceof NativeBlock ? block.peek() : block;
+}
+
+/**
+ * Syntax trees for one job that looks at them several times. Each is built once, and goes when the job does. If
+ * attributes kept them, checking 10,000 folders would take twice the memory.
+ */
+export class Peeks {
+  readonly expression = memoize(peekExpression);
+  readonly block = memoize(peekBlock);
 }

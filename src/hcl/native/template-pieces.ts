@@ -23,10 +23,10 @@ interface SequencePiece {
 }
 
 /** A template as it is read: a flat run of text and of `${…}` and `%{…}` sequences. */
-export type Piece = TextPiece | SequencePiece;
+export type TemplatePiece = TextPiece | SequencePiece;
 
-function applyStripMarkers(pieces: readonly Piece[]): void {
-  let previous: Piece | undefined;
+function applyStripMarkers(pieces: readonly TemplatePiece[]): void {
+  let previous: TemplatePiece | undefined;
   for (const piece of pieces) {
     if (piece.type === "text") {
       if (previous?.type === "sequence" && previous.trimsAfter) piece.value = piece.value.trimStart();
@@ -38,7 +38,7 @@ function applyStripMarkers(pieces: readonly Piece[]): void {
 }
 
 /** Removes the indent that all lines of a `<<-` heredoc share. Blank lines do not count, and keep theirs. */
-export function removeIndent(pieces: readonly Piece[]): void {
+export function removeIndent(pieces: readonly TemplatePiece[]): void {
   applyStripMarkers(pieces);
   const lineStarts: TextPiece[] = [];
   let indent = Number.POSITIVE_INFINITY;
@@ -60,7 +60,7 @@ export function removeIndent(pieces: readonly Piece[]): void {
 }
 
 /** Nests the pieces under their directives. The cursor stands at the end of the template. */
-export function assembleTemplate(scanner: Scanner, pieces: readonly Piece[], start: number): Expression {
+export function assembleTemplate(scanner: Scanner, pieces: readonly TemplatePiece[], start: number): Expression {
   const { source, offset: end } = scanner;
   applyStripMarkers(pieces);
   const parts = new PieceReader(scanner, pieces).partsUntil([]);
@@ -80,7 +80,7 @@ class PieceReader {
 
   constructor(
     private readonly scanner: Scanner,
-    private readonly pieces: readonly Piece[],
+    private readonly pieces: readonly TemplatePiece[],
   ) {}
 
   /** Parts = (Text | Interpolation | If | For)*, up to one of the `closers` */

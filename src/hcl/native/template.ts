@@ -3,7 +3,7 @@ import { Char, endOfName } from "./characters.js";
 import { forIntro } from "./collection.js";
 import { expression } from "./expression.js";
 import type { Scanner } from "./scanner.js";
-import { assembleTemplate, type Piece, removeIndent, type TextPiece } from "./template-pieces.js";
+import { assembleTemplate, removeIndent, type TemplatePiece, type TextPiece } from "./template-pieces.js";
 
 /** QuotedTemplate = '"' Piece* '"', on one line */
 export function quotedTemplate(scanner: Scanner): Expression {
@@ -14,7 +14,7 @@ export function quotedTemplate(scanner: Scanner): Expression {
     scanner.offset = stop + 1;
     return { kind: "string", source, start, end: stop + 1, value: scanner.builds ? text.slice(start + 1, stop) : "" };
   }
-  const pieces: Piece[] = [];
+  const pieces: TemplatePiece[] = [];
   scanner.offset++;
   for (let code = scanner.at(scanner.offset); code !== Char.Quote; code = scanner.at(scanner.offset)) {
     if (code === Char.Newline || code === Char.Return || code === Char.End) {
@@ -40,7 +40,7 @@ export function heredoc(scanner: Scanner): Expression {
   if (scanner.at(scanner.offset++) !== Char.Newline) {
     scanner.fail(opening, "Nothing may follow a heredoc's marker on its line, not even a space.");
   }
-  const pieces: Piece[] = [];
+  const pieces: TemplatePiece[] = [];
   for (;;) {
     const atLineStart = text.charCodeAt(scanner.offset - 1) === Char.Newline;
     if (scanner.offset >= text.length) {
@@ -69,7 +69,7 @@ function isMarkerLine(line: string, marker: string): boolean {
 /** A whole text read as a template: a template file, or the inside of a JSON string. */
 export function bareTemplate(scanner: Scanner): Expression {
   const start = scanner.offset;
-  const pieces: Piece[] = [];
+  const pieces: TemplatePiece[] = [];
   while (scanner.offset < scanner.text.length) pieces.push(piece(scanner, false, start));
   return assembleTemplate(scanner, pieces, start);
 }
@@ -91,7 +91,7 @@ function endOfPlainText(text: string, start: number, quoted: boolean): number {
 }
 
 /** Piece = Text | "${" "~"? Expression "~"? "}" | "%{" "~"? Directive "~"? "}" */
-function piece(scanner: Scanner, quoted: boolean, templateStart: number): Piece {
+function piece(scanner: Scanner, quoted: boolean, templateStart: number): TemplatePiece {
   scanner.weigh(1);
   const start = scanner.offset;
   const sigil = scanner.at(start);
@@ -117,7 +117,7 @@ function piece(scanner: Scanner, quoted: boolean, templateStart: number): Piece 
 }
 
 /** Directive = "if" Expression | "else" | "endif" | "for" ForIntro | "endfor" */
-function directive(scanner: Scanner): Extract<Piece, { type: "sequence" }>["content"] {
+function directive(scanner: Scanner): Extract<TemplatePiece, { type: "sequence" }>["content"] {
   if (scanner.acceptKeyword("if")) return { role: "if", condition: expression(scanner) };
   if (scanner.acceptKeyword("for")) return { role: "for", intro: forIntro(scanner) };
   for (const role of ["else", "endif", "endfor"] as const) if (scanner.acceptKeyword(role)) return { role };

@@ -4,9 +4,18 @@ import { functionName, traitsOf } from "../functions/traits.js";
 import type { CallExpression } from "../syntax.js";
 import { fromPlain } from "../values/plain.js";
 import type { Value } from "../values/value.js";
-import { asKey, deeper, elementsOf, evaluateLead, type Lead, type Part, type PathStep, type Sources } from "./lead.js";
+import {
+  asKey,
+  deeper,
+  elementsOf,
+  evaluateLead,
+  type Lead,
+  type PathStep,
+  type Sources,
+  type TracedElement,
+} from "./lead.js";
 
-function argumentsOf({ arguments: given, expandsLast }: CallExpression, scope: Lead["scope"]): Part[] {
+function argumentsOf({ arguments: given, expandsLast }: CallExpression, scope: Lead["scope"]): TracedElement[] {
   return given.flatMap((expression, key) => {
     const lead = { expression, scope };
     const value = evaluateLead(lead);
@@ -14,17 +23,17 @@ function argumentsOf({ arguments: given, expandsLast }: CallExpression, scope: L
   });
 }
 
-function elementsIn(parts: readonly Part[]): Part[] {
+function elementsIn(parts: readonly TracedElement[]): TracedElement[] {
   return parts.flatMap(({ lead, value }) => elementsOf(lead, value));
 }
 
-function flattened(parts: readonly Part[]): Part[] {
+function flattened(parts: readonly TracedElement[]): TracedElement[] {
   return parts.flatMap((part) => ("items" in part.value ? flattened(elementsIn([part])) : part));
 }
 
 /** The elements from which a function builds its collection. Where it reorders them, they are found by value. */
-export function partsOfCall(node: CallExpression, scope: Lead["scope"]): Part[] | undefined {
-  const given = (): Part[] => argumentsOf(node, scope);
+export function partsOfCall(node: CallExpression, scope: Lead["scope"]): TracedElement[] | undefined {
+  const given = (): TracedElement[] => argumentsOf(node, scope);
   switch (functionName(node)) {
     case "merge":
     case "concat":
@@ -80,20 +89,20 @@ function fails(lead: Lead): boolean {
 }
 
 /** The first candidate. One that is unknown may yet be passed over, so that any of them may be the result. */
-function firstOf(candidates: readonly Part[], path: readonly PathStep[]): Sources {
+function firstOf(candidates: readonly TracedElement[], path: readonly PathStep[]): Sources {
   const leads = candidates.map(({ lead }) => deeper(lead, path));
   return leads[0] && (candidates[0]?.value.kind !== "unknown" || leads.length === 1) ? leads[0] : leads;
 }
 
 /** The sources of a function that gives one of its arguments, or one element. Undefined for any other. */
 export function chosenByCall(node: CallExpression, { scope, path = [] }: Lead): Sources | undefined {
-  const given = (): Part[] => argumentsOf(node, scope);
+  const given = (): TracedElement[] => argumentsOf(node, scope);
   const name = functionName(node);
   if (traitsOf(node).gives === "same" || name === "tonumber" || name === "tobool")
     return firstOf(given().slice(0, 1), path);
   if (/^(json|yaml)(en|de)code$/.test(name) && path.length > 0) return firstOf(given(), path);
   if (name === "try" || name === "coalesce" || name === "coalescelist") {
-    const isUsable = ({ lead, value }: Part): boolean => (name === "try" ? !fails(lead) : !isEmpty(value));
+    const isUsable = ({ lead, value }: TracedElement): boolean => (name === "try" ? !fails(lead) : !isEmpty(value));
     return firstOf(given().filter(isUsable), path);
   }
   if (name !== "lookup" && name !== "element" && name !== "one") return undefined;

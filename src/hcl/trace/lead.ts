@@ -42,7 +42,7 @@ export interface TracedScope extends Scope {
 }
 
 /** An element of a collection, and where it is written. */
-export interface Part {
+export interface TracedElement {
   /** Undefined if it is not known, or if it is not known whether the element exists. */
   readonly key: string | number | undefined;
   readonly value: Value;
@@ -66,8 +66,8 @@ export function evaluateLead({ expression, scope }: Lead, report: Report = ignor
 }
 
 /** The elements of the value that a lead has, in the order in which a loop visits them. */
-export function elementsOf(lead: Lead, collection: Value): Part[] {
-  const part = (key: PathStep["key"], item: Value): Part => {
+export function elementsOf(lead: Lead, collection: Value): TracedElement[] {
+  const part = (key: PathStep["key"], item: Value): TracedElement => {
     const value = markIf(collection.sensitive, item);
     const element = deeper(lead, [{ key, value }]);
     const keyLead = "entries" in collection ? deeper(lead, [{ key, wantsKey: true }]) : undefined;

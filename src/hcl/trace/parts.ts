@@ -1,11 +1,20 @@
-import { groupBy } from "../../util/groups.js";
+import { groupBy } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import type { Expression, ForExpression } from "../syntax.js";
 import { measure } from "../values/measure.js";
 import { toJsonText } from "../values/plain.js";
 import type { Value } from "../values/value.js";
 import { partsOfCall } from "./calls.js";
-import { asKey, deeper, evaluateLead, type Lead, loopScopes, type Part, type PathStep, type Sources } from "./lead.js";
+import {
+  asKey,
+  deeper,
+  evaluateLead,
+  type Lead,
+  loopScopes,
+  type PathStep,
+  type Sources,
+  type TracedElement,
+} from "./lead.js";
 
 /** In a longer list, an element that fits in its own place is not compared with all the others. */
 const MAX_COMPARED = 100;
@@ -50,12 +59,12 @@ function mayBecome(written: Value, converted: Value): boolean {
   return String(asKey(written)) === String(asKey(converted));
 }
 
-function written(key: Part["key"], lead: Lead, keyLead?: Lead): Part {
+function written(key: TracedElement["key"], lead: Lead, keyLead?: Lead): TracedElement {
   return { key, value: evaluateLead(lead), lead, keyLead };
 }
 
-function partsOfLoop(loop: ForExpression, outer: Lead["scope"]): Part[] {
-  const parts: Part[] = [];
+function partsOfLoop(loop: ForExpression, outer: Lead["scope"]): TracedElement[] {
+  const parts: TracedElement[] = [];
   const { scopes, areKnown } = loopScopes(loop, outer);
   for (const scope of scopes) {
     const kept = loop.condition ? asKey(evaluateLead({ expression: loop.condition, scope })) : "true";
@@ -74,7 +83,7 @@ function partsOfLoop(loop: ForExpression, outer: Lead["scope"]): Part[] {
   return parts;
 }
 
-function listParts({ expression: node, scope }: Lead): readonly Part[] | undefined {
+function listParts({ expression: node, scope }: Lead): readonly TracedElement[] | undefined {
   if (node.kind === "for") return partsOfLoop(node, scope);
   if (node.kind === "call") return partsOfCall(node, scope);
   if (node.kind === "tuple") return node.items.map((expression, index) => written(index, { expression, scope }));
@@ -102,7 +111,7 @@ export function selectPart({ expression, scope, path = [] }: Lead): Sources | un
   const isGrouped = expression.kind === "for" && expression.groups;
   const [step, ...rest] = path;
   const inner = isGrouped ? rest.slice(1) : rest;
-  const leadsOf = (some: readonly Part[]): Lead[] =>
+  const leadsOf = (some: readonly TracedElement[]): Lead[] =>
     some.flatMap(({ lead, keyLead }) => (step?.wantsKey ? (keyLead ?? []) : deeper(lead, inner)));
   if (step?.key === undefined) return [...leadsOf(parts.all), ...(step ? [] : keyLeadsOf(parts.all))];
 
@@ -120,6 +129,6 @@ export function selectPart({ expression, scope, path = [] }: Lead): Sources | un
   return uncertain.length === 0 && leads[0] ? leads[0] : leads;
 }
 
-function keyLeadsOf(parts: readonly Part[]): Lead[] {
+function keyLeadsOf(parts: readonly TracedElement[]): Lead[] {
   return parts.flatMap(({ keyLead }) => keyLead ?? []);
 }

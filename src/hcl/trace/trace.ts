@@ -3,11 +3,11 @@
 // the part that is wanted, so `local.all[1].port` leads to that port, and not to the whole list.
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { type Range, span, textOf } from "../../diagnostics/source.js";
-import { childrenOf } from "../children.js";
 import { SPLAT_ITEM } from "../evaluation/context.js";
-import { isTemplateText, jsonTemplate } from "../json-string.js";
+import { isTemplateText, jsonTemplate } from "../json/string.js";
 import type { Expression, SplatExpression } from "../syntax.js";
 import { UNKNOWN } from "../values/value.js";
+import { childrenOf } from "../walk.js";
 import { chosenByCall } from "./calls.js";
 import { asKey, deeper, evaluateLead, type Lead, loopScopes, type Sources, withName } from "./lead.js";
 import { selectPart } from "./parts.js";

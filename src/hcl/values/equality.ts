@@ -1,4 +1,4 @@
-import { compareText } from "../../util/order.js";
+import { compareText } from "../../util/collections.js";
 import { TypedSequence } from "./classes.js";
 import { differAnyway } from "./loose.js";
 import { measure } from "./measure.js";

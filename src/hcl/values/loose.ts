@@ -1,8 +1,7 @@
 // The engine converts some values to a type that tftree cannot see: that of a provider's argument, or that of an
 // unknown value beside them. `true ? 80 : random_pet.name.id` is "80". Such a value is kept as it is written and marked
 // `loose`. What is the same either way stays known, such as "port ${x}" or x + 1, and the rest is unknown, such as x == 80.
-import { addToGroup } from "../../util/groups.js";
-import { compareText } from "../../util/order.js";
+import { addToGroup, compareText } from "../../util/collections.js";
 import { derived } from "./derivation.js";
 import { hasUnknownLength, identity } from "./equality.js";
 import { measure } from "./measure.js";

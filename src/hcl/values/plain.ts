@@ -1,4 +1,3 @@
-import { withGoEscapes } from "./go-json.js";
 import { numberText, numberValue } from "./number.js";
 import { sortedEntries } from "./type.js";
 import { boolValue, NULL, normalize, objectValue, stringValue, tupleValue, type Value } from "./value.js";
@@ -49,4 +48,9 @@ export function toJsonText(value: Value): string {
   if (value.kind === "string") return jsonString(value.value);
   if (value.kind === "number") return numberText(value).replace(/^.Inf$/, "null");
   return value.kind === "bool" ? String(value.value) : "null";
+}
+
+/** Escapes in JSON text what Go's encoder also escapes, so that the bytes are the engine's. */
+export function withGoEscapes(json: string): string {
+  return json.replace(/[<>&\u2028\u2029]/g, (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }

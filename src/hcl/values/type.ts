@@ -1,4 +1,4 @@
-import { sortedBy } from "../../util/order.js";
+import { sortedBy } from "../../util/collections.js";
 import type { Value } from "./value.js";
 
 /** The type of a value, or a constraint on one. */

@@ -3,10 +3,10 @@ import { textOf } from "../../diagnostics/source.js";
 import type { Step } from "../../hcl/references.js";
 import { numberText } from "../../hcl/values/number.js";
 import { innerValues, NULL, objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
+import { compareText } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
-import { compareText } from "../../util/order.js";
 import { ResourceInstance } from "../resource-instance.js";
-import type { Entry } from "./inventory.js";
+import type { StateEntry } from "./inventory.js";
 
 export type Fingerprint = (value: Value) => string;
 
@@ -78,7 +78,12 @@ function isTriggered(
 }
 
 /** The names of the arguments that differ, sorted. The later side's `ignore_changes` counts, as in a plan. */
-export function changedArguments(before: Entry, after: Entry, ofBefore: Fingerprint, ofAfter: Fingerprint): string[] {
+export function changedArguments(
+  before: StateEntry,
+  after: StateEntry,
+  ofBefore: Fingerprint,
+  ofAfter: Fingerprint,
+): string[] {
   const resource = after.instance instanceof ResourceInstance ? after.instance.resource : undefined;
   const ignoreChanges = resource?.lifecycle?.ignoreChanges ?? [];
   const isIgnored = (name: string): boolean => ignoreChanges === "all" && !["count", "for_each"].includes(name);

@@ -6,7 +6,6 @@ import { hasErrors } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import { hasFeature, hasReached } from "../../engines/releases.js";
-import { blockAt } from "../errors/moves.js";
 import { expandImport } from "../imports.js";
 import type { Instances } from "../instances.js";
 import { reasonFor, stepsOf } from "../listing.js";
@@ -15,6 +14,7 @@ import {
   AddressTree,
   ANY_KEY,
   applyMoves,
+  blockAt,
   endPattern,
   formatPattern,
   instancesPattern,
@@ -25,7 +25,7 @@ import {
 } from "../moves.js";
 import type { ResourceInstance } from "../resource-instance.js";
 import { changedArguments } from "./arguments.js";
-import { type Entry, Inventory } from "./inventory.js";
+import { Inventory, type StateEntry } from "./inventory.js";
 import { findRenames, type Rename } from "./renames.js";
 
 /** What a change does to one instance of a managed resource. */
@@ -60,7 +60,7 @@ export interface UnlistedChange {
 }
 
 /** The moves that an engine makes unasked when `count` is added or dropped, unless a `moved` block names that block. */
-function impliedMoves(state: readonly Entry[], root: Config, written: readonly MoveStatement[]): MoveStatement[] {
+function impliedMoves(state: readonly StateEntry[], root: Config, written: readonly MoveStatement[]): MoveStatement[] {
   const named = new AddressTree<true>();
   for (const statement of written) {
     for (const end of ["from", "to"] as const) {
@@ -89,8 +89,11 @@ function impliedMoves(state: readonly Entry[], root: Config, written: readonly M
 }
 
 /** Where each entry ends up. */
-function movedBy(statements: readonly MoveStatement[], entries: readonly Entry[]): Iterable<[Pattern, Entry]> {
-  const tree = new AddressTree<Entry>();
+function movedBy(
+  statements: readonly MoveStatement[],
+  entries: readonly StateEntry[],
+): Iterable<[Pattern, StateEntry]> {
+  const tree = new AddressTree<StateEntry>();
   for (const entry of entries) tree.at(entry.steps).items.push(entry);
   applyMoves(statements, tree);
   return tree.entries();
@@ -137,12 +140,12 @@ export class Comparison {
   readonly changes: ResourceChange[] = [];
   readonly unlisted: UnlistedChange[] = [];
   /** The entries that only one side has, where the other would list them. */
-  readonly gone: Entry[] = [];
-  readonly added: Entry[] = [];
+  readonly gone: StateEntry[] = [];
+  readonly added: StateEntry[] = [];
   readonly renames: readonly Rename[];
   /** By its written address, where each entry of the earlier side is after all moves. */
   readonly addresses: ReadonlyMap<string, string>;
-  private readonly kept: [former: Entry, present: Entry][] = [];
+  private readonly kept: [former: StateEntry, present: StateEntry][] = [];
   private readonly root: Config | undefined;
 
   constructor(before: Instances | undefined, after: Instances | undefined) {
@@ -156,7 +159,7 @@ export class Comparison {
 
     this.addresses = new Map(this.before.entries.map(({ writtenAddress, address }) => [writtenAddress, address]));
     const state = new Map(this.before.entries.map((entry) => [entry.id, entry]));
-    const unmatched: Entry[] = [];
+    const unmatched: StateEntry[] = [];
     for (const entry of this.after.entries) {
       const former = state.get(entry.id);
       state.delete(entry.id);
@@ -173,7 +176,7 @@ export class Comparison {
   compareKept(): void {
     const pairs = new Map(this.kept.map((pair) => [pair[1].address, pair]));
     const verdicts = new NamedValues<string[]>(new Chain());
-    const changedIn = ([former, present]: readonly [Entry, Entry]): string[] =>
+    const changedIn = ([former, present]: readonly [StateEntry, StateEntry]): string[] =>
       verdicts.get(
         present.id,
         () => changedArguments(former, present, ofBefore, ofAfter),
@@ -197,8 +200,13 @@ export class Comparison {
     }
   }
 
-  private add(action: ResourceChange["action"], former?: Entry, present?: Entry, changed: string[] = []): void {
-    const { address, range } = (present ?? former) as Entry;
+  private add(
+    action: ResourceChange["action"],
+    former?: StateEntry,
+    present?: StateEntry,
+    changed: string[] = [],
+  ): void {
+    const { address, range } = (present ?? former) as StateEntry;
     const block = former && action === "delete" && this.root ? blockAt(this.root, former.steps) : undefined;
     this.changes.push({
       address,
@@ -212,11 +220,15 @@ export class Comparison {
     });
   }
 
-  private addUnlisted({ address, instance, range }: Entry, status: UnlistedChange["status"], reason?: string): void {
+  private addUnlisted(
+    { address, instance, range }: StateEntry,
+    status: UnlistedChange["status"],
+    reason?: string,
+  ): void {
     this.unlisted.push({ address, status, reason: reason ?? reasonFor(instance), instance, range });
   }
 
-  private addGone(entries: Iterable<Entry>): void {
+  private addGone(entries: Iterable<StateEntry>): void {
     const spots = blindSpots(this.after);
     const removals = new AddressTree<boolean>();
     for (const holder of this.root ?? []) {
@@ -240,7 +252,7 @@ export class Comparison {
     }
   }
 
-  private addNew(entries: readonly Entry[], moves: readonly MoveStatement[], spots: AddressTree<true>): void {
+  private addNew(entries: readonly StateEntry[], moves: readonly MoveStatement[], spots: AddressTree<true>): void {
     const imports = importTargets(this.after);
     const formerRoot = this.before.instances?.root.config;
     // An instance may come from where the earlier side could not be listed. Following the moves backwards tells.

@@ -1,7 +1,7 @@
 // What a change does to the instances of a root, with the earlier side taken for the state. `inventory` lists each side,
 // `compare` follows the moves and sorts the instances into actions, and `arguments` says which values differ. `renames`
 // then pairs deletions with creations, and `moved-blocks` turns those pairs into the blocks that were forgotten.
-import { sortedBy } from "../../util/order.js";
+import { sortedBy } from "../../util/collections.js";
 import type { Instances } from "../instances.js";
 import { type ListingFilter, passes, refusal } from "../listing.js";
 import type { ModuleInstance } from "../module-instance.js";

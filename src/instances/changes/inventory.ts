@@ -1,4 +1,4 @@
-import { formatLocalProvider } from "../../addresses/provider-configuration.js";
+import { formatLocalProvider } from "../../addresses/provider.js";
 import type { Repetition } from "../../config/blocks/meta-arguments.js";
 import type { ModuleStatus } from "../../config/config.js";
 import { Chain, NamedValues } from "../../config/scope/named-values.js";
@@ -23,7 +23,7 @@ export function idOf(steps: Pattern): string {
  * What a state would hold: one instance of a managed resource, or something whose instances cannot be listed. That is a
  * block with an unknown `count` or `for_each`, whose last key is any, or one instance of a module that is not loaded.
  */
-export class Entry {
+export class StateEntry {
   /** Where it is. `moved` blocks change that for an entry of the earlier side. */
   steps: Pattern;
   address: string;
@@ -96,8 +96,8 @@ function repetitionOf({ count, forEach, enabled }: Repetition, scope: PlanScope)
 }
 
 /** The entries at and below a module instance. It notes each module instance that it enters. */
-function entriesIn(top: ModuleInstance, topSteps: Pattern, modules: Map<PlanScope, ModuleInstance>): Entry[] {
-  const entries: Entry[] = [];
+function entriesIn(top: ModuleInstance, topSteps: Pattern, modules: Map<PlanScope, ModuleInstance>): StateEntry[] {
+  const entries: StateEntry[] = [];
   const waiting = [{ module: top, steps: topSteps }];
   for (const { module, steps } of waiting) {
     const { planScope, config } = module;
@@ -107,7 +107,7 @@ function entriesIn(top: ModuleInstance, topSteps: Pattern, modules: Map<PlanScop
       const isKnown = planScope.turnsOf(resource) !== undefined;
       for (const instance of module.instancesOf(resource.address)) {
         const step = { name: resource.address, key: isKnown ? instance.key : ANY_KEY } as const;
-        entries.push(new Entry([...steps, step], instance, isKnown ? undefined : ANY_TURN));
+        entries.push(new StateEntry([...steps, step], instance, isKnown ? undefined : ANY_TURN));
       }
     }
     for (const [callName, { call, status }] of config.children) {
@@ -115,9 +115,10 @@ function entriesIn(top: ModuleInstance, topSteps: Pattern, modules: Map<PlanScop
       const turns = call && planScope.turnsOf(call);
       for (const child of module.children(callName)) {
         if (turns && status === "loaded") waiting.push({ module: child, steps: [...steps, { name, key: child.key }] });
-        else if (!turns) entries.push(new Entry([...steps, { name, key: ANY_KEY }], child, ANY_TURN));
+        else if (!turns) entries.push(new StateEntry([...steps, { name, key: ANY_KEY }], child, ANY_TURN));
         else
-          for (const turn of turns) entries.push(new Entry([...steps, { name, key: turn.instanceKey }], child, turn));
+          for (const turn of turns)
+            entries.push(new StateEntry([...steps, { name, key: turn.instanceKey }], child, turn));
       }
     }
   }
@@ -126,7 +127,7 @@ function entriesIn(top: ModuleInstance, topSteps: Pattern, modules: Map<PlanScop
 
 /** One side of a change. */
 export class Inventory {
-  readonly entries: readonly Entry[];
+  readonly entries: readonly StateEntry[];
   private readonly modules = new Map<PlanScope, ModuleInstance>();
 
   /** With no instances it stands for a root that does not exist on this side. */

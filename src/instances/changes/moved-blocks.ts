@@ -5,15 +5,14 @@ import type { Config } from "../../config/config.js";
 import { PlanScope } from "../../config/scope/plan/plan-scope.js";
 import type { Range } from "../../diagnostics/source.js";
 import { UNKNOWN } from "../../hcl/values/value.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
-import { blockAt } from "../errors/moves.js";
 import { stepsOf } from "../listing.js";
 import type { ModuleInstance } from "../module-instance.js";
-import { AddressTree, ANY_KEY, hasInstance, type Pattern } from "../moves.js";
+import { AddressTree, ANY_KEY, blockAt, hasInstance, type Pattern } from "../moves.js";
 import { ResourceInstance } from "../resource-instance.js";
 import type { Comparison } from "./compare.js";
-import { type Entry, idOf } from "./inventory.js";
+import { idOf, type StateEntry } from "./inventory.js";
 import { cutsOf, type Rename, rewritten } from "./renames.js";
 
 /** A `moved` block that a change lacks. */
@@ -48,15 +47,15 @@ interface Ends {
 
 /** An entry that a block would take, and where to. */
 interface Passage {
-  readonly entry: Entry;
+  readonly entry: StateEntry;
   readonly to: Pattern;
 }
 
 /** The earlier side of one comparison, as the blocks so far have left it. */
 class MovingState {
-  readonly places = new Map<Entry, Pattern>();
-  readonly renames: ReadonlyMap<Entry, Rename>;
-  private readonly tree = new AddressTree<Entry>();
+  readonly places = new Map<StateEntry, Pattern>();
+  readonly renames: ReadonlyMap<StateEntry, Rename>;
+  private readonly tree = new AddressTree<StateEntry>();
   private readonly presentIds: ReadonlySet<string>;
   private readonly byFolder = new Map<string, ModuleInstance[]>();
 
@@ -95,20 +94,20 @@ class MovingState {
     return steps;
   }
 
-  put(entry: Entry, place: Pattern): void {
+  put(entry: StateEntry, place: Pattern): void {
     const former = this.places.get(entry);
     if (former) this.tree.at(former).items.pop();
     this.tree.at(place).items.push(entry);
     this.places.set(entry, place);
   }
 
-  private entriesAt(pattern: Pattern): Entry[] {
+  private entriesAt(pattern: Pattern): StateEntry[] {
     return this.tree.matching(pattern).flatMap((node) => Array.from(node.entries(), ([, entry]) => entry));
   }
 }
 
 /** The module instances around an entry, from the root down. */
-function modulesAround({ instance }: Entry): ModuleInstance[] {
+function modulesAround({ instance }: StateEntry): ModuleInstance[] {
   const modules: ModuleInstance[] = [];
   let module = instance instanceof ResourceInstance ? instance.module : instance.parent;
   for (; module; module = module.parent) modules.unshift(module);

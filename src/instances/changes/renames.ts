@@ -1,25 +1,25 @@
 // Pairs what a change deletes with what it creates, where a `moved` block was probably forgotten. Each step looks its
 // candidates up by a key, so that many renamed instances take linear time.
-import { formatInstanceKey } from "../../addresses/resource.js";
+import { formatInstanceKey } from "../../addresses/target.js";
 import { innerValues, type Value } from "../../hcl/values/value.js";
-import { addToGroup, groupBy } from "../../util/groups.js";
+import { addToGroup, groupBy } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import { AddressTree, ANY_KEY, formatPattern, type Pattern } from "../moves.js";
 import { ResourceInstance } from "../resource-instance.js";
 import type { Fingerprint } from "./arguments.js";
 import type { Comparison } from "./compare.js";
-import { type Entry, idOf } from "./inventory.js";
+import { idOf, type StateEntry } from "./inventory.js";
 
 export interface Rename {
-  readonly from: Entry;
-  readonly to: Entry;
+  readonly from: StateEntry;
+  readonly to: StateEntry;
   /** False if a person should look at it before a block is written. */
   readonly isCertain: boolean;
 }
 
 /** What an entry is matched by. */
-interface Candidate {
-  readonly entry: Entry;
+interface RenameCandidate {
+  readonly entry: StateEntry;
   /** Only entries of one kind can be paired. */
   readonly kind: string;
   /** The fingerprint of each argument. */
@@ -36,9 +36,9 @@ const MAX_SHARERS = 12;
 const IS_IDENTITY = /^(?:bucket|identifier|(?:\w+_)?name|name_prefix|cluster_identifier|family)$/;
 const IS_LABEL = /^(?:tags|labels|description|comment|version|providers)$/;
 
-const argumentsOf = /* @__PURE__ */ memoize((entry: Entry) => entry.arguments());
+const argumentsOf = /* @__PURE__ */ memoize((entry: StateEntry) => entry.arguments());
 
-function candidateOf(entry: Entry, fingerprint: Fingerprint): Candidate {
+function candidateOf(entry: StateEntry, fingerprint: Fingerprint): RenameCandidate {
   const { instance, steps } = entry;
   const type =
     instance instanceof ResourceInstance ? instance.type : instance.config.source?.normalized.replace(/\?.*/, "");
@@ -47,16 +47,16 @@ function candidateOf(entry: Entry, fingerprint: Fingerprint): Candidate {
   return { entry, kind, values, whole: kind + JSON.stringify([...values].sort()) };
 }
 
-function candidatesOf(entries: Iterable<Entry>, fingerprint: Fingerprint): Candidate[] {
+function candidatesOf(entries: Iterable<StateEntry>, fingerprint: Fingerprint): RenameCandidate[] {
   return Array.from(entries, (entry) => candidateOf(entry, fingerprint));
 }
 
-function keysOf({ steps }: Entry): string {
+function keysOf({ steps }: StateEntry): string {
   return steps.map(({ key }) => (key === ANY_KEY ? "" : formatInstanceKey(key))).join("");
 }
 
 /** What tells instances with equal values apart: the parts of their addresses that the change has kept. */
-const TIE_BREAKERS: readonly ((entry: Entry) => string)[] = [
+const TIE_BREAKERS: readonly ((entry: StateEntry) => string)[] = [
   () => "",
   (entry) => `${entry.steps.at(-1)?.name}${keysOf(entry)}`,
   (entry) => formatPattern(entry.steps.slice(-1)),
@@ -77,7 +77,7 @@ function wordsOf(steps: Pattern): Set<string> {
 }
 
 /** The share of words that two addresses have in common below their last common module, each from 0 to 1. */
-function nameLikeness(a: Entry, b: Entry): { overall: number; ofShorter: number } {
+function nameLikeness(a: StateEntry, b: StateEntry): { overall: number; ofShorter: number } {
   const start = a.steps.findIndex(({ name, key }, at) => name !== b.steps[at]?.name || key !== b.steps[at]?.key);
   const [former, present] = [wordsOf(a.steps.slice(start)), wordsOf(b.steps.slice(start))];
   const shared = [...former].filter((word) => present.has(word)).length;
@@ -100,7 +100,7 @@ interface Likeness {
 }
 
 /** How well two candidates with different values match. */
-function likenessOf(a: Candidate, b: Candidate): Likeness {
+function likenessOf(a: RenameCandidate, b: RenameCandidate): Likeness {
   const shared = [...a.values.keys()].filter((name) => b.values.has(name) && !IS_LABEL.test(name));
   const equal = shared.filter((name) => a.values.get(name) === b.values.get(name));
   const identity = shared.filter((name) => IS_IDENTITY.test(name));
@@ -117,22 +117,25 @@ function likenessOf(a: Candidate, b: Candidate): Likeness {
   return { score, grade: hasLikeValues || (ofShorter > 0.3 && values > 0) ? "possible" : "unlikely" };
 }
 
-function isSameBlock(a: Entry, b: Entry): boolean {
-  const declaration = ({ range, steps }: Entry): string => `${range.source.filename} ${steps.at(-1)?.name}`;
+function isSameBlock(a: StateEntry, b: StateEntry): boolean {
+  const declaration = ({ range, steps }: StateEntry): string => `${range.source.filename} ${steps.at(-1)?.name}`;
   return a.steps.length === b.steps.length && declaration(a) === declaration(b);
 }
 
-function tokensOf({ entry, kind, values }: Candidate): string[] {
+function tokensOf({ entry, kind, values }: RenameCandidate): string[] {
   const own = ["", ...Array.from(values, ([name, value]) => `${name}=${value}`), ...wordsOf(entry.steps)];
   return own.map((token) => `${kind} ${token}`);
 }
 
 /** The candidates with equal values, where no other could be meant. */
-function equalPairs(former: readonly Candidate[], present: readonly Candidate[]): [from: Entry, to: Entry][] {
-  const pairs: [Entry, Entry][] = [];
-  const paired = new Set<Entry>();
+function equalPairs(
+  former: readonly RenameCandidate[],
+  present: readonly RenameCandidate[],
+): [from: StateEntry, to: StateEntry][] {
+  const pairs: [StateEntry, StateEntry][] = [];
+  const paired = new Set<StateEntry>();
   for (const tieBreaker of TIE_BREAKERS) {
-    const grouped = (side: readonly Candidate[]): Map<string, Candidate[]> =>
+    const grouped = (side: readonly RenameCandidate[]): Map<string, RenameCandidate[]> =>
       groupBy(
         side.filter(({ entry }) => !paired.has(entry)),
         ({ entry, whole }) => `${whole} ${tieBreaker(entry)}`,
@@ -170,10 +173,10 @@ export function rewritten(steps: Pattern, from: Pattern, to: Pattern): Pattern {
   return [...(start as Pattern), ...steps.slice(from.length)];
 }
 
-class Matcher {
+class RenameMatcher {
   readonly renames: Rename[] = [];
-  private readonly gone: Set<Entry>;
-  private readonly added: Set<Entry>;
+  private readonly gone: Set<StateEntry>;
+  private readonly added: Set<StateEntry>;
 
   constructor(
     private readonly comparison: Comparison,
@@ -203,7 +206,7 @@ class Matcher {
     return this.gone.size > 0 && this.added.size > 0 ? this.renames.filter((one) => !isWeak(one)) : this.renames;
   }
 
-  private pair(from: Entry, to: Entry, isCertain: boolean): void {
+  private pair(from: StateEntry, to: StateEntry, isCertain: boolean): void {
     if (!this.gone.has(from) || !this.added.has(to)) return;
     this.gone.delete(from);
     this.added.delete(to);
@@ -229,11 +232,11 @@ class Matcher {
   }
 
   /** Where at least half of a module or a block has moved as one, the rest has too, whatever its values. */
-  private pairSiblings(former: readonly Candidate[], present: readonly Candidate[]): void {
+  private pairSiblings(former: readonly RenameCandidate[], present: readonly RenameCandidate[]): void {
     const cuts = this.renames.flatMap(({ from, to, isCertain }) =>
       isCertain ? [...cutsOf(from.steps, to.steps)] : [],
     );
-    const left = new AddressTree<Candidate>();
+    const left = new AddressTree<RenameCandidate>();
     for (const candidate of former) left.at(candidate.entry.steps).items.push(candidate);
     const targets = new Map(present.map((candidate) => [candidate.entry.id, candidate]));
     for (const [cut, ...more] of groupBy(cuts, ({ from, to }) => `${idOf(from)} ${idOf(to)}`).values()) {
@@ -247,10 +250,10 @@ class Matcher {
   }
 
   /** Pairs two candidates if each is the other's best match, and by some way. */
-  private pairAlike(former: readonly Candidate[], present: readonly Candidate[]): void {
-    const targets = new Map<string, Candidate[]>();
+  private pairAlike(former: readonly RenameCandidate[], present: readonly RenameCandidate[]): void {
+    const targets = new Map<string, RenameCandidate[]>();
     for (const to of present) for (const token of tokensOf(to)) addToGroup(targets, token, to);
-    const matches = new Map<Candidate, (Likeness & { other: Candidate })[]>();
+    const matches = new Map<RenameCandidate, (Likeness & { other: RenameCandidate })[]>();
     for (const from of former) {
       const sharers = tokensOf(from).map((token) => targets.get(token) ?? []);
       for (const to of new Set(sharers.filter(({ length }) => length <= MAX_SHARERS).flat())) {
@@ -259,7 +262,7 @@ class Matcher {
         addToGroup(matches, to, { ...likeness, other: from });
       }
     }
-    const bestOf = memoize((candidate: Candidate) => {
+    const bestOf = memoize((candidate: RenameCandidate) => {
       const [best, next] = matches.get(candidate)?.sort((a, b) => b.score - a.score) ?? [];
       if (!best || (next && best.score - next.score < 0.05)) return undefined;
       return next?.grade === "certain" && best.grade === "certain" ? ({ ...best, grade: "likely" } as const) : best;
@@ -275,7 +278,7 @@ class Matcher {
 }
 
 export function findRenames(comparison: Comparison): Rename[] {
-  const matcher = new Matcher(comparison, new Map(comparison.addresses));
+  const matcher = new RenameMatcher(comparison, new Map(comparison.addresses));
   const ofAfter = comparison.after.fingerprints();
   for (let round = 0; round < MAX_ROUNDS; round++) if (!matcher.round(ofAfter)) break;
   return matcher.result();

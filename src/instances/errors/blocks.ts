@@ -8,14 +8,14 @@ import type { Variable } from "../../config/blocks/variable.js";
 import { failureOf } from "../../config/scope/conditions.js";
 import { BlockValues } from "../../config/scope/plan/block-values.js";
 import type { Turn } from "../../config/scope/plan/expansion.js";
-import { Names } from "../../config/scope/plan/names.js";
+import { InstanceScope } from "../../config/scope/plan/names.js";
 import { argumentOf } from "../../config/scope/scope.js";
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import { isSensitive } from "../../hcl/values/measure.js";
 import { quote } from "../../util/wording.js";
-import { isProviderUsed } from "../provider-instance.js";
+import { isProviderUsed } from "../resource-instance.js";
 import { holdsMark, isStored } from "./marks.js";
 import { checkProvisioners } from "./provisioners.js";
 import type { CheckScope } from "./scope.js";
@@ -48,7 +48,12 @@ function checkBody(values: BlockValues, scope: CheckScope, owner?: Resource | Ac
 }
 
 /** False if one fails, which keeps the engine from reading the rest of the block. With no code, that is no error. */
-function checkConditions(conditions: readonly Condition[], names: Names, subject: string, code?: Code): boolean {
+function checkConditions(
+  conditions: readonly Condition[],
+  names: InstanceScope,
+  subject: string,
+  code?: Code,
+): boolean {
   let holds = true;
   for (const rule of conditions) {
     const message = failureOf(rule, names.scope, (argument) => names.evaluateArgument(argument));
@@ -61,13 +66,13 @@ function checkConditions(conditions: readonly Condition[], names: Names, subject
 
 function checkArguments(block: Resource | Action, turn: Turn, scope: CheckScope): void {
   const owner = scope.tree.mark === "ephemeral" ? block : undefined;
-  if (block.body) checkBody(new BlockValues(new Names(scope, turn), block.body), scope, owner);
+  if (block.body) checkBody(new BlockValues(new InstanceScope(scope, turn), block.body), scope, owner);
 }
 
 /** Validation only evaluates a resource's conditions. Their results count for an instance. */
 function validateResource(resource: Resource, turn: Turn, scope: CheckScope): void {
   const { preconditions = [], postconditions = [] } = resource.lifecycle ?? {};
-  const names = new Names(scope, turn);
+  const names = new InstanceScope(scope, turn);
   for (const { condition, errorMessage } of [...preconditions, ...postconditions]) {
     names.evaluateArgument(condition);
     names.evaluateArgument(errorMessage);
@@ -123,7 +128,8 @@ export function checkModule(scope: CheckScope, { takes }: Selection = EVERYTHING
   for (const { name, asserts } of checks.values()) if (takes(`check.${name}`)) checkConditions(asserts, names, name);
   for (const [address, block] of providerConfigurations) {
     if (!takes(`provider.${address}`) || !scope.config || !isProviderUsed(block, scope.config)) continue;
-    for (const turn of scope.turnsToCheck(block)) checkBody(new BlockValues(new Names(scope, turn), block.body), scope);
+    for (const turn of scope.turnsToCheck(block))
+      checkBody(new BlockValues(new InstanceScope(scope, turn), block.body), scope);
   }
 }
 

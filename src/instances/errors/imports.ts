@@ -13,10 +13,10 @@ import { describe, type Value } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
 import { didYouMean } from "../../util/wording.js";
 import { expandImport } from "../imports.js";
-import { hasInstance, keyTypeOf } from "../moves.js";
+import { blockAt, hasInstance, keyTypeOf } from "../moves.js";
 import { isCertain } from "../references/dependencies.js";
 import { type Declared, ReferenceGraph } from "../references/graph.js";
-import { blockAt, describeAddress } from "./moves.js";
+import { describeAddress } from "./moves.js";
 
 const KEY_ADVICE = {
   number: "has count, so its key is a number",

@@ -7,7 +7,15 @@ import type { Related, Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
-import { formatPattern, hasInstance, type MoveStatement, moveStatements, orderMoves, type Pattern } from "../moves.js";
+import {
+  blockAt,
+  formatPattern,
+  hasInstance,
+  type MoveStatement,
+  moveStatements,
+  orderMoves,
+  type Pattern,
+} from "../moves.js";
 
 /** An address for a message, which shows a computed key only if that may be quoted. */
 export function describeAddress(steps: Pattern, scope: PlanScope): string {

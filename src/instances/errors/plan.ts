@@ -7,7 +7,7 @@ import { checkModule, checkRootOutputs } from "./blocks.js";
 import { checkImports } from "./imports.js";
 import { marksIn } from "./marks.js";
 import { checkMoves } from "./moves.js";
-import { CheckScope, CheckTree, type SearchOptions } from "./scope.js";
+import { CheckScope, CheckTree, type ErrorSearchOptions } from "./scope.js";
 import { checkPassedKeys } from "./targets.js";
 import { EVERYTHING } from "./variation.js";
 
@@ -57,7 +57,7 @@ function walkPlan(config: Config, tree: CheckTree): void {
 }
 
 /** The errors that a plan meets in the instances that are known to exist. */
-export function planErrors(config: Config, inputs: RootInputs, options: SearchOptions, report: Report): void {
+export function planErrors(config: Config, inputs: RootInputs, options: ErrorSearchOptions, report: Report): void {
   const files = inputs.files && withLateFiles(inputs.files, () => writesFiles(config));
   const modules = Array.from(config, ({ module }) => module);
   for (const mark of marksIn(modules))

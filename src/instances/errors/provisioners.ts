@@ -1,7 +1,7 @@
 // The provisioners are built into the engines, so their arguments are known. Only validation reads them before an apply.
 import type { Provisioner } from "../../config/blocks/provisioner.js";
 import type { Resource } from "../../config/blocks/resource.js";
-import type { Names } from "../../config/scope/plan/names.js";
+import type { InstanceScope } from "../../config/scope/plan/names.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import { readBody } from "../../hcl/schema.js";
 import type { Body } from "../../hcl/syntax.js";
@@ -34,7 +34,7 @@ function typeOfArgument(name: string): Type {
 }
 
 /** Gives, for each argument that is written, whether validation takes it for set. */
-function readArguments(body: Body, expected: string, names: Names, report: Report): [string, boolean][] {
+function readArguments(body: Body, expected: string, names: InstanceScope, report: Report): [string, boolean][] {
   return readBody(body, { attributes: expected.split(/\s+/) }, report).attributes.map((argument) => {
     const value = names.evaluateArgument(argument);
     const converted = convert(value, typeOfArgument(argument.name), names.budget);
@@ -44,7 +44,7 @@ function readArguments(body: Body, expected: string, names: Names, report: Repor
   });
 }
 
-function checkProvisioner(provisioner: Provisioner, { connection }: Resource, names: Names): void {
+function checkProvisioner(provisioner: Provisioner, { connection }: Resource, names: InstanceScope): void {
   const { type, body, range } = provisioner;
   const report: Report = (_code, at, detail) => names.scope.tree.report("invalid-provisioner", at, detail);
   const expected = PROVISIONERS.get(type);
@@ -70,6 +70,6 @@ function checkProvisioner(provisioner: Provisioner, { connection }: Resource, na
     report("invalid-provisioner", blocks[0].header, 'This block needs "host".');
 }
 
-export function checkProvisioners(resource: Resource, names: Names): void {
+export function checkProvisioners(resource: Resource, names: InstanceScope): void {
   for (const provisioner of resource.provisioners) checkProvisioner(provisioner, resource, names);
 }

@@ -1,6 +1,6 @@
 // The scopes in which errors are looked for. An error must be certain, so they know less than those of `instancesOf`.
 
-import type { Local } from "../../config/blocks/locals.js";
+import type { Local } from "../../config/blocks/named-values.js";
 import type { Resource } from "../../config/blocks/resource.js";
 import type { Subject } from "../../config/blocks/subject.js";
 import type { Variable } from "../../config/blocks/variable.js";
@@ -8,14 +8,14 @@ import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import { checkValidations } from "../../config/scope/conditions.js";
 import { gather, type Repeatable, type Turn } from "../../config/scope/plan/expansion.js";
-import { Names } from "../../config/scope/plan/names.js";
+import { InstanceScope } from "../../config/scope/plan/names.js";
 import { PlanScope } from "../../config/scope/plan/plan-scope.js";
 import { type PlanOptions, PlanTree } from "../../config/scope/plan/plan-tree.js";
 import type { Caller } from "../../config/scope/scope.js";
 import type { RootInputs } from "../../config/scope/variables.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
-import type { Peeks } from "../../hcl/native/peeks.js";
+import type { Peeks } from "../../hcl/native/nodes.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { deadEnd } from "../../hcl/trace/lead.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
@@ -38,7 +38,7 @@ import { isConstant } from "./shortcuts.js";
 import type { Selection } from "./variation.js";
 
 /** How to search for errors. */
-export interface SearchOptions extends PlanOptions {
+export interface ErrorSearchOptions extends PlanOptions {
   /** True if the root module is certainly planned as a root. No library is held to the rules of one. */
   readonly isDeployed?: boolean | undefined;
   /** The blocks that the plan looks at. By default, all. */
@@ -49,13 +49,13 @@ export interface SearchOptions extends PlanOptions {
 
 /** What the scopes of one search share. */
 export class CheckTree extends PlanTree {
-  declare readonly options: SearchOptions;
+  declare readonly options: ErrorSearchOptions;
 
   constructor(
     rootModule: Module,
     inputs: RootInputs,
     report: Report,
-    options: SearchOptions,
+    options: ErrorSearchOptions,
     override readonly mark: Mark,
   ) {
     super(rootModule, inputs, report, options);
@@ -101,9 +101,9 @@ export class CheckScope extends PlanScope {
   }
 
   /** What a condition sees, in one turn of its resource if it has one. */
-  namesOfConditions(resource?: Resource, turn: Turn = {}): Names {
+  namesOfConditions(resource?: Resource, turn: Turn = {}): InstanceScope {
     const own: ConditionTurn = { ...turn, isForCondition: true };
-    const names = new Names(this, own);
+    const names = new InstanceScope(this, own);
     if (!resource) return names;
     const self = this.seen(resource, turn, resource.range, asWritten);
     const value = resource.mode === "ephemeral" ? this.conceal(self, true) : self;

@@ -1,6 +1,6 @@
 // What the search for errors need not evaluate. Most arguments cannot fail, such as `var.name` or `try(local.a.b, null)`,
 // and are evaluated only when another value needs them. A local value that no input changes is evaluated once for a root.
-import type { Local } from "../../config/blocks/locals.js";
+import type { Local } from "../../config/blocks/named-values.js";
 import { subjectOf } from "../../config/blocks/subject.js";
 import type { Module } from "../../config/module.js";
 import type { PlanScope } from "../../config/scope/plan/plan-scope.js";

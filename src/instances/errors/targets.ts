@@ -10,7 +10,7 @@ import type { Expression } from "../../hcl/syntax.js";
 import { convert } from "../../hcl/values/convert.js";
 import { BOOL, STRING } from "../../hcl/values/type.js";
 import { describe } from "../../hcl/values/value.js";
-import { isProviderUsed } from "../provider-instance.js";
+import { isProviderUsed } from "../resource-instance.js";
 import { describeAddress } from "./moves.js";
 import type { CheckScope } from "./scope.js";
 

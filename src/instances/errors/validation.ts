@@ -15,7 +15,7 @@ import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { objectValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { checkModule, isPicky } from "./blocks.js";
 import { marksIn } from "./marks.js";
-import { ANY_RESOURCE, CheckScope, CheckTree, type SearchOptions } from "./scope.js";
+import { ANY_RESOURCE, CheckScope, CheckTree, type ErrorSearchOptions } from "./scope.js";
 import { mayFail } from "./shortcuts.js";
 
 const EVERY_TURN = [ANY_TURN];
@@ -75,7 +75,12 @@ function validateCall(call: ModuleCall, scope: CheckScope): void {
 }
 
 /** The errors that validation meets in one module, whoever calls it. */
-export function validationErrors(config: Config, inputs: RootInputs, options: SearchOptions, report: Report): void {
+export function validationErrors(
+  config: Config,
+  inputs: RootInputs,
+  options: ErrorSearchOptions,
+  report: Report,
+): void {
   const { module, root } = config;
   for (const mark of marksIn([module])) {
     const tree = new CheckTree(root.module, inputs, report, { ...options, unknownWorkspace: true }, mark);

@@ -4,7 +4,7 @@ import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import { walkModule } from "../../config/walk/walk-module.js";
 import { ENGINES } from "../../engines/engines.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 
 /** Which blocks of one module instance a search takes, by addresses such as `local.a` and `output.a`. */

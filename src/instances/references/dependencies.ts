@@ -1,10 +1,10 @@
-import type { ActionTrigger } from "../../config/blocks/action-trigger.js";
+import type { ActionTrigger } from "../../config/blocks/action.js";
 import type { ModuleCall } from "../../config/blocks/module-call.js";
 import type { Config } from "../../config/config.js";
 import { type ModulePart, partNamed, partsOf } from "../../config/walk/parts.js";
 import type { Site } from "../../config/walk/sites.js";
 import { resolveProvider } from "../../requirements/inheritance.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import type { Declared, ReferenceGraph, ResolvedReference } from "./graph.js";
 

@@ -5,7 +5,7 @@ import { type Site, walkPart } from "../../config/walk/sites.js";
 import { INSPECT, type Range, span } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import type { Reference } from "../../hcl/references.js";
-import { addToGroup, groupBy } from "../../util/groups.js";
+import { addToGroup, groupBy } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import { strongComponents } from "../../util/strong-components.js";
 import { type DependencyEdge, dependenciesOf, isCertain } from "./dependencies.js";

@@ -4,8 +4,8 @@ import type { ModulePart } from "../../config/walk/parts.js";
 import { namesAt, peekExpressionsAt, type Site } from "../../config/walk/sites.js";
 import { type Range, Span } from "../../diagnostics/source.js";
 import type { Engine } from "../../engines/engines.js";
-import { type Placed, placeNames } from "../../hcl/ancestry.js";
-import type { Peeks } from "../../hcl/native/peeks.js";
+import type { Peeks } from "../../hcl/native/nodes.js";
+import { type PlacedNode, placeNames } from "../../hcl/node-at.js";
 import { type Reference, stepName, stepOf } from "../../hcl/references.js";
 import type { CallExpression, Expression } from "../../hcl/syntax.js";
 
@@ -45,7 +45,7 @@ export function usesAt(
   const expressions = peekExpressionsAt(site, peeks);
   const { references, calls } = namesAt(site, expressions);
   const uses: Use[] = [];
-  let placed: Map<number, Placed> | undefined;
+  let placed: Map<number, PlacedNode> | undefined;
   for (const reference of references) {
     const subject = subjectOf(reference, { engine });
     const named = subject && parts.get(subject.address);
@@ -63,14 +63,14 @@ export function usesAt(
 }
 
 /** The node that takes a step or a splat from this one, past any parentheses. */
-function nextStep({ node, parent }: Placed): Placed | undefined {
+function nextStep({ node, parent }: PlacedNode): PlacedNode | undefined {
   if (parent?.node.kind === "parentheses") return nextStep(parent);
   return parent && "target" in parent.node && parent.node.target === node ? parent : undefined;
 }
 
 /** `module.one.OUTPUT`, `module.many[key].OUTPUT`, `module.counted[*].OUTPUT` or `values(module.keyed)[*].OUTPUT` */
 function selectedOutput(
-  call: Placed,
+  call: PlacedNode,
   { count, forEach }: ModuleCall,
   { source, start }: Range,
 ): SelectedOutput | undefined {
@@ -81,7 +81,7 @@ function selectedOutput(
 }
 
 /** The first step that is taken from one instance of a call. */
-function selectionFrom(call: Placed, isCounted: boolean, isKeyed: boolean): Expression | undefined {
+function selectionFrom(call: PlacedNode, isCounted: boolean, isKeyed: boolean): Expression | undefined {
   const { parent } = call;
   const isListed = isKeyed && parent?.node.kind === "call" && parent.node.name === "values";
   const step = nextStep(isListed ? parent : call);

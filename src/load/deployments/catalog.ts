@@ -1,5 +1,5 @@
 import { basename, dirname, relative, resolve, sep } from "node:path";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import { upwards } from "../../util/paths.js";
 import { isVariableFile } from "../folder-kinds.js";

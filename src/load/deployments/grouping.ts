@@ -1,6 +1,5 @@
 // Tells, from their paths and the variables that they set, which tfvars files are alternatives and which go together.
-import { addToGroup } from "../../util/groups.js";
-import { sortedBy } from "../../util/order.js";
+import { addToGroup, sortedBy } from "../../util/collections.js";
 
 /** Names that say what a file or folder holds, and not which deployment it is for. */
 const GENERIC =

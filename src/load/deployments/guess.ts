@@ -1,8 +1,7 @@
 import { basename } from "node:path";
 import type { Variable } from "../../config/blocks/variable.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup, sortedBy } from "../../util/collections.js";
 import { byKey, memoize } from "../../util/memoize.js";
-import { sortedBy } from "../../util/order.js";
 import { isWithin, upwards } from "../../util/paths.js";
 import { roleOf } from "../role.js";
 import type { Root } from "../root.js";

@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import type { EngineName } from "../../engines/engines.js";
 import type { Attribute } from "../../hcl/syntax.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import { Globs, isPattern } from "./globs.js";
 

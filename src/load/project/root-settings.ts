@@ -5,7 +5,7 @@ import { referencesIn } from "../../hcl/references.js";
 import type { Schema } from "../../hcl/schema.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { fromPlain } from "../../hcl/values/plain.js";
-import { compareText } from "../../util/order.js";
+import { compareText } from "../../util/collections.js";
 import { displayPath } from "../../util/paths.js";
 import type { Root, VariableFile } from "../root.js";
 import { Globs } from "./globs.js";

@@ -1,9 +1,7 @@
 import { basename, dirname, resolve } from "node:path";
-import { addToGroup } from "../../util/groups.js";
-import { compareText } from "../../util/order.js";
+import { addToGroup, compareText } from "../../util/collections.js";
 import { displayPath, isWithin } from "../../util/paths.js";
-import { Problem } from "../../util/problem.js";
-import { quote } from "../../util/wording.js";
+import { Problem, quote } from "../../util/wording.js";
 import { diskFileSystem, type FileSystem } from "../file-system.js";
 import { Files } from "../files.js";
 import { submodulesOf } from "./checkout.js";

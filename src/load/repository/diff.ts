@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { git, gitBytes, listFiles } from "./git.js";
 
 /** What a commit has at a path where the working tree has something else. */

@@ -1,9 +1,9 @@
 // The only place where Git is started.
 import { spawnSync } from "node:child_process";
 import { dirname } from "node:path";
-import type { Environment } from "../../util/environment.js";
-import { Problem } from "../../util/problem.js";
+import type { Environment } from "../../util/program.js";
 import { type ProgramResult, runProgram } from "../../util/program.js";
+import { Problem } from "../../util/wording.js";
 
 /** A hook sets these for its own repository and folder, where they would mislead a command that runs in another. */
 const REPOSITORY_VARIABLES = [

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import { childPath, isWithin, upwards } from "../../util/paths.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import type { DirectoryEntry } from "../file-system.js";
 import type { Files } from "../files.js";
 import { PathRules } from "./path-rules.js";

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve, sep } from "node:path";
 import { childPath, isWithin, upwards } from "../../util/paths.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { FileProblem, type Files } from "../files.js";
 import { PROJECT_FILE_NAME } from "../project/project.js";
 import { listFiles } from "./git.js";

@@ -1,10 +1,10 @@
 import { type Diagnostic, diagnostic, type Report, reportTo } from "../../diagnostics/diagnostic.js";
 import type { Range, Source } from "../../diagnostics/source.js";
-import { jsonBlocks } from "../../hcl/json-body.js";
+import { jsonBlocks } from "../../hcl/json/body.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import { readAttributes, readBody, type Schema, withItems } from "../../hcl/schema.js";
 import type { Attribute, Block, Body } from "../../hcl/syntax.js";
-import { groupBy } from "../../util/groups.js";
+import { groupBy } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 

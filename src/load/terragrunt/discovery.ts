@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { isConfigurationFile } from "../../config/file-names.js";
 import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { isWithin, upwards } from "../../util/paths.js";
 import type { Loader } from "../loader.js";
 import { readerOf } from "./reader.js";

@@ -2,11 +2,11 @@
 // loader needs a constant, as for a provider's alias, the whole item is left out and the module is incomplete.
 
 import { type Range, Source, textOf } from "../../diagnostics/source.js";
-import { childrenOf } from "../../hcl/children.js";
 import { parseNative } from "../../hcl/parse.js";
 import type { Attribute, Block, Body, Expression } from "../../hcl/syntax.js";
 import { isKnown } from "../../hcl/values/measure.js";
 import { objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
+import { childrenOf } from "../../hcl/walk.js";
 import { HOLE, type Stretch } from "./generated-text.js";
 
 /** Arguments that the loader needs, by the type of their block. Without one, the whole block would mislead. */

@@ -2,7 +2,7 @@ import { basename, dirname, sep } from "node:path";
 import { isConfigurationFile, isHidden } from "../../config/file-names.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { childPath, isWithin } from "../../util/paths.js";
 import type { Files } from "../files.js";
 import { Globs } from "../project/globs.js";

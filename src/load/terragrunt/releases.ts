@@ -1,5 +1,5 @@
 import { displayPath } from "../../util/paths.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import { VersionSet } from "../../versions/version-set.js";
 import { nearestRelease, type ToolRelease } from "../version-files.js";

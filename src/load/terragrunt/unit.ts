@@ -1,5 +1,5 @@
 import { basename, join, resolve } from "node:path";
-import { splitQuery, splitSubdirectory } from "../../addresses/subdirectory.js";
+import { splitQuery, splitSubdirectory } from "../../addresses/source-text.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
 import { ENGINE_NAMES, ENGINES, type EngineName } from "../../engines/engines.js";

@@ -1,5 +1,5 @@
 import * as querystring from "node:querystring";
-import { splitQuery } from "../../addresses/subdirectory.js";
+import { splitQuery } from "../../addresses/source-text.js";
 import { listOf, quote } from "../../util/wording.js";
 import type { Compression } from "../archives/tar.js";
 import { InstallError } from "../failure.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
-import { splitQuery } from "../../addresses/subdirectory.js";
+import { splitQuery } from "../../addresses/source-text.js";
 import { listOf, quote } from "../../util/wording.js";
 import { extractTar } from "../archives/tar.js";
 import { readRange } from "../archives/unpacker.js";

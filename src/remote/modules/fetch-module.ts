@@ -4,7 +4,7 @@ import { parseModuleSource, parseRegistrySource } from "../../addresses/module-s
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { DEFAULT_ENGINE, type EngineName } from "../../engines/engines.js";
 import { displayPath } from "../../util/paths.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import { putInPlace } from "../cache.js";
 import { asInstallError, InstallError } from "../failure.js";

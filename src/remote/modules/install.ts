@@ -4,7 +4,7 @@ import { type Range, Source } from "../../diagnostics/source.js";
 import { currentManifest } from "../../load/manifest.js";
 import { identityOf, type Root, type RootIdentity } from "../../load/root.js";
 import { type RootsOrPaths, rootsOf } from "../../load/root-inputs.js";
-import { sortedBy } from "../../util/order.js";
+import { sortedBy } from "../../util/collections.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { failureDiagnostic, InstallError } from "../failure.js";
 import { requireDisk } from "../machine.js";

@@ -1,6 +1,6 @@
 import { lstatSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
-import { isLocalSource } from "../../addresses/local-source.js";
+import { isLocalSource } from "../../addresses/source-text.js";
 import {
   currentManifest,
   formatManifest,

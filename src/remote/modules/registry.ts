@@ -7,8 +7,7 @@ import {
   type RemoteSource,
 } from "../../addresses/module-source.js";
 import { DEFAULT_ENGINE, ENGINES } from "../../engines/engines.js";
-import { Problem } from "../../util/problem.js";
-import { quote } from "../../util/wording.js";
+import { Problem, quote } from "../../util/wording.js";
 import { compareVersions, parseVersion, type Version } from "../../versions/version.js";
 import { InstallError, unlessMissing } from "../failure.js";
 import type { RegistryClient } from "../registry/client.js";

@@ -9,7 +9,7 @@ import { createSecureContext, type SecureContext } from "node:tls";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
 import type { Files } from "../../load/files.js";
-import type { Environment } from "../../util/environment.js";
+import type { Environment } from "../../util/program.js";
 import { InstallError } from "../failure.js";
 import { diskFiles } from "../machine.js";
 

@@ -2,10 +2,9 @@
 import { join, resolve } from "node:path";
 import { type CliConfig, homeDirectory } from "../../load/cli-config.js";
 import type { Files } from "../../load/files.js";
-import type { Environment } from "../../util/environment.js";
-import { Problem } from "../../util/problem.js";
+import type { Environment } from "../../util/program.js";
 import { runProgram } from "../../util/program.js";
-import { quote } from "../../util/wording.js";
+import { Problem, quote } from "../../util/wording.js";
 import { currentPlatform } from "../machine.js";
 
 /** The key of the `default` entry. */

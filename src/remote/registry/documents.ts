@@ -1,5 +1,5 @@
 // Helpers for what servers send: URLs, and JSON of unknown shape.
-import { maskSource } from "../../addresses/mask-source.js";
+import { maskSource } from "../../addresses/source-text.js";
 import { InstallError } from "../failure.js";
 
 /** A URL for messages. */

@@ -1,5 +1,5 @@
 import type { RootOptions } from "../../load/root-inputs.js";
-import type { Environment } from "../../util/environment.js";
+import type { Environment } from "../../util/program.js";
 
 /** How to reach registries. What is left out comes from where the engine keeps it. */
 export interface NetworkOptions {

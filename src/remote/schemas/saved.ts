@@ -5,12 +5,11 @@ import type { ParameterSchema, ProviderSchema, ProviderSchemas } from "../../con
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import type { SchemaDialect } from "../../engines/engine.js";
 import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../../engines/engines.js";
-import { withGoEscapes } from "../../hcl/values/go-json.js";
+import { withGoEscapes } from "../../hcl/values/plain.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { providerRequirements } from "../../requirements/requirements.js";
-import { sortedBy } from "../../util/order.js";
-import { Problem } from "../../util/problem.js";
-import { quote } from "../../util/wording.js";
+import { sortedBy } from "../../util/collections.js";
+import { Problem, quote } from "../../util/wording.js";
 import type { SchemasResult } from "./reader.js";
 
 /** A replacer for `JSON.stringify` that prints deprecations and variadic parameters as one engine does. */

@@ -4,7 +4,7 @@ import { type Edit, replaceText } from "../../hcl/edits/edit.js";
 import { stringLiteral } from "../../hcl/edits/new-text.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { coreRequirement, providerRequirements } from "../../requirements/requirements.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { Constraints } from "../../versions/constraints.js";
 import { movedConstraint, widenedConstraint } from "../../versions/rewrite.js";
 import type { VersionTarget } from "../../versions/target.js";

@@ -1,4 +1,4 @@
-import { formatLocalProvider } from "../../addresses/provider-configuration.js";
+import { formatLocalProvider } from "../../addresses/provider.js";
 import { stepsOfTarget, type Target } from "../../addresses/target.js";
 import { surveyOf } from "../../checks/rules/names/survey.js";
 import { outputsTakenBy } from "../../checks/rules/terragrunt.js";

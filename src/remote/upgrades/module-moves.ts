@@ -2,7 +2,7 @@ import { maskSource } from "../../addresses/module-source.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, span, textOf } from "../../diagnostics/source.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { raisedConstraint } from "../../versions/rewrite.js";
 import { compareVersions, type Version } from "../../versions/version.js";
 import { failureDiagnostic } from "../failure.js";

@@ -8,7 +8,7 @@ import { ROOT_SOURCE_KEY } from "../../load/remote-modules.js";
 import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../../load/root.js";
 import type { RootsOrPaths } from "../../load/root-inputs.js";
 import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import { failureDiagnostic } from "../failure.js";
 import type { RemoteRootOptions } from "../modules/downloads.js";

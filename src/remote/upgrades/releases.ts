@@ -2,7 +2,7 @@
 
 import { textOf } from "../../diagnostics/source.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { pinnedConstraint } from "../../versions/rewrite.js";
 import { compareVersions, parseVersion, type Version } from "../../versions/version.js";
 import type { GitRef } from "../modules/git/source.js";

@@ -1,6 +1,6 @@
-import { INSTALL_CODES } from "../../diagnostics/codes/install.js";
+import { INSTALL_CODES } from "../../diagnostics/codes/index.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import { isGap } from "../../diagnostics/gaps.js";
+import { isGap } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../../load/loader.js";
 import { currentManifest } from "../../load/manifest.js";
 import type { LoadedRoot, Root } from "../../load/root.js";

@@ -4,7 +4,7 @@ import { textOf } from "../../diagnostics/source.js";
 import { stringLiteral } from "../../hcl/edits/new-text.js";
 import type { RootsOrPaths } from "../../load/root-inputs.js";
 import { findProviders } from "../../requirements/explain.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import { movedConstraint, widenedConstraint } from "../../versions/rewrite.js";
 import { VersionTarget } from "../../versions/target.js";

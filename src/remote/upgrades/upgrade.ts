@@ -8,7 +8,7 @@ import type { RootsOrPaths } from "../../load/root-inputs.js";
 import { findProviders } from "../../requirements/explain.js";
 import { providerRequirements } from "../../requirements/requirements.js";
 import { displayPath } from "../../util/paths.js";
-import { someOf } from "../../util/some-of.js";
+import { someOf } from "../../util/wording.js";
 import type { VersionTarget } from "../../versions/target.js";
 import { compareVersions, type Version } from "../../versions/version.js";
 import { applyChanges } from "../../workspace/edits/apply.js";

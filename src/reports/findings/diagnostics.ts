@@ -5,10 +5,9 @@ import { maskSource } from "../../addresses/module-source.js";
 import type { Severity } from "../../diagnostics/codes/index.js";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { formatRange, type Range } from "../../diagnostics/source.js";
-import { addToGroup, groupBy } from "../../util/groups.js";
+import { addToGroup, groupBy } from "../../util/collections.js";
 import { displayPath } from "../../util/paths.js";
-import { someOf } from "../../util/some-of.js";
-import { plural, quote } from "../../util/wording.js";
+import { plural, quote, someOf } from "../../util/wording.js";
 import { firstLines, indent, linesOf, paragraphs, section } from "../text/layout.js";
 import { displayWidth, PLAIN, printable, type Style } from "../text/terminal.js";
 

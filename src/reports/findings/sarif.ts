@@ -4,7 +4,7 @@ import { contextOf, gistOf } from "../../checks/finding-context.js";
 import type { Severity } from "../../diagnostics/codes/index.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
-import { sortedBy } from "../../util/order.js";
+import { sortedBy } from "../../util/collections.js";
 import { displayPath } from "../../util/paths.js";
 import { VERSION } from "../../util/version.js";
 import { plural } from "../../util/wording.js";

@@ -2,8 +2,7 @@
 import type { Config } from "../../config/config.js";
 import { findProviders } from "../../requirements/explain.js";
 import { type Origin, type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
-import { groupBy } from "../../util/groups.js";
-import { compareText, sortedBy } from "../../util/order.js";
+import { compareText, groupBy, sortedBy } from "../../util/collections.js";
 import { conflictingItems } from "../../versions/conflict.js";
 import { Constraints } from "../../versions/constraints.js";
 import { callerOf, foldersOf, foldFolders, type GraphFolder } from "./folders.js";

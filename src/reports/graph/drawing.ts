@@ -1,6 +1,6 @@
 // What the picture of a graph shows, in either language.
 
-import { groupBy } from "../../util/groups.js";
+import { groupBy } from "../../util/collections.js";
 import { plural } from "../../util/wording.js";
 import { printable } from "../text/terminal.js";
 import type { Graph, ModuleNode, NeedEdge, ProviderNode } from "./types.js";

@@ -3,8 +3,7 @@
 import { relative, resolve, sep } from "node:path";
 import { maskSource } from "../../addresses/module-source.js";
 import type { Config } from "../../config/config.js";
-import { groupBy } from "../../util/groups.js";
-import { compareText } from "../../util/order.js";
+import { compareText, groupBy } from "../../util/collections.js";
 import { displayPath } from "../../util/paths.js";
 import type { GraphRoot } from "./types.js";
 

@@ -6,7 +6,7 @@ import { describeChange, type InterfaceChange } from "../../remote/upgrades/inte
 import type { ModuleSuggestion, SuggestedEdit } from "../../remote/upgrades/module-moves.js";
 import type { Suggestion } from "../../remote/upgrades/suggest.js";
 import type { RootUpgrade, UpgradePlan } from "../../remote/upgrades/types.js";
-import { groupBy } from "../../util/groups.js";
+import { groupBy } from "../../util/collections.js";
 import { displayPath } from "../../util/paths.js";
 import { plural } from "../../util/wording.js";
 import { formatFix } from "../../workspace/edits/diff.js";

@@ -2,7 +2,7 @@
 
 import { ENGINES, type EngineName } from "../../engines/engines.js";
 import type { ModuleRelease } from "../../load/root-versions.js";
-import { groupBy } from "../../util/groups.js";
+import { groupBy } from "../../util/collections.js";
 import { plural } from "../../util/wording.js";
 import type { Difference, RootChanges } from "../../workspace/requirement-changes.js";
 import { rootToJson } from "../json/common.js";

@@ -1,7 +1,7 @@
 // The reports of `providers` and `modules`, which draw the same tree with different labels.
 
 import { type ModuleSource, maskSource } from "../../addresses/module-source.js";
-import { joinSubdirectory } from "../../addresses/subdirectory.js";
+import { joinSubdirectory } from "../../addresses/source-text.js";
 import type { Config, ModuleStatus, TestConfig } from "../../config/config.js";
 import { rangeToJson } from "../../diagnostics/source.js";
 import type { LoadedRoot } from "../../load/root.js";
@@ -12,7 +12,7 @@ import {
   type Requirements,
   requirementsByModule,
 } from "../../requirements/requirements.js";
-import { compareText } from "../../util/order.js";
+import { compareText } from "../../util/collections.js";
 import { displayPath } from "../../util/paths.js";
 import { rootToJson } from "../json/common.js";
 import type { ModulesJson, ProvidersJson, RequirementsJson } from "../json/types.js";

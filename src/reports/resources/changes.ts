@@ -6,7 +6,7 @@ import { isSensitive } from "../../hcl/values/measure.js";
 import { sortedEntries } from "../../hcl/values/type.js";
 import { NULL, type Value } from "../../hcl/values/value.js";
 import { ACTIONS, type ResourceChange } from "../../instances/changes/index.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { plural } from "../../util/wording.js";
 import { rootToJson } from "../json/common.js";
 import type { ResourcesSinceJson } from "../json/types.js";

@@ -5,7 +5,7 @@ import { isKnown, isSensitive } from "../../hcl/values/measure.js";
 import { toJsonText } from "../../hcl/values/plain.js";
 import { mapValues, sortedEntries } from "../../hcl/values/type.js";
 import { NULL, objectValue, tupleValue, type Value } from "../../hcl/values/value.js";
-import type { Listing } from "../../instances/listing.js";
+import type { InstanceListing } from "../../instances/listing.js";
 import type { ResourceInstance } from "../../instances/resource-instance.js";
 import { identityOf, type LoadedRoot } from "../../load/root.js";
 import type { SchemasResult } from "../../remote/schemas/reader.js";
@@ -62,7 +62,7 @@ function resourceText(instance: ResourceInstance, ranges: Map<Range, string>): s
  * a limit.
  */
 export function* resourcesJsonText(
-  { resources, unexpanded, outputs }: Listing,
+  { resources, unexpanded, outputs }: InstanceListing,
   deployment: string | undefined,
   outcome: () => RootOutcome,
 ): Generator<string> {
@@ -83,7 +83,7 @@ export function* resourcesJsonText(
 }
 
 /** The root with all that was found in it, and without its tree. */
-export function outcomeOf(root: LoadedRoot, listing: Listing, schemas: SchemasResult): RootOutcome {
+export function outcomeOf(root: LoadedRoot, listing: InstanceListing, schemas: SchemasResult): RootOutcome {
   const found = listing.instances.diagnostics();
   const own = root.deployment ? deploymentDiagnostics(root, found) : [...root.diagnostics, ...found];
   const { inputsGap } = root.workingFolder;

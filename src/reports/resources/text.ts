@@ -1,17 +1,16 @@
-import { formatInstanceKey } from "../../addresses/resource.js";
+import { formatInstanceKey } from "../../addresses/target.js";
 import { formatRange } from "../../diagnostics/source.js";
 import { isIdentifier } from "../../hcl/native/characters.js";
 import { numberText } from "../../hcl/values/number.js";
 import { toJsonText } from "../../hcl/values/plain.js";
 import { sortedEntries } from "../../hcl/values/type.js";
 import type { Value } from "../../hcl/values/value.js";
-import type { Listing } from "../../instances/listing.js";
+import type { InstanceListing } from "../../instances/listing.js";
 import type { ResourceInstance } from "../../instances/resource-instance.js";
 import { namesItsFiles, namesOf } from "../../load/deployments/index.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { groupBy } from "../../util/groups.js";
-import { someOf } from "../../util/some-of.js";
-import { plural } from "../../util/wording.js";
+import { groupBy } from "../../util/collections.js";
+import { plural, someOf } from "../../util/wording.js";
 import {
   countLines,
   firstLines,
@@ -73,7 +72,7 @@ function instanceLines(instances: readonly ResourceInstance[], withValues: boole
 }
 
 /** The type of each managed instance. */
-export function managedTypes({ resources }: Listing): string[] {
+export function managedTypes({ resources }: InstanceListing): string[] {
   return resources.flatMap(({ mode, type }) => (mode === "managed" ? type : []));
 }
 
@@ -81,7 +80,7 @@ function typeCounts(types: readonly string[]): string[] {
   return countLines(Array.from(groupBy(types, String), ([type, { length }]) => [type, length]));
 }
 
-function totalLine({ resources, unexpanded }: Listing, modules: number): string {
+function totalLine({ resources, unexpanded }: InstanceListing, modules: number): string {
   const dataSources = resources.filter(({ mode }) => mode === "data").length;
   const amounts = linesOf(
     plural(resources.length - dataSources, "resource"),
@@ -92,7 +91,7 @@ function totalLine({ resources, unexpanded }: Listing, modules: number): string 
 }
 
 /** A table of the instances of each module, then what could not be expanded, then totals. */
-export function resourcesToText(listing: Listing, withValues: boolean, style: Style, hint: string): string {
+export function resourcesToText(listing: InstanceListing, withValues: boolean, style: Style, hint: string): string {
   const { resources, unexpanded, outputs, unsetVariables, instances } = listing;
   const byModule = groupBy(resources, ({ module }) => module.address);
   const gaps = unexpanded.map(({ address, reason, range }) => [

@@ -6,7 +6,7 @@ import { type Deployment, selectedDeployments } from "../../load/deployments/ind
 import { repositoryOf } from "../../load/repository/index.js";
 import type { Root } from "../../load/root.js";
 import { STACK_FILE, STACK_FOLDER } from "../../load/terragrunt/unit-folder.js";
-import { groupBy } from "../../util/groups.js";
+import { groupBy } from "../../util/collections.js";
 import { displayPath, upwards } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
 import { ReadGlobs } from "../../workspace/affected/read-globs.js";

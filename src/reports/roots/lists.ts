@@ -2,10 +2,9 @@
 
 import { rangeToJson } from "../../diagnostics/source.js";
 import { type Deployment, namesOf, selectedDeployments } from "../../load/deployments/index.js";
-import { compareText } from "../../util/order.js";
+import { compareText } from "../../util/collections.js";
 import { displayPath, isWithin } from "../../util/paths.js";
-import { someOf } from "../../util/some-of.js";
-import { plural } from "../../util/wording.js";
+import { plural, someOf } from "../../util/wording.js";
 import type { Affected, AffectedRoot } from "../../workspace/affected/affected.js";
 import type { RootDependencies } from "../../workspace/order/root-order.js";
 import type { WorkspaceRoot } from "../../workspace/survey.js";

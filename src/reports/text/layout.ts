@@ -1,9 +1,9 @@
 // Text for people is built as arrays of printable lines, which `paragraphs` joins at the end.
 
 import { type Range, writtenRange } from "../../diagnostics/source.js";
-import { compareText } from "../../util/order.js";
+import { compareText } from "../../util/collections.js";
 import { displayPath } from "../../util/paths.js";
-import { someOf } from "../../util/some-of.js";
+import { someOf } from "../../util/wording.js";
 import { displayWidth, PLAIN, printable, type Style } from "./terminal.js";
 
 /** How to print. `columns` is the width of the terminal, if there is one. */

@@ -2,8 +2,7 @@
 
 import { posix } from "node:path";
 import type { Range } from "../../diagnostics/source.js";
-import { groupBy } from "../../util/groups.js";
-import { compareText, sortedBy } from "../../util/order.js";
+import { compareText, groupBy, sortedBy } from "../../util/collections.js";
 import { plural } from "../../util/wording.js";
 import { fitList, pathText, placeText, type Screen, section, table, widthOf, wrap, wrapList } from "./layout.js";
 import { displayWidth, printable } from "./terminal.js";

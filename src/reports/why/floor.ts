@@ -3,7 +3,7 @@ import type { EngineFloor, LanguageFloor, OtherEngineFloor } from "../../checks/
 import { formatRange, rangeToJson } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import { compareReleases } from "../../engines/releases.js";
-import { groupBy } from "../../util/groups.js";
+import { groupBy } from "../../util/collections.js";
 import { plural } from "../../util/wording.js";
 import { VersionTarget } from "../../versions/target.js";
 import { parseVersion, Version } from "../../versions/version.js";

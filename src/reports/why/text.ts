@@ -1,9 +1,8 @@
 // The answer of `why` for people: every line of one root, or a summary of many.
 
 import type { ConstraintLine, Explanation } from "../../requirements/explain.js";
-import { groupBy } from "../../util/groups.js";
-import { someOf } from "../../util/some-of.js";
-import { plural } from "../../util/wording.js";
+import { groupBy } from "../../util/collections.js";
+import { plural, someOf } from "../../util/wording.js";
 import type { Constraints } from "../../versions/constraints.js";
 import { VersionTarget } from "../../versions/target.js";
 import { type Bound, VersionSet } from "../../versions/version-set.js";

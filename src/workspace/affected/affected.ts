@@ -4,10 +4,9 @@ import { type Deployment, namesOf, selectedDeployments } from "../../load/deploy
 import type { FileSystem } from "../../load/file-system.js";
 import { checkoutGaps, makesModule, routeOf } from "../../load/repository/index.js";
 import type { Dependency, Root } from "../../load/root.js";
-import { sortedBy } from "../../util/order.js";
+import { sortedBy } from "../../util/collections.js";
 import { childPath, displayPath } from "../../util/paths.js";
-import { someOf } from "../../util/some-of.js";
-import { quote } from "../../util/wording.js";
+import { quote, someOf } from "../../util/wording.js";
 import type { Progress } from "../call-graph.js";
 import type { Workspace } from "../workspace.js";
 import { ChangeSet } from "./change-set.js";

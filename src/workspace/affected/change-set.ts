@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { FileProblem, type Files } from "../../load/files.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { upwards } from "../../util/paths.js";
 import { PathIndex } from "./path-index.js";
 import { isDeep, type PathPattern } from "./path-pattern.js";

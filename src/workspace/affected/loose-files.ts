@@ -9,7 +9,7 @@ import type { Loader } from "../../load/loader.js";
 import { PROJECT_FILE_NAME } from "../../load/project/project.js";
 import type { DeclaredDeployment, Root } from "../../load/root.js";
 import { nearestRelease, versionFileScope } from "../../load/version-files.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { isWithin, upwards } from "../../util/paths.js";
 import { type Inputs, via } from "./inputs.js";
 import type { SharedFacts } from "./shared-facts.js";

@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { childPath } from "../../util/paths.js";
 import { isExact, knownStart, splitKnown, type Text } from "../guesses/texts.js";
 import { certainEnd, type PathPattern, partAfter, restMatcher } from "./path-pattern.js";

@@ -1,8 +1,7 @@
 import { basename, dirname, extname, relative, sep } from "node:path";
 import type { Deployment } from "../../load/deployments/index.js";
 import type { Root } from "../../load/root.js";
-import { addToGroup } from "../../util/groups.js";
-import { compareText } from "../../util/order.js";
+import { addToGroup, compareText } from "../../util/collections.js";
 import { isWithin, upwards } from "../../util/paths.js";
 import { knownEnd } from "../guesses/texts.js";
 import type { Workspace } from "../workspace.js";

@@ -11,7 +11,7 @@ import type { Files } from "../../load/files.js";
 import type { Root } from "../../load/root.js";
 import { applyVariables, rootVariables, type VariableValues } from "../../load/variable-inputs.js";
 import type { WorkingFolder } from "../../load/working-folder.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import { isWithin } from "../../util/paths.js";
 import { type Guess, LOST, OUTSIDE, textsWithin, union } from "../guesses/guess.js";

@@ -5,7 +5,7 @@ import type { Module } from "../../config/module.js";
 import { type ModulePart, partsOf } from "../../config/walk/parts.js";
 import { type Site, walkPart } from "../../config/walk/sites.js";
 import { type Range, textOf } from "../../diagnostics/source.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 
 /** The arguments of a part that give it a value. */

@@ -5,7 +5,7 @@ import { type Deployment, declaresFiles, isSelected, selectedDeployments } from 
 import { isVariableFile } from "../../load/folder-kinds.js";
 import type { Loader } from "../../load/loader.js";
 import type { Root } from "../../load/root.js";
-import { sortedBy } from "../../util/order.js";
+import { sortedBy } from "../../util/collections.js";
 import { isWithin } from "../../util/paths.js";
 import { type ChangeSet, README } from "./change-set.js";
 import { addDeclaredInputs } from "./declared-inputs.js";

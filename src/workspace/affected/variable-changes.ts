@@ -2,7 +2,7 @@
 
 import { basename, dirname } from "node:path";
 import type { Module } from "../../config/module.js";
-import { standardFunctions } from "../../config/scope/functions.js";
+import { standardFunctions } from "../../config/scope/tree.js";
 import { walkModule } from "../../config/walk/walk-module.js";
 import { hasErrors, ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { textOf } from "../../diagnostics/source.js";
@@ -20,7 +20,7 @@ import { isVariableFile } from "../../load/folder-kinds.js";
 import type { Loader } from "../../load/loader.js";
 import type { Root } from "../../load/root.js";
 import { automaticVariableFiles } from "../../load/variable-inputs.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { childPath, isWithin, upwards } from "../../util/paths.js";
 import type { SharedFacts } from "./shared-facts.js";

@@ -1,7 +1,7 @@
 import { diskFileSystem, type FileSystem } from "../../load/file-system.js";
 import { FileProblem, Files } from "../../load/files.js";
 import { displayPath } from "../../util/paths.js";
-import { Problem } from "../../util/problem.js";
+import { Problem } from "../../util/wording.js";
 import { isPartlyWritten } from "../../util/write-whole.js";
 import { Journal } from "./journal.js";
 

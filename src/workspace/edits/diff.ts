@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { maskSource } from "../../addresses/mask-source.js";
+import { maskSource } from "../../addresses/source-text.js";
 import { isVariableFile } from "../../load/folder-kinds.js";
 import { displayPath } from "../../util/paths.js";
 import type { FileChange } from "./apply.js";

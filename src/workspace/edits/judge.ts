@@ -4,7 +4,7 @@ import { lockFileOf } from "../../load/lock-file.js";
 import { loadRoot } from "../../load/read-root.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { providerRequirements } from "../../requirements/requirements.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { displayPath } from "../../util/paths.js";
 import { type Draft, isSameList, underOtherEngine } from "./draft.js";
 import type { Part } from "./proposal.js";

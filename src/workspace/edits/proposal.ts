@@ -1,6 +1,6 @@
 import type { Edit } from "../../hcl/edits/edit.js";
 import type { Root } from "../../load/root.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 
 /** Edits that are made together or not at all. */
 export interface Proposal {

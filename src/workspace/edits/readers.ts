@@ -5,7 +5,7 @@ import type { Loader } from "../../load/loader.js";
 import { loadRoot } from "../../load/read-root.js";
 import { repositoryOf } from "../../load/repository/index.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { Workspace } from "../workspace.js";
 import { type Draft, hasEngineFiles, underOtherEngine } from "./draft.js";

@@ -1,7 +1,7 @@
 import { convert } from "../../hcl/values/convert.js";
 import type { Type } from "../../hcl/values/type.js";
 import { NULL, stringValue } from "../../hcl/values/value.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import {
   type Entry,

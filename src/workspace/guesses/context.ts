@@ -3,7 +3,7 @@ import type { Iteration } from "../../config/scope/scope.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { ENGINES } from "../../engines/engines.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
-import { jsonTemplate } from "../../hcl/json-string.js";
+import { jsonTemplate } from "../../hcl/json/string.js";
 import { asReference } from "../../hcl/references.js";
 import type { Expression, ForExpression, GetAttributeExpression, TemplateForExpression } from "../../hcl/syntax.js";
 import { countValue } from "../../hcl/values/number.js";

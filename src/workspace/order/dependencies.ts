@@ -1,7 +1,7 @@
 import { type Diagnostic, diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { Globs, isPattern } from "../../load/project/globs.js";
 import type { Dependency, Root } from "../../load/root.js";
-import { sortedBy } from "../../util/order.js";
+import { sortedBy } from "../../util/collections.js";
 import { displayPath } from "../../util/paths.js";
 import { didYouMean } from "../../util/wording.js";
 import { hasConfiguration } from "../search.js";

@@ -10,7 +10,7 @@ import { type Deployment, workspaceOf } from "../../load/deployments/index.js";
 import { FileProblem } from "../../load/files.js";
 import { assemble, loadDeployment } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import { childPath } from "../../util/paths.js";
 import { ownFolder } from "../affected/shared-facts.js";
 import { isExact, keyOf } from "../guesses/texts.js";

@@ -6,7 +6,7 @@ import { assemble } from "../../load/read-root.js";
 import type { Dependency, Root } from "../../load/root.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { displayPath } from "../../util/paths.js";
-import { someOf } from "../../util/some-of.js";
+import { someOf } from "../../util/wording.js";
 import { RootTree } from "../affected/root-tree.js";
 import type { SharedFacts } from "../affected/shared-facts.js";
 import { select } from "../guesses/collections.js";

@@ -1,10 +1,9 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Dependency } from "../../load/root.js";
-import { addToGroup } from "../../util/groups.js";
-import { compareText, sortedBy } from "../../util/order.js";
+import { addToGroup, compareText, sortedBy } from "../../util/collections.js";
 import { displayPath } from "../../util/paths.js";
-import { someOf } from "../../util/some-of.js";
 import { strongComponents } from "../../util/strong-components.js";
+import { someOf } from "../../util/wording.js";
 
 /** What one root comes after. */
 export interface RootDependencies {

@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { addToGroup } from "../../util/groups.js";
+import { addToGroup } from "../../util/collections.js";
 import {
   ANY_NAME,
   holesIn,

@@ -1,7 +1,7 @@
 import type { Related } from "../../../diagnostics/diagnostic.js";
 import { type DependencyEdge, isCertain } from "../../../instances/references/dependencies.js";
 import { type Declared, ReferenceGraph } from "../../../instances/references/graph.js";
-import { compareText } from "../../../util/order.js";
+import { compareText } from "../../../util/collections.js";
 import type { RootContext } from "../../root-context.js";
 import { builtInRule, type RuleReport } from "../../rule.js";
 import { isReportedByLoading, reportSuspects } from "./findings.js";

@@ -1,13 +1,13 @@
 import type { Module } from "../../../config/module.js";
 import { BUILT_IN_SCHEMA } from "../../../config/schemas/built-in.js";
-import { standardFunctions } from "../../../config/scope/functions.js";
+import { standardFunctions } from "../../../config/scope/tree.js";
 import type { Site } from "../../../config/walk/sites.js";
 import type { Code } from "../../../diagnostics/codes/index.js";
 import { type Range, span } from "../../../diagnostics/source.js";
 import { ENGINES, type EngineName, otherEngine, otherEngineAdvice } from "../../../engines/engines.js";
 import { argumentCountProblem } from "../../../hcl/evaluation/call.js";
 import type { FunctionTable } from "../../../hcl/evaluation/scope.js";
-import { isTemplateText, jsonTemplate } from "../../../hcl/json-string.js";
+import { isTemplateText, jsonTemplate } from "../../../hcl/json/string.js";
 import type { CallExpression } from "../../../hcl/syntax.js";
 import { walkExpression } from "../../../hcl/walk.js";
 import { didYouMean, quote } from "../../../util/wording.js";

@@ -1,6 +1,6 @@
 import { dirname, isAbsolute } from "node:path";
 import type { FileAccess } from "../../../hcl/functions/files.js";
-import type { Assumptions } from "../../../instances/errors/errors.js";
+import type { PlanAssumptions } from "../../../instances/errors/index.js";
 import { withLateFiles } from "../../../instances/errors/plan.js";
 import { namesItsFiles, workspaceOf } from "../../../load/deployments/index.js";
 import { readTfvars } from "../../../load/deployments/variable-file.js";
@@ -66,7 +66,7 @@ function withAbsolutePathsOnly(files: FileAccess): FileAccess {
 }
 
 /** What is certain of a root's plan. What a file sets that is only assumed to be passed is unknown. */
-export function assumptionsFor(root: LoadedRoot): Assumptions {
+export function assumptionsFor(root: LoadedRoot): PlanAssumptions {
   const likely = likelyAssumptionsFor(root);
   const assumed = root.deployment?.inputs.filter(({ isCertain }) => !isCertain) ?? [];
   if (assumed.length === 0) return likely;
@@ -78,7 +78,7 @@ export function assumptionsFor(root: LoadedRoot): Assumptions {
 }
 
 /** The same with the values of the assumed files too. */
-export function likelyAssumptionsFor(root: LoadedRoot): Assumptions {
+export function likelyAssumptionsFor(root: LoadedRoot): PlanAssumptions {
   const { inputs } = root.config;
   const isIgnored = (path: string): boolean => repositoryOf(root.files, dirname(path)).ignores(path);
   // What Git ignores is built or fetched by the pipeline.

@@ -1,7 +1,7 @@
 import type { Config } from "../../../config/config.js";
 import type { Diagnostic, DiagnosticDeployment } from "../../../diagnostics/diagnostic.js";
 import type { FileAccess } from "../../../hcl/functions/files.js";
-import { type Assumptions, valueErrors } from "../../../instances/errors/errors.js";
+import { type PlanAssumptions, valueErrors } from "../../../instances/errors/index.js";
 import { type Selection, splitByInputs } from "../../../instances/errors/variation.js";
 import { ENCRYPTED, encryptedFile } from "../../../load/git-crypt.js";
 import type { LoadedRoot } from "../../../load/root.js";
@@ -43,11 +43,11 @@ export function isGuessed({ deployment }: LoadedRoot): boolean {
   return deployment?.inputs.some(({ isCertain }) => !isCertain) ?? false;
 }
 
-type Adapt = (assumptions: Assumptions) => Assumptions;
+type Adapt = (assumptions: PlanAssumptions) => PlanAssumptions;
 
 /** The errors that the plan of one deployment meets in its values. */
 function planFindings(plan: LoadedRoot, adapt: Adapt, selection?: Selection): Diagnostic[] {
-  const errorsUnder = ({ inputs, options }: Assumptions): Diagnostic[] =>
+  const errorsUnder = ({ inputs, options }: PlanAssumptions): Diagnostic[] =>
     valueErrors(plan.config, adapt({ inputs, options: { ...options, selection } }), plan.diagnostics, () => false);
   const found = errorsUnder(likelyAssumptionsFor(plan));
   return gradedFor(plan, found, found.length > 0 && isGuessed(plan) ? errorsUnder(assumptionsFor(plan)) : found);
@@ -81,7 +81,7 @@ function evaluateRoot(root: RootContext): { findings: Diagnostic[]; met: PlacesM
   const met = new PlacesMet();
   const onMet = hasNameMistakes(root) ? met.add : undefined;
   const encrypted = new Set<string>();
-  const adapt = ({ inputs, options }: Assumptions): Assumptions => {
+  const adapt = ({ inputs, options }: PlanAssumptions): PlanAssumptions => {
     const files = inputs.files && notingEncrypted(inputs.files, encrypted);
     return { inputs: { ...inputs, files }, options: { ...options, peeks: root.peeks, onMet } };
   };

@@ -1,6 +1,6 @@
 // Loading a deployment finds what is wrong with its files, and with the sources that its values choose.
 import { type Diagnostic, diagnosticIdentity } from "../../../diagnostics/diagnostic.js";
-import { valueErrors } from "../../../instances/errors/errors.js";
+import { valueErrors } from "../../../instances/errors/index.js";
 import { hasPlaceholders, readTfvars } from "../../../load/deployments/variable-file.js";
 import { isVariableFile } from "../../../load/folder-kinds.js";
 import { loadRoot, plansOf } from "../../../load/read-root.js";

@@ -20,10 +20,9 @@ import {
   withFacts,
 } from "../../../hcl/values/value.js";
 import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../schemas/schema-types.js";
-import { shapeOf } from "../../schemas/shape.js";
-import type { Layout, NestedBody } from "./layout.js";
-import type { Names } from "./names.js";
-import { asProviderKeeps, conform, unknownOf } from "./schema-values.js";
+import { asProviderKeeps, conform, shapeOf, unknownOf } from "../../schemas/shape.js";
+import type { BodyLayout, NestedBody } from "./layout.js";
+import type { InstanceScope } from "./names.js";
 
 /** Works out the attribute at a path such as `.disk[0].size` once, and catches one that depends on itself. */
 type Remember = (path: string, compute: () => Value) => Value;
@@ -37,7 +36,7 @@ function iteratorOf(key: Value, value: Value): Value {
 /** The values in one instance of a body that goes to a provider. Each is worked out when it is asked for. */
 export class BlockValues {
   constructor(
-    readonly names: Names,
+    readonly names: InstanceScope,
     readonly body: Body,
     private readonly schema?: BlockSchema,
     /** True for a block that a `dynamic` block makes from a sensitive collection. */
@@ -46,7 +45,7 @@ export class BlockValues {
     readonly nested?: { readonly header: Range; readonly isExpanded: boolean },
   ) {}
 
-  get layout(): Layout {
+  get layout(): BodyLayout {
     return this.names.scope.tree.layoutOf(this.body, this.schema);
   }
 

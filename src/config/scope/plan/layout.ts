@@ -1,9 +1,9 @@
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
 import { bindIterator, contentOf, isJsonDynamic, looksLikeJsonBlock } from "../../../hcl/dynamic.js";
-import { jsonBlocks } from "../../../hcl/json-body.js";
+import { jsonBlocks } from "../../../hcl/json/body.js";
 import type { Attribute, Block, Body, Expression } from "../../../hcl/syntax.js";
-import { addToGroup } from "../../../util/groups.js";
+import { addToGroup } from "../../../util/collections.js";
 import type { BlockSchema } from "../../schemas/schema-types.js";
 import type { ScopeTree } from "../tree.js";
 
@@ -15,7 +15,7 @@ export interface NestedBody {
 }
 
 /** The arguments and nested blocks of a provider's body, in either syntax. */
-export interface Layout {
+export interface BodyLayout {
   readonly arguments: readonly Attribute[];
   /** By type, in the order in which they are written. */
   readonly blocks: ReadonlyMap<string, readonly NestedBody[]>;
@@ -45,7 +45,7 @@ function jsonBlockTypes({ attributes }: Body): string[] {
   });
 }
 
-export function layOut(body: Body, schema: BlockSchema | undefined, { peeks, report }: ScopeTree): Layout {
+export function layOut(body: Body, schema: BlockSchema | undefined, { peeks, report }: ScopeTree): BodyLayout {
   const attributes: Attribute[] = [];
   const blocks = new Map<string, NestedBody[]>();
   const addBlock = (block: Block): void => {

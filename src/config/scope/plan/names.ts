@@ -24,7 +24,7 @@ interface BoundIterator {
 }
 
 /** What an expression can see: the names of its module, of its block's instance, and of `dynamic` blocks around it. */
-export class Names implements TracedScope {
+export class InstanceScope implements TracedScope {
   readonly functions: FunctionTable;
   readonly budget: Budget;
   readonly engineMayKnowMore = true;
@@ -59,9 +59,9 @@ export class Names implements TracedScope {
     return this.evaluate(this.scope.tree.expressionOf(attribute));
   }
 
-  withIterator(name: string, value: Value, forEach: Expression, element: PathStep): Names {
+  withIterator(name: string, value: Value, forEach: Expression, element: PathStep): InstanceScope {
     const collection = { expression: forEach, scope: this };
-    return new Names(this.scope, this.iteration, { name, value, collection, element, outer: this.iterator });
+    return new InstanceScope(this.scope, this.iteration, { name, value, collection, element, outer: this.iterator });
   }
 
   origin(node: Expression, path: readonly PathStep[]): Sources | undefined {

@@ -2,7 +2,7 @@
 
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import { ENGINES } from "../../../engines/engines.js";
-import { jsonExpression } from "../../../hcl/json-string.js";
+import { jsonExpression } from "../../../hcl/json/string.js";
 import type { Step } from "../../../hcl/references.js";
 import { argumentNamed } from "../../../hcl/schema.js";
 import type { Attribute, Expression, VariableExpression } from "../../../hcl/syntax.js";
@@ -17,14 +17,16 @@ import type { Variable } from "../../blocks/variable.js";
 import { argumentOf } from "../scope.js";
 import { BlockValues } from "./block-values.js";
 import { ANY_TURN, positionOf, type Repeatable, type Turn } from "./expansion.js";
-import { Names } from "./names.js";
+import { InstanceScope } from "./names.js";
 import { BlockReferent, type PlanScope } from "./plan-scope.js";
 
 const NO_TURN: Turn = {};
-const namesByTurn = /* @__PURE__ */ memoize((scope: PlanScope) => memoize((turn: Turn) => new Names(scope, turn)));
+const namesByTurn = /* @__PURE__ */ memoize((scope: PlanScope) =>
+  memoize((turn: Turn) => new InstanceScope(scope, turn)),
+);
 
 /** The tracer caches by scope, so each module instance and turn has one. */
-export function namesOf(scope: PlanScope, turn: Turn = NO_TURN): Names {
+export function namesOf(scope: PlanScope, turn: Turn = NO_TURN): InstanceScope {
   return namesByTurn(scope)(turn);
 }
 
@@ -40,7 +42,7 @@ export function originOfElement(collection: Lead, element: PathStep, [first, ...
   return typeof element.key === "string" ? deeper(collection, [{ ...element, wantsKey: true }]) : value;
 }
 
-const collectionOf = /* @__PURE__ */ memoize((names: Names) =>
+const collectionOf = /* @__PURE__ */ memoize((names: InstanceScope) =>
   memoize((expression: Expression) => evaluateLead({ expression, scope: names })),
 );
 

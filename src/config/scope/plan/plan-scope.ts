@@ -1,8 +1,10 @@
-import { formatInstanceKey } from "../../../addresses/resource.js";
+import { formatInstanceKey } from "../../../addresses/target.js";
 import type { Code } from "../../../diagnostics/codes/index.js";
+import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
-import type { Invariants } from "../../../hcl/evaluation/scope.js";
+import type { Invariants, Scope } from "../../../hcl/evaluation/scope.js";
 import type { Expression } from "../../../hcl/syntax.js";
+import { MAX_WORK } from "../../../hcl/values/budget.js";
 import { type Derivation, type Referent, referenceTo } from "../../../hcl/values/derivation.js";
 import { LazyMap } from "../../../hcl/values/lazy-map.js";
 import { STRING, type Type } from "../../../hcl/values/type.js";
@@ -16,6 +18,7 @@ import {
   type Value,
   withFacts,
 } from "../../../hcl/values/value.js";
+import { memoize } from "../../../util/memoize.js";
 import { withSlashes } from "../../../util/paths.js";
 import type { ModuleCall } from "../../blocks/module-call.js";
 import type { Resource } from "../../blocks/resource.js";
@@ -26,8 +29,8 @@ import type { BlockSchema } from "../../schemas/schema-types.js";
 import { type Caller, type Iteration, ModuleScope } from "../scope.js";
 import { BlockValues } from "./block-values.js";
 import { ANY_TURN, expand, gather, type Repeatable, type Turn } from "./expansion.js";
-import { Names } from "./names.js";
-import type { PlanTree } from "./plan-tree.js";
+import { InstanceScope } from "./names.js";
+import { PlanTree } from "./plan-tree.js";
 
 /** From this many instances on, it pays to remember what they have in common. */
 const MANY_INSTANCES = 8;
@@ -81,7 +84,7 @@ export class PlanScope extends ModuleScope<Value> {
     const { budget } = this.tree;
     budget.depth++;
     try {
-      return new Names(this, iteration).evaluate(expression);
+      return new InstanceScope(this, iteration).evaluate(expression);
     } finally {
       budget.depth--;
     }
@@ -197,7 +200,7 @@ export class PlanScope extends ModuleScope<Value> {
   protected instance(resource: Resource, turn: Turn, at: Range, filter = (value: Value) => value): Value {
     const remember = (path: string, compute: () => Value): Value =>
       filter(this.once(resource.address + formatInstanceKey(turn.instanceKey) + path, at, compute));
-    const values = new BlockValues(new Names(this, turn), resource.body, this.schemaOf(resource));
+    const values = new BlockValues(new InstanceScope(this, turn), resource.body, this.schemaOf(resource));
     return values.asSeenByOthers(remember, this.referenceTo(resource, turn));
   }
 
@@ -220,4 +223,20 @@ export class PlanScope extends ModuleScope<Value> {
     const outputs = new LazyMap(this.module.outputs, (name) => this.output(name, at));
     return this.module.complete ? objectValue(outputs) : partialObject(outputs, from);
   }
+}
+
+const planScopeOf = /* @__PURE__ */ memoize((config: Config): PlanScope => {
+  const { parent, call, module, inputs } = config;
+  return parent && call
+    ? planScopeOf(parent).anyChild(config, call)
+    : new PlanScope(new PlanTree(module, inputs, ignoreProblems), module, "root", config);
+});
+
+/** The names that hold for every instance of a node. */
+export function scopeOf(config: Config): Scope {
+  const scope = planScopeOf(config);
+  // An editor keeps a tree for a long time, and asks many questions.
+  const { budget } = scope.tree;
+  budget.remaining = Math.max(budget.remaining, MAX_WORK);
+  return new InstanceScope(scope);
 }

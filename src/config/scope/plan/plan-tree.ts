@@ -1,7 +1,7 @@
 import type { Provider } from "../../../addresses/provider.js";
 import type { Report } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
-import type { Peeks } from "../../../hcl/native/peeks.js";
+import type { Peeks } from "../../../hcl/native/nodes.js";
 import type { Body, Expression } from "../../../hcl/syntax.js";
 import type { TracedScope } from "../../../hcl/trace/lead.js";
 import { createBudget } from "../../../hcl/values/budget.js";
@@ -14,7 +14,7 @@ import { BUILT_IN_SCHEMA } from "../../schemas/built-in.js";
 import type { BlockSchema, ProviderSchema, ProviderSchemas } from "../../schemas/schema-types.js";
 import { ScopeTree } from "../tree.js";
 import type { RootInputs } from "../variables.js";
-import type { Layout } from "./layout.js";
+import type { BodyLayout } from "./layout.js";
 import { layOut } from "./layout.js";
 
 export const MAX_INSTANCES = 250_000;
@@ -54,7 +54,7 @@ export class PlanTree extends ScopeTree {
   workspace: string | undefined;
   /** What the mark `sensitive` of a value stands for. */
   readonly mark: "sensitive" | "ephemeral" = "sensitive";
-  readonly layoutOf = memoize((body: Body, schema: BlockSchema | undefined): Layout => layOut(body, schema, this));
+  readonly layoutOf = memoize((body: Body, schema: BlockSchema | undefined): BodyLayout => layOut(body, schema, this));
   /** True once the blocks together have asked for more instances than the limit. */
   isFull = false;
   private readonly lastConversions = new Map<Type, { value: Value; result: Conversion }>();

@@ -1,7 +1,7 @@
 import { existsSync, mkdtempSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { maskSource } from "../../../addresses/mask-source.js";
+import { maskSource } from "../../../addresses/source-text.js";
 import { runGit } from "../../../load/repository/git.js";
 import type { ProgramResult } from "../../../util/program.js";
 import { quote } from "../../../util/wording.js";

@@ -3,8 +3,8 @@ import { dirname, join, resolve, sep } from "node:path";
 import picomatch from "picomatch";
 import { homeDirectory } from "../../../load/cli-config.js";
 import { runGit } from "../../../load/repository/git.js";
-import type { Environment } from "../../../util/environment.js";
 import { byKey, memoize } from "../../../util/memoize.js";
+import type { Environment } from "../../../util/program.js";
 import { diskFiles } from "../../machine.js";
 
 const MAX_SILENT_SECONDS = 30;

@@ -1,10 +1,10 @@
 // Writes a lock file as the engines lay it out, with the comments and line ends that it had.
 import type { Provider } from "../../../addresses/provider.js";
-import { lineEndOf } from "../../../hcl/edits/lines.js";
+import { lineEndOf } from "../../../hcl/edits/edit.js";
 import { stringLiteral } from "../../../hcl/edits/new-text.js";
 import type { LockFile } from "../../../load/lock-file.js";
 import type { Root } from "../../../load/root.js";
-import { compareText, sortedBy } from "../../../util/order.js";
+import { compareText, sortedBy } from "../../../util/collections.js";
 import type { Constraints } from "../../../versions/constraints.js";
 import { planAndApply } from "../../../workspace/edits/apply.js";
 import { InstallError } from "../../failure.js";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream, readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { sortedBy } from "../../../util/order.js";
+import { sortedBy } from "../../../util/collections.js";
 import { quote } from "../../../util/wording.js";
 import { Allowance, type PackageLimits } from "../../archives/unpacker.js";
 import { readZip } from "../../archives/zip.js";

@@ -3,7 +3,7 @@ import { Provider, parseProviderSource } from "../../../addresses/provider.js";
 import { ENGINES, type EngineName } from "../../../engines/engines.js";
 import type { Files } from "../../../load/files.js";
 import { isPlatform } from "../../../load/project/parse.js";
-import { Problem } from "../../../util/problem.js";
+import { Problem } from "../../../util/wording.js";
 import { parseVersion } from "../../../versions/version.js";
 import { currentPlatform } from "../../machine.js";
 

@@ -5,8 +5,8 @@ import { ENGINES, type EngineName } from "../../../engines/engines.js";
 import { type CliConfig, homeDirectory, type InstallationMethod } from "../../../load/cli-config.js";
 import type { Files } from "../../../load/files.js";
 import type { Root } from "../../../load/root.js";
-import type { Environment } from "../../../util/environment.js";
-import { Problem } from "../../../util/problem.js";
+import type { Environment } from "../../../util/program.js";
+import { Problem } from "../../../util/wording.js";
 import { packagesOf } from "./layout.js";
 
 const DIRECT: InstallationMethod = { kind: "direct", location: "", include: [], exclude: [] };

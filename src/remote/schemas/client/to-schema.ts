@@ -11,7 +11,7 @@ import type {
   ProviderSchema,
   VersionedSchema,
 } from "../../../config/schemas/schema-types.js";
-import { sortedBy } from "../../../util/order.js";
+import { sortedBy } from "../../../util/collections.js";
 import type {
   AttributeMessage,
   BlockMessage,

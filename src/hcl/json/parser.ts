@@ -1,13 +1,13 @@
 import * as jsonc from "jsonc-parser";
-import type { Report } from "../diagnostics/diagnostic.js";
-import type { Range, Source } from "../diagnostics/source.js";
-import { jsonBody } from "./json-body.js";
-import { isTemplateText } from "./json-string.js";
-import { MAX_NESTING, MAX_WEIGHT, TOO_HEAVY, WEIGHT_OF_BLOCK, WEIGHT_OF_NAME } from "./limits.js";
-import { SyntaxFailure } from "./native/scanner.js";
-import { ENCODING_ADVICE } from "./native/unexpected.js";
-import { unreadBody } from "./schema.js";
-import type { Body, Expression, ObjectItem } from "./syntax.js";
+import type { Report } from "../../diagnostics/diagnostic.js";
+import type { Range, Source } from "../../diagnostics/source.js";
+import { MAX_NESTING, MAX_WEIGHT, TOO_HEAVY, WEIGHT_OF_BLOCK, WEIGHT_OF_NAME } from "../limits.js";
+import { SyntaxFailure } from "../native/scanner.js";
+import { ENCODING_ADVICE } from "../native/unexpected.js";
+import { unreadBody } from "../schema.js";
+import type { Body, Expression, ObjectItem } from "../syntax.js";
+import { jsonBody } from "./body.js";
+import { isTemplateText } from "./string.js";
 
 const ADVICE: Readonly<Record<string, string>> = {
   InvalidCommentToken: 'JSON has no comments. Use a property named "//".',

@@ -1,25 +1,40 @@
-import { CODES, type Code } from "../../../diagnostics/codes/index.js";
-import type { Report } from "../../../diagnostics/diagnostic.js";
-import type { Range } from "../../../diagnostics/source.js";
-import { otherEngineAdvice } from "../../../engines/engines.js";
-import { hasFeature } from "../../../engines/releases.js";
-import { evaluate } from "../../../hcl/evaluation/evaluate.js";
-import { traitsOf } from "../../../hcl/functions/traits.js";
-import { callsIn, type Reference, referencesIn } from "../../../hcl/references.js";
-import type { Attribute, Expression } from "../../../hcl/syntax.js";
-import { convert } from "../../../hcl/values/convert.js";
-import { isKnown } from "../../../hcl/values/measure.js";
-import type { Type } from "../../../hcl/values/type.js";
-import { markSensitive, stringValue, UNKNOWN, type Value } from "../../../hcl/values/value.js";
-import { type QuoteFilter, quote } from "../../../util/wording.js";
-import type { ModuleCall } from "../../blocks/module-call.js";
-import { decodeSubject, type Subject } from "../../blocks/subject.js";
-import type { Variable } from "../../blocks/variable.js";
-import type { Decoder } from "../../decoder.js";
-import type { Module } from "../../module.js";
-import { type Caller, ModuleScope } from "../scope.js";
-import type { ScopeTree } from "../tree.js";
-import { FAILED, NOT_YET_KNOWN, type Outcome } from "./outcome.js";
+import { CODES, type Code } from "../../diagnostics/codes/index.js";
+import type { Report } from "../../diagnostics/diagnostic.js";
+import type { Range } from "../../diagnostics/source.js";
+import { otherEngineAdvice } from "../../engines/engines.js";
+import { hasFeature } from "../../engines/releases.js";
+import { evaluate } from "../../hcl/evaluation/evaluate.js";
+import { traitsOf } from "../../hcl/functions/traits.js";
+import { callsIn, type Reference, referencesIn } from "../../hcl/references.js";
+import type { Attribute, Expression } from "../../hcl/syntax.js";
+import { convert } from "../../hcl/values/convert.js";
+import { isKnown } from "../../hcl/values/measure.js";
+import type { Type } from "../../hcl/values/type.js";
+import { markSensitive, stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { type QuoteFilter, quote } from "../../util/wording.js";
+import type { ModuleCall } from "../blocks/module-call.js";
+import { decodeSubject, type Subject } from "../blocks/subject.js";
+import type { Variable } from "../blocks/variable.js";
+import type { Decoder } from "../decoder.js";
+import type { Module } from "../module.js";
+import { type Caller, ModuleScope } from "./scope.js";
+import type { ScopeTree } from "./tree.js";
+
+/** A value, and why it is unknown. */
+export interface Outcome {
+  readonly value: Value;
+  /**
+   * - `error`: an error has been reported
+   * - `gap`: a function that tftree does not evaluate has been reported
+   * - `input`: a root variable's value cannot be known here, which matters only if loading needs it
+   */
+  readonly trouble?: "error" | "gap" | "input" | undefined;
+}
+
+export const FAILED: Outcome = { value: UNKNOWN, trouble: "error" };
+
+/** Something that exists only later, during a plan. */
+export const NOT_YET_KNOWN: Outcome = { value: UNKNOWN };
 
 function functionAt(range: Range | undefined, expression: Expression): string {
   return callsIn(expression).find(({ start, end }) => start === range?.start && end === range.end)?.name ?? "";

@@ -1,8 +1,8 @@
-import type { Report } from "../diagnostics/diagnostic.js";
-import { type Range, Source, textOf } from "../diagnostics/source.js";
-import { childrenOf } from "./children.js";
-import { parseExpression, parseTemplate } from "./parse.js";
-import type { Expression, JsonStringExpression, StringExpression } from "./syntax.js";
+import type { Report } from "../../diagnostics/diagnostic.js";
+import { type Range, Source, textOf } from "../../diagnostics/source.js";
+import { parseExpression, parseTemplate } from "../parse.js";
+import type { Expression, JsonStringExpression, StringExpression } from "../syntax.js";
+import { childrenOf } from "../walk.js";
 
 type Quoted = JsonStringExpression | StringExpression;
 

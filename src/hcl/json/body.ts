@@ -1,7 +1,7 @@
-import type { Report } from "../diagnostics/diagnostic.js";
-import { type Range, Span } from "../diagnostics/source.js";
-import { quote } from "../util/wording.js";
-import type { Attribute, Block, Body, Expression } from "./syntax.js";
+import type { Report } from "../../diagnostics/diagnostic.js";
+import { type Range, Span } from "../../diagnostics/source.js";
+import { quote } from "../../util/wording.js";
+import type { Attribute, Block, Body, Expression } from "../syntax.js";
 
 function opening({ source, start }: Range): Range {
   return new Span(source, start, start + 1);

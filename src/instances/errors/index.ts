@@ -1,21 +1,21 @@
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import type { RootInputs } from "../../config/scope/variables.js";
-import { type Diagnostic, diagnosticOf, type Report, reportTo } from "../../diagnostics/diagnostic.js";
-import type { Range } from "../../diagnostics/source.js";
-import { Peeks } from "../../hcl/native/peeks.js";
+import { type Diagnostic, diagnosticOf, type Related, type Report, reportTo } from "../../diagnostics/diagnostic.js";
+import { type Range, textOf } from "../../diagnostics/source.js";
+import { Peeks } from "../../hcl/native/nodes.js";
 import type { Expression } from "../../hcl/syntax.js";
 import type { Lead, TracedScope } from "../../hcl/trace/lead.js";
-import { isWithinRange } from "../../hcl/trace/trace.js";
-import { causesOf } from "./causes.js";
+import { follow, isWithinRange } from "../../hcl/trace/trace.js";
+import { type Binding, findBinding, walkExpression } from "../../hcl/walk.js";
 import { planErrors } from "./plan.js";
-import type { SearchOptions } from "./scope.js";
+import type { ErrorSearchOptions } from "./scope.js";
 import { validationErrors } from "./validation.js";
 
 /** What the search for errors may take for granted about the plans that will be made of a root. */
-export interface Assumptions {
+export interface PlanAssumptions {
   readonly inputs: RootInputs;
-  readonly options: SearchOptions;
+  readonly options: ErrorSearchOptions;
   /** True to leave out the plan, and find only what holds whatever the inputs. */
   readonly onlyValidation?: boolean | undefined;
 }
@@ -33,7 +33,7 @@ function placeOf(range: Range | undefined): string {
  */
 export function valueErrors(
   config: Config,
-  { inputs, options, onlyValidation }: Assumptions,
+  { inputs, options, onlyValidation }: PlanAssumptions,
   ofLoading: readonly Diagnostic[],
   isNew: (module: Module) => boolean,
 ): Diagnostic[] {
@@ -76,4 +76,43 @@ export function valueErrors(
       errors[index] = diagnosticOf(error, error.range, error.detail, [...error.related, ...causesOf(lead, range)]);
   }
   return errors;
+}
+
+const MAX_CAUSES = 3;
+
+function rootOf(node: Expression): Expression {
+  return node.kind === "get-attribute" || node.kind === "index" ? rootOf(node.target) : node;
+}
+
+/** The whole references in a part of an expression. A loop's own names stand for its collection. */
+function referencesAt(whole: Expression, range: Range): Set<Expression> {
+  let blamed: [Expression, Binding | undefined] = [whole, undefined];
+  walkExpression(whole, (node, bindings) => {
+    if (isWithinRange(range, node)) blamed = [node, bindings];
+  });
+  const references = new Set<Expression>();
+  const roots = new Set<Expression>();
+  const enter = (node: Expression, bindings: Binding | undefined): void => {
+    const root = rootOf(node);
+    if (root.kind !== "variable" || roots.has(root)) return;
+    roots.add(root);
+    const bound = findBinding(root.name, bindings);
+    if (!bound) references.add(node);
+    else if (bound.collection) walkExpression(bound.collection, enter, bound.outer);
+  };
+  walkExpression(blamed[0], enter, blamed[1]);
+  return references;
+}
+
+/** Where the values are written that an error is about. `range` is its place, in or about the lead's expression. */
+export function causesOf({ expression, scope }: Lead, range: Range): Related[] {
+  const causes: Related[] = [];
+  for (const reference of [...referencesAt(expression, range)].slice(0, 5 * MAX_CAUSES)) {
+    const written = follow({ expression: reference, scope }).ranges.at(-1);
+    const shown = [expression, range, ...causes.map((cause) => cause.range)];
+    if (!written || shown.some((other) => isWithinRange(written, other))) continue;
+    const name = reference.source.confidential ? undefined : /^[\w.-]{1,80}/.exec(textOf(reference))?.[0];
+    causes.push({ message: `${name ?? "The value"} comes from here`, range: written });
+  }
+  return causes.slice(0, MAX_CAUSES);
 }

@@ -1,11 +1,11 @@
-import { argumentNamed } from "../../../hcl/schema.js";
-import type { Attribute } from "../../../hcl/syntax.js";
-import { describe } from "../../../hcl/values/value.js";
-import { didYouMean, quote } from "../../../util/wording.js";
-import type { Variable } from "../../blocks/variable.js";
-import { checkValidations } from "../conditions.js";
-import { inputValue } from "../variables.js";
-import type { EarlyScope } from "./early-scope.js";
+import { argumentNamed } from "../../hcl/schema.js";
+import type { Attribute } from "../../hcl/syntax.js";
+import { describe } from "../../hcl/values/value.js";
+import { didYouMean, quote } from "../../util/wording.js";
+import type { Variable } from "../blocks/variable.js";
+import { checkValidations } from "../scope/conditions.js";
+import type { EarlyScope } from "../scope/early-scope.js";
+import { inputValue } from "../scope/variables.js";
 
 /** Terraform reads every value that it is given, needed or not. */
 export function checkInputs({ tree, module, onlyConstants }: EarlyScope): void {

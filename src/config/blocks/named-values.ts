@@ -1,11 +1,29 @@
+import type { Range } from "../../diagnostics/source.js";
 import { readTypeConstraint } from "../../hcl/evaluation/type-constraint.js";
 import type { Reference } from "../../hcl/references.js";
+import { readAttributes } from "../../hcl/schema.js";
 import type { Attribute, Block } from "../../hcl/syntax.js";
 import type { Type } from "../../hcl/values/type.js";
-import type { BlockSchema, Declaration, Decoder } from "../decoder.js";
+import type { Declaration, Decoder, DecoderSchema } from "../decoder.js";
 import { type Condition, decodeConditions } from "./condition.js";
 import { decodeDependsOn } from "./meta-arguments.js";
 import { decodeDeprecation } from "./variable.js";
+
+/** One value of a `locals` block. */
+export interface Local {
+  readonly name: string;
+  readonly attribute: Attribute;
+  /** The name in the block. */
+  readonly range: Range;
+}
+
+export function decodeLocals(block: Block, decoder: Decoder): Local[] {
+  return readAttributes(block.body, decoder.report).map((attribute) => {
+    const { name, nameRange: range } = attribute;
+    decoder.checkName(name, range);
+    return { name, attribute, range };
+  });
+}
 
 /** An `output` block. */
 export interface Output extends Declaration {
@@ -21,13 +39,13 @@ export interface Output extends Declaration {
   readonly preconditions: readonly Condition[];
 }
 
-const OVERRIDE_SCHEMA: BlockSchema = {
+const OVERRIDE_SCHEMA: DecoderSchema = {
   place: "output",
   attributes: ["value", "description", "type", "sensitive", "ephemeral", "deprecated", "depends_on"],
   blocks: { precondition: [] },
   explain: (name) => (name === "postcondition" ? "An output can have only preconditions." : undefined),
 };
-const SCHEMA: BlockSchema = { ...OVERRIDE_SCHEMA, required: ["value"] };
+const SCHEMA: DecoderSchema = { ...OVERRIDE_SCHEMA, required: ["value"] };
 
 export function decodeOutput(block: Block, decoder: Decoder): Output {
   const content = decoder.read(block.body, decoder.inOverrideFile ? OVERRIDE_SCHEMA : SCHEMA);
