@@ -210,7 +210,7 @@ test.each([
 test.each([
   ["an unused local that fails", "locals { a = local.b }", "invalid-index"],
   ["a local that needs itself", "locals { a = local.a }", "circular-reference"],
-  ["a second terraform block", "terraform {}", "terragrunt-invalid"],
+  ["a second terraform block", SOURCE, "terragrunt-invalid"],
   ["a misspelt dependency", "inputs = { a = dependency.nte.outputs.id }", "invalid-index"],
   ["a local that uses a dependency", "locals { a = try(dependency.a, 1) }", "terragrunt-invalid"],
   ["a dependency on no unit", 'dependency "a" { config_path = "../none" }', "terragrunt-invalid"],

@@ -119,6 +119,11 @@ test.each([
   expect(found.split(", ").sort().join(", ")).toBe(expected);
 });
 
+test("a generated provider that the lock file of the source lacks is a warning", () => {
+  const app = `terraform { source = "../net" }\n${generates('resource "random_id" "a" {}')}`;
+  expect(checked(app, { "net/.terraform.lock.hcl": "" }).found).toContain("warning lock-missing-provider");
+});
+
 test("an error that holds only for newer releases says how to name an older one", () => {
   const files = { "app/main.tf": 'module "a" { source = "../net" }' };
   expect([checked("", files).text, checked("skip = false").text]).toEqual(

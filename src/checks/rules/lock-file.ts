@@ -1,3 +1,4 @@
+import { dirname } from "node:path";
 import type { Range } from "../../diagnostics/source.js";
 import { foreignPinsWarning, matchPins, pinOf } from "../../load/pins.js";
 import { explain } from "../../requirements/explain.js";
@@ -22,13 +23,19 @@ export const lockMissingProvider = builtInRule("lock-missing-provider", {
     if (!lockFile || lockFile.diagnostics.length > 0) return;
     const { source } = lockFile;
     const start = source.contentStart;
+    // The lock file of a Terragrunt unit's source cannot know the providers that the unit generates.
+    const isOfSource =
+      root.workingFolder.call !== undefined && dirname(source.filename) === root.workingFolder.directory;
     for (const [fqn, provider] of matchPins(root).needed) {
       const range = pinOf(lockFile, provider, engine) ? undefined : whereNeeded(fqn, root);
       if (!range) continue;
       report(
         { source, start, end: start },
         `${fqn} is needed by ${displayPath(range.source.filename)} but has no entry. Run "tftree lock".`,
-        [{ message: "It is needed here", range }],
+        {
+          related: [{ message: "It is needed here", range }],
+          isAssumed: isOfSource && range.source.pieces !== undefined,
+        },
       );
     }
   },

@@ -165,10 +165,13 @@ export function sectionsIn(section: Section, type: string): readonly Section[] {
 }
 
 /** The members of a section at any depth, but for `autoinclude` blocks, which belong to other units. */
-function membersWithin({ members }: Section): Member[] {
-  return [...members].flatMap(([name, member]) =>
-    name === "autoinclude" ? [] : [member, ...[...member.sections.values()].flatMap(membersWithin)],
-  );
+function membersWithin({ members }: Section, found: Member[] = []): Member[] {
+  for (const [name, member] of members) {
+    if (name === "autoinclude") continue;
+    found.push(member);
+    for (const section of member.sections.values()) membersWithin(section, found);
+  }
+  return found;
 }
 
 /** The locals and arguments of a file, with their addresses. */

@@ -84,13 +84,14 @@ export function targetOf(
 ): { directory: string; kind: "unit" | "stack" | undefined } | undefined {
   const [file, text] = [path?.file, path?.text()];
   if (text === undefined || !(file instanceof FileScope)) return undefined;
-  const { files, stacks } = file.evaluation.reader;
+  const { evaluation } = file;
+  const { files } = evaluation.reader;
   // A path in an `autoinclude` block starts at the unit that gets the block.
-  const named = resolve(file.place.outer ? file.evaluation.directory : file.base, text);
-  const folder = files.kind(stacks.locate(named)) === "file" ? dirname(named) : named;
-  const real = stacks.componentAround(folder) ? folder : files.realPath(folder);
-  const directory = typeof real === "string" ? real : folder;
-  const names = files.namesIn(stacks.locate(directory));
+  const named = resolve(file.place.outer ? evaluation.directory : file.base, text);
+  const folder = files.kind(evaluation.reader.stacks.locate(named)) === "file" ? dirname(named) : named;
+  const isGenerated = evaluation.reader.stacks.componentAround(folder) !== undefined;
+  const directory = isGenerated ? folder : files.physicalPath(folder);
+  const names = files.namesIn(isGenerated ? evaluation.reader.stacks.locate(directory) : directory);
   if (names.includes(STACK_FILE)) return { directory, kind: "stack" };
   return { directory, kind: folder !== named || names.some((name) => UNIT_FILES.includes(name)) ? "unit" : undefined };
 }

@@ -190,13 +190,14 @@ export class Generator {
 function backendFile(evaluation: Evaluation, path: string, remoteState: Setting): Source {
   const [backend, type] = [remoteState.get("backend"), remoteState.text("backend")];
   if (!backend || type === undefined) return sourceOfLines(evaluation, path);
-  const settings = (remoteState.get("config")?.entries() ?? [])
+  const config = remoteState.get("config");
+  const { range } = config ?? backend;
+  const settings = (config?.entries() ?? [])
     .filter(([name]) => isIdentifier(name) && !BUCKET_SETTINGS.get(type)?.test(name))
-    .map(([name, { value, range }]) => {
+    .map(([name, { value }]) => {
       const text = isKnown(value) && !isSensitive(value) ? escapeTemplate(toJsonText(value)) : HOLE;
       return [`    ${name} = ${text}\n`, range] as const;
     });
-  const { range } = backend;
   const header = `terraform {\n  backend ${stringLiteral(type)} {\n`;
-  return sourceOfLines(evaluation, path, [header, range], ...settings, ["  }\n}\n", range]);
+  return sourceOfLines(evaluation, path, [header, backend.range], ...settings, ["  }\n}\n", range]);
 }

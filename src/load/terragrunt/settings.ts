@@ -139,7 +139,7 @@ const UNKNOWN_NAMES = new Map([
 
 /** The warning that an answer needs an expression whose value is unknown, with the first cause that flows into it. */
 export function unknownWarningAt(consequence: string, start: Lead): Diagnostic {
-  const place = follow(start).ranges.at(-1) ?? start.expression;
+  const place = start.expression;
   // To evaluate the start of a reference, such as `local`, would evaluate more than the reference needs.
   const isName = ({ expression }: Lead): boolean => "target" in expression || expression.kind === "variable";
   let searched = 0;

@@ -14,6 +14,8 @@ import { isLocalPath, isLocalRepository } from "./source.js";
 import type { Stack } from "./stack-file.js";
 import { UNIT_FILES } from "./unit-folder.js";
 
+const READS_FILE = /read_terragrunt_config/;
+
 /** Thousands of units may share one file. */
 const matcherOf = /* @__PURE__ */ memoize(({ text }: Source) => memoize((pattern: RegExp) => pattern.test(text)));
 
@@ -58,7 +60,8 @@ export class Unit {
     this.localSource = text && isLocalPath(text) ? this.localFolders(text).directory : undefined;
     this.engine = engineNamedBy(configuration.setting("terraform_binary"));
     // A file that is read may have `dependency` blocks.
-    for (const file of evaluation.files) file.evaluateEach("read_terragrunt_config");
+    for (const file of evaluation.files)
+      if (matcherOf(file.config.top.header.source)(READS_FILE)) file.evaluateEach(READS_FILE.source);
     this.dependencies = new Dependencies(evaluation, configuration);
     this.isExcluded = isExcluded(configuration) && isExcluded(this.assuming({ ignoresDefaults: true }));
     for (let part = reader.stacks.componentAround(directory); part; part = part.stack.parent) {
