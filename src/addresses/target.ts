@@ -1,4 +1,3 @@
-import { ignoreProblems } from "../diagnostics/diagnostic.js";
 import { Source } from "../diagnostics/source.js";
 import { NO_SPECIAL_WORDS } from "../engines/engine.js";
 import { parseExpression } from "../hcl/parse.js";
@@ -128,7 +127,7 @@ export function formatTarget(target: Target): string {
 
 /** Reads the address of a module or a resource, or of an instance of either: `module.net["a"].aws_vpc.main[0]` */
 export function parseAddress(address: string): Target | Problem {
-  const expression = parseExpression(new Source("address", address), ignoreProblems);
+  const expression = parseExpression(new Source("address", address));
   const reference = expression && asReference(expression);
   return reference ? parseTarget(reference) : new Problem('Write an address such as module.net["a"].aws_vpc.main[0].');
 }

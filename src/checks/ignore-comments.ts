@@ -3,6 +3,7 @@ import { commentsOf } from "../hcl/comments.js";
 import { skipFiller } from "../hcl/native/characters.js";
 import { parseBody } from "../hcl/parse-body.js";
 import type { Body } from "../hcl/syntax.js";
+import { firstIndexWhere } from "../util/collections.js";
 import { memoize } from "../util/memoize.js";
 
 const MARKER = "tftree-ignore:";
@@ -27,14 +28,8 @@ export function isIgnored(code: string, { source, start }: Range): boolean {
   const stretches = ignoredIn(source).get(code);
   if (!stretches) return false;
   const { line } = source.position(start);
-  let low = 0;
-  for (let high = stretches.length; high - low > 1; ) {
-    const middle = (low + high) >> 1;
-    if ((stretches[middle]?.first ?? 0) <= line) low = middle;
-    else high = middle;
-  }
-  const { first = 0, last = 0 } = stretches[low] ?? {};
-  return first <= line && line <= last;
+  const stretch = stretches[firstIndexWhere(stretches, ({ last }) => last >= line)];
+  return stretch !== undefined && stretch.first <= line;
 }
 
 function findIgnored(source: Source): Ignored {

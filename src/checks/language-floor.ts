@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.js";
 import { describeLack, firstReleaseFor } from "../config/releases/feature-use.js";
 import { lackingFeatures } from "../config/releases/lacking-features.js";
-import { type Diagnostic, diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
+import { codeAndPlace, type Diagnostic, diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { ENGINES, type EngineName, otherEngine } from "../engines/engines.js";
 import { ALWAYS, FEATURES } from "../engines/features.js";
@@ -76,10 +76,6 @@ function sameRemoteModules({ config, loader }: LoadedRoot): RemoteModules {
   };
 }
 
-function placeOf({ code, range }: Diagnostic): string {
-  return `${code} ${range?.source.filename} ${range?.start}`;
-}
-
 /** A constraint is no part of the language, and one that was written for one engine says nothing of the other. */
 function isLanguageError({ severity, code }: Diagnostic): boolean {
   return severity === "error" && code !== "unsupported-engine-version";
@@ -91,7 +87,7 @@ function underOtherEngine(root: LoadedRoot): OtherEngineFloor {
   const loader = root.loader.with({ engine: engine.name, engineVersion: newest, tests: false });
   const other = loadRoot(loader.root(root.directory), sameRemoteModules(root));
 
-  const known = new Set(root.diagnostics.map(placeOf));
+  const known = new Set(root.diagnostics.map(codeAndPlace));
   const errors = other.diagnostics.filter(isLanguageError);
   // Loading under the other engine shows neither a file that it passes over, nor what it would notice only later.
   const unread = [...root.config]
@@ -103,7 +99,7 @@ function underOtherEngine(root: LoadedRoot): OtherEngineFloor {
   const unnoticed = [...unread, ...late].map((use) =>
     diagnostic("unsupported-feature", use.range, describeLack(use, engine, newest)),
   );
-  const newErrors = errors.filter((item) => !known.has(placeOf(item)));
+  const newErrors = errors.filter((item) => !known.has(codeAndPlace(item)));
   const obstacles = tidyDiagnostics([...newErrors, ...unnoticed]);
   const loads = errors.length > 0 || obstacles.length > 0 ? false : other.complete || undefined;
   return { ...floorOf(other.config), loads, obstacles };

@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { CODES } from "../diagnostics/codes/index.js";
 import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
 import type { GitChange } from "../load/repository/change.js";
-import { addToGroup } from "../util/collections.js";
+import { groupBy } from "../util/collections.js";
 import { displayPath } from "../util/paths.js";
 import type { CheckResult } from "./checker.js";
 import { contextOf, type FindingContext, gistOf, headersOf } from "./finding-context.js";
@@ -41,7 +41,7 @@ function pathRenamer(presentPaths: ReadonlyMap<string, string>): (text: string) 
 type DeploymentTest = (root: string, name: string) => boolean;
 
 /** Pairs present findings with older ones. An older finding excuses only one, so one more of a kind is always new. */
-class Pairing {
+class FindingPairing {
   /** Those that have a partner, and are new all the same. */
   readonly spread: Description[] = [];
 
@@ -55,8 +55,7 @@ class Pairing {
     keyOf: (present: Description) => string,
     olderKeyOf: (older: Description) => string | undefined = keyOf,
   ): void {
-    const candidates = new Map<string | undefined, Description[]>();
-    for (const description of this.older) addToGroup(candidates, olderKeyOf(description), description);
+    const candidates = groupBy(this.older, olderKeyOf);
     const paired = new Set<Description>();
     this.unpaired = this.unpaired.filter((description) => {
       const partner = candidates.get(keyOf(description))?.pop();
@@ -104,7 +103,7 @@ export function onlyNewFindings(
     const gist = `${finding.severity} ${renamePaths(gistOf(finding))}`;
     return { finding, gist, file, folder: dirname(file), ...contextOf(finding) };
   };
-  const pairing = new Pairing(
+  const pairing = new FindingPairing(
     present.diagnostics.map((finding) => describe(finding)),
     former.diagnostics.map((finding) => describe(finding, presentPaths)),
     existed,

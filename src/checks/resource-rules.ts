@@ -1,8 +1,8 @@
 // Users' rules for resources: which instances they see, and where their findings point.
+
 import type { Resource } from "../config/blocks/resource.js";
 import type { Diagnostic, Related } from "../diagnostics/diagnostic.js";
-import { type Range, type Source, writtenRange } from "../diagnostics/source.js";
-import { isWithinRange } from "../hcl/trace/trace.js";
+import { isWithinRange, type Range, type Source, writtenRange } from "../diagnostics/source.js";
 import { Instances } from "../instances/instances.js";
 import type { ResourceInstance } from "../instances/resource-instance.js";
 import { workspaceOf } from "../load/deployments/index.js";

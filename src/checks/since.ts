@@ -8,7 +8,8 @@ import { mayBeBackendFile } from "../load/deployments/backend-files.js";
 import { namesOf } from "../load/deployments/index.js";
 import { FileProblem } from "../load/files.js";
 import type { Loader } from "../load/loader.js";
-import { assemble, loadRoot } from "../load/read-root.js";
+import { loadRoot } from "../load/read-root.js";
+import { assemble } from "../load/remote-modules.js";
 import type { GitChange } from "../load/repository/change.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import { addToGroup, sortedBy } from "../util/collections.js";
@@ -115,13 +116,13 @@ function readersOf(
 
 const deploymentNames = /* @__PURE__ */ memoize((root: Root) => new Set(namesOf(root.deployments())));
 
-type Side = readonly [root: Root | undefined, pair?: RootPair];
+type RootToCheck = readonly [root: Root | undefined, pair?: RootPair];
 
-function taskFor(sides: readonly Side[], options: CheckOptions): CheckTask {
+function taskFor(sides: readonly RootToCheck[], options: CheckOptions): CheckTask {
   return { roots: loaded(sides), opened: sides.map(([root]) => root), options };
 }
 
-function* loaded(sides: Iterable<Side>): Generator<LoadedRoot> {
+function* loaded(sides: Iterable<RootToCheck>): Generator<LoadedRoot> {
   for (const [root, pair] of sides) {
     if (!root) continue;
     const names = pair?.deployments ?? [];
@@ -133,14 +134,14 @@ function* loaded(sides: Iterable<Side>): Generator<LoadedRoot> {
 }
 
 /** The folder of each finding is among them, since a module that is called now may have stood alone then. */
-function formerRoots(pairs: readonly RootPair[], present: CheckResult, change: GitChange): Side[] {
+function formerRoots(pairs: readonly RootPair[], present: CheckResult, change: GitChange): RootToCheck[] {
   const roots = pairs.flatMap(({ after }) => after ?? []);
   const [first] = roots;
   if (!first || present.diagnostics.length === 0) return [];
   const formerFolders = new Map<string, string[]>();
   for (const [path, formerPath] of change.renames()) addToGroup(formerFolders, dirname(path), dirname(formerPath));
 
-  const former = new Map<string, Side>();
+  const former = new Map<string, RootToCheck>();
   for (const pair of pairs) if (pair.before) former.set(pair.directory, [pair.before, pair]);
   const add = (folder: string, loader: Loader): void => {
     const before = loader.formerly(change.before);

@@ -1,3 +1,8 @@
+// From syntax to a tree of modules. `parseFile` decodes a File, with one decoder for each type of block (blocks/).
+// `buildModule` merges a folder's Files and applies overrides, and `buildConfig` follows the calls. rules/ has the errors
+// that span blocks or modules, and releases/ what an older release lacks. scope/ says what each name means, and walk/
+// how the engine reads each argument.
+
 export type { Action, ActionTrigger } from "./blocks/action.js";
 export type { Check } from "./blocks/check.js";
 export type { Condition } from "./blocks/condition.js";

@@ -1,4 +1,3 @@
-import { ignoreProblems } from "../diagnostics/diagnostic.js";
 import { readBody, type Schema, withItems } from "../hcl/schema.js";
 import type { Block, Body } from "../hcl/syntax.js";
 
@@ -10,8 +9,8 @@ function generatedType(block: Block): string {
 }
 
 function overlayBody(base: Body, override: Body): Body {
-  const below = readBody(base, MERGED_BLOCKS, ignoreProblems);
-  const above = readBody(override, MERGED_BLOCKS, ignoreProblems);
+  const below = readBody(base, MERGED_BLOCKS);
+  const above = readBody(override, MERGED_BLOCKS);
   const merged = new Map<string, Block>();
   for (const block of [...below.blocks, ...above.blocks]) {
     const earlier = merged.get(block.type);

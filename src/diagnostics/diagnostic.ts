@@ -98,6 +98,11 @@ export function diagnosticIdentity({ range, code, detail }: Diagnostic): string 
   return `${range?.source.filename}:${range?.start} ${code} ${detail}`;
 }
 
+/** The same without the detail, for problems that two evaluations may word differently. */
+export function codeAndPlace({ code, range }: Diagnostic): string {
+  return `${range?.source.filename}:${range?.start} ${code}`;
+}
+
 /** One problem with all its deployments and related places. If it is certain for some and only assumed for others, it is given twice. */
 function merged(same: readonly Diagnostic[]): Diagnostic[] {
   const general = same.find(({ deployments }) => !deployments);

@@ -1,3 +1,5 @@
+import { firstIndexWhere } from "../util/collections.js";
+
 /** A place in a file. Lines and columns count from 1; a column is what a reader sees as one character. */
 export interface Position {
   readonly line: number;
@@ -91,12 +93,7 @@ export class LineStarts {
 
   positionAt(offset: number): EditorPosition {
     const { starts } = this;
-    let line = 0;
-    for (let after = starts.length; after - line > 1; ) {
-      const middle = (line + after) >> 1;
-      if ((starts[middle] as number) <= offset) line = middle;
-      else after = middle;
-    }
+    const line = Math.max(firstIndexWhere(starts, (start) => start > offset) - 1, 0);
     const character = Math.min(offset, this.endOf(line)) - (starts[line] as number);
     return { line, character: Math.max(character, 0) };
   }

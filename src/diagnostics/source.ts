@@ -141,6 +141,11 @@ export function span(first: Range, last: Range = first): Range {
   return new Span(first.source, first.start, last.end);
 }
 
+/** Stands for a file whose text is not read, or must not be shown. */
+export function rangeOfFile(path: string): Range {
+  return { source: new Source(path, "", { confidential: true }), start: 0, end: 0 };
+}
+
 /** Where a person wrote what a range covers: the range itself, unless it lies in generated text. */
 export function writtenRange(range: Range): Range {
   const { pieces } = range.source;
@@ -165,4 +170,8 @@ export function formatRange(range: Range): string {
   const { source, start } = writtenRange(range);
   const { line, column } = source.position(start);
   return `${displayPath(source.filename)}:${line}:${column}`;
+}
+
+export function isWithinRange(inner: Range, outer: Range): boolean {
+  return inner.source === outer.source && inner.start >= outer.start && inner.end <= outer.end;
 }

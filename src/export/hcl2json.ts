@@ -30,7 +30,7 @@ export interface Hcl2jsonExport {
 const NO_CONVERTER =
   "The hcl2json export runs @cdktf/hcl2json, a WebAssembly program that cannot be bundled and needs Node. Install that package in a node_modules folder beside or above your bundle. All else in tftree works without it.";
 
-type Conversion = { readonly contents: unknown } | { readonly problem: Diagnostic };
+type Hcl2JsonResult = { readonly contents: unknown } | { readonly problem: Diagnostic };
 
 /** Roots that share a file convert it once. */
 const conversionOf = /* @__PURE__ */ memoize(convertFile);
@@ -86,7 +86,7 @@ function isConfiguration({ body, source, diagnostics }: File): boolean {
   return !body.truncated && !(source.confidential && hasErrors(diagnostics));
 }
 
-async function convertFile({ source, body }: File): Promise<Conversion> {
+async function convertFile({ source, body }: File): Promise<Hcl2JsonResult> {
   if (body.syntax === "json") return { contents: jsonContents(parseTree(source.text) as Node) };
   const path = displayPath(source.filename);
   const answer = await parseInWorker(path, source.text);

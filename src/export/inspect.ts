@@ -6,7 +6,7 @@ import type { Resource } from "../config/blocks/resource.js";
 import type { Variable } from "../config/blocks/variable.js";
 import type { WrittenConstraints } from "../config/blocks/version-constraint.js";
 import type { Module } from "../config/module.js";
-import { type Diagnostic, ignoreProblems, tidyDiagnostics } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { type Range, type Source, textOf } from "../diagnostics/source.js";
 import { evaluate } from "../hcl/evaluation/evaluate.js";
 import type { Attribute } from "../hcl/syntax.js";
@@ -76,7 +76,7 @@ function variableMembers(variable: Variable): Members {
   const [type, given] = [argument("type"), argument("default")];
   return {
     type: type && ifSet(type.kind === "string" || type.kind === "json-string" ? type.value : textOf(type)),
-    default: maskedText(given ? evaluate(given, undefined, ignoreProblems) : NULL, isSecret(variable) && masked),
+    default: maskedText(given ? evaluate(given) : NULL, isSecret(variable) && masked),
     required: String(!given),
     ...described(variable),
   };
@@ -94,7 +94,7 @@ function resourceMembers({ mode, type, providerName, providerReference }: Resour
 /** A constant's value. What is computed depends on the caller, so it is given as written. */
 function stringOrSource(attribute: Attribute | undefined): string {
   if (!attribute) return "";
-  const converted = convert(evaluate(attribute.expression, undefined, ignoreProblems), STRING);
+  const converted = convert(evaluate(attribute.expression), STRING);
   const value = "value" in converted ? converted.value : undefined;
   if (value?.kind === "null") return "";
   return value?.kind === "string" ? value.value : textOf(attribute.expression);

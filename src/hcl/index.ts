@@ -1,3 +1,7 @@
+// The language, with nothing of Terraform's blocks. native/ and json/ parse to the one syntax tree of syntax.ts.
+// evaluation/ computes values/ from it with functions/, trace/ goes back from a value to where it is written, and edits/
+// changes a file's text and keeps every other byte.
+
 export { commentsOf } from "./comments.js";
 export { applyEdits } from "./edits/apply.js";
 export type { EditTarget } from "./edits/container.js";

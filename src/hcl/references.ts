@@ -2,7 +2,7 @@ import { ignoreProblems } from "../diagnostics/diagnostic.js";
 import type { Range, Source } from "../diagnostics/source.js";
 import { functionName } from "./functions/traits.js";
 import { jsonExpression } from "./json/string.js";
-import type { CallExpression, Expression, GetAttributeExpression, IndexExpression } from "./syntax.js";
+import type { Body, CallExpression, Expression, GetAttributeExpression, IndexExpression } from "./syntax.js";
 import { type Binding, type ExpressionVisitor, findBinding, walkExpression } from "./walk.js";
 
 /** One step of a reference: `.name`, or a constant index such as `[0]` or `["a"]`. */
@@ -128,4 +128,11 @@ export function referencesIn(expression: Expression, bindings?: Binding): Refere
 /** Every function call in an expression, outer calls first. */
 export function callsIn(expression: Expression): CallExpression[] {
   return namesIn([expression]).calls;
+}
+
+export function referencesInBody({ attributes, blocks }: Body): Reference[] {
+  return [
+    ...attributes.flatMap(({ expression }) => referencesIn(expression)),
+    ...blocks.flatMap(({ body }) => referencesInBody(body)),
+  ];
 }

@@ -1,11 +1,11 @@
 import { type BlockValues, blockAt } from "../config/scope/plan/block-values.js";
 import { BlockReferent } from "../config/scope/plan/plan-scope.js";
-import { type Range, span } from "../diagnostics/source.js";
+import { isWithinRange, type Range, span } from "../diagnostics/source.js";
 import type { Scope } from "../hcl/evaluation/scope.js";
 import { decodeDocument } from "../hcl/functions/document.js";
 import type { Attribute, Expression } from "../hcl/syntax.js";
 import { asKey, evaluateLead, type PathStep, type Sources } from "../hcl/trace/lead.js";
-import { follow, isWithinRange, leadsInto } from "../hcl/trace/trace.js";
+import { follow, leadsInto } from "../hcl/trace/trace.js";
 import { derived, fingerprints } from "../hcl/values/derivation.js";
 import { certain } from "../hcl/values/loose.js";
 import { toJsonText } from "../hcl/values/plain.js";

@@ -1,3 +1,7 @@
+// A plan with no provider and no state. `Instances` expands a tree on demand, through the scopes of config/scope/plan/.
+// errors/ finds what the engine would refuse in it, changes/ compares two of them, and references/ is the graph of what
+// refers to what, which needs no values.
+
 export { BlockInstance, type PathKey } from "./block-instance.js";
 export {
   compareInstances,

@@ -3,8 +3,8 @@ import { skipFiller } from "../hcl/native/characters.js";
 // The CLI configuration is HCL 1, which allows much that HCL 2 refuses: quoted keys, blocks for objects, literal "${".
 
 /** A scalar as text, a list, or an object. `a "b" { … }` reads as `a = { b = { … } }`. */
-export type Setting = string | readonly Setting[] | { readonly members: readonly Member[] };
-export type Member = readonly [key: string, value: Setting];
+export type CliSetting = string | readonly CliSetting[] | { readonly members: readonly CliMember[] };
+export type CliMember = readonly [key: string, value: CliSetting];
 
 /** Says where, and never what stands there, which may be a token. */
 export class SettingsSyntaxError {
@@ -28,14 +28,14 @@ class Parser {
   constructor(private readonly text: string) {}
 
   /** file = "{" members "}" | members */
-  file(): Member[] {
+  file(): CliMember[] {
     const members = this.accept("{") ? this.members("}", 0) : this.members("", 0);
     return this.peek() === "" ? members : this.fail("the end of the file");
   }
 
   /** members = (member ","?)* */
-  private members(end: string, depth: number): Member[] {
-    const members: Member[] = [];
+  private members(end: string, depth: number): CliMember[] {
+    const members: CliMember[] = [];
     while (!this.accept(end)) {
       members.push(this.member(depth));
       this.accept(",");
@@ -44,7 +44,7 @@ class Parser {
   }
 
   /** member = key (("=" | ":") value | object | member) */
-  private member(depth: number): Member {
+  private member(depth: number): CliMember {
     const key = this.string() ?? this.match(WORD)?.[0] ?? this.fail("a name or a closing brace");
     if (this.accept("=") || this.accept(":") || this.peek() === "{") return [key, this.value(depth + 1)];
     if (depth > MAX_DEPTH || !/["\w]/.test(this.peek())) this.fail("an equals sign or an opening brace");
@@ -53,11 +53,11 @@ class Parser {
   }
 
   /** value = object | "[" (value ","?)* "]" | string | heredoc | number | bool */
-  private value(depth: number): Setting {
+  private value(depth: number): CliSetting {
     if (depth > MAX_DEPTH) this.fail("less nesting");
     if (this.accept("{")) return { members: this.members("}", depth) };
     if (this.accept("[")) {
-      const items: Setting[] = [];
+      const items: CliSetting[] = [];
       for (; !this.accept("]"); this.accept(",")) items.push(this.value(depth + 1));
       return items;
     }
@@ -102,7 +102,7 @@ class Parser {
 }
 
 /** Parses HCL 1 or JSON, whatever the file's name. */
-export function parseSettings(text: string): Setting | SettingsSyntaxError {
+export function parseSettings(text: string): CliSetting | SettingsSyntaxError {
   try {
     return { members: new Parser(text).file() };
   } catch (thrown) {
@@ -112,18 +112,18 @@ export function parseSettings(text: string): Setting | SettingsSyntaxError {
 }
 
 /** The members of an object, or of each object in a list, which is how JSON repeats a block. */
-export function membersOf(setting: Setting): readonly Member[] {
+export function membersOf(setting: CliSetting): readonly CliMember[] {
   if (typeof setting === "string") return [];
   return "members" in setting ? setting.members : setting.flatMap(membersOf);
 }
 
 /** The values of all members with this key. */
-export function settingsAt(setting: Setting, key: string): Setting[] {
+export function settingsAt(setting: CliSetting, key: string): CliSetting[] {
   return membersOf(setting).flatMap(([name, value]) => (name === key ? [value] : []));
 }
 
 /** The texts under a key, whether it holds one or a list. */
-export function textsAt(setting: Setting, key: string): string[] {
+export function textsAt(setting: CliSetting, key: string): string[] {
   return settingsAt(setting, key)
     .flat()
     .filter((value) => typeof value === "string");

@@ -5,9 +5,9 @@ import { ENGINES, type EngineName } from "../engines/engines.js";
 import type { Environment } from "../util/program.js";
 import { Problem, quote } from "../util/wording.js";
 import {
+  type CliSetting,
   membersOf,
   parseSettings,
-  type Setting,
   SettingsSyntaxError,
   settingsAt,
   textsAt,
@@ -80,7 +80,7 @@ function configPaths(files: Files, engine: EngineName, env: Environment): string
   return [...(main ? [main] : []), ...names.map(({ name }) => join(folder ?? "", name))];
 }
 
-function readSettings(files: Files, path: string, diagnostics: Diagnostic[]): Setting {
+function readSettings(files: Files, path: string, diagnostics: Diagnostic[]): CliSetting {
   const consequence = "Its credentials and other settings are not used.";
   const source = files.source(path, true);
   if (source instanceof FileProblem) {
@@ -97,8 +97,8 @@ function readSettings(files: Files, path: string, diagnostics: Diagnostic[]): Se
 }
 
 /** The blocks of one type by the host in their label. */
-function byHost(settings: Setting, type: string, diagnostics: Diagnostic[]): [string, Setting][] {
-  return membersOf(settingsAt(settings, type)).flatMap(([label, body]): [string, Setting][] => {
+function byHost(settings: CliSetting, type: string, diagnostics: Diagnostic[]): [string, CliSetting][] {
+  return membersOf(settingsAt(settings, type)).flatMap(([label, body]): [string, CliSetting][] => {
     const host = parseHost(displayHost(label));
     if (!(host instanceof Problem) && typeof body !== "string") return [[host, body]];
     const detail = `A ${quote(type)} block is not used: its label must be a host name alone, such as "app.terraform.io".`;
@@ -115,11 +115,11 @@ function environmentTokens(env: Environment): [string, string][] {
   });
 }
 
-function textMap(settings: Setting): Map<string, string> {
+function textMap(settings: CliSetting): Map<string, string> {
   return new Map(membersOf(settings).filter((member): member is [string, string] => typeof member[1] === "string"));
 }
 
-function installationMethods(block: Setting): InstallationMethod[] {
+function installationMethods(block: CliSetting): InstallationMethod[] {
   return membersOf(block)
     .filter(([kind]) => METHOD_KINDS.includes(kind))
     .flatMap(([kind, bodies]) =>

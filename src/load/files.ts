@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative, sep } from "node:path";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
-import { Source } from "../diagnostics/source.js";
+import { rangeOfFile, Source } from "../diagnostics/source.js";
 import { compareText } from "../util/collections.js";
 import { displayPath, isWithin } from "../util/paths.js";
 import { type DirectoryEntry, diskFileSystem, type EntryKind, type FileSystem, fileError } from "./file-system.js";
@@ -53,7 +53,7 @@ export class FileProblem {
 
   /** For a file that had to be read. */
   toDiagnostic(): Diagnostic {
-    const range = { source: new Source(this.path, "", { confidential: true }), start: 0, end: 0 };
+    const range = rangeOfFile(this.path);
     if (this.isWithheld) {
       const advice =
         "A pull request could point there to get at secrets, so what it holds is missing from this answer.";

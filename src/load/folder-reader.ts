@@ -23,7 +23,7 @@ import type { LaidFile, Overlay, WorkingFolder } from "./working-folder.js";
 type Parse<T> = (source: Source, engine: EngineName) => T;
 
 /** The files of a folder, with what is laid over it. */
-export class Listing {
+export class FolderListing {
   /** In name order. */
   readonly names: readonly string[];
 
@@ -40,17 +40,17 @@ export class Listing {
       : ownNames;
   }
 
-  static of(files: Files, folder: string, overlay?: Overlay): Listing | FileProblem {
+  static of(files: Files, folder: string, overlay?: Overlay): FolderListing | FileProblem {
     const real = files.realPath(folder);
     const entries = real instanceof FileProblem ? real : files.list(real);
     const laid = overlay?.laidOver(typeof real === "string" ? real : folder);
     if (entries instanceof FileProblem) {
-      return laid && entries.isMissing ? new Listing(files, folder, [], new Set(), laid) : entries;
+      return laid && entries.isMissing ? new FolderListing(files, folder, [], new Set(), laid) : entries;
     }
     const own = entries.filter(({ kind }) => kind !== "directory");
     const links = own.filter(({ kind }) => kind === "link" || real !== folder);
     const nameOf = ({ name }: { name: string }): string => name;
-    return new Listing(files, folder, own.map(nameOf), new Set(links.map(nameOf)), laid);
+    return new FolderListing(files, folder, own.map(nameOf), new Set(links.map(nameOf)), laid);
   }
 
   /** The path of the file that stands under a name, or its generated text. */
@@ -121,7 +121,7 @@ export function readModule(files: Files, path: string, engine: EngineName, overl
   const directory = real instanceof FileProblem ? path : real;
   const gaps = overlay?.gapsIn(directory) ?? [];
   const read = (): Module | FileProblem => {
-    const listing = Listing.of(files, directory, overlay);
+    const listing = FolderListing.of(files, directory, overlay);
     if (listing instanceof FileProblem) return listing;
     const unreadable = [...gaps];
     const { names } = listing;
@@ -148,7 +148,7 @@ export function readTests(
     testDirectory || overlay || files.listOrEmpty(directory).some(({ name }) => /^tests$/i.test(name));
   const folders = new Set([directory, mayHaveFolder ? resolve(directory, testDirectory ?? "tests") : directory]);
   return [...folders].flatMap((folder) => {
-    const listing = Listing.of(files, folder, overlay);
+    const listing = FolderListing.of(files, folder, overlay);
     if (!(listing instanceof FileProblem)) {
       return listing.parseAll(testFiles(listing.names, ENGINES[engine]), engine, parseTestFile, unreadable);
     }

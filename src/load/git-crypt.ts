@@ -1,5 +1,5 @@
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
-import { Source } from "../diagnostics/source.js";
+import { rangeOfFile, type Source } from "../diagnostics/source.js";
 import type { Refusal } from "../hcl/functions/files.js";
 
 /** How a file starts in a checkout that git-crypt has not unlocked. */
@@ -15,7 +15,6 @@ export function isEncrypted(content: Source | Uint8Array): boolean {
 
 /** Such a file is normal where the keys are not needed, so this is only a warning. */
 export function encryptedFile(filename: string): Diagnostic {
-  const range = { source: new Source(filename, "", { confidential: true }), start: 0, end: 0 };
   const detail = "git-crypt has encrypted it, so what it holds is unknown. If that matters, unlock the repository.";
-  return diagnostic("encrypted-file", range, detail);
+  return diagnostic("encrypted-file", rangeOfFile(filename), detail);
 }

@@ -1,3 +1,8 @@
+// From paths to trees. A `Loader` reads through `Files` (files/), which caches each result until a file behind it changes.
+// open-root.ts makes a `Root` of a folder: its repository/, project/ file, engine/ and deployments/. terragrunt/ turns
+// that into a unit's Root where there is one. read-root.ts then builds its tree, with modules/ finding each call's folder.
+// lock/ and state/ read what the engine has recorded.
+
 export type { FileStatus } from "../util/write-whole.js";
 export type { Deployment, DeploymentInput } from "./deployments/index.js";
 export type { DirectoryEntry, EntryKind, FileSystem } from "./file-system.js";

@@ -1,8 +1,8 @@
 import { Problem } from "../util/wording.js";
 
 /** The keys to keep of an object, or of each object in an array. `*` is any other key; `true` keeps a scalar. */
-export interface Shape {
-  readonly [key: string]: Shape | true;
+export interface JsonShape {
+  readonly [key: string]: JsonShape | true;
 }
 
 const MAX_DEPTH = 2_000;
@@ -14,8 +14,8 @@ const SPACE = 0x20;
  * Reads some keys of a JSON object and steps over the rest, of which it checks only that brackets and strings end.
  * `JSON.parse` would build every value, secrets included, at several times the document's size, and stops at 512 MiB.
  */
-export function pickJson(bytes: Uint8Array, shape: Shape): unknown | Problem {
-  const reader = new Reader(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+export function pickJson(bytes: Uint8Array, shape: JsonShape): unknown | Problem {
+  const reader = new JsonPicker(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
   try {
     return reader.document(shape);
   } catch (thrown) {
@@ -25,12 +25,12 @@ export function pickJson(bytes: Uint8Array, shape: Shape): unknown | Problem {
   }
 }
 
-class Reader {
+class JsonPicker {
   offset = 0;
 
   constructor(private readonly bytes: Buffer) {}
 
-  document(shape: Shape): unknown {
+  document(shape: JsonShape): unknown {
     if (this.bytes.toString("utf8", 0, 3) === "\ufeff") this.offset = 3;
     if (this.peek() !== OPEN_OBJECT) throw new SyntaxError();
     const value = this.value(shape, 0);
@@ -38,7 +38,7 @@ class Reader {
     return value;
   }
 
-  private value(shape: Shape | true, depth: number): unknown {
+  private value(shape: JsonShape | true, depth: number): unknown {
     if (depth > MAX_DEPTH) throw new SyntaxError();
     const first = this.peek();
     if (first !== OPEN_ARRAY && first !== OPEN_OBJECT) return this.scalar();

@@ -10,8 +10,9 @@ import { isInDataDirectory } from "./manifest.js";
 import { openRoot } from "./open-root.js";
 import { projectOf } from "./project/find.js";
 import type { Project } from "./project/project.js";
-import { assemble, forgetMissingModules, loadRoot, notAFolder } from "./read-root.js";
+import { loadRoot, notAFolder } from "./read-root.js";
 import type { RemoteModules } from "./remote-modules.js";
+import { assemble, forgetMissingModules } from "./remote-modules.js";
 import type { LoadedRoot, Root } from "./root.js";
 import type { VariableOption } from "./variable-inputs.js";
 

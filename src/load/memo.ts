@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { addToSet } from "../util/collections.js";
 import { upwards } from "../util/paths.js";
 
 /** For a result that reads the file system itself: which changes can outdate it. */
@@ -8,37 +9,33 @@ export interface Watch<T> {
   isOutdatedBy(changedPath: string, value: T): boolean;
 }
 
-interface Entry {
+interface MemoEntry {
   readonly key: string;
   value: unknown;
-  uses: Entry[];
+  uses: MemoEntry[];
   readonly watch: Watch<never> | undefined;
-}
-
-function addTo<Key, Item>(sets: Map<Key, Set<Item>>, key: Key, item: Item): void {
-  sets.set(key, (sets.get(key) ?? new Set<Item>()).add(item));
 }
 
 /** Finds the entries that a change may outdate, so that its cost does not grow with all that is remembered. */
 class ChangeIndex {
-  private readonly users = new Map<Entry, Set<Entry>>();
-  private readonly watchers = new Map<string | undefined, Set<Entry>>();
+  private readonly users = new Map<MemoEntry, Set<MemoEntry>>();
+  private readonly watchers = new Map<string | undefined, Set<MemoEntry>>();
   /** By folder: the paths directly in it at or below which something is watched. */
   private readonly children = new Map<string, Set<string>>();
 
-  add(entry: Entry): void {
-    for (const used of entry.uses) addTo(this.users, used, entry);
+  add(entry: MemoEntry): void {
+    for (const used of entry.uses) addToSet(this.users, used, entry);
     if (!entry.watch) return;
     const watched = entry.watch.path;
-    addTo(this.watchers, watched, entry);
+    addToSet(this.watchers, watched, entry);
     for (const path of watched === undefined ? [] : upwards(watched)) {
       if (dirname(path) === path || this.children.get(dirname(path))?.has(path)) break;
-      addTo(this.children, dirname(path), path);
+      addToSet(this.children, dirname(path), path);
     }
   }
 
   /** Gives the entries that were made from this one. */
-  remove(entry: Entry): Iterable<Entry> {
+  remove(entry: MemoEntry): Iterable<MemoEntry> {
     for (const used of entry.uses) this.users.get(used)?.delete(entry);
     if (entry.watch) this.watchers.get(entry.watch.path)?.delete(entry);
     const users = this.users.get(entry) ?? [];
@@ -46,7 +43,7 @@ class ChangeIndex {
     return users;
   }
 
-  watchersOf(changedPath: string): Entry[] {
+  watchersOf(changedPath: string): MemoEntry[] {
     const below = new Set([changedPath]);
     for (const path of below) for (const child of this.children.get(path) ?? []) below.add(child);
     const paths = new Set([undefined, ...upwards(changedPath), ...below]);
@@ -56,8 +53,8 @@ class ChangeIndex {
 
 /** Remembers results and which other results each was made from, so that a change drops only what depends on it. */
 export class Memo {
-  private readonly entries = new Map<string, Entry>();
-  private current: Entry | undefined;
+  private readonly entries = new Map<string, MemoEntry>();
+  private current: MemoEntry | undefined;
   /** Made at the first change. Most runs see none. */
   private index: ChangeIndex | undefined;
 
@@ -92,7 +89,7 @@ export class Memo {
     if (entry) this.drop([entry]);
   }
 
-  private drop(entries: readonly Entry[]): void {
+  private drop(entries: readonly MemoEntry[]): void {
     const index = this.changeIndex();
     const outdated = new Set(entries);
     for (const entry of outdated) {

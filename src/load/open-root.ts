@@ -1,5 +1,5 @@
 import { diagnostic } from "../diagnostics/diagnostic.js";
-import { Source } from "../diagnostics/source.js";
+import { rangeOfFile } from "../diagnostics/source.js";
 import { childPath } from "../util/paths.js";
 import { findDeployments } from "./deployments/index.js";
 import { chooseEngine, chooseRelease } from "./engine-choice.js";
@@ -50,7 +50,7 @@ export function openRoot(loader: Loader, directory: string): Root {
 }
 
 function withUnreadStack(directory: string, name: string): WorkingFolder {
-  const range = { source: new Source(childPath(directory, name), "", { confidential: true }), start: 0, end: 0 };
+  const range = rangeOfFile(childPath(directory, name));
   const detail =
     "Of a Terraform Stack, tftree reads only the sources of its components and its required_providers, and only in a folder with no .tf files. Its inputs, provider blocks and deployments are missing from this answer.";
   return { directory, diagnostics: [diagnostic("stack-partly-read", range, detail)], complete: false };

@@ -7,49 +7,25 @@ import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { ENGINES, type EngineName, otherEngine } from "../engines/engines.js";
 import { hasFeature } from "../engines/releases.js";
 import { displayPath } from "../util/paths.js";
+import { ONE_WAY } from "./deployments/guess.js";
 import {
   type Deployment,
   namesItsFiles,
-  ONE_WAY,
   possibleWorkspaces,
   selectedDeployments,
   workspaceOf,
 } from "./deployments/index.js";
-import { FileProblem, type Files } from "./files.js";
+import { FileProblem } from "./files.js";
 import { readModule, readTests } from "./folder-reader.js";
-import type { Loader } from "./loader.js";
 import { checkMockData } from "./mock-data.js";
 import { withReleaseOrigin } from "./release-origin.js";
-import { type FindRemote, findInstalled, type RemoteModules } from "./remote-modules.js";
+import { type RemoteModules, remoteFinder } from "./remote-modules.js";
 import { fileAccessOf } from "./repository/file-access.js";
 import { roleOf } from "./role.js";
 import type { LoadedRoot, Root } from "./root.js";
 import { rootVariables } from "./variable-inputs.js";
 import { defaultWalker } from "./walker.js";
 import type { WorkingFolder } from "./working-folder.js";
-
-/** All results that lack a remote module are made from the entry of this name, so that they can be dropped together. */
-const MISSING_MODULES = "missing-modules";
-
-export function forgetMissingModules(files: Files): void {
-  files.forget(MISSING_MODULES);
-}
-
-export function remoteFinder(loader: Loader, remoteModules = loader.options.remoteModules): FindRemote {
-  const { files } = loader;
-  const installed = findInstalled(files, loader.env);
-  if (!remoteModules) return installed;
-  return (request) => {
-    const found = remoteModules.find(request, installed);
-    if ("status" in found) files.remember(MISSING_MODULES, () => undefined);
-    return found;
-  };
-}
-
-/** The working folder of a root, without its tree. */
-export function assemble(root: Root): WorkingFolder {
-  return root.assemble(remoteFinder(root.loader));
-}
 
 /** Builds the tree of a root, and does not keep it. `remoteModules` stands in for the loader's option. */
 export function loadRoot(given: Root, remoteModules?: RemoteModules): LoadedRoot {

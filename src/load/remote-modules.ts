@@ -6,7 +6,10 @@ import type { Environment } from "../util/program.js";
 import { quote } from "../util/wording.js";
 import type { Constraints } from "../versions/constraints.js";
 import { FileProblem, type Files } from "./files.js";
+import type { Loader } from "./loader.js";
 import { dataDirectory, installedFolder, manifestPath, readManifest, staleness } from "./manifest.js";
+import type { Root } from "./root.js";
+import type { WorkingFolder } from "./working-folder.js";
 
 /** The key in `modules.json` of a root's own remote source, which a Terragrunt unit may have. No call can have it. */
 export const ROOT_SOURCE_KEY = "@source";
@@ -79,4 +82,27 @@ export function whyUnreadable(files: Files, directory: string): string | undefin
   const real = files.realPath(directory);
   const entries = real instanceof FileProblem ? real : files.list(real);
   return entries instanceof FileProblem ? entries.message : undefined;
+}
+
+/** All results that lack a remote module are made from the entry of this name, so that they can be dropped together. */
+const MISSING_MODULES = "missing-modules";
+
+export function forgetMissingModules(files: Files): void {
+  files.forget(MISSING_MODULES);
+}
+
+export function remoteFinder(loader: Loader, remoteModules = loader.options.remoteModules): FindRemote {
+  const { files } = loader;
+  const installed = findInstalled(files, loader.env);
+  if (!remoteModules) return installed;
+  return (request) => {
+    const found = remoteModules.find(request, installed);
+    if ("status" in found) files.remember(MISSING_MODULES, () => undefined);
+    return found;
+  };
+}
+
+/** The working folder of a root, without its tree. */
+export function assemble(root: Root): WorkingFolder {
+  return root.assemble(remoteFinder(root.loader));
 }

@@ -70,7 +70,7 @@ export interface Root {
   readonly declared: readonly DeclaredDeployment[];
   /** The ways in which it is planned, by name. A root that is planned in only one way has one, with no name. */
   deployments(): readonly Deployment[];
-  /** The roots that the project file or a unit puts first. `Workspace.after` adds those whose state it reads. */
+  /** The roots that the project file or a unit puts first. `Workspace.order` adds those whose state it reads. */
   readonly after: readonly Dependency[];
   /** @internal Why `after` may lack a root. That makes the order of roots incomplete, and no other answer. */
   readonly afterGaps?: readonly Diagnostic[] | undefined;

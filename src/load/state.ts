@@ -7,17 +7,18 @@ import {
   parseProviderSource,
 } from "../addresses/provider.js";
 import { providerPrefix } from "../addresses/target.js";
-import { type Diagnostic, diagnostic, ignoreProblems } from "../diagnostics/diagnostic.js";
-import { type Range, Source } from "../diagnostics/source.js";
+import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
+import { type Range, rangeOfFile } from "../diagnostics/source.js";
 import { DEFAULT_ENGINE, ENGINES, type EngineName } from "../engines/engines.js";
 import { evaluate } from "../hcl/evaluation/evaluate.js";
+import { argumentNamed } from "../hcl/schema.js";
 import type { Block } from "../hcl/syntax.js";
 import { sortedBy } from "../util/collections.js";
 import { Problem } from "../util/wording.js";
 import { workspaceOf } from "./deployments/index.js";
 import { FileProblem } from "./files.js";
 import { encryptedFile, isEncrypted } from "./git-crypt.js";
-import { pickJson, type Shape } from "./json-pick.js";
+import { type JsonShape, pickJson } from "./json-pick.js";
 import { repositoryOf } from "./repository/repository.js";
 import type { LoadedRoot } from "./root.js";
 
@@ -54,14 +55,14 @@ interface StateJson extends ModuleJson {
   readonly resource_changes?: unknown;
 }
 
-function stateShape(version3: boolean): Shape {
-  const resource: Shape = { type: true, provider: true, provider_name: true, instances: { provider: true } };
+function stateShape(version3: boolean): JsonShape {
+  const resource: JsonShape = { type: true, provider: true, provider_name: true, instances: { provider: true } };
   // Version 3 keeps a module's resources in an object, under names that no shape can list.
   if (version3) return { modules: { resources: { "*": resource } } };
-  const module: Record<string, Shape> = { resources: resource };
+  const module: Record<string, JsonShape> = { resources: resource };
   module.child_modules = module;
   const values = { root_module: module };
-  const versions: Shape = { version: true, format_version: true, encryption_version: true };
+  const versions: JsonShape = { version: true, format_version: true, encryption_version: true };
   return { ...versions, resources: resource, values, prior_state: { values }, resource_changes: resource };
 }
 
@@ -110,20 +111,17 @@ function addressesInShown(shown: StateJson): unknown[] {
     .map(({ provider_name: name }) => `provider["${name}"]`);
 }
 
-function stateRange(filename: string): Range {
-  return { source: new Source(filename, "", { confidential: true }), start: 0, end: 0 };
-}
-
 function unusable(filename: string, code: "invalid-state" | "encrypted-state", detail: string): State {
-  const range = stateRange(filename);
+  const range = rangeOfFile(filename);
   return { range, providers: [], diagnostics: [diagnostic(code, range, detail)] };
 }
 
 /** Reads a state file of version 3 or 4, or what `show -json` prints of a state or a plan. An empty one names nothing. */
 export function parseState(content: Uint8Array | string, filename: string, engine: EngineName = DEFAULT_ENGINE): State {
   const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
-  if (bytes.every((byte) => byte <= 0x20)) return { range: stateRange(filename), providers: [], diagnostics: [] };
-  if (isEncrypted(bytes)) return { range: stateRange(filename), providers: [], diagnostics: [encryptedFile(filename)] };
+  if (bytes.every((byte) => byte <= 0x20)) return { range: rangeOfFile(filename), providers: [], diagnostics: [] };
+  if (isEncrypted(bytes))
+    return { range: rangeOfFile(filename), providers: [], diagnostics: [encryptedFile(filename)] };
   const { command } = ENGINES[engine];
   const refuse = (reason: string): State =>
     unusable(
@@ -147,13 +145,13 @@ export function parseState(content: Uint8Array | string, filename: string, engin
     providers.set(formatAbsoluteProvider(address), address);
   }
   const sorted = sortedBy(providers, ([key]) => key).map(([, provider]) => provider);
-  return { range: stateRange(filename), providers: sorted, diagnostics: [] };
+  return { range: rangeOfFile(filename), providers: sorted, diagnostics: [] };
 }
 
 /** The text of an argument of a `backend` or `cloud` block, if it is set. */
 export function constantSetting(block: Block, name: string): string | undefined | Problem {
-  const setting = block.body.attributes.find((attribute) => attribute.name === name);
-  const value = setting && evaluate(setting.expression, undefined, ignoreProblems);
+  const setting = argumentNamed(block.body, name);
+  const value = setting && evaluate(setting.expression);
   if (!value) return undefined;
   return value.kind === "string" ? value.value : new Problem(`"${name}" is not a constant string.`);
 }
@@ -173,14 +171,14 @@ function localStatePath(root: LoadedRoot): string | undefined {
 
 /**
  * The local state of a root's selected workspace. Undefined if there is none, or if a backend keeps it elsewhere.
- * It is read from the root's own file system, unless another loader is given.
+ * It is read from the root's own file system.
  */
 export function loadState(root: LoadedRoot): State | undefined {
   const { files } = root;
   const path = localStatePath(root);
   if (!path) return undefined;
   const withheld = files.kind(path) === "file" && repositoryOf(files, root.directory).withholds(path, "state");
-  if (withheld) return { range: stateRange(path), providers: [], diagnostics: [withheld.toDiagnostic()] };
+  if (withheld) return { range: rangeOfFile(path), providers: [], diagnostics: [withheld.toDiagnostic()] };
   const bytes = files.bytes(path, undefined, MAX_STATE_BYTES);
   if (!(bytes instanceof FileProblem)) return parseState(bytes, path, root.engine);
   if (bytes.isMissing || bytes.code === "ENOTDIR") return undefined;

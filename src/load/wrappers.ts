@@ -7,7 +7,7 @@ import { isConfigurationFile } from "../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { childPath, displayPath } from "../util/paths.js";
-import { ONE_WAY } from "./deployments/index.js";
+import { ONE_WAY } from "./deployments/guess.js";
 import { FileProblem, type Files } from "./files.js";
 import { Globs } from "./project/globs.js";
 import { lookUpwards, repositoryOf } from "./repository/repository.js";

@@ -5,6 +5,24 @@ export function addToGroup<Key, Item>(groups: Map<Key, Item[]>, key: Key, item: 
   else groups.set(key, [item]);
 }
 
+/** The same for groups that are sets. Says whether the item is new to its group. */
+export function addToSet<Key, Item>(sets: Map<Key, Set<Item>>, key: Key, item: Item): boolean {
+  const set = sets.get(key) ?? new Set();
+  sets.set(key, set);
+  return set.size < set.add(item).size;
+}
+
+/** Binary search: the first index for which `test` holds, or else the length. `test` must hold from some item on. */
+export function firstIndexWhere<T>(sorted: readonly T[], test: (item: T) => boolean): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (test(sorted[middle] as T)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 /** As `Map.groupBy`, which Node 20 lacks. Keys and items keep their order. */
 export function groupBy<Key, Item>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
   const groups = new Map<Key, [Item, ...Item[]]>();

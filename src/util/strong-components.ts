@@ -47,3 +47,10 @@ export function strongComponents<T>(starts: Iterable<T>, successors: (node: T) =
   }
   return components;
 }
+
+/** Some items, and all that the edges lead to from them. */
+export function reach<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
+  const all = new Set(start);
+  for (const item of all) for (const other of next(item)) all.add(other);
+  return all;
+}

@@ -1,5 +1,6 @@
 // Which modules does a folder call? The answer needs no tree and no remote module. The search asks it for all folders
 // at once (folder-calls.ts), and `affected` for one root, with all that its values may be (affected/module-graph.ts).
+
 import { resolve } from "node:path";
 import type { ModuleSource } from "../addresses/module-source.js";
 import { splitQuery } from "../addresses/source-text.js";
@@ -9,7 +10,9 @@ import { Decoder } from "../config/decoder.js";
 import type { Module } from "../config/module.js";
 import { ignoreProblems } from "../diagnostics/diagnostic.js";
 import { ENGINES } from "../engines/engines.js";
+import { isTemplateText } from "../hcl/json/string.js";
 import { NULL, stringValue } from "../hcl/values/value.js";
+import { memoize } from "../util/memoize.js";
 import type { Callees } from "./guesses/tree.js";
 
 /** Says how many of the folders have been read, or of the roots have been traced. */
@@ -19,7 +22,7 @@ export type Progress = (done: number, total: number, unit: "folders" | "roots") 
 export function writtenSource({ source }: ModuleCall): string | undefined {
   const expression = source?.expression;
   if (expression?.kind === "string") return expression.value;
-  return expression?.kind === "json-string" && !/[$%]\{/.test(expression.value) ? expression.value : undefined;
+  return expression?.kind === "json-string" && !isTemplateText(expression.value) ? expression.value : undefined;
 }
 
 /** What a call asks for if its source is this text. Its version may yet turn out to be null, so that does not count. */
@@ -48,19 +51,13 @@ export abstract class CallGraph<Node extends CallNode<Node>> {
   readonly modules = new Map<Module, Node>();
   /** The calls whose source is no plain text. Where they lead depends on values, so `walk` only gathers them. */
   protected readonly computed: { readonly node: Node; readonly call: ModuleCall }[] = [];
-  private readonly callees = new Map<ModuleCall, Callees>();
+  readonly calleesOf = memoize((_call: ModuleCall): Callees => ({ modules: new Set(), isOpen: false }));
   private readonly waiting: Node[] = [];
 
   /** Looks at a new module, and gives the calls that it makes. */
   protected abstract enter(node: Node): Iterable<ModuleCall>;
   /** Links a call to each module that its source names. */
   protected abstract follow(node: Node, call: ModuleCall, source: string): void;
-
-  calleesOf(call: ModuleCall): Callees {
-    const callees = this.callees.get(call) ?? { modules: new Set(), isOpen: false };
-    this.callees.set(call, callees);
-    return callees;
-  }
 
   protected nodeFor(module: Module, create: () => Node): Node {
     const known = this.modules.get(module);
@@ -71,7 +68,7 @@ export abstract class CallGraph<Node extends CallNode<Node>> {
     return node;
   }
 
-  /** Says whether this is news. */
+  /** Adds an edge. False if the graph had it already. */
   protected link(parent: Node, call: ModuleCall, { module, callers }: Node): boolean {
     const { modules } = this.calleesOf(call);
     // One file, and so one call, is in two modules where a folder is read for both engines.

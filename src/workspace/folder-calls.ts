@@ -7,6 +7,7 @@ import { readModule, readTests } from "../load/folder-reader.js";
 import type { Loader } from "../load/loader.js";
 import { loadDeployment, loadRoot } from "../load/read-root.js";
 import { addToGroup } from "../util/collections.js";
+import { reach } from "../util/strong-components.js";
 import { CallGraph, type CallNode, type Progress, sourceOf, sourcePath, writtenSource } from "./call-graph.js";
 
 /** Most sources are remote, and are not worth parsing here. */
@@ -16,13 +17,6 @@ const ABSOLUTE_SOURCE = /^(?:\w+::)?(?:\/|file:)/i;
 export interface FolderNode extends CallNode<FolderNode> {
   /** Those of its test runs. Undefined if it has no test files. */
   readonly testCalls: readonly ModuleCall[] | undefined;
-}
-
-/** Some items, and all that the edges lead to from them. */
-export function reach<T>(start: Iterable<T>, next: (item: T) => Iterable<T>): Set<T> {
-  const all = new Set(start);
-  for (const item of all) for (const other of next(item)) all.add(other);
-  return all;
 }
 
 const folderOf = ({ module }: FolderNode): string => module.directory;

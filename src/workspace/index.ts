@@ -1,8 +1,13 @@
-export * from "./affected/index.js";
+// Many roots at once. A `Workspace` searches its folders and sorts them into roots and library modules (search/), and
+// answers on demand: which roots come first (order/) and which a change reaches (affected/). Both of those need all that
+// a value may be, which is what guesses/ computes. edits/ tries a change on every root before it is written.
+
+export { changedFiles, changeSince, type GitChange } from "../load/repository/change.js";
+export type { Affected, AffectedOptions, AffectedRoot } from "./affected/affected.js";
+export type { ChainStep } from "./affected/inputs.js";
+export type { ReachingChange } from "./affected/trace.js";
 export type { Progress } from "./call-graph.js";
-// How a change is written. Rules and upgrades propose edits. A `Transaction` refuses those to files that must not change,
-// tries the rest in memory on every root that reads them, and has the `Judge` drop those that make one worse. What is
-// left is an `EditPlan`, which `applyChanges` writes whole or not at all.
+
 export { applyChanges, type EditPlan, type FileChange } from "./edits/apply.js";
 export { formatFix } from "./edits/diff.js";
 export type { EditRefusal } from "./edits/refusal.js";

@@ -4,7 +4,7 @@ import type { Loader } from "../load/loader.js";
 import { exclusions } from "../load/repository/path-rules.js";
 import { compareText } from "../util/collections.js";
 import { withSlashes } from "../util/paths.js";
-import { type Found, Search, type VisibleEntry } from "./search.js";
+import { Search, type SearchResult, type VisibleEntry } from "./search.js";
 
 // A glob's `*` stops at line breaks and reads a backslash as a separator, so names are shown to it with those coded.
 const encode = (name: string): string => name.replace(/[\n\r\u2028\u2029\\]/g, (odd) => `\0${odd.charCodeAt(0)}\0`);
@@ -24,7 +24,7 @@ export function matchFolders(
   loader: Loader,
   glob: string,
   exclude: readonly string[],
-): Pick<Found, "folders" | "diagnostics"> {
+): Pick<SearchResult, "folders" | "diagnostics"> {
   const cwd = resolve();
   const search = new Search(loader, exclusions(exclude, [cwd]), undefined);
   const statSync = (path: string): object =>

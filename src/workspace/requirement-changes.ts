@@ -58,7 +58,7 @@ export function unchangedRoot(root: Root): RootChanges {
   return { ...identityOf(root), status: "unchanged", ...differences, valid: true, complete: true, diagnostics: [] };
 }
 
-interface Side {
+interface RequirementsSide {
   readonly root: LoadedRoot;
   readonly exists: boolean;
   readonly requiredVersion: string;
@@ -68,7 +68,7 @@ interface Side {
   readonly modules: ReadonlyMap<string, ModuleRelease>;
 }
 
-function sideOf(unloaded: Root): Side {
+function sideOf(unloaded: Root): RequirementsSide {
   const root = forgivingVersionFile(loadRoot(unloaded));
   const exists = !root.diagnostics.some(({ code }) => NO_ROOT_CODES.includes(code));
   const lock = exists ? lockedVersions(root) : undefined;
@@ -95,14 +95,14 @@ function differences<T>(
 }
 
 /** Whether all that could not be read of a side is remote modules. */
-function lacksOnlyModules({ root }: Side): boolean {
+function lacksOnlyModules({ root }: RequirementsSide): boolean {
   const isOtherGap = ({ code }: Diagnostic): boolean => /^(terragrunt-|unknown-input|unevaluated-)/.test(code);
   const isWholeOrRemote = ({ status, module }: Config): boolean =>
     status === "loaded" ? module.files.every(({ body }) => !body.truncated) : REMOTE_GAPS.includes(status);
   return root.valid && !root.diagnostics.some(isOtherGap) && root.config.withTests().every(isWholeOrRemote);
 }
 
-function filesOf({ root }: Side): Source[] {
+function filesOf({ root }: RequirementsSide): Source[] {
   return root.config.withTests().flatMap(({ module }) => module.files.map(({ source }) => source));
 }
 
@@ -111,7 +111,7 @@ function isSameProblem(a: Diagnostic, b: Diagnostic): boolean {
 }
 
 /** A root that is made of the same text as before has not changed, however little of it can be read. */
-function isUntouched(before: Side, after: Side, changed: ReadonlySet<string>): boolean {
+function isUntouched(before: RequirementsSide, after: RequirementsSide, changed: ReadonlySet<string>): boolean {
   const [former, present] = [filesOf(before), filesOf(after)];
   const { workingFolder, diagnostics, lockFilePath } = after.root;
   const places = diagnostics.flatMap(({ range }) => range?.source.filename ?? []);
@@ -141,7 +141,7 @@ function compareRoots(former: Root, present: Root, changed: ReadonlySet<string>)
   let status: RootChanges["status"] = isTreeChanged || locked.size > 0 ? "changed" : "unchanged";
   if (before.exists !== after.exists) status = after.exists ? "added" : "removed";
   // Remote modules that both sides lack alike can hide no change.
-  const isRead = (side: Side): boolean =>
+  const isRead = (side: RequirementsSide): boolean =>
     side.lockProblems.length === 0 &&
     (!side.exists || side.root.complete || (!isTreeChanged && lacksOnlyModules(side)));
   const isSettled = status === "unchanged" && isUntouched(before, after, changed);

@@ -25,7 +25,7 @@ export interface SearchOptions {
 }
 
 /** What a search finds. Paths are real, and sorted. */
-export interface Found {
+export interface SearchResult {
   /** Where it started. */
   readonly starts: readonly string[];
   /** The folders with the files of a module or of a Terraform Stack. */
@@ -39,7 +39,7 @@ export interface Found {
 }
 
 /** Searches some folders and all below them. */
-export function searchBelow(loader: Loader, directories: readonly string[], options: SearchOptions): Found {
+export function searchBelow(loader: Loader, directories: readonly string[], options: SearchOptions): SearchResult {
   const { exclude = [], projectExcludes = true } = options;
   const starts: string[] = [];
   const folders = new Set<string>();

@@ -3,16 +3,18 @@ import type { Module } from "../config/module.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import { LOCK_FILE_NAME } from "../load/folder-kinds.js";
 import type { Loader } from "../load/loader.js";
-import { assemble } from "../load/read-root.js";
+import { assemble } from "../load/remote-modules.js";
 import { projectRole, roleOf } from "../load/role.js";
 import type { Role, Root, RootSign } from "../load/root.js";
 import { discoverUnits, type FoundUnits } from "../load/terragrunt/discovery.js";
 import { isSharedByWrapper } from "../load/wrappers.js";
 import { compareText } from "../util/collections.js";
+import { memoize } from "../util/memoize.js";
+import { reach } from "../util/strong-components.js";
 import type { Progress } from "./call-graph.js";
-import { FolderCalls, type FolderNode, reach } from "./folder-calls.js";
+import { FolderCalls, type FolderNode } from "./folder-calls.js";
 import { foldersOfLinkedFiles } from "./linked-folders.js";
-import type { Found } from "./search.js";
+import type { SearchResult } from "./search.js";
 
 /** A folder that is planned by itself. */
 export interface WorkspaceRoot extends Root {
@@ -34,11 +36,14 @@ export class Survey {
   private readonly folders: readonly string[];
   /** The modules that are loaded only as parts of Terragrunt units. */
   private readonly unitParts: readonly string[];
-  private readonly roles = new Map<string, Role>();
+  private readonly roleOf = memoize(
+    (folder: string): Role =>
+      roleOf(this.loader.root(folder), this.graph.nodesAt(folder)[0]?.module, this.found.starts),
+  );
 
   constructor(
     private readonly loader: Loader,
-    private readonly found: Found,
+    private readonly found: SearchResult,
     onProgress?: Progress,
   ) {
     const linked = foldersOfLinkedFiles(loader, found.folders);
@@ -148,16 +153,6 @@ export class Survey {
     if (role.kind === "root") return role.sign === "stack" && this.isCalled(folder) ? undefined : role.sign;
     if (role.kind === "library" || this.isCalled(folder)) return undefined;
     return this.loader.files.namesIn(folder).includes(LOCK_FILE_NAME) ? "lock-file" : "not-called";
-  }
-
-  private roleOf(folder: string): Role {
-    let role = this.roles.get(folder);
-    if (!role) {
-      const module = this.graph.nodesAt(folder)[0]?.module;
-      role = roleOf(this.loader.root(folder), module, this.found.starts);
-      this.roles.set(folder, role);
-    }
-    return role;
   }
 
   /** A helper that a folder's own tests load may call it back, and that does not make it a child module. */

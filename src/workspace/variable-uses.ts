@@ -3,9 +3,9 @@ import { argumentOf } from "../config/scope/scope.js";
 import type { TestFile } from "../config/test-files/test-file.js";
 import { walkModule } from "../config/walk/walk-module.js";
 import { type Range, span, writtenRange } from "../diagnostics/source.js";
-import { type Reference, referencesIn, stepName } from "../hcl/references.js";
+import { type Reference, referencesInBody, stepName } from "../hcl/references.js";
 import { readBody } from "../hcl/schema.js";
-import type { Attribute, Body } from "../hcl/syntax.js";
+import type { Attribute } from "../hcl/syntax.js";
 import { readTfvars } from "../load/deployments/variable-file.js";
 import type { LoadedRoot } from "../load/root.js";
 import { automaticVariableFiles, namedVariableFiles } from "../load/variable-inputs.js";
@@ -30,13 +30,6 @@ function isVariable({ root, steps }: Reference, name: string): boolean {
 
 function named(attributes: readonly Attribute[], name: string): Range[] {
   return attributes.filter((attribute) => attribute.name === name).map(({ nameRange }) => nameRange);
-}
-
-function referencesInBody({ attributes, blocks }: Body): Reference[] {
-  return [
-    ...attributes.flatMap(({ expression }) => referencesIn(expression)),
-    ...blocks.flatMap(({ body }) => referencesInBody(body)),
-  ];
 }
 
 /** The file's own `variables` reach each of its runs. `runs` are those that test the module in question. */

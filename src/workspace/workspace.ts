@@ -14,7 +14,7 @@ import type { Progress } from "./call-graph.js";
 import { dependenciesAmong, findDependencies, mayFollowOthers } from "./order/dependencies.js";
 import { RemoteStates } from "./order/remote-states.js";
 import { type RootDependencies, RootOrder } from "./order/root-order.js";
-import { type Found, type SearchOptions, searchBelow } from "./search.js";
+import { type SearchOptions, type SearchResult, searchBelow } from "./search.js";
 import { Survey, type WorkspaceRoot } from "./survey.js";
 import { type VariableUse, variableUses } from "./variable-uses.js";
 
@@ -132,7 +132,7 @@ export class Workspace {
     return variableUses(this.loadAll(), this.loader.root(directory).directory, name);
   }
 
-  /** The roots that need a new plan after these paths were changed, added or removed. It never misses one. */
+  /** The roots that need a new plan after these paths were changed, added or removed. A root that may read any path is listed, with a warning. What a script reads without being told its name is not seen: declare that with `reads`. */
   affected(changed: Iterable<string>, options: AffectedOptions = {}): Affected {
     const whole = options.dependents ? this.withPredecessors() : this;
     const affected = findAffected(whole, changed, options, this.options.onProgress);
@@ -183,7 +183,7 @@ export class Workspace {
     });
   }
 
-  private search(): Found {
+  private search(): SearchResult {
     return this.remember("folders", () => searchBelow(this.loader, this.directories, this.options));
   }
 

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { instancesOf, loadConfig, toPlain } from "../../src/index.js";
-import { Tracer } from "../../src/workspace/affected/trace.js";
+import { ChangeMatcher } from "../../src/workspace/affected/trace.js";
 import { FUZZ_SEED, fuzzRuns } from "../support/random-hcl.js";
 import { BACKEND, inMemory } from "./support.js";
 
@@ -99,7 +99,7 @@ test("affected gives the same answer with and without its prefilter", () => {
     const affected = open(text);
     const answers = () => TARGETS.map((target) => affected(target));
     const quick = answers();
-    const off = vi.spyOn(Tracer.prototype as never, "prefilterFor").mockReturnValue(undefined as never);
+    const off = vi.spyOn(ChangeMatcher.prototype as never, "prefilterFor").mockReturnValue(undefined as never);
     const slow = answers();
     off.mockRestore();
     expect(quick).toEqual(slow);

@@ -20,7 +20,7 @@ interface Omission {
 }
 
 /** What one root takes a local name for. */
-export interface Evidence {
+export interface SourceEvidence {
   readonly root: string;
   readonly name: string;
   /** The source that the name has where none is given. */
@@ -30,7 +30,7 @@ export interface Evidence {
 }
 
 /** For each name that a local module of a root gives no source. */
-export function evidenceOf(given: LoadedRoot, switches: RuleSwitches): Evidence[] {
+export function evidenceOf(given: LoadedRoot, switches: RuleSwitches): SourceEvidence[] {
   const root = factsOf(given);
   const isDownloadedFile = downloadedFiles(root);
   return namesInDoubt(root).map((doubt) => ({
@@ -68,7 +68,7 @@ function likelySources({ name, declared }: NameInDoubt, root: RootFacts): Set<st
 /** One local name of one folder, and what each root that uses the folder takes it for. */
 export interface OpenName {
   readonly name: string;
-  readonly uses: { readonly evidence: Evidence; readonly omission: Omission }[];
+  readonly uses: { readonly evidence: SourceEvidence; readonly omission: Omission }[];
 }
 
 /** The one source that all roots agree on, if the name is a finding in one of them. */
@@ -83,11 +83,11 @@ function agreedSource({ uses }: OpenName): string | undefined {
 
 /** The source to write for each name that has a clear one. `mayDeclare` is asked once for each. */
 export function chooseSources(
-  allEvidence: Iterable<Evidence>,
+  allEvidence: Iterable<SourceEvidence>,
   mayDeclare: (open: OpenName, source: string) => boolean,
 ): Map<OpenName, string> {
   const openNames = new Map<string, OpenName>();
-  const namesOf = new Map<Evidence, OpenName[]>();
+  const namesOf = new Map<SourceEvidence, OpenName[]>();
   for (const evidence of allEvidence) {
     for (const omission of evidence.omissions) {
       const key = `${omission.module.directory}:${evidence.name}`;

@@ -2,7 +2,6 @@ import { basename, join } from "node:path";
 import type { RequiredProvider } from "../../config/blocks/required-providers.js";
 import type { File } from "../../config/file.js";
 import type { Module } from "../../config/module.js";
-import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { Source, textOf } from "../../diagnostics/source.js";
 import { type Edit, lineEndOf, replaceText } from "../../hcl/edits/edit.js";
 import { jsonValue, type NewBlock, stringLiteral } from "../../hcl/edits/new-text.js";
@@ -19,7 +18,7 @@ import { quote } from "../../util/wording.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import type { Transaction } from "../../workspace/edits/transaction.js";
 import type { SourceFixes } from "../root-context.js";
-import { chooseSources, type Evidence, type OpenName } from "./evidence.js";
+import { chooseSources, type OpenName, type SourceEvidence } from "./evidence.js";
 
 /** What decides where new entries may go. */
 export interface Destination {
@@ -49,7 +48,7 @@ function addSource({ attribute: { expression }, version }: RequiredProvider, add
   const source = stringLiteral(address);
   if (expression.kind === "object") return setAttribute(expression, "source", source, { before: "version" });
   // The old form may be a number or a heredoc, which an object would not take.
-  const value = evaluate(expression, undefined, ignoreProblems);
+  const value = evaluate(expression);
   const constraint = value.kind === "string" ? value.value : (version?.constraints.text ?? textOf(expression));
   const entry = `{ source = ${source}, version = ${stringLiteral(constraint.trim())} }`;
   return replaceText(expression, expression.source.isJson ? jsonValue(entry) : entry);
@@ -87,7 +86,7 @@ function settingsBlocks(files: readonly File[]): Block[] {
 }
 
 function addToNewFile(module: Module, name: string, block: NewBlock): Edit {
-  const edit = addBlock(parseBody(new Source(join(module.directory, name), ""), ignoreProblems), block);
+  const edit = addBlock(parseBody(new Source(join(module.directory, name), "")), block);
   return { ...edit, text: edit.text.replaceAll("\n", lineEndOf(module.files[0]?.source.text ?? "")) };
 }
 
@@ -102,7 +101,7 @@ export class ProviderFixes {
   ) {}
 
   /** A module's new entries go into one block, so each of its findings gets the same edit for all its names. */
-  choose(evidence: Iterable<Evidence>): SourceFixes {
+  choose(evidence: Iterable<SourceEvidence>): SourceFixes {
     const chosen = chooseSources(evidence, (open, source) => this.mayDeclare(open, source));
     const byModule = new Map<Module, { sources: Map<string, string>; roots: Set<string> }>();
     for (const [open, source] of sortedBy(chosen, ([{ name }]) => name)) {

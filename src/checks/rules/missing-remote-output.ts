@@ -23,13 +23,13 @@ import { deploymentOf } from "./values/findings.js";
 const MAX_RENAMINGS = 10;
 
 /** The names along a reference, in the module where it starts. Undefined stands for a computed key. */
-interface Path {
+interface ReferencePath {
   readonly config: Config;
   readonly names: readonly (string | undefined)[];
 }
 
 /** A place that needs one output of another root. */
-interface OutputUse {
+interface RemoteOutputUse {
   /** The data source, and the module that has it. */
   readonly resource: Resource;
   readonly module: Module;
@@ -43,7 +43,7 @@ interface OutputUse {
 function definitionOf({
   config,
   names: [root, name = "", output, ...rest],
-}: Path): [Attribute | undefined, Config | undefined] {
+}: ReferencePath): [Attribute | undefined, Config | undefined] {
   const { module, call, parent, children } = config;
   if (root === "module" && rest.length === 0)
     return [children.get(name)?.module.outputs.get(output ?? "")?.value, children.get(name)];
@@ -54,8 +54,8 @@ function definitionOf({
 }
 
 /** It follows the names that only rename a reference, as in `local.net.vpc_id`. */
-function pathOf(node: Expression, config: Config, depth = 0): Path {
-  const further = (target: Expression, ...steps: Path["names"]): Path => {
+function pathOf(node: Expression, config: Config, depth = 0): ReferencePath {
+  const further = (target: Expression, ...steps: ReferencePath["names"]): ReferencePath => {
     const path = resolvedPathOf(target, config, depth);
     return { config: path.config, names: [...path.names, ...steps] };
   };
@@ -70,13 +70,13 @@ function pathOf(node: Expression, config: Config, depth = 0): Path {
 }
 
 /** The same, also if the whole reference is such a name. */
-function resolvedPathOf(node: Expression, config: Config, depth = 0): Path {
+function resolvedPathOf(node: Expression, config: Config, depth = 0): ReferencePath {
   const path = pathOf(node, config, depth);
   const [attribute, home] = depth < MAX_RENAMINGS ? definitionOf(path) : [];
   return attribute && home ? resolvedPathOf(peekExpression(attribute), home, depth + 1) : path;
 }
 
-function asUse(node: Expression, start: Config): OutputUse | undefined {
+function asUse(node: Expression, start: Config): RemoteOutputUse | undefined {
   const {
     config: { module },
     names: [mode, type, label, ...steps],
@@ -91,8 +91,8 @@ function asUse(node: Expression, start: Config): OutputUse | undefined {
 }
 
 /** What stands in `try` or `can`, or behind a condition that tests for the output, is ready for it to be missing. */
-function outputUses(config: Config, mentioning: RegExp): OutputUse[] {
-  const uses: OutputUse[] = [];
+function outputUses(config: Config, mentioning: RegExp): RemoteOutputUse[] {
+  const uses: RemoteOutputUse[] = [];
   const tests: Expression[] = [];
   const enter = (node: Expression): boolean => {
     if (node.kind === "call" && (node.name === "try" || node.name === "can")) return false;
@@ -114,7 +114,7 @@ function outputUses(config: Config, mentioning: RegExp): OutputUse[] {
 }
 
 /** The uses in the modules that read a state, and in those that these hand all its outputs to. */
-function usesIn(root: Config): OutputUse[] {
+function usesIn(root: Config): RemoteOutputUse[] {
   const readers = [...root].filter(({ module }) => [...module.resources.values()].some(readsState));
   return readers.flatMap((reader) => {
     const handsOn = (attribute: Attribute | undefined): boolean =>
@@ -155,10 +155,10 @@ export const missingRemoteOutput = builtInRule("missing-remote-output", {
     for (const plan of root.plans()) {
       const read = states.readerOf(root, plan.deployment);
       for (const { module, resource, key, name, range } of uses) {
-        const { keepers, hasDefault } = read(module, resource, key);
-        const outputs = outputsOf(keepers, root.loader);
+        const { owners, hasDefault } = read(module, resource, key);
+        const outputs = outputsOf(owners, root.loader);
         if (!outputs || outputs.includes(name) || hasDefault(name)) continue;
-        const whose = someOf(keepers, (directory) => displayPath(directory));
+        const whose = someOf(owners, (directory) => displayPath(directory));
         const detail = `This reads the state of ${whose}, which has no output ${quote(name)}.${didYouMean(name, outputs)} The plan stops once that root is applied.`;
         report(range, detail, { deployments: [deploymentOf(plan)] });
       }

@@ -4,7 +4,7 @@ import type { Code } from "../../diagnostics/codes/index.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { contentOf } from "../../hcl/dynamic.js";
-import { missingItemRange, readBody } from "../../hcl/schema.js";
+import { argumentNamed, missingItemRange, readBody } from "../../hcl/schema.js";
 import type { Block, Body } from "../../hcl/syntax.js";
 import { addToGroup } from "../../util/collections.js";
 import { didYouMean, plural, quote } from "../../util/wording.js";
@@ -57,7 +57,7 @@ function checkBlock(block: Block, shape: BodyShape, report: Report): string {
   checkDeprecation(type, range, shape.attributes.get(type) ?? nested.block, report);
   const content = isDynamic ? contentOf(block, report) : block;
   if (content) checkBody(content.body, nested.block, report);
-  const labels = block.body.attributes.find(({ name }) => name === "labels");
+  const labels = argumentNamed(block.body, "labels");
   if (isDynamic && Boolean(labels) !== (nested.nesting_mode === "map")) {
     if (labels) report("unknown-provider-argument", labels.nameRange, `A ${quote(type)} block takes no labels.`);
     else report("missing-provider-argument", missingItemRange(block.body), 'This block needs "labels".');

@@ -1,6 +1,5 @@
 import type { LocalProviderAddress } from "../../addresses/provider.js";
 import { impliedProvider, type Provider, parseProviderSource } from "../../addresses/provider.js";
-import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { readAttributes } from "../../hcl/schema.js";
@@ -51,7 +50,7 @@ function decodeEntry(attribute: Attribute, decoder: Decoder): RequiredProvider |
   const refuse = (place: Range, detail: string): void => decoder.report("invalid-required-provider", place, detail);
 
   if (expression.kind !== "object") {
-    const value = evaluate(expression, undefined, ignoreProblems);
+    const value = evaluate(expression);
     if (["string", "number", "bool"].includes(value.kind))
       version = decodeProviderConstraints(value, expression, decoder);
     else
@@ -64,7 +63,7 @@ function decodeEntry(attribute: Attribute, decoder: Decoder): RequiredProvider |
     if (keyName === "configuration_aliases") {
       aliases.push(...decodeAliases(decoder.list({ name: keyName, expression: item.value }), name, decoder));
     } else if (KEYS.includes(keyName)) {
-      const value = evaluate(item.value, undefined, ignoreProblems);
+      const value = evaluate(item.value);
       if (value.kind !== "string") {
         refuse(
           item.value,

@@ -1,4 +1,5 @@
 import type { Range } from "../../diagnostics/source.js";
+import { keyName } from "../../hcl/edits/container.js";
 import { readTypeConstraint } from "../../hcl/evaluation/type-constraint.js";
 import { peekExpression } from "../../hcl/native/nodes.js";
 import { asKeyword, type Reference, referencesIn } from "../../hcl/references.js";
@@ -156,7 +157,7 @@ function warnOfIgnoredAttributes(expression: Expression, type: Type, decoder: De
     });
   } else if (expression.kind === "object") {
     for (const { key, value } of expression.items) {
-      const name = key.kind === "key" ? key.name : key.kind === "string" ? key.value : undefined;
+      const name = keyName(key);
       if (type.kind === "map") warnOfIgnoredAttributes(value, type.element, decoder);
       if (type.kind !== "object" || name === undefined) continue;
       const attributeType = type.attributes.get(name);

@@ -1,17 +1,15 @@
-import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { type Range, span } from "../../diagnostics/source.js";
 import { ENGINES, type Engine } from "../../engines/engines.js";
 import type { FeatureName } from "../../engines/features.js";
 import { hasFeature } from "../../engines/releases.js";
 import { peekExpression } from "../../hcl/native/nodes.js";
-import { callsIn } from "../../hcl/references.js";
+import { callsIn, referencesInBody } from "../../hcl/references.js";
 import { argumentNamed, readBody } from "../../hcl/schema.js";
 import type { Block } from "../../hcl/syntax.js";
 import type { Resource } from "../blocks/resource.js";
 import { isComputed } from "../decoder.js";
 import { isEngineOwnFile, withoutExtension } from "../file-names.js";
 import type { Module } from "../module.js";
-import { referencesInBody } from "../rules/encryption.js";
 import type { FeatureUse } from "./feature-use.js";
 
 function builtInResources({ resources }: Module): Resource[] {
@@ -41,9 +39,7 @@ const FINDERS: Partial<Record<FeatureName, (module: Module) => Iterable<Range | 
     }),
   "terraform-data": (module) => builtInResources(module).map(({ range }) => range),
   "terraform-data-store": (module) =>
-    builtInResources(module).map(
-      ({ body }) => readBody(body, { blocks: { store: [] }, open: true }, ignoreProblems).blocks[0]?.header,
-    ),
+    builtInResources(module).map(({ body }) => readBody(body, { blocks: { store: [] }, open: true }).blocks[0]?.header),
   "quiet-provisioner": ({ resources }) =>
     [...resources.values()]
       .flatMap(({ provisioners }) => provisioners)

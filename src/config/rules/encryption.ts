@@ -1,5 +1,5 @@
-import { formatReference, type Reference, referencesIn } from "../../hcl/references.js";
-import type { Block, Body } from "../../hcl/syntax.js";
+import { formatReference, type Reference, referencesInBody } from "../../hcl/references.js";
+import type { Block } from "../../hcl/syntax.js";
 import { didYouMean, listOf, quote } from "../../util/wording.js";
 import type { Encryption, EncryptionTarget } from "../blocks/encryption.js";
 import { decodeStaticReference } from "../blocks/meta-arguments.js";
@@ -35,13 +35,6 @@ const SCHEMAS: ReadonlyMap<string, DecoderSchema> = new Map([
   ["key_provider.gcp_kms", SERVICE],
   ["key_provider.openbao", SERVICE],
 ]);
-
-export function referencesInBody({ attributes, blocks }: Body): Reference[] {
-  return [
-    ...attributes.flatMap(({ expression }) => referencesIn(expression)),
-    ...blocks.flatMap(({ body }) => referencesInBody(body)),
-  ];
-}
 
 /** Checks all that a root's encryption uses, short of keys themselves: no secret is needed and no key service is asked. */
 export function checkEncryption(encryption: Encryption, module: Module, decoder: Decoder): void {

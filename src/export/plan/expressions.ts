@@ -23,7 +23,7 @@ export function entryOf<T>(entries: Readonly<Record<string, T>> | undefined, nam
 function constantOf(expression: Expression): Value {
   let start = expression;
   while (start.kind === "get-attribute" || start.kind === "index") start = start.target;
-  return start.kind === "variable" || start.kind === "call" ? UNKNOWN : evaluate(expression, undefined, ignoreProblems);
+  return start.kind === "variable" || start.kind === "call" ? UNKNOWN : evaluate(expression);
 }
 
 function fitsJson(value: Value): boolean {

@@ -1,4 +1,3 @@
-import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { type Range, Source, textOf } from "../../diagnostics/source.js";
 import { parseBody } from "../parse-body.js";
 import type { Body } from "../syntax.js";
@@ -79,7 +78,7 @@ function stringsOf(body: Body, found: Range[] = []): Range[] {
 
 /** The text with "x" in place of strings and `/* *\/` comments, and "#" in place of other comments. No offset moves. */
 function skeletonOf(source: Source): string {
-  const strings = stringsOf(parseBody(source, ignoreProblems));
+  const strings = stringsOf(parseBody(source));
   const blanks = strings.map((range) => replaceText(range, "x".repeat(range.end - range.start)));
   return splice(source.text, blanks).replace(COMMENT, (comment) =>
     (comment.startsWith("/*") ? "x" : "#").repeat(comment.length),

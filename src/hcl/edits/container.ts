@@ -1,4 +1,5 @@
 import type { Range } from "../../diagnostics/source.js";
+import { isWithinRange } from "../../diagnostics/source.js";
 import type { Block, Body, Expression, ObjectExpression } from "../syntax.js";
 
 /** What holds attributes: a block, the body of a block or file, or an object such as the value of `tags`. */
@@ -19,7 +20,8 @@ export interface Container extends Range {
   readonly blocks: readonly Block[];
 }
 
-function keyName(key: Expression): string | undefined {
+/** The name that an object's key spells out. Undefined if it is computed. */
+export function keyName(key: Expression): string | undefined {
   if (key.kind === "key") return key.name;
   return key.kind === "string" || key.kind === "json-string" ? key.value : undefined;
 }
@@ -49,7 +51,5 @@ export function containerOf(target: EditTarget): Container {
 
 /** The items or blocks that are written between a container's own braces. */
 export function writtenIn<T extends Range>(container: Range, parts: readonly T[]): T[] {
-  return parts.filter(
-    ({ source, start, end }) => source === container.source && start >= container.start && end <= container.end,
-  );
+  return parts.filter((part) => isWithinRange(part, container));
 }

@@ -1,8 +1,9 @@
 // Where did a value come from? Evaluation keeps no record of that. The tracer walks back through the syntax on demand,
 // and evaluates again only what decides the way: conditions, keys and the collections of loops. It carries the path of
 // the part that is wanted, so `local.all[1].port` leads to that port, and not to the whole list.
+
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
-import { type Range, span, textOf } from "../../diagnostics/source.js";
+import { isWithinRange, type Range, span, textOf } from "../../diagnostics/source.js";
 import { SPLAT_ITEM } from "../evaluation/context.js";
 import { isTemplateText, jsonTemplate } from "../json/string.js";
 import type { Expression, SplatExpression } from "../syntax.js";
@@ -95,10 +96,6 @@ class Visits {
 }
 
 const MAX_PATH = 200;
-
-export function isWithinRange(inner: Range, outer: Range): boolean {
-  return inner.source === outer.source && inner.start >= outer.start && inner.end <= outer.end;
-}
 
 /** The way that a value has come. */
 export interface Trail {

@@ -11,6 +11,7 @@ import { referencesIn } from "../../hcl/references.js";
 import { isSensitive } from "../../hcl/values/measure.js";
 import { describe, type Value } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
+import { reach } from "../../util/strong-components.js";
 import { didYouMean } from "../../util/wording.js";
 import { expandImport } from "../imports.js";
 import { blockAt, hasInstance, keyTypeOf } from "../moves.js";
@@ -89,11 +90,9 @@ function checkCycle(block: Import, config: Config, scope: PlanScope): void {
 const graphOf = /* @__PURE__ */ memoize((config: Config) => new ReferenceGraph(config));
 
 /** All that a declaration waits for. */
-const needsOf = /* @__PURE__ */ memoize((start: Declared, graph: ReferenceGraph): Set<Declared> => {
-  const needs = new Set([start]);
-  for (const from of needs) for (const { to } of graph.dependenciesOf(from).filter(isCertain)) needs.add(to);
-  return needs;
-});
+const needsOf = /* @__PURE__ */ memoize((start: Declared, graph: ReferenceGraph) =>
+  reach([start], (from) => graph.dependenciesOf(from).flatMap((edge) => (isCertain(edge) ? edge.to : []))),
+);
 
 export function checkImports(config: Config, root: PlanScope): void {
   const { report } = root.tree;

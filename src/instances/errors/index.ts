@@ -1,12 +1,15 @@
+// The errors in values. As in the engines, validation.ts first takes each module alone, and plan.ts then each instance.
+// Both walk a module with blocks.ts, in the cautious scopes of scope.ts, and skip what shortcuts.ts says cannot fail.
+
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import type { RootInputs } from "../../config/scope/variables.js";
 import { type Diagnostic, diagnosticOf, type Related, type Report, reportTo } from "../../diagnostics/diagnostic.js";
-import { type Range, textOf } from "../../diagnostics/source.js";
+import { isWithinRange, type Range, textOf } from "../../diagnostics/source.js";
 import { Peeks } from "../../hcl/native/nodes.js";
 import type { Expression } from "../../hcl/syntax.js";
 import type { Lead, TracedScope } from "../../hcl/trace/lead.js";
-import { follow, isWithinRange } from "../../hcl/trace/trace.js";
+import { follow } from "../../hcl/trace/trace.js";
 import { type Binding, findBinding, walkExpression } from "../../hcl/walk.js";
 import { planErrors } from "./plan.js";
 import type { ErrorSearchOptions } from "./scope.js";

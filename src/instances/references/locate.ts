@@ -1,7 +1,6 @@
 import { subjectOf } from "../../config/blocks/subject.js";
 import type { Config } from "../../config/config.js";
 import { type ModulePart, partNamed } from "../../config/walk/parts.js";
-import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { type Range, Source, span } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import { parseExpression } from "../../hcl/parse.js";
@@ -22,7 +21,7 @@ const DEPOSED = / \(deposed object \w+\)$/;
 
 /** Follows an address down from the root. Instance keys are passed over, since all instances share their source. */
 export function locate(root: Config, address: string): Located | undefined {
-  const expression = parseExpression(new Source("address", address.replace(DEPOSED, "")), ignoreProblems);
+  const expression = parseExpression(new Source("address", address.replace(DEPOSED, "")));
   const whole = expression && asReference(expression);
   if (!whole) return undefined;
   let config = root;

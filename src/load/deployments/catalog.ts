@@ -5,7 +5,7 @@ import { upwards } from "../../util/paths.js";
 import { isVariableFile } from "../folder-kinds.js";
 import type { Loader } from "../loader.js";
 import type { Project } from "../project/project.js";
-import { assemble } from "../read-root.js";
+import { assemble } from "../remote-modules.js";
 import { makesModule, type Repository, repositoryOf } from "../repository/index.js";
 import { exclusions } from "../repository/path-rules.js";
 import { roleOf } from "../role.js";
@@ -18,7 +18,7 @@ const BACKEND_NAME = /backend|(?:^|[-_.]|tf|remote)states?(?:$|[-_.])/i;
 const EXAMPLE_FOLDER = /^[._]?(?:examples?|samples?|templates?|tests|testdata|test[-_]data|fixtures?|docs?)$/i;
 
 /** A tfvars file that the engine reads only when it is told to. */
-export interface Entry extends Tfvars {
+export interface CatalogFile extends Tfvars {
   /** The folder below which its roots are looked for first: the root that holds it, or the nearest with a root below. */
   readonly home: string;
   /** Its folders below `home`, and its name with no extension. */
@@ -37,18 +37,18 @@ export function looseName(name: string): string {
 }
 
 /** The words of a path that could name a root: `net.prod` has `net`. */
-export function wordsOf({ segments }: Pick<Entry, "segments">): string[] {
+export function wordsOf({ segments }: Pick<CatalogFile, "segments">): string[] {
   return segments.flatMap((segment) => segment.split(".")).map(looseName);
 }
 
 /** The tfvars files of a repository, arranged so that finding those of one root does not look at all the others. */
-export class Catalog {
+export class TfvarsCatalog {
   /** The files that may be meant for other roots than one that holds them, by each variable that they may set. */
-  readonly byVariable = new Map<string, Entry[]>();
+  readonly byVariable = new Map<string, CatalogFile[]>();
   /** The same files by each word of their path that is the name of a root's folder. */
-  readonly byRootName = new Map<string, Entry[]>();
+  readonly byRootName = new Map<string, CatalogFile[]>();
   /** The `home` of each of them, and those in it that are named after an environment. */
-  readonly homes = new Map<string, Entry[]>();
+  readonly homes = new Map<string, CatalogFile[]>();
   readonly top: string;
   private readonly modules = new Set<string>();
   /** By the module that they are kept with, if any. */
@@ -79,7 +79,7 @@ export class Catalog {
   }
 
   /** The files in and below a module's folder, less those of modules further down. */
-  heldBy(folder: string): Entry[] {
+  heldBy(folder: string): CatalogFile[] {
     return (this.paths.get(folder) ?? []).flatMap((path) => this.entryOf(path, folder, true));
   }
 
@@ -106,11 +106,11 @@ export class Catalog {
   }
 
   /** Those of some files that are named after no root. */
-  readonly withoutRootNames = memoize((entries: readonly Entry[]) =>
+  readonly withoutRootNames = memoize((entries: readonly CatalogFile[]) =>
     entries.filter((entry) => !wordsOf(entry).some((word) => this.byRootName.has(word))),
   );
 
-  private entryOf(path: string, home: string, isHeld: boolean): Entry | [] {
+  private entryOf(path: string, home: string, isHeld: boolean): CatalogFile | [] {
     const file = readTfvars(this.loader.files, path);
     const segments = relative(home, path.replace(/\.tfvars(?:\.json)?$/, "")).split(sep);
     if (segments.some((name) => BACKEND_NAME.test(name)) && isMostlyForBackend(file.names ?? ["key"])) return [];
@@ -131,7 +131,7 @@ export class Catalog {
     const roots = [...this.modules].filter((folder) => !relative(this.top, folder).split(sep).includes("modules"));
     const aboveRoots = new Set([this.top, ...roots.flatMap((folder) => [...upwards(dirname(folder))])]);
     const entries = [...this.paths].flatMap(([holder, paths]) => {
-      const loose = (): Entry[] =>
+      const loose = (): CatalogFile[] =>
         paths.flatMap((path) => {
           const home = [...upwards(dirname(path))].find((folder) => aboveRoots.has(folder));
           return this.entryOf(path, home ?? this.top, false);
@@ -143,7 +143,7 @@ export class Catalog {
       // A folder may only declare the variables, for roots to link to.
       if (kind === "undecided" && linkedTo.has(holder)) return loose();
       // A root that does not declare all that its file sets may keep the file for the roots below it.
-      const isPassedDown = ({ names }: Entry): boolean => !names?.every((name) => module.variables.has(name));
+      const isPassedDown = ({ names }: CatalogFile): boolean => !names?.every((name) => module.variables.has(name));
       return aboveRoots.has(holder) ? this.heldBy(holder).filter(isPassedDown) : [];
     });
     const shared = entries.filter(({ isExample }) => !isExample);
@@ -170,10 +170,10 @@ export class Catalog {
 export const ANY_VARIABLE = "*";
 
 /** With no Git repository and no project file, it covers the folder that was searched. */
-export function catalogAround(loader: Loader, folder: string): Catalog {
+export function catalogAround(loader: Loader, folder: string): TfvarsCatalog {
   const fallback = (): string =>
     loader.project(folder).directory ||
     ([...upwards(folder)].findLast((above) => loader.searched.has(above)) ?? folder);
   const repository = repositoryOf(loader.files, folder, fallback);
-  return repository.remember("tfvars-catalog", () => new Catalog(loader, repository));
+  return repository.remember("tfvars-catalog", () => new TfvarsCatalog(loader, repository));
 }

@@ -1,5 +1,5 @@
 // Tells, from their paths and the variables that they set, which tfvars files are alternatives and which go together.
-import { addToGroup, sortedBy } from "../../util/collections.js";
+import { addToGroup, groupBy, sortedBy } from "../../util/collections.js";
 
 /** Names that say what a file or folder holds, and not which deployment it is for. */
 const GENERIC =
@@ -18,7 +18,7 @@ export function isEnvironmentName(name: string): boolean {
 }
 
 /** A tfvars file that is paired with a root. */
-export interface Candidate {
+export interface CandidateFile {
   /** Its folders and its name with no extension, less those that only name a root: `["envs", "prod"]`. */
   readonly segments: readonly string[];
   /** Those of the root's variables that it sets. */
@@ -26,7 +26,7 @@ export interface Candidate {
 }
 
 /** The files of one deployment, in the order in which they are passed. */
-export interface Group<T> {
+export interface FileGroup<T> {
   readonly name: string | undefined;
   readonly files: readonly T[];
   /** Those of `files` that are taken for layers only because they are no alternative to any other. */
@@ -34,9 +34,9 @@ export interface Group<T> {
 }
 
 /** A step in the tree of paths. `envs/prod.tfvars`, `prod/terraform.tfvars` and `secrets/prod.tfvars` share one. */
-interface Step<T> {
+interface PathNode<T> {
   readonly files: T[];
-  readonly below: Map<string, Step<T>>;
+  readonly below: Map<string, PathNode<T>>;
   /** What is set in it and below it. */
   readonly names: Set<string>;
 }
@@ -52,14 +52,14 @@ function tellingNames(segments: readonly string[]): string[] {
   return [...new Set(names.filter(Boolean))];
 }
 
-function rankOf({ segments }: Candidate): number {
+function rankOf({ segments }: CandidateFile): number {
   const parts = segments.flatMap((segment) => segment.split("."));
   if (parts.some((part) => LATE_LAYER.test(part) || LATE_AFFIX.test(part))) return 2;
   return parts.some((part) => BASE_LAYER.test(part)) ? 0 : 1;
 }
 
-function treeOf<T extends Candidate>(candidates: readonly T[]): Step<T> {
-  const newStep = (): Step<T> => ({ files: [], below: new Map(), names: new Set() });
+function treeOf<T extends CandidateFile>(candidates: readonly T[]): PathNode<T> {
+  const newStep = (): PathNode<T> => ({ files: [], below: new Map(), names: new Set() });
   const top = newStep();
   for (const candidate of candidates) {
     let step = top;
@@ -79,10 +79,10 @@ function treeOf<T extends Candidate>(candidates: readonly T[]): Step<T> {
  * folder such as `prod/`, `network` and `compute` go together unless they set mostly the same ones.
  */
 function alternativeTest(
-  siblings: Iterable<Step<unknown>>,
+  siblings: Iterable<PathNode<unknown>>,
   isInEnvironment: boolean,
-): (step: Step<unknown>) => boolean {
-  const setters = new Map<string, Step<unknown>[]>();
+): (step: PathNode<unknown>) => boolean {
+  const setters = new Map<string, PathNode<unknown>[]>();
   for (const step of siblings) for (const name of step.names) addToGroup(setters, name, step);
   return ({ names }) => {
     const shared = [...names].filter((name) => (setters.get(name)?.length ?? 0) > 1).length;
@@ -90,7 +90,7 @@ function alternativeTest(
   };
 }
 
-interface Branch<T> {
+interface Alternative<T> {
   /** The names of the alternatives on the way to it. */
   readonly path: readonly string[];
   readonly files: readonly T[];
@@ -98,9 +98,9 @@ interface Branch<T> {
 }
 
 /** The deployments at and below a step. If there is only one and it has no path, its files are layers. */
-function branchesOf<T>(step: Step<T>, isInEnvironment: boolean): Branch<T>[] {
+function branchesOf<T>(step: PathNode<T>, isInEnvironment: boolean): Alternative<T>[] {
   const isAlternative = alternativeTest(step.below.values(), isInEnvironment);
-  const branches: Branch<T>[] = [];
+  const branches: Alternative<T>[] = [];
   const layers: T[] = [];
   for (const [name, next] of step.below) {
     const isEnvironment = isEnvironmentName(name);
@@ -120,10 +120,9 @@ function branchesOf<T>(step: Step<T>, isInEnvironment: boolean): Branch<T>[] {
 }
 
 /** Sorted by name. Files that have no alternative give one group with no name. */
-export function groupFiles<T extends Candidate>(candidates: readonly T[]): Group<T>[] {
+export function groupFiles<T extends CandidateFile>(candidates: readonly T[]): FileGroup<T>[] {
   // `envs/prod` and `regions/prod` are one deployment if they set different variables.
-  const byName = new Map<string, Branch<T>[]>();
-  for (const branch of branchesOf(treeOf(candidates), false)) addToGroup(byName, branch.path.join("-"), branch);
+  const byName = groupBy(branchesOf(treeOf(candidates), false), ({ path }) => path.join("-"));
   return sortedBy(byName, ([name]) => name).map(([name, branches]) => ({
     name: name || undefined,
     files: [...new Set(branches.flatMap(({ files }) => files))].sort((a, b) => rankOf(a) - rankOf(b)),

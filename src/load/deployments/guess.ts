@@ -1,23 +1,23 @@
 import { basename } from "node:path";
 import type { Variable } from "../../config/blocks/variable.js";
-import { addToGroup, sortedBy } from "../../util/collections.js";
+import { groupBy, sortedBy } from "../../util/collections.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { isWithin, upwards } from "../../util/paths.js";
 import { roleOf } from "../role.js";
 import type { Root } from "../root.js";
 import { isMostlyForBackend } from "./backend-files.js";
-import { ANY_VARIABLE, type Catalog, catalogAround, type Entry, looseName, wordsOf } from "./catalog.js";
-import { type Candidate, type Group, groupFiles, isEnvironmentName } from "./grouping.js";
-import { type Deployment, type DeploymentInput, ONE_WAY } from "./index.js";
+import { ANY_VARIABLE, type CatalogFile, catalogAround, looseName, type TfvarsCatalog, wordsOf } from "./catalog.js";
+import { type CandidateFile, type FileGroup, groupFiles, isEnvironmentName } from "./grouping.js";
+import type { Deployment, DeploymentInput } from "./index.js";
 import { hasPlaceholders } from "./variable-file.js";
 
-interface Paired extends Candidate {
-  readonly entry: Entry;
+interface Paired extends CandidateFile {
+  readonly entry: CatalogFile;
   readonly isOwn: boolean;
 }
 
 /** Thousands of roots may declare the same variables and share thousands of files. They then share one answer. */
-const answersOf = memoize((_: Catalog) => memoize(byKey<readonly Deployment[]>));
+const answersOf = memoize((_: TfvarsCatalog) => memoize(byKey<readonly Deployment[]>));
 
 /** The deployments that a root's tfvars files suggest. */
 export function guessDeployments(root: Root): readonly Deployment[] {
@@ -47,7 +47,7 @@ function guessFromVariables(root: Root): readonly Deployment[] {
 
   // A unit names its files, and a library module is not deployed.
   const isPlanned = root.kind === "folder" && roleOf(root, module, [catalog.top]).kind !== "library";
-  const pairing = new Pairing(root, module.variables, catalog, own);
+  const pairing = new FilePairing(root, module.variables, catalog, own);
   const guess = (): readonly Deployment[] => pairing.deployments(isPlanned);
   if (own.length > 0 || byRootName.has(looseName(basename(directory))) || root.ignores.length > 0) return guess();
   const home = [...upwards(directory)].find((folder) => catalog.homes.has(folder));
@@ -56,14 +56,14 @@ function guessFromVariables(root: Root): readonly Deployment[] {
 }
 
 /** Finds the files that are meant for one root. */
-class Pairing {
+class FilePairing {
   private readonly rootName: string;
 
   constructor(
     private readonly root: Root,
     private readonly variables: ReadonlyMap<string, Variable>,
-    private readonly catalog: Catalog,
-    private readonly own: readonly Entry[],
+    private readonly catalog: TfvarsCatalog,
+    private readonly own: readonly CatalogFile[],
   ) {
     this.rootName = looseName(basename(root.directory));
   }
@@ -83,7 +83,7 @@ class Pairing {
     const shared = sortedBy(new Set([...named, ...others]), ({ path }) => path).filter(({ path }) => !held.has(path));
 
     const namesakeWords = new Set(named.flatMap(wordsOf));
-    const isMeant = (entry: Entry): boolean =>
+    const isMeant = (entry: CatalogFile): boolean =>
       this.isNear(entry) &&
       !entry.isModel &&
       (named.includes(entry) || (entry.names !== undefined && !this.isForAnother(entry, namesakeWords)));
@@ -105,8 +105,8 @@ class Pairing {
   }
 
   /** Beside `envs/prod.tfvars`, `envs/dev.tfvars` is a deployment too, though it leaves all the root's defaults alone. */
-  private silentBeside(meant: readonly Entry[]): Entry[] {
-    const shapeOf = ({ home, segments }: Entry): string =>
+  private silentBeside(meant: readonly CatalogFile[]): CatalogFile[] {
+    const shapeOf = ({ home, segments }: CatalogFile): string =>
       [home, ...segments.map((name) => (isEnvironmentName(name) ? "*" : name))].join("/");
     const shapes = new Set(meant.map(shapeOf));
     const others = [...new Set(meant.map(({ home }) => home))].flatMap((home) => this.catalog.homes.get(home) ?? []);
@@ -116,7 +116,7 @@ class Pairing {
   }
 
   /** A root with deployments of its own takes shared files only as layers, or under the same names. */
-  private group(own: readonly Entry[], shared: readonly Entry[]): Group<Paired>[] {
+  private group(own: readonly CatalogFile[], shared: readonly CatalogFile[]): FileGroup<Paired>[] {
     const ownFiles = own.map((entry) => this.pair(entry, true));
     const ownGroups = groupFiles(ownFiles);
     if (shared.length === 0) return ownGroups;
@@ -132,15 +132,15 @@ class Pairing {
     });
   }
 
-  /** A file that sets only what the root lacks is for something else, unless it is an environment's with a slip in it. */
-  private ownCandidates(own: readonly Entry[]): Entry[] {
-    const fits = (entry: Entry): boolean => !entry.names?.length || this.namesIn(entry).length > 0;
+  /** A file that sets only what the root lacks is for something else, unless it is an environment's with a typo in it. */
+  private ownCandidates(own: readonly CatalogFile[]): CatalogFile[] {
+    const fits = (entry: CatalogFile): boolean => !entry.names?.length || this.namesIn(entry).length > 0;
     const real = own.filter((entry) => !entry.isModel);
     const hasAny = real.some(fits);
     return real.filter((entry) => fits(entry) || (hasAny && entry.segments.some(isEnvironmentName)));
   }
 
-  private pair(entry: Entry, isOwn: boolean): Paired {
+  private pair(entry: CatalogFile, isOwn: boolean): Paired {
     const namesRoot = (word: string): boolean =>
       isOwn
         ? word === this.rootName && !isEnvironmentName(word)
@@ -155,29 +155,29 @@ class Pairing {
   }
 
   /** A file that is named after another root is this one's too only if it gives a value that this one cannot do without. */
-  private isForAnother(entry: Entry, namesakeWords: ReadonlySet<string>): boolean {
+  private isForAnother(entry: CatalogFile, namesakeWords: ReadonlySet<string>): boolean {
     const words = wordsOf(entry).filter((word) => this.catalog.byRootName.has(word));
     // Beside `conf/test/net.tfvars`, `conf/test/common.tfvars` is not for a root that happens to be called `test`.
     if (namesakeWords.size > 0) return words.some((word) => !namesakeWords.has(word));
     return !words.every(isEnvironmentName) && this.namesIn(entry).every((name) => this.variables.get(name)?.default);
   }
 
-  private namesIn({ names }: Entry): string[] {
+  private namesIn({ names }: CatalogFile): string[] {
     return names ? names.filter((name) => this.variables.has(name)) : [...this.variables.keys()];
   }
 
-  private isNear({ home }: Entry): boolean {
+  private isNear({ home }: CatalogFile): boolean {
     return isWithin(this.root.directory, home);
   }
 
-  private reaching(entries: readonly Entry[]): Entry[] {
+  private reaching(entries: readonly CatalogFile[]): CatalogFile[] {
     const { directory } = this.root;
-    const reaches = (entry: Entry): boolean => !entry.isHeld || (this.isNear(entry) && entry.home !== directory);
+    const reaches = (entry: CatalogFile): boolean => !entry.isHeld || (this.isNear(entry) && entry.home !== directory);
     return entries.filter((entry) => reaches(entry) && this.isWanted(entry));
   }
 
   /** Whatever its name, a file that sets `bucket` and `key`, which the root does not declare, is for its backend. */
-  private isWanted({ path, names = [] }: Entry): boolean {
+  private isWanted({ path, names = [] }: CatalogFile): boolean {
     const undeclared = names.filter((name) => !this.variables.has(name));
     if (undeclared.length > names.length / 2 && isMostlyForBackend(undeclared, 2)) return false;
     return !this.root.ignores.some((globs) => globs.covers(path));
@@ -196,12 +196,11 @@ function inputOf({ entry, isOwn }: Paired, isDoubtful: boolean): DeploymentInput
  * With `envs/{dev,prod}` and `regions/{eu,us}`, which set different variables, a plan gets one file of each folder. This
  * gives, for a deployment of one such folder, the files of the others.
  */
-function otherChoicesAmong(groups: readonly Group<Paired>[]): (group: Group<Paired>) => string[] {
-  const folderOf = ({ files }: Group<Paired>): string => files.at(-1)?.entry.segments.slice(0, -1)[0] ?? "";
-  const byFolder = new Map<string, Group<Paired>[]>();
-  for (const group of groups) addToGroup(byFolder, folderOf(group), group);
+function otherChoicesAmong(groups: readonly FileGroup<Paired>[]): (group: FileGroup<Paired>) => string[] {
+  const folderOf = ({ files }: FileGroup<Paired>): string => files.at(-1)?.entry.segments.slice(0, -1)[0] ?? "";
+  const byFolder = groupBy(groups, folderOf);
   const choices = [...byFolder.values()].filter((some) => some.length > 1);
-  const filesOf = (some: readonly Group<Paired>[]): Paired[] => some.flatMap(({ files }) => files.slice(-1));
+  const filesOf = (some: readonly FileGroup<Paired>[]): Paired[] => some.flatMap(({ files }) => files.slice(-1));
   const others = memoize((folder: string): string[] => {
     const names = new Set(filesOf(byFolder.get(folder) ?? []).flatMap((file) => file.names));
     const disjoint = choices
@@ -211,3 +210,6 @@ function otherChoicesAmong(groups: readonly Group<Paired>[]): (group: Group<Pair
   });
   return (group) => others(folderOf(group));
 }
+
+/** The one deployment of a root that has no workspace and no files to choose from. */
+export const ONE_WAY: readonly Deployment[] = [{ name: undefined, workspace: undefined, inputs: [], strayFiles: [] }];

@@ -28,9 +28,6 @@ export interface Deployment {
   readonly strayFiles: readonly string[];
 }
 
-/** The one deployment of a root that has no workspace and no files to choose from. */
-export const ONE_WAY: readonly Deployment[] = [{ name: undefined, workspace: undefined, inputs: [], strayFiles: [] }];
-
 /** What the project file declares replaces what would be guessed: the names, the variable files, or both. */
 export function findDeployments(root: Root): readonly Deployment[] {
   const { declared, project } = root;

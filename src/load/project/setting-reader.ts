@@ -7,13 +7,13 @@ import { didYouMean, listOf, quote } from "../../util/wording.js";
 import { Globs } from "./globs.js";
 
 /** A string of the project file, and where it stands. */
-export interface Text {
+export interface TextSetting {
   readonly text: string;
   readonly range: Range;
 }
 
 /** Its `text` is normalised. */
-interface Path extends Text {
+interface PathSetting extends TextSetting {
   readonly written: string;
 }
 
@@ -28,7 +28,7 @@ export class SettingReader {
     this.report("invalid-project-setting", range, detail);
   }
 
-  text(attribute: Attribute | undefined): Text | undefined {
+  text(attribute: Attribute | undefined): TextSetting | undefined {
     if (!attribute) return undefined;
     const { name, expression } = attribute;
     const value = evaluate(expression, this.scope, this.report);
@@ -43,7 +43,7 @@ export class SettingReader {
     return choices.find((choice) => choice === written.text) ?? this.refuse(written.range, advice);
   }
 
-  texts(attribute: Attribute | undefined): Text[] {
+  texts(attribute: Attribute | undefined): TextSetting[] {
     if (!attribute) return [];
     const { name, expression } = attribute;
     const value = evaluate(expression, this.scope, this.report);
@@ -58,7 +58,7 @@ export class SettingReader {
     });
   }
 
-  path({ text, range }: Text): Path | undefined {
+  path({ text, range }: TextSetting): PathSetting | undefined {
     if (text === "") return this.refuse(range, 'A path cannot be empty. Write "." for the folder of this file.');
     if (win32.isAbsolute(text)) return this.refuse(range, "Write a path that starts at the folder of this file.");
     if (text.startsWith("!"))
@@ -66,7 +66,7 @@ export class SettingReader {
     return { text: posix.normalize(text).replace(/\/$/, ""), written: text, range };
   }
 
-  paths(attribute: Attribute | undefined): Path[] {
+  paths(attribute: Attribute | undefined): PathSetting[] {
     return this.texts(attribute).flatMap((item) => this.path(item) ?? []);
   }
 

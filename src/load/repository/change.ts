@@ -1,5 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
-import { addToGroup, compareText } from "../../util/collections.js";
+import { compareText, groupBy } from "../../util/collections.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { Problem, quote } from "../../util/wording.js";
 import { diskFileSystem, type FileSystem } from "../file-system.js";
@@ -133,8 +133,10 @@ function withUntrackedRenames(
   );
   const pairBy = (keyOf: (fileSystem: FileSystem, path: string) => string | undefined): void => {
     const taken = new Set(renames.values());
-    const candidates = new Map<string | undefined, string[]>();
-    for (const path of removed) if (!taken.has(path)) addToGroup(candidates, keyOf(before, path), path);
+    const candidates = groupBy(
+      removed.filter((path) => !taken.has(path)),
+      (path) => keyOf(before, path),
+    );
     candidates.delete(undefined);
     for (const path of untracked) {
       const from = candidates.size > 0 && !renames.has(path) && candidates.get(keyOf(diskFileSystem, path))?.shift();

@@ -1,6 +1,6 @@
-import { dirname, join, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
-import { childPath } from "../../util/paths.js";
+import { childPath, withSlashes } from "../../util/paths.js";
 import { FileProblem } from "../files.js";
 import { ENCRYPTED, isEncrypted } from "../git-crypt.js";
 import type { Root } from "../root.js";
@@ -68,7 +68,7 @@ export function fileAccessIn(repository: Repository, root: string): FileAccess {
   };
 
   return {
-    absolute: (path) => resolve(root, path).replaceAll(sep, "/"),
+    absolute: (path) => withSlashes(resolve(root, path)),
     kind(path) {
       const real = locate(path);
       if (typeof real !== "string") return real;

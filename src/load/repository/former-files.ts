@@ -1,4 +1,5 @@
 import { basename, dirname, extname } from "node:path";
+import { addToSet } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import { childPath, isWithin } from "../../util/paths.js";
 import { type DirectoryEntry, diskFileSystem, type EntryKind, type FileSystem, fileError } from "../file-system.js";
@@ -14,7 +15,7 @@ type KindsByName = ReadonlyMap<string, DirectoryEntry["kind"]>;
 export class GitFileSystem implements FileSystem {
   /** By folder: the names in it that differ, or have a difference below them. */
   private readonly touched = new Map<string, Set<string>>();
-  private readonly listings = new Map<string, KindsByName>();
+  private readonly listing = memoize((folder: string) => this.list(folder));
   private readonly realOutside = memoize((path: string) => diskFileSystem.realPath(path));
   readonly realPath = memoize((path: string) => this.follow(path));
   private readonly contents = new Map<string, Uint8Array>();
@@ -26,8 +27,7 @@ export class GitFileSystem implements FileSystem {
   ) {
     for (const changed of former.keys()) {
       for (let path = changed; path !== top; path = dirname(path)) {
-        const names = this.touched.get(dirname(path)) ?? new Set();
-        this.touched.set(dirname(path), names.add(basename(path)));
+        addToSet(this.touched, dirname(path), basename(path));
       }
     }
   }
@@ -67,7 +67,7 @@ export class GitFileSystem implements FileSystem {
     return path !== this.top && isWithin(path, this.top);
   }
 
-  /** Any link on the way may have led elsewhere. */
+  /** Resolves symlinks as they were at the commit. */
   private follow(path: string): string {
     return followLinks(path, (entry, linkCount, isLast) => {
       if (!this.isInside(entry)) return this.realOutside(entry);
@@ -86,9 +86,7 @@ export class GitFileSystem implements FileSystem {
     return kind;
   }
 
-  private listing(folder: string): KindsByName {
-    const known = this.listings.get(folder);
-    if (known) return known;
+  private list(folder: string): KindsByName {
     // The files of such a submodule are in a repository that is not here.
     if (this.former.get(folder)?.kind === "submodule") throw fileError("EIO", folder);
     const touched = this.touched.get(folder);
@@ -99,7 +97,7 @@ export class GitFileSystem implements FileSystem {
       if (kind) listing.set(name, kind);
       else listing.delete(name);
     }
-    this.listings.set(folder, listing);
+
     return listing;
   }
 
@@ -110,7 +108,7 @@ export class GitFileSystem implements FileSystem {
     return kind === "submodule" || (this.touched.has(path) && this.listing(path).size > 0) ? "directory" : undefined;
   }
 
-  /** Who reads one file goes on to others of its sort, so those are fetched with it, and large assets are not. */
+  /** Fetches all changed files with this extension in one run of Git: other .tf files will be needed, but no large assets. */
   private contentOf(path: string, { object, repository }: FormerEntry): Uint8Array {
     const extension = extname(path);
     const batch = `${repository}\0${extension}`;

@@ -35,7 +35,7 @@ export class GitIgnore {
       const inner = repositoryOf(files, folder);
       return new GitIgnore(inner, [...own, ...privateRules(inner)]);
     }
-    // Nothing below an ignored folder can be taken back.
+    // No `!` pattern can include a file again below an ignored folder.
     if (this.matches(folder, true)) return this;
     return new GitIgnore(this.repository, [...own, ...this.layers.map((rules) => rules.inside(folder))]);
   }

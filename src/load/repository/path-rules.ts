@@ -1,6 +1,6 @@
 import { isAbsolute, parse, resolve } from "node:path";
 import { expand as expandBraces } from "brace-expansion";
-import createMatcher, { type Ignore } from "ignore";
+import createMatcher from "ignore";
 import { memoize } from "../../util/memoize.js";
 import { childPath, isWithin, withSlashes } from "../../util/paths.js";
 import { PatternIndex } from "./pattern-index.js";
@@ -14,7 +14,9 @@ export class PathRules {
   private readonly prefix: string;
   private readonly index: PatternIndex;
   /** By the patterns that each holds. Most paths can fit only a few patterns, and mostly the same few. */
-  private readonly matchers = new Map<string, Ignore>();
+  private readonly matcherOf = memoize((patterns: string) =>
+    createMatcher({ ignoreCase: false, allowRelativePaths: true }).add(patterns),
+  );
   private readonly folderVerdict = memoize((path: string) => this.test(path, true));
 
   constructor(
@@ -25,7 +27,7 @@ export class PathRules {
     this.index = new PatternIndex(patterns.split(/\r?\n/));
   }
 
-  /** True if the last pattern that fits skips the path or a folder above it, false if it takes it back. */
+  /** True if the last pattern that fits skips the path or a folder above it, false if it is a `!` pattern. */
   verdict(path: string, isFolder: boolean): boolean | undefined {
     if (!isFolder) return this.test(path, false);
     // A search asks about a folder when it meets it, and again when it enters it.
@@ -37,14 +39,11 @@ export class PathRules {
     const name = this.relative(path);
     const patterns = this.index.thatMayFit(name).join("\n");
     if (patterns === "") return undefined;
-    const matcher =
-      this.matchers.get(patterns) ?? createMatcher({ ignoreCase: false, allowRelativePaths: true }).add(patterns);
-    this.matchers.set(patterns, matcher);
-    const { ignored, unignored } = matcher.test(isFolder ? `${name}/` : name);
+    const { ignored, unignored } = this.matcherOf(patterns).test(isFolder ? `${name}/` : name);
     return ignored || unignored ? ignored : undefined;
   }
 
-  /** The rules for what lies in a folder that other rules have taken back. */
+  /** The rules for what lies in a folder that these ignore, and that a nearer `.gitignore` includes again with `!`. */
   inside(folder: string): PathRules {
     if (!this.verdict(folder, true)) return this;
     return new PathRules(this.folder, `${this.patterns}\n!/${escapePattern(this.relative(folder))}/`);

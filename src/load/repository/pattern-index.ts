@@ -1,11 +1,11 @@
-/** A node in a tree of texts, which has a level for each character. */
-interface Branch {
+/** A node of a trie, which has a level for each character. */
+interface TrieNode {
   /** The patterns whose text ends here. */
   readonly positions: number[];
-  readonly next: Map<string, Branch>;
+  readonly next: Map<string, TrieNode>;
 }
 
-function newBranch(): Branch {
+function newBranch(): TrieNode {
   return { positions: [], next: new Map() };
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve, sep } from "node:path";
-import { childPath, isWithin, upwards } from "../../util/paths.js";
+import { childPath, isWithin, upwards, withSlashes } from "../../util/paths.js";
 import { Problem } from "../../util/wording.js";
 import { FileProblem, type Files } from "../files.js";
 import { PROJECT_FILE_NAME } from "../project/project.js";
@@ -184,7 +184,7 @@ function isSameKind(link: string, target: string): boolean {
 
 /** Whether a file belongs to a module that was downloaded, or to a unit that a stack copied. Git tracks neither. */
 function isCopy(files: Files, real: string): boolean {
-  return (IN_COPY.test(real.replaceAll(sep, "/")) || files.isDownloaded(real)) && !IN_GIT_FOLDER.test(real);
+  return (IN_COPY.test(withSlashes(real)) || files.isDownloaded(real)) && !IN_GIT_FOLDER.test(real);
 }
 
 /** Whether a diagnostic may show the text of the file at `real`, which was reached as `path`. */

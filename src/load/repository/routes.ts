@@ -1,5 +1,5 @@
-import { dirname, isAbsolute, parse, sep } from "node:path";
-import { childPath } from "../../util/paths.js";
+import { dirname, isAbsolute, parse } from "node:path";
+import { childPath, withSlashes } from "../../util/paths.js";
 import { FileProblem, type Files } from "../files.js";
 
 /** The most that Linux follows in one path. */
@@ -24,7 +24,7 @@ export function followLinks(
   const turnTo = (target: string): void => {
     const { root } = parse(target);
     if (isAbsolute(target)) end = root;
-    const names = target.slice(root.length).replaceAll(sep, "/").split("/");
+    const names = withSlashes(target.slice(root.length)).split("/");
     waiting.push(...names.filter((name) => name !== "" && name !== ".").reverse());
   };
   turnTo(path);

@@ -9,11 +9,11 @@ import { memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 
 /** What a Terragrunt file or one of its blocks may hold. */
-export interface Shape {
+export interface SectionShape {
   readonly labelled?: boolean;
   /** Without them, the block has no bearing on any answer, and its contents are not read. */
   readonly attributes?: readonly string[];
-  readonly blocks?: Readonly<Record<string, Shape>>;
+  readonly blocks?: Readonly<Record<string, SectionShape>>;
 }
 
 const LOCALS: Schema = { blocks: { locals: [] }, open: true };
@@ -22,14 +22,14 @@ export const UNIQUE_LABELS = ["generate", "unit", "stack"];
 
 export const NO_SECTIONS: Member["sections"] = new Map();
 
-const HOOK: Shape = {
+const HOOK: SectionShape = {
   labelled: true,
   attributes: ["commands", "execute", "if", "on_errors", "run_on_error", "suppress_stdout", "working_dir"],
 };
 
-const INCLUDE: Shape = { attributes: ["path", "expose", "merge_strategy"] };
+const INCLUDE: SectionShape = { attributes: ["path", "expose", "merge_strategy"] };
 
-export const UNIT: Shape = {
+export const UNIT: SectionShape = {
   attributes: [
     "inputs",
     "generate",
@@ -116,7 +116,7 @@ const COMPONENT = [
 ];
 
 /** An `autoinclude` block holds what the file of its unit or stack may. */
-export const STACK: Shape = {
+export const STACK: SectionShape = {
   attributes: [],
   blocks: {
     unit: { labelled: true, attributes: COMPONENT, blocks: { autoinclude: UNIT } },
@@ -137,7 +137,7 @@ export interface Section {
   readonly label: string;
   readonly header: Range;
   readonly body: Body;
-  readonly shape: Shape;
+  readonly shape: SectionShape;
   readonly members: ReadonlyMap<string, Member>;
   /** The arguments and blocks directly in it that tftree does not know. */
   readonly unsupported: readonly Diagnostic[];
@@ -221,7 +221,7 @@ function takeIncludes(body: Body, report: Report): { includes: Block[]; others: 
 
 function readSection(
   { type, labels: [label = ""], header, body }: Pick<Block, "type" | "labels" | "header" | "body">,
-  shape: Shape,
+  shape: SectionShape,
   prefix: string,
   report: Report,
 ): Section {
@@ -260,7 +260,7 @@ function readSection(
   return section;
 }
 
-const schemaOf = /* @__PURE__ */ memoize((shape: Shape): Schema => {
+const schemaOf = /* @__PURE__ */ memoize((shape: SectionShape): Schema => {
   const labels = Object.entries(shape.blocks ?? {}).map(([type, inner]) => [type, inner.labelled ? ["name"] : []]);
   return { attributes: shape.attributes ?? [], blocks: Object.fromEntries(labels), open: true };
 });

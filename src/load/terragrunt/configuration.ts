@@ -3,7 +3,7 @@ import { derived } from "../../hcl/values/derivation.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { NULL, objectValue, stringValue, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
-import { type Shape, UNIT } from "./config-file.js";
+import { type SectionShape, UNIT } from "./config-file.js";
 import type { FileScope } from "./file-scope.js";
 import { type Setting, withoutTypes } from "./settings.js";
 
@@ -138,12 +138,13 @@ export class Configuration {
     });
   }
 
-  private namesIn({ attributes = [], blocks = {} }: Shape, ...path: string[]): string[] {
-    const isThere = ([type, { labelled }]: [string, Shape]): boolean => labelled || !!this.setting(...path, type);
+  private namesIn({ attributes = [], blocks = {} }: SectionShape, ...path: string[]): string[] {
+    const isThere = ([type, { labelled }]: [string, SectionShape]): boolean =>
+      labelled || !!this.setting(...path, type);
     return [...attributes, ...Object.entries(blocks).flatMap((entry) => (isThere(entry) ? entry[0] : []))];
   }
 
-  private memberValue(outer: Shape, name: string, ...path: string[]): Value | undefined {
+  private memberValue(outer: SectionShape, name: string, ...path: string[]): Value | undefined {
     const shape = outer.blocks?.[name];
     if (shape?.labelled) return objectOf(this.blocks(...path, name), (block, label) => blockValue(block, shape, label));
     const setting = this.setting(...path, name);
@@ -161,7 +162,7 @@ function objectOf({ entries, unknown }: NamedSettings, toValue: (item: Setting, 
   return unknown?.value ?? objectValue(Array.from(entries, ([name, item]) => [name, toValue(item, name)]));
 }
 
-function blockValue(block: Setting, shape: Shape, label?: string): Value {
+function blockValue(block: Setting, shape: SectionShape, label?: string): Value {
   const added = new Map<string, () => Value>();
   if (label !== undefined) added.set("name", () => stringValue(label));
   if (shape === UNIT.blocks?.feature) added.set("value", () => featureValue(block));

@@ -1,11 +1,10 @@
 import { join, resolve } from "node:path";
 import { circularDetail, NamedValues } from "../../config/scope/named-values.js";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
-import { type Range, textOf } from "../../diagnostics/source.js";
+import { isWithinRange, type Range, textOf } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import type { Attribute, Expression } from "../../hcl/syntax.js";
 import { evaluateLead, type Lead, type PathStep, type TracedScope } from "../../hcl/trace/lead.js";
-import { isWithinRange } from "../../hcl/trace/trace.js";
 import type { Budget } from "../../hcl/values/budget.js";
 import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { NULL, objectValue, partialObject, stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";

@@ -101,7 +101,7 @@ export class StandardFunctions implements FileAccess {
 }
 
 /** Makes a function for the file that calls it. */
-export type Definitions = Readonly<Record<string, (file: FileScope) => FunctionDefinition>>;
+export type FileFunctions = Readonly<Record<string, (file: FileScope) => FunctionDefinition>>;
 
 function constant(...texts: string[]): () => FunctionDefinition {
   return () => define([], STRINGS, () => stringList(texts));
@@ -144,7 +144,7 @@ const ASKS_AWS = unknowable("tftree never calls a cloud");
 const OF_THE_RUN = "it depends on how Terragrunt is started";
 
 /** Terragrunt's functions that are not about paths. */
-const OWN_FUNCTIONS: Definitions = {
+const OWN_FUNCTIONS: FileFunctions = {
   get_env: (file) =>
     define([STRING], STRING, ([name, fallback]: [Value, Value]) => getEnv(file, name, fallback), {
       rest: STRING,

@@ -12,7 +12,7 @@ import { isVariableFile } from "../folder-kinds.js";
 import type { Configuration } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
 import { HOLE, piecesOf, stretchesOf, textWithHoles } from "./generated-text.js";
-import { mendJson, mendText } from "./holes.js";
+import { fillHoles, fillJsonHoles } from "./holes.js";
 import type { UnitOverlay } from "./overlay.js";
 import { type Setting, unknownWarningAt } from "./settings.js";
 
@@ -130,14 +130,14 @@ export class Generator {
     const text = textWithHoles(contents.value);
     if (!text.includes(HOLE) || (/\.(tf|tofu|tfvars)$/.test(path) && text !== HOLE)) {
       const stretches = stretchesOf(text, contents.lead);
-      const mended = mendText(text, stretches);
+      const mended = fillHoles(text, stretches);
       for (const { lead = contents.lead } of mended.needed) this.noteGap(path, unknownWarningAt(TEXT_IS_MISSING, lead));
       this.write(generatedSource(this.evaluation, path, mended.text, piecesOf(stretches, text, mended.text)));
       return;
     }
     const isJson = /\.(tf|tofu|tfvars)\.json$/.test(path) && !contents.value.sensitive;
     const decoded = isJson ? decodeDocument(contents.value) : undefined;
-    const json = decoded && mendJson(decoded, isVariableFile(path));
+    const json = decoded && fillJsonHoles(decoded, isVariableFile(path));
     if (!json?.isWhole) this.leaveUnknown(path, contents);
     if (json?.document) this.write(sourceOfLines(this.evaluation, path, [toJsonText(json.document), contents.origin]));
   }

@@ -1,7 +1,6 @@
 // The evaluator gives the text of a generated file. This finds where each stretch of it is written, so that a finding
 // points there and a fix can edit there.
 import { resolve } from "node:path";
-import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { type Piece, type Range, type Source, textOf } from "../../diagnostics/source.js";
 import { escapeTemplate, stringLiteral } from "../../hcl/edits/new-text.js";
 import { parseTemplate } from "../../hcl/parse.js";
@@ -52,7 +51,7 @@ export function stretchesOf(text: string, lead: Lead): Stretch[] {
   return new Matcher(text).match(lead);
 }
 
-const templateIn = /* @__PURE__ */ memoize((source: Source) => parseTemplate(source, ignoreProblems));
+const templateIn = /* @__PURE__ */ memoize((source: Source) => parseTemplate(source));
 
 /** Goes through the parts of a template in order, and looks for each in the text, after the one before. */
 class Matcher {

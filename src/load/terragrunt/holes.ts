@@ -21,20 +21,20 @@ const NEEDED_ARGUMENTS = new Map([
 /** The blocks inside `terraform` that only the backend reads. */
 const BACKEND_BLOCKS = ["backend", "cloud", "encryption", "provider_meta"];
 
-interface Hole {
+interface TextHole {
   readonly stretch: Stretch;
   readonly offset: number;
   /** Whether it stands for whole lines. */
   readonly isLines: boolean;
 }
 
-type Extent = Omit<Range, "source">;
+type Offsets = Omit<Range, "source">;
 
 /** Mends text in native syntax without moving any of it. `needed` may hide blocks, providers or constraints. */
-export function mendText(text: string, stretches: readonly Stretch[]): { text: string; needed: Stretch[] } {
+export function fillHoles(text: string, stretches: readonly Stretch[]): { text: string; needed: Stretch[] } {
   const holes = stretches.flatMap((stretch) => (stretch.kind === "unknown" ? holesIn(text, stretch) : []));
   if (holes.length === 0) return { text, needed: [] };
-  const mender = new Mender(text, holes);
+  const mender = new HoleFiller(text, holes);
   const errors: Range[] = [];
   const body = parseNative(new Source("", mender.text), (_, range) => range && errors.push(range));
   mender.mendFile(body);
@@ -42,7 +42,7 @@ export function mendText(text: string, stretches: readonly Stretch[]): { text: s
   return { text: mender.text, needed: [...mender.needed] };
 }
 
-function holesIn(text: string, stretch: Stretch): Hole[] {
+function holesIn(text: string, stretch: Stretch): TextHole[] {
   const isDirective = stretch.lead?.expression.kind.startsWith("template-") && textOf(stretch.origin).includes("\n");
   return Array.from(text.slice(stretch.start, stretch.end).matchAll(new RegExp(HOLE, "g")), ({ index }) => {
     const offset = stretch.start + index;
@@ -59,14 +59,14 @@ function isAloneOnLine(text: string, offset: number): boolean {
   return isBlankTowards(-1) && isBlankTowards(1);
 }
 
-class Mender {
+class HoleFiller {
   readonly needed = new Set<Stretch>();
   private readonly characters: string[];
 
   /** The text is first parsed with a word or a line end in each hole. */
   constructor(
     text: string,
-    private readonly holes: readonly Hole[],
+    private readonly holes: readonly TextHole[],
   ) {
     this.characters = text.split("");
     for (const { offset, isLines } of holes) this.characters[offset] = isLines ? "\n" : "_";
@@ -102,7 +102,7 @@ class Mender {
   }
 
   private mendProvider(body: Body): void {
-    const mayName = ({ stretch }: Hole): boolean => /\b(alias|version)\s*=/.test(textOf(stretch.origin));
+    const mayName = ({ stretch }: TextHole): boolean => /\b(alias|version)\s*=/.test(textOf(stretch.origin));
     this.need(this.linesAmongItems(body).filter(mayName));
     this.mendBody(body, false);
   }
@@ -154,25 +154,25 @@ class Mender {
     else this.blank(node, HOLE);
   }
 
-  private linesAmongItems(body: Body): Hole[] {
+  private linesAmongItems(body: Body): TextHole[] {
     const inItems = new Set([...body.attributes, ...body.blocks].flatMap((item) => this.within(item)));
     return this.within(body).filter((hole) => hole.isLines && !inItems.has(hole));
   }
 
-  private need(holes: readonly Hole[]): void {
+  private need(holes: readonly TextHole[]): void {
     for (const { stretch } of holes) this.needed.add(stretch);
   }
 
-  private drop(item: Extent, holes: readonly Hole[]): void {
+  private drop(item: Offsets, holes: readonly TextHole[]): void {
     if (holes.length > 0) this.blank(item);
     this.need(holes);
   }
 
-  private blank({ start, end }: Extent, first = " "): void {
+  private blank({ start, end }: Offsets, first = " "): void {
     this.characters.fill(" ", start, end)[start] = first;
   }
 
-  private within({ start, end }: Range): Hole[] {
+  private within({ start, end }: Range): TextHole[] {
     return this.holes.slice(this.countBefore(start), this.countBefore(end));
   }
 
@@ -193,7 +193,10 @@ const BLOCK_DEPTHS: Readonly<Record<string, number>> = { locals: 1, terraform: 1
 const NESTED_BLOCKS = ["lifecycle", "dynamic", "provisioner", "connection", "validation", "depends_on"];
 
 /** Mends a document in JSON syntax. `isWhole` is false if something was left out. */
-export function mendJson(document: Value, isVariableFile: boolean): { document: Value | undefined; isWhole: boolean } {
+export function fillJsonHoles(
+  document: Value,
+  isVariableFile: boolean,
+): { document: Value | undefined; isWhole: boolean } {
   let isWhole = true;
   const mayBeUnknown = ([type = "", ...names]: readonly string[]): boolean => {
     if (isVariableFile) return type !== "";

@@ -13,7 +13,7 @@ import type { Configuration } from "./configuration.js";
 import { Evaluation } from "./evaluation.js";
 import type { FileScope } from "./file-scope.js";
 import { VALUES_FILE } from "./file-scope.js";
-import type { Definitions } from "./functions.js";
+import type { FileFunctions } from "./functions.js";
 import { readConfiguration, unitFileIn } from "./read-configuration.js";
 
 export const FILE_IS_MISSING = "the file is missing";
@@ -160,7 +160,7 @@ function markGlobAsRead(file: FileScope, glob: string): Value {
 }
 
 /** Terragrunt's functions that give a path or read one. */
-export const PATH_FUNCTIONS: Definitions = {
+export const PATH_FUNCTIONS: FileFunctions = {
   get_terragrunt_dir: givesPath(({ base }) => base),
   get_original_terragrunt_dir: givesPath(({ evaluation }) => {
     evaluation.usesUnit = true;

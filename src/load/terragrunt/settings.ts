@@ -1,7 +1,8 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
+import { isWithinRange } from "../../diagnostics/source.js";
 import { deadEnd, evaluateLead, type Lead } from "../../hcl/trace/lead.js";
-import { follow, isWithinRange, leadsInto } from "../../hcl/trace/trace.js";
+import { follow, leadsInto } from "../../hcl/trace/trace.js";
 import { convert } from "../../hcl/values/convert.js";
 import { isKnown } from "../../hcl/values/measure.js";
 import { BOOL, STRING } from "../../hcl/values/type.js";

@@ -1,5 +1,5 @@
 import { lstatSync, renameSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { dirname, isAbsolute, join, relative } from "node:path";
 import { isLocalSource } from "../../addresses/source-text.js";
 import {
   currentManifest,
@@ -10,7 +10,7 @@ import {
 } from "../../load/manifest.js";
 import type { Root } from "../../load/root.js";
 import { whileLocked } from "../../util/mutex.js";
-import { displayPath, isWithin } from "../../util/paths.js";
+import { displayPath, isWithin, withSlashes } from "../../util/paths.js";
 import { withScratch } from "../cache.js";
 import { field, listAt } from "../registry/documents.js";
 import { copyPackage } from "./package.js";
@@ -182,7 +182,7 @@ export class ModulesFolder {
   private recordOf(step: InstallStep): ManifestRecord {
     const path = this.installedPath(step, step.directory);
     const staysAbsolute = isAbsolute(this.root.loader.env.TF_DATA_DIR ?? "") && isWithin(path, this.path);
-    const Dir = staysAbsolute ? path.replaceAll(sep, "/") : displayPath(path, this.root.directory);
+    const Dir = staysAbsolute ? withSlashes(path) : displayPath(path, this.root.directory);
     return { Key: step.key, Source: step.source.normalized, Version: step.version, Dir };
   }
 }

@@ -1,3 +1,10 @@
+// Which roots need a new plan after some paths have changed? It loads no remote module and expands no instances.
+//
+// For each root, `RootTree` finds the modules that it may call, and `Inputs` gathers what its plan depends on: those
+// folders, its variable and settings files, and the paths that its expressions may name (value-reads.ts). Such a path
+// is worked out as a guess (../guesses/), and only for the arguments that pass the text prefilter of path-signs.ts.
+// `ChangeMatcher` matches the inputs with the changes. variable-changes.ts narrows a change to a tfvars file to deployments.
+
 import { basename, dirname, resolve } from "node:path";
 import { type Diagnostic, diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Deployment, namesOf, selectedDeployments } from "../../load/deployments/index.js";
@@ -13,7 +20,7 @@ import { ChangeSet } from "./change-set.js";
 import { findDeleted } from "./deleted.js";
 import { LooseFiles } from "./loose-files.js";
 import { SharedFacts } from "./shared-facts.js";
-import { type ReachingChange, Tracer } from "./trace.js";
+import { ChangeMatcher, type ReachingChange } from "./trace.js";
 import { VariableChanges } from "./variable-changes.js";
 
 /** What `Workspace.affected` may be told besides the changed paths. */
@@ -75,7 +82,7 @@ export function findAffected(
   const shared = new SharedFacts(workspace, edited, options.among !== undefined);
   const loose = new LooseFiles(shared, paths, before?.loader);
   const variables = new VariableChanges(shared, paths, before?.loader);
-  const tracer = new Tracer(
+  const tracer = new ChangeMatcher(
     shared,
     new ChangeSet(shared.repository, paths, before?.loader.files),
     loose,

@@ -70,7 +70,7 @@ export class ChangeSet {
     return [...found];
   }
 
-  /** Of something that neither side is known to have, only the name tells. */
+  /** A path that exists on neither side is taken for a folder unless it has an extension. */
   private mayBeFolder(path: string): boolean {
     const now = this.repository.files.kind(path);
     const kind = now instanceof FileProblem ? (this.before?.kind(path) ?? now) : now;

@@ -1,10 +1,10 @@
 import type { Range } from "../../diagnostics/source.js";
 import { traitsOf } from "../../hcl/functions/traits.js";
 import { argumentOf } from "../guesses/calls.js";
-import type { Context } from "../guesses/context.js";
+import type { GuessContext } from "../guesses/context.js";
 import { type Guess, LOST, lazy, textsOf, textsWithin } from "../guesses/guess.js";
 import { concatenate, globTexts, join, knownPart, knownStart, mayLeadAnywhere, type Text } from "../guesses/texts.js";
-import { type Chain, via } from "./inputs.js";
+import { type InputChain, via } from "./inputs.js";
 import { type PathPattern, pathPattern } from "./path-pattern.js";
 import { MAY_READ, mayBeMade, type ReadCall, readCallsIn } from "./read-calls.js";
 import type { RootTree } from "./root-tree.js";
@@ -28,7 +28,7 @@ export class FunctionReads {
    * Gives patterns for the files whose text goes into the result. `chain` leads from the module to the root. Inside a template, `range`
    * is the call in the module, since no line of a template is ever printed.
    */
-  follow(read: ReadCall, outer: Context, chain: Chain, range: Range = read.call): PathPattern[] {
+  follow(read: ReadCall, outer: GuessContext, chain: InputChain, range: Range = read.call): PathPattern[] {
     const { call } = read;
     const { reads, renders } = traitsOf(call);
     const context = outer.inside(read.bindings);
@@ -55,7 +55,7 @@ export class FunctionReads {
     return files.concat(templates.flatMap((text) => this.followTemplate(text, context, variables, chain, range)));
   }
 
-  read(path: Text, chain: Chain, range: Range, wantsFiles: boolean): PathPattern[] {
+  read(path: Text, chain: InputChain, range: Range, wantsFiles: boolean): PathPattern[] {
     const { tree } = this;
     if (knownStart(path).startsWith("~")) return [];
     return tree.starts.flatMap((start) => {
@@ -74,9 +74,9 @@ export class FunctionReads {
 
   private followTemplate(
     text: Text,
-    outer: Context,
+    outer: GuessContext,
     variables: () => Guess,
-    chain: Chain,
+    chain: InputChain,
     range: Range,
   ): PathPattern[] {
     // A template that renders itself is followed once more, with its variables unknown.

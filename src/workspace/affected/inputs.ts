@@ -19,14 +19,14 @@ export interface ChainStep {
 }
 
 /** The steps from something that a root depends on up to the root. */
-export type Chain = { readonly step: ChainStep; readonly next: Chain } | undefined;
+export type InputChain = { readonly step: ChainStep; readonly next: InputChain } | undefined;
 
-export function via(next: Chain, path: string, relation: ChainStep["relation"], range?: Range): Chain {
+export function via(next: InputChain, path: string, relation: ChainStep["relation"], range?: Range): InputChain {
   return { step: { path, relation, range }, next };
 }
 
 /** Something that a root's plan depends on. No path here has a link among its folders. */
-export type Input = { readonly chain: Chain } & (
+export type Input = { readonly chain: InputChain } & (
   | { readonly kind: "path"; readonly path: string; readonly isCertain: boolean }
   | { readonly kind: "module-folder"; readonly path: string }
   | { readonly kind: "pattern"; readonly pattern: PathPattern; readonly skipsReadmes?: boolean }
@@ -46,7 +46,7 @@ export class Inputs {
   }
 
   /** One path. Gives where it ends, and the chain from there. `isCertain` says that the plan itself holds its content. */
-  path(path: string, start: Chain, isCertain = false): { end: string; chain: Chain } {
+  path(path: string, start: InputChain, isCertain = false): { end: string; chain: InputChain } {
     const { links, end } = this.repository.route(path);
     let chain = start;
     for (const link of links) {
@@ -58,18 +58,18 @@ export class Inputs {
   }
 
   /** The files that are kept with a module, given by its real path. */
-  module(folder: string, chain: Chain): void {
+  module(folder: string, chain: InputChain): void {
     this.keptIn(folder, via(chain, folder, "contains"));
   }
 
   /** The files and folders that fit a pattern, with all that is in those folders. */
-  everythingAt(pattern: PathPattern, chain: Chain): void {
+  everythingAt(pattern: PathPattern, chain: InputChain): void {
     this.files(pattern, chain);
     if (pattern.rest !== undefined) this.files(filesBelow(pattern), chain);
   }
 
   /** All that is in a folder where a command runs, but for READMEs. */
-  workingFolder(folder: string, start: Chain): void {
+  workingFolder(folder: string, start: InputChain): void {
     if (!this.isNew(`working ${folder}`)) return;
     const { end, chain } = this.path(folder, start);
     this.found.push({ kind: "pattern", pattern: { base: end }, skipsReadmes: true, chain });
@@ -77,7 +77,7 @@ export class Inputs {
   }
 
   /** The files that fit a pattern. One without a rest stands for a file, or for all that is in a folder. */
-  files(pattern: PathPattern, start: Chain): void {
+  files(pattern: PathPattern, start: InputChain): void {
     const { repository } = this;
     const { base, rest } = pattern;
     if (!this.isNew(patternKey(pattern))) return;
@@ -96,7 +96,7 @@ export class Inputs {
     }
   }
 
-  private keptIn(folder: string, chain: Chain): void {
+  private keptIn(folder: string, chain: InputChain): void {
     if (!this.isNew(folder)) return;
     const { repository } = this;
     this.found.push({ kind: "module-folder", path: folder, chain });

@@ -17,11 +17,11 @@ import type { SharedFacts } from "./shared-facts.js";
 const TERRAGRUNT_VERSION_FILE = ".terragrunt-version";
 
 /** What one side of a change has in a file. Undefined if it may have set anything. */
-type Names = readonly string[] | undefined;
+type NamesInFile = readonly string[] | undefined;
 
 /** The backend, version and project files among some paths, and the roots that each could apply to. */
 export class LooseFiles {
-  private readonly backendFiles: { file: string; sides: readonly Names[]; below: string | undefined }[] = [];
+  private readonly backendFiles: { file: string; sides: readonly NamesInFile[]; below: string | undefined }[] = [];
   /** By the folder that they apply to, with all below it. */
   private readonly byFolder = new Map<string, string[]>();
   private readonly sides: readonly Files[];
@@ -45,7 +45,7 @@ export class LooseFiles {
     const { directory } = root;
     const reaches = ({ below }: { below: string | undefined }): boolean => isWithin(directory, below ?? directory);
     const { backend } = module;
-    const suits = (file: string, sides: readonly Names[]): boolean =>
+    const suits = (file: string, sides: readonly NamesInFile[]): boolean =>
       backend !== undefined && sides.some((side) => suitsBackend(file, side, backend.type));
     const settings = this.backendFiles
       .filter((item) => reaches(item) && suits(item.file, item.sides))
@@ -69,7 +69,7 @@ export class LooseFiles {
   }
 
   /** The names that a file sets on each side where it exists. */
-  private namesIn(path: string): Names[] {
+  private namesIn(path: string): NamesInFile[] {
     const having = this.sides.filter((files) => !(files.kind(path) instanceof FileProblem));
     return having.length > 0 ? having.map((files) => readTfvars(files, path).names) : [undefined];
   }

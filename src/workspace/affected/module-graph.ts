@@ -7,15 +7,15 @@ import type { Site } from "../../config/walk/sites.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { ENGINES, otherEngine } from "../../engines/engines.js";
 import { FileProblem } from "../../load/files.js";
-import { Listing, readModule } from "../../load/folder-reader.js";
+import { FolderListing, readModule } from "../../load/folder-reader.js";
 import { isWithin, upwards } from "../../util/paths.js";
 import { CallGraph, type CallNode, sourceOf, sourcePath, writtenSource } from "../call-graph.js";
-import { Context } from "../guesses/context.js";
+import { GuessContext } from "../guesses/context.js";
 import { type Guess, textsOf } from "../guesses/guess.js";
 import { type GuessScope, MergedScope } from "../guesses/scope.js";
 import { ANY_NAME, isExact, join, knownStart, type Text } from "../guesses/texts.js";
 import type { GuessTree } from "../guesses/tree.js";
-import { type Chain, via } from "./inputs.js";
+import { type InputChain, via } from "./inputs.js";
 import { pathPattern } from "./path-pattern.js";
 import type { RootTree } from "./root-tree.js";
 
@@ -29,9 +29,9 @@ const REMOTE_START = /^(?![./\\]|(?:\w+::)?file:|\w+::\/)(?:[\w-]+[./@]|(?:\w+::
 const HARMLESS_GAPS = ["module-not-installed", "module-stale", "terragrunt-invalid", "terragrunt-missing-input"];
 
 /** A module that a call may lead to, and the chain from there to the root. */
-interface Target {
+interface CalledModule {
   readonly module: Module;
-  readonly chain: Chain;
+  readonly chain: InputChain;
 }
 
 /** A module in the tree of one root, once for all the calls that lead to it. */
@@ -44,7 +44,7 @@ export class CalledFolder implements CallNode<CalledFolder> {
   /** `chain` leads from the module to the root. */
   constructor(
     readonly module: Module,
-    readonly chain: Chain,
+    readonly chain: InputChain,
     private readonly guesses: () => GuessTree,
   ) {}
 
@@ -58,10 +58,10 @@ export class CalledFolder implements CallNode<CalledFolder> {
   }
 
   /** The place of one of its arguments, before any loop inside the argument. */
-  contextAt({ part, blocks, attribute }: Site): Context {
+  contextAt({ part, blocks, attribute }: Site): GuessContext {
     const { declaration } = part;
     const isRepeated = "forEach" in declaration && !(attribute.name === "for_each" && blocks.length === 1);
-    return new Context(this.scope, isRepeated ? this.scope.iterationOf(declaration) : undefined);
+    return new GuessContext(this.scope, isRepeated ? this.scope.iterationOf(declaration) : undefined);
   }
 
   valueAt(site: Site): Guess {
@@ -82,7 +82,7 @@ export class ModuleGraph extends CallGraph<CalledFolder> {
     super();
   }
 
-  add(module: Module, chain: Chain): CalledFolder {
+  add(module: Module, chain: InputChain): CalledFolder {
     return this.nodeFor(module, () => new CalledFolder(module, chain, this.guesses));
   }
 
@@ -96,7 +96,7 @@ export class ModuleGraph extends CallGraph<CalledFolder> {
   }
 
   /** `scope` is asked for only if the source is computed. */
-  targetsOf(call: ModuleCall, caller: Module, scope: () => GuessScope, chain: Chain): Target[] {
+  targetsOf(call: ModuleCall, caller: Module, scope: () => GuessScope, chain: InputChain): CalledModule[] {
     const written = writtenSource(call);
     const texts = written === undefined ? call.source && textsOf(scope().evaluate(call.source.expression)) : [written];
     if (!texts?.length) this.leaveOpen(call, "This call has no usable source.");
@@ -109,7 +109,7 @@ export class ModuleGraph extends CallGraph<CalledFolder> {
     const { directory, engine } = module;
     const { root, folder } = this.tree;
     if (root.engineEvidence.kind !== "default" || engine !== root.engine) return [module];
-    const listing = Listing.of(root.files, directory, folder.overlay);
+    const listing = FolderListing.of(root.files, directory, folder.overlay);
     if (listing instanceof FileProblem) return [module];
     const other = otherEngine(ENGINES[engine]);
     const usual = new Set(configurationFiles(listing.names, ENGINES[engine]));
@@ -135,7 +135,7 @@ export class ModuleGraph extends CallGraph<CalledFolder> {
   }
 
   /** A source that is only partly known leads to each module that fits what is known of it. */
-  private pathsFor(text: Text, call: ModuleCall, caller: Module, chain: Chain): string[] {
+  private pathsFor(text: Text, call: ModuleCall, caller: Module, chain: InputChain): string[] {
     if (isExact(text)) {
       const source = sourceOf(text, call, caller);
       const path = source && sourcePath(source, caller);
@@ -160,7 +160,7 @@ export class ModuleGraph extends CallGraph<CalledFolder> {
     return [];
   }
 
-  private targetsAt(path: string, call: ModuleCall, caller: Module, outer: Chain): Target[] {
+  private targetsAt(path: string, call: ModuleCall, caller: Module, outer: InputChain): CalledModule[] {
     const { inputs, root, folder, absentModules } = this.tree;
     const { end, chain } = inputs.path(path, outer);
     const laid = folder.overlay?.locate(end);

@@ -7,6 +7,7 @@ import { traitsOf } from "../../hcl/functions/traits.js";
 import { formatReference, type Reference, referencesIn, stepName } from "../../hcl/references.js";
 import type { Expression } from "../../hcl/syntax.js";
 import { walkExpression } from "../../hcl/walk.js";
+import { addToSet } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import type { CalledFolder, ModuleGraph } from "./module-graph.js";
 import { sitesMatching, sitesNaming, sitesOf, textOfSite } from "./sites.js";
@@ -178,9 +179,6 @@ export class PathFlow {
   }
 
   private isNew(node: CalledFolder, item: Site | string): boolean {
-    const seen = this.seen.get(node) ?? new Set();
-    if (seen.has(item)) return false;
-    this.seen.set(node, seen.add(item));
-    return true;
+    return addToSet(this.seen, node, item);
   }
 }

@@ -1,5 +1,5 @@
 import { sep } from "node:path";
-import { addToGroup } from "../../util/collections.js";
+import { addToGroup, firstIndexWhere } from "../../util/collections.js";
 import { childPath } from "../../util/paths.js";
 import { isExact, knownStart, splitKnown, type Text } from "../guesses/texts.js";
 import { certainEnd, type PathPattern, partAfter, restMatcher } from "./path-pattern.js";
@@ -8,18 +8,9 @@ const backwards = (text: string): string => text.split("").reverse().join("");
 
 /** The stretch of a sorted list whose items start with `start`. */
 function stretchOf(sorted: readonly string[], start: string): { from: number; to: number } {
-  const firstWhere = (test: (item: string) => boolean): number => {
-    let [low, high] = [0, sorted.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (test(sorted[middle] ?? "")) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  };
   return {
-    from: firstWhere((item) => item >= start),
-    to: firstWhere((item) => item > start && !item.startsWith(start)),
+    from: firstIndexWhere(sorted, (item) => item >= start),
+    to: firstIndexWhere(sorted, (item) => item > start && !item.startsWith(start)),
   };
 }
 
@@ -51,7 +42,7 @@ export class PathIndex {
     return candidates.filter((path) => path.startsWith(start) && matcher.test(partAfter(base, path)));
   }
 
-  /** The fewest paths that have one of the names which a rest spells out between two slashes. */
+  /** For the rest `${x}/conf/${y}`, the paths with a folder named `conf`. Of several such names, the rarest counts. */
   private withNameOf(rest: Text): readonly string[] | undefined {
     const names = splitKnown(rest, "/").slice(1, -1).filter(isExact);
     if (names.length === 0) return undefined;

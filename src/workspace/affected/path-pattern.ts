@@ -1,4 +1,5 @@
 import { resolve, sep } from "node:path";
+import { withSlashes } from "../../util/paths.js";
 import {
   ANY_BELOW,
   ANY_NAME,
@@ -27,7 +28,7 @@ export interface PathPattern {
   readonly rest?: Text | undefined;
 }
 
-/** Beside a hole, two dots may be a whole name too. */
+/** A `..` in a known piece. The ends of the piece count as slashes, since the hole beside it may hold one. */
 const UP = /(?<=^|\/)\.\.(?=$|\/)/;
 /** Each further hole multiplies the time that a regular expression may take. */
 const MAX_HOLES = 3;
@@ -80,7 +81,7 @@ export function pathPattern(text: Text, start: string): PathPattern | undefined 
   return { base, rest: tidyPath(name === "." && holesIn(tail)[0] !== ANY_NAME ? mapStart(tail, () => "") : tail) };
 }
 
-/** Only the end of such a text tells anything. */
+/** For a text that may start anywhere, such as `${unknown}/app.zip`: any path that ends as it does. */
 function anywherePattern(text: Text): PathPattern | undefined {
   const parts = partsOf(text);
   const end = afterLastUp(join(parts.slice(parts.lastIndexOf(ANY_TEXT) + 1)));
@@ -99,7 +100,7 @@ export function filesBelow({ base, rest }: PathPattern): PathPattern {
 /** The part of a path that the rest of a pattern stands for. */
 export function partAfter(base: string | undefined, path: string): string {
   const start = base === undefined ? 0 : base.length + (base.endsWith(sep) ? 0 : 1);
-  return path.slice(start).replaceAll(sep, "/");
+  return withSlashes(path.slice(start));
 }
 
 /** What each path that fits a rest ends in. */

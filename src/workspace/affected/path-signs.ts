@@ -3,9 +3,9 @@
 
 import { basename, sep } from "node:path";
 import type { Module } from "../../config/module.js";
-import type { Site } from "../../config/walk/sites.js";
 import { namesPattern } from "../../hcl/functions/traits.js";
 import { byKey, memoize } from "../../util/memoize.js";
+import { withSlashes } from "../../util/paths.js";
 import { textsOf } from "../guesses/guess.js";
 import { isExact, LEADS_UP } from "../guesses/texts.js";
 import { sitesHolding } from "./path-flow.js";
@@ -30,7 +30,7 @@ function anyOf(names: readonly string[], anyName: string): string {
 
 /** What a text must have in it to become a path that matters. */
 export class PathSigns {
-  private readonly sites = new Map<Module, Site[]>();
+  readonly sitesIn = memoize((module: Module) => sitesHolding(module, this.pattern, (text) => this.isWrittenIn(text)));
   private readonly texts = memoize(byKey<readonly string[]>);
 
   /** `pattern` fits each such text, and the source code around it. */
@@ -49,12 +49,6 @@ export class PathSigns {
     return this.isWrittenIn(text);
   }
 
-  sitesIn(module: Module): Site[] {
-    const sites = this.sites.get(module) ?? sitesHolding(module, this.pattern, (text) => this.isWrittenIn(text));
-    this.sites.set(module, sites);
-    return sites;
-  }
-
   /** The texts with a sign among those of some files. Comments are passed over: many a data file names its schema in one. */
   textsAmong(files: PathPattern): readonly string[] {
     const hasSign = (text: string): boolean =>
@@ -65,14 +59,13 @@ export class PathSigns {
   }
 }
 
-/** The signs of a text from which a path out of a root can be cut. */
+/** The widest prefilter: any text from which a function could cut a path that leaves the root. */
 export function anyWayOut(repository: RepositoryFiles): PathSigns {
   return new PathSigns(repository, new RegExp([DOTS, HALF_WAY_UP.source, ...ANYWHERE, topsOf(repository)].join("|")));
 }
 
 function topsOf({ tops }: RepositoryFiles): string {
-  const paths = tops.map((top) => top.replaceAll(sep, "/"));
-  return anyOf(paths, "/");
+  return anyOf(tops.map(withSlashes), "/");
 }
 
 /** A name in some paths, and the names that come after it in any of them. */
@@ -83,7 +76,7 @@ interface NameTree {
 }
 
 /** The signs of a path that leads out of a root to one of some files. `../lib/x` does only if `lib/x` is on the way. */
-export class WayOutTo extends PathSigns {
+export class SignsOfPathsTo extends PathSigns {
   private readonly otherSigns: RegExp;
   /** Each ending of each wanted path, since `..` may lead to any folder above it. */
   private readonly endings: NameTree = { next: new Map(), isEnd: false };

@@ -1,7 +1,7 @@
 import { type FunctionTraits, namesPattern, traitsOf } from "../../hcl/functions/traits.js";
 import type { CallExpression, Expression } from "../../hcl/syntax.js";
 import { type Binding, walkExpression } from "../../hcl/walk.js";
-import type { Context } from "../guesses/context.js";
+import type { GuessContext } from "../guesses/context.js";
 import { mayBe } from "../guesses/guess.js";
 
 const mayRead = ({ reads, renders }: FunctionTraits): unknown => reads ?? renders;
@@ -55,6 +55,6 @@ export function readCallsIn(expression: Expression, outer?: Binding, others = /^
 }
 
 /** False for a call in a branch that no plan takes. */
-export function mayBeMade({ guards }: ReadCall, context: Context): boolean {
+export function mayBeMade({ guards }: ReadCall, context: GuessContext): boolean {
   return guards.every(({ condition, side, bindings }) => mayBe(context.inside(bindings).guess(condition), side));
 }

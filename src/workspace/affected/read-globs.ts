@@ -1,8 +1,8 @@
-import { basename, dirname, extname, relative, sep } from "node:path";
+import { basename, dirname, extname, relative } from "node:path";
 import type { Deployment } from "../../load/deployments/index.js";
 import type { Root } from "../../load/root.js";
 import { addToGroup, compareText } from "../../util/collections.js";
-import { isWithin, upwards } from "../../util/paths.js";
+import { isWithin, upwards, withSlashes } from "../../util/paths.js";
 import { knownEnd } from "../guesses/texts.js";
 import type { Workspace } from "../workspace.js";
 import { README } from "./change-set.js";
@@ -50,7 +50,7 @@ export class ReadGlobs {
     const whole = new Set(globs.filter(({ names }) => names === ALL).map(({ folder }) => folder));
     const isCovered = ({ folder, names }: Glob): boolean =>
       [...upwards(folder)].some((above) => whole.has(above) && (above !== folder || names !== ALL));
-    const fromRoot = (path: string): string => literal(relative(root.directory, path).replaceAll(sep, "/"));
+    const fromRoot = (path: string): string => literal(withSlashes(relative(root.directory, path)));
     const taken = globs
       .filter((glob) => !isCovered(glob))
       .map(({ folder, names }) => (folder === root.directory ? names : `${fromRoot(folder)}/${names}`));

@@ -1,5 +1,4 @@
 import { basename, dirname } from "node:path";
-import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { Source } from "../../diagnostics/source.js";
 import { parseTemplate } from "../../hcl/parse.js";
 import { stringValue } from "../../hcl/values/value.js";
@@ -15,8 +14,8 @@ import { type Guess, LOST, OUTSIDE, union } from "../guesses/guess.js";
 import { PathIndex } from "./path-index.js";
 import { type PathPattern, patternKey } from "./path-pattern.js";
 
-/** Some file systems take names that differ in case for one. */
-const looseName = (name: string): string => name.normalize().toLowerCase();
+/** For file systems that ignore case and Unicode normalisation. */
+const caseless = (name: string): string => name.normalize().toLowerCase();
 
 /** The files of the repositories around some roots, by path and by pattern. Each question is answered once for all roots. */
 export class RepositoryFiles {
@@ -113,22 +112,20 @@ export class RepositoryFiles {
     return isEncrypted(source) ? OUTSIDE : [stringValue(source.text)];
   });
 
-  readonly parseTemplate = memoize((text: string) =>
-    parseTemplate(new Source("", text, { confidential: true }), ignoreProblems),
-  );
+  readonly parseTemplate = memoize((text: string) => parseTemplate(new Source("", text, { confidential: true })));
 
   private readonly entriesOf = memoize((folder: string): ReadonlyMap<string, DirectoryEntry> => {
     const isMissing = this.has(dirname(folder)) && dirname(folder) !== folder && !this.entryAt(folder);
     const all = isMissing ? [] : this.files.listOrEmpty(folder);
     return new Map([
-      ...all.map((entry) => [looseName(entry.name), entry] as const),
+      ...all.map((entry) => [caseless(entry.name), entry] as const),
       ...all.map((entry) => [entry.name, entry] as const),
     ]);
   });
 
   private entryAt(path: string): DirectoryEntry | undefined {
     const entries = this.entriesOf(dirname(path));
-    return entries.get(basename(path)) ?? entries.get(looseName(basename(path)));
+    return entries.get(basename(path)) ?? entries.get(caseless(basename(path)));
   }
 
   private list(start: string, skips: (folder: string) => boolean): FolderContents {

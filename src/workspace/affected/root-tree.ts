@@ -5,7 +5,7 @@ import type { TestFile } from "../../config/test-files/test-file.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Deployment, possibleWorkspaces } from "../../load/deployments/index.js";
 import { readModule, readTests } from "../../load/folder-reader.js";
-import { assemble } from "../../load/read-root.js";
+import { assemble } from "../../load/remote-modules.js";
 import { fileAccessOf } from "../../load/repository/index.js";
 import type { Root } from "../../load/root.js";
 import { unitOf } from "../../load/terragrunt/index.js";

@@ -26,7 +26,7 @@ const settingsIn = memoize((deployments: readonly Deployment[], files: Files) =>
   const byName = new Map<string, Attribute[]>();
   for (const { attributes } of all) for (const [name, attribute] of attributes) addToGroup(byName, name, attribute);
   const valuesOf = (name: string): Guess =>
-    union((byName.get(name) ?? []).map(({ expression }) => [evaluate(expression, undefined, ignoreProblems)]));
+    union((byName.get(name) ?? []).map(({ expression }) => [evaluate(expression)]));
   const mayHidePath = all.filter((file) => file.diagnostics.length > 0 && !isModel(file) && LEADS_UP.test(file.text));
   return {
     valuesOf: memoize(valuesOf),

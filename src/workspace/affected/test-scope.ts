@@ -8,7 +8,7 @@ import { type Guess, union } from "../guesses/guess.js";
 import { GuessScope, MergedScope } from "../guesses/scope.js";
 
 function variablesIn(body: Body): Attribute[] {
-  const { blocks } = readBody(body, { blocks: { variables: [] }, open: true }, ignoreProblems);
+  const { blocks } = readBody(body, { blocks: { variables: [] }, open: true });
   return blocks.flatMap((block) => readAttributes(block.body, ignoreProblems));
 }
 

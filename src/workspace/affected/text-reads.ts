@@ -4,7 +4,7 @@ import type { Range } from "../../diagnostics/source.js";
 import { isWithin, upwards } from "../../util/paths.js";
 import { textsOf, textsWithin } from "../guesses/guess.js";
 import { ANY_TEXT, holesIn, isExact, join, knownPart, leadsUp, piecesOf, type Text } from "../guesses/texts.js";
-import { type Chain, via } from "./inputs.js";
+import { type InputChain, via } from "./inputs.js";
 import type { CalledFolder } from "./module-graph.js";
 import { afterLastUp, type PathPattern, pathPattern } from "./path-pattern.js";
 import type { PathSigns } from "./path-signs.js";
@@ -59,7 +59,7 @@ export class TextReads {
     this.read(textsWithin(node.valueAt(site)), chain, { range, isFromFile, besides });
   }
 
-  read(texts: readonly Text[], chain: Chain, origin: TextOrigin): void {
+  read(texts: readonly Text[], chain: InputChain, origin: TextOrigin): void {
     const { signs } = this;
     const matters = (text: Text): boolean =>
       !signs || holesIn(text).includes(ANY_TEXT) || piecesOf(text).some((piece) => signs.isIn(piece));
@@ -85,7 +85,7 @@ export class TextReads {
   }
 
   /** `place` says whether the path is all that an argument can be, a part of that, or a word of a script in a file. */
-  private readPath(path: Text, chain: Chain, range: Range | undefined, place: "whole" | "part" | "script"): void {
+  private readPath(path: Text, chain: InputChain, range: Range | undefined, place: "whole" | "part" | "script"): void {
     const { tree } = this;
     for (const pattern of this.starts.map((start) => pathPattern(path, start))) {
       if (pattern) {
@@ -100,7 +100,7 @@ export class TextReads {
   }
 
   /** A relative path need not start at the root: a command may run in a folder that is named beside it. */
-  private readFromElsewhere(paths: readonly Text[], besides: readonly Text[], chain: Chain): void {
+  private readFromElsewhere(paths: readonly Text[], besides: readonly Text[], chain: InputChain): void {
     const { inputs, root, shared } = this.tree;
     const { repository } = shared;
     const folders = this.existing("directory", besides, this.starts);

@@ -9,10 +9,10 @@ import { sortedBy } from "../../util/collections.js";
 import { isWithin } from "../../util/paths.js";
 import { type ChangeSet, README } from "./change-set.js";
 import { addDeclaredInputs } from "./declared-inputs.js";
-import { type Chain, type ChainStep, type Input, via } from "./inputs.js";
+import { type ChainStep, type Input, type InputChain, via } from "./inputs.js";
 import type { LooseFiles } from "./loose-files.js";
 import { PathIndex } from "./path-index.js";
-import { type PathSigns, WayOutTo } from "./path-signs.js";
+import { type PathSigns, SignsOfPathsTo } from "./path-signs.js";
 import { RootTree } from "./root-tree.js";
 import type { SharedFacts } from "./shared-facts.js";
 import { addValueReads } from "./value-reads.js";
@@ -41,7 +41,7 @@ interface Trace {
 }
 
 /** Finds which of one set of changes reach each root. */
-export class Tracer {
+export class ChangeMatcher {
   /** The changed paths, and the links that lead to them. */
   private readonly wanted: PathIndex;
   private readonly wayOut: PathSigns;
@@ -55,7 +55,7 @@ export class Tracer {
   ) {
     const wanted = [...changes.paths, ...changes.linksToThem()];
     this.wanted = new PathIndex(wanted);
-    this.wayOut = new WayOutTo(shared.repository, wanted);
+    this.wayOut = new SignsOfPathsTo(shared.repository, wanted);
   }
 
   trace(root: Root): Trace {
@@ -66,7 +66,7 @@ export class Tracer {
     const isJudged = (file: string): boolean =>
       variables.some(({ judged }) => judged.has(file)) ||
       (isVariableFile(file) && catalogAround(root.loader, root.directory).excludes(file));
-    const found = new Map<string, Chain>();
+    const found = new Map<string, InputChain>();
     addDeclaredInputs(tree, this.before);
     for (const { module } of tree.tops) this.loose.addTo(inputs, root, module);
     this.match(tree, found, isJudged);
@@ -89,7 +89,7 @@ export class Tracer {
       // Each deployment may read a file of its own, as with file("../conf/${var.stage}.yaml").
       if (root.deployments().length === 1) return true;
       const own = new RootTree(root, this.shared, false, deployment);
-      const reads = new Map<string, Chain>();
+      const reads = new Map<string, InputChain>();
       addValueReads(own, signs);
       this.match(own, reads);
       return [...reads.keys()].some((file) => !named.includes(file)) || tree.tests.length > 0;
@@ -107,7 +107,7 @@ export class Tracer {
   }
 
   /** Notes the changes to the inputs that a tree has gathered. A tfvars file that `isJudged` counts only if it is read. */
-  private match({ root, inputs }: RootTree, found: Map<string, Chain>, isJudged = (_: string) => false): void {
+  private match({ root, inputs }: RootTree, found: Map<string, InputChain>, isJudged = (_: string) => false): void {
     for (const input of inputs.found.splice(0)) {
       // What the plan holds word for word cannot be ignored.
       const isCertain = input.kind === "path" && input.isCertain;
@@ -126,8 +126,8 @@ export class Tracer {
     return input.kind === "path" ? this.changes.at(input.path) : this.changes.keptIn(input.path);
   }
 
-  /** There is none if a change lies below the root, in its README or in a module of its own. Any word may name that. */
-  private prefilterFor({ starts }: RootTree, found: ReadonlyMap<string, Chain>): PathSigns | undefined {
+  /** No prefilter fits if an unmatched change lies below the root, as in its README: a path to that needs no `..`. */
+  private prefilterFor({ starts }: RootTree, found: ReadonlyMap<string, InputChain>): PathSigns | undefined {
     const isBelow = starts.some((start) => this.wanted.fitting({ base: start }).some((path) => !found.has(path)));
     return isBelow ? undefined : this.wayOut;
   }
@@ -139,7 +139,7 @@ function isIgnored(file: string, { ignores }: Root): boolean {
 
 function reachingChanges(
   root: Root,
-  found: ReadonlyMap<string, Chain>,
+  found: ReadonlyMap<string, InputChain>,
   variables: readonly VariableReach[],
 ): ReachingChange[] {
   const { directory } = root;
@@ -153,7 +153,7 @@ function reachingChanges(
   return sortedBy(all, ([file]) => file).map(([file, chain]) => ({ file, chain: stepsOf(chain) }));
 }
 
-function stepsOf(first: Chain): ChainStep[] {
+function stepsOf(first: InputChain): ChainStep[] {
   const steps: ChainStep[] = [];
   for (let link = first; link; link = link.next) steps.push(link.step);
   return steps;

@@ -1,7 +1,6 @@
 import type { Module } from "../../config/module.js";
 import { partsOf } from "../../config/walk/parts.js";
 import type { Site } from "../../config/walk/sites.js";
-import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { namesPattern, traitsOf } from "../../hcl/functions/traits.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import type { Attribute, Body } from "../../hcl/syntax.js";
@@ -9,7 +8,7 @@ import { FileProblem } from "../../load/files.js";
 import { isStackFile } from "../../load/folder-kinds.js";
 import { memoize } from "../../util/memoize.js";
 import { childPath } from "../../util/paths.js";
-import { Context } from "../guesses/context.js";
+import { GuessContext } from "../guesses/context.js";
 import { lazily, textsOf, textsWithin } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
 import { knownPart } from "../guesses/texts.js";
@@ -55,7 +54,7 @@ export function addValueReads(tree: RootTree, signs: PathSigns | undefined): voi
 
   if (!tree.shared.onlyCode) addHandedPaths(tree, texts, calls, signs);
   const readBody = (body: Body, scope: GuessScope): void => {
-    const context = new Context(scope);
+    const context = new GuessContext(scope);
     for (const { name, expression } of argumentsIn(body)) {
       for (const call of readCallsIn(expression)) functions.follow(call, context, undefined);
       if (name === "condition" || name === "error_message") continue;
@@ -178,5 +177,5 @@ function stackBodies({ root: { files, directory } }: RootTree): Body[] {
     .namesIn(directory)
     .filter(isStackFile)
     .map((name) => files.source(childPath(directory, name)));
-  return sources.flatMap((source) => (source instanceof FileProblem ? [] : parseBody(source, ignoreProblems)));
+  return sources.flatMap((source) => (source instanceof FileProblem ? [] : parseBody(source)));
 }

@@ -4,7 +4,7 @@ import { basename, dirname } from "node:path";
 import type { Module } from "../../config/module.js";
 import { standardFunctions } from "../../config/scope/tree.js";
 import { walkModule } from "../../config/walk/walk-module.js";
-import { hasErrors, ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { hasErrors } from "../../diagnostics/diagnostic.js";
 import { textOf } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { stepName } from "../../hcl/references.js";
@@ -46,7 +46,7 @@ function exists(files: Files, path: string): boolean {
 }
 
 function constantOf({ expression }: Attribute): Value {
-  return evaluate(expression, undefined, ignoreProblems);
+  return evaluate(expression);
 }
 
 /** The variables that a module refers to, other than in their own validations. Undefined if it cannot be read in full. */
@@ -77,7 +77,7 @@ function matters(module: Module, name: string, value: Value | undefined): boolea
     functions: standardFunctions({ engine: module.engine }),
   };
   return variable.validations.some(({ condition }) => {
-    const holds = evaluate(condition.expression, scope, ignoreProblems);
+    const holds = evaluate(condition.expression, scope);
     return holds.kind !== "bool" || !holds.value;
   });
 }
@@ -168,7 +168,7 @@ export class VariableChanges {
       const edits = paths.length === 1 && paths[0] === end ? this.editsOf(end) : undefined;
       const isOwn = isWithin(end, root.directory);
       const needsPlan = ([name, value]: [string, Value | undefined]): boolean => {
-        // In a root's own file, a value for no variable is a slip that its plan warns of.
+        // In a root's own file, a value for no variable is a mistake that its plan warns of.
         if (isOwn && value && !module.variables.has(name)) return true;
         return matters(module, name, value) && !later.some((file) => readTfvars(root.files, file).attributes.has(name));
       };

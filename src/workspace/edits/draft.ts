@@ -4,10 +4,13 @@ import type { Loader } from "../../load/loader.js";
 import { MemoryFileSystem } from "../../load/memory-file-system.js";
 import { loadRoot } from "../../load/read-root.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
+import { memoize } from "../../util/memoize.js";
 
 /** The files as they would be with some texts in place. Nothing is written. */
 export class Draft {
-  private readonly loaders = new Map<Loader, Map<EngineName | undefined, Loader>>();
+  private readonly loaderFor = memoize((loader: Loader) =>
+    memoize((engine: EngineName | undefined) => this.derive(loader, engine)),
+  );
 
   /** `texts` is by real path. */
   constructor(readonly texts: ReadonlyMap<string, string> = new Map()) {}
@@ -15,10 +18,7 @@ export class Draft {
   /** A root as it would be. Given an engine, as that one would read it. */
   open(root: Root, engine = root.engine): Root {
     const other = engine === root.engine ? undefined : engine;
-    const byEngine = this.loaders.get(root.loader) ?? new Map<EngineName | undefined, Loader>();
-    const loader = byEngine.get(other) ?? this.derive(root.loader, other);
-    this.loaders.set(root.loader, byEngine.set(other, loader));
-    return loader.root(root.directory);
+    return this.loaderFor(root.loader)(other).root(root.directory);
   }
 
   private derive(loader: Loader, engine: EngineName | undefined): Loader {

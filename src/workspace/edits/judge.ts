@@ -5,9 +5,10 @@ import { loadRoot } from "../../load/read-root.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { providerRequirements } from "../../requirements/requirements.js";
 import { addToGroup } from "../../util/collections.js";
+import { memoize } from "../../util/memoize.js";
 import { displayPath } from "../../util/paths.js";
 import { type Draft, isSameList, underOtherEngine } from "./draft.js";
-import type { Part } from "./proposal.js";
+import type { ProposalPart } from "./proposal.js";
 
 /** Gives the errors of a root. Rules lie in a later layer, so the caller brings them. */
 export type FindErrors = (root: LoadedRoot) => readonly Diagnostic[];
@@ -78,8 +79,12 @@ type HealthComparison = (after: Health, engine: EngineName, before: Health) => s
 /** Tells whether a root gets worse, and through which edits. */
 export class Judge {
   /** For each engine that a root supports, its own first. */
-  private readonly baselines = new Map<Root, Map<EngineName, Baseline>>();
-  /** All that the quick test went by when each root last passed it. */
+  private readonly baselinesOf = memoize((root: Root): ReadonlyMap<EngineName, Baseline> => {
+    const own = loadRoot(root);
+    const other = underOtherEngine(own, this.unchanged);
+    return new Map((other ? [own, other] : [own]).map((tree) => [tree.engine, healthOf(tree)]));
+  });
+  /** For each root, the inputs with which it last passed `isUnharmed`. */
   private readonly passed = new Map<Root, readonly unknown[]>();
 
   /** `onLoad` gets each tree with edits, which may have led it to further folders. */
@@ -102,11 +107,15 @@ export class Judge {
   }
 
   /** The fewest parts that a root cannot take, each with a sentence that says why. Only its own may change its providers. */
-  culprits(root: Root, parts: readonly Part[], draftOf: (some: readonly Part[]) => Draft): Map<Part, string> {
-    const isOwn = ({ roots }: Part): boolean => roots.has(root.directory);
-    const culprits = new Map<Part, string>();
-    let kept: Part[] = [];
-    const sift = (next: readonly Part[]): void => {
+  culprits(
+    root: Root,
+    parts: readonly ProposalPart[],
+    draftOf: (some: readonly ProposalPart[]) => Draft,
+  ): Map<ProposalPart, string> {
+    const isOwn = ({ roots }: ProposalPart): boolean => roots.has(root.directory);
+    const culprits = new Map<ProposalPart, string>();
+    let kept: ProposalPart[] = [];
+    const sift = (next: readonly ProposalPart[]): void => {
       const tried = [...kept, ...next];
       const harm = this.harm(root, draftOf(tried), (after, engine) => {
         if (tried.every(isOwn)) return undefined;
@@ -157,16 +166,5 @@ export class Judge {
     return errorsByCode(
       this.findErrors(tree).filter(({ code }) => tree.engine === root.engine || !code.startsWith("lock-")),
     );
-  }
-
-  private baselinesOf(root: Root): ReadonlyMap<EngineName, Baseline> {
-    let baselines = this.baselines.get(root);
-    if (!baselines) {
-      const own = loadRoot(root);
-      const other = underOtherEngine(own, this.unchanged);
-      baselines = new Map((other ? [own, other] : [own]).map((tree) => [tree.engine, healthOf(tree)]));
-      this.baselines.set(root, baselines);
-    }
-    return baselines;
   }
 }

@@ -10,21 +10,21 @@ export interface Proposal {
 }
 
 /** An edit of a real file, and whose it is. */
-export interface Placed {
+export interface ProposedEdit {
   readonly edit: Edit;
   readonly proposal: Proposal;
 }
 
 /** What one root sees of some proposals, which are all the same to it. */
-export interface Part extends Proposal {
+export interface ProposalPart extends Proposal {
   readonly proposals: Proposal[];
 }
 
 /** Groups the edits that a root reads by their proposals. Many roots may have proposed the same. */
-export function partsFor({ directory }: Root, placed: readonly Placed[]): Part[] {
+export function partsFor({ directory }: Root, placed: readonly ProposedEdit[]): ProposalPart[] {
   const byProposal = new Map<Proposal, Edit[]>();
   for (const { proposal, edit } of placed) addToGroup(byProposal, proposal, edit);
-  const parts = new Map<string, Part>();
+  const parts = new Map<string, ProposalPart>();
   for (const [proposal, edits] of byProposal) {
     const { roots } = proposal;
     const key = JSON.stringify([
@@ -39,9 +39,9 @@ export function partsFor({ directory }: Root, placed: readonly Placed[]): Part[]
 }
 
 /** The proposals with an edit that meets an earlier one. Two insertions at one place may well add the same name. */
-export function overlapping(placed: readonly Placed[]): Set<Proposal> {
+export function overlapping(placed: readonly ProposedEdit[]): Set<Proposal> {
   const losers = new Set<Proposal>();
-  let last: Placed | undefined;
+  let last: ProposedEdit | undefined;
   for (const next of placed.toSorted((a, b) => a.edit.start - b.edit.start || a.edit.end - b.edit.end)) {
     const { start, end, text } = next.edit;
     const isSame = last?.edit.start === start && last.edit.end === end && last.edit.text === text;

@@ -5,7 +5,7 @@ import type { Loader } from "../../load/loader.js";
 import { loadRoot } from "../../load/read-root.js";
 import { repositoryOf } from "../../load/repository/index.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
-import { addToGroup } from "../../util/collections.js";
+import { addToGroup, addToSet } from "../../util/collections.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { Workspace } from "../workspace.js";
 import { type Draft, hasEngineFiles, underOtherEngine } from "./draft.js";
@@ -62,7 +62,7 @@ export class Readers {
 
   /** Notes what a tree of a root reads. */
   add(root: Root, { config, files, workingFolder, lockFilePath, variableFiles }: LoadedRoot): void {
-    const note = (path: string): void => void this.byPath.set(path, (this.byPath.get(path) ?? new Set()).add(root));
+    const note = (path: string): void => void addToSet(this.byPath, path, root);
     const noteSource = ({ filename, pieces }: Source): void => {
       if (!pieces) note(files.physicalPath(filename));
       for (const source of new Set(pieces?.map(({ origin }) => origin.source))) noteSource(source);

@@ -1,3 +1,7 @@
+// How a change is written. Rules and upgrades propose edits. A `Transaction` refuses those to files that must not change,
+// tries the rest in memory on every root that reads them, and has the `Judge` drop those that make one worse. What is
+// left is an `EditPlan`, which `applyChanges` writes whole or not at all.
+
 import { resolve } from "node:path";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
@@ -5,11 +9,12 @@ import { applyEdits } from "../../hcl/edits/apply.js";
 import type { Edit } from "../../hcl/edits/edit.js";
 import type { Root } from "../../load/root.js";
 import { addToGroup, sortedBy } from "../../util/collections.js";
+import { memoize } from "../../util/memoize.js";
 import { displayPath } from "../../util/paths.js";
 import type { FileChange } from "./apply.js";
 import { Draft, isSameList } from "./draft.js";
 import { type FindErrors, Judge } from "./judge.js";
-import { overlapping, type Part, type Placed, type Proposal, partsFor } from "./proposal.js";
+import { overlapping, type Proposal, type ProposalPart, type ProposedEdit, partsFor } from "./proposal.js";
 import { Readers } from "./readers.js";
 import { type EditRefusal, whyNotEditable, writtenEdit } from "./refusal.js";
 
@@ -29,7 +34,9 @@ export class Transaction {
   private readonly originals = new Map<string, string | undefined>();
   /** What was last made of each file. Most drafts have the same edits for it. */
   private readonly edited = new Map<string, { readonly edits: readonly Edit[]; readonly text: string }>();
-  private readonly refusals = new Map<string, EditRefusal | undefined>();
+  private readonly refusalAt = memoize((path: string, source: Source) =>
+    whyNotEditable(this.roots[0].loader, this.folders, path, source),
+  );
   private readonly judge: Judge;
   private knownReaders: Readers | undefined;
 
@@ -62,10 +69,7 @@ export class Transaction {
   refusalOf(edits: readonly Edit[]): EditRefusal | undefined {
     for (const edit of edits.map(writtenEdit)) {
       if ("reason" in edit) return edit;
-      const path = this.realPath(edit.source);
-      if (!this.refusals.has(path))
-        this.refusals.set(path, whyNotEditable(this.roots[0].loader, this.folders, path, edit.source));
-      const refusal = this.refusals.get(path);
+      const refusal = this.refusalAt(this.realPath(edit.source), edit.source);
       if (refusal) return refusal;
     }
     return undefined;
@@ -120,7 +124,8 @@ export class Transaction {
         root,
         paths.flatMap((path) => byFile.get(path) ?? []),
       );
-      const draftOf = (some: readonly Part[]): Draft => (some.length === parts.length ? whole : this.draft(some));
+      const draftOf = (some: readonly ProposalPart[]): Draft =>
+        some.length === parts.length ? whole : this.draft(some);
       for (const [{ edits, proposals: harmful }, message] of this.judge.culprits(root, parts, draftOf)) {
         const path = edits[0]?.source.filename ?? root.directory;
         for (const proposal of harmful)
@@ -165,8 +170,8 @@ export class Transaction {
   }
 
   /** A file with several names is here under the first that an edit uses. */
-  private byFile(proposals: readonly Proposal[]): Map<string, Placed[]> {
-    const byFile = new Map<string, Placed[]>();
+  private byFile(proposals: readonly Proposal[]): Map<string, ProposedEdit[]> {
+    const byFile = new Map<string, ProposedEdit[]>();
     for (const proposal of proposals) {
       for (const edit of proposal.edits.map(writtenEdit)) {
         if ("reason" in edit) continue;

@@ -5,7 +5,7 @@ import { isKnown } from "../../hcl/values/measure.js";
 import { boolValue, type Value } from "../../hcl/values/value.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { allOf, elementsOf, isInOrder, setOf } from "./collections.js";
-import type { Context } from "./context.js";
+import type { GuessContext } from "./context.js";
 import { COLLECTION_FUNCTIONS, type FunctionRules, PASSING_FUNCTIONS } from "./functions.js";
 import {
   derivedFrom,
@@ -25,7 +25,7 @@ import { globTexts, isExact, MAX_OPTIONS, type Text } from "./texts.js";
 import type { GuessTree } from "./tree.js";
 
 /** What a call's argument may be. */
-export function argumentOf(call: CallExpression, index: number, context: Context): Guess {
+export function argumentOf(call: CallExpression, index: number, context: GuessContext): Guess {
   const node = call.arguments[index];
   const spread = call.expandsLast && index >= call.arguments.length - 1 ? call.arguments.at(-1) : undefined;
   return spread ? allOf(context.guess(spread), "value") : node ? context.guess(node) : [];
@@ -35,7 +35,7 @@ function ruleIn(rules: FunctionRules, name: string): FunctionRules[FunctionName]
   return Object.hasOwn(rules, name) ? rules[name as FunctionName] : undefined;
 }
 
-export function guessCall(call: CallExpression, context: Context): Guess {
+export function guessCall(call: CallExpression, context: GuessContext): Guess {
   const own = context.scope.ownCall?.(call, context);
   if (own) return own;
   const name = functionName(call);
@@ -64,14 +64,14 @@ export function guessCall(call: CallExpression, context: Context): Guess {
 }
 
 /** Nothing if the last is spread, and its order is not known. */
-function argumentsOf(call: CallExpression, context: Context): Guess[] | undefined {
+function argumentsOf(call: CallExpression, context: GuessContext): Guess[] | undefined {
   const args = call.arguments.map((argument) => context.guess(argument));
   if (!call.expandsLast) return args;
   const list = args.pop() ?? [];
   return isInOrder(list) ? [...args, ...elementsOf(list).map((element) => element())] : undefined;
 }
 
-function spreadCall(name: string, call: CallExpression, context: Context): Guess {
+function spreadCall(name: string, call: CallExpression, context: GuessContext): Guess {
   const args = call.arguments.map((_, index) => argumentOf(call, index, context));
   if (name === "coalesce" || name === "coalescelist") return union(args);
   const takesAnyOrder = name === "merge" || name === "concat" || name === "setunion" || name === "setproduct";
@@ -80,7 +80,7 @@ function spreadCall(name: string, call: CallExpression, context: Context): Guess
 }
 
 /** The functions that read files see only what the repository has now. Which files there are is left open. */
-function guessFileCall(call: CallExpression, context: Context): Guess {
+function guessFileCall(call: CallExpression, context: GuessContext): Guess {
   const { reads, renders } = traitsOf(call);
   const { known } = context.scope.tree;
   const texts = (index: number): Text[] => textsOf(argumentOf(call, index, context));
@@ -123,7 +123,7 @@ function runOnAll(inputs: readonly Guess[], apply: (values: Value[]) => Value | 
   return results.every((value) => isKnown(value)) ? union([results]) : undefined;
 }
 
-export function guessOperation(node: UnaryExpression | BinaryExpression, context: Context): Guess {
+export function guessOperation(node: UnaryExpression | BinaryExpression, context: GuessContext): Guess {
   const { operator } = node;
   const run = (...operands: Guess[]): Guess =>
     runOnAll(operands, (values) => applyOperator(operator, values, context.scope.tree.budget)) ?? PLAIN;

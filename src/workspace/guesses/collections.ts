@@ -4,10 +4,10 @@ import { NULL, stringValue } from "../../hcl/values/value.js";
 import { addToGroup } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import {
-  type Entry,
   entriesOf,
-  type Group,
   type Guess,
+  type GuessEntry,
+  type GuessGroup,
   isOpen,
   LOST,
   lazily,
@@ -21,9 +21,9 @@ import {
 } from "./guess.js";
 import { ANY_TEXT, isExact, type Text } from "./texts.js";
 
-const LOST_ENTRIES: readonly Entry[] = [{ key: () => LOST, value: () => LOST }];
+const LOST_ENTRIES: readonly GuessEntry[] = [{ key: () => LOST, value: () => LOST }];
 
-export function group(shape: Group["shape"], list: () => readonly Entry[]): Guess {
+export function group(shape: GuessGroup["shape"], list: () => readonly GuessEntry[]): Guess {
   const entries = lazily(() => {
     const all = list();
     return all.length > MAX_ENTRIES ? LOST_ENTRIES : all;
@@ -41,7 +41,7 @@ export function setOf(elements: () => readonly (() => Guess)[]): Guess {
   return group("list", () => elements().map((value) => ({ key: value, value })));
 }
 
-export function namedEntry(name: string, value: () => Guess): Entry {
+export function namedEntry(name: string, value: () => Guess): GuessEntry {
   return { key: () => [stringValue(name)], value };
 }
 
@@ -50,12 +50,12 @@ export function elementsOf(...collections: Guess[]): (() => Guess)[] {
 }
 
 /** All keys, or all elements, as one guess. */
-export function allOf(collection: Guess, part: keyof Entry): Guess {
+export function allOf(collection: Guess, part: keyof GuessEntry): Guess {
   return union(entriesOf(collection).map((entry) => entry[part]()));
 }
 
 /** Every turn of a loop at once. */
-export function anyEntry(collection: () => Guess): Entry {
+export function anyEntry(collection: () => Guess): GuessEntry {
   const whole = lazy(collection);
   return { key: lazy(() => allOf(whole(), "key")), value: lazy(() => allOf(whole(), "value")) };
 }
@@ -75,8 +75,8 @@ export function splatItems(guess: Guess): Guess {
 }
 
 /** Entries whose key is not known in full are under ANY_TEXT. */
-const entriesByKey = /* @__PURE__ */ memoize((whole: Group): ReadonlyMap<Text, readonly Entry[]> => {
-  const index = new Map<Text, Entry[]>();
+const entriesByKey = /* @__PURE__ */ memoize((whole: GuessGroup): ReadonlyMap<Text, readonly GuessEntry[]> => {
+  const index = new Map<Text, GuessEntry[]>();
   for (const entry of whole.entries()) {
     const texts = textsOf(entry.key());
     for (const key of texts.every(isExact) ? texts : [ANY_TEXT]) addToGroup(index, key, entry);
@@ -143,7 +143,7 @@ function conformCollection(option: Option, type: Type): Guess | undefined {
   if (!("element" in type)) return undefined;
   // The order of a written list is worth keeping, for `join` and for indexes.
   if (type.kind === "list" && type.element.kind === "string" && isList(option) && "exact" in option) return [option];
-  const entries = (): Entry[] =>
+  const entries = (): GuessEntry[] =>
     entriesOf([option]).map(({ key, value }) => ({ key, value: lazy(() => conform(value(), type.element)) }));
   if (type.kind === "set") return setOf(() => entries().map(({ value }) => value));
   return group(type.kind === "list" ? "list" : "object", entries);

@@ -2,6 +2,7 @@ import { subjectOf } from "../../config/blocks/subject.js";
 import type { Iteration } from "../../config/scope/scope.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { ENGINES } from "../../engines/engines.js";
+import { SPLAT_ITEM } from "../../hcl/evaluation/context.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { jsonTemplate } from "../../hcl/json/string.js";
 import { asReference } from "../../hcl/references.js";
@@ -11,18 +12,27 @@ import { stringValue } from "../../hcl/values/value.js";
 import type { Binding } from "../../hcl/walk.js";
 import { guessCall, guessOperation } from "./calls.js";
 import { anyEntry, group, isInOrder, listOf, namedEntry, select, splatItems } from "./collections.js";
-import { type Entry, entriesOf, fromTexts, type Guess, LOST, lazy, mayBe, OUTSIDE, textsOf, union } from "./guess.js";
+import {
+  entriesOf,
+  fromTexts,
+  type Guess,
+  type GuessEntry,
+  LOST,
+  lazy,
+  mayBe,
+  OUTSIDE,
+  textsOf,
+  union,
+} from "./guess.js";
 import type { GuessScope } from "./scope.js";
 import { repeated } from "./text-functions.js";
 import { ANY_NAME, concatenate, type Text } from "./texts.js";
 
 const MAX_STEPS = 1_000_000;
 const MAX_NESTING = 250;
-/** No variable can have this name. */
-const SPLAT_ITEM = "*";
 
 /** A place in a module: its scope, and the names that loops and templates add to it. */
-export class Context {
+export class GuessContext {
   constructor(
     readonly scope: GuessScope,
     private readonly iteration?: Iteration<Guess>,
@@ -30,7 +40,7 @@ export class Context {
   ) {}
 
   /** The place inside these loops and `dynamic` blocks, in every turn at once. */
-  inside(binding: Binding | undefined): Context {
+  inside(binding: Binding | undefined): GuessContext {
     if (!binding) return this;
     const { name, holds, collection, binder } = binding;
     const outer = this.inside(binding.outer);
@@ -41,8 +51,8 @@ export class Context {
   }
 
   /** The place inside a template, which sees nothing but its own variables. */
-  inTemplate(variables: () => Guess): Context {
-    return new Context(this.scope, undefined, (name) => () => select(variables(), [name]));
+  inTemplate(variables: () => Guess): GuessContext {
+    return new GuessContext(this.scope, undefined, (name) => () => select(variables(), [name]));
   }
 
   guess(node: Expression): Guess {
@@ -62,7 +72,7 @@ export class Context {
     switch (node.kind) {
       case "number":
       case "literal":
-        return [evaluate(node, undefined, ignoreProblems)];
+        return [evaluate(node)];
       case "key":
         return [stringValue(node.name)];
       case "parentheses":
@@ -114,15 +124,18 @@ export class Context {
     }
   }
 
-  private bind(name: string | undefined, value: () => Guess): Context {
-    return new Context(this.scope, this.iteration, (wanted) => (wanted === name ? value : this.bound(wanted)));
+  private bind(name: string | undefined, value: () => Guess): GuessContext {
+    return new GuessContext(this.scope, this.iteration, (wanted) => (wanted === name ? value : this.bound(wanted)));
   }
 
-  private inTurn({ keyName, valueName }: ForExpression | TemplateForExpression, { key, value }: Entry): Context {
+  private inTurn(
+    { keyName, valueName }: ForExpression | TemplateForExpression,
+    { key, value }: GuessEntry,
+  ): GuessContext {
     return this.bind(keyName, key).bind(valueName, value);
   }
 
-  private loopEntry({ key, value, groups, condition }: ForExpression): Entry {
+  private loopEntry({ key, value, groups, condition }: ForExpression): GuessEntry {
     const element = lazy(() => (condition && !mayBe(this.guess(condition), true) ? [] : this.guess(value)));
     return {
       key: lazy(() => (key ? this.guess(key) : fromTexts([ANY_NAME]))),
@@ -132,7 +145,7 @@ export class Context {
 
   private loopText(node: TemplateForExpression): Guess {
     const collection = this.guess(node.collection);
-    const textsIn = (turn: Entry): Text[] => textsOf(this.inTurn(node, turn).text(node.parts));
+    const textsIn = (turn: GuessEntry): Text[] => textsOf(this.inTurn(node, turn).text(node.parts));
     if (isInOrder(collection)) return fromTexts(concatenate(entriesOf(collection).map(textsIn)));
     return repeated(textsIn(anyEntry(() => collection)));
   }

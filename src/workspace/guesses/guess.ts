@@ -1,3 +1,7 @@
+// A guess is an abstract value: the set of all that an expression may be, over all inputs and instances. context.ts is
+// its evaluator, scope.ts gives it the names of a module, and calls.ts runs the real function wherever the arguments are
+// known. For the rest, functions.ts and text-functions.ts have a rule for each function.
+
 import { isKnown } from "../../hcl/values/measure.js";
 import { countValue, numberText } from "../../hcl/values/number.js";
 import { objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
@@ -21,13 +25,13 @@ import {
  * expression that always fails.
  */
 export type Guess = readonly Option[];
-export type Option = Value | Group | Wildcard;
+export type Option = Value | GuessGroup | Wildcard;
 
 /** A collection whose elements are worked out only when they are asked for. */
-export interface Group {
+export interface GuessGroup {
   readonly kind: "group";
   /** Each may be absent or come several times, unless the group is `exact`. */
-  entries(): readonly Entry[];
+  entries(): readonly GuessEntry[];
   readonly shape: "list" | "object";
   /** True if the entries are just those of a tuple or an object in the source. */
   readonly exact?: true;
@@ -35,7 +39,7 @@ export interface Group {
   readonly others?: Guess;
 }
 
-export interface Entry {
+export interface GuessEntry {
   key(): Guess;
   value(): Guess;
 }
@@ -128,8 +132,8 @@ function identityOf(option: Option): unknown {
 }
 
 /** What a loop over a guess may meet. */
-export function entriesOf(guess: Guess): Entry[] {
-  const entry = (key: Guess, value: Guess): Entry => ({ key: () => key, value: () => value });
+export function entriesOf(guess: Guess): GuessEntry[] {
+  const entry = (key: Guess, value: Guess): GuessEntry => ({ key: () => key, value: () => value });
   return guess.flatMap((option) => {
     if (option.kind === "group") {
       return option.others ? [...option.entries(), entry(PLAIN, option.others)] : option.entries();
@@ -179,9 +183,9 @@ export function onlyText(guess: Guess): string | undefined {
 }
 
 /** A group that holds itself, through a loop of locals, has no value. */
-const exactGroups = new WeakMap<Group, Value | undefined>();
+const exactGroups = new WeakMap<GuessGroup, Value | undefined>();
 
-function exactGroup(whole: Group, depth: number): Value | undefined {
+function exactGroup(whole: GuessGroup, depth: number): Value | undefined {
   if (!whole.exact || depth > MAX_NESTING || exactGroups.has(whole)) return exactGroups.get(whole);
   exactGroups.set(whole, undefined);
   const entries = new Map<string, Value>();

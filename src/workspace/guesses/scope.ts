@@ -7,21 +7,24 @@ import { type Caller, type Iteration, ModuleScope } from "../../config/scope/sco
 import type { Code } from "../../diagnostics/codes/index.js";
 import type { Range } from "../../diagnostics/source.js";
 import { asReference, formatReference } from "../../hcl/references.js";
+import { argumentNamed } from "../../hcl/schema.js";
 import type { Body, CallExpression, Expression } from "../../hcl/syntax.js";
 import type { Type } from "../../hcl/values/type.js";
 import { NULL, type Value } from "../../hcl/values/value.js";
+import { memoize } from "../../util/memoize.js";
 import { allOf, anyEntry, conform, group, listOf, namedEntry, orElse } from "./collections.js";
-import { Context } from "./context.js";
-import { type Entry, type Guess, LOST, lazy, OUTSIDE, PLAIN, textsOf, union } from "./guess.js";
+import { GuessContext } from "./context.js";
+import { type Guess, type GuessEntry, LOST, lazy, OUTSIDE, PLAIN, textsOf, union } from "./guess.js";
 import type { Text } from "./texts.js";
 import type { GuessTree } from "./tree.js";
 
-type Repeatable = Partial<Pick<Repetition, "count" | "forEach" | "enabled">>;
+type Repeated = Partial<Repetition>;
 
-/** The one scope, computing with guesses. It expands nothing: one scope stands for all instances of a call. */
+/** A ModuleScope that computes with guesses. It expands nothing: one scope stands for all instances of a call. */
 export class GuessScope extends ModuleScope<Guess> {
-  private readonly children = new Map<ModuleCall, Map<Module, GuessScope>>();
-  private readonly iterations = new Map<Repeatable, Iteration<Guess>>();
+  private readonly children = memoize((call: ModuleCall) =>
+    memoize((module: Module) => new GuessScope(this.tree, module, this.guessedCaller(call))),
+  );
 
   constructor(
     override readonly tree: GuessTree,
@@ -32,7 +35,7 @@ export class GuessScope extends ModuleScope<Guess> {
   }
 
   evaluate(expression: Expression, iteration?: Iteration<Guess>): Guess {
-    return new Context(this, iteration).guess(expression);
+    return new GuessContext(this, iteration).guess(expression);
   }
 
   /** The path that the file functions mean. In a module, a relative one starts where the engine runs. */
@@ -41,14 +44,12 @@ export class GuessScope extends ModuleScope<Guess> {
   }
 
   /** The result of a function that only this scope has. */
-  ownCall?(call: CallExpression, context: Context): Guess | undefined;
+  ownCall?(call: CallExpression, context: GuessContext): Guess | undefined;
 
   /** Every turn of a block at once. */
-  iterationOf(block: Repeatable): Iteration<Guess> {
-    const known = this.iterations.get(block);
-    if (known) return known;
+  readonly iterationOf = memoize((block: Repeated): Iteration<Guess> => {
     const each = anyEntry(() => (block.forEach ? this.evaluate(block.forEach.expression) : OUTSIDE));
-    const iteration = {
+    return {
       index: PLAIN,
       get key() {
         return each.key();
@@ -57,22 +58,17 @@ export class GuessScope extends ModuleScope<Guess> {
         return each.value();
       },
     };
-    this.iterations.set(block, iteration);
-    return iteration;
-  }
+  });
 
   /** The scope of a module that one of this module's calls may lead to. */
   child(call: ModuleCall, module: Module): GuessScope {
-    const byModule = this.children.get(call) ?? new Map<Module, GuessScope>();
-    const child = byModule.get(module) ?? new GuessScope(this.tree, module, this.guessedCaller(call));
-    this.children.set(call, byModule.set(module, child));
-    return child;
+    return this.children(call)(module);
   }
 
   /** The `content` of a `local_file` data source, if the resource is one. */
   localFileText(resource: Resource): Guess | undefined {
     if (resource.mode !== "data" || !/^local_(?:sensitive_)?file$/.test(resource.type)) return undefined;
-    const path = resource.body.attributes.find(({ name }) => name === "filename");
+    const path = argumentNamed(resource.body, "filename");
     const paths = path ? textsOf(this.evaluate(path.expression, this.iterationOf(resource))) : [];
     const texts = union(paths.map((text) => this.tree.known.contentsOf(text)));
     // Another resource may write the file first.
@@ -139,7 +135,7 @@ export class GuessScope extends ModuleScope<Guess> {
 
   private providerObject(body: Body, resource: Resource): Guess {
     const text = this.localFileText(resource);
-    const entries: Entry[] = text ? [namedEntry("content", () => text)] : [];
+    const entries: GuessEntry[] = text ? [namedEntry("content", () => text)] : [];
     for (const attribute of body.attributes) {
       const value = lazy(() => orElse(this.evaluate(attribute.expression, this.iterationOf(resource)), () => OUTSIDE));
       entries.push(namedEntry(attribute.name, value));
@@ -148,7 +144,7 @@ export class GuessScope extends ModuleScope<Guess> {
     return [{ kind: "group", shape: "object", entries: () => entries, others: OUTSIDE }];
   }
 
-  private instances(block: Repeatable, instance: Guess): Guess {
+  private instances(block: Repeated, instance: Guess): Guess {
     if (block.count) return listOf(() => [() => instance]);
     if (!block.forEach) return block.enabled ? [...instance, NULL] : instance;
     return group("object", () => [{ key: () => this.iterationOf(block).key ?? OUTSIDE, value: () => instance }]);

@@ -13,7 +13,7 @@ import { memoize } from "../../util/memoize.js";
 import { isWithin, upwards, withSlashes } from "../../util/paths.js";
 import { argumentOf } from "./calls.js";
 import { group, namedEntry, select } from "./collections.js";
-import { Context } from "./context.js";
+import { GuessContext } from "./context.js";
 import { derivedFrom, exactValues, fromTexts, type Guess, OUTSIDE, onlyText, textsOf, union } from "./guess.js";
 import { GuessScope } from "./scope.js";
 import { ANY_BELOW, holeFor, isExact, join, knownStart, mapStart, mayLeadAnywhere, type Text } from "./texts.js";
@@ -57,7 +57,7 @@ function orAnother(fallback: Guess): Guess {
 
 /** Guesses in a Terragrunt file, where a pipeline may set any feature and any environment variable. */
 export class TerragruntScope extends GuessScope {
-  readonly context: Context = new Context(this, undefined, (name) => () => this.valueNamed(name));
+  readonly context: GuessContext = new GuessContext(this, undefined, (name) => () => this.valueNamed(name));
 
   constructor(
     private readonly unit: TerragruntGuesses,
@@ -78,7 +78,7 @@ export class TerragruntScope extends GuessScope {
     return known === path ? stored : mapStart(path, (start) => `${stored}/${start.slice(known.length)}`);
   }
 
-  override ownCall(call: CallExpression, context: Context): Guess | undefined {
+  override ownCall(call: CallExpression, context: GuessContext): Guess | undefined {
     const { file } = this;
     const { name } = call;
     if (!isOwnFunction(name) && name !== "abspath") return undefined;

@@ -43,7 +43,7 @@ function onTexts(change: (text: Text, ...others: string[]) => Text | Text[]): (.
   };
 }
 
-/** Stands for a long text that has each of these somewhere in it, as words of their own. */
+/** Stands for a document such as `jsonencode` gives: an unknown text that holds each of these as a word of its own. */
 function scattered(texts: readonly Text[]): Guess {
   return fromTexts(["", ...texts.map((text) => join([ANY_BELOW, text, ANY_BELOW], "\n"))]);
 }
@@ -103,7 +103,8 @@ function joinLists(separator: Guess = [], ...lists: Guess[]): Guess {
       return fromTexts(concatenate(elements.flatMap((texts) => [separators, texts]).slice(1)));
     }
     const texts = elements.flat();
-    // Paths in a row name nothing, so the separator either parts them or there is only one.
+    // With a separator such as " " or ",", each element stays a word of its own. With "", "../a../b" would name nothing,
+    // so only a list of one element can give a path. Any other separator, such as "/", may build a new path.
     if (separators.every((text) => text === "" || /[\s,;:]/.test(knownPart(text))))
       return union([fromTexts(texts), scattered(texts)]);
     return derivedFrom(list, fromTexts(separators.map((text) => join([ANY_NAME, text]))));

@@ -1,6 +1,6 @@
-import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { parseBody } from "../../hcl/parse-body.js";
+import { argumentNamed } from "../../hcl/schema.js";
 import type { Block, Body, Expression } from "../../hcl/syntax.js";
 import { isKnown } from "../../hcl/values/measure.js";
 import type { Value } from "../../hcl/values/value.js";
@@ -29,7 +29,7 @@ export function passedSettings(config: Value): BackendSettings {
 /** The settings in a body. The first name of a path is an argument or a nested block, and further names are keys. */
 export function settingsIn(body: Body, guess: (expression: Expression) => Guess): BackendSettings {
   return (name, ...keys) => {
-    const attribute = body.attributes.find((item) => item.name === name);
+    const attribute = argumentNamed(body, name);
     if (attribute) return textsAt(guess(attribute.expression), keys);
     const [key, ...rest] = keys;
     const block = body.blocks.find(({ type }) => type === name);
@@ -50,7 +50,7 @@ export function backendFiles({ files, loader, directory }: Root): Body[] {
   return paths.filter(mayBeBackendFile).flatMap((path) => {
     const source = files.source(path, true);
     if (source instanceof FileProblem) return [];
-    const body = parseBody(source, ignoreProblems);
+    const body = parseBody(source);
     const names = body.attributes.map(({ name }) => name);
     return isBackendFile(displayPath(path, directory), names) ? body : [];
   });
@@ -65,7 +65,7 @@ export function backendSettings(
   if (!block) return () => [];
   // Only OpenTofu allows references here, and few roots use them.
   const guess = (expression: Expression): Guess => {
-    const constant = evaluate(expression, undefined, ignoreProblems);
+    const constant = evaluate(expression);
     return isKnown(constant) ? [constant] : (scope()?.evaluate(expression) ?? [constant]);
   };
   const all = [block.body, ...backendFiles(root)].map((body) => settingsIn(body, guess));

@@ -1,14 +1,14 @@
 // Where a deployment is certain to keep its state. The order of roots makes do with likely places; a warning must not.
 
-import { ignoreProblems } from "../../diagnostics/diagnostic.js";
-import { type Range, Source, textOf } from "../../diagnostics/source.js";
+import { type Range, rangeOfFile, type Source, textOf } from "../../diagnostics/source.js";
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import type { Body, Expression } from "../../hcl/syntax.js";
 import type { Value } from "../../hcl/values/value.js";
 import { namesakesOf } from "../../load/deployments/backend-files.js";
 import { type Deployment, workspaceOf } from "../../load/deployments/index.js";
 import { FileProblem } from "../../load/files.js";
-import { assemble, loadDeployment } from "../../load/read-root.js";
+import { loadDeployment } from "../../load/read-root.js";
+import { assemble } from "../../load/remote-modules.js";
 import type { Root } from "../../load/root.js";
 import { addToGroup } from "../../util/collections.js";
 import { childPath } from "../../util/paths.js";
@@ -56,11 +56,11 @@ function identityOf(type: string, settings: BackendSettings, workspace: string, 
 /** What a `backend` block says for one deployment, with what a file for `-backend-config` lays over it. */
 function blockSettings(root: Root, deployment: Deployment, bodies: readonly Body[]): BackendSettings {
   const valueOfSetting = (expression: Expression): Value[] => {
-    const constant = evaluate(expression, undefined, ignoreProblems);
+    const constant = evaluate(expression);
     if (constant.kind !== "unknown" || deployment.inputs.some(({ isCertain }) => !isCertain)) return [constant];
     // Only OpenTofu allows references here. A default may well be replaced when the root is planned.
     const { config } = loadDeployment(root, deployment);
-    return [evaluate(expression, config.withInputs({ ...config.inputs, unknownInputs: true }).scope, ignoreProblems)];
+    return [evaluate(expression, config.withInputs({ ...config.inputs, unknownInputs: true }).scope)];
   };
   const all = bodies.map((body) => settingsIn(body, valueOfSetting));
   return (...path) => all.map((settings) => settings(...path)).findLast((texts) => texts.length > 0) ?? [];
@@ -81,7 +81,7 @@ function findKeptStates(root: Root): KeptState[] {
   for (const body of given) {
     for (const { name } of namesakesOf(body.source.filename, root) ?? deployments) addToGroup(filesByName, name, body);
   }
-  const unitFile = new Source(childPath(ownFolder(root), "terragrunt.hcl"), "", { confidential: true });
+  const unitFile = rangeOfFile(childPath(ownFolder(root), "terragrunt.hcl"));
   const states = deployments.flatMap((deployment): KeptState | [] => {
     // Where there are backend files, it must be clear which one a deployment gets.
     const [file, ...others] = filesByName.get(deployment.name) ?? [];
@@ -90,7 +90,7 @@ function findKeptStates(root: Root): KeptState[] {
     const settings = passed ? passedSettings(passed.config) : blockSettings(root, deployment, bodies);
     const identity = identityOf(type, settings, workspaceOf(root, deployment) ?? "default", directory);
     const named = file?.attributes.find(({ name }) => /^(?:key|prefix|path)$/.test(name)) ?? file?.attributes[0];
-    const range = named ?? (root.kind === "unit" || !block ? { source: unitFile, start: 0, end: 0 } : block.header);
+    const range = named ?? (root.kind === "unit" || !block ? unitFile : block.header);
     return identity ? { directory, deployment: deployment.name, identity, range } : [];
   });
   // Guessed deployments for which one text names one state are told apart by something that tftree does not see.

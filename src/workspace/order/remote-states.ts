@@ -1,8 +1,9 @@
 import type { Resource } from "../../config/blocks/resource.js";
 import type { Module } from "../../config/module.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { argumentNamed } from "../../hcl/schema.js";
 import { type Deployment, possibleWorkspaces } from "../../load/deployments/index.js";
-import { assemble } from "../../load/read-root.js";
+import { assemble } from "../../load/remote-modules.js";
 import type { Dependency, Root } from "../../load/root.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { displayPath } from "../../util/paths.js";
@@ -14,7 +15,7 @@ import { fromTexts } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
 import { ANY_NAME, isExact, type Text } from "../guesses/texts.js";
 import { backendSettings, passedSettings, settingsIn } from "./backend-settings.js";
-import { type Keepers, StateIndex } from "./state-index.js";
+import { StateIndex, type StateOwners } from "./state-index.js";
 import { hostedPlace, readsState, type StatePlace, statePlace } from "./state-places.js";
 
 /** What a root's data sources say about its place in the order. */
@@ -27,7 +28,7 @@ interface StatesRead {
 /** What one instance of a data source reads. */
 interface StateRead {
   /** The roots whose state it may be. None if it may be one that no root is known to keep. */
-  readonly keepers: readonly string[];
+  readonly owners: readonly string[];
   /** Whether its `defaults` may stand in for an output. */
   hasDefault(name: string): boolean;
 }
@@ -35,9 +36,9 @@ interface StateRead {
 const VAGUE =
   'Too little is known of which state this reads. Give the root its values with "var_files" in .tftree.hcl, or name what it comes after with "after".';
 
-function doubtAbout(found: readonly Keepers[] | undefined): string | undefined {
+function doubtAbout(found: readonly StateOwners[] | undefined): string | undefined {
   if (!found || found.some(({ isVague }) => isVague)) return VAGUE;
-  const unnamed = found.flatMap((keepers) => keepers.unnamed);
+  const unnamed = found.flatMap((owners) => owners.unnamed);
   if (unnamed.length === 0) return undefined;
   const names = someOf(unnamed, (directory) => displayPath(directory));
   return `No root is known to keep this state, but the backend of ${names} does not name its own. In .tftree.hcl, give such a root its "workspaces", or name what this one comes after with "after".`;
@@ -65,7 +66,7 @@ export class RemoteStates {
         if (!readsState(resource)) continue;
         const { range } = resource;
         const places = placesReadBy(resource, node.scope, root.directory);
-        const found = places?.map((place) => this.index.keepersOf(place, root.directory));
+        const found = places?.map((place) => this.index.ownersOf(place, root.directory));
         for (const directory of found?.flatMap(({ directories }) => directories) ?? [])
           after.push({ directory, range });
         const doubt = doubtAbout(found);
@@ -81,18 +82,18 @@ export class RemoteStates {
     const scopes = new Map(Array.from(graph.modules.values(), (node) => [node.module, node]));
     const read = (module: Module, resource: Resource, key: string | undefined): StateRead => {
       const scope = scopes.get(module)?.scope;
-      if (!scope) return { keepers: [], hasDefault: () => true };
+      if (!scope) return { owners: [], hasDefault: () => true };
       const each = key !== undefined && resource.forEach && scope.evaluate(resource.forEach.expression);
       const keyGuess = fromTexts(key === undefined ? [] : [key]);
       // The value of a set's element is its key.
       const value = each && (each.every(({ kind }) => kind === "set") ? keyGuess : select(each, [key]));
       const iteration = value && value.length > 0 ? { key: keyGuess, value } : scope.iterationOf(resource);
       const found = placesReadBy(resource, scope, root.directory, iteration)?.map((place) =>
-        this.index.keepersOf(place, root.directory),
+        this.index.ownersOf(place, root.directory),
       );
-      const defaults = resource.body.attributes.find(({ name }) => name === "defaults");
+      const defaults = argumentNamed(resource.body, "defaults");
       return {
-        keepers: found?.every(({ isSure }) => isSure)
+        owners: found?.every(({ isSure }) => isSure)
           ? [...new Set(found.flatMap(({ directories }) => directories))]
           : [],
         hasDefault: (name) =>

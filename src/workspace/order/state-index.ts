@@ -15,14 +15,14 @@ import {
 import type { StatePlace } from "./state-places.js";
 
 /** One name under which a root may keep its state. */
-interface Kept {
+interface OwnedState {
   readonly directory: string;
   readonly place: StatePlace;
   readonly name: Text;
 }
 
 /** The roots whose state a place may be. */
-export interface Keepers {
+export interface StateOwners {
   readonly directories: readonly string[];
   /** True if too little is known of the state's name to tell which root is meant. */
   readonly isVague: boolean;
@@ -107,13 +107,13 @@ function namesakesOf(name: Text, directories: readonly string[]): string[] {
 
 /** Finds the roots that keep their state at a place. */
 export class StateIndex {
-  private readonly all: Kept[] = [];
+  private readonly all: OwnedState[] = [];
   /** By the known start and end of the name, so that a look-up need not try each root. */
-  private readonly byEnds = new Map<string, Kept[]>();
+  private readonly byEnds = new Map<string, OwnedState[]>();
   /** The lengths of those two, each pair once. */
   private readonly lengths = new Map<string, readonly [start: number, end: number]>();
   /** The roots whose backend does not say what their state is named. */
-  private readonly unnamed: Omit<Kept, "name">[] = [];
+  private readonly unnamed: Omit<OwnedState, "name">[] = [];
 
   add(directory: string, place: StatePlace): void {
     const names = place.names.filter(isTelling);
@@ -128,7 +128,7 @@ export class StateIndex {
   }
 
   /** `reader` is the root that asks. It is never among the answers. */
-  keepersOf(place: StatePlace, reader: string): Keepers {
+  ownersOf(place: StatePlace, reader: string): StateOwners {
     const directories = new Set<string>();
     let isVague = false;
     let isSure = true;
@@ -153,8 +153,8 @@ export class StateIndex {
     return { directories: [...directories], isVague, isSure, unnamed: [...unnamed] };
   }
 
-  private find(name: Text, place: StatePlace): Kept[] {
-    const fits = (kept: Kept): boolean => mayBeEqual(name, kept.name) && sharesStore(place, kept.place);
+  private find(name: Text, place: StatePlace): OwnedState[] {
+    const fits = (kept: OwnedState): boolean => mayBeEqual(name, kept.name) && sharesStore(place, kept.place);
     if (!isExact(name)) return this.all.filter(fits);
     const found = [...this.lengths.values()]
       .filter(([start, end]) => start + end <= name.length)

@@ -1,5 +1,6 @@
-import { posix, resolve, sep } from "node:path";
+import { posix, resolve } from "node:path";
 import type { Resource } from "../../config/blocks/resource.js";
+import { withSlashes } from "../../util/paths.js";
 import { ANY_INPUT, concatenate, isExact, join, mapStart, partsOf, type Text, tidyPath } from "../guesses/texts.js";
 
 /** All the texts that a setting of a backend may be, some known only in part. None if it is not set. */
@@ -22,7 +23,7 @@ export function readsState({ mode, type }: Resource): boolean {
 
 type Texts = readonly Text[];
 
-interface Layout {
+interface BackendLayout {
   /** The settings that say which store is meant. */
   readonly store: readonly string[];
   /** `setting` gives `fallback` for what is not set, and an unknown text if there is no fallback. */
@@ -44,7 +45,7 @@ function objectKeys(...parts: readonly (Texts | Text)[]): Text[] {
 const DEFAULT_WORKSPACE = "default";
 const DEFAULT_STATE = "terraform.tfstate";
 
-function keyBelowPrefix(prefixSetting: string, prefix: string, defaultKey?: string): Layout["names"] {
+function keyBelowPrefix(prefixSetting: string, prefix: string, defaultKey?: string): BackendLayout["names"] {
   return (setting, workspace) => {
     const key = setting("key", defaultKey);
     return workspace === DEFAULT_WORKSPACE
@@ -53,7 +54,7 @@ function keyBelowPrefix(prefixSetting: string, prefix: string, defaultKey?: stri
   };
 }
 
-function keyAlwaysBelowPrefix(prefix: string): Layout["names"] {
+function keyAlwaysBelowPrefix(prefix: string): BackendLayout["names"] {
   return (setting, workspace) =>
     objectKeys(
       setting("prefix", prefix),
@@ -62,23 +63,23 @@ function keyAlwaysBelowPrefix(prefix: string): Layout["names"] {
     );
 }
 
-function withSuffix(name: string, separator: string): Layout["names"] {
+function withSuffix(name: string, separator: string): BackendLayout["names"] {
   return (setting, workspace) =>
     joined(setting(name), workspace === DEFAULT_WORKSPACE ? "" : join([separator, workspace]));
 }
 
-const localNames: Layout["names"] = (setting, workspace, directory) => {
+const localNames: BackendLayout["names"] = (setting, workspace, directory) => {
   const paths =
     workspace === DEFAULT_WORKSPACE
       ? setting("path", DEFAULT_STATE)
       : joined(setting("workspace_dir", `${DEFAULT_STATE}.d`), "/", workspace, `/${DEFAULT_STATE}`);
   // The "_" keeps a slash or a dot at the end, which more may follow.
-  const absolute = (start: string): string => resolve(directory, `${start}_`).slice(0, -1).replaceAll(sep, "/");
+  const absolute = (start: string): string => withSlashes(resolve(directory, `${start}_`).slice(0, -1));
   return paths.map((path) => (partsOf(path)[0] === ANY_INPUT ? path : tidyPath(mapStart(path, absolute))));
 };
 
-const LAYOUTS: ReadonlyMap<string, Layout> = new Map(
-  Object.entries<Layout>({
+const LAYOUTS: ReadonlyMap<string, BackendLayout> = new Map(
+  Object.entries<BackendLayout>({
     azurerm: { store: ["storage_account_name", "container_name"], names: withSuffix("key", "env:") },
     consul: { store: ["address", "datacenter"], names: withSuffix("path", "-env:") },
     cos: { store: ["bucket"], names: keyAlwaysBelowPrefix("") },

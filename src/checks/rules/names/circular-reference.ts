@@ -4,7 +4,7 @@ import { type Declared, ReferenceGraph } from "../../../instances/references/gra
 import { compareText } from "../../../util/collections.js";
 import type { RootContext } from "../../root-context.js";
 import { builtInRule, type RuleReport } from "../../rule.js";
-import { isReportedByLoading, reportSuspects } from "./findings.js";
+import { isReportedByLoading, reportMistakes } from "./findings.js";
 import { surveyedIn } from "./survey.js";
 
 const MAX_SHOWN_STEPS = 12;
@@ -12,7 +12,7 @@ const MAX_SHOWN_STEPS = 12;
 /** Nothing may depend on itself, directly or through other things, in one module or across several. */
 export const circularReference = builtInRule("circular-reference", {
   root(root, report) {
-    reportSuspects(root, "certain", "circular-reference", report);
+    reportMistakes(root, "certain", "circular-reference", report);
     for (const { node, mayCycle } of surveyedIn(root)) {
       if (mayCycle.length === 0 || !root.isNew(node.module, "circular-reference")) continue;
       const graph = new ReferenceGraph(node);

@@ -1,15 +1,15 @@
-// One survey of each module lists its suspects: the references and calls that are wrong whatever they hold. A suspect is
+// One survey of each module lists its mistakes: the references and calls that are wrong whatever they hold. A mistake is
 // an error only if the engine comes to it, which reach.ts decides.
 import type { ModulePart } from "../../../config/walk/parts.js";
 import type { Code } from "../../../diagnostics/codes/index.js";
 import { builtInRule, type Rule } from "../../rule.js";
 import { circularReference } from "./circular-reference.js";
-import { reportSuspects } from "./findings.js";
+import { reportMistakes } from "./findings.js";
 import { MAX_DOUBTFUL_NAMES, surveyedIn } from "./survey.js";
 
 /** A rule that reports one kind of mistake in a name, where the engine would certainly meet it. */
 function certainRule(code: Code): Rule {
-  return builtInRule(code, { root: (root, report) => reportSuspects(root, "certain", code, report) });
+  return builtInRule(code, { root: (root, report) => reportMistakes(root, "certain", code, report) });
 }
 
 /** A rule against one kind of declaration that nothing refers to. */
@@ -51,7 +51,7 @@ export const NAME_RULES: readonly Rule[] = [
   namesNotChecked,
   builtInRule("latent-error", {
     offByDefault: true,
-    root: (root, report) => reportSuspects(root, "possible", undefined, report),
+    root: (root, report) => reportMistakes(root, "possible", undefined, report),
   }),
   unusedRule("unused-variable", "variable"),
   unusedRule("unused-local", "local"),

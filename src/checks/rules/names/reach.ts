@@ -2,7 +2,7 @@ import type { Repetition } from "../../../config/blocks/meta-arguments.js";
 import type { Config } from "../../../config/config.js";
 import type { ProviderConfiguration } from "../../../config/module.js";
 import { expressionsAt, type Site } from "../../../config/walk/sites.js";
-import type { Range, Source } from "../../../diagnostics/source.js";
+import type { Range } from "../../../diagnostics/source.js";
 import { traitsOf } from "../../../hcl/functions/traits.js";
 import { placeNames } from "../../../hcl/node-at.js";
 import type { Expression } from "../../../hcl/syntax.js";
@@ -11,8 +11,8 @@ import { isProviderUsed } from "../../../instances/resource-instance.js";
 import { memoize } from "../../../util/memoize.js";
 import type { RootContext } from "../../root-context.js";
 import { assumptionsFor } from "../values/assumptions.js";
-import { isGuessed, searchOf } from "../values/findings.js";
-import type { Suspect } from "./suspects.js";
+import { isGuessed, PlacesMet, searchOf } from "../values/findings.js";
+import type { NameMistake } from "./suspects.js";
 
 /**
  * Whether the engine comes to a mistake:
@@ -20,29 +20,12 @@ import type { Suspect } from "./suspects.js";
  * - `possible`: it lies where other inputs could lead, such as a branch that is not known to be taken
  * - `never`: `try` or `can` catches it, or the engine does not read that place
  */
-export type Reach = "certain" | "possible" | "never";
+export type MistakeReach = "certain" | "possible" | "never";
 
 const placedAt = /* @__PURE__ */ memoize((site: Site) => placeNames(expressionsAt(site), site.bindings));
 const usedProviders = /* @__PURE__ */ memoize((node: Config) =>
   memoize((block: ProviderConfiguration) => isProviderUsed(block, node)),
 );
-
-/** What a search for errors meets in any instance: the blocks that have instances, and the expressions that fail. */
-export class PlacesMet {
-  /** For each file, the ends of the places by their starts. */
-  private readonly placesIn = memoize((_source: Source) => new Map<number, number>());
-
-  readonly add = ({ source, start, end }: Range): void => {
-    const places = this.placesIn(source);
-    places.set(start, Math.min(end, places.get(start) ?? end));
-  };
-
-  hasAnyIn({ source, start, end }: Range): boolean {
-    const places = this.placesIn(source);
-    for (let at = start; at < end; at++) if ((places.get(at) ?? Infinity) <= end) return true;
-    return false;
-  }
-}
 
 /** The shared search also takes the values of files that are only assumed to be passed. This one does not. */
 const certainlyMet = /* @__PURE__ */ memoize((root: RootContext) => {
@@ -61,7 +44,7 @@ function isMet(range: Range, root: RootContext): boolean {
 }
 
 /** Values are worked out only where a mistake lies behind a condition. */
-export function reachOf({ site, range, metWhile }: Suspect, node: Config, root: RootContext): Reach {
+export function reachOf({ site, range, metWhile }: NameMistake, node: Config, root: RootContext): MistakeReach {
   const { part, blocks, role, attribute, bindings } = site;
   // Loading evaluates what it needs of a terraform block, and the others are read only for what is in the state.
   if (part.kind === "terraform" || part.kind === "removed") return "never";

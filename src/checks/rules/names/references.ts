@@ -11,9 +11,9 @@ import { formatReference, type Reference, type Step } from "../../../hcl/referen
 import { triggerAt } from "../../../instances/references/dependencies.js";
 import type { Use } from "../../../instances/references/uses.js";
 import { didYouMean, listOf, quote } from "../../../util/wording.js";
-import type { Suspect } from "./suspects.js";
+import type { NameMistake } from "./suspects.js";
 
-type Mistake = Pick<Suspect, "code" | "detail" | "suggest"> & Partial<Pick<Suspect, "metWhile">>;
+type BareMistake = Pick<NameMistake, "code" | "detail" | "suggest"> & Partial<Pick<NameMistake, "metWhile">>;
 
 /** The attributes of the objects that the language provides. */
 const BUILT_IN: Readonly<Partial<Record<Subject["kind"], readonly string[]>>> = {
@@ -31,12 +31,12 @@ const SEES_SELF = ["provisioner", "connection", "postcondition"];
 const RESERVED = ["arg", "lazy", "template"];
 
 /** What is wrong with a reference, whatever it holds. */
-export function suspectReference(module: Module, use: Use): Suspect | undefined {
+export function mistakeInReference(module: Module, use: Use): NameMistake | undefined {
   const mistake = mistakeIn(module, use);
   return mistake && { metWhile: "validating", ...mistake, site: use.site, range: span(use.reference) };
 }
 
-function mistakeIn(module: Module, { reference, site, subject, target }: Use): Mistake | undefined {
+function mistakeIn(module: Module, { reference, site, subject, target }: Use): BareMistake | undefined {
   if (RESERVED.includes(reference.root) && target) {
     const detail = `${quote(reference.root)} is reserved. Write resource.${target.address}.`;
     return { code: "invalid-reference", detail };
@@ -71,8 +71,8 @@ function incompleteDetail(module: Module, reference: Reference): string {
   return `${start} Put text in quotes, and write a reference in full, as in aws_vpc.main or data.aws_ami.base.`;
 }
 
-function undeclared(module: Module, { kind, name, address }: Subject): Mistake {
-  const missing = (noun: string, wanted: string, known: ReadonlyMap<string, unknown>): Mistake => ({
+function undeclared(module: Module, { kind, name, address }: Subject): BareMistake {
+  const missing = (noun: string, wanted: string, known: ReadonlyMap<string, unknown>): BareMistake => ({
     code: "undeclared-reference",
     detail: `There is no ${noun} named ${quote(wanted)}.`,
     suggest: () => didYouMean(wanted, known.keys()),
@@ -97,7 +97,11 @@ function stepsInside({ root, steps }: Reference): readonly Step[] {
   return rest[0]?.kind === "index" ? rest.slice(1) : rest;
 }
 
-function inDependsOn(reference: Reference, { role, attribute }: Site, { kind, address }: Subject): Mistake | undefined {
+function inDependsOn(
+  reference: Reference,
+  { role, attribute }: Site,
+  { kind, address }: Subject,
+): BareMistake | undefined {
   if (role !== "references" || attribute.name !== "depends_on") return undefined;
   // One output of a module counts as a whole thing.
   const inside = kind === "resource" || kind === "module" ? stepsInside(reference) : reference.steps.slice(1);
@@ -108,7 +112,7 @@ function inDependsOn(reference: Reference, { role, attribute }: Site, { kind, ad
   };
 }
 
-function inTrigger(site: Site, { kind, address }: Subject): Mistake | undefined {
+function inTrigger(site: Site, { kind, address }: Subject): BareMistake | undefined {
   const trigger = triggerAt(site);
   if (kind === "action" && !(trigger && site.attribute.name === "actions"))
     return { code: "misplaced-reference", detail: `${address} has no value. Only an action_trigger can name it.` };
@@ -118,7 +122,10 @@ function inTrigger(site: Site, { kind, address }: Subject): Mistake | undefined 
 }
 
 /** An attribute that no resource has, or that the built-in provider's types lack. */
-function missingAttribute(step: Step | undefined, { address, provider, mode, type }: Resource): Mistake | undefined {
+function missingAttribute(
+  step: Step | undefined,
+  { address, provider, mode, type }: Resource,
+): BareMistake | undefined {
   if (step?.kind !== "attribute") return undefined;
   if (step.name === "count")
     return { code: "invalid-reference", detail: `A resource has no attribute "count". Use length(${address}).` };
@@ -131,14 +138,14 @@ function missingAttribute(step: Step | undefined, { address, provider, mode, typ
   return { code: "invalid-reference", detail };
 }
 
-function misplacedSelf({ steps }: Reference, { blocks, part }: Site): Mistake | undefined {
+function misplacedSelf({ steps }: Reference, { blocks, part }: Site): BareMistake | undefined {
   if (blocks.some(({ type }) => SEES_SELF.includes(type)))
     return part.kind === "resource" ? missingAttribute(steps[0], part.declaration) : undefined;
   const detail = '"self" can be used only in the provisioner, connection and postcondition blocks of a resource.';
   return { code: "misplaced-reference", detail };
 }
 
-function misplacedIteration(site: Site, { kind, address }: Subject): Mistake | undefined {
+function misplacedIteration(site: Site, { kind, address }: Subject): BareMistake | undefined {
   const { part, attribute } = site;
   const argument = kind === "count" ? "count" : "for_each";
   const { declaration } = part;
@@ -155,7 +162,7 @@ function misplacedIteration(site: Site, { kind, address }: Subject): Mistake | u
 }
 
 /** What is wrong with a reference to something that is declared. */
-function misuse(module: Module, reference: Reference, site: Site, target: ModulePart): Mistake | undefined {
+function misuse(module: Module, reference: Reference, site: Site, target: ModulePart): BareMistake | undefined {
   const { part } = site;
   if (target.kind === "local" && target === part) {
     return { code: "circular-reference", detail: `${target.address} depends on itself. Break the loop.` };
@@ -189,7 +196,7 @@ function isOwnArgument(site: Site): boolean {
   return !site.blocks.some(({ type }) => type === "lifecycle" || SEES_SELF.includes(type));
 }
 
-function wrongKey({ root, steps }: Reference, resource: Resource): Mistake | undefined {
+function wrongKey({ root, steps }: Reference, resource: Resource): BareMistake | undefined {
   const { address, mode, count, forEach } = resource;
   const step = steps[mode === "managed" && root !== "resource" ? 1 : 2];
   if (count || forEach) return missingKey(step, address, resource);
@@ -197,7 +204,7 @@ function wrongKey({ root, steps }: Reference, resource: Resource): Mistake | und
   return step?.kind === "index" ? { code: "wrong-instance-key", detail } : undefined;
 }
 
-function missingKey(step: Step | undefined, address: string, { count }: Repetition): Mistake | undefined {
+function missingKey(step: Step | undefined, address: string, { count }: Repetition): BareMistake | undefined {
   if (step?.kind !== "attribute") return undefined;
   const [argument, key] = count ? ["count", "0"] : ["for_each", '"KEY"'];
   const detail = `${address} has "${argument}", so choose an instance first, as in ${address}[${key}].${step.name}.`;

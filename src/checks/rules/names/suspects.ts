@@ -6,14 +6,14 @@ import type { Code } from "../../../diagnostics/codes/index.js";
 import { type Range, span } from "../../../diagnostics/source.js";
 import { ENGINES, type EngineName, otherEngine, otherEngineAdvice } from "../../../engines/engines.js";
 import { argumentCountProblem } from "../../../hcl/evaluation/call.js";
-import type { FunctionTable } from "../../../hcl/evaluation/scope.js";
 import { isTemplateText, jsonTemplate } from "../../../hcl/json/string.js";
 import type { CallExpression } from "../../../hcl/syntax.js";
 import { walkExpression } from "../../../hcl/walk.js";
+import { memoize } from "../../../util/memoize.js";
 import { didYouMean, quote } from "../../../util/wording.js";
 
 /** A mistake in a name. Whether it is an error depends on whether the engine comes to it. */
-export interface Suspect {
+export interface NameMistake {
   readonly code: Code;
   readonly site: Site;
   /** The variable or call that it starts at decides which conditions lie around it. */
@@ -30,41 +30,35 @@ export interface Suspect {
   readonly metWhile: "validating" | "planning" | "evaluating";
 }
 
-const tables = new Map<EngineName, FunctionTable>();
-
-function functionsOf(engine: EngineName): FunctionTable {
-  const table = tables.get(engine) ?? standardFunctions({ engine });
-  tables.set(engine, table);
-  return table;
-}
+const functionsOf = /* @__PURE__ */ memoize((engine: EngineName) => standardFunctions({ engine }));
 
 /** Only a provider knows its own functions, but its module must declare it. */
-function suspectProviderCall(module: Module, site: Site, call: CallExpression): Suspect | undefined {
+function mistakeInProviderCall(module: Module, site: Site, call: CallExpression): NameMistake | undefined {
   const [, localName = "", ...rest] = call.name.split("::");
-  const suspect = { code: "unknown-function", site, range: span(call), metWhile: "evaluating" } as const;
+  const mistake = { code: "unknown-function", site, range: span(call), metWhile: "evaluating" } as const;
   const name = rest.at(-1);
-  if (name === undefined) return { ...suspect, detail: "Write a provider's function as provider::PROVIDER::FUNCTION." };
+  if (name === undefined) return { ...mistake, detail: "Write a provider's function as provider::PROVIDER::FUNCTION." };
   const provider = module.requiredProviders.get(localName)?.provider;
   if (!provider) {
     const detail = `To call a function of ${quote(localName)}, declare it in this module's "required_providers".`;
     const isEarly = ENGINES[module.engine].refuses.includes("guarded-provider-function");
-    return { ...suspect, detail, metWhile: isEarly ? "validating" : "evaluating" };
+    return { ...mistake, detail, metWhile: isEarly ? "validating" : "evaluating" };
   }
   const { functions = {} } = BUILT_IN_SCHEMA;
   if (!provider.isBuiltIn) return undefined;
   if (!Object.hasOwn(functions, name)) {
     const detail = `The built-in provider has no function ${quote(name)}.${didYouMean(name, Object.keys(functions))}`;
-    return { ...suspect, detail };
+    return { ...mistake, detail };
   }
   const isCounted = call.expandsLast || call.arguments.length === 1;
-  return isCounted ? undefined : { ...suspect, code: "wrong-argument-count", detail: `${name}() takes 1 argument.` };
+  return isCounted ? undefined : { ...mistake, code: "wrong-argument-count", detail: `${name}() takes 1 argument.` };
 }
 
 /** What is wrong with a call, whatever its arguments hold. */
-export function suspectCall(module: Module, site: Site, call: CallExpression): Suspect | undefined {
+export function mistakeInCall(module: Module, site: Site, call: CallExpression): NameMistake | undefined {
   const { engine } = module;
   const { name } = call;
-  if (name.startsWith("provider::")) return suspectProviderCall(module, site, call);
+  if (name.startsWith("provider::")) return mistakeInProviderCall(module, site, call);
   const functions = functionsOf(engine);
   const definition = functions.get(name);
   if (!definition) {
@@ -82,14 +76,14 @@ export function suspectCall(module: Module, site: Site, call: CallExpression): S
 }
 
 /** The syntax errors inside the strings of a JSON argument. They are templates, which the engines read only to evaluate. */
-export function suspectTemplates(site: Site): Suspect[] {
-  const suspects: Suspect[] = [];
-  if (site.attribute.syntax !== "json" || site.role !== "value") return suspects;
+export function mistakesInTemplates(site: Site): NameMistake[] {
+  const mistakes: NameMistake[] = [];
+  if (site.attribute.syntax !== "json" || site.role !== "value") return mistakes;
   walkExpression(site.attribute.expression, (node) => {
     if (node.kind !== "json-string" || !isTemplateText(node.value)) return;
     jsonTemplate(node, (_code, range, detail) => {
-      suspects.push({ code: "invalid-template", site, range: span(range ?? node), detail, metWhile: "evaluating" });
+      mistakes.push({ code: "invalid-template", site, range: span(range ?? node), detail, metWhile: "evaluating" });
     });
   });
-  return suspects;
+  return mistakes;
 }

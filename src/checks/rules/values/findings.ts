@@ -1,5 +1,7 @@
 import type { Config } from "../../../config/config.js";
 import type { Diagnostic, DiagnosticDeployment } from "../../../diagnostics/diagnostic.js";
+import { codeAndPlace } from "../../../diagnostics/diagnostic.js";
+import type { Range, Source } from "../../../diagnostics/source.js";
 import type { FileAccess } from "../../../hcl/functions/files.js";
 import { type PlanAssumptions, valueErrors } from "../../../instances/errors/index.js";
 import { type Selection, splitByInputs } from "../../../instances/errors/variation.js";
@@ -7,8 +9,7 @@ import { ENCRYPTED, encryptedFile } from "../../../load/git-crypt.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { memoize } from "../../../util/memoize.js";
 import type { RootContext } from "../../root-context.js";
-import { hasNameMistakes, touchesNameMistake } from "../names/findings.js";
-import { PlacesMet } from "../names/reach.js";
+import { hasNameMistakes, touchesNameMistake } from "../names/survey.js";
 import { assumptionsFor, likelyAssumptionsFor } from "./assumptions.js";
 
 /** File access that notes each encrypted file that is asked for. */
@@ -28,15 +29,15 @@ export function deploymentOf({ directory, deployment }: LoadedRoot): DiagnosticD
   return { root: directory, deployment: deployment?.name };
 }
 
-function placeOf({ code, range }: Diagnostic): string {
-  return `${range?.source.filename}:${range?.start}:${code}`;
-}
-
 /** Errors that hold for one deployment. Those that are not among the `certain` ones become warnings. */
 export function gradedFor(plan: LoadedRoot, found: readonly Diagnostic[], certain = found): Diagnostic[] {
-  const places = new Set(certain.filter(({ severity }) => severity === "error").map(placeOf));
+  const places = new Set(certain.filter(({ severity }) => severity === "error").map(codeAndPlace));
   const deployments = [deploymentOf(plan)];
-  return found.map((item) => ({ ...item, severity: places.has(placeOf(item)) ? "error" : "warning", deployments }));
+  return found.map((item) => ({
+    ...item,
+    severity: places.has(codeAndPlace(item)) ? "error" : "warning",
+    deployments,
+  }));
 }
 
 export function isGuessed({ deployment }: LoadedRoot): boolean {
@@ -90,9 +91,10 @@ function evaluateRoot(root: RootContext): { findings: Diagnostic[]; met: PlacesM
   const validation = { inputs, options, onlyValidation: true };
   const invalid = valueErrors(root.config, validation, root.diagnostics, (module) => root.isNew(module, "values"));
   const found = [...invalid, ...findingsOfAll(root.plans(), root.config, adapt)];
-  const places = new Set(invalid.map(placeOf));
+  const places = new Set(invalid.map(codeAndPlace));
   const errors = found.filter(
-    (item) => !(item.deployments && places.has(placeOf(item))) && !(item.range && touchesNameMistake(root, item.range)),
+    (item) =>
+      !(item.deployments && places.has(codeAndPlace(item))) && !(item.range && touchesNameMistake(root, item.range)),
   );
   return { findings: [...errors, ...Array.from(encrypted, encryptedFile)], met };
 }
@@ -103,4 +105,21 @@ export const searchOf = /* @__PURE__ */ memoize(evaluateRoot);
 /** All that evaluating a root finds, and neither loading it nor the rules for names. */
 export function valueFindings(root: RootContext): Diagnostic[] {
   return searchOf(root).findings;
+}
+
+/** What a search for errors meets in any instance: the blocks that have instances, and the expressions that fail. */
+export class PlacesMet {
+  /** For each file, the ends of the places by their starts. */
+  private readonly placesIn = memoize((_source: Source) => new Map<number, number>());
+
+  readonly add = ({ source, start, end }: Range): void => {
+    const places = this.placesIn(source);
+    places.set(start, Math.min(end, places.get(start) ?? end));
+  };
+
+  hasAnyIn({ source, start, end }: Range): boolean {
+    const places = this.placesIn(source);
+    for (let at = start; at < end; at++) if ((places.get(at) ?? Infinity) <= end) return true;
+    return false;
+  }
 }

@@ -1,5 +1,5 @@
 import { devNull, tmpdir } from "node:os";
-import { dirname, join, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
 import { homeDirectory } from "../../../load/cli-config.js";
 import { runGit } from "../../../load/repository/git.js";
@@ -69,5 +69,5 @@ function literalFolder(folder: string): string {
 }
 
 function withSlashes(path: string): string {
-  return path.replaceAll(sep, "/");
+  return withSlashes(path);
 }

@@ -1,1 +1,0 @@
-export { applyFix, type Fix, type FixOptions, type FixPlan, planFixes, reviewFixes } from "./plan.js";
