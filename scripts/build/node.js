@@ -47,7 +47,7 @@ async function bundle(input, output, define = {}) {
 /** Large parts that most programs never use. Each is loaded on first use, so no file may use one at its top level. */
 const LATER_PARTS = {
   functions: /^hcl\/functions\/(?!traits)/,
-  terragrunt: /^load\/terragrunt\/(?!unit-folder)/,
+  terragrunt: /^load\/terragrunt\//,
   workspace: /^workspace\//,
   rules: /^checks\/rules\//,
 };

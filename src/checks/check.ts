@@ -1,7 +1,6 @@
 import { diagnostic, hasErrors, tidyDiagnostics } from "../diagnostics/diagnostic.js";
-import { Loader } from "../load/loader.js";
+import { Loader, type RootOptions, type RootsOrPaths, rootsOf } from "../load/loader.js";
 import { changeSince } from "../load/repository/change.js";
-import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
 import { Problem } from "../util/wording.js";
 import { reachedRoots, rootPair } from "../workspace/since.js";
 import type { Workspace } from "../workspace/workspace.js";

@@ -8,9 +8,9 @@ import {
 } from "../diagnostics/diagnostic.js";
 import type { Edit } from "../hcl/index.js";
 import type { Loader } from "../load/loader.js";
+import { loadedRootsOf, type RootsOrPaths } from "../load/loader.js";
 import type { LoadedRoot } from "../load/root.js";
-import { loadedRootsOf, type RootsOrPaths } from "../load/root-inputs.js";
-import type { State } from "../load/state.js";
+import type { State } from "../load/state/state.js";
 import { quote } from "../util/wording.js";
 import type { RootPair } from "../workspace/since.js";
 import { isKnownCode, RootCheck, type RootFindings, rulesOf } from "./root-check.js";

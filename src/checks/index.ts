@@ -2,8 +2,8 @@
 // rules of rules/ and users' rules, and severities.ts says which findings count. since.ts checks both sides of a change
 // and keeps the new findings. fix/ hands the edits that rules offer to a transaction.
 
-export type { LockEntry, LockFile } from "../load/lock-file.js";
-export { loadState, parseState, type State } from "../load/state.js";
+export type { LockEntry, LockFile } from "../load/lock/lock-file.js";
+export { loadState, parseState, type State } from "../load/state/state.js";
 export { type ConstraintLine, type Explanation, explain, findProviders } from "../requirements/explain.js";
 export { stateRequirements } from "../requirements/requirements.js";
 export {

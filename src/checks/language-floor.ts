@@ -6,8 +6,8 @@ import type { Range } from "../diagnostics/source.js";
 import { ENGINES, type EngineName, otherEngine } from "../engines/engines.js";
 import { ALWAYS, FEATURES } from "../engines/features.js";
 import { compareReleases } from "../engines/releases.js";
+import type { RemoteModules } from "../load/modules/remote-modules.js";
 import { loadRoot } from "../load/read-root.js";
-import type { RemoteModules } from "../load/remote-modules.js";
 import type { LoadedRoot } from "../load/root.js";
 
 /** A feature that a tree uses, with its first use. */

@@ -6,10 +6,10 @@ import { changesAmong, type InstanceChanges } from "../instances/changes/index.j
 import { Instances } from "../instances/instances.js";
 import type { ListingFilter } from "../instances/listing.js";
 import { workspaceOf } from "../load/deployments/index.js";
+import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/loader.js";
 import { plansOf } from "../load/read-root.js";
 import type { GitChange } from "../load/repository/index.js";
 import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../load/root.js";
-import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
 import { displayPath } from "../util/paths.js";
 import { keptStates } from "../workspace/order/kept-states.js";
 import { type RootPair, reachedRoots, rootPair } from "../workspace/since.js";

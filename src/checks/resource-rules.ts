@@ -7,9 +7,9 @@ import { Instances } from "../instances/instances.js";
 import type { ResourceInstance } from "../instances/resource-instance.js";
 import { workspaceOf } from "../load/deployments/index.js";
 import type { LoadedRoot } from "../load/root.js";
-import { hasIgnoreComments, isIgnored } from "./ignore-comments.js";
 import type { Rule } from "./rule.js";
 import { likelyAssumptionsFor } from "./rules/values/assumptions.js";
+import { hasIgnoreComments, isIgnored } from "./severities.js";
 
 /** Whether a rule asks for a block's instances. */
 function isWantedBy({ resourceTypes = ["*", "data.*"] }: Rule, { mode, type }: Resource): boolean {

@@ -7,7 +7,7 @@ import { formatRange, type Range, type Source } from "../diagnostics/source.js";
 import { Peeks } from "../hcl/native/nodes.js";
 import { plansOf } from "../load/read-root.js";
 import type { LoadedRoot } from "../load/root.js";
-import { loadState } from "../load/state.js";
+import { loadState } from "../load/state/state.js";
 import { displayPath } from "../util/paths.js";
 import { quote } from "../util/wording.js";
 import type { CheckOptions, CheckResult, FindingEdits } from "./checker.js";
@@ -16,7 +16,7 @@ import { downloadedFiles, factsOf, type RootContext } from "./root-context.js";
 import { extrasOf, type FindingExtras, type Rule, type RuleReport } from "./rule.js";
 import { BUILT_IN_RULES } from "./rules/index.js";
 import { NAME_RULES } from "./rules/names/index.js";
-import { VALUE_RULES } from "./rules/values/index.js";
+import { VALUE_RULES } from "./rules/values/findings.js";
 import { loadingFindings } from "./rules/values/loading.js";
 import { mayReport, severityAt } from "./severities.js";
 

@@ -76,7 +76,7 @@ export function buildConfig(rootModule: Module, walker: ModuleWalker, options: B
 }
 
 const MAX_MODULES = 100_000;
-export const MAX_CALL_DEPTH = 1_000;
+const MAX_CALL_DEPTH = 1_000;
 /** Every report prints each address, and long names at great depth make those grow much faster than the input. */
 const MAX_ADDRESS_MEGABYTES = 100;
 
@@ -96,7 +96,7 @@ interface TreePosition {
 }
 
 /** One walk of a root's calls. It uses a list, not recursion, so that depth costs no stack. */
-export class TreeBuilder {
+class TreeBuilder {
   readonly diagnostics: Diagnostic[];
   private readonly decoder: Decoder;
   private readonly early: ScopeTree;
@@ -295,7 +295,7 @@ function isSameModule(a: Config, b: Config): boolean {
 }
 
 /** If a new node repeats one of its ancestors, describes the loop. */
-export function findCycle(node: Config, rootDirectory: string): string | undefined {
+function findCycle(node: Config, rootDirectory: string): string | undefined {
   if (node.module.calls.size === 0) return undefined;
   const repeats: Config[] = [];
   for (let above = node.parent; above; above = above.parent) if (isSameModule(node, above)) repeats.push(above);

@@ -1,7 +1,7 @@
 import { type Engine, type EngineName, NO_SPECIAL_WORDS, SHARED_BACKENDS } from "./engine.js";
 import { functionsLackedBy } from "./features.js";
 
-export const TERRAFORM: Engine = {
+const TERRAFORM: Engine = {
   name: "terraform",
   title: "Terraform",
   command: "terraform",

@@ -7,7 +7,7 @@ import type { Config } from "../config/config.js";
 import { positionOf } from "../config/scope/plan/expansion.js";
 import type { PlanScope } from "../config/scope/plan/plan-scope.js";
 import type { Range } from "../diagnostics/source.js";
-import { strongComponents } from "../util/strong-components.js";
+import { strongComponents } from "../util/graphs.js";
 
 /** A `moved` block at one place in a tree, or a move that the engine makes unasked. */
 export interface MoveStatement {

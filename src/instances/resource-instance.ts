@@ -119,7 +119,7 @@ function keyOf(instance: ResourceInstance): string | undefined {
   return text && "value" in text && text.value.kind === "string" ? text.value.value : undefined;
 }
 
-export function providerOf(instance: ResourceInstance): ProviderInstance {
+function providerOf(instance: ResourceInstance): ProviderInstance {
   const resolved = resolveProvider(instance.module.config, instance.resource);
   const { block } = resolved;
   let holder: ModuleInstance = instance.module;

@@ -5,15 +5,15 @@
 
 export type { FileStatus } from "../util/write-whole.js";
 export type { Deployment, DeploymentInput } from "./deployments/index.js";
-export type { DirectoryEntry, EntryKind, FileSystem } from "./file-system.js";
+export type { VariableOption } from "./deployments/variable-inputs.js";
+export type { DirectoryEntry, EntryKind, FileSystem } from "./files/file-system.js";
+export { MemoryFileSystem } from "./files/memory-file-system.js";
+export type { RootOptions, RootOrPath, RootsOrPaths } from "./loader.js";
 export { Loader, type LoadOptions, loadConfig, loadModule } from "./loader.js";
-export { MemoryFileSystem } from "./memory-file-system.js";
+export type { ModuleRelease } from "./lock/root-versions.js";
+export type { RemoteModules } from "./modules/remote-modules.js";
 export type { Globs } from "./project/globs.js";
 export type { Project } from "./project/project.js";
 export { loadDeployment } from "./read-root.js";
-export type { RemoteModules } from "./remote-modules.js";
 export type { Dependency, Evidence, LoadedRoot, Role, Root, RootSign, VariableFile } from "./root.js";
-export type { RootOptions, RootOrPath, RootsOrPaths } from "./root-inputs.js";
-export type { ModuleRelease } from "./root-versions.js";
-export type { VariableOption } from "./variable-inputs.js";
 export type { WorkingFolder } from "./working-folder.js";

@@ -3,18 +3,17 @@ import { buildModule, type Module } from "../config/module.js";
 import type { EngineName } from "../engines/engines.js";
 import { memoize } from "../util/memoize.js";
 import type { Environment } from "../util/program.js";
-import { diskFileSystem, type FileSystem, partlyOnDisk } from "./file-system.js";
-import { FileProblem, Files } from "./files.js";
-import { readModule } from "./folder-reader.js";
-import { isInDataDirectory } from "./manifest.js";
+import type { VariableOption } from "./deployments/variable-inputs.js";
+import { diskFileSystem, type FileSystem, partlyOnDisk } from "./files/file-system.js";
+import { FileProblem, Files } from "./files/files.js";
+import { readModule } from "./modules/folder-reader.js";
+import { isInDataDirectory } from "./modules/manifest.js";
+import { assemble, forgetMissingModules, type RemoteModules } from "./modules/remote-modules.js";
 import { openRoot } from "./open-root.js";
-import { projectOf } from "./project/find.js";
 import type { Project } from "./project/project.js";
+import { projectOf } from "./project/read.js";
 import { loadRoot, notAFolder } from "./read-root.js";
-import type { RemoteModules } from "./remote-modules.js";
-import { assemble, forgetMissingModules } from "./remote-modules.js";
 import type { LoadedRoot, Root } from "./root.js";
-import type { VariableOption } from "./variable-inputs.js";
 
 /** How to load. The defaults are those of the command. */
 export interface LoadOptions {
@@ -152,4 +151,36 @@ export function loadConfig(directory: string, options?: LoadOptions): LoadedRoot
 /** Loads one folder, and follows none of its calls. */
 export function loadModule(directory: string, options?: LoadOptions): Module {
   return new Loader(options).loadModule(directory);
+}
+
+/** What an operation takes for a root: a Root, loaded or not, or the path of its folder. */
+export type RootOrPath = string | Root;
+
+/** One root, or several. */
+export type RootsOrPaths = RootOrPath | Iterable<RootOrPath>;
+
+/** How an operation opens the roots that are given as paths. A Root keeps the options of its own loader. */
+export interface RootOptions extends LoadOptions {
+  /** A loader to share with other work. Its own options then decide. */
+  readonly loader?: Loader | undefined;
+}
+
+/** The roots that an operation was given, in their order. */
+export function* rootsOf(inputs: RootsOrPaths, options: RootOptions = {}): Generator<Root> {
+  let { loader } = options;
+  for (const input of typeof inputs === "string" || "directory" in inputs ? [inputs] : inputs) {
+    if (typeof input === "string") {
+      loader ??= new Loader(options);
+      yield loader.root(input);
+    } else yield input;
+  }
+}
+
+/** The same with their trees. Each is loaded when its turn comes and is not kept, so that many roots fit in memory. */
+export function* loadedRootsOf(inputs: RootsOrPaths, options?: RootOptions): Generator<LoadedRoot> {
+  for (const root of rootsOf(inputs, options)) yield isLoaded(root) ? root : loadRoot(root);
+}
+
+function isLoaded(root: Root): root is LoadedRoot {
+  return "config" in root;
 }

@@ -2,17 +2,17 @@ import { diagnostic } from "../diagnostics/diagnostic.js";
 import { rangeOfFile } from "../diagnostics/source.js";
 import { childPath } from "../util/paths.js";
 import { findDeployments } from "./deployments/index.js";
-import { chooseEngine, chooseRelease } from "./engine-choice.js";
-import { isComponentFile, isStack, LOCK_FILE_NAME } from "./folder-kinds.js";
+import { chooseEngine, chooseRelease } from "./engine/engine-choice.js";
+import { versionFileWarnings } from "./engine/version-files.js";
+import type { Files } from "./files/files.js";
+import { isComponentFile, isStack, isTerragruntFile, LOCK_FILE_NAME, STACK_FILE } from "./files/folder-kinds.js";
 import type { Loader } from "./loader.js";
-import { dataDirectory } from "./manifest.js";
-import { projectOf } from "./project/find.js";
+import { dataDirectory } from "./modules/manifest.js";
+import { projectOf } from "./project/read.js";
 import { rootSettings } from "./project/root-settings.js";
-import { repositoryOf } from "./repository/repository.js";
+import { lookUpwards, repositoryOf } from "./repository/repository.js";
 import type { Root } from "./root.js";
 import { unitRoot } from "./terragrunt/index.js";
-import { mayBeUnit } from "./terragrunt/unit-folder.js";
-import { versionFileWarnings } from "./version-files.js";
 import type { WorkingFolder } from "./working-folder.js";
 import { wrappedRoot } from "./wrappers.js";
 
@@ -54,4 +54,14 @@ function withUnreadStack(directory: string, name: string): WorkingFolder {
   const detail =
     "Of a Terraform Stack, tftree reads only the sources of its components and its required_providers, and only in a folder with no .tf files. Its inputs, provider blocks and deployments are missing from this answer.";
   return { directory, diagnostics: [diagnostic("stack-partly-read", range, detail)], complete: false };
+}
+
+/** Whether a folder has one of Terragrunt's files, or lies where a stack may generate one. Only then is terragrunt/ loaded. */
+function mayBeUnit(files: Files, directory: string): boolean {
+  const stackFileIn = (folder: string, names: readonly string[]): string | undefined =>
+    names.includes(STACK_FILE) ? childPath(folder, STACK_FILE) : undefined;
+  return (
+    files.namesIn(directory).some(isTerragruntFile) ||
+    lookUpwards(files, "terragrunt-stack", directory, stackFileIn) !== undefined
+  );
 }

@@ -15,16 +15,15 @@ import {
   selectedDeployments,
   workspaceOf,
 } from "./deployments/index.js";
-import { FileProblem } from "./files.js";
-import { readModule, readTests } from "./folder-reader.js";
-import { checkMockData } from "./mock-data.js";
-import { withReleaseOrigin } from "./release-origin.js";
-import { type RemoteModules, remoteFinder } from "./remote-modules.js";
+import { rootVariables } from "./deployments/variable-inputs.js";
+import { withReleaseOrigin } from "./engine/engine-choice.js";
+import { FileProblem } from "./files/files.js";
+import { checkMockData, readModule, readTests } from "./modules/folder-reader.js";
+import { type RemoteModules, remoteFinder } from "./modules/remote-modules.js";
+import { defaultWalker } from "./modules/walker.js";
 import { fileAccessOf } from "./repository/file-access.js";
 import { roleOf } from "./role.js";
 import type { LoadedRoot, Root } from "./root.js";
-import { rootVariables } from "./variable-inputs.js";
-import { defaultWalker } from "./walker.js";
 import type { WorkingFolder } from "./working-folder.js";
 
 /** Builds the tree of a root, and does not keep it. `remoteModules` stands in for the loader's option. */

@@ -2,10 +2,10 @@ import { resolve, sep } from "node:path";
 import { isEmptyProviderBlock } from "../config/blocks/provider.js";
 import type { Module } from "../config/module.js";
 import { isWithin } from "../util/paths.js";
+import { automaticVariableFiles } from "./deployments/variable-inputs.js";
 import { rootsBlocksFor } from "./project/project.js";
 import { repositoryOf } from "./repository/repository.js";
 import type { Role, Root, RootSign } from "./root.js";
-import { automaticVariableFiles } from "./variable-inputs.js";
 
 const MODULES_FOLDER = "modules";
 const STATE_NAMES = ["terraform.tfstate", "terraform.tfstate.d"];

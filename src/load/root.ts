@@ -3,11 +3,11 @@ import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import type { EngineName } from "../engines/engines.js";
 import type { Deployment } from "./deployments/index.js";
-import type { Files } from "./files.js";
+import type { Files } from "./files/files.js";
 import type { Loader } from "./loader.js";
+import type { FindRemote } from "./modules/remote-modules.js";
 import type { Globs } from "./project/globs.js";
 import type { Project } from "./project/project.js";
-import type { FindRemote } from "./remote-modules.js";
 import type { WorkingFolder } from "./working-folder.js";
 
 /** What decided a fact about a root. */

@@ -2,8 +2,8 @@ import type { VariableInput } from "../config/scope/variables.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range, Source } from "../diagnostics/source.js";
 import type { Value } from "../hcl/values/value.js";
-import type { RemoteRequest } from "./remote-modules.js";
-import type { VariableOption } from "./variable-inputs.js";
+import type { VariableOption } from "./deployments/variable-inputs.js";
+import type { RemoteRequest } from "./modules/remote-modules.js";
 
 /**
  * What stands under a file's name: the real path of another file, generated text, or nothing if the file is removed.

@@ -8,7 +8,7 @@ import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import { childPath, displayPath } from "../util/paths.js";
 import { ONE_WAY } from "./deployments/guess.js";
-import { FileProblem, type Files } from "./files.js";
+import { FileProblem, type Files } from "./files/files.js";
 import { Globs } from "./project/globs.js";
 import { lookUpwards, repositoryOf } from "./repository/repository.js";
 import type { Root } from "./root.js";

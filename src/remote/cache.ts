@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, renameSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { homeDirectory } from "../load/cli-config.js";
+import { homeDirectory } from "../load/engine/cli-config.js";
 import { isSystemError } from "./failure.js";
 import type { DownloadOptions, HttpClient } from "./registry/http.js";
 import type { NetworkOptions } from "./registry/options.js";

@@ -1,6 +1,6 @@
 // This machine: its platform, and its own files.
-import { diskFileSystem } from "../load/file-system.js";
-import { Files } from "../load/files.js";
+import { diskFileSystem } from "../load/files/file-system.js";
+import { Files } from "../load/files/files.js";
 import type { Root } from "../load/root.js";
 import { displayPath } from "../util/paths.js";
 import { InstallError } from "./failure.js";

@@ -124,6 +124,6 @@ export function outermostRemote(config: Config): Config | undefined {
 }
 
 /** What chooses the release of a called module: its `version` or, without one, its `source`. */
-export function releaseRange({ version, source, range }: ModuleCall): Range {
+function releaseRange({ version, source, range }: ModuleCall): Range {
   return span((version ?? source)?.expression ?? range);
 }

@@ -2,8 +2,8 @@ import { resolve } from "node:path";
 import { Checker } from "../checks/checker.js";
 import type { Rule } from "../checks/rule.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
+import { MemoryFileSystem } from "../load/files/memory-file-system.js";
 import { Loader, type LoadOptions } from "../load/loader.js";
-import { MemoryFileSystem } from "../load/memory-file-system.js";
 import type { LoadedRoot } from "../load/root.js";
 import { formatDiagnostic } from "../reports/findings/diagnostics.js";
 

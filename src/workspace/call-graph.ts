@@ -1,5 +1,5 @@
 // Which modules does a folder call? The answer needs no tree and no remote module. The search asks it for all folders
-// at once (folder-calls.ts), and `affected` for one root, with all that its values may be (affected/module-graph.ts).
+// at once (search/folder-calls.ts), and `affected` for one root, with all that its values may be (affected/module-graph.ts).
 
 import { resolve } from "node:path";
 import type { ModuleSource } from "../addresses/module-source.js";
@@ -13,7 +13,7 @@ import { ENGINES } from "../engines/engines.js";
 import { isTemplateText } from "../hcl/json/string.js";
 import { NULL, stringValue } from "../hcl/values/value.js";
 import { memoize } from "../util/memoize.js";
-import type { Callees } from "./guesses/tree.js";
+import type { Callees } from "./guesses/scope.js";
 
 /** Says how many of the folders have been read, or of the roots have been traced. */
 export type Progress = (done: number, total: number, unit: "folders" | "roots") => void;

@@ -1,12 +1,12 @@
 import type { Config } from "../config/config.js";
 import type { Diagnostic } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
+import { forgivingVersionFile } from "../load/engine/engine-choice.js";
+import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/loader.js";
+import { lockedVersions, type ModuleRelease, moduleReleases } from "../load/lock/root-versions.js";
 import { loadRoot } from "../load/read-root.js";
-import { forgivingVersionFile } from "../load/release-origin.js";
 import type { GitChange } from "../load/repository/change.js";
 import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../load/root.js";
-import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/root-inputs.js";
-import { lockedVersions, type ModuleRelease, moduleReleases } from "../load/root-versions.js";
 import { coreRequirement, providerRequirements } from "../requirements/requirements.js";
 import { compareText } from "../util/collections.js";
 

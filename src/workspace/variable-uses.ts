@@ -7,8 +7,8 @@ import { type Reference, referencesInBody, stepName } from "../hcl/references.js
 import { readBody } from "../hcl/schema.js";
 import type { Attribute } from "../hcl/syntax.js";
 import { readTfvars } from "../load/deployments/variable-file.js";
+import { automaticVariableFiles, namedVariableFiles } from "../load/deployments/variable-inputs.js";
 import type { LoadedRoot } from "../load/root.js";
-import { automaticVariableFiles, namedVariableFiles } from "../load/variable-inputs.js";
 import { childPath } from "../util/paths.js";
 
 /** One place that names an input variable. */

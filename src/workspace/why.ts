@@ -1,7 +1,7 @@
 import type { LoadedConfig } from "../config/build-config.js";
 import { type Diagnostic, tidyDiagnostics } from "../diagnostics/diagnostic.js";
 import { type Range, writtenRange } from "../diagnostics/source.js";
-import { lockedVersion } from "../load/pins.js";
+import { lockedVersion } from "../load/lock/pins.js";
 import type { LoadedRoot } from "../load/root.js";
 import { type ConstraintLine, type Explanation, explain, findProviders } from "../requirements/explain.js";
 import { coreRequirement } from "../requirements/requirements.js";

@@ -2,20 +2,20 @@ import { resolve } from "node:path";
 import type { Config } from "../config/config.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import { formatRange } from "../diagnostics/source.js";
-import type { FileSystem } from "../load/file-system.js";
+import type { FileSystem } from "../load/files/file-system.js";
 import { Loader, type LoadOptions } from "../load/loader.js";
 import { type Project, rootsBlocksFor } from "../load/project/project.js";
 import { repositoryOf } from "../load/repository/index.js";
 import type { LoadedRoot, Root } from "../load/root.js";
 import { isWithin } from "../util/paths.js";
-import { type Affected, type AffectedOptions, findAffected } from "./affected/affected.js";
+import { type Affected, type AffectedOptions, findAffected } from "./affected/index.js";
 import { SharedFacts } from "./affected/shared-facts.js";
 import type { Progress } from "./call-graph.js";
 import { dependenciesAmong, findDependencies, mayFollowOthers } from "./order/dependencies.js";
 import { RemoteStates } from "./order/remote-states.js";
 import { type RootDependencies, RootOrder } from "./order/root-order.js";
-import { type SearchOptions, type SearchResult, searchBelow } from "./search.js";
-import { Survey, type WorkspaceRoot } from "./survey.js";
+import { type SearchOptions, type SearchResult, searchBelow } from "./search/search.js";
+import { Survey, type WorkspaceRoot } from "./search/survey.js";
 import { type VariableUse, variableUses } from "./variable-uses.js";
 
 /** How to search and load a repository. */

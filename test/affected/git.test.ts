@@ -1,8 +1,8 @@
 import { renameSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { diskFileSystem } from "../../src/load/file-system.js";
-import { Files } from "../../src/load/files.js";
+import { diskFileSystem } from "../../src/load/files/file-system.js";
+import { Files } from "../../src/load/files/files.js";
 import { changeSince, type GitChange } from "../../src/load/repository/change.js";
 import { checkoutGaps } from "../../src/load/repository/checkout.js";
 import { writeTree } from "../support/folders.js";

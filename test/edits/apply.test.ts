@@ -2,7 +2,7 @@ import { chmodSync, cpSync, linkSync, readdirSync, readFileSync, writeFileSync }
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Source } from "../../src/index.js";
-import { parseLockFile } from "../../src/load/lock-file.js";
+import { parseLockFile } from "../../src/load/lock/lock-file.js";
 import { changedLockText } from "../../src/remote/providers/lock/lock-text.js";
 import { tempTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";

@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_RULES } from "../../src/checks/rules/index.js";
 import { NAME_RULES } from "../../src/checks/rules/names/index.js";
-import { VALUE_RULES } from "../../src/checks/rules/values/index.js";
+import { VALUE_RULES } from "../../src/checks/rules/values/findings.js";
 import { unsupportedFeature } from "../../src/checks/rules/versions.js";
 import { BUILT_IN_PROVIDER_RULES } from "../../src/checks/schemas/check-schemas.js";
 import { ENGINES as ENGINE_DATA } from "../../src/engines/engines.js";

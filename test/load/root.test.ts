@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
 import { Loader, MemoryFileSystem, providerTypes } from "../../src/index.js";
-import { diskFileSystem } from "../../src/load/file-system.js";
-import { loadedRootsOf } from "../../src/load/root-inputs.js";
-import { versionFileScope } from "../../src/load/version-files.js";
+import { versionFileScope } from "../../src/load/engine/version-files.js";
+import { diskFileSystem } from "../../src/load/files/file-system.js";
+import { loadedRootsOf } from "../../src/load/loader.js";
 import { tempTree } from "../support/folders.js";
 import { findings, load, ROOT } from "../support/memory.js";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { instancesOf, toPlain } from "../../src/index.js";
-import { moduleReleases } from "../../src/load/root-versions.js";
+import { moduleReleases } from "../../src/load/lock/root-versions.js";
 import {
   findings,
   generates,

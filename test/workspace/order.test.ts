@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Workspace } from "../../src/index.js";
-import { strongComponents } from "../../src/util/strong-components.js";
+import { strongComponents } from "../../src/util/graphs.js";
 import { backend, call, names, remoteState, workspaceOf } from "./support.js";
 
 const s3 = (key, more = "") => backend("s3", `bucket = "states"\nkey = "${key}"\n${more}`);

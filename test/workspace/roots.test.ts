@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MemoryFileSystem, Workspace } from "../../src/index.js";
-import { diskFileSystem } from "../../src/load/file-system.js";
+import { diskFileSystem } from "../../src/load/files/file-system.js";
 import { tempTree, writeTree } from "../support/folders.js";
 import { BACKEND, call, commitAll, EMPTY, git, names, testRun, workspaceOf } from "./support.js";
 

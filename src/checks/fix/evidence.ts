@@ -6,10 +6,9 @@ import { isIgnoredForUser } from "../../load/repository/index.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { addToGroup } from "../../util/collections.js";
 import { isWithin } from "../../util/paths.js";
-import { isHashiCorpProvider, type NameInDoubt, namesInDoubt } from "../provider-sources.js";
+import { isHashiCorpProvider, type NameInDoubt, namesInDoubt } from "../provider-uses.js";
 import { downloadedFiles, factsOf, type RootFacts } from "../root-context.js";
-import { undeclaredProvider } from "../rules/declared-providers.js";
-import { providerSourceMismatch } from "../rules/provider-source-mismatch.js";
+import { providerSourceMismatch, undeclaredProvider } from "../rules/providers.js";
 import { type RuleSwitches, severityAt } from "../severities.js";
 
 /** A module that gives no source for a name, and whether that is a finding which is not turned off. */

@@ -1,18 +1,18 @@
+import { CODES } from "../../diagnostics/codes/index.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
-import type { FileSystem } from "../../load/file-system.js";
+import type { FileSystem } from "../../load/files/file-system.js";
+import { type RootOptions, type RootsOrPaths, rootsOf } from "../../load/loader.js";
 import { loadRoot } from "../../load/read-root.js";
 import type { GitChange } from "../../load/repository/index.js";
-import type { Root } from "../../load/root.js";
-import { type RootOptions, type RootsOrPaths, rootsOf } from "../../load/root-inputs.js";
+import type { LoadedRoot, Root } from "../../load/root.js";
 import { applyChanges, type EditPlan, type FileChange, StalePlan } from "../../workspace/edits/apply.js";
-import { withoutPersonalOverrides } from "../../workspace/edits/personal-overrides.js";
+import { withoutPersonalOverrides } from "../../workspace/edits/draft.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
 import { type EditScope, Transaction } from "../../workspace/edits/transaction.js";
 import { rootPair } from "../../workspace/since.js";
 import { Checker, type CheckOptions } from "../checker.js";
 import { BUILT_IN_RULES } from "../rules/index.js";
 import { byDirectory } from "../since.js";
-import { errorsOf } from "./errors.js";
 import { evidenceOf } from "./evidence.js";
 import { ProviderFixes } from "./provider-fixes.js";
 
@@ -106,4 +106,12 @@ export function applyFix({ fileSystem, ...change }: Fix): boolean {
   const problem = applyChanges({ changes: [change], fileSystem });
   if (problem && !(problem instanceof StalePlan)) throw new Error(problem.message);
   return !problem;
+}
+
+/** The errors that `check` finds in a root, also those that the project file turns off: the engine would still meet them. */
+export function errorsOf(root: LoadedRoot): Diagnostic[] {
+  const enable = Object.entries(CODES).flatMap(([code, [severity]]) => (severity === "error" ? code : []));
+  const checker = new Checker(root.loader, { enable });
+  checker.add(root);
+  return checker.result().diagnostics.filter(({ severity }) => severity === "error");
 }

@@ -9,7 +9,7 @@ import { addAttributes, addBlock, setAttribute } from "../../hcl/edits/write.js"
 import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import type { Block } from "../../hcl/syntax.js";
-import type { Files } from "../../load/files.js";
+import type { Files } from "../../load/files/files.js";
 import { loadRoot } from "../../load/read-root.js";
 import type { Root } from "../../load/root.js";
 import { sortedBy } from "../../util/collections.js";

@@ -1,23 +1,28 @@
 import type { Rule } from "../rule.js";
 import { BUILT_IN_PROVIDER_RULES } from "../schemas/check-schemas.js";
-import { unconstrainedProvider, undeclaredProvider, unusedProvider } from "./declared-providers.js";
 import {
+  legacyStateProvider,
   lockInvalid,
   lockMissingProvider,
   lockOtherRegistry,
   lockUnusedProvider,
   lockVersionMismatch,
-} from "./lock-file.js";
+  orphanedStateProvider,
+} from "./lock-and-state.js";
 import { missingMovedBlock } from "./missing-moved-block.js";
 import { missingRemoteOutput } from "./missing-remote-output.js";
 import { missingModuleArgument, unknownModuleArgument, unpinnedModule } from "./module-calls.js";
 import { NAME_RULES } from "./names/index.js";
-import { providerSourceMismatch } from "./provider-source-mismatch.js";
+import {
+  providerSourceMismatch,
+  unconstrainedProvider,
+  undeclaredProvider,
+  undefinedProviderConfiguration,
+  unusedProvider,
+} from "./providers.js";
 import { sharedState } from "./shared-state.js";
-import { legacyStateProvider, orphanedStateProvider } from "./state.js";
 import { TERRAGRUNT_RULES } from "./terragrunt.js";
-import { undefinedProviderConfiguration } from "./undefined-provider-configuration.js";
-import { VALUE_RULES } from "./values/index.js";
+import { VALUE_RULES } from "./values/findings.js";
 import {
   constraintConflict,
   coreVersionConflict,

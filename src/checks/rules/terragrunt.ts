@@ -1,9 +1,10 @@
 // The rules that need both sides: a Terragrunt unit and its module, the units that it depends on, or its release.
+
 import { basename } from "node:path";
 import type { Variable } from "../../config/blocks/variable.js";
 import type { Code } from "../../diagnostics/codes/index.js";
 import { hasErrors } from "../../diagnostics/diagnostic.js";
-import { type Range, textOf } from "../../diagnostics/source.js";
+import { isWithinRange, type Range, textOf } from "../../diagnostics/source.js";
 import { type Reference, referencesIn, stepName } from "../../hcl/references.js";
 import { objectValue, UNKNOWN } from "../../hcl/values/value.js";
 import type { Repository } from "../../load/repository/index.js";
@@ -17,9 +18,9 @@ import { readConfiguration } from "../../load/terragrunt/read-configuration.js";
 import { NAME_OLDER_RELEASE, Releases } from "../../load/terragrunt/releases.js";
 import type { Setting } from "../../load/terragrunt/settings.js";
 import { Unit } from "../../load/terragrunt/unit.js";
+import { strongComponents } from "../../util/graphs.js";
 import { memoize } from "../../util/memoize.js";
 import { displayPath } from "../../util/paths.js";
-import { strongComponents } from "../../util/strong-components.js";
 import { didYouMean, Problem, quote, someOf } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import { builtInRule, type Rule, type RuleReport } from "../rule.js";
@@ -95,11 +96,8 @@ const checkOutputs: UnitCheck = (unit, { files, loader }, report) => {
   const again = new Evaluation(unit.evaluation.reader, unit.evaluation.directory, { outputsOf });
   readConfiguration(again, unit.path);
   for (const file of again.files) file.evaluateEach();
-  const failsAt = ({ diagnostics }: Evaluation, { source, start, end }: Range): boolean =>
-    diagnostics.some(
-      ({ code, range }) =>
-        code === "invalid-index" && range?.source === source && range.start >= start && range.end <= end,
-    );
+  const failsAt = ({ diagnostics }: Evaluation, place: Range): boolean =>
+    diagnostics.some(({ code, range }) => code === "invalid-index" && range && isWithinRange(range, place));
   for (const { output, range, directory } of suspects) {
     if (!failsAt(again, range) || failsAt(unit.evaluation, range)) continue;
     const advice =
@@ -143,7 +141,7 @@ const checkInputNames: UnitCheck = (unit, root, report) => {
   const withoutDigits = (name: string): string => name.replace(/\d+/g, "");
   for (const [name, input] of unset.length > 0 ? unit.configuration.inputs.entries : []) {
     if (root.config.module.variables.has(name)) continue;
-    // `subnet_1` is no slip for `subnet_2`.
+    // `subnet_1` is no typo of `subnet_2`.
     const others = unset.filter((other) => withoutDigits(other) !== withoutDigits(name));
     const advice = didYouMean(name, others);
     if (!advice || !unit.evaluation.mayQuote(name)) continue;

@@ -6,7 +6,7 @@ import { lackingFeatures } from "../../config/releases/lacking-features.js";
 import { ENGINES, otherEngine, otherEngineAdvice } from "../../engines/engines.js";
 import { FEATURES, type FeatureName } from "../../engines/features.js";
 import { compareReleases, hasFeature } from "../../engines/releases.js";
-import { releaseOrigin } from "../../load/release-origin.js";
+import { releaseOrigin } from "../../load/engine/engine-choice.js";
 import type { ConstraintLine } from "../../requirements/explain.js";
 import { outermostRemote } from "../../requirements/explain.js";
 import { coreRequirement, type Origin, type VersionRequirement } from "../../requirements/requirements.js";

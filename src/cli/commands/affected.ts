@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
-import type { FileSystem } from "../../load/file-system.js";
-import { FileProblem, type Files } from "../../load/files.js";
+import type { FileSystem } from "../../load/files/file-system.js";
+import { FileProblem, type Files } from "../../load/files/files.js";
 import { repositoryOf } from "../../load/repository/index.js";
 import {
   affectedToJson,
@@ -12,7 +12,7 @@ import {
 } from "../../reports/roots/lists.js";
 import { pathText } from "../../reports/text/layout.js";
 import { quote, someOf } from "../../util/wording.js";
-import type { AffectedRoot } from "../../workspace/affected/affected.js";
+import type { AffectedRoot } from "../../workspace/affected/index.js";
 import type { RootOrder } from "../../workspace/order/root-order.js";
 import { clearProgress, stderr, stdout } from "../output.js";
 import { type Command, type Run, UsageError } from "../run.js";

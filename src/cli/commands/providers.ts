@@ -1,5 +1,5 @@
-import { lockedVersions } from "../../load/root-versions.js";
-import { loadState, type State } from "../../load/state.js";
+import { lockedVersions } from "../../load/lock/root-versions.js";
+import { loadState, type State } from "../../load/state/state.js";
 import { withFindings } from "../../reports/json/common.js";
 import { providersToJson, providersToText, type RootWithState } from "../../reports/requirements/trees.js";
 import { providerUses, usesSummary } from "../../reports/requirements/versions.js";

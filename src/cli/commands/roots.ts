@@ -1,7 +1,7 @@
 import { selectedDeployments } from "../../load/deployments/index.js";
 import { formatAtlantis } from "../../reports/roots/atlantis.js";
 import { formatPaths, summarizeRoots, workspaceRootToJson } from "../../reports/roots/lists.js";
-import type { WorkspaceRoot } from "../../workspace/survey.js";
+import type { WorkspaceRoot } from "../../workspace/search/survey.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { stderr, stdout } from "../output.js";
 import { type Command, UsageError } from "../run.js";

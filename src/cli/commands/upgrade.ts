@@ -10,7 +10,7 @@ import { linesOf, paragraphs, pathText, section } from "../../reports/text/layou
 import { printable } from "../../reports/text/terminal.js";
 import { displayPath } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";
-import { hasConfiguration } from "../../workspace/search.js";
+import { hasConfiguration } from "../../workspace/search/search.js";
 import { stderr, stdout } from "../output.js";
 import { type Command, type Run, UsageError } from "../run.js";
 import { withModuleProgress } from "../steps/downloads.js";

@@ -3,11 +3,11 @@
 import { resolve } from "node:path";
 import { INSTALL_CODES } from "../../diagnostics/codes/index.js";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
+import { STACK_FILE, STACK_FOLDER } from "../../load/files/folder-kinds.js";
 import type { Loader } from "../../load/loader.js";
 import { isPattern } from "../../load/project/globs.js";
 import { changeSince } from "../../load/repository/change.js";
 import { packagesOfStack } from "../../load/terragrunt/index.js";
-import { STACK_FILE, STACK_FOLDER } from "../../load/terragrunt/unit-folder.js";
 import { type RemoteModule, requestId } from "../../remote/modules/downloads.js";
 import { installModules } from "../../remote/modules/install.js";
 import { ModuleCache } from "../../remote/modules/module-cache.js";
@@ -16,7 +16,7 @@ import { moduleCells } from "../../reports/install/packages.js";
 import { memoize } from "../../util/memoize.js";
 import { upwards } from "../../util/paths.js";
 import { Problem } from "../../util/wording.js";
-import { searchBelow } from "../../workspace/search.js";
+import { searchBelow } from "../../workspace/search/search.js";
 import { stderr, whileWaiting } from "../output.js";
 import type { Run } from "../run.js";
 

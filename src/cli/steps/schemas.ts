@@ -3,7 +3,7 @@
 import { resolve } from "node:path";
 import { checkSchemas } from "../../checks/schemas/check-schemas.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { FileProblem } from "../../load/files.js";
+import { FileProblem } from "../../load/files/files.js";
 import type { Loader } from "../../load/loader.js";
 import type { LoadedRoot } from "../../load/root.js";
 import type { PackageVerifier } from "../../remote/providers/packages/verify.js";

@@ -6,7 +6,7 @@ import { ENGINES } from "../../engines/engines.js";
 import { hasFeature } from "../../engines/releases.js";
 import { referencesIn } from "../../hcl/references.js";
 import type { Attribute, Expression } from "../../hcl/syntax.js";
-import { childrenOf } from "../../hcl/walk.js";
+import { childrenOf } from "../../hcl/syntax.js";
 import { Problem, quote } from "../../util/wording.js";
 import type { ProviderReference } from "../blocks/provider-reference.js";
 import type { RequiredProvider } from "../blocks/required-providers.js";
@@ -93,7 +93,7 @@ function checkImports(module: Module, report: Report): void {
 }
 
 /** OpenTofu: a reference has an instance key exactly if its provider block has `for_each`. */
-export function checkProviderInstances(module: Module, report: Report): void {
+function checkProviderInstances(module: Module, report: Report): void {
   const check = (reference: ProviderReference, userForEach: Attribute | undefined): void => {
     const address = formatLocalProvider(reference);
     const forEach = module.providerConfigurations.get(address)?.forEach;

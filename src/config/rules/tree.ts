@@ -73,7 +73,7 @@ function failedToLoad({ status, module }: Config): boolean {
 }
 
 /** Rules that hold for a module only where it is the root. */
-export function checkRootModule({ backend, engine }: Module, report: Report): void {
+function checkRootModule({ backend, engine }: Module, report: Report): void {
   // Whether a well-formed type exists depends on the engine's release, so that is left to `check`.
   if (backend && !/^\w+$/.test(backend.type)) {
     report(
@@ -85,7 +85,7 @@ export function checkRootModule({ backend, engine }: Module, report: Report): vo
 }
 
 /** Rules that hold for a module only where a call or a test run loads it. */
-export function checkChildModule(module: Module, inTest: boolean, release: string | undefined, report: Report): void {
+function checkChildModule(module: Module, inTest: boolean, release: string | undefined, report: Report): void {
   const engine = ENGINES[module.engine];
   if (!hasFeature(engine, "import-in-child")) {
     const detail = inTest

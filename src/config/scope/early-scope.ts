@@ -31,10 +31,10 @@ export interface Outcome {
   readonly trouble?: "error" | "gap" | "input" | undefined;
 }
 
-export const FAILED: Outcome = { value: UNKNOWN, trouble: "error" };
+const FAILED: Outcome = { value: UNKNOWN, trouble: "error" };
 
 /** Something that exists only later, during a plan. */
-export const NOT_YET_KNOWN: Outcome = { value: UNKNOWN };
+const NOT_YET_KNOWN: Outcome = { value: UNKNOWN };
 
 function functionAt(range: Range | undefined, expression: Expression): string {
   return callsIn(expression).find(({ start, end }) => start === range?.start && end === range.end)?.name ?? "";

@@ -152,7 +152,7 @@ function spacingEdits(lines: readonly Line[]): Edit[] {
  * The runs of a native file that `fmt` would line up anew, in the order of the text. A run is all neighbouring lines that
  * have an equals sign or a comment, since moving the one moves the other.
  */
-export function raggedRuns(source: Source): RaggedRun[] {
+function raggedRuns(source: Source): RaggedRun[] {
   const runs = runsOf(linesOf(source), ({ beforeEquals, beforeComment }) => Boolean(beforeEquals ?? beforeComment));
   return runs
     .map((lines) => ({ source, start: lines[0]?.start ?? 0, end: lines.at(-1)?.end ?? 0, edits: spacingEdits(lines) }))

@@ -2,7 +2,7 @@ import type { Report } from "../../diagnostics/diagnostic.js";
 import { type Range, Source, textOf } from "../../diagnostics/source.js";
 import { parseExpression, parseTemplate } from "../parse.js";
 import type { Expression, JsonStringExpression, StringExpression } from "../syntax.js";
-import { childrenOf } from "../walk.js";
+import { childrenOf } from "../syntax.js";
 
 type Quoted = JsonStringExpression | StringExpression;
 

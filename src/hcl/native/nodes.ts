@@ -131,7 +131,7 @@ export class NativeBlock implements Block {
 }
 
 /** A block for one look, as `peekExpression` gives an expression. */
-export function peekBlock(block: Block): Block {
+function peekBlock(block: Block): Block {
   return block instanceof NativeBlock ? block.peek() : block;
 }
 

@@ -7,8 +7,8 @@ import { isWithinRange, type Range, span, textOf } from "../../diagnostics/sourc
 import { SPLAT_ITEM } from "../evaluation/context.js";
 import { isTemplateText, jsonTemplate } from "../json/string.js";
 import type { Expression, SplatExpression } from "../syntax.js";
+import { childrenOf } from "../syntax.js";
 import { UNKNOWN } from "../values/value.js";
-import { childrenOf } from "../walk.js";
 import { chosenByCall } from "./calls.js";
 import { asKey, deeper, evaluateLead, type Lead, loopScopes, type Sources, withName } from "./lead.js";
 import { selectPart } from "./parts.js";

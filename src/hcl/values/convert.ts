@@ -43,7 +43,7 @@ import {
 export type Conversion = { value: Value } | { problem: string; isPastLimit?: true };
 
 /** Why a value does not convert. */
-export class Mismatch {
+class Mismatch {
   readonly kind = "mismatch";
   constructor(readonly problem: string) {}
 }

@@ -3,7 +3,7 @@
 // `grouping` tells alternatives from layers by their paths. `loadDeployment` gives the tree that one of them plans.
 import { join } from "node:path";
 import picomatch from "picomatch";
-import { FileProblem } from "../files.js";
+import { FileProblem } from "../files/files.js";
 import type { Loader } from "../loader.js";
 import type { Evidence, Root } from "../root.js";
 import { guessDeployments } from "./guess.js";

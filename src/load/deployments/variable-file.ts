@@ -4,8 +4,7 @@ import type { Source } from "../../diagnostics/source.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import { readAttributes } from "../../hcl/schema.js";
 import type { Attribute } from "../../hcl/syntax.js";
-import { FileProblem, type Files } from "../files.js";
-import { encryptedFile, isEncrypted } from "../git-crypt.js";
+import { encryptedFile, FileProblem, type Files, isEncrypted } from "../files/files.js";
 
 /** What a tfvars file sets. */
 export interface Tfvars {

@@ -2,7 +2,7 @@ import { dirname, join, resolve } from "node:path";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { Problem, someOf } from "../../util/wording.js";
-import { FileProblem, type Files } from "../files.js";
+import { FileProblem, type Files } from "../files/files.js";
 import { listFiles } from "./git.js";
 import { type Repository, repositoryOf } from "./repository.js";
 

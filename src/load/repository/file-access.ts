@@ -1,8 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { childPath, withSlashes } from "../../util/paths.js";
-import { FileProblem } from "../files.js";
-import { ENCRYPTED, isEncrypted } from "../git-crypt.js";
+import { ENCRYPTED, FileProblem, isEncrypted } from "../files/files.js";
 import type { Root } from "../root.js";
 import type { LaidFile, Overlay, WorkingFolder } from "../working-folder.js";
 import { type Repository, repositoryOf, repositoryOfUnit } from "./repository.js";

@@ -2,7 +2,13 @@ import { basename, dirname, extname } from "node:path";
 import { addToSet } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import { childPath, isWithin } from "../../util/paths.js";
-import { type DirectoryEntry, diskFileSystem, type EntryKind, type FileSystem, fileError } from "../file-system.js";
+import {
+  type DirectoryEntry,
+  diskFileSystem,
+  type EntryKind,
+  type FileSystem,
+  fileError,
+} from "../files/file-system.js";
 import { type FormerEntry, readObjects } from "./diff.js";
 import { followLinks, MAX_LINKS_IN_PATH } from "./routes.js";
 

@@ -2,11 +2,10 @@ import { existsSync, statSync } from "node:fs";
 import { basename, dirname, extname, join, resolve, sep } from "node:path";
 import { childPath, isWithin, upwards, withSlashes } from "../../util/paths.js";
 import { Problem } from "../../util/wording.js";
-import { FileProblem, type Files } from "../files.js";
+import { FileProblem, type Files } from "../files/files.js";
 import { PROJECT_FILE_NAME } from "../project/project.js";
 import { listFiles } from "./git.js";
-import { GitIgnore } from "./ignore.js";
-import { type FolderContents, listRepository } from "./listing.js";
+import { type FolderContents, GitIgnore, listRepository } from "./listing.js";
 import { routeOf } from "./routes.js";
 
 /** What a file is meant for, by the end of its name. */

@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, parse } from "node:path";
 import { childPath, withSlashes } from "../../util/paths.js";
-import { FileProblem, type Files } from "../files.js";
+import { FileProblem, type Files } from "../files/files.js";
 
 /** The most that Linux follows in one path. */
 export const MAX_LINKS_IN_PATH = 40;

@@ -1,12 +1,12 @@
 import { dirname, resolve } from "node:path";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { isWithin } from "../../util/paths.js";
+import { STACK_FILE, UNIT_FILES } from "../files/folder-kinds.js";
 import type { Dependency } from "../root.js";
 import { type Configuration, fetchesOutputs } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
 import { FileScope } from "./file-scope.js";
 import type { Setting } from "./settings.js";
-import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
 
 const EDGE_IS_MISSING = "A unit that this one comes after is missing from this answer.";
 

@@ -3,11 +3,11 @@ import { isConfigurationFile } from "../../config/file-names.js";
 import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import { addToGroup } from "../../util/collections.js";
 import { isWithin, upwards } from "../../util/paths.js";
+import { STACK_FILE, UNIT_FILES } from "../files/folder-kinds.js";
 import type { Loader } from "../loader.js";
 import { readerOf } from "./reader.js";
 import type { Stack } from "./stack-file.js";
 import { Unit } from "./unit.js";
-import { STACK_FILE, UNIT_FILES } from "./unit-folder.js";
 import { generates, MAY_ADD_CODE, modulesOfUnits } from "./unit-modules.js";
 
 /** What Terragrunt's files say about the folders of a repository. */
@@ -33,7 +33,7 @@ export function discoverUnits(loader: Loader, folders: readonly string[]): Found
   for (const folder of onDisk) if (files.namesIn(folder).includes(STACK_FILE)) trees.set(folder, stacks.treeOf(folder));
 
   const written = onDisk.filter((folder) => files.namesIn(folder).some((name) => UNIT_FILES.includes(name)));
-  const catalog = new Catalog([...trees.values()].flat(), written);
+  const catalog = new CopiedFolders([...trees.values()].flat(), written);
   const unitsOf = (tree: readonly Stack[]): Unit[] =>
     tree.flatMap((stack) => catalog.foldersGeneratedBy(stack)).flatMap((folder) => Unit.at(reader, folder) ?? []);
   const deployed = [...trees].flatMap(([folder, tree]) => {
@@ -102,7 +102,7 @@ function parentTest(candidates: readonly Unit[], hasModule: (folder: string) => 
 }
 
 /** Tells the units and stacks that are stored only to be copied by stacks from those that are run where they lie. */
-class Catalog {
+class CopiedFolders {
   private readonly copied = new Set<string>();
   /** The folders that have copied ones directly in them. */
   private readonly parents: ReadonlySet<string>;

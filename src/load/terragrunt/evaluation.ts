@@ -9,18 +9,18 @@ import { UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
 import { childPath, displayPath, upwards } from "../../util/paths.js";
 import type { QuoteFilter } from "../../util/wording.js";
-import { FileProblem } from "../files.js";
+import { FileProblem } from "../files/files.js";
+import { STACK_FOLDER } from "../files/folder-kinds.js";
 import { type FilePurpose, repositoryOfUnit } from "../repository/index.js";
 import type { CommandLine } from "../working-folder.js";
 import type { Configuration } from "./configuration.js";
 import type { FileScope } from "./file-scope.js";
-import type { Reader } from "./reader.js";
+import type { TerragruntReader } from "./reader.js";
 import { type Setting, withoutTypes } from "./settings.js";
 import type { Component } from "./stack-file.js";
-import { STACK_FOLDER } from "./unit-folder.js";
 
 /** For a second evaluation of a unit or stack, which asks what would happen under other conditions. */
-export interface Assumptions {
+export interface UnitAssumptions {
   /** Makes features and unset environment variables unknown. What is still known then holds in every run. */
   readonly ignoresDefaults?: boolean;
   /** The outputs of a `dependency` block. */
@@ -65,10 +65,10 @@ export class Evaluation {
   private readonly isInStack: boolean;
 
   constructor(
-    readonly reader: Reader,
+    readonly reader: TerragruntReader,
     /** The folder of the unit or stack. A stack's unit is not on the disk there. */
     readonly directory: string,
-    readonly assumptions: Assumptions = {},
+    readonly assumptions: UnitAssumptions = {},
     readonly repository = repositoryOfUnit(reader.files, directory),
   ) {
     this.access = reader.accessTo(repository);

@@ -8,7 +8,7 @@ import { isIdentifier } from "../../hcl/native/characters.js";
 import { isKnown, isSensitive } from "../../hcl/values/measure.js";
 import { toJsonText } from "../../hcl/values/plain.js";
 import { listOf, quote } from "../../util/wording.js";
-import { isVariableFile } from "../folder-kinds.js";
+import { isVariableFile } from "../files/folder-kinds.js";
 import type { Configuration } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
 import { HOLE, piecesOf, stretchesOf, textWithHoles } from "./generated-text.js";

@@ -48,13 +48,13 @@ export interface Stretch extends Piece {
 
 /** Divides a text by where its stretches come from, given the expression that it is the value of. */
 export function stretchesOf(text: string, lead: Lead): Stretch[] {
-  return new Matcher(text).match(lead);
+  return new StretchFinder(text).match(lead);
 }
 
 const templateIn = /* @__PURE__ */ memoize((source: Source) => parseTemplate(source));
 
 /** Goes through the parts of a template in order, and looks for each in the text, after the one before. */
-class Matcher {
+class StretchFinder {
   private readonly stretches: Stretch[] = [];
   private traced = 0;
 

@@ -4,9 +4,10 @@
 import { type Range, Source, textOf } from "../../diagnostics/source.js";
 import { parseNative } from "../../hcl/parse.js";
 import type { Attribute, Block, Body, Expression } from "../../hcl/syntax.js";
+import { childrenOf } from "../../hcl/syntax.js";
 import { isKnown } from "../../hcl/values/measure.js";
 import { objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
-import { childrenOf } from "../../hcl/walk.js";
+import { firstIndexWhere } from "../../util/collections.js";
 import { HOLE, type Stretch } from "./generated-text.js";
 
 /** Arguments that the loader needs, by the type of their block. Without one, the whole block would mislead. */
@@ -177,13 +178,7 @@ class HoleFiller {
   }
 
   private countBefore(offset: number): number {
-    let [low, high] = [0, this.holes.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.holes[middle]?.offset ?? 0) < offset) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return firstIndexWhere(this.holes, (hole) => hole.offset >= offset);
   }
 }
 

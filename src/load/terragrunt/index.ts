@@ -1,4 +1,4 @@
-// Reads a Terragrunt unit as a Root, without running Terragrunt. Only unit-folder.ts is loaded in a run with no unit.
+// Reads a Terragrunt unit as a Root, without running Terragrunt. A run that meets no unit loads none of this folder.
 //
 // 1. config-file.ts parses a file once for all units. read-configuration.ts opens it for one unit, with its includes, as
 //    the layers of a Configuration. A Setting is a part of that, with its place. FileScope evaluates each on first use.
@@ -14,16 +14,15 @@ import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { textOf } from "../../diagnostics/source.js";
 import { fingerprints } from "../../hcl/values/derivation.js";
 import { childPath, displayPath } from "../../util/paths.js";
-import { chooseEngine, chooseRelease } from "../engine-choice.js";
-import { LOCK_FILE_NAME } from "../folder-kinds.js";
+import { chooseEngine, chooseRelease } from "../engine/engine-choice.js";
+import { LOCK_FILE_NAME, STACK_FILE } from "../files/folder-kinds.js";
 import type { Loader } from "../loader.js";
-import type { RemoteRequest } from "../remote-modules.js";
+import type { RemoteRequest } from "../modules/remote-modules.js";
 import type { Root } from "../root.js";
 import type { WorkingFolder } from "../working-folder.js";
 import { assembleUnit, isComplete } from "./assemble.js";
 import { readerOf } from "./reader.js";
 import { Unit } from "./unit.js";
-import { STACK_FILE } from "./unit-folder.js";
 
 /** The Root of a folder as Terragrunt sees it, given the one that it would be without Terragrunt. */
 export function unitRoot(folder: Root): Root {

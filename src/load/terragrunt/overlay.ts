@@ -4,7 +4,7 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
 import { addToGroup } from "../../util/collections.js";
 import { childPath, isWithin } from "../../util/paths.js";
-import type { Files } from "../files.js";
+import type { Files } from "../files/files.js";
 import { Globs } from "../project/globs.js";
 import type { LaidFile, Overlay } from "../working-folder.js";
 

@@ -3,13 +3,13 @@ import { type Range, Source } from "../../diagnostics/source.js";
 import { UNKNOWN } from "../../hcl/values/value.js";
 import { childPath, displayPath } from "../../util/paths.js";
 import { listOf, quote } from "../../util/wording.js";
-import { FileProblem } from "../files.js";
+import { FileProblem } from "../files/files.js";
+import { isTerragruntFile, STACK_FILE, UNIT_FILES } from "../files/folder-kinds.js";
 import { type Section, STACK, sectionsIn, UNIQUE_LABELS } from "./config-file.js";
 import { Configuration, type Layer } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
 import { type FilePlace, FileScope, type Include } from "./file-scope.js";
 import { Setting, type UnreadFile } from "./settings.js";
-import { isTerragruntFile, STACK_FILE, UNIT_FILES } from "./unit-folder.js";
 
 const MERGE_STRATEGIES = ["shallow", "deep", "no_merge"];
 const UNIT_AUTOINCLUDE = "terragrunt.autoinclude.hcl";

@@ -6,8 +6,7 @@ import type { FileAccess } from "../../hcl/functions/files.js";
 import { objectValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { memoize } from "../../util/memoize.js";
 import { readTfvars } from "../deployments/variable-file.js";
-import { FileProblem, type Files } from "../files.js";
-import { isEncrypted } from "../git-crypt.js";
+import { FileProblem, type Files, isEncrypted } from "../files/files.js";
 import type { Loader } from "../loader.js";
 import { fileAccessIn, type Repository } from "../repository/index.js";
 import { type ConfigFile, parseConfigFile } from "./config-file.js";
@@ -15,7 +14,7 @@ import { StandardFunctions } from "./functions.js";
 import { Stacks } from "./stacks.js";
 
 /** What all units of one loader share, so that each file is read and parsed once. */
-export class Reader {
+export class TerragruntReader {
   readonly files: Files;
   readonly stacks = new Stacks(this);
   readonly standardFunctions = new StandardFunctions();
@@ -68,4 +67,4 @@ export class Reader {
   }
 }
 
-export const readerOf = /* @__PURE__ */ memoize((loader: Loader): Reader => new Reader(loader));
+export const readerOf = /* @__PURE__ */ memoize((loader: Loader): TerragruntReader => new TerragruntReader(loader));

@@ -2,7 +2,7 @@ import { displayPath } from "../../util/paths.js";
 import { Problem } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
 import { VersionSet } from "../../versions/version-set.js";
-import { nearestRelease, type ToolRelease } from "../version-files.js";
+import { nearestRelease, type ToolRelease } from "../engine/version-files.js";
 import type { Unit } from "./unit.js";
 
 export const NAME_OLDER_RELEASE =

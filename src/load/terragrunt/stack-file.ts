@@ -6,15 +6,15 @@ import { LazyMap } from "../../hcl/values/lazy-map.js";
 import { objectValue, partialObject, stringValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { isWithin, withSlashes } from "../../util/paths.js";
 import { Problem, quote } from "../../util/wording.js";
-import type { RemoteRequest } from "../remote-modules.js";
-import { remoteFinder } from "../remote-modules.js";
+import { STACK_FILE, STACK_FOLDER, UNIT_FILES } from "../files/folder-kinds.js";
+import type { RemoteRequest } from "../modules/remote-modules.js";
+import { remoteFinder } from "../modules/remote-modules.js";
 import type { Configuration } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
 import { FileScope } from "./file-scope.js";
 import { readConfiguration } from "./read-configuration.js";
 import type { Setting } from "./settings.js";
 import { isLocalPath, remoteRequest } from "./source.js";
-import { STACK_FILE, STACK_FOLDER, UNIT_FILES } from "./unit-folder.js";
 
 /** A unit or a further stack that a stack generates. */
 export interface Component {

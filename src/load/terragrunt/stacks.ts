@@ -2,11 +2,11 @@ import { dirname, join, relative } from "node:path";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
 import { displayPath } from "../../util/paths.js";
 import { quotingOnly } from "../../util/wording.js";
-import { type Assumptions, Evaluation } from "./evaluation.js";
-import type { Reader } from "./reader.js";
+import { STACK_FILE } from "../files/folder-kinds.js";
+import { Evaluation, type UnitAssumptions } from "./evaluation.js";
+import type { TerragruntReader } from "./reader.js";
 import type { Setting } from "./settings.js";
 import { type Component, openStack, Stack } from "./stack-file.js";
-import { STACK_FILE } from "./unit-folder.js";
 
 const MAX_COMPONENTS = 20_000;
 
@@ -15,7 +15,7 @@ export class Stacks {
   /** A stack's own expressions see the files as they are before it is generated. */
   private readonly underWay = new Set<string>();
 
-  constructor(private readonly reader: Reader) {}
+  constructor(private readonly reader: TerragruntReader) {}
 
   /** Whether a stack file lies in or above a folder. */
   mayHold(folder: string): boolean {
@@ -39,7 +39,7 @@ export class Stacks {
   }
 
   /** A component's block, for an evaluation with these assumptions. */
-  blockOf({ stack: { directory }, block }: Component, { ignoresDefaults }: Assumptions): Setting | undefined {
+  blockOf({ stack: { directory }, block }: Component, { ignoresDefaults }: UnitAssumptions): Setting | undefined {
     if (!ignoresDefaults) return block;
     const open = this.reader.files.remember(`terragrunt-open-stack:${directory}`, () => {
       const evaluation = new Evaluation(this.reader, directory, { ignoresDefaults });

@@ -8,13 +8,13 @@ import { type Range, type Source, textOf } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import { memoize } from "../../util/memoize.js";
 import { childPath, isWithin } from "../../util/paths.js";
-import type { DirectoryEntry } from "../file-system.js";
+import type { DirectoryEntry } from "../files/file-system.js";
 import { loadRoot } from "../read-root.js";
-import type { Reader } from "./reader.js";
+import type { TerragruntReader } from "./reader.js";
 import type { Unit } from "./unit.js";
 
 /** The module folders that belong to units, and so are neither roots nor valid alone. */
-export function modulesOfUnits(reader: Reader, units: readonly Unit[]): string[] {
+export function modulesOfUnits(reader: TerragruntReader, units: readonly Unit[]): string[] {
   const sources = new Map<string, Unit>();
   for (const unit of units) {
     for (const folder of unit.possibleSources) {
@@ -27,7 +27,7 @@ export function modulesOfUnits(reader: Reader, units: readonly Unit[]): string[]
 }
 
 /** Whether the unit's tree may have calls that its source's files alone do not show. */
-function mayAddCalls({ files }: Reader, unit: Unit): boolean {
+function mayAddCalls({ files }: TerragruntReader, unit: Unit): boolean {
   const isModulePart = ({ name, kind }: DirectoryEntry): boolean =>
     kind === "directory" ? !isHidden(name) : isConfigurationFile(name);
   if (files.listOrEmpty(unit.stored).some(isModulePart) && unit.localSource !== undefined) return true;
@@ -50,7 +50,7 @@ export function generates(unit: Unit, pattern: RegExp): boolean {
 }
 
 /** The folders that the unit's own and generated files bring into its tree. */
-function addedModules({ loader }: Reader, { evaluation, stored }: Unit): string[] {
+function addedModules({ loader }: TerragruntReader, { evaluation, stored }: Unit): string[] {
   const isAdded = ({ filename, pieces }: Source): boolean => pieces !== undefined || isWithin(filename, stored);
   return [...loadRoot(loader.root(evaluation.directory)).config].flatMap(({ call, source, module }) => {
     if (!call || source?.kind !== "local") return [];
@@ -88,7 +88,7 @@ export function undeclaredNames(module: Module): Map<string, Range> {
  * The modules beside units' sources that no unit uses now, but that were written for one: they refer to something that
  * only generated files declare. Alone they are neither roots nor valid.
  */
-function unusedModules(reader: Reader, sources: ReadonlyMap<string, Unit>): string[] {
+function unusedModules(reader: TerragruntReader, sources: ReadonlyMap<string, Unit>): string[] {
   const { files, loader } = reader;
   const unitByParent = new Map([...sources].map(([source, unit]) => [dirname(source), unit]));
   return [...unitByParent].flatMap(([parent, unit]) => {

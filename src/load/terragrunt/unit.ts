@@ -4,15 +4,15 @@ import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
 import { ENGINE_NAMES, ENGINES, type EngineName } from "../../engines/engines.js";
 import { memoize } from "../../util/memoize.js";
+import { UNIT_FILES } from "../files/folder-kinds.js";
 import type { Configuration } from "./configuration.js";
 import { Dependencies } from "./dependencies.js";
-import { type Assumptions, Evaluation } from "./evaluation.js";
+import { Evaluation, type UnitAssumptions } from "./evaluation.js";
 import { readConfiguration } from "./read-configuration.js";
-import type { Reader } from "./reader.js";
+import type { TerragruntReader } from "./reader.js";
 import type { Setting } from "./settings.js";
 import { isLocalPath, isLocalRepository } from "./source.js";
 import type { Stack } from "./stack-file.js";
-import { UNIT_FILES } from "./unit-folder.js";
 
 const READS_FILE = /read_terragrunt_config/;
 
@@ -72,7 +72,7 @@ export class Unit {
   }
 
   /** The unit in a folder, if there is one. */
-  static at(reader: Reader, directory: string): Unit | undefined {
+  static at(reader: TerragruntReader, directory: string): Unit | undefined {
     return reader.files.remember(`terragrunt-unit:${directory}`, () => {
       const evaluation = new Evaluation(reader, directory);
       const path = evaluation.fileIn(directory, UNIT_FILES);
@@ -99,7 +99,7 @@ export class Unit {
   }
 
   /** Its configuration, opened anew. */
-  assuming(assumptions: Assumptions): Configuration {
+  assuming(assumptions: UnitAssumptions): Configuration {
     const { reader, directory } = this.evaluation;
     return readConfiguration(new Evaluation(reader, directory, assumptions), this.path);
   }

@@ -4,7 +4,7 @@ import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
 import { toJsonText } from "../../hcl/values/plain.js";
 import { NULL, objectValue } from "../../hcl/values/value.js";
-import type { VariableOption } from "../variable-inputs.js";
+import type { VariableOption } from "../deployments/variable-inputs.js";
 import type { UnknownVariables } from "../working-folder.js";
 import { sourceOfLines } from "./generate.js";
 import type { UnitOverlay } from "./overlay.js";

@@ -1,7 +1,7 @@
 import { maskSource } from "../../addresses/module-source.js";
 import { textOf } from "../../diagnostics/source.js";
-import type { RemoteRequest } from "../../load/remote-modules.js";
-import type { RootOptions } from "../../load/root-inputs.js";
+import type { RootOptions } from "../../load/loader.js";
+import type { RemoteRequest } from "../../load/modules/remote-modules.js";
 import { quote } from "../../util/wording.js";
 import type { PackageLimits } from "../archives/unpacker.js";
 import { asInstallError, InstallError } from "../failure.js";

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, Source } from "../../diagnostics/source.js";
-import { currentManifest } from "../../load/manifest.js";
+import { type RootsOrPaths, rootsOf } from "../../load/loader.js";
+import { currentManifest } from "../../load/modules/manifest.js";
 import { identityOf, type Root, type RootIdentity } from "../../load/root.js";
-import { type RootsOrPaths, rootsOf } from "../../load/root-inputs.js";
 import { sortedBy } from "../../util/collections.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { failureDiagnostic, InstallError } from "../failure.js";

@@ -2,14 +2,14 @@ import { dirname } from "node:path";
 import type { RegistrySource, RemoteSource } from "../../addresses/module-source.js";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../../load/loader.js";
-import { currentManifest } from "../../load/manifest.js";
+import { currentManifest } from "../../load/modules/manifest.js";
 import type {
   FindRemote,
   RemoteFolder,
   RemoteMissing,
   RemoteModules,
   RemoteRequest,
-} from "../../load/remote-modules.js";
+} from "../../load/modules/remote-modules.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { callerOf, type RegistryClients } from "../registry/client.js";
 import { type ModuleCacheOptions, requestId } from "./downloads.js";

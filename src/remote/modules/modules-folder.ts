@@ -7,7 +7,7 @@ import {
   type Manifest,
   type ManifestRecord,
   manifestPath,
-} from "../../load/manifest.js";
+} from "../../load/modules/manifest.js";
 import type { Root } from "../../load/root.js";
 import { whileLocked } from "../../util/mutex.js";
 import { displayPath, isWithin, withSlashes } from "../../util/paths.js";

@@ -13,7 +13,7 @@ import { isAbsolute, join, resolve } from "node:path";
 import glob from "fast-glob";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
-import { diskFileSystem } from "../../load/file-system.js";
+import { diskFileSystem } from "../../load/files/file-system.js";
 import { childPath, isWithin } from "../../util/paths.js";
 import { quote, someOf } from "../../util/wording.js";
 import { Allowance, type PackageLimits } from "../archives/unpacker.js";

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import pLimit from "p-limit";
 import { maskSource, type RegistrySource, type RemoteSource } from "../../addresses/module-source.js";
 import { ENGINES, type EngineName } from "../../engines/engines.js";
-import { diskFileSystem } from "../../load/file-system.js";
+import { diskFileSystem } from "../../load/files/file-system.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";

@@ -1,15 +1,21 @@
 import { dirname, join, relative, sep } from "node:path";
 import { type ModuleSource, maskSource } from "../../addresses/module-source.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
-import { installedFolder, type Manifest, type ManifestRecord, manifestPath, staleness } from "../../load/manifest.js";
-import { loadRoot } from "../../load/read-root.js";
+import {
+  installedFolder,
+  type Manifest,
+  type ManifestRecord,
+  manifestPath,
+  staleness,
+} from "../../load/modules/manifest.js";
 import {
   type RemoteFolder,
   type RemoteMissing,
   type RemoteRequest,
   ROOT_SOURCE_KEY,
   whyUnreadable,
-} from "../../load/remote-modules.js";
+} from "../../load/modules/remote-modules.js";
+import { loadRoot } from "../../load/read-root.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { isWithin } from "../../util/paths.js";
 import { quote } from "../../util/wording.js";

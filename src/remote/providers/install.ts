@@ -2,9 +2,9 @@ import { constants, copyFileSync, linkSync, mkdirSync, readdirSync, realpathSync
 import { dirname, join } from "node:path";
 import type { Provider } from "../../addresses/provider.js";
 import { type Diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
-import { currentLockFile, type LockEntry } from "../../load/lock-file.js";
+import { loadedRootsOf, type RootOptions, type RootsOrPaths } from "../../load/loader.js";
+import { currentLockFile, type LockEntry } from "../../load/lock/lock-file.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { loadedRootsOf, type RootOptions, type RootsOrPaths } from "../../load/root-inputs.js";
 import { providerRequirements } from "../../requirements/requirements.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { putInPlace } from "../cache.js";

@@ -1,9 +1,9 @@
 import { asciiHost, displayHost, parseHost } from "../../addresses/host.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { EngineName } from "../../engines/engines.js";
-import { type CliConfig, cliConfigDirectory, readCliConfig } from "../../load/cli-config.js";
+import { type CliConfig, cliConfigDirectory, readCliConfig } from "../../load/engine/cli-config.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { constantSetting } from "../../load/state.js";
+import { constantSetting } from "../../load/state/state.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import type { Environment } from "../../util/program.js";
 import { Problem } from "../../util/wording.js";

@@ -8,7 +8,7 @@ import * as tls from "node:tls";
 import { createSecureContext, type SecureContext } from "node:tls";
 import { HttpProxyAgent } from "http-proxy-agent";
 import { HttpsProxyAgent } from "https-proxy-agent";
-import type { Files } from "../../load/files.js";
+import type { Files } from "../../load/files/files.js";
 import type { Environment } from "../../util/program.js";
 import { InstallError } from "../failure.js";
 import { diskFiles } from "../machine.js";

@@ -1,7 +1,7 @@
 // Credentials from outside the CLI configuration: a netrc file, and a helper program.
 import { join, resolve } from "node:path";
-import { type CliConfig, homeDirectory } from "../../load/cli-config.js";
-import type { Files } from "../../load/files.js";
+import { type CliConfig, homeDirectory } from "../../load/engine/cli-config.js";
+import type { Files } from "../../load/files/files.js";
 import type { Environment } from "../../util/program.js";
 import { runProgram } from "../../util/program.js";
 import { Problem, quote } from "../../util/wording.js";

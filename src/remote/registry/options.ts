@@ -1,4 +1,4 @@
-import type { RootOptions } from "../../load/root-inputs.js";
+import type { RootOptions } from "../../load/loader.js";
 import type { Environment } from "../../util/program.js";
 
 /** How to reach registries. What is left out comes from where the engine keeps it. */

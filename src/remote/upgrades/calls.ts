@@ -8,7 +8,7 @@ import { type Edit, lineStart, nextLine, replaceText } from "../../hcl/edits/edi
 import { stringLiteral } from "../../hcl/edits/new-text.js";
 import { setAttribute } from "../../hcl/edits/write.js";
 import type { Expression } from "../../hcl/syntax.js";
-import type { Files } from "../../load/files.js";
+import type { Files } from "../../load/files/files.js";
 import type { LoadedRoot } from "../../load/root.js";
 import { outermostRemote } from "../../requirements/explain.js";
 import { isWithin } from "../../util/paths.js";

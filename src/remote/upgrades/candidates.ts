@@ -1,4 +1,3 @@
-import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { applyEdits } from "../../hcl/edits/apply.js";
@@ -9,7 +8,7 @@ import { writtenEdit } from "../../workspace/edits/refusal.js";
 import { allSettled } from "../side-by-side.js";
 import { isDownloaded, type RemoteCall, RemoteCalls } from "./calls.js";
 import { type Demand, demandsOf, findClash, type Goal, releasesLeft } from "./demands.js";
-import { describeChange, type InterfaceChange, interfaceChanges } from "./interface.js";
+import { blockAddresses, describeChange, type InterfaceChange, interfaceChanges } from "./interface.js";
 import type { ModuleOffer } from "./releases.js";
 import type { Session } from "./session.js";
 
@@ -25,16 +24,6 @@ export interface Release {
 }
 
 const UNREAD: Release = { module: undefined, addresses: new Set(), demands: [], errors: [] };
-
-/** The calls and resources of a tree, from its top and with no keys: `module.subnets.aws_subnet.all` */
-export function blockAddresses(top: Config): Set<string> {
-  const addresses = [...top].flatMap(({ path, module }) => {
-    const above = path.slice(top.path.length).map((name) => `module.${name}`);
-    const own = [...module.resources.keys(), ...Array.from(module.calls.keys(), (name) => `module.${name}`)];
-    return own.map((name) => [...above, name].join("."));
-  });
-  return new Set(addresses);
-}
 
 /** What a call leads to in a tree. */
 function releaseIn(tree: LoadedRoot, address: string): Release {

@@ -2,8 +2,9 @@ import { formatLocalProvider } from "../../addresses/provider.js";
 import { stepsOfTarget, type Target } from "../../addresses/target.js";
 import { surveyOf } from "../../checks/rules/names/survey.js";
 import { outputsTakenBy } from "../../checks/rules/terragrunt.js";
-import { certainValue } from "../../checks/rules/values/certain-value.js";
+import { certainValue } from "../../checks/rules/values/assumptions.js";
 import type { Variable } from "../../config/blocks/variable.js";
+import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import { inputRange } from "../../config/scope/variables.js";
 import { type Range, span } from "../../diagnostics/source.js";
@@ -14,7 +15,7 @@ import { unitOf } from "../../load/terragrunt/index.js";
 import { quote } from "../../util/wording.js";
 import { repositoryAround } from "../../workspace/edits/readers.js";
 import { isDownloaded, type RemoteCall } from "./calls.js";
-import { blockAddresses, type Release } from "./candidates.js";
+import type { Release } from "./candidates.js";
 import { type DescribedName, likelyNames } from "./likely-names.js";
 
 /** Something that a call must change before it can take a release. */
@@ -199,4 +200,14 @@ export function describeChange({ kind, name, likelyName }: InterfaceChange): str
     "resource-removed": `The resource ${name}, which an import block names, is gone.`,
     "address-taken": `It declares ${name}, which a moved or removed block says is gone.`,
   }[kind];
+}
+
+/** The calls and resources of a tree, from its top and with no keys: `module.subnets.aws_subnet.all` */
+export function blockAddresses(top: Config): Set<string> {
+  const addresses = [...top].flatMap(({ path, module }) => {
+    const above = path.slice(top.path.length).map((name) => `module.${name}`);
+    const own = [...module.resources.keys(), ...Array.from(module.calls.keys(), (name) => `module.${name}`)];
+    return own.map((name) => [...above, name].join("."));
+  });
+  return new Set(addresses);
 }

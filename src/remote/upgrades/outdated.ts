@@ -2,11 +2,11 @@ import { maskSource, type RegistrySource } from "../../addresses/module-source.j
 import type { Provider } from "../../addresses/provider.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { type Range, span } from "../../diagnostics/source.js";
-import { currentManifest, type Manifest, staleness } from "../../load/manifest.js";
-import { lockedVersion } from "../../load/pins.js";
-import { ROOT_SOURCE_KEY } from "../../load/remote-modules.js";
+import type { RootsOrPaths } from "../../load/loader.js";
+import { lockedVersion } from "../../load/lock/pins.js";
+import { currentManifest, type Manifest, staleness } from "../../load/modules/manifest.js";
+import { ROOT_SOURCE_KEY } from "../../load/modules/remote-modules.js";
 import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../../load/root.js";
-import type { RootsOrPaths } from "../../load/root-inputs.js";
 import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
 import { Problem } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";

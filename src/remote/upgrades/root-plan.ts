@@ -1,6 +1,6 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { formatRange } from "../../diagnostics/source.js";
-import { lockedVersion } from "../../load/pins.js";
+import { lockedVersion } from "../../load/lock/pins.js";
 import { type ProviderRequirement, providerRequirements } from "../../requirements/requirements.js";
 import { Constraints } from "../../versions/constraints.js";
 import type { VersionTarget } from "../../versions/target.js";

@@ -2,7 +2,7 @@ import type { Provider } from "../../addresses/provider.js";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { textOf } from "../../diagnostics/source.js";
 import { stringLiteral } from "../../hcl/edits/new-text.js";
-import type { RootsOrPaths } from "../../load/root-inputs.js";
+import type { RootsOrPaths } from "../../load/loader.js";
 import { findProviders } from "../../requirements/explain.js";
 import { Problem } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";

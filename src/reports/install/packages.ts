@@ -1,6 +1,6 @@
 // The reports of `get`, `lock` and `plugins`.
 
-import { LOCK_FILE_NAME } from "../../load/folder-kinds.js";
+import { LOCK_FILE_NAME } from "../../load/files/folder-kinds.js";
 import type { LoadedRoot } from "../../load/root.js";
 import type { RemoteModule } from "../../remote/modules/downloads.js";
 import type { InstalledRoot } from "../../remote/modules/install.js";

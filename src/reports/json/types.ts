@@ -10,7 +10,7 @@ import type { ResourceInstance } from "../../instances/resource-instance.js";
 import type { Evidence } from "../../load/root.js";
 import type { ConstraintLine } from "../../requirements/explain.js";
 import type { RootChanges } from "../../workspace/requirement-changes.js";
-import type { WorkspaceRoot } from "../../workspace/survey.js";
+import type { WorkspaceRoot } from "../../workspace/search/survey.js";
 import type { Graph } from "../graph/types.js";
 
 export type { RangeJson };

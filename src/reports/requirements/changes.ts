@@ -1,7 +1,7 @@
 // The report of `providers --since`.
 
 import { ENGINES, type EngineName } from "../../engines/engines.js";
-import type { ModuleRelease } from "../../load/root-versions.js";
+import type { ModuleRelease } from "../../load/lock/root-versions.js";
 import { groupBy } from "../../util/collections.js";
 import { plural } from "../../util/wording.js";
 import type { Difference, RootChanges } from "../../workspace/requirement-changes.js";

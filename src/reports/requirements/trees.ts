@@ -5,7 +5,7 @@ import { joinSubdirectory } from "../../addresses/source-text.js";
 import type { Config, ModuleStatus, TestConfig } from "../../config/config.js";
 import { rangeToJson } from "../../diagnostics/source.js";
 import type { LoadedRoot } from "../../load/root.js";
-import type { State } from "../../load/state.js";
+import type { State } from "../../load/state/state.js";
 import {
   coreRequirement,
   providerRequirements,

@@ -1,8 +1,8 @@
 // For many roots: which of them have which version of each provider or remote module.
 
 import { ENGINES, type EngineName } from "../../engines/engines.js";
+import { moduleReleases } from "../../load/lock/root-versions.js";
 import type { LoadedRoot } from "../../load/root.js";
-import { moduleReleases } from "../../load/root-versions.js";
 import { providerRequirements } from "../../requirements/requirements.js";
 import { plural } from "../../util/wording.js";
 import type { Constraints } from "../../versions/constraints.js";

@@ -5,9 +5,9 @@ import { type Deployment, namesOf, selectedDeployments } from "../../load/deploy
 import { compareText } from "../../util/collections.js";
 import { displayPath, isWithin } from "../../util/paths.js";
 import { plural, someOf } from "../../util/wording.js";
-import type { Affected, AffectedRoot } from "../../workspace/affected/affected.js";
+import type { Affected, AffectedRoot } from "../../workspace/affected/index.js";
 import type { RootDependencies } from "../../workspace/order/root-order.js";
-import type { WorkspaceRoot } from "../../workspace/survey.js";
+import type { WorkspaceRoot } from "../../workspace/search/survey.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { engineToJson, evidenceToJson, reportToJson } from "../json/common.js";
 import type { AffectedJson, DeploymentsJson, RootsJson } from "../json/types.js";

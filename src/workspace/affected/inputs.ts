@@ -1,7 +1,7 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { filesBelow, isDeep, type PathPattern, partAfter, patternKey, restMatcher } from "./path-pattern.js";
-import type { RepositoryFiles } from "./repository-files.js";
+import type { RepositoryFiles } from "./shared-facts.js";
 
 /** One link in the chain from a changed file to a root: `path` has this relation to what comes before it. */
 export interface ChainStep {

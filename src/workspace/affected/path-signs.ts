@@ -10,7 +10,7 @@ import { textsOf } from "../guesses/guess.js";
 import { isExact, LEADS_UP } from "../guesses/texts.js";
 import { sitesHolding } from "./path-flow.js";
 import { escapeRegExp, type PathPattern, patternKey } from "./path-pattern.js";
-import type { RepositoryFiles } from "./repository-files.js";
+import type { RepositoryFiles } from "./shared-facts.js";
 
 /** Past this many names, a pattern fits any name. That costs only time. */
 const MAX_NAMES = 50;

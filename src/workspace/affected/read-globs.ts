@@ -6,11 +6,10 @@ import { isWithin, upwards, withSlashes } from "../../util/paths.js";
 import { knownEnd } from "../guesses/texts.js";
 import type { Workspace } from "../workspace.js";
 import { README } from "./change-set.js";
-import { addDeclaredInputs } from "./declared-inputs.js";
 import type { Input } from "./inputs.js";
 import { LooseFiles } from "./loose-files.js";
 import { isDeep } from "./path-pattern.js";
-import { RootTree } from "./root-tree.js";
+import { addDeclaredInputs, RootTree } from "./root-tree.js";
 import { SharedFacts } from "./shared-facts.js";
 import { addValueReads } from "./value-reads.js";
 

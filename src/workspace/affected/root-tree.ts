@@ -1,26 +1,28 @@
-import { isAbsolute } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import type { Variable } from "../../config/blocks/variable.js";
 import type { Module } from "../../config/module.js";
 import type { TestFile } from "../../config/test-files/test-file.js";
-import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { type Diagnostic, ignoreProblems } from "../../diagnostics/diagnostic.js";
+import { readAttributes, readBody } from "../../hcl/schema.js";
+import type { Attribute, Body } from "../../hcl/syntax.js";
 import { type Deployment, possibleWorkspaces } from "../../load/deployments/index.js";
-import { readModule, readTests } from "../../load/folder-reader.js";
-import { assemble } from "../../load/remote-modules.js";
+import { namedVariableFiles } from "../../load/deployments/variable-inputs.js";
+import type { Loader } from "../../load/loader.js";
+import { readModule, readTests } from "../../load/modules/folder-reader.js";
+import { assemble } from "../../load/modules/remote-modules.js";
 import { fileAccessOf } from "../../load/repository/index.js";
 import type { Root } from "../../load/root.js";
-import { unitOf } from "../../load/terragrunt/index.js";
+import { getsSameFromStacks, unitOf } from "../../load/terragrunt/index.js";
 import type { WorkingFolder } from "../../load/working-folder.js";
 import { fromTexts, type Guess, OUTSIDE, PLAIN, union, wildcard } from "../guesses/guess.js";
-import { GuessScope } from "../guesses/scope.js";
-import { ANY_BELOW, knownStart, type Text } from "../guesses/texts.js";
-import { GuessTree } from "../guesses/tree.js";
+import { GuessScope, GuessTree, MergedScope } from "../guesses/scope.js";
+import { ANY_BELOW, ANY_NAME, globTexts, join, knownStart, type Text } from "../guesses/texts.js";
 import { Inputs, via } from "./inputs.js";
 import { type CalledFolder, ModuleGraph } from "./module-graph.js";
 import { type PathPattern, pathPattern } from "./path-pattern.js";
 import { RootVariables } from "./root-variables.js";
 import { ownFolder, type SharedFacts } from "./shared-facts.js";
-import { TestScope } from "./test-scope.js";
-import { UnitReads } from "./unit-reads.js";
+import { UnitReads } from "./terragrunt-reads.js";
 
 /** The modules of one root, found without installing or reading any remote one, and the values in them. */
 export class RootTree {
@@ -133,4 +135,82 @@ export class RootTree {
       }
     }
   }
+}
+
+function variablesIn(body: Body): Attribute[] {
+  const { blocks } = readBody(body, { blocks: { variables: [] }, open: true });
+  return blocks.flatMap((block) => readAttributes(block.body, ignoreProblems));
+}
+
+/** Every value that a test file gives a variable, for the whole file or for one run. */
+export function testArguments({ body, runs }: TestFile): Attribute[] {
+  return [body, ...runs.map(({ block }) => block.body)].flatMap(variablesIn);
+}
+
+/** In a test file, `var` has the file's own variables, whether or not the root module declares them. */
+class TestScope extends MergedScope {
+  constructor(
+    private readonly test: TestFile,
+    private readonly plain: GuessScope,
+  ) {
+    super(plain.tree, plain.module, () => [plain]);
+  }
+
+  override variable(name: string): Guess {
+    const given = variablesIn(this.test.body).find((attribute) => attribute.name === name);
+    return given ? this.plain.evaluate(given.expression) : super.variable(name);
+  }
+
+  /** The scope of a module that the file's runs test. A run that does not set a variable leaves it its default. */
+  tested(module: Module): GuessScope {
+    const all = testArguments(this.test);
+    const argument = ({ name, default: fallback }: Variable): Guess => {
+      const given = all.filter((attribute) => attribute.name === name);
+      const usual = this.module.variables.has(name) && given.length === 0 && module !== this.module;
+      const values = given.map(({ expression }) => this.evaluate(expression));
+      return union([...values, fallback ? [fallback] : [], usual ? this.plain.variable(name) : []]);
+    };
+    return new GuessScope(this.tree, module, { argument });
+  }
+}
+
+/** These say that a part of a unit's own text was passed over. */
+const UNREAD_TEXT = ["terragrunt-unsupported", "syntax-error", "invalid-json", "unreadable-file", "encrypted-file"];
+
+/** Adds the inputs that a Root itself names: its folder, its variable files, its tests, and what a unit is made from. */
+export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree, before?: Loader): void {
+  const { directory, loader } = root;
+  const own = via(undefined, directory, "contains");
+  inputs.path(directory, own);
+  inputs.module(ownFolder(root), ownFolder(root) === directory ? undefined : via(undefined, directory, "reads"));
+  for (const file of namedVariableFiles(root, folder)) {
+    inputs.path(file, via(undefined, directory, "takes-variables-from"), true);
+  }
+  // A change to a stack reaches only the units that it gives something else.
+  const isSame = root.kind === "unit" && before !== undefined && getsSameFromStacks(root, before.root(directory));
+  const spared = new Set(isSame ? folder.stackReads : []);
+  for (const path of folder.reads ?? [])
+    if (!spared.has(path)) inputs.files({ base: path }, via(undefined, directory, "reads"));
+  for (const globs of root.reads) {
+    for (const pattern of globs.patterns.flatMap(globTexts).map((text) => pathPattern(text, globs.directory))) {
+      if (pattern) inputs.everythingAt(pattern, via(undefined, directory, "reads"));
+    }
+  }
+  const problems = [...root.diagnostics, ...(folder.diagnostics ?? [])];
+  const unread = root.kind === "unit" ? problems.find(({ code }) => UNREAD_TEXT.includes(code)) : undefined;
+  if (unread)
+    inputs.giveUp("unknown-path", unread.range, `tftree cannot tell which files a unit uses. ${unread.detail}`);
+
+  if (loader.options.tests === false) return;
+  for (const { source, body } of tests) {
+    inputs.path(source.filename, own);
+    if (body.truncated)
+      inputs.giveUp("unknown-calls", { source, start: 0, end: 0 }, "This test file has a syntax error.");
+  }
+  // The folder may be a module of its own, or lie outside the root, and a test file in it may be gone.
+  const base = resolve(folder.directory, loader.options.testDirectory ?? "tests");
+  const hasFolder =
+    loader.options.testDirectory || root.files.listOrEmpty(folder.directory).some(({ name }) => name === "tests");
+  for (const ending of hasFolder ? ["test.hcl", "test.json"] : [])
+    inputs.files({ base, rest: join([ANY_NAME, ending]) }, own);
 }

@@ -4,24 +4,23 @@ import type { Site } from "../../config/walk/sites.js";
 import { namesPattern, traitsOf } from "../../hcl/functions/traits.js";
 import { parseBody } from "../../hcl/parse-body.js";
 import type { Attribute, Body } from "../../hcl/syntax.js";
-import { FileProblem } from "../../load/files.js";
-import { isStackFile } from "../../load/folder-kinds.js";
+import { FileProblem } from "../../load/files/files.js";
+import { isStackFile } from "../../load/files/folder-kinds.js";
 import { memoize } from "../../util/memoize.js";
 import { childPath } from "../../util/paths.js";
 import { GuessContext } from "../guesses/context.js";
 import { lazily, textsOf, textsWithin } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
 import { knownPart } from "../guesses/texts.js";
-import { FunctionReads } from "./function-reads.js";
+import { FunctionReads, MAY_READ, type ReadCall, readCallsIn } from "./function-reads.js";
 import { via } from "./inputs.js";
 import type { CalledFolder } from "./module-graph.js";
 import { type NodeSite, PathFlow } from "./path-flow.js";
 import type { PathPattern } from "./path-pattern.js";
 import type { PathSigns } from "./path-signs.js";
-import { MAY_READ, type ReadCall, readCallsIn } from "./read-calls.js";
 import type { RootTree } from "./root-tree.js";
+import { testArguments } from "./root-tree.js";
 import { sitesMatching, sitesOf } from "./sites.js";
-import { testArguments } from "./test-scope.js";
 import { addCommandReads, TextReads } from "./text-reads.js";
 
 const readingSites = /* @__PURE__ */ memoize((module: Module): { site: Site; read: ReadCall }[] =>

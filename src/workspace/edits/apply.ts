@@ -1,5 +1,5 @@
-import { diskFileSystem, type FileSystem } from "../../load/file-system.js";
-import { FileProblem, Files } from "../../load/files.js";
+import { diskFileSystem, type FileSystem } from "../../load/files/file-system.js";
+import { FileProblem, Files } from "../../load/files/files.js";
 import { displayPath } from "../../util/paths.js";
 import { Problem } from "../../util/wording.js";
 import { isPartlyWritten } from "../../util/write-whole.js";

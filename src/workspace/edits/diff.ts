@@ -1,6 +1,6 @@
 import { structuredPatch } from "diff";
 import { maskSource } from "../../addresses/source-text.js";
-import { isVariableFile } from "../../load/folder-kinds.js";
+import { isVariableFile } from "../../load/files/folder-kinds.js";
 import { displayPath } from "../../util/paths.js";
 import type { FileChange } from "./apply.js";
 

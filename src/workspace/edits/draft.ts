@@ -1,8 +1,13 @@
-import { configurationFiles, isConfigurationFile } from "../../config/file-names.js";
+import { join } from "node:path";
+import { configurationFiles, isConfigurationFile, isOverrideFile } from "../../config/file-names.js";
+import type { Module } from "../../config/module.js";
 import { ENGINES, type EngineName, otherEngine } from "../../engines/engines.js";
+import type { FileSystem } from "../../load/files/file-system.js";
+import type { Files } from "../../load/files/files.js";
+import { MemoryFileSystem } from "../../load/files/memory-file-system.js";
 import type { Loader } from "../../load/loader.js";
-import { MemoryFileSystem } from "../../load/memory-file-system.js";
 import { loadRoot } from "../../load/read-root.js";
+import { isIgnoredForUser } from "../../load/repository/index.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { memoize } from "../../util/memoize.js";
 
@@ -52,4 +57,28 @@ export function underOtherEngine(root: LoadedRoot, draft: Draft): LoadedRoot | u
 
 export function isSameList(a: readonly unknown[], b: readonly unknown[]): boolean {
   return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+function isPersonalOverride(files: Files, path: string): boolean {
+  return isOverrideFile(path) && isIgnoredForUser(files, path);
+}
+
+function hidingPersonalOverrides(files: Files): FileSystem {
+  const base = files.fileSystem;
+  return {
+    readDirectory: (path) =>
+      base.readDirectory(path).filter(({ name }) => !isPersonalOverride(files, join(path, name))),
+    readFile: (path, maxBytes) => base.readFile(path, maxBytes),
+    realPath: (path) => base.realPath(path),
+    kind: (path) => base.kind(path),
+  };
+}
+
+/** The tree as everybody else has it: with no override file that Git ignores. */
+export function withoutPersonalOverrides(loaded: LoadedRoot): LoadedRoot {
+  const { files, loader, directory } = loaded;
+  const isPersonal = (module: Module): boolean =>
+    module.files.some(({ source }) => isPersonalOverride(files, source.filename));
+  if (!loaded.config.withTests().some(({ module }) => isPersonal(module))) return loaded;
+  return loadRoot(loader.with({ fileSystem: hidingPersonalOverrides(files) }).root(directory));
 }

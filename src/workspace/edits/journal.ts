@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { diskFileSystem } from "../../load/file-system.js";
-import { Files } from "../../load/files.js";
+import { diskFileSystem } from "../../load/files/file-system.js";
+import { Files } from "../../load/files/files.js";
 import { repositoryOf } from "../../load/repository/index.js";
 import { whileLocked } from "../../util/mutex.js";
 import { upwards } from "../../util/paths.js";

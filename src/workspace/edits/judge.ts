@@ -1,6 +1,6 @@
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { ENGINES, type EngineName } from "../../engines/engines.js";
-import { lockFileOf } from "../../load/lock-file.js";
+import { lockFileOf } from "../../load/lock/lock-file.js";
 import { loadRoot } from "../../load/read-root.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { providerRequirements } from "../../requirements/requirements.js";
@@ -8,7 +8,7 @@ import { addToGroup } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
 import { displayPath } from "../../util/paths.js";
 import { type Draft, isSameList, underOtherEngine } from "./draft.js";
-import type { ProposalPart } from "./proposal.js";
+import type { ProposalPart } from "./transaction.js";
 
 /** Gives the errors of a root. Rules lie in a later layer, so the caller brings them. */
 export type FindErrors = (root: LoadedRoot) => readonly Diagnostic[];

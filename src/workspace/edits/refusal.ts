@@ -1,8 +1,8 @@
 import { basename, dirname, join, sep } from "node:path";
 import { formatRange, type Piece, type Source, writtenRange } from "../../diagnostics/source.js";
 import { type Edit, narrowed } from "../../hcl/edits/edit.js";
-import { FileProblem, type Files } from "../../load/files.js";
-import { LOCK_FILE_NAME } from "../../load/folder-kinds.js";
+import { FileProblem, type Files } from "../../load/files/files.js";
+import { LOCK_FILE_NAME } from "../../load/files/folder-kinds.js";
 import type { Loader } from "../../load/loader.js";
 import { isIgnoredForUser, lookUpwards } from "../../load/repository/index.js";
 import { PathRules } from "../../load/repository/path-rules.js";

@@ -20,9 +20,9 @@ import {
   textsOf,
   union,
 } from "./guess.js";
+import type { GuessTree } from "./scope.js";
 import { decoded, TEXT_FUNCTIONS } from "./text-functions.js";
 import { globTexts, isExact, MAX_OPTIONS, type Text } from "./texts.js";
-import type { GuessTree } from "./tree.js";
 
 /** What a call's argument may be. */
 export function argumentOf(call: CallExpression, index: number, context: GuessContext): Guess {

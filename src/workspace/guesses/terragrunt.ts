@@ -15,9 +15,9 @@ import { argumentOf } from "./calls.js";
 import { group, namedEntry, select } from "./collections.js";
 import { GuessContext } from "./context.js";
 import { derivedFrom, exactValues, fromTexts, type Guess, OUTSIDE, onlyText, textsOf, union } from "./guess.js";
+import type { GuessTree } from "./scope.js";
 import { GuessScope } from "./scope.js";
 import { ANY_BELOW, holeFor, isExact, join, knownStart, mapStart, mayLeadAnywhere, type Text } from "./texts.js";
-import type { GuessTree } from "./tree.js";
 
 /** The scopes of one unit's files. */
 export class TerragruntGuesses {

@@ -5,14 +5,14 @@ import type { Block, Body, Expression } from "../../hcl/syntax.js";
 import { isKnown } from "../../hcl/values/measure.js";
 import type { Value } from "../../hcl/values/value.js";
 import { isBackendFile, mayBeBackendFile } from "../../load/deployments/backend-files.js";
-import { FileProblem } from "../../load/files.js";
+import { FileProblem } from "../../load/files/files.js";
 import type { Root } from "../../load/root.js";
 import { childPath, displayPath } from "../../util/paths.js";
 import { select, splatItems } from "../guesses/collections.js";
 import { type Guess, textsOf } from "../guesses/guess.js";
 import type { GuessScope } from "../guesses/scope.js";
 import type { Text } from "../guesses/texts.js";
-import { hasConfiguration } from "../search.js";
+import { hasConfiguration } from "../search/search.js";
 import type { BackendSettings } from "./state-places.js";
 
 function textsAt(value: Guess, keys: readonly string[]): Text[] {

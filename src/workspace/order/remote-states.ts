@@ -3,7 +3,7 @@ import type { Module } from "../../config/module.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { argumentNamed } from "../../hcl/schema.js";
 import { type Deployment, possibleWorkspaces } from "../../load/deployments/index.js";
-import { assemble } from "../../load/remote-modules.js";
+import { assemble } from "../../load/modules/remote-modules.js";
 import type { Dependency, Root } from "../../load/root.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { displayPath } from "../../util/paths.js";

@@ -1,8 +1,8 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Dependency } from "../../load/root.js";
 import { addToGroup, compareText, sortedBy } from "../../util/collections.js";
+import { strongComponents } from "../../util/graphs.js";
 import { displayPath } from "../../util/paths.js";
-import { strongComponents } from "../../util/strong-components.js";
 import { someOf } from "../../util/wording.js";
 
 /** What one root comes after. */

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { formatDiagnostic, Loader, MemoryFileSystem } from "../../../src/index.js";
-import { readCliConfig } from "../../../src/load/cli-config.js";
+import { readCliConfig } from "../../../src/load/engine/cli-config.js";
 
 function read(files, env = {}, engine = "terraform") {
   return readCliConfig(new Loader({ fileSystem: new MemoryFileSystem(files) }).files, engine, {

@@ -12,7 +12,7 @@ import { memoize } from "../../../util/memoize.js";
 import type { RootContext } from "../../root-context.js";
 import { assumptionsFor } from "../values/assumptions.js";
 import { isGuessed, PlacesMet, searchOf } from "../values/findings.js";
-import type { NameMistake } from "./suspects.js";
+import type { NameMistake } from "./mistakes.js";
 
 /**
  * Whether the engine comes to a mistake:

@@ -11,7 +11,7 @@ import { formatReference, type Reference, type Step } from "../../../hcl/referen
 import { triggerAt } from "../../../instances/references/dependencies.js";
 import type { Use } from "../../../instances/references/uses.js";
 import { didYouMean, listOf, quote } from "../../../util/wording.js";
-import type { NameMistake } from "./suspects.js";
+import type { NameMistake } from "./mistakes.js";
 
 type BareMistake = Pick<NameMistake, "code" | "detail" | "suggest"> & Partial<Pick<NameMistake, "metWhile">>;
 

@@ -9,12 +9,12 @@ import { Peeks } from "../../../hcl/native/nodes.js";
 import { ordersWork } from "../../../instances/references/dependencies.js";
 import { type SelectedOutput, type Use, usesAt } from "../../../instances/references/uses.js";
 import { addToGroup } from "../../../util/collections.js";
+import { strongComponents } from "../../../util/graphs.js";
 import { memoize } from "../../../util/memoize.js";
-import { strongComponents } from "../../../util/strong-components.js";
 import { didYouMean, quote } from "../../../util/wording.js";
 import type { RootContext } from "../../root-context.js";
+import { mistakeInCall, mistakesInTemplates, type NameMistake } from "./mistakes.js";
 import { mistakeInReference } from "./references.js";
-import { mistakeInCall, mistakesInTemplates, type NameMistake } from "./suspects.js";
 
 /** All that the rules about names need of a module. It holds no syntax trees, and for a sound module next to nothing. */
 export interface NameSurvey {

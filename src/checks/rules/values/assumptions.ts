@@ -1,10 +1,16 @@
 import { dirname, isAbsolute } from "node:path";
+import type { Config } from "../../../config/config.js";
+import type { PlanScope } from "../../../config/scope/plan/plan-scope.js";
+import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import type { FileAccess } from "../../../hcl/functions/files.js";
+import type { Expression } from "../../../hcl/syntax.js";
+import type { Value } from "../../../hcl/values/value.js";
 import type { PlanAssumptions } from "../../../instances/errors/index.js";
 import { withLateFiles } from "../../../instances/errors/plan.js";
+import { CheckScope, CheckTree } from "../../../instances/errors/scope.js";
 import { namesItsFiles, workspaceOf } from "../../../load/deployments/index.js";
 import { readTfvars } from "../../../load/deployments/variable-file.js";
-import type { Files } from "../../../load/files.js";
+import type { Files } from "../../../load/files/files.js";
 import { repositoryOf } from "../../../load/repository/index.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { memoize } from "../../../util/memoize.js";
@@ -97,4 +103,16 @@ export function likelyAssumptionsFor(root: LoadedRoot): PlanAssumptions {
       isDeployed: root.role.kind === "root" && root.kind !== "stack",
     },
   };
+}
+
+const scopeOf = /* @__PURE__ */ memoize((node: Config, root: LoadedRoot): PlanScope => {
+  const { parent, call, module } = node;
+  if (parent && call) return scopeOf(parent, root).childrenOf(call)?.[0] ?? scopeOf(parent, root).anyChild(node, call);
+  const { inputs, options } = assumptionsFor(root);
+  return new CheckScope(new CheckTree(module, inputs, ignoreProblems, options, "sensitive"), module, "root", node);
+});
+
+/** A value that an expression is sure to have in some plan: in the node's first instance, or else in any. */
+export function certainValue(expression: Expression, node: Config, root: LoadedRoot): Value {
+  return scopeOf(node, root).evaluate(expression);
 }

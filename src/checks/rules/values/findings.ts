@@ -1,14 +1,16 @@
 import type { Config } from "../../../config/config.js";
-import type { Diagnostic, DiagnosticDeployment } from "../../../diagnostics/diagnostic.js";
-import { codeAndPlace } from "../../../diagnostics/diagnostic.js";
+import { CODES, type Code } from "../../../diagnostics/codes/index.js";
+import { codeAndPlace, type Diagnostic, type DiagnosticDeployment } from "../../../diagnostics/diagnostic.js";
 import type { Range, Source } from "../../../diagnostics/source.js";
 import type { FileAccess } from "../../../hcl/functions/files.js";
+import { checkDroppedDefaults } from "../../../instances/errors/dropped-attributes.js";
 import { type PlanAssumptions, valueErrors } from "../../../instances/errors/index.js";
 import { type Selection, splitByInputs } from "../../../instances/errors/variation.js";
-import { ENCRYPTED, encryptedFile } from "../../../load/git-crypt.js";
+import { ENCRYPTED, encryptedFile } from "../../../load/files/files.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { memoize } from "../../../util/memoize.js";
 import type { RootContext } from "../../root-context.js";
+import { builtInRule, type Rule } from "../../rule.js";
 import { hasNameMistakes, touchesNameMistake } from "../names/survey.js";
 import { assumptionsFor, likelyAssumptionsFor } from "./assumptions.js";
 
@@ -103,7 +105,7 @@ function evaluateRoot(root: RootContext): { findings: Diagnostic[]; met: PlacesM
 export const searchOf = /* @__PURE__ */ memoize(evaluateRoot);
 
 /** All that evaluating a root finds, and neither loading it nor the rules for names. */
-export function valueFindings(root: RootContext): Diagnostic[] {
+function valueFindings(root: RootContext): Diagnostic[] {
   return searchOf(root).findings;
 }
 
@@ -123,3 +125,40 @@ export class PlacesMet {
     return false;
   }
 }
+
+/** Evaluation also meets undeclared names, cycles and unknown functions. The rules for names report those. */
+const CODES_OF_VALUES: readonly Code[] = [
+  "dropped-attribute",
+  "encrypted-file",
+  "failed-postcondition",
+  "failed-precondition",
+  "invalid-dynamic-block",
+  "invalid-function-call",
+  "invalid-import",
+  "invalid-index",
+  "invalid-moved",
+  "invalid-operand",
+  "invalid-provisioner",
+  "invalid-removed",
+  "invalid-repetition",
+  "invalid-root-output",
+  "invalid-variable-value",
+  "misplaced-ephemeral",
+  "missing-instance",
+  "sensitive-output",
+  "values-not-checked",
+  "wrong-type",
+];
+
+export const VALUE_RULES: readonly Rule[] = CODES_OF_VALUES.map((code) =>
+  builtInRule(code, {
+    ...(code === "dropped-attribute" ? { module: checkDroppedDefaults } : {}),
+    root(root, report) {
+      for (const finding of valueFindings(root)) {
+        const { range, detail, related, deployments, severity } = finding;
+        const isAssumed = severity !== CODES[code][0];
+        if (finding.code === code && range) report(range, detail, { related, deployments, isAssumed });
+      }
+    },
+  }),
+);

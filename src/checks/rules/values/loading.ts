@@ -2,7 +2,7 @@
 import { type Diagnostic, diagnosticIdentity } from "../../../diagnostics/diagnostic.js";
 import { valueErrors } from "../../../instances/errors/index.js";
 import { hasPlaceholders, readTfvars } from "../../../load/deployments/variable-file.js";
-import { isVariableFile } from "../../../load/folder-kinds.js";
+import { isVariableFile } from "../../../load/files/folder-kinds.js";
 import { loadRoot, plansOf } from "../../../load/read-root.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { isWithin } from "../../../util/paths.js";

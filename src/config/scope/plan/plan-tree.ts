@@ -17,7 +17,7 @@ import type { RootInputs } from "../variables.js";
 import type { BodyLayout } from "./layout.js";
 import { layOut } from "./layout.js";
 
-export const MAX_INSTANCES = 250_000;
+const MAX_INSTANCES = 250_000;
 const MAX_WORK_OF_TREE = 10_000_000;
 const MAX_WORK_OF_RESOURCE = 5_000;
 const MAX_WORK_OF_MODULE = 200_000;

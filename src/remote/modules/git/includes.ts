@@ -1,7 +1,7 @@
 import { devNull, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
-import { homeDirectory } from "../../../load/cli-config.js";
+import { homeDirectory } from "../../../load/engine/cli-config.js";
 import { runGit } from "../../../load/repository/git.js";
 import { byKey, memoize } from "../../../util/memoize.js";
 import type { Environment } from "../../../util/program.js";

@@ -1,6 +1,6 @@
 import type { Provider } from "../../../addresses/provider.js";
 import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
-import type { LockEntry } from "../../../load/lock-file.js";
+import type { LockEntry } from "../../../load/lock/lock-file.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { plural } from "../../../util/wording.js";
 import { asInstallError, InstallError } from "../../failure.js";

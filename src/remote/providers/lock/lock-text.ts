@@ -2,7 +2,7 @@
 import type { Provider } from "../../../addresses/provider.js";
 import { lineEndOf } from "../../../hcl/edits/edit.js";
 import { stringLiteral } from "../../../hcl/edits/new-text.js";
-import type { LockFile } from "../../../load/lock-file.js";
+import type { LockFile } from "../../../load/lock/lock-file.js";
 import type { Root } from "../../../load/root.js";
 import { compareText, sortedBy } from "../../../util/collections.js";
 import type { Constraints } from "../../../versions/constraints.js";

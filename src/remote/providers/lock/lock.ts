@@ -1,7 +1,7 @@
 import { hasErrors } from "../../../diagnostics/diagnostic.js";
-import { isPlatform } from "../../../load/project/parse.js";
+import { loadedRootsOf, type RootsOrPaths } from "../../../load/loader.js";
+import { isPlatform } from "../../../load/project/read.js";
 import type { LoadedRoot } from "../../../load/root.js";
-import { loadedRootsOf, type RootsOrPaths } from "../../../load/root-inputs.js";
 import { quote } from "../../../util/wording.js";
 import { failureDiagnostic } from "../../failure.js";
 import { RegistryClients } from "../../registry/client.js";

@@ -1,11 +1,11 @@
 import type { Provider } from "../../../addresses/provider.js";
 import { type Diagnostic, diagnostic, hasErrors, tidyDiagnostics } from "../../../diagnostics/diagnostic.js";
 import { ENGINES, otherEngine } from "../../../engines/engines.js";
-import { currentLockFile, type LockEntry, type LockFile } from "../../../load/lock-file.js";
-import { foreignPinsWarning, matchPins, type Pins, pinOf } from "../../../load/pins.js";
+import type { RootOptions } from "../../../load/loader.js";
+import { currentLockFile, type LockEntry, type LockFile } from "../../../load/lock/lock-file.js";
+import { foreignPinsWarning, matchPins, type Pins, pinOf } from "../../../load/lock/pins.js";
 import type { LoadedRoot } from "../../../load/root.js";
-import type { RootOptions } from "../../../load/root-inputs.js";
-import { loadState, type State } from "../../../load/state.js";
+import { loadState, type State } from "../../../load/state/state.js";
 import { findProviders } from "../../../requirements/explain.js";
 import { providerRequirements, type Requirements } from "../../../requirements/requirements.js";
 import { displayPath } from "../../../util/paths.js";

@@ -3,9 +3,9 @@
 import { join } from "node:path";
 import type { Provider } from "../../../addresses/provider.js";
 import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
-import { currentLockFile, type LockEntry } from "../../../load/lock-file.js";
+import { loadedRootsOf, type RootOptions, type RootOrPath } from "../../../load/loader.js";
+import { currentLockFile, type LockEntry } from "../../../load/lock/lock-file.js";
 import type { LoadedRoot } from "../../../load/root.js";
-import { loadedRootsOf, type RootOptions, type RootOrPath } from "../../../load/root-inputs.js";
 import { type ProviderRequirement, providerRequirements } from "../../../requirements/requirements.js";
 import type { Constraints } from "../../../versions/constraints.js";
 import { compareVersions, parseVersion, type Version } from "../../../versions/version.js";

@@ -1,5 +1,5 @@
 import { type Diagnostic, diagnostic } from "../../../diagnostics/diagnostic.js";
-import { currentLockFile, type LockEntry } from "../../../load/lock-file.js";
+import { currentLockFile, type LockEntry } from "../../../load/lock/lock-file.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { byKey, memoize } from "../../../util/memoize.js";
 import { displayPath } from "../../../util/paths.js";

@@ -1,8 +1,8 @@
 import { join, posix } from "node:path";
 import { Provider, parseProviderSource } from "../../../addresses/provider.js";
 import { ENGINES, type EngineName } from "../../../engines/engines.js";
-import type { Files } from "../../../load/files.js";
-import { isPlatform } from "../../../load/project/parse.js";
+import type { Files } from "../../../load/files/files.js";
+import { isPlatform } from "../../../load/project/read.js";
 import { Problem } from "../../../util/wording.js";
 import { parseVersion } from "../../../versions/version.js";
 import { currentPlatform } from "../../machine.js";

@@ -1,7 +1,7 @@
 import { asciiHost, displayHost } from "../../../addresses/host.js";
 import { Provider } from "../../../addresses/provider.js";
-import type { InstallationMethod } from "../../../load/cli-config.js";
-import type { Files } from "../../../load/files.js";
+import type { InstallationMethod } from "../../../load/engine/cli-config.js";
+import type { Files } from "../../../load/files/files.js";
 import type { LoadedRoot, Root } from "../../../load/root.js";
 import { byKey, memoize } from "../../../util/memoize.js";
 import { displayPath } from "../../../util/paths.js";

@@ -15,7 +15,7 @@ const WINDOW_BYTES = 8 * 2 ** 20;
 const UNIMPLEMENTED = "12";
 
 /** gRPC as far as a schema needs it: calls with an empty request and one answer. */
-export class Connection {
+class Connection {
   private readonly session: ClientHttp2Session;
 
   constructor(address: NetConnectOpts) {
