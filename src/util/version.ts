@@ -1,2 +1,2 @@
 /** The version of tftree. A test keeps it equal to the one in package.json. */
-export const VERSION = "0.2.0";
+export const VERSION = "0.3.0";
