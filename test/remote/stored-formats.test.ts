@@ -7,10 +7,13 @@ import { SchemaStore } from "../../src/remote/schemas/store.js";
 import { tempTree, writeTree } from "../support/folders.js";
 import { call, codes, installed, read, rootWith, setUp, snapshot } from "./modules/support.js";
 
-/** The cache that release 0.1.0 left after it had installed `main`, and had read the schema of hashicorp/null 3.3.0. */
-const STORED = JSON.parse(readFileSync(new URL("stored-by-0.1.0.json", import.meta.url), "utf8"));
+/**
+ * The cache that release 0.2.0 left after it had installed `main`, and had read the schema of hashicorp/null 3.3.0.
+ * Release 0.1.0 writes the same files.
+ */
+const STORED = JSON.parse(readFileSync(new URL("stored-by-0.2.0.json", import.meta.url), "utf8"));
 
-test("every kind of package in a cache of 0.1.0 is found, and the cache stays as it is", async () => {
+test("every kind of package in a cache of 0.2.0 is found, and the cache stays as it is", async () => {
   const [root, cache] = [rootWith(STORED.main), tempTree(STORED.cache)];
   const env = { PATH: process.env.PATH, HOME: tempTree(), TFTREE_CACHE_DIR: cache };
   const [result] = await installModules([root], { env, services: STORED.services, offline: true });
@@ -24,7 +27,7 @@ test("every kind of package in a cache of 0.1.0 is found, and the cache stays as
   expect(snapshot(cache)).toEqual(STORED.cache);
 });
 
-test("a schema in a cache of 0.1.0 is read", () => {
+test("a schema in a cache of 0.2.0 is read", () => {
   const store = new SchemaStore(cacheDirectory({ cacheDirectory: tempTree(STORED.cache) }));
   const { attributes } = store.schema(STORED.schemaKey).resource_schemas.null_resource.block;
   expect(attributes.triggers).toMatchObject({ type: ["map", "string"], optional: true });
