@@ -108,7 +108,7 @@ export function resourcesToText(listing: InstanceListing, withValues: boolean, s
     withValues && section(style.bold("Outputs"), assignments(outputs)),
     section(style.yellow("Not expanded"), table(gaps)),
     unset !== "" && `Not set, and so unknown: ${unset}. Pass --var-file or --var.`,
-    hint,
+    hint !== "" && hint,
     instances.workspace === "default" && 'This is for the workspace "default". Set TF_WORKSPACE for another.',
     types.length > 1 && section(style.bold("By type"), types),
     totalLine(listing, byModule.size),
