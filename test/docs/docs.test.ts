@@ -15,9 +15,12 @@ const blocks = (page, language) =>
   Array.from(read(page).matchAll(new RegExp(`^\`\`\`${language}\\n([\\s\\S]*?)^\`\`\``, "gm")), ([, code]) => code);
 
 test("docs/diagnostics.md lists every code", async () => {
-  const [introduction] = read("docs/diagnostics.md").split(/^\| Code +\|/m);
-  const rows = Object.entries(CODES).map(([code, [severity, summary]]) => [`\`${code}\``, severity, summary]);
-  const page = introduction + alignedTable(["Code", "Severity", "Summary"], rows.sort());
+  const [introduction] = read("docs/diagnostics.md").split(/^## Errors/m);
+  const table = (wanted) => {
+    const codes = Object.entries(CODES).filter(([, [severity]]) => severity === wanted);
+    return alignedTable(["Code", "Summary"], codes.map(([code, [, summary]]) => [`\`${code}\``, summary]).sort());
+  };
+  const page = `${introduction}## Errors\n\n${table("error")}\n## Warnings\n\n${table("warning")}`;
   await expect(page).toMatchFileSnapshot(resolve("docs/diagnostics.md"));
 });
 
@@ -44,8 +47,8 @@ test.each(PAGES)("the links of %s lead somewhere", (page) => {
   expect(dead.map(([link]) => link)).toEqual([]);
 });
 
-test("the README shows what its commands print", async () => {
-  const sessions = blocks("README.md", "console").flatMap((text) => text.split(/^\$ /m).slice(1));
+test.each(["README.md", "docs/providers.md", "docs/values.md"])("%s shows what its commands print", async (page) => {
+  const sessions = blocks(page, "console").flatMap((text) => text.split(/^\$ /m).slice(1));
   expect(sessions.length).toBeGreaterThan(0);
   for (const session of sessions) {
     const [command, ...output] = session.trimEnd().split("\n");
@@ -59,11 +62,12 @@ const examples = PAGES.flatMap((page) =>
   blocks(page, "js").map((code, index) => ({ name: `${page} #${index + 1}`, code })),
 );
 
-const released = glob.sync("testdata/released/*.js").map((name) => ({ name, code: read(name) }));
+const released = glob.sync("testdata/released/**/*.js").map((name) => ({ name, code: read(name) }));
 
 test.each([...examples, ...released])("the example $name runs", async ({ code }) => {
   const cwd = tempTree({ "example.mjs": code, "node_modules/tftree": { link: resolve() } });
   cpSync("testdata/example", join(cwd, "infra/prod"), { recursive: true });
+  if (code.includes("testdata/example")) cpSync("testdata/example", join(cwd, "testdata/example"), { recursive: true });
   const setUp =
     "git init -q -b main && git -c user.name=test -c user.email=test@example.com commit -q --allow-empty -m start";
   await run("sh", ["-c", setUp], { cwd });
@@ -82,7 +86,7 @@ test.each(Object.values(ENTRY_POINTS))("each export of %s has a doc comment", (e
   const namesIn = (path) =>
     [
       ...Array.from(read(path).matchAll(/^export (?:type )?\{([^}]*)\}/gm), ([, list]) =>
-        list.match(/\b(?!type\b)\w+/g),
+        list.replace(/ as \w+/g, "").match(/\b(?!type\b)\w+/g),
       ),
       ...Array.from(read(path).matchAll(/^export (?:async )?\w+ (\w+)/gm), ([, name]) => name),
       ...Array.from(read(path).matchAll(/^export \* from "(.*)\.js"/gm), ([, file]) =>
