@@ -173,6 +173,7 @@ function measure(files, args, program) {
     const { status, output } = spawnSync(process.execPath, ["--import", REPORT_PEAK, join(PROJECT, program), ...args], {
       cwd,
       stdio: ["ignore", "ignore", "pipe", "pipe"],
+      maxBuffer: 2 ** 30,
     });
     if (status > 1 || status === null || output[2].includes("    at "))
       throw new Error(`${args.join(" ")}: exit ${status}\n${output[2]}`);
