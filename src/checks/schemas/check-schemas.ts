@@ -3,7 +3,8 @@ import type { Resource } from "../../config/blocks/resource.js";
 import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import { BUILT_IN_SCHEMA } from "../../config/schemas/built-in.js";
-import type { ProviderSchema, ProviderSchemas } from "../../config/schemas/schema-types.js";
+import type { BlockSchema, ProviderSchema, ProviderSchemas } from "../../config/schemas/schema-types.js";
+import { shapeOf } from "../../config/schemas/shape.js";
 import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { withItems } from "../../hcl/schema.js";
 import type { Block, Body } from "../../hcl/syntax.js";
@@ -63,6 +64,17 @@ function checkTyped(item: Resource | Action, schema: ProviderSchema, module: Mod
     report,
     originalBody(module, block),
   );
+  if ("mode" in item) checkIgnoredNames(item, expected, report);
+}
+
+function checkIgnoredNames({ type, provider, lifecycle }: Resource, schema: BlockSchema, report: Report): void {
+  if (!lifecycle || lifecycle.ignoreChanges === "all") return;
+  const { attributes, blocks } = shapeOf(schema);
+  const names = [...attributes.keys(), ...blocks.keys(), ...(provider.isBuiltIn ? ["store"] : [])];
+  for (const ignored of lifecycle.ignoreChanges.filter(({ root }) => !names.includes(root))) {
+    const detail = `${type} has no ${quote(ignored.root)} whose changes could be ignored.`;
+    report("unknown-provider-argument", ignored, detail + didYouMean(ignored.root, names));
+  }
 }
 
 function checkProviderUse(module: Module, fqn: string, schema: ProviderSchema, report: Report): void {

@@ -62,6 +62,12 @@ function unknownFor(node: ForExpression, collection: Value, context: Context): V
   );
 }
 
+/** Empty, or unknown but of a known type. Over a value of no known type, the engines look at nothing in a loop. */
+function hasNoTurns(collection: Value): boolean {
+  if (collection.kind === "unknown") return collection.type.kind !== "any";
+  return ("items" in collection ? collection.items.length : (collection as MappingValue).entries.size) === 0;
+}
+
 export function evaluateFor(node: ForExpression, context: Context): Value {
   const items: Value[] = [];
   const entries = new Map<string, Value>();
@@ -96,11 +102,7 @@ export function evaluateFor(node: ForExpression, context: Context): Value {
   };
   const collection = take(collectionOf(node, context));
   if (known) turnsOf(node, collection, context).forEach(visit);
-  if (
-    node.condition &&
-    known &&
-    !("items" in collection ? collection.items[0] : (collection as MappingValue).entries.size)
-  ) {
+  if (node.condition && hasNoTurns(collection)) {
     // A condition that can never work is an error even with nothing to visit.
     const inner = bind(bind(context, node.keyName ?? "", UNKNOWN), node.valueName, UNKNOWN);
     required(inner, evaluateNode(node.condition, inner), BOOL, node.condition, "a condition");

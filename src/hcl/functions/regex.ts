@@ -3,9 +3,19 @@ import * as re2 from "re2js";
 import { byKey, memoize, RECENT_TEXTS } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { fail } from "../evaluation/call.js";
+import type { FunctionDefinition } from "../evaluation/scope.js";
 import type { Budget } from "../values/budget.js";
-import { ANY, STRING } from "../values/type.js";
-import { listValue, nullValue, objectValue, stringValue, tupleValue, typeOf, type Value } from "../values/value.js";
+import { ANY, STRING, type Type } from "../values/type.js";
+import {
+  listValue,
+  nullValue,
+  objectValue,
+  presentValue,
+  stringValue,
+  tupleValue,
+  typeOf,
+  type Value,
+} from "../values/value.js";
 import { type Definitions, listOfType, onTextWithBudget } from "./define.js";
 
 const compiled = /* @__PURE__ */ memoize(byKey<RE2JS>, RECENT_TEXTS);
@@ -79,19 +89,39 @@ function shapeOf(regex: RE2JS): (groups: Match["groups"]) => Value {
   };
 }
 
+function typeOfMatch(regex: RE2JS): Type {
+  return typeOf(shapeOf(regex)(Array(regex.groupCount() + 1).fill(null)));
+}
+
+function firstMatch(budget: Budget, pattern: string, text: string): Value {
+  const regex = compile(pattern, budget);
+  const shape = shapeOf(regex);
+  const [first] = matches(regex, text, budget);
+  return first ? shape(first.groups) : fail("the pattern matches no part of the string");
+}
+
+function allMatches(budget: Budget, pattern: string, text: string): Value {
+  const regex = compile(pattern, budget);
+  const shape = shapeOf(regex);
+  const items = Array.from(matches(regex, text, budget), (match) => shape(match.groups));
+  return listValue(typeOfMatch(regex), items);
+}
+
+/** The pattern alone decides the result's type, so a mistake in it shows even where the text is unknown. */
+function typedByPattern(resultOf: (match: Type) => Type): Pick<FunctionDefinition, "onUnknown"> {
+  return {
+    onUnknown: ([pattern], { budget }) =>
+      pattern?.kind === "string" ? presentValue(resultOf(typeOfMatch(compile(pattern.value, budget)))) : undefined,
+  };
+}
+
 export function regexFunctions(): Definitions {
   return {
-    regex: onTextWithBudget((budget, pattern, text) => {
-      const regex = compile(pattern, budget);
-      const shape = shapeOf(regex);
-      const [first] = matches(regex, text, budget);
-      return first ? shape(first.groups) : fail("the pattern matches no part of the string");
-    }, ANY),
-    regexall: onTextWithBudget((budget, pattern, text) => {
-      const regex = compile(pattern, budget);
-      const shape = shapeOf(regex);
-      const items = Array.from(matches(regex, text, budget), (match) => shape(match.groups));
-      return listValue(typeOf(shape(Array(regex.groupCount() + 1).fill(null))), items);
-    }, listOfType(ANY)),
+    regex: onTextWithBudget(
+      firstMatch,
+      ANY,
+      typedByPattern((match) => match),
+    ),
+    regexall: onTextWithBudget(allMatches, listOfType(ANY), typedByPattern(listOfType)),
   };
 }
