@@ -1,11 +1,13 @@
 // The commands must agree with each other, and `affected` with itself.
+
 import { posix } from "node:path";
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { instancesOf, loadConfig, toPlain } from "../../src/index.js";
 import { ChangeMatcher } from "../../src/workspace/affected/trace.js";
+import { BACKEND } from "../support/code.js";
 import { FUZZ_SEED, fuzzRuns } from "../support/random-hcl.js";
-import { BACKEND, inMemory } from "./support.js";
+import { inMemory } from "./support.js";
 
 const TARGETS = ["k8s/app.yaml", "lib/x.txt", "app/inner/main.tf", "app/README.md"];
 

@@ -1,10 +1,11 @@
 import { existsSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { BACKEND, call, EMPTY } from "../support/code.js";
 import { tempTree, writeTree } from "../support/folders.js";
+import { commitAll, git, repository } from "../support/git.js";
 import { tftree } from "../support/programs.js";
 import { FILES, lines, objects } from "../workspace/command-support.js";
-import { BACKEND, call, commitAll, EMPTY, git, repository } from "./support.js";
 
 describe("affected --files", () => {
   test("takes any number of files after DIR", async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { EMPTY, inMemory, resource, variable } from "./support.js";
+import { EMPTY } from "../support/code.js";
+import { inMemory, resource, variable } from "./support.js";
 
 const FILES = ["scripts/a.sh", "scripts/b.py", "conf/x.yaml", "conf/deep/y.json", "src/app/main.go", "docs/z.md"];
 

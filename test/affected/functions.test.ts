@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { call, inMemory, local, onDisk, resource, variable } from "./support.js";
+import { call } from "../support/code.js";
+import { inMemory, local, onDisk, resource, variable } from "./support.js";
 
 describe("files that functions read", () => {
   const UNKNOWN = "data.thing.x.id";

@@ -6,7 +6,7 @@ import { Files } from "../../src/load/files/files.js";
 import { changeSince, type GitChange } from "../../src/load/repository/change.js";
 import { checkoutGaps } from "../../src/load/repository/checkout.js";
 import { writeTree } from "../support/folders.js";
-import { commitAll, git, repository } from "./support.js";
+import { commitAll, git, repository } from "../support/git.js";
 
 const since = (top, ref = "HEAD") => changeSince(ref, top) as GitChange;
 

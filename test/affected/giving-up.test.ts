@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { call, inMemory, local, resource, variable } from "./support.js";
+import { call } from "../support/code.js";
+import { inMemory, local, resource, variable } from "./support.js";
 
 /** Locals that each build on the one before, from a path. */
 function chainOf(length, step) {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { ReadGlobs } from "../../src/workspace/affected/read-globs.js";
-import { BACKEND, call, EMPTY, inMemory, local, resource, variable } from "./support.js";
+import { BACKEND, call, EMPTY } from "../support/code.js";
+import { inMemory, local, resource, variable } from "./support.js";
 
 function globsOf(files) {
   const { workspace } = inMemory(files);

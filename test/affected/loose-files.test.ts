@@ -2,10 +2,10 @@ import { rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { changeSince, type GitChange, Workspace } from "../../src/index.js";
+import { BACKEND, backend, call, EMPTY } from "../support/code.js";
 import { writeTree } from "../support/folders.js";
-import { BACKEND, call, EMPTY, inMemory, local, onDisk, repository, resource, variable } from "./support.js";
-
-const backend = (type) => `terraform {\n  backend "${type}" {}\n}\n`;
+import { repository } from "../support/git.js";
+import { inMemory, local, onDisk, resource, variable } from "./support.js";
 
 /** Commits some files, changes them, and gives what that affects. Undefined removes a file or a folder. */
 function afterChange(files, changes) {

@@ -1,6 +1,7 @@
 import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { BACKEND, call, EMPTY, inMemory, local, onDisk, testRun, variable } from "./support.js";
+import { BACKEND, call, EMPTY, testRun } from "../support/code.js";
+import { inMemory, local, onDisk, variable } from "./support.js";
 
 describe("modules", () => {
   test("reach their callers at any depth, and no other root", () => {

@@ -1,13 +1,7 @@
 import { join, relative } from "node:path";
-import { MemoryFileSystem, Workspace } from "../../src/index.js";
+import { Workspace } from "../../src/index.js";
 import { tempTree, writeTree } from "../support/folders.js";
-
-import { commitAll } from "../workspace/support.js";
-
-export { BACKEND, call, commitAll, EMPTY, git, testRun } from "../workspace/support.js";
-
-/** A Git repository with these files committed. */
-export const repository = (files) => commitAll(tempTree(files));
+import { repositoryAt } from "../support/memory.js";
 
 export const local = (expression) => `locals {\n  it = ${expression}\n}\n`;
 export const variable = (name, body = "") => `variable "${name}" {\n${body}\n}\n`;
@@ -21,11 +15,7 @@ function asker(top, workspace) {
 
 /** Gives a function from changed paths to the roots that they affect. Beside the files there is a root "other". */
 export function inMemory(files, options = {}) {
-  const all = { ".git/HEAD": "", "other/main.tf": "locals {}", ...files };
-  const fileSystem = new MemoryFileSystem(
-    Object.fromEntries(Object.entries<string>(all).map(([name, text]) => [`/r/${name}`, text])),
-  );
-  return asker("/r", new Workspace("/r", { env: {}, fileSystem, ...options }));
+  return asker("/r", new Workspace("/r", repositoryAt("/r", { "other/main.tf": "locals {}", ...files }, options)));
 }
 
 /** The same on disk, for links and absolute paths. `files` and `options` may depend on the folder. */

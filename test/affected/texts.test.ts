@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { BACKEND, call, EMPTY, inMemory, local, onDisk, resource, variable } from "./support.js";
+import { BACKEND, call, EMPTY } from "../support/code.js";
+import { inMemory, local, onDisk, resource, variable } from "./support.js";
 
 const UNKNOWN = "data.thing.x.id";
 const provisioner = (body) => resource(`provisioner "local-exec" {\n${body}\n}`);

@@ -4,9 +4,10 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatRange } from "../../src/diagnostics/source.js";
 import { check, Workspace } from "../../src/index.js";
+import { backend, call, remoteState } from "../support/code.js";
 import { tempTree, writeTree } from "../support/folders.js";
+import { commitAll } from "../support/git.js";
 import { apply, edits, repositories } from "../workspace/generated.js";
-import { backend, call, commitAll, remoteState } from "../workspace/support.js";
 
 const SETTINGS = { endOnFailure: true, numRuns: Number(process.env.RUNS ?? 15), seed: Number(process.env.SEED ?? 1) };
 

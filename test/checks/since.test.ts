@@ -1,27 +1,13 @@
-import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { check } from "../../src/index.js";
-import { tempTree, writeTree } from "../support/folders.js";
+import { writeTree } from "../support/folders.js";
+import { commitAll, git, repository } from "../support/git.js";
 import { tftree } from "../support/programs.js";
 import { calls, requires, uses } from "./support.js";
 
-const git = (cwd, ...args) =>
-  execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd });
-
-function commit(folder, files) {
-  writeTree(folder, files);
-  git(folder, "add", "-A");
-  git(folder, "commit", "-qm", "change");
-}
-
-function repository(files) {
-  const folder = tempTree();
-  git(folder, "init", "-qb", "main");
-  commit(folder, files);
-  return folder;
-}
+const commit = (folder, files) => commitAll(writeTree(folder, files));
 
 /** The new findings after a change that writes some files and removes those that are null. */
 function newFindings(before, change, roots = ["."]) {

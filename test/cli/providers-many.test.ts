@@ -2,7 +2,8 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { tempTree, writeTree } from "../support/folders.js";
-import { run, tftree } from "../support/programs.js";
+import { repository } from "../support/git.js";
+import { tftree } from "../support/programs.js";
 
 const AWS = "registry.terraform.io/hashicorp/aws";
 const needs = (version, name = "aws") =>
@@ -63,12 +64,7 @@ describe("many roots", () => {
 
 describe("--since", () => {
   async function changed(before, after) {
-    const cwd = tempTree(before);
-    await run(
-      "sh",
-      ["-c", "git init -q && git add -A && git -c user.name=a -c user.email=a@example.com commit -qm a"],
-      { cwd },
-    );
+    const cwd = repository(before);
     writeTree(cwd, after);
     return { cwd, since: (...args) => tftree(["providers", "-r", "--since", "HEAD", ...args], { cwd }) };
   }

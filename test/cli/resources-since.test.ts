@@ -2,11 +2,11 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { changeSince, formatResourceChanges, resourceChanges, Workspace } from "../../src/index.js";
+import { BACKEND } from "../support/code.js";
 import { tempTree, writeTree } from "../support/folders.js";
+import { commitAll } from "../support/git.js";
 import { tftree } from "../support/programs.js";
-import { commitAll } from "../workspace/support.js";
 
-const BACKEND = 'terraform {\n  backend "local" {}\n}\n';
 const data = (name, ...lines) => `resource "terraform_data" "${name}" {\n${lines.join("\n")}\n}\n`;
 const call = (name, ...lines) => `module "${name}" {\nsource = "./m"\n${lines.join("\n")}\n}\n`;
 

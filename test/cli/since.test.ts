@@ -2,8 +2,8 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { tempTree } from "../support/folders.js";
+import { commitAll } from "../support/git.js";
 import { tftree } from "../support/programs.js";
-import { commitAll } from "../workspace/support.js";
 
 test.each(["check", "providers", "affected"])("%s --since is incomplete if Git fails", async (command) => {
   const cwd = commitAll(tempTree({ "main.tf": "" }));

@@ -1,13 +1,13 @@
 import { expect, test } from "vitest";
-import { check, instancesOf, loadConfig, MemoryFileSystem, toPlain } from "../../src/index.js";
+import { check, instancesOf, loadConfig, toPlain } from "../../src/index.js";
+import { BACKEND } from "../support/code.js";
+import { repositoryAt } from "../support/memory.js";
 
-const BACKEND = 'terraform {\n  backend "local" {}\n}\n';
 const CLOUD = "terraform {\n  cloud {}\n}\n";
 const FAILS_BY_DEFAULT = 'variable "zones" { default = [] }\nlocals { first = var.zones[0] }\n';
 
 function inMemory(files, env = {}) {
-  const entries = Object.entries({ ".git/HEAD": "", ...files }).map(([name, text]) => [`/repo/${name}`, text]);
-  return { env, fileSystem: new MemoryFileSystem(Object.fromEntries(entries)) };
+  return repositoryAt("/repo", files, { env });
 }
 
 test.each([

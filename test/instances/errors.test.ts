@@ -1,10 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { check, MemoryFileSystem } from "../../src/index.js";
-import { findings, ROOT } from "../support/memory.js";
+import { check } from "../../src/index.js";
+import { filesBelow, findings, ROOT } from "../support/memory.js";
 
 function errorsIn(files, options = {}) {
-  const entries = Object.entries(typeof files === "string" ? { "main.tf": files } : files);
-  const fileSystem = new MemoryFileSystem(Object.fromEntries(entries.map(([name, text]) => [`${ROOT}/${name}`, text])));
+  const fileSystem = filesBelow(ROOT, typeof files === "string" ? { "main.tf": files } : files);
   const { diagnostics } = check(ROOT, { env: {}, fileSystem, ...options });
   return diagnostics.filter(({ severity, code }) => severity === "error" || code === "values-not-checked");
 }

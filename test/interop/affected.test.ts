@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { changeSince, type GitChange, Workspace } from "../../src/index.js";
-import { repository } from "../affected/support.js";
+import { repository } from "../support/git.js";
 import { ENGINES, run } from "../support/programs.js";
 
 const FIRST_SEED = Number(process.env.FUZZ_SEED ?? 1);

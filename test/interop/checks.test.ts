@@ -3,6 +3,7 @@ import { delimiter, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { BUILT_IN_RULES } from "../../src/checks/rules/index.js";
 import { NAME_RULES } from "../../src/checks/rules/names/index.js";
+import { TERRAGRUNT_RULES } from "../../src/checks/rules/terragrunt.js";
 import { VALUE_RULES } from "../../src/checks/rules/values/findings.js";
 import { unsupportedFeature } from "../../src/checks/rules/versions.js";
 import { BUILT_IN_PROVIDER_RULES } from "../../src/checks/schemas/check-schemas.js";
@@ -10,6 +11,7 @@ import { ENGINES as ENGINE_DATA } from "../../src/engines/engines.js";
 import { applyFix, check, parseState, planFixes } from "../../src/index.js";
 import { NEW_ENTRIES, NEW_SOURCES } from "../checks/fix-cases.js";
 import { calls, locks, requires, uses } from "../checks/support.js";
+import { backend } from "../support/code.js";
 import { tempTree, writeTree } from "../support/folders.js";
 import { ENGINES, run } from "../support/programs.js";
 
@@ -39,7 +41,6 @@ const NULL = uses("null_resource");
 const DD = requires({ dd: { source: "acme/dd" } });
 const LOCK = ".terraform.lock.hcl";
 const core = (constraint) => `terraform { required_version = "${constraint}" }\n`;
-const backend = (type) => `terraform {\n  backend "${type}" {}\n}\n`;
 
 /** For each code: a tree, the files that mend it, and what the engine says of it. */
 const casesFor = (host) => ({
@@ -96,9 +97,15 @@ const casesFor = (host) => ({
   ],
 });
 
-// names.test.ts and releases.test.ts cover those rules. The rules for values need a plan, which this test never makes.
+// names.test.ts, releases.test.ts and the tests of Terragrunt cover those rules. The rules for values need a plan, which this test never makes.
 test("every error rule for versions, providers and calls has a case", () => {
-  const elsewhere = [...BUILT_IN_PROVIDER_RULES, ...NAME_RULES, ...VALUE_RULES, unsupportedFeature];
+  const elsewhere = [
+    ...BUILT_IN_PROVIDER_RULES,
+    ...NAME_RULES,
+    ...TERRAGRUNT_RULES,
+    ...VALUE_RULES,
+    unsupportedFeature,
+  ];
   const rules = BUILT_IN_RULES.filter((rule) => rule.severity === "error" && !elsewhere.includes(rule));
   expect(Object.keys(casesFor(""))).toEqual(expect.arrayContaining(rules.map(({ code }) => code)));
 });

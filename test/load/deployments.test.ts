@@ -1,13 +1,12 @@
 import { relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { check, instancesOf, Loader, loadDeployment, MemoryFileSystem } from "../../src/index.js";
+import { check, instancesOf, Loader, loadDeployment } from "../../src/index.js";
+import { repositoryAt } from "../support/memory.js";
 
 const ROOT = 'terraform {\n  backend "local" {}\n}\nvariable "a" { default = 0 }\nvariable "b" { default = 0 }\n';
 
 function loaderOf(files, options = {}) {
-  const all = Object.entries<string>({ ".git/HEAD": "", "app/main.tf": ROOT, ...files });
-  const fileSystem = new MemoryFileSystem(Object.fromEntries(all.map(([name, text]) => [`/r/${name}`, text])));
-  return new Loader({ env: {}, fileSystem, ...options });
+  return new Loader(repositoryAt("/r", { "app/main.tf": ROOT, ...files }, options));
 }
 
 /** `name: file file?`, where `?` marks an assumed file. */

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { Loader, MemoryFileSystem, Workspace } from "../../src/index.js";
+import { Loader, Workspace } from "../../src/index.js";
 import { workspaceOf } from "../../src/load/deployments/index.js";
 import { ruleSeverity } from "../../src/load/project/project.js";
+import { repositoryAt } from "../support/memory.js";
 
 function loaderOf(files, options = {}) {
-  const entries = Object.entries<string>({ ".git/HEAD": "", ...files }).map(([name, text]) => [`/repo/${name}`, text]);
-  return new Loader({ env: {}, fileSystem: new MemoryFileSystem(Object.fromEntries(entries)), ...options });
+  return new Loader(repositoryAt("/repo", files, options));
 }
 
 function rootsOf(files, options = {}) {

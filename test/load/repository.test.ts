@@ -4,9 +4,10 @@ import { describe, expect, test } from "vitest";
 import { standardFunctions } from "../../src/config/scope/tree.js";
 import { check, formatCheck, instancesOf, Loader, loadConfig } from "../../src/index.js";
 import { changeSince } from "../../src/load/repository/index.js";
+import { BACKEND, call } from "../support/code.js";
 import { tempTree } from "../support/folders.js";
+import { commitAll, git } from "../support/git.js";
 import { tftree } from "../support/programs.js";
-import { BACKEND, call, commitAll, git } from "../workspace/support.js";
 
 const SECRET = "SEKRET";
 const SHOW = 'variable "token" { default = "" }\nresource "terraform_data" "a" { input = var.token }\n';

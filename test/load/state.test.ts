@@ -10,6 +10,7 @@ import {
   stateRequirements,
 } from "../../src/index.js";
 import { inMemory, providerAddress, requires, stateOf } from "../checks/support.js";
+import { backend } from "../support/code.js";
 
 const AWS = providerAddress("aws");
 const FQN = "registry.terraform.io/hashicorp/aws";
@@ -79,8 +80,6 @@ test.each([
   expect([providers, diagnostics[0]?.code]).toEqual([[], code]);
   expect(JSON.stringify(diagnostics)).not.toContain("hunter2");
 });
-
-const backend = (type, settings = "") => `terraform {\n  backend "${type}" {\n    ${settings}\n  }\n}\n`;
 
 test.each([
   ["terraform.tfstate", { "main.tf": "" }, true],

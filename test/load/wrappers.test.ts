@@ -1,7 +1,8 @@
 import { relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { check, Loader, MemoryFileSystem } from "../../src/index.js";
+import { check, Loader } from "../../src/index.js";
 import { inMemory } from "../affected/support.js";
+import { repositoryAt } from "../support/memory.js";
 
 const PLAIN = "locals {}\n";
 const TERRAMATE = {
@@ -88,8 +89,7 @@ describe("another wrapper", () => {
 });
 
 function rootIn(files) {
-  const all = Object.entries({ ".git/HEAD": "", "live/a/main.tf": "", ...files });
-  const fileSystem = new MemoryFileSystem(Object.fromEntries(all.map(([name, text]) => [`/r/${name}`, text])));
+  const { fileSystem } = repositoryAt("/r", { "live/a/main.tf": "", ...files });
   return new Loader({ env: {}, fileSystem }).root("/r/live/a");
 }
 

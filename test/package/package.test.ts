@@ -3,18 +3,12 @@ import { join, resolve } from "node:path";
 import glob from "fast-glob";
 import { beforeAll, expect, inject, test } from "vitest";
 import { tempTree, writeTree } from "../support/folders.js";
+import { commitAll } from "../support/git.js";
 import { run } from "../support/programs.js";
 import { exec, install, tool } from "./support.js";
 
 const consumer = inject("consumer");
 const tarball = inject("tarball");
-const git = (cwd, ...args) => exec("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], cwd);
-
-function commit(folder) {
-  git(folder, "init", "--quiet", "--initial-branch=main");
-  git(folder, "add", "--all");
-  git(folder, "commit", "--quiet", "--message=start");
-}
 
 function expectWorking(folder) {
   const example = resolve("testdata/example");
@@ -60,7 +54,7 @@ function sourceRepository() {
   const repository = tempTree({});
   for (const path of ["package.json", "package-lock.json", ".npmrc", "tsconfig.json", "scripts", "src", "examples"])
     cpSync(path, join(repository, path), { recursive: true });
-  commit(repository);
+  commitAll(repository);
   return repository;
 }
 
@@ -89,7 +83,7 @@ test("the example script lists the roots to plan", async () => {
     "net/main.tf": 'terraform { required_version = "< 1.9" }\n',
     "other/main.tf": "",
   });
-  commit(cwd);
+  commitAll(cwd);
   writeTree(cwd, { "net/new.tf": "" });
   const { stdout } = await run(process.execPath, [join(consumer, "plan-roots.js"), "main", "1.8.5", "1.9.0"], { cwd });
   expect(JSON.parse(stdout)).toEqual({ root: "prod", engine: "terraform", version: "1.8.5", complete: true });

@@ -1,7 +1,8 @@
 import { load } from "js-yaml";
 import { expect, test } from "vitest";
 import { formatAtlantis } from "../../src/reports/roots/atlantis.js";
-import { backend, call, remoteState, workspaceOf } from "../workspace/support.js";
+import { backend, call, remoteState } from "../support/code.js";
+import { workspaceOf } from "../workspace/support.js";
 
 function atlantis(files) {
   const { text, diagnostics } = formatAtlantis(workspaceOf(files));

@@ -1,11 +1,11 @@
-import { Loader, MemoryFileSystem, providerRequirements, toPlain, Workspace } from "../../src/index.js";
+import { Loader, providerRequirements, toPlain, Workspace } from "../../src/index.js";
+import { repositoryAt } from "../support/memory.js";
 
 export const TOP = "/repo";
 
 /** A loader on a repository in memory. Paths are relative to its top. */
 export function repository(files, options = {}) {
-  const entries = Object.entries<string>({ ".git/HEAD": "", ...files }).map(([name, text]) => [`${TOP}/${name}`, text]);
-  return new Loader({ env: {}, fileSystem: new MemoryFileSystem(Object.fromEntries(entries)), ...options });
+  return new Loader(repositoryAt(TOP, files, options));
 }
 
 export function unit(files, directory = "live/app", options = {}) {

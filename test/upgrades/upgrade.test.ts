@@ -6,13 +6,13 @@ import { applyUpgrade, findOutdated, planUpgrade } from "../../src/remote/instal
 import { lockProviders } from "../../src/remote/plugins.js";
 import { calls, requires } from "../checks/support.js";
 import { call, gitRepository, needs, setUp, snapshot } from "../remote/modules/support.js";
+import { BACKEND } from "../support/code.js";
 import { tempTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";
 
 const OLD = needs({ aws: "< 6.0" });
 const BOTH = needs({ aws: ">= 5.0" });
 const NEW = needs({ aws: ">= 6.0" });
-const BACKEND = 'terraform {\n  backend "local" {}\n}\n';
 const root = (...blocks) => BACKEND + blocks.join("");
 const lock = (versions) =>
   Object.entries(versions)

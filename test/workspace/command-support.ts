@@ -1,4 +1,4 @@
-import { BACKEND, call, EMPTY } from "./support.js";
+import { BACKEND, call, EMPTY } from "../support/code.js";
 
 export const FILES = {
   "envs/dev/main.tf": call("../../modules/net"),

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { EMPTY } from "../support/code.js";
 import { tempTree, writeTree } from "../support/folders.js";
 import { tftree } from "../support/programs.js";
 import { FILES, lines, objects } from "./command-support.js";
-import { EMPTY } from "./support.js";
 
 test("roots prints one path a line, and the reasons as JSON", async () => {
   const cwd = tempTree(FILES);

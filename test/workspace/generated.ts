@@ -11,8 +11,8 @@ import {
 import { dirname, join, posix } from "node:path";
 import fc from "fast-check";
 import { isWithin, upwards } from "../../src/util/paths.js";
+import { BACKEND, call, EMPTY, testRun } from "../support/code.js";
 import { writeTree } from "../support/folders.js";
-import { BACKEND, call, EMPTY, testRun } from "./support.js";
 
 // Few names, so that edits, calls and links keep meeting each other.
 const FOLDERS = ["a", "b", "a/in", "lib/m", "lib/n", "lib/n/in", "alias", "data"];

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Workspace } from "../../src/index.js";
 import { strongComponents } from "../../src/util/graphs.js";
-import { backend, call, names, remoteState, workspaceOf } from "./support.js";
+import { backend, call, remoteState } from "../support/code.js";
+import { names, workspaceOf } from "./support.js";
 
 const s3 = (key, more = "") => backend("s3", `bucket = "states"\nkey = "${key}"\n${more}`);
 const readsS3 = (key, more = "") => remoteState("s3", `bucket = "states"\nkey = "${key}"`, more);

@@ -2,8 +2,10 @@ import { renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Loader, Workspace } from "../../src/index.js";
+import { call, EMPTY } from "../support/code.js";
 import { tempTree, writeTree } from "../support/folders.js";
-import { call, commitAll, EMPTY, git, names } from "./support.js";
+import { commitAll, git } from "../support/git.js";
+import { names } from "./support.js";
 
 const output = (name) => `output "${name}" {\n  value = 1\n}\n`;
 const TARGETS = { "one/main.tf": output("one"), "two/main.tf": output("two") };

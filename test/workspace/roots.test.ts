@@ -3,8 +3,10 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { MemoryFileSystem, Workspace } from "../../src/index.js";
 import { diskFileSystem } from "../../src/load/files/file-system.js";
+import { BACKEND, call, EMPTY, testRun } from "../support/code.js";
 import { tempTree, writeTree } from "../support/folders.js";
-import { BACKEND, call, commitAll, EMPTY, git, names, testRun, workspaceOf } from "./support.js";
+import { commitAll, git } from "../support/git.js";
+import { names, workspaceOf } from "./support.js";
 
 const modules = (...folders) => Object.fromEntries(folders.map((folder) => [`${folder}/main.tf`, EMPTY]));
 

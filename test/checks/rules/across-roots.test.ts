@@ -1,15 +1,12 @@
 import { relative } from "node:path";
 import { describe, expect, test } from "vitest";
-import { check, MemoryFileSystem, Workspace } from "../../../src/index.js";
+import { check, Workspace } from "../../../src/index.js";
+import { backend } from "../../support/code.js";
+import { repositoryAt } from "../../support/memory.js";
 
 /** The findings with one code, each as its folder, its deployments and the text that it marks. */
 function findings(code, files, options = {}) {
-  const all = Object.entries<string>({ ".git/HEAD": "", ...files }).map(([name, text]) => [`/r/${name}`, text]);
-  const workspace = new Workspace("/r", {
-    env: {},
-    fileSystem: new MemoryFileSystem(Object.fromEntries(all)),
-    ...options,
-  });
+  const workspace = new Workspace("/r", repositoryAt("/r", files, options));
   const { diagnostics } = check(workspace.roots(), { loader: workspace.loader });
   return diagnostics
     .filter((item) => item.code === code)
@@ -21,7 +18,6 @@ function findings(code, files, options = {}) {
     }));
 }
 
-const backend = (type, body) => `terraform {\n  backend "${type}" {\n${body}\n}\n}\n`;
 const s3 = (key, bucket = "states") => backend("s3", `bucket = "${bucket}"\nkey = "${key}"`);
 const cloud = (workspaces) => `terraform {\n cloud {\n organization = "o"\n workspaces { ${workspaces} }\n}\n}\n`;
 

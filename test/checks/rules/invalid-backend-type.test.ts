@@ -1,9 +1,8 @@
 import { expect, test } from "vitest";
+import { backend } from "../../support/code.js";
 import { calls, places } from "../support.js";
 
 const CODE = "invalid-backend-type";
-
-const backend = (type) => `terraform {\n  backend "${type}" {}\n}\n`;
 
 test.each([
   ["s3", "terraform", []],

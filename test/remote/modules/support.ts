@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { installModules } from "../../../src/remote/install.js";
 import { tempTree, writeTree } from "../../support/folders.js";
+import { git as gitIn } from "../../support/git.js";
 import { tempRegistry } from "../../support/registry.js";
 
 export function call(name, source, version?) {
@@ -52,14 +52,7 @@ export function snapshot(folder) {
 /** A real repository. `commit` gives the commit's id. */
 export function gitRepository() {
   const folder = tempTree();
-  const settings = ["user.name=Test", "user.email=test@example.com", "protocol.file.allow=always"];
-  const git = (...args) =>
-    execFileSync("git", [...settings.flatMap((setting) => ["-c", setting]), ...args], {
-      cwd: folder,
-      env: { PATH: process.env.PATH },
-      encoding: "utf8",
-      stdio: "pipe",
-    }).trim();
+  const git = (...args) => gitIn(folder, ...args).trim();
   git("init", "--initial-branch=main");
   const commit = (files) => {
     writeTree(folder, files);

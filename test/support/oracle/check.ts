@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import { globSync } from "fast-glob";
-import { check, loadConfig, MemoryFileSystem } from "../../../src/index.js";
+import { check, loadConfig } from "../../../src/index.js";
+import { filesBelow } from "../memory.js";
 
 /** The releases whose verdicts are recorded. */
 const RELEASES = { terraform: "1.15.5", opentofu: "1.11.5" };
@@ -9,9 +10,7 @@ const RELEASES = { terraform: "1.15.5", opentofu: "1.11.5" };
 /** The errors that `check` finds in a root that is deployed as it stands. */
 export function errorsIn(files: Record<string, string>, engine, root = ".") {
   const tree = { ".tftree.hcl": `roots "${root}" {\n  workspaces = ["default"]\n}\n`, ...files };
-  const fileSystem = new MemoryFileSystem(
-    Object.fromEntries(Object.entries(tree).map(([path, text]) => [`/repo/${path}`, text])),
-  );
+  const fileSystem = filesBelow("/repo", tree);
   const { diagnostics } = check(`/repo/${root}`, { env: {}, fileSystem, engine, engineVersion: RELEASES[engine] });
   // The stand-in answers to any provider's name, so the engine never meets a wrong one.
   return diagnostics.filter(({ severity, code }) => severity === "error" && code !== "provider-source-mismatch");
