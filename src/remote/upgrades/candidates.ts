@@ -167,7 +167,7 @@ export class Candidates {
     for (const { subject, constraints } of demands) {
       const locked = this.criteria.pins.get(subject);
       if (locked === undefined || constraints.keeps(locked)) continue;
-      return `It needs ${subject} ${constraints.text}, and ${locked} is locked. ModuleMove that first: tftree lock --upgrade=${subject.split("/").at(-1)}`;
+      return `It needs ${subject} ${constraints.text}, and ${locked} is locked. Move that first: tftree lock --upgrade=${subject.split("/").at(-1)}`;
     }
     return undefined;
   }

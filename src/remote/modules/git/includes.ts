@@ -4,6 +4,7 @@ import picomatch from "picomatch";
 import { homeDirectory } from "../../../load/engine/cli-config.js";
 import { runGit } from "../../../load/repository/git.js";
 import { byKey, memoize } from "../../../util/memoize.js";
+import { withSlashes } from "../../../util/paths.js";
 import type { Environment } from "../../../util/program.js";
 import { diskFiles } from "../../machine.js";
 
@@ -66,8 +67,4 @@ export class GitIncludes {
 function literalFolder(folder: string): string {
   const real = diskFiles().realPath(resolve(folder));
   return withSlashes(typeof real === "string" ? real : folder).replace(/[*?[\]()!+@]/g, "\\$&");
-}
-
-function withSlashes(path: string): string {
-  return withSlashes(path);
 }
