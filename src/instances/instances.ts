@@ -16,6 +16,7 @@ import { sortedBy } from "../util/collections.js";
 import { byKey, memoize } from "../util/memoize.js";
 import { Problem } from "../util/wording.js";
 import { valueErrors } from "./errors/index.js";
+import { withLateFiles } from "./errors/plan.js";
 import { ModuleInstance } from "./module-instance.js";
 import type { ResourceInstance } from "./resource-instance.js";
 
@@ -132,7 +133,8 @@ export class Instances {
       return isFirst;
     };
     const { config } = this.root;
-    const errors = valueErrors(config, this.#tree, this.#ofLoading, isNew).map((item) =>
+    const assumptions = { inputs: withLateFiles(this.#tree.inputs), options: this.#tree.options };
+    const errors = valueErrors(config, assumptions, this.#ofLoading, isNew).map((item) =>
       allowingForNewerRelease(item, config, config.engineVersion),
     );
     const metCodes = this.#met.map(({ code }) => (code === "circular-reference" ? code : "values-not-checked"));

@@ -6,7 +6,8 @@ import * as yaml from "js-yaml";
 import { isConfigurationFile } from "../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
-import { childPath, displayPath } from "../util/paths.js";
+import { childPath, displayPath, isWithin } from "../util/paths.js";
+import { quote, someOf } from "../util/wording.js";
 import { ONE_WAY } from "./deployments/guess.js";
 import { FileProblem, type Files } from "./files/files.js";
 import { Globs } from "./project/globs.js";
@@ -26,6 +27,8 @@ interface WrapperLayout {
   readonly supplies: readonly ("order" | "variables" | "files")[];
   /** If it writes the `.tf` files, which are often not committed: the command that does so. */
   readonly generator?: string;
+  /** The names of the files that it would write into the marker's folder, and that are not there. */
+  readonly unwritten?: readonly string[];
 }
 
 interface Wrapper {
@@ -36,10 +39,13 @@ interface Wrapper {
   layout(text: string, folder: string, files: Files): WrapperLayout | undefined;
 }
 
+const TERRAMATE_FILE = /\.tm(?:\.hcl)?$/;
+const GENERATE_BLOCK = /^[ \t]*generate_(?:hcl|file)\s+"([^"/]+\.(?:tf|tofu|tfvars)(?:\.json)?)"/gm;
+
 const WRAPPERS: readonly Wrapper[] = [
   {
     title: "Terramate",
-    markers: /\.tm(?:\.hcl)?$/,
+    markers: TERRAMATE_FILE,
     layout(text, folder, files) {
       if (!/^\s*stack\s*\{/m.test(text)) return undefined;
       const top = displayPath(terramateTop(files, folder), folder);
@@ -47,7 +53,14 @@ const WRAPPERS: readonly Wrapper[] = [
       const isNested = top !== "." && projectAround(files, join(folder, "..")) !== undefined;
       const isOrdered = isNested || /\b(?:after|before)\s*=/.test(text);
       const reads = [`${top}/**/*.tm`, `${top}/**/*.tm.hcl`];
-      return { manages: ["."], reads, supplies: isOrdered ? ["order"] : [], generator: "terramate generate" };
+      const unwritten = unwrittenByTerramate(files, folder);
+      return {
+        manages: ["."],
+        reads,
+        supplies: isOrdered ? ["order"] : [],
+        generator: "terramate generate",
+        unwritten,
+      };
     },
   },
   {
@@ -118,9 +131,30 @@ function terramateTop(files: Files, folder: string): string {
   if (isGit) return top;
   const parent = join(folder, "..");
   const holder = (candidate: string, names: readonly string[]): string | undefined =>
-    names.some((name) => /\.tm(?:\.hcl)?$/.test(name)) ? candidate : undefined;
+    names.some((name) => TERRAMATE_FILE.test(name)) ? candidate : undefined;
   const above = parent === folder ? undefined : lookUpwards(files, "terramate", parent, holder);
   return above === undefined ? folder : terramateTop(files, above);
+}
+
+/**
+ * The code and variable files that Terramate would generate in a stack, and that it lacks. A block may be imported or have
+ * a condition, so its file counts only if Git ignores it, or if the block is in or above the stack and has no condition.
+ */
+function unwrittenByTerramate(files: Files, stack: string): string[] {
+  const repository = repositoryOf(files, stack, () => terramateTop(files, stack));
+  const blocks = repository.remember("terramate-blocks", () => {
+    const paths = repository.listing().files.filter((path) => TERRAMATE_FILE.test(path));
+    return paths.flatMap((path) => {
+      const text = files.textOrEmpty(path);
+      const below = /\b(?:condition|stack_filter|inherit|context)\b/.test(text) ? undefined : dirname(path);
+      return Array.from(text.matchAll(GENERATE_BLOCK), ([, name = ""]) => ({ name, below }));
+    });
+  });
+  const present = new Set(files.namesIn(stack));
+  const missing = blocks.filter(({ name }) => !present.has(name));
+  const certain = new Set(missing.filter(({ below }) => below && isWithin(stack, below)).map(({ name }) => name));
+  const names = [...new Set(missing.map(({ name }) => name))];
+  return names.filter((name) => certain.has(name) || repository.ignores(join(stack, name)));
 }
 
 function projectIn(files: Files, folder: string, names: readonly string[]): WrapperProject | undefined {
@@ -179,6 +213,14 @@ export function wrappedRoot(root: Root): Root {
     reads: [...root.reads, new Globs(folder, [displayPath(marker, folder), ...reads])],
     afterGaps: [...(root.afterGaps ?? []), ...(supplies.includes("order") && root.after.length === 0 ? [order] : [])],
   };
+  if (project.unwritten?.length) {
+    const detail = `"${project.generator}" has not written ${someOf(project.unwritten, quote)} in ${displayPath(folder)}.`;
+    const gaps = [gap(project, `${detail} What that holds is missing from this answer.`)];
+    const gapsIn = (module: string): Diagnostic[] => (module === directory ? gaps : []);
+    const overlay: Overlay = { laidOver: () => undefined, locate: (path) => path, gapsIn };
+    const hasUnknownInputs = project.unwritten.some((name) => !isConfigurationFile(name));
+    return { ...wrapped, assemble: (find) => ({ overlay, hasUnknownInputs, ...root.assemble(find) }) };
+  }
   if (!supplies.includes("variables")) return wrapped;
   const overlay = supplies.includes("files") ? withoutTemplates(files, project, managed) : undefined;
   const inputsGap = gap(project, "The values that it gives variables are unknown. Pass them with --var-file.");

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check } from "../../src/index.js";
+import { check, instancesOf, loadConfig, MemoryFileSystem } from "../../src/index.js";
 import { filesBelow, findings, ROOT } from "../support/memory.js";
 
 function errorsIn(files, options = {}) {
@@ -83,6 +83,13 @@ describe("no error where the engine may not meet one", () => {
     ],
     ["a check block only warns", `locals { no = false }\ncheck "c" {\n${rule("assert", "local.no")}\n}`],
   ])("%s", (_, files) => expect(found(files)).toEqual([]));
+});
+
+test("the instances, like a check, have no error for a missing file that Git ignores", () => {
+  const main = 'locals { a = [file("build/a.zip"), file("b.zip")] }';
+  const fileSystem = new MemoryFileSystem({ "/r/main.tf": main, "/r/.gitignore": "build/", "/r/.git/HEAD": "" });
+  const diagnostics = instancesOf(loadConfig("/r", { env: {}, fileSystem })).diagnostics();
+  expect(diagnostics).toMatchObject([{ detail: expect.stringContaining('"b.zip"') }]);
 });
 
 test("a limit is a warning", () => {

@@ -51,6 +51,8 @@ describe("with no settings", () => {
     ["examples/prod.tfvars tests/dev.tfvars", ""],
     ["app/common.tfvars app/secrets.tfvars", ""],
     ["app/values.tfvars", ""],
+    ["app/dev.tfvars app/prod.tfvars app/vars-common.tfvars app/shared-tags.tfvars", "dev prod"],
+    ["app/dev.tfvars app/prod.tfvars app/prod-common.tfvars app/shared-services.tfvars", "dev prod shared-services"],
   ])("%s are the deployments %j", (paths, names) => {
     const found = deploymentsOf(setting(...paths.split(" ")));
     expect(found.map((line) => line.split(":")[0]).join(" ")).toBe(names);

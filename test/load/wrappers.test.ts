@@ -66,6 +66,18 @@ describe("another wrapper", () => {
     expect(result).toMatchObject({ valid: true, complete: false, diagnostics: [{ code: "wrapper-not-followed" }] });
   });
 
+  test.each([
+    ["in a folder above", { "gen.tm": 'generate_hcl "_a.tf" {}' }, false],
+    ["that Git ignores", { "lib/gen.tm": 'generate_hcl "_a.tf" {}', ".gitignore": "_*" }, false],
+    ["that is there", { "gen.tm": 'generate_hcl "_a.tf" {}', "a/_a.tf": "", "b/_a.tf": "" }, true],
+    ["under a condition", { "gen.tm": 'generate_hcl "_a.tf" { condition = false }' }, true],
+  ])("tells whether a stack lacks a generated file %s", (_, files, complete) => {
+    const main = { "a/main.tf": "locals { a = local.generated }", ".git/HEAD": "" };
+    const { workspace } = inMemory({ ...TERRAMATE, ...main, ...files });
+    const result = check(workspace.entryPoints(), { loader: workspace.loader });
+    expect(result).toMatchObject({ valid: !complete, complete });
+  });
+
   test("keeps its shared folders from being roots", () => {
     const files = { ...ATMOS, ...TERRASPACE, "infra/live/mixins/a.tf": PLAIN, ".terraspace-cache/a/main.tf": PLAIN };
     const roots = inMemory(files).workspace.roots();

@@ -25,6 +25,8 @@ export interface FileAccess {
   list(folder: string, depth: number): readonly string[] | Refusal;
   /** The absolute path, with `/`. */
   absolute(path: string): string | Refusal;
+  /** @internal Whether Git ignores an absolute path, so that the pipeline may build or fetch the file. */
+  readonly isIgnored?: ((path: string) => boolean) | undefined;
 }
 
 /** Asks `files`, and ends the call if there is no answer. */

@@ -13,17 +13,16 @@ import { EVERYTHING } from "./variation.js";
 
 const LATE: Refusal = { refused: "the file may be there by the time of the plan" };
 
-/** File access in which a missing file is unknown, and so no error, if `mayAppear` says so of its absolute path. */
-export function withLateFiles(files: FileAccess, mayAppear: (path: string) => boolean): FileAccess {
+/** Inputs with which a missing file is unknown, and so no error, if `mayAppear` says so of its absolute path. */
+export function withLateFiles(inputs: RootInputs, mayAppear = inputs.files?.isIgnored): RootInputs {
+  const { files } = inputs;
+  if (!files || !mayAppear) return inputs;
   const missing = (path: string): Refusal | undefined => {
     const absolute = files.absolute(path);
     return typeof absolute === "string" && mayAppear(absolute) ? LATE : undefined;
   };
-  return {
-    ...files,
-    read: (path) => files.read(path) ?? missing(path),
-    kind: (path) => files.kind(path) ?? missing(path),
-  };
+  const read: FileAccess["read"] = (path) => files.read(path) ?? missing(path);
+  return { ...inputs, files: { ...files, read, kind: (path) => files.kind(path) ?? missing(path) } };
 }
 
 /** A data source such as `archive_file` makes a file during the plan, which a function may then read. */
@@ -58,8 +57,7 @@ function walkPlan(config: Config, tree: CheckTree): void {
 
 /** The errors that a plan meets in the instances that are known to exist. */
 export function planErrors(config: Config, inputs: RootInputs, options: ErrorSearchOptions, report: Report): void {
-  const files = inputs.files && withLateFiles(inputs.files, () => writesFiles(config));
+  const late = withLateFiles(inputs, () => writesFiles(config));
   const modules = Array.from(config, ({ module }) => module);
-  for (const mark of marksIn(modules))
-    walkPlan(config, new CheckTree(config.module, { ...inputs, files }, report, options, mark));
+  for (const mark of marksIn(modules)) walkPlan(config, new CheckTree(config.module, late, report, options, mark));
 }

@@ -6,7 +6,8 @@ const GENERIC =
   /^(?:terraform|tofu|tf|auto|enc|sops|main|(?:tf[-_]?|workspace[-_]|env[-_])?(?:var|variable)s?|var[-_]?files|values|inputs|param(?:eter)?s|settings|conf|config(?:uration)?s?|env(?:ironment)?s?|workspaces?|deployments?)$/i;
 /** Names of files that go with any deployment. Those of the second kind are passed last. */
 const BASE_LAYER =
-  /^_*(?:(?:common|defaults?|globals?)(?:[-_](?:vars|variables|values|settings|config|tags))?|shared|base|all|general)$/i;
+  /^_*(?:(?:common|defaults?|globals?|shared|base)(?:[-_](?:vars|variables|values|settings|config|tags))?|all|general)$/i;
+const BASE_AFFIX = /[-_]common$|^common[-_]/i;
 const LATE_LAYER = /^_*(?:secrets?|credentials?|creds|sensitive|overrides?)$/i;
 const LATE_AFFIX = /[-_](?:secrets?|credentials|overrides?)$|^(?:secrets?|credentials)[-_]/i;
 /** A name such as `prod`, `eu-staging` or `dev2`. */
@@ -45,17 +46,18 @@ function isLayerName(name: string): boolean {
   return BASE_LAYER.test(name) || LATE_LAYER.test(name);
 }
 
-/** `["env", "prod", "prod.secrets"]` gives `["prod"]`. */
+/** `["env", "prod-common", "prod.secrets"]` gives `["prod"]`. */
 function tellingNames(segments: readonly string[]): string[] {
   const isTelling = (part: string): boolean => part !== "" && !GENERIC.test(part) && !isLayerName(part);
-  const names = segments.map((segment) => segment.split(".").filter(isTelling).join(".").replace(LATE_AFFIX, ""));
+  const bare = (part: string): string => part.replace(LATE_AFFIX, "").replace(BASE_AFFIX, "");
+  const names = segments.map((segment) => segment.split(".").filter(isTelling).map(bare).filter(isTelling).join("."));
   return [...new Set(names.filter(Boolean))];
 }
 
 function rankOf({ segments }: CandidateFile): number {
   const parts = segments.flatMap((segment) => segment.split("."));
   if (parts.some((part) => LATE_LAYER.test(part) || LATE_AFFIX.test(part))) return 2;
-  return parts.some((part) => BASE_LAYER.test(part)) ? 0 : 1;
+  return parts.some((part) => BASE_LAYER.test(part) || BASE_AFFIX.test(part)) ? 0 : 1;
 }
 
 function treeOf<T extends CandidateFile>(candidates: readonly T[]): PathNode<T> {

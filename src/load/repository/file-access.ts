@@ -22,7 +22,7 @@ function withOverlay(access: FileAccess, start: string, overlay: Overlay): FileA
   const locate = (path: string): LaidFile => (path.startsWith("~") ? path : overlay.locate(resolve(start, path)));
   const missing = overlay.mayGainFiles ? { refused: "a hook may make the file" } : undefined;
   return {
-    absolute: access.absolute,
+    ...access,
     kind(path) {
       const file = locate(path);
       return (typeof file === "string" ? access.kind(file) : file && "file") ?? missing;
@@ -68,6 +68,7 @@ export function fileAccessIn(repository: Repository, root: string): FileAccess {
 
   return {
     absolute: (path) => withSlashes(resolve(root, path)),
+    isIgnored: (path) => repositoryOf(files, dirname(path)).ignores(files.physicalPath(path)),
     kind(path) {
       const real = locate(path);
       if (typeof real !== "string") return real;

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute } from "node:path";
+import { isAbsolute } from "node:path";
 import type { Config } from "../../../config/config.js";
 import type { PlanScope } from "../../../config/scope/plan/plan-scope.js";
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
@@ -11,7 +11,6 @@ import { CheckScope, CheckTree } from "../../../instances/errors/scope.js";
 import { namesItsFiles, workspaceOf } from "../../../load/deployments/index.js";
 import { readTfvars } from "../../../load/deployments/variable-file.js";
 import type { Files } from "../../../load/files/files.js";
-import { repositoryOf } from "../../../load/repository/index.js";
 import type { LoadedRoot } from "../../../load/root.js";
 import { memoize } from "../../../util/memoize.js";
 import { isWithin } from "../../../util/paths.js";
@@ -85,10 +84,8 @@ export function assumptionsFor(root: LoadedRoot): PlanAssumptions {
 
 /** The same with the values of the assumed files too. */
 export function likelyAssumptionsFor(root: LoadedRoot): PlanAssumptions {
-  const { inputs } = root.config;
-  const isIgnored = (path: string): boolean => repositoryOf(root.files, dirname(path)).ignores(path);
-  // What Git ignores is built or fetched by the pipeline.
-  const files = inputs.files && withLateFiles(inputs.files, (path) => isIgnored(root.files.physicalPath(path)));
+  const inputs = withLateFiles(root.config.inputs);
+  const { files } = inputs;
   const isLibrary = root.role.kind === "library";
   return {
     inputs: {
