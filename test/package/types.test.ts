@@ -46,7 +46,7 @@ test.each([
   expect(errorsOf(compile([join(consumer, file)], settings))).toEqual([]);
 });
 
-test("the examples of 0.1.0 need only narrowing and annotations to be strict TypeScript", () => {
+test("the examples of earlier releases need only narrowing and annotations to be strict TypeScript", () => {
   const folder = join(consumer, "released");
   cpSync("testdata/released", folder, { recursive: true });
   const narrowed = (code) => code.replace(/severity: "\w+"/, "$& as const");
@@ -55,7 +55,9 @@ test("the examples of 0.1.0 need only narrowing and annotations to be strict Typ
     folder,
     Object.fromEntries(scripts.map((name) => [`${name}.ts`, narrowed(readFileSync(join(folder, name), "utf8"))])),
   );
-  const files = readdirSync(folder).flatMap((name) => (name.endsWith(".ts") ? [join(folder, name)] : []));
+  const files = readdirSync(folder, { recursive: true }).flatMap((name) =>
+    name.endsWith(".ts") ? [join(folder, name)] : [],
+  );
   const settings = { module: "nodenext", target: "es2022", skipLibCheck: true, noImplicitAny: false };
   const types = { types: ["node"], typeRoots: [resolve("node_modules/@types")] };
   const errors = errorsOf(compile(files, { ...settings, ...types }));
