@@ -2,6 +2,7 @@
 
 import { parseArgs } from "node:util";
 import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
+import { ownEntry } from "../util/collections.js";
 import { didYouMean, listOf, quote } from "../util/wording.js";
 import { stderr } from "./output.js";
 
@@ -126,7 +127,7 @@ export function parseRun(args: readonly string[], options: CommandOptions): Run 
       else positionals.push(token.value);
     } else if (token.kind === "option") {
       const { name, rawName, value, inlineValue = false } = token;
-      const option = Object.hasOwn(options, name) ? options[name] : undefined;
+      const option = ownEntry(options, name);
       if (!option) {
         // The engines write long options with one dash, which reads here as a row of short ones.
         const [written = rawName] = (args[token.index] ?? rawName).split("=");

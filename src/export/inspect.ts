@@ -15,6 +15,7 @@ import { STRING } from "../hcl/values/type.js";
 import { NULL } from "../hcl/values/value.js";
 import type { LoadedRoot } from "../load/root.js";
 import { compareText } from "../util/collections.js";
+import { memoize } from "../util/memoize.js";
 import { displayPath } from "../util/paths.js";
 import type { InspectedModule } from "./inspect-types.js";
 import { array, dictionary, ifFilled, ifSet, type Members, record } from "./json-text.js";
@@ -26,12 +27,9 @@ export function exportInspect(folder: LoadedRoot | Module): InspectedModule {
 }
 
 export function inspectText(module: Module): string {
-  const filenames = new Map<Source, string>();
-  const position = ({ source, start }: Range): string => {
-    const filename = filenames.get(source) ?? JSON.stringify(displayPath(source.filename));
-    filenames.set(source, filename);
-    return record({ filename, line: String(source.position(start).line) });
-  };
+  const nameOf = memoize(({ filename }: Source) => JSON.stringify(displayPath(filename)));
+  const position = ({ source, start }: Range): string =>
+    record({ filename: nameOf(source), line: String(source.position(start).line) });
   const declarations = <T extends { name: string; range: Range }>(
     items: Iterable<readonly [string, T]>,
     own: (item: T) => Members,

@@ -1,5 +1,6 @@
 import { ignoreProblems, MAX_PROBLEMS, type Report } from "../diagnostics/diagnostic.js";
 import type { Range, Source } from "../diagnostics/source.js";
+import { ownEntry } from "../util/collections.js";
 import { didYouMean, listOf, quote } from "../util/wording.js";
 import { compact } from "./compact.js";
 import { reportDuplicateAttributes } from "./duplicates.js";
@@ -39,7 +40,7 @@ export class Content {
 }
 
 function labelsOf(schema: Schema, type: string): readonly string[] | undefined {
-  return schema.blocks && Object.hasOwn(schema.blocks, type) ? schema.blocks[type] : undefined;
+  return ownEntry(schema.blocks, type);
 }
 
 /** Sorts a body's items by a schema, and reports what does not fit it. */

@@ -20,7 +20,7 @@ import { searchBelow } from "../../workspace/search/search.js";
 import { stderr, whileWaiting } from "../output.js";
 import type { Run } from "../run.js";
 
-/** The same for work that fetches provider packages. */
+/** Shows, on a terminal, how many provider packages have been fetched. */
 export function whileFetching<T>(start: (onProgress: (done: number, total: number) => void) => Promise<T>): Promise<T> {
   let text = "Looking for providers";
   const work = start((done, total) => {

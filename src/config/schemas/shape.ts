@@ -1,11 +1,19 @@
+import type { ResourceMode } from "../../addresses/target.js";
 import type { Schema } from "../../hcl/schema.js";
 import type { Budget } from "../../hcl/values/budget.js";
 import { convert } from "../../hcl/values/convert.js";
 import { loosely } from "../../hcl/values/loose.js";
 import { ANY, type Type, typeFromJson } from "../../hcl/values/type.js";
 import { markIf, UNKNOWN, unknownValue, type Value } from "../../hcl/values/value.js";
+import { ownEntry } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
-import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "./schema-types.js";
+import type {
+  AttributeSchema,
+  BlockSchema,
+  NestedBlockSchema,
+  ProviderSchema,
+  VersionedSchema,
+} from "./schema-types.js";
 
 /** A provider's schema for one body, ready for reading it. */
 export interface BodyShape {
@@ -13,6 +21,21 @@ export interface BodyShape {
   readonly attributes: ReadonlyMap<string, AttributeSchema>;
   /** With the attributes that may be written as blocks. */
   readonly blocks: ReadonlyMap<string, NestedBlockSchema>;
+}
+
+const SECTIONS = {
+  managed: "resource_schemas",
+  data: "data_source_schemas",
+  ephemeral: "ephemeral_resource_schemas",
+} as const;
+
+/** What a provider's schema says of one type of resource. */
+export function schemaOfType(
+  schema: ProviderSchema | undefined,
+  mode: ResourceMode,
+  type: string,
+): VersionedSchema | undefined {
+  return ownEntry(schema?.[SECTIONS[mode]], type);
 }
 
 /** Providers on the old SDK have lists of objects that may be written as blocks, as `ingress` in a security group. */

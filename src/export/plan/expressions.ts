@@ -9,15 +9,10 @@ import { convert } from "../../hcl/values/convert.js";
 import { isInfinite } from "../../hcl/values/number.js";
 import { ANY, mapValues, type Type } from "../../hcl/values/type.js";
 import { innerValues, objectValue, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
-import { addToGroup } from "../../util/collections.js";
+import { addToGroup, groupBy, ownEntry } from "../../util/collections.js";
 import { array, dictionary, ifFilled, record } from "../json-text.js";
 import { type Masking, masked, maskedText, withoutCredentials } from "../secrets.js";
 import { planReferences } from "./references.js";
-
-/** A member of a schema's record, whose names come from JSON. */
-export function entryOf<T>(entries: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
-  return entries && Object.hasOwn(entries, name) ? entries[name] : undefined;
-}
 
 /** Most expressions are plain references and calls, which are never constant. */
 function constantOf(expression: Expression): Value {
@@ -46,9 +41,8 @@ export function expressionText(attribute: Attribute, engine: Engine, mask?: Mask
 
 /** A body's nested blocks by type. The engines leave out `dynamic` blocks, and all that these refer to. */
 function groupBlocks(body: Body): Map<string, Block[]> {
-  const groups = new Map<string, Block[]>();
-  for (const block of body.blocks) if (block.type !== "dynamic") addToGroup(groups, block.type, block);
-  return groups;
+  const written = body.blocks.filter(({ type }) => type !== "dynamic");
+  return groupBy(written, ({ type }) => type);
 }
 
 /** The arguments and nested blocks of a body that goes to a provider or a provisioner. Only `isSettings` are searched for credentials. */
@@ -57,19 +51,19 @@ export function bodyText(body: Body, schema: BlockSchema | undefined, engine: En
   const groups = groupBlocks(body);
   for (const attribute of body.attributes) {
     const { name, syntax } = attribute;
-    const nested = syntax === "json" && entryOf(schema?.block_types, name);
+    const nested = syntax === "json" && ownEntry(schema?.block_types, name);
     if (nested) {
       const labels = nested.nesting_mode === "map" ? ["key"] : [];
       for (const block of jsonBlocks(attribute, labels, ignoreProblems)) addToGroup(groups, block.type, block);
-    } else if (syntax !== "json" || name !== "dynamic" || entryOf(schema?.attributes, name)) {
-      const { sensitive, write_only } = entryOf(schema?.attributes, name) ?? {};
+    } else if (syntax !== "json" || name !== "dynamic" || ownEntry(schema?.attributes, name)) {
+      const { sensitive, write_only } = ownEntry(schema?.attributes, name) ?? {};
       const mask = sensitive || write_only ? masked : isSettings && ((data: unknown) => withoutCredentials(data, name));
       texts.set(name, expressionText(attribute, engine, mask));
     }
   }
   for (const [name, blocks] of groups) {
-    const type = entryOf(schema?.attributes, name)?.type;
-    const nested = entryOf(schema?.block_types, name);
+    const type = ownEntry(schema?.attributes, name)?.type;
+    const nested = ownEntry(schema?.block_types, name);
     const text = (block: Block): string => bodyText(block.body, nested?.block, engine, isSettings);
     texts.set(name, type ? blocksAsArgumentText(blocks, type, engine) : blocksText(blocks, nested, text));
   }
@@ -98,7 +92,7 @@ function blocksAsArgumentText(blocks: readonly Block[], type: TypeJson, engine: 
   const converted = convert(blocksAsValue(blocks), allOptional(type));
   return record({
     constant_value: "value" in converted ? constantText(converted.value) : undefined,
-    references: ifFilled(JSON.stringify(blocks.flatMap(({ body }) => referencesInBody(body, engine)))),
+    references: ifFilled(JSON.stringify(blocks.flatMap(({ body }) => referencesOfBlock(body, engine)))),
   });
 }
 
@@ -111,10 +105,10 @@ function blocksAsValue(blocks: readonly Block[]): Value {
   return tupleValue(objects);
 }
 
-function referencesInBody(body: Body, engine: Engine): string[] {
+function referencesOfBlock(body: Body, engine: Engine): string[] {
   return [
     ...body.attributes.flatMap(({ expression }) => planReferences(expression, engine)),
-    ...[...groupBlocks(body).values()].flat().flatMap((block) => referencesInBody(block.body, engine)),
+    ...[...groupBlocks(body).values()].flat().flatMap((block) => referencesOfBlock(block.body, engine)),
   ];
 }
 

@@ -8,6 +8,7 @@ import type { Resource } from "../../config/blocks/resource.js";
 import type { Variable } from "../../config/blocks/variable.js";
 import type { Module } from "../../config/module.js";
 import type { ProviderSchemas, VersionedSchema } from "../../config/schemas/schema-types.js";
+import { schemaOfType } from "../../config/schemas/shape.js";
 import { ENGINES, type Engine } from "../../engines/engines.js";
 import type { Reference } from "../../hcl/references.js";
 import type { Attribute } from "../../hcl/syntax.js";
@@ -15,7 +16,7 @@ import { typeToJson } from "../../hcl/values/type.js";
 import { sortedBy } from "../../util/collections.js";
 import { array, dictionary, ifFilled, ifSet, type Members, record } from "../json-text.js";
 import { isSecret, masked } from "../secrets.js";
-import { bodyText, constantText, entryOf, expressionText } from "./expressions.js";
+import { bodyText, constantText, expressionText } from "./expressions.js";
 import { planDependencies } from "./references.js";
 
 /** A resource or an action, all but its `provider_config_key`. */
@@ -32,12 +33,6 @@ export interface ModuleText {
   readonly resources: readonly ProviderUser[];
   readonly actions: readonly ProviderUser[];
 }
-
-const SCHEMA_TABLES = {
-  managed: "resource_schemas",
-  data: "data_source_schemas",
-  ephemeral: "ephemeral_resource_schemas",
-} as const;
 
 export function moduleText(module: Module, schemas: ProviderSchemas): ModuleText {
   const engine = ENGINES[module.engine];
@@ -67,7 +62,7 @@ export function resourceSchema(
   { provider, mode, type }: Resource,
   schemas: ProviderSchemas | undefined,
 ): VersionedSchema | undefined {
-  return entryOf(schemas?.get(provider.toString())?.[SCHEMA_TABLES[mode]], type);
+  return schemaOfType(schemas?.get(provider.toString()), mode, type);
 }
 
 function resourceMembers(resource: Resource, schemas: ProviderSchemas, engine: Engine): Members {

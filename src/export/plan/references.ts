@@ -1,3 +1,4 @@
+import { formatInstanceKey } from "../../addresses/target.js";
 import { subjectOf } from "../../config/blocks/subject.js";
 import type { Engine } from "../../engines/engines.js";
 import { callsIn, type Reference, referencesIn, type Step } from "../../hcl/references.js";
@@ -27,7 +28,7 @@ function partsOf(reference: Reference, engine: Engine): Parts | undefined {
   };
   const instance = steps[used];
   if ((kind === "resource" || kind === "module") && instance?.kind === "index") {
-    extend(`[${typeof instance.key === "string" ? quoteAsHcl(instance.key) : instance.key}]`);
+    extend(typeof instance.key === "string" ? formatInstanceKey(normalize(instance.key)) : `[${instance.key}]`);
   }
   const output = steps[used];
   if (kind === "module" && output?.kind === "attribute") extend(`.${output.name}`);
@@ -36,22 +37,26 @@ function partsOf(reference: Reference, engine: Engine): Parts | undefined {
 
 /** A quote, a backslash, or what Go does not count as printable. */
 const NEEDS_ESCAPE = /["\\\p{C}]|(?! )\p{Z}/gu;
-const HCL_ESCAPES: Readonly<Record<string, string>> = { '"': '"', "\\": "\\", "\n": "n", "\r": "r", "\t": "t" };
-const GO_ESCAPES: Readonly<Record<string, string>> = { ...HCL_ESCAPES, "\x07": "a", "\b": "b", "\f": "f", "\v": "v" };
+const GO_ESCAPES: Readonly<Record<string, string>> = {
+  '"': '"',
+  "\\": "\\",
+  "\n": "n",
+  "\r": "r",
+  "\t": "t",
+  "\x07": "a",
+  "\b": "b",
+  "\f": "f",
+  "\v": "v",
+};
 
-function escapeCode(character: string, shortest: 2 | 4): string {
+function escapeCode(character: string): string {
   const code = character.codePointAt(0) ?? 0;
-  const [letter, width] = code < 0x80 && shortest === 2 ? ["x", 2] : code <= 0xffff ? ["u", 4] : ["U", 8];
+  const [letter, width] = code < 0x80 ? ["x", 2] : code <= 0xffff ? ["u", 4] : ["U", 8];
   return letter + code.toString(16).padStart(width, "0");
 }
 
-function quoteAsHcl(key: string): string {
-  const escaped = normalize(key).replace(NEEDS_ESCAPE, (found) => `\\${HCL_ESCAPES[found] ?? escapeCode(found, 4)}`);
-  return `"${escaped.replace(/[$%](?=\{)/g, "$&$&")}"`;
-}
-
 function quoteAsGo(key: string): string {
-  return `"${normalize(key).replace(NEEDS_ESCAPE, (found) => `\\${GO_ESCAPES[found] ?? escapeCode(found, 2)}`)}"`;
+  return `"${normalize(key).replace(NEEDS_ESCAPE, (found) => `\\${GO_ESCAPES[found] ?? escapeCode(found)}`)}"`;
 }
 
 /** Go's `%.10g` */

@@ -10,6 +10,7 @@ import type { CallExpression } from "../../hcl/syntax.js";
 import { derived } from "../../hcl/values/derivation.js";
 import { ANY, BOOL, STRING } from "../../hcl/values/type.js";
 import { objectValue, stringValue, tupleValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
+import { ownEntry } from "../../util/collections.js";
 import { withSlashes } from "../../util/paths.js";
 import { Problem, quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
@@ -117,7 +118,7 @@ function getEnv({ evaluation }: FileScope, name: Value, fallback: Value | undefi
   evaluation.hasOpenValues = true;
   const { env, options } = evaluation.reader.loader;
   const shown = (): string => (evaluation.mayQuote(name.value) ? name.value : "NAME");
-  const text = Object.hasOwn(env, name.value) ? env[name.value] : undefined;
+  const text = ownEntry(env, name.value);
   if (text !== undefined) {
     if (!options.allowedEnv?.includes(name.value))
       giveUp(`${shown()} is set, but tftree reads it only if you pass --env ${shown()}`);

@@ -40,7 +40,7 @@ export function pathInFileUrl(address: string, isWindows = process.platform === 
   return isWindows ? path.replace(/^\/(?=[a-z]:)/i, "") : path;
 }
 
-export function parseAddress(text: string): DownloadAddress {
+export function parseDownloadAddress(text: string): DownloadAddress {
   const { url, taken } = takeParameters(text, ["archive", "checksum"]);
   const [path] = splitQuery(url);
   const named = taken.get("archive") || [...FORMATS.keys()].find((extension) => path.endsWith(`.${extension}`));

@@ -1,4 +1,3 @@
-import { dirname } from "node:path";
 import type { RegistrySource, RemoteSource } from "../../addresses/module-source.js";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../../load/loader.js";
@@ -11,6 +10,7 @@ import type {
   RemoteRequest,
 } from "../../load/modules/remote-modules.js";
 import type { LoadedRoot } from "../../load/root.js";
+import { upwards } from "../../util/paths.js";
 import { callerOf, type RegistryClients } from "../registry/client.js";
 import { type ModuleCacheOptions, requestId } from "./downloads.js";
 import type { GitRef } from "./git/source.js";
@@ -78,9 +78,7 @@ export class ModuleCache implements RemoteModules {
 
   /** For the loader: whether a path lies in a package that this cache has given out. */
   holds(path: string): boolean {
-    for (let folder = path; !this.#packageFolders.has(folder); folder = dirname(folder))
-      if (dirname(folder) === folder) return false;
-    return true;
+    return [...upwards(path)].some((folder) => this.#packageFolders.has(folder));
   }
 
   /** The releases of a registry module that a root calls, oldest first. Rejects with an `InstallError`. */

@@ -21,11 +21,11 @@ import { readJson } from "./store.js";
 const LEDGER_NAME = ".tftree.json";
 const LEDGER_FORMAT = 1;
 
-/** A folder's name, and its `identityOf`. */
+/** A folder's name, and its `folderIdentity`. */
 type LedgerEntry = [name: string, identity: string];
 
 /** Tells a folder from a later one of the same name. A rename does not change it. */
-export function identityOf(path: string): string | undefined {
+export function folderIdentity(path: string): string | undefined {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   return stats && `${stats.ino}-${stats.birthtimeMs}`;
 }
@@ -35,7 +35,9 @@ function readLedger(modules: string): LedgerEntry[] {
   const ledger = readJson(join(modules, LEDGER_NAME));
   if (field(ledger, "format_version") !== LEDGER_FORMAT) return [];
   const holds = (entry: unknown): entry is LedgerEntry =>
-    Array.isArray(entry) && typeof entry[1] === "string" && identityOf(join(modules, String(entry[0]))) === entry[1];
+    Array.isArray(entry) &&
+    typeof entry[1] === "string" &&
+    folderIdentity(join(modules, String(entry[0]))) === entry[1];
   return listAt(ledger, "folders").filter(holds);
 }
 
@@ -127,7 +129,7 @@ export class ModulesFolder {
     const replaced = new Set<string | undefined>([...this.folders.values()].filter((name) => owned.has(name)));
     // Until it has been moved, the ledger must know an old folder as well as the new one.
     const folders = [...owned];
-    for (const [key, copy] of staged) folders.push([this.folderOf(key), identityOf(copy) as string]);
+    for (const [key, copy] of staged) folders.push([this.folderOf(key), folderIdentity(copy) as string]);
     const remaining = new Map([...before].filter(([, record]) => !replaced.has(placeOf(record))));
     if (remaining.size < before.size) stage(formatManifest(remaining), this.manifestFile);
     if (staged.size > 0) stage(formatLedger(folders), join(this.path, LEDGER_NAME));
@@ -147,7 +149,7 @@ export class ModulesFolder {
   ): void {
     const isFree = (name: string): boolean => {
       const path = join(this.path, name);
-      return owned.has(name) ? !inUse.has(name) : !identityOf(path) && path !== this.manifestFile;
+      return owned.has(name) ? !inUse.has(name) : !folderIdentity(path) && path !== this.manifestFile;
     };
     // The calls "A" and "a" would share a folder on a disk that ignores case.
     const chosen = new Set<string>();
@@ -165,7 +167,7 @@ export class ModulesFolder {
     const owned = new Map(readLedger(this.path));
     for (const record of manifest.values()) {
       const name = isLocalSource(record.Source) ? undefined : packageFolder(this.root.directory, this.path, record);
-      const identity = name?.replace(/~\d+$/, "") === record.Key && identityOf(join(this.path, name));
+      const identity = name?.replace(/~\d+$/, "") === record.Key && folderIdentity(join(this.path, name));
       if (identity) owned.set(name as string, identity);
     }
     return owned;

@@ -4,6 +4,7 @@ import pLimit from "p-limit";
 import { maskSource, type RegistrySource, type RemoteSource } from "../../addresses/module-source.js";
 import { ENGINES, type EngineName } from "../../engines/engines.js";
 import { diskFileSystem } from "../../load/files/file-system.js";
+import { ownEntry } from "../../util/collections.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import { Constraints } from "../../versions/constraints.js";
@@ -12,7 +13,7 @@ import { Cache } from "../cache.js";
 import { InstallError } from "../failure.js";
 import { type CallingRoot, RegistryClients, registryHost } from "../registry/client.js";
 import { field } from "../registry/documents.js";
-import { parseAddress, pathInFileUrl } from "./address.js";
+import { parseDownloadAddress, pathInFileUrl } from "./address.js";
 import { fetchArchive, fetchDirect } from "./archive-source.js";
 import type { Fetcher, ModuleCacheOptions } from "./downloads.js";
 import { type GitOptions, GitRepositories } from "./git/repositories.js";
@@ -152,7 +153,7 @@ export class Packages {
     const { getter, subdirectory } = source;
     const isOurs = !this.fetcherFor(source);
     if (getter === "git" && isOurs) return { package: await this.git.fetch(source, caller.directory), subdirectory };
-    const address = /^https?$/.test(getter) && isOurs ? parseAddress(source.url) : undefined;
+    const address = /^https?$/.test(getter) && isOurs ? parseDownloadAddress(source.url) : undefined;
     if (!address || address.format) {
       const download = (): Promise<Package> => this.download(source, caller.engine, release);
       return { package: await this.fetched(source.package, () => this.limit(download)), subdirectory };
@@ -165,8 +166,7 @@ export class Packages {
   }
 
   private fetcherFor({ getter }: RemoteSource): Fetcher | undefined {
-    const { fetchers = {} } = this.options;
-    return Object.hasOwn(fetchers, getter) ? fetchers[getter] : undefined;
+    return ownEntry(this.options.fetchers, getter);
   }
 
   private async download(source: RemoteSource, engine: EngineName, release: string | undefined): Promise<Package> {
@@ -181,7 +181,7 @@ export class Packages {
       const advice = `Run "${ENGINES[engine].command} get": tftree reads what that installs.`;
       throw new InstallError("unsupported-source", `tftree does not fetch ${quote(getter)} sources. ${advice}`);
     }
-    const { format, ...address } = parseAddress(source.url);
+    const { format, ...address } = parseDownloadAddress(source.url);
     const path = getter === "file" ? existingPath(address.url) : undefined;
     if (format) return fetchArchive({ ...address, format }, path, this.clients.for(engine), store);
     return { directory: path as string, entries: undefined, droppedLinks: [], downloaded: false };

@@ -1,5 +1,6 @@
 import type { Module } from "../../config/module.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
+import { isWithinRange } from "../../diagnostics/source.js";
 import { applyEdits } from "../../hcl/edits/apply.js";
 import type { Edit } from "../../hcl/edits/edit.js";
 import type { LoadedRoot } from "../../load/root.js";
@@ -41,9 +42,7 @@ function releaseIn(tree: LoadedRoot, address: string): Release {
   );
   const written = call.block?.block ?? call.sourceRange;
   const isAbout = ({ range }: Diagnostic): boolean =>
-    range !== undefined &&
-    (files.has(range.source) ||
-      (!isRead && range.source === written.source && range.start >= written.start && range.end <= written.end));
+    range !== undefined && (files.has(range.source) || (!isRead && isWithinRange(range, written)));
   return {
     module: isRead ? call.node.module : undefined,
     addresses: blockAddresses(call.node),

@@ -4,7 +4,7 @@ import { type Edit, replaceText } from "../../hcl/edits/edit.js";
 import { stringLiteral } from "../../hcl/edits/new-text.js";
 import type { LoadedRoot, Root } from "../../load/root.js";
 import { coreRequirement, providerRequirements } from "../../requirements/requirements.js";
-import { addToGroup } from "../../util/collections.js";
+import { groupBy } from "../../util/collections.js";
 import { Constraints } from "../../versions/constraints.js";
 import { movedConstraint, widenedConstraint } from "../../versions/rewrite.js";
 import type { VersionTarget } from "../../versions/target.js";
@@ -120,11 +120,10 @@ export function constraintEdits(
   target: VersionTarget,
   readersOf: (edit: Edit) => Iterable<Root>,
 ): Map<OutdatedConstraint, Edit> {
-  const byPlace = new Map<string, OutdatedConstraint[]>();
-  for (const one of outdated) {
-    const { range, constraints } = one.demand;
-    addToGroup(byPlace, `${placeOf(range, one.root.files)} ${constraints.text}`, one);
-  }
+  const byPlace = groupBy(
+    outdated,
+    ({ demand, root }) => `${placeOf(demand.range, root.files)} ${demand.constraints.text}`,
+  );
   const edits = new Map<OutdatedConstraint, Edit>();
   for (const group of byPlace.values()) {
     const text = stringLiteral(newText(group, target, readersOf));

@@ -54,12 +54,8 @@ export async function withSession<T>(
   const shared = given[0]?.loader.options.remoteModules;
   const cache =
     shared instanceof ModuleCache ? shared : new ModuleCache(withEnvironment({ loader: given[0]?.loader, ...options }));
-  const loaders = new Map<Loader, Loader>();
-  const roots = given.map(({ loader, directory }) => {
-    const withCache = loaders.get(loader) ?? withModules(loader, cache);
-    loaders.set(loader, withCache);
-    return withCache.root(directory);
-  });
+  const withCache = memoize((loader: Loader) => withModules(loader, cache));
+  const roots = given.map(({ loader, directory }) => withCache(loader).root(directory));
   try {
     return await work(new Session(cache), roots);
   } finally {

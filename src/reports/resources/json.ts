@@ -9,6 +9,7 @@ import type { InstanceListing } from "../../instances/listing.js";
 import type { ResourceInstance } from "../../instances/resource-instance.js";
 import { identityOf, type LoadedRoot } from "../../load/root.js";
 import type { SchemasResult } from "../../remote/schemas/reader.js";
+import { memoize } from "../../util/memoize.js";
 import { type RootOutcome, rootToJson } from "../json/common.js";
 import type { ResourcesJson } from "../json/types.js";
 
@@ -47,13 +48,12 @@ function valueMembersText(name: "value" | "values", value: Value): string {
   return `"${name}":${toJsonText(withoutSecrets(value))},"unknown":${unknown},"sensitive":${sensitive}`;
 }
 
-function resourceText(instance: ResourceInstance, ranges: Map<Range, string>): string {
+function resourceText(instance: ResourceInstance, rangeText: (range: Range) => string): string {
   const { address, mode, type, name, provider, range } = instance;
-  const rangeText = ranges.get(range) ?? JSON.stringify(rangeToJson(range));
-  ranges.set(range, rangeText);
+
   const facts = `"address":${JSON.stringify(address)},"mode":"${mode}","type":${JSON.stringify(type)},"name":${JSON.stringify(name)}`;
   const values = valueMembersText("values", instance.values());
-  return `{${facts},"provider":${JSON.stringify(provider.address)},${values},"range":${rangeText}}`;
+  return `{${facts},"provider":${JSON.stringify(provider.address)},${values},"range":${rangeText(range)}}`;
 }
 
 /**
@@ -66,9 +66,9 @@ export function* resourcesJsonText(
   deployment: string | undefined,
   outcome: () => RootOutcome,
 ): Generator<string> {
-  const ranges = new Map<Range, string>();
+  const rangeText = memoize((range: Range) => JSON.stringify(rangeToJson(range)));
   yield '{"resources":[';
-  for (const [index, instance] of resources.entries()) yield (index > 0 ? "," : "") + resourceText(instance, ranges);
+  for (const [index, instance] of resources.entries()) yield (index > 0 ? "," : "") + resourceText(instance, rangeText);
   const members = Array.from(
     outputs,
     ([name, value]) => `${JSON.stringify(name)}:{${valueMembersText("value", value)}}`,

@@ -1,4 +1,5 @@
 // For `why --core`: the oldest release of the engine that a root's code needs, whatever `required_version` says.
+
 import type { EngineFloor, LanguageFloor, OtherEngineFloor } from "../../checks/language-floor.js";
 import { formatRange, rangeToJson } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
@@ -7,7 +8,7 @@ import { groupBy } from "../../util/collections.js";
 import { plural } from "../../util/wording.js";
 import { VersionTarget } from "../../versions/target.js";
 import { parseVersion, Version } from "../../versions/version.js";
-import type { RootAnswer, WhyAnswer } from "../../workspace/why.js";
+import type { RootAnswer, WhyAnswer, WhyQuestion } from "../../workspace/why.js";
 import { diagnosticToJson } from "../json/common.js";
 import type { EngineFloorJson, FloorJson } from "../json/types.js";
 import { firstLines, indent, linesOf, placeText, type Screen, section } from "../text/layout.js";
@@ -84,13 +85,19 @@ export function formatFloor(floor: LanguageFloor, style: Style = PLAIN): string 
   return `${[...describeOwn(floor, style), ...describeOther(floor.otherEngine, style)].join("\n")}\n`;
 }
 
+/** The version that was asked about, if any was. */
+export function askedVersionOf({ provider, version }: WhyQuestion): VersionTarget | undefined {
+  const target = version && VersionTarget.parse(version, provider === undefined ? "core" : "provider");
+  return target instanceof VersionTarget ? target : undefined;
+}
+
 /** The answer about `required_version`, with each root held back whose code needs a newer release than was asked about. */
 export function heldByFloors(answer: WhyAnswer, floors: Floors): WhyAnswer {
-  const target = answer.version && VersionTarget.parse(answer.version, "core");
+  const target = askedVersionOf(answer);
   const isHeld = ({ directory }: RootAnswer): boolean => {
     const floor = floors.get(directory);
     const needed = floor?.needs[0] && parseVersion(floor.release, "core");
-    return target instanceof VersionTarget && needed instanceof Version && target.isBefore(needed);
+    return target !== undefined && needed instanceof Version && target.isBefore(needed);
   };
   if (!answer.roots.some(isHeld)) return answer;
   const held = { allowed: false, heldBack: true };

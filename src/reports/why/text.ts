@@ -4,25 +4,20 @@ import type { ConstraintLine, Explanation } from "../../requirements/explain.js"
 import { groupBy } from "../../util/collections.js";
 import { plural, someOf } from "../../util/wording.js";
 import type { Constraints } from "../../versions/constraints.js";
-import { VersionTarget } from "../../versions/target.js";
+import type { VersionTarget } from "../../versions/target.js";
 import { type Bound, VersionSet } from "../../versions/version-set.js";
-import type { Blocker, RootAnswer, WhyAnswer, WhyQuestion } from "../../workspace/why.js";
+import type { Blocker, RootAnswer, WhyAnswer } from "../../workspace/why.js";
 import { lacksModules } from "../findings/diagnostics.js";
 import { indent, linesOf, paragraphs, placeText, type Screen, section, table } from "../text/layout.js";
 import { MAX_NAMED_ROOTS, rootCounts, Tally } from "../text/tally.js";
 import { printable, type Style } from "../text/terminal.js";
 import { barLines, type VersionBar } from "./bars.js";
-import { type Floors, floorSummary, formatFloor } from "./floor.js";
+import { askedVersionOf, type Floors, floorSummary, formatFloor } from "./floor.js";
 
 /** What was asked about, if any version was. */
 type AskedVersion = VersionTarget | undefined;
 
 const PRERELEASE_NOTE = "only an exact constraint selects it";
-
-function targetOf({ provider, version }: WhyQuestion): AskedVersion {
-  const target = version && VersionTarget.parse(version, provider === undefined ? "core" : "provider");
-  return target instanceof VersionTarget ? target : undefined;
-}
 
 function subjectText({ provider }: Explanation): string {
   return printable(provider?.toString() ?? "required_version");
@@ -166,7 +161,7 @@ function rangeBars(roots: readonly RootAnswer[], style: Style): VersionBar[] {
 function summaryText(answer: WhyAnswer, floors: Floors, screen: Screen): string {
   const { roots, blockers } = answer;
   const { style } = screen;
-  const target = targetOf(answer);
+  const target = askedVersionOf(answer);
   const users = roots.filter(({ explanations }) => explanations.length > 0);
   const unsure = roots.filter(({ explanations, complete }) => explanations.length === 0 && !complete).length;
   const subjects = [...new Set(users.flatMap(({ explanations }) => explanations.map(subjectText)))];
@@ -203,7 +198,7 @@ function summaryText(answer: WhyAnswer, floors: Floors, screen: Screen): string 
 
 export function whyToText(answer: WhyAnswer, screen: Screen, floors: Floors = new Map()): string {
   const [only, ...others] = answer.roots;
-  const target = targetOf(answer);
+  const target = askedVersionOf(answer);
   if (!only || others.length > 0) return summaryText(answer, floors, screen);
   const texts = only.explanations.map((one) => explanationText(one, only, target, screen));
   if (only.newerPin) texts.push(`This root is already newer: it is locked at ${only.newerPin}.\n`);

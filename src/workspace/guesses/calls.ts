@@ -3,6 +3,7 @@ import { type FunctionName, functionName, traitsOf } from "../../hcl/functions/t
 import type { BinaryExpression, CallExpression, UnaryExpression } from "../../hcl/syntax.js";
 import { isKnown } from "../../hcl/values/measure.js";
 import { boolValue, type Value } from "../../hcl/values/value.js";
+import { ownEntry } from "../../util/collections.js";
 import { byKey, memoize } from "../../util/memoize.js";
 import { allOf, elementsOf, isInOrder, setOf } from "./collections.js";
 import type { GuessContext } from "./context.js";
@@ -32,7 +33,7 @@ export function argumentOf(call: CallExpression, index: number, context: GuessCo
 }
 
 function ruleIn(rules: FunctionRules, name: string): FunctionRules[FunctionName] {
-  return Object.hasOwn(rules, name) ? rules[name as FunctionName] : undefined;
+  return ownEntry(rules, name);
 }
 
 export function guessCall(call: CallExpression, context: GuessContext): Guess {

@@ -3,6 +3,7 @@ import type { Resource } from "../../../config/blocks/resource.js";
 import type { Subject } from "../../../config/blocks/subject.js";
 import type { Module } from "../../../config/module.js";
 import { BUILT_IN_SCHEMA } from "../../../config/schemas/built-in.js";
+import { schemaOfType } from "../../../config/schemas/shape.js";
 import type { ModulePart } from "../../../config/walk/parts.js";
 import type { Site } from "../../../config/walk/sites.js";
 import { span } from "../../../diagnostics/source.js";
@@ -129,8 +130,8 @@ function missingAttribute(
   if (step?.kind !== "attribute") return undefined;
   if (step.name === "count")
     return { code: "invalid-reference", detail: `A resource has no attribute "count". Use length(${address}).` };
-  const types = provider.isBuiltIn && BUILT_IN_SCHEMA[mode === "data" ? "data_source_schemas" : "resource_schemas"];
-  const attributes = types && Object.hasOwn(types, type) && types[type]?.block?.attributes;
+  const attributes =
+    provider.isBuiltIn && schemaOfType(BUILT_IN_SCHEMA, mode === "data" ? mode : "managed", type)?.block?.attributes;
   // Newer releases have `store`, and `unsupported-feature` knows which.
   if (!attributes || Object.hasOwn(attributes, step.name) || step.name === "store") return undefined;
   const advice = mode === "data" ? ` For an output, write ${address}.outputs.${step.name}.` : "";

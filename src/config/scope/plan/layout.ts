@@ -3,7 +3,7 @@ import type { Range } from "../../../diagnostics/source.js";
 import { bindIterator, contentOf, isJsonDynamic, looksLikeJsonBlock } from "../../../hcl/dynamic.js";
 import { jsonBlocks } from "../../../hcl/json/body.js";
 import type { Attribute, Block, Body, Expression } from "../../../hcl/syntax.js";
-import { addToGroup } from "../../../util/collections.js";
+import { addToGroup, ownEntry } from "../../../util/collections.js";
 import type { BlockSchema } from "../../schemas/schema-types.js";
 import type { ScopeTree } from "../tree.js";
 
@@ -29,8 +29,8 @@ function labelsOfJsonBlock(
 ): string[] | undefined {
   if (isJsonDynamic(name, expression)) return ["type"];
   if (!schema) return blockTypes.includes(name) || looksLikeJsonBlock(expression) ? [] : undefined;
-  if (!schema.block_types || !Object.hasOwn(schema.block_types, name)) return undefined;
-  return schema.block_types[name]?.nesting_mode === "map" ? ["key"] : [];
+  const nested = ownEntry(schema.block_types, name);
+  return nested && (nested.nesting_mode === "map" ? ["key"] : []);
 }
 
 /** The names that only a block can have: the labels of `dynamic` blocks, and those that are written twice. */

@@ -26,6 +26,7 @@ import type { Variable } from "../../blocks/variable.js";
 import type { Config } from "../../config.js";
 import type { Module } from "../../module.js";
 import type { BlockSchema } from "../../schemas/schema-types.js";
+import { schemaOfType } from "../../schemas/shape.js";
 import { type Caller, type Iteration, ModuleScope } from "../scope.js";
 import { BlockValues } from "./block-values.js";
 import { ANY_TURN, expand, gather, type Repeatable, type Turn } from "./expansion.js";
@@ -127,11 +128,7 @@ export class PlanScope extends ModuleScope<Value> {
   }
 
   schemaOf({ provider, mode, type }: Resource): BlockSchema | undefined {
-    const schema = this.tree.schemaOf(provider);
-    if (!schema) return undefined;
-    const { resource_schemas: managed, data_source_schemas: data, ephemeral_resource_schemas: ephemeral } = schema;
-    const types = { managed, data, ephemeral }[mode];
-    return types && Object.hasOwn(types, type) ? types[type]?.block : undefined;
+    return schemaOfType(this.tree.schemaOf(provider), mode, type)?.block;
   }
 
   protected child(config: Config, caller: Caller<Value>): PlanScope {

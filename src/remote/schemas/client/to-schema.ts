@@ -35,7 +35,7 @@ function byName<T extends NamedMessage, U>(
   return Object.fromEntries(sortedBy(items, ({ name }) => name).map((item) => [item.name, convert(item)]));
 }
 
-function byKey<T, U>(entries: Entries<T>, convert: (value: T) => U): Record<string, U> | undefined {
+function byEntryName<T, U>(entries: Entries<T>, convert: (value: T) => U): Record<string, U> | undefined {
   return byName(entries, ({ name, value }) => convert(present(value, `a schema for ${name}`)));
 }
 
@@ -130,13 +130,13 @@ export function toProviderSchema(
   return {
     provider: versioned(present(answer.provider, "the provider's own schema")),
     provider_meta: answer.providerMeta?.block ? versioned(answer.providerMeta) : null,
-    resource_schemas: byKey(answer.resources, versioned),
-    data_source_schemas: byKey(answer.dataSources, versioned),
-    ephemeral_resource_schemas: byKey(answer.ephemerals, versioned),
-    list_resource_schemas: byKey(answer.lists, versioned),
-    functions: byKey(answer.functions, signature),
-    resource_identity_schemas: byKey(identities, identity),
-    action_schemas: byKey(answer.actions, ({ schema }) => ({ block: block(schema?.block ?? null) })),
-    state_store_schemas: byKey(answer.stateStores, versioned),
+    resource_schemas: byEntryName(answer.resources, versioned),
+    data_source_schemas: byEntryName(answer.dataSources, versioned),
+    ephemeral_resource_schemas: byEntryName(answer.ephemerals, versioned),
+    list_resource_schemas: byEntryName(answer.lists, versioned),
+    functions: byEntryName(answer.functions, signature),
+    resource_identity_schemas: byEntryName(identities, identity),
+    action_schemas: byEntryName(answer.actions, ({ schema }) => ({ block: block(schema?.block ?? null) })),
+    state_store_schemas: byEntryName(answer.stateStores, versioned),
   };
 }
