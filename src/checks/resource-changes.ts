@@ -1,7 +1,10 @@
 // What a change does to the resource instances of each deployment that it reaches.
 
 import type { ProviderSchemas } from "../config/schemas/schema-types.js";
+import type { VariableInput } from "../config/scope/variables.js";
 import { type Diagnostic, diagnostic, hasErrors, isGap, tidyDiagnostics } from "../diagnostics/diagnostic.js";
+import { textOf } from "../diagnostics/source.js";
+import { fingerprints } from "../hcl/values/derivation.js";
 import { changesAmong, type InstanceChanges } from "../instances/changes/index.js";
 import { Instances } from "../instances/instances.js";
 import type { ListingFilter } from "../instances/listing.js";
@@ -10,7 +13,7 @@ import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/loader.js"
 import { plansOf } from "../load/read-root.js";
 import type { GitChange } from "../load/repository/index.js";
 import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../load/root.js";
-import { displayPath } from "../util/paths.js";
+import { displayPath, isWithin } from "../util/paths.js";
 import { keptStates } from "../workspace/order/kept-states.js";
 import { type RootPair, reachedRoots, rootPair } from "../workspace/since.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -64,17 +67,26 @@ export function joinMovedRoots(pairs: readonly RootPair[]): RootPair[] {
 }
 
 /** The deployments of a root that a change reaches, those that it deletes included. */
-export function planPairs({ before, after, deployments }: Omit<RootPair, "directory">): PlanPair[] {
-  const [former = [], present = []] = [before, after].map((root) => (root ? [...plansOf(root)] : []));
+export function planPairs(
+  { before, after, deployments }: Omit<RootPair, "directory">,
+  load: (root: Root) => Iterable<LoadedRoot> = plansOf,
+): PlanPair[] {
+  const [former = [], present = []] = [before, after].map((root) => (root ? [...load(root)] : []));
+  const pairsOf = (plan: LoadedRoot): Omit<PlanPair, "name">[] => {
+    const same = former.filter((other) => isSameDeployment(plan, other));
+    return (same.length > 0 ? same : [undefined]).map((other) => ({ before: other, after: plan }));
+  };
   const pairs = [
-    ...present.map((plan) => ({ before: former.find((other) => isSameDeployment(plan, other)), after: plan })),
+    ...present.flatMap(pairsOf),
     ...former
       .filter((plan) => !present.some((other) => isSameDeployment(plan, other)))
       .map((plan) => ({ before: plan, after: undefined })),
   ];
+  const isReached = (name?: string): boolean => !name || deployments.length === 0 || deployments.includes(name);
+  // Where deployments become one with no name, each is compared with that one under its own name.
   return pairs
-    .map((pair) => ({ ...pair, name: (pair.after ?? pair.before)?.deployment.name }))
-    .filter(({ name }) => name === undefined || deployments.length === 0 || deployments.includes(name));
+    .filter((pair) => isReached((pair.after ?? pair.before)?.deployment?.name))
+    .map((pair) => ({ ...pair, name: pair.after?.deployment?.name ?? pair.before?.deployment?.name }));
 }
 
 /** Where nothing names the workspace, a change to any of them counts, and not only one to "default". */
@@ -91,6 +103,33 @@ function hidesChanges({ code }: Diagnostic): boolean {
 
 function hasWholeModules(plan: LoadedRoot | undefined): boolean {
   return [...(plan?.config ?? [])].every(({ module }) => module.complete);
+}
+
+/** The warning that a Terragrunt unit's own source is not fetched, if it is not. */
+function unfetchedSource(plan: LoadedRoot | undefined): Diagnostic[] {
+  const { overlay, directory = "" } = plan?.workingFolder ?? {};
+  return overlay?.gapsIn(directory).filter(({ code }) => code === "module-not-installed") ?? [];
+}
+
+/** That source and all that the unit gives it, as one text. Undefined if they could change while the text does not. */
+function unitFingerprint(plan: LoadedRoot | undefined, { paths }: GitChange): string | undefined {
+  if (!plan?.workingFolder.source || unfetchedSource(plan).length === 0) return undefined;
+  const { directory, source, overlay } = plan.workingFolder;
+  const { variables = [], unknownInputs } = plan.config.inputs;
+  const generated = [...(overlay?.laidOver(directory) ?? [])];
+  const hasHoles = generated.some(
+    ([, file]) => typeof file === "object" && file.pieces?.some(({ kind }) => kind === "unknown"),
+  );
+  const hasOwnChange = paths.some((path) => isWithin(path, directory) && !path.endsWith(".hcl"));
+  if (unknownInputs || hasHoles || hasOwnChange) return undefined;
+  const fingerprint = fingerprints(({ address }, attribute) => `${address}.${attribute}`);
+  const given = (input: VariableInput): string =>
+    "value" in input ? fingerprint(input.value) : "text" in input ? input.text : textOf(input.expression);
+  return JSON.stringify([
+    [source.request.source.normalized, source.request.versionConstraints?.toString(), source.subdirectory],
+    Array.from(variables, ([name, input]) => JSON.stringify([name, given(input)])).sort(),
+    generated.map(([name, file]) => [name, typeof file === "object" ? file.text : file]),
+  ]);
 }
 
 /** The changed files that may give a plan values which tftree cannot see. */
@@ -119,6 +158,9 @@ export function deploymentChanges(
   const ofBefore = [...(before?.diagnostics ?? []), ...(former?.limitsReached() ?? [])];
   const ofAfter = after && present ? deploymentDiagnostics(after, present.diagnostics()) : [];
   const gaps = [...ofAfter, ...ofBefore, ...unseenInputs(pair, change)].filter(hidesChanges);
+  const given = unitFingerprint(before, change);
+  const isSameUnit = given !== undefined && given === unitFingerprint(after, change);
+  if (!isSameUnit) gaps.push(...unfetchedSource(after ?? before));
   const diagnostics = tidyDiagnostics([
     ...ofAfter.filter(({ severity }) => severity === "error"),
     ...gaps,
@@ -133,7 +175,7 @@ export function deploymentChanges(
     complete:
       found.unexpanded.length === 0 &&
       gaps.length === 0 &&
-      [before, after].every(hasWholeModules) &&
+      (isSameUnit || [before, after].every(hasWholeModules)) &&
       schemas?.complete !== false,
     diagnostics,
   };

@@ -63,6 +63,37 @@ describe("resources --since", () => {
     expect(formatResourceChanges(found, "HEAD")).toContain("2 to delete, 1 to create");
   });
 
+  test("compares each of the deployments that become one", async () => {
+    const main = `variable "n" {}\n${data("a", "count = var.n")}`;
+    const cwd = changed(
+      { "main.tf": main, "dev.tfvars": "n = 1", "prod.tfvars": "n = 2" },
+      { "terraform.tfvars": "n = 1" },
+    );
+    for (const name of ["dev.tfvars", "prod.tfvars"]) rmSync(join(cwd, name));
+    expect(rowsOf(await since(cwd, "--json"))).toMatchObject([
+      { deployment: "dev", changes: [] },
+      { deployment: "prod", changes: [{ action: "delete" }] },
+    ]);
+  });
+
+  test.each([
+    ["inputs", "# A note\ninputs", 0],
+    ["ref=v1", "ref=v2", 3],
+    ["n = 1", "n = 2", 3],
+    ["outputs.id", "outputs.name", 3],
+    ["../net", "../other", 3],
+    ["locals {}", "locals { a = 1 }", 3],
+  ])("with a unit's source not fetched, changing %j to %j exits with %i", async (from, to, status) => {
+    const unit = `terraform { source = "git::https://git.example.com/a?ref=v1" }
+      dependency "net" { config_path = "../net" }
+      generate "a" {\npath = "a.tf"\nif_exists = "overwrite"\ncontents = "locals {}"\n}
+      inputs = { n = 1, id = dependency.net.outputs.id }`;
+    const others = { "net/terragrunt.hcl": "", "net/main.tf": "", "other/terragrunt.hcl": "", "other/main.tf": "" };
+    const cwd = changed({ "app/terragrunt.hcl": unit, ...others }, { "app/terragrunt.hcl": unit.replace(from, to) });
+    const result = await since(cwd, "app");
+    expect([result.status, result.stderr.includes("--fetch")]).toEqual([status, status === 3]);
+  });
+
   test("a root keeps its resources in another folder only if it keeps its state", async () => {
     const root = (key) => `terraform {\nbackend "s3" {\nbucket = "b"\nkey = "${key}"\n}\n}\n${data("a")}`;
     for (const [key, actions] of [
@@ -112,9 +143,9 @@ describe("resources --since", () => {
 
 describe("check --since --fix", () => {
   /** The blocks that it writes, as `file: from to`, and how many warnings remain. */
-  async function fixed(before, after) {
+  async function fixed(before, after, args = [], env = {}) {
     const cwd = changed(before, after);
-    const { stdout } = await tftree(["check", "--since", "HEAD", "--fix", "--json"], { cwd });
+    const { stdout } = await tftree(["check", "--since", "HEAD", "--fix", "--json", ...args], { cwd, env });
     const blocks = Object.keys({ ...before, ...after }).flatMap((file) =>
       Array.from(
         readFileSync(join(cwd, file), "utf8").matchAll(/moved \{\n {2}from = (.*)\n {2}to {3}= (.*)\n\}/g),
@@ -181,6 +212,23 @@ describe("check --since --fix", () => {
       "main.tf.json": JSON.stringify({ resource: { terraform_data: { [name]: { input: "x" } } } }),
     });
     expect(await fixed(named("a"), named("b"))).toMatchObject({ warnings: 0 });
+  });
+
+  test("writes no key that is wrong for a deployment which is left out, or that comes from the environment", async () => {
+    const [before, after] = [counted, keyed].map((block) => ({ "main.tf": BACKEND + NAMES + block("var.names") }));
+    const tfvars = { "dev.tfvars": 'names = ["p"]', "prod.tfvars": 'names = ["q"]' };
+    const warned = { blocks: [], warnings: 1 };
+    expect(await fixed({ ...before, ...tfvars }, after, ["--deployment", "dev"])).toEqual(warned);
+    const [one, named] = [[], ["for_each = toset([var.names])"]].map((lines) => ({
+      "main.tf": BACKEND + NAMES + data("a", "input = 1", ...lines),
+    }));
+    expect(await fixed(one, named, [], { TF_VAR_names: "secret" })).toEqual(warned);
+  });
+
+  test("does not undo a block that is there with another", async () => {
+    const moved = "moved {\nfrom = terraform_data.a\nto = terraform_data.b\n}\n";
+    const [before, after] = ["b", "a"].map((name) => ({ "main.tf": data(name, "input = 1") + moved }));
+    expect((await fixed(before, after)).blocks).toEqual([]);
   });
 
   test("only warns where the values differ, or where deployments would need different blocks", async () => {
