@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { check } from "../../src/index.js";
-import { generates, repository, TOP } from "./support.js";
+import { check, exportPlan } from "../../src/index.js";
+import { afterOf, generates, repository, rootsIn, TOP, unit } from "./support.js";
 
 /** What `check` says of the unit `app`, as `severity code`, and the details. */
 function checked(app, files = {}) {
@@ -189,4 +189,45 @@ test.each([
     "app/main.tf": 'variable "v" { default = "b" }\noutput "a" { value = { b = 1 }[var.v] }',
   });
   expect([found === "", text]).toEqual([false, expect.not.stringContaining("SEKRET")]);
+});
+
+test.each([
+  [["cp", "../extra.tf", "."], false],
+  [["sh", "-c", "echo 'locals {}' > extra.tf"], false],
+  [["bash", "-ec", "tflint && sed -i s/a/b/ main.tf"], false],
+  [["./render", "--out=extra.tf.json"], false],
+  [["cp", "../${run_cmd()}.tofu", "."], false],
+  [["tflint", "--filter=main.tf"], true],
+  [["sh", "-c", "terraform fmt main.tf; cat main.tf > log.txt"], true],
+  [["cp", "a.tfstate", "a.tf.bak"], true],
+  [["./login"], true],
+])("with a hook that runs %j, it is %s that the resources are all known", (words, complete) => {
+  const hook = `before_hook "a" {\n commands = ["plan"]\n execute = ${JSON.stringify(words)}\n}`;
+  const root = unit({ "app/terragrunt.hcl": `terraform {\n${hook}\n}`, "app/main.tf": "" }, "app");
+  expect([root.complete, exportPlan(root).complete]).toEqual([complete, complete]);
+});
+
+const STAGE = '${get_env("STAGE", "dev")}';
+const needs = (path, more = "") => `dependency "a" {\n config_path = ${path}\n ${more}\n}\n`;
+test.each([
+  [needs(`"../../${STAGE}/net"`), "dev/net prod/net", true],
+  [needs('"../../${feature.stage.value}/net"'), "dev/net prod/net", true],
+  [needs('feature.on.value ? "../../prod/db" : "../../dev/net"'), "dev/net prod/db", true],
+  [needs('"../../prod/db"', "enabled = feature.on.value"), "prod/db", true],
+  [`dependencies { paths = ["\${get_repo_root()}/${STAGE}/net"] }`, "dev/net prod/net", true],
+  ['locals { a = read_terragrunt_config("../../dev/net/needs.hcl") }', "dev/net prod/net", true],
+  [`${needs('"../../dev/net"')}inputs = { a = "${STAGE}" }`, "dev/net", true],
+  [needs('get_env("NET", "../../dev/net")'), "dev/net", false],
+  [needs('"../${get_env("NAME", "other")}"'), "live/other", false],
+])("a unit comes after all that other features and variables may name: %s", (text, expected, complete) => {
+  const units = ["live/app", "live/other", "dev/net", "prod/net", "prod/db"];
+  const { workspace } = rootsIn({
+    ...Object.fromEntries(
+      units.flatMap((name) => ["terragrunt.hcl", "main.tf"].map((file) => [`${name}/${file}`, ""])),
+    ),
+    "dev/net/needs.hcl": needs(`"../../${STAGE}/net"`, "mock_outputs = {}"),
+    "live/app/terragrunt.hcl": `feature "stage" { default = "dev" }\nfeature "on" { default = false }\n${text}`,
+  });
+  const order = workspace.order().of(`${TOP}/live/app`);
+  expect([afterOf(order).join(" "), order.complete]).toEqual([expected, complete]);
 });

@@ -1,4 +1,5 @@
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { textOf } from "../../diagnostics/source.js";
 import type { EngineName } from "../../engines/engines.js";
 import { objectValue } from "../../hcl/values/value.js";
 import { quotingOnly } from "../../util/wording.js";
@@ -15,7 +16,10 @@ import { undeclaredNames } from "./unit-modules.js";
 import { UnitVariables } from "./variables.js";
 
 /** The programs that hooks often start, and that write no file. */
-const ONLY_READ = ["echo", "printf", "true", "tflint", "tfsec", "checkov", "trivy"];
+const ONLY_READ = ["echo", "printf", "true", "tflint", "tfsec", "checkov", "trivy", "cat", "grep", "ls", "test", "["];
+/** These leave the meaning of a file that they are given as it is. */
+const KEEP_MEANING = [...ONLY_READ, "terraform", "tofu", "terraform-docs"];
+const CONFIGURATION_FILE = /\.(?:tf|tofu)(?:\.json)?(?![\w./-])/;
 
 /** Lays together what Terragrunt would: the source, then the unit's own files, then the generated ones. */
 export function assembleUnit(unit: Unit, engine: EngineName, find: FindRemote): WorkingFolder {
@@ -41,6 +45,10 @@ function assemble(unit: Unit, engine: EngineName, find: FindRemote): WorkingFold
   if (overlay.gapsIn(directory).length === 0 && !overlay.hasModule()) {
     const lack = directory === stored ? "no source" : "its source has none";
     overlay.addGap(diagnostic("terragrunt-missing-input", place, `The unit has no .tf files, and ${lack}.`));
+  }
+  for (const { range } of hooks.filter((hook) => mayWriteFirst(hook) && writesConfiguration(hook))) {
+    const detail = "What this hook writes to the module's files is missing from this answer. tftree runs no hooks.";
+    overlay.addGap(diagnostic("terragrunt-unknown-value", range, detail));
   }
   if (writingHook) noteNamesFromHook(unit, writingHook, overlay, engine);
   const inputs = new UnitVariables(unit, overlay);
@@ -98,6 +106,20 @@ function mayWriteFirst(hook: Setting): boolean {
   return (
     hook.items("commands").some((step) => steps.includes(step.text())) && !ONLY_READ.includes(program?.text() ?? "")
   );
+}
+
+/** Whether a hook sends output to a configuration file, or names one to a program that may write it, as `cp ../a.tf .` does. */
+function writesConfiguration(hook: Setting): boolean {
+  const words = hook.items("execute").map((word) => word.text() ?? textOf(word.origin));
+  const commands = words
+    .join(" ")
+    .replace(/^\S*sh(?: -\w+)+ /, "")
+    .split(/[;&|\n]/);
+  return commands.some((command) => {
+    const [program = ""] = command.trim().split(" ");
+    const mayBeWritten = KEEP_MEANING.includes(program) ? command.replace(/^[^>]*/, "") : command;
+    return CONFIGURATION_FILE.test(mayBeWritten);
+  });
 }
 
 /** A name that the module lacks is no error if a hook may write the file that declares it. */

@@ -1,12 +1,16 @@
 import { dirname, resolve } from "node:path";
+import { isHidden } from "../../config/file-names.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
+import { textParts } from "../../hcl/values/text.js";
+import { stringValue, type Value } from "../../hcl/values/value.js";
 import { isWithin } from "../../util/paths.js";
 import { STACK_FILE, UNIT_FILES } from "../files/folder-kinds.js";
+import { Globs } from "../project/globs.js";
 import type { Dependency } from "../root.js";
 import { type Configuration, fetchesOutputs } from "./configuration.js";
 import type { Evaluation } from "./evaluation.js";
 import { FileScope } from "./file-scope.js";
-import type { Setting } from "./settings.js";
+import { Setting } from "./settings.js";
 
 const EDGE_IS_MISSING = "A unit that this one comes after is missing from this answer.";
 
@@ -37,9 +41,25 @@ export class Dependencies {
       if (isEnabled !== false) this.add(block.get("config_path"), isEnabled ? "unit" : "nothing");
     }
     for (const path of configuration.dependencyPaths) this.add(path, "folder");
-    for (const read of evaluation.configurations.values()) {
-      for (const block of read.blocks("dependency").entries.values())
-        if (fetchesOutputs(block) !== false) this.add(block.get("config_path"), "nothing");
+    for (const block of blocksOfFilesRead(evaluation)) this.add(block.get("config_path"), "nothing");
+  }
+
+  /**
+   * Adds the units that other features or environment variables would name, given an evaluation in which those are
+   * unknown. So `"../../${get_env("STAGE", "dev")}/net"` comes after the `net` of every stage.
+   */
+  addAlternatives(anyRun: Evaluation, configuration: Configuration): void {
+    const own = [...configuration.blocks("dependency").entries.values()];
+    const blocks = [...own.filter((block) => block.flag("enabled", true) !== false), ...blocksOfFilesRead(anyRun)];
+    const paths = [...blocks.flatMap((block) => block.get("config_path") ?? []), ...configuration.dependencyPaths];
+    for (const path of paths) {
+      const found = path.alternatives().map((text) => pathsFitting(path, text));
+      const isOpen = found.length === 0 || found.some((fitting) => fitting.length === 0);
+      if (path.isUnknown && isOpen) this.leaveOut(path);
+      for (const other of found.flat()) {
+        const target = targetOf(other)?.directory;
+        if (!this.after.some(({ directory }) => directory === target)) this.add(other, "nothing");
+      }
     }
   }
 
@@ -78,6 +98,38 @@ export class Dependencies {
   }
 }
 
+function blocksOfFilesRead({ configurations }: Evaluation): Setting[] {
+  return [...configurations.values()]
+    .flatMap((read) => [...read.blocks("dependency").entries.values()])
+    .filter((block) => fetchesOutputs(block) !== false);
+}
+
+/** A path in an `autoinclude` block starts at the unit that gets the block. */
+function startOf(file: FileScope): string {
+  return file.place.outer ? file.evaluation.directory : file.base;
+}
+
+/** The paths of the units that a text may name, where each unknown part is any name. None if that says too little. */
+function pathsFitting({ file, path }: Setting, text: Value): Setting[] {
+  if (!(file instanceof FileScope) || text.sensitive || (text.kind !== "string" && text.kind !== "unknown")) return [];
+  const { reader, repository, directory } = file.evaluation;
+  const glob = textParts(text)
+    .map((part) => (typeof part === "string" ? part : "*"))
+    .join("");
+  if (glob.startsWith("*")) return [];
+  const inFolder = (folder: string, name: string): string[] => {
+    if (!name.includes("*")) return [resolve(folder, name)];
+    const entries = isWithin(folder, repository.top) ? reader.files.listOrEmpty(folder) : [];
+    const globs = new Globs(folder, [name]);
+    return entries.flatMap(({ name }) => (isHidden(name) ? [] : resolve(folder, name))).filter((to) => globs.fits(to));
+  };
+  let folders = [resolve(startOf(file), glob.startsWith("/") ? "/" : ".")];
+  for (const name of glob.split("/")) folders = folders.flatMap((folder) => inFolder(folder, name));
+  // `"../${name}"` fits all the unit's neighbours, also those that come after it.
+  if (folders.includes(directory)) return [];
+  return folders.map((to) => new Setting(stringValue(to), file, path)).filter((other) => targetOf(other)?.kind);
+}
+
 /** The folder that the path of a dependency names, and what is there. Nothing if the path is unknown. */
 export function targetOf(
   path: Setting | undefined,
@@ -86,8 +138,7 @@ export function targetOf(
   if (text === undefined || !(file instanceof FileScope)) return undefined;
   const { evaluation } = file;
   const { files } = evaluation.reader;
-  // A path in an `autoinclude` block starts at the unit that gets the block.
-  const named = resolve(file.place.outer ? evaluation.directory : file.base, text);
+  const named = resolve(startOf(file), text);
   const folder = files.kind(evaluation.reader.stacks.locate(named)) === "file" ? dirname(named) : named;
   const isGenerated = evaluation.reader.stacks.componentAround(folder) !== undefined;
   const directory = isGenerated ? folder : files.physicalPath(folder);

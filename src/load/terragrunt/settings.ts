@@ -98,14 +98,14 @@ export class Setting {
     return follow({ ...lead, path }).end.expression;
   }
 
-  /** The known texts that it may be, through both branches of a choice whose condition is unknown. */
-  alternatives(): string[] {
-    const text = this.text();
-    if (text !== undefined) return [text];
+  /** The texts that it may be, through both branches of a choice whose condition is unknown. Some may be partly unknown. */
+  alternatives(): Value[] {
+    const { value } = this;
+    if (value.kind !== "unknown" || value.text) return [value];
     const isText = ({ expression: node }: Lead): boolean =>
       node.kind === "string" || (node.kind === "template" && !node.passthrough);
     const leads = leadsInto(this.lead, (lead) => !isText(lead) && lead.expression.kind !== "binary");
-    return [...leads].flatMap((lead) => (isText(lead) && textIn(evaluateLead(lead))) || []);
+    return [...leads].filter(isText).map((lead) => evaluateLead(lead));
   }
 
   /** The warning that an answer needs this, and that it is unknown. `consequence` says what the answer lacks. */

@@ -10,7 +10,7 @@ import { Dependencies } from "./dependencies.js";
 import { Evaluation, type UnitAssumptions } from "./evaluation.js";
 import { readConfiguration } from "./read-configuration.js";
 import type { TerragruntReader } from "./reader.js";
-import type { Setting } from "./settings.js";
+import { type Setting, textIn } from "./settings.js";
 import { isLocalPath, isLocalRepository } from "./source.js";
 import type { Stack } from "./stack-file.js";
 
@@ -59,14 +59,18 @@ export class Unit {
     const text = this.source?.text();
     this.localSource = text && isLocalPath(text) ? this.localFolders(text).directory : undefined;
     this.engine = engineNamedBy(configuration.setting("terraform_binary"));
-    // A file that is read may have `dependency` blocks.
-    for (const file of evaluation.files)
-      if (matcherOf(file.config.top.header.source)(READS_FILE)) file.evaluateEach(READS_FILE.source);
+    openFilesRead(evaluation);
     this.dependencies = new Dependencies(evaluation, configuration);
     this.isExcluded = isExcluded(configuration) && isExcluded(this.assuming({ ignoresDefaults: true }));
     for (let part = reader.stacks.componentAround(directory); part; part = part.stack.parent) {
       this.stacks.push(part.stack);
       evaluation.diagnostics.push(...part.unsupported);
+    }
+    if (this.hasOpenValues && this.dependencies.gaps.length === 0) {
+      const anyRun = new Evaluation(reader, directory, { ignoresDefaults: true });
+      const open = readConfiguration(anyRun, path);
+      openFilesRead(anyRun);
+      this.dependencies.addAlternatives(anyRun, open);
     }
     this.diagnostics = [...evaluation.diagnostics];
   }
@@ -123,7 +127,8 @@ export class Unit {
   get possibleSources(): string[] {
     const { evaluation, localSource } = this;
     if (localSource) return [localSource];
-    return (this.source?.alternatives() ?? []).flatMap((text) => {
+    return (this.source?.alternatives() ?? []).map(textIn).flatMap((text) => {
+      if (!text) return [];
       if (isLocalPath(text)) return this.localFolders(text).directory;
       const [, subdirectory] = splitSubdirectory(text);
       // A module that relies on generated files is not valid alone, whichever commit of it the unit takes.
@@ -131,6 +136,12 @@ export class Unit {
       return mayRely || isLocalRepository(text) ? join(evaluation.repository.top, subdirectory) : [];
     });
   }
+}
+
+/** A file that is read may have `dependency` blocks. */
+function openFilesRead({ files }: Evaluation): void {
+  for (const file of files)
+    if (matcherOf(file.config.top.header.source)(READS_FILE)) file.evaluateEach(READS_FILE.source);
 }
 
 function engineNamedBy(setting: Setting | undefined): Unit["engine"] {
