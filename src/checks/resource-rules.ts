@@ -1,12 +1,13 @@
 // Users' rules for resources: which instances they see, and where their findings point.
 
 import type { Resource } from "../config/blocks/resource.js";
-import type { Diagnostic, Related } from "../diagnostics/diagnostic.js";
+import { type Diagnostic, diagnostic, type Related } from "../diagnostics/diagnostic.js";
 import { isWithinRange, type Range, type Source, writtenRange } from "../diagnostics/source.js";
 import { Instances } from "../instances/instances.js";
 import type { ResourceInstance } from "../instances/resource-instance.js";
 import { workspaceOf } from "../load/deployments/index.js";
 import type { LoadedRoot } from "../load/root.js";
+import { displayPath } from "../util/paths.js";
 import type { Rule } from "./rule.js";
 import { likelyAssumptionsFor } from "./rules/values/assumptions.js";
 import { hasIgnoreComments, isIgnored } from "./severities.js";
@@ -22,7 +23,7 @@ function isWantedBy({ resourceTypes = ["*", "data.*"] }: Rule, { mode, type }: R
 
 /**
  * Gives each rule its instances in one deployment, with the values that `resources` shows. A block whose instances
- * cannot be known is given once, and stands for all. Returns the limits that were reached.
+ * cannot be known is given once, and stands for all. Returns why the rules may have missed something.
  */
 export function visitInstances(
   plan: LoadedRoot,
@@ -50,7 +51,8 @@ export function visitInstances(
   // Nothing says that the workspace is "default", so `count = terraform.workspace == "prod" ? 1 : 0` must hide no block.
   const inAnyWorkspace = new Instances(config, inputs, { unknownWorkspace: true });
   visitAll(inAnyWorkspace, visited);
-  return [...instances.limitsReached(), ...inAnyWorkspace.limitsReached()];
+  const detail = `What the rules read in ${displayPath(plan.directory)} depends on terraform.workspace, and they saw only the values of "default". Name the workspaces in .tftree.hcl, or set TF_WORKSPACE.`;
+  return [...instances.limitsReached(), diagnostic("values-not-checked", undefined, detail)];
 }
 
 /** The calls that lead to an instance, the nearest first. A unit's `source` is the outermost. */

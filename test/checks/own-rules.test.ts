@@ -57,6 +57,16 @@ describe("a rule for resources", () => {
     expect(seen({ TF_WORKSPACE: "prod" }).map(({ detail }) => detail)).toEqual(["b.a[0]"]);
   });
 
+  test.each([
+    ['acl = terraform.workspace == "prod" ? "public" : "private"', "", false, ["values-not-checked"]],
+    ['acl = terraform.workspace == "prod" ? "public" : "private"', '["dev", "prod"]', true, ["own"]],
+    ['acl = "private"\nname = terraform.workspace', "", true, []],
+  ])("is incomplete only if it reads what an unnamed workspace decides: %s %s", (body, names, complete, codes) => {
+    const project = names ? { ".tftree.hcl": `roots "." { workspaces = ${names} }` } : {};
+    const result = run(reportingAt(PLACES.block), { "main.tf": `resource "bucket" "a" {\n${body}\n}`, ...project });
+    expect([result.complete, result.diagnostics.map(({ code }) => code)]).toEqual([complete, codes]);
+  });
+
   const passing = (acl) => calls("m", "../shared", `acl = "${acl}"`);
   const SHARED = {
     "shared/main.tf": BUCKET,
