@@ -148,6 +148,10 @@ describe("the way that a path came", () => {
       },
     ],
     [
+      "dots between interpolations",
+      { "a/main.tf": `locals { e = "" }\n${resource('x = "${local.e}.${local.e}.${local.e}/src"')}` },
+    ],
+    [
       "JSON with escapes",
       { "a/main.tf.json": '{"locals": {"p": "\\u002e.\\/src"}, "resource": {"a_b": {"c": {"x": "${local.p}"}}}}' },
     ],

@@ -16,8 +16,8 @@ import type { RepositoryFiles } from "./shared-facts.js";
 const MAX_NAMES = 50;
 /** The last `..` of a path, and what comes after it. */
 const LAST_UP = new RegExp(String.raw`${LEADS_UP.source}(?![^\s"']*[\\/]\.\.)([^\s"']*)`, "g");
-/** A dot that may be joined to another, as in `format("%s./k8s", ".")`, or that is written as an escape. */
-const HALF_WAY_UP = /(?<![^"/])\.(?:(?![^"%])|\$\{)|\\(?:u|U0000|x)0*2[eE]/;
+/** A dot that may be joined to another, as in `format("%s./k8s", ".")` and `"${a}.${b}.${c}"`, or that is written as an escape. */
+const HALF_WAY_UP = /(?<![^"/])\.(?:(?![^"%])|\$\{)|\}\.(?:[$%]\{[^}]*\})+\.(?!\w)|\\(?:u|U0000|x)0*2[eE]/;
 /** Two dots anywhere in a text, but not as in "Waiting...", or a start that `replace` may put after a dot. */
 const DOTS = String.raw`(?<!\.)\.\.(?!\.)|\.\./|(?<![^"/])\.[./]`;
 /** The signs of a path that may lead anywhere. */
