@@ -1,32 +1,29 @@
 // What bundlers take: ES modules, one for each source file, so that a bundle holds only what its program uses.
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { resolve } from "node:path";
 import { build } from "rolldown";
-import { ENTRY_POINTS, isPackage } from "./shared.js";
+import { ENTRY_POINTS, isExternalPackage, openPgpAt } from "./shared.js";
 
-/** Where a package's usual entry fails in a bundle. */
-const BUNDLED_AS = {
-  // Its "main" is a UMD file, whose imports no bundler can follow.
-  "jsonc-parser": "jsonc-parser/lib/esm/main.js",
-  // Its ES module needs `import.meta.url`, which a CommonJS bundle lacks. So it is taken through `require`.
-  openpgp: "#openpgp",
-};
+/** Its "main" is a UMD file, whose imports no bundler can follow. */
+const paths = { "jsonc-parser": "jsonc-parser/lib/esm/main.js" };
 
 function buildModules(dir, options) {
   return build({
     ...options,
-    external: (id, importer) => importer !== undefined && isPackage(id),
+    external: (id, importer) => importer !== undefined && isExternalPackage(id),
     treeshake: { moduleSideEffects: "no-external" },
-    output: { dir, paths: BUNDLED_AS, entryFileNames: "[name].mjs", preserveModules: true, preserveModulesRoot: "src" },
+    output: { dir, paths, entryFileNames: "[name].mjs", preserveModules: true, preserveModulesRoot: "src" },
   });
 }
 
-export async function buildForNodeBundlers() {
-  await buildModules("dist/bundler", { input: ENTRY_POINTS, platform: "node" });
-  writeFileSync("dist/bundler/openpgp.cjs", 'module.exports = require("openpgp");\n');
-  const manifest = { sideEffects: false, imports: { "#openpgp": "./openpgp.cjs" } };
-  writeFileSync("dist/bundler/package.json", JSON.stringify(manifest));
+export function buildForNodeBundlers() {
+  // The output mirrors src/, one folder below dist/.
+  return buildModules("dist/bundler", {
+    input: ENTRY_POINTS,
+    platform: "node",
+    plugins: [openPgpAt(resolve("openpgp.cjs"))],
+  });
 }
 
 const UNAVAILABLE = "\0unavailable/";
@@ -38,7 +35,7 @@ const standIns = {
   resolveId(id) {
     if (!isBuiltin(id)) return null;
     const name = id.replace("node:", "");
-    if (name === "path") return { id: "path-browserify", external: true };
+    if (name === "path") return { id: "pathe", external: true };
     return existsSync(standIn(name)) ? standIn(name) : `${UNAVAILABLE}${name}`;
   },
   async load(id) {

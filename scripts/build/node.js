@@ -4,7 +4,7 @@ import { isBuiltin } from "node:module";
 import { relative, resolve } from "node:path";
 import { transform } from "@swc/core";
 import { build } from "rolldown";
-import { ENTRY_POINTS, isPackage } from "./shared.js";
+import { ENTRY_POINTS, isExternalPackage, openPgpAt, writeOpenPgpEntry } from "./shared.js";
 
 const minify = !process.env.READABLE_BUNDLE && { mangle: { keepNames: { class: true, function: false } } };
 
@@ -15,7 +15,7 @@ const lazyCommonJs = {
     transform(code, {
       sourceMaps: true,
       jsc: { target: "es2022" },
-      module: { type: "commonjs", lazy: { patterns: ["^[^.]", "^\\./later-"] } },
+      module: { type: "commonjs", lazy: { patterns: ["^[^.]", "^\\./(later-|openpgp)"] } },
     }),
 };
 
@@ -24,10 +24,11 @@ async function bundle(input, output, define = {}) {
     input,
     platform: "node",
     transform: { target: "node20", define },
-    external: (id, importer) => importer !== undefined && (isBuiltin(id) || isPackage(id)),
+    external: (id, importer) => importer !== undefined && (isBuiltin(id) || isExternalPackage(id)),
     preserveEntrySignatures: "allow-extension",
     treeshake: { moduleSideEffects: "no-external" },
-    plugins: [lazyCommonJs],
+    makeAbsoluteExternalsRelative: false,
+    plugins: [openPgpAt("./openpgp.cjs"), lazyCommonJs],
     output: {
       dir: "dist",
       chunkFileNames: "[name]-[hash].js",
@@ -72,7 +73,7 @@ function libraryChunkOf(id) {
  * uses the code cache, since Jest's `require` runs code in a context of its own. package.json offers this file under
  * the condition "node-addons", which Node has and no bundler does.
  */
-function importWrapper({ name, exports }, core) {
+function cachedWrapper(name, exports, core) {
   return `import { createRequire } from "node:module";
 const require = createRequire(import.meta.url);
 require("./preload.js").preload(require.resolve("./${core}"), require);
@@ -87,7 +88,10 @@ async function buildLibrary() {
     postFooter: ({ isEntry, exports }) => (isEntry ? `0 && (module.exports = { ${exports.join(", ")} });` : ""),
   });
   const core = chunks.find(({ name }) => name === "core").fileName;
-  for (const chunk of chunks) if (chunk.isEntry) writeFileSync(`dist/${chunk.name}.mjs`, importWrapper(chunk, core));
+  for (const { name, exports } of chunks.filter(({ isEntry }) => isEntry)) {
+    writeFileSync(`dist/${name}.mjs`, cachedWrapper(name, exports, core));
+    writeFileSync(`dist/${name}.plain.mjs`, `export { ${exports.join(", ")} } from "./${name}.js";\n`);
+  }
   await bundle({ preload: "src/util/code-cache.ts" }, { sourcemap: false });
 }
 
@@ -101,5 +105,6 @@ async function buildProgram() {
 
 export async function buildForNode() {
   await Promise.all([buildLibrary(), buildProgram()]);
+  writeOpenPgpEntry();
   writeFileSync("dist/package.json", '{ "type": "commonjs", "sideEffects": ["./cli.js"] }\n');
 }

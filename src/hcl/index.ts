@@ -18,7 +18,36 @@ export { parseExpression, parseTemplate } from "./parse.js";
 export { parseBody } from "./parse-body.js";
 export { callsIn, type Reference, referencesIn, type Step } from "./references.js";
 export { type Content, readBody, type Schema } from "./schema.js";
-export type * from "./syntax.js";
+export type {
+  Attribute,
+  BinaryExpression,
+  BinaryOperator,
+  Block,
+  Body,
+  CallExpression,
+  ConditionalExpression,
+  ErrorExpression,
+  Expression,
+  ForExpression,
+  GetAttributeExpression,
+  IndexExpression,
+  JsonStringExpression,
+  KeyExpression,
+  LiteralExpression,
+  NumberExpression,
+  ObjectExpression,
+  ObjectItem,
+  ParenthesesExpression,
+  SplatExpression,
+  SplatItemExpression,
+  StringExpression,
+  TemplateExpression,
+  TemplateForExpression,
+  TemplateIfExpression,
+  TupleExpression,
+  UnaryExpression,
+  VariableExpression,
+} from "./syntax.js";
 export { type Budget, createBudget } from "./values/budget.js";
 export { type Conversion, convert } from "./values/convert.js";
 export { isKnown, isSensitive } from "./values/measure.js";

@@ -41,9 +41,9 @@ test("the dependencies are exactly the packages that the shipped code loads", ()
   const installed = join(consumer, "node_modules/tftree");
   const imported = glob.sync("dist/**/*.{js,mjs,cjs}", { cwd: installed, absolute: true }).flatMap((file) => {
     const specifiers = readFileSync(file, "utf8").matchAll(
-      /(?:require\(|^(?:im|ex)port .*from )["`]((?:@\w+\/)?\w[\w.-]*)["`/]/gm,
+      /(?:(?<!\w\.)require\(|^(?:im|ex)port .*from )["`]((?:@\w+\/)?\w[\w.-]*)["`/]/gm,
     );
-    return Array.from(specifiers, ([, name]) => name);
+    return Array.from(specifiers, ([, name]) => name).filter((name) => name !== "url");
   });
   const { dependencies } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
   // A worker thread loads this one.

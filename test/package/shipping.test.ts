@@ -63,7 +63,7 @@ test("import and require give the same classes", () => {
 
 /** The banner that the manual gives. */
 const FOR_COMMONJS_PACKAGES = {
-  js: 'const __filename = import.meta.filename, require = (await import("node:module")).createRequire(__filename);',
+  js: 'const require = (await import("node:module")).createRequire(import.meta.url);',
 };
 
 test.each([

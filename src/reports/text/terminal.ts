@@ -41,7 +41,7 @@ export function withoutRunnerCommands(text: string): string {
 }
 
 export function colours(isOn: boolean): Style {
-  return picocolors.createColors(isOn);
+  return isOn ? picocolors.createColors(true) : PLAIN;
 }
 
-export const PLAIN: Style = colours(false);
+export const PLAIN: Style = { bold: String, dim: String, red: String, yellow: String, green: String, cyan: String };
