@@ -225,6 +225,11 @@ describe("check --since --fix", () => {
     expect(await fixed(one, named, [], { TF_VAR_names: "secret" })).toEqual(warned);
   });
 
+  test("takes two keys of one block that have no values for two things", async () => {
+    const [before, after] = ["p", "q"].map((key) => ({ "main.tf": data("a", `for_each = toset(["${key}"])`) }));
+    expect(await fixed(before, after)).toEqual({ blocks: [], warnings: 0 });
+  });
+
   test("does not undo a block that is there with another", async () => {
     const moved = "moved {\nfrom = terraform_data.a\nto = terraform_data.b\n}\n";
     const [before, after] = ["b", "a"].map((name) => ({ "main.tf": data(name, "input = 1") + moved }));

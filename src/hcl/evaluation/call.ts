@@ -68,8 +68,9 @@ export function callWith(definition: FunctionDefinition, given: readonly Value[]
       definition,
       definition.lazy && site.node ? site.node.arguments.length : given.length,
     );
-    if (wrongCount)
-      return new CallStopped("wrong-argument-count", wrongCount, definition.maxArguments ?? parameters.length);
+    // With `max(list...)` the count rests on a value, so the mistake is not one in how the call is written.
+    const code = site.node?.expandsLast ? "invalid-function-call" : "wrong-argument-count";
+    if (wrongCount) return new CallStopped(code, wrongCount, definition.maxArguments ?? parameters.length);
     const args = given.map((value, index) => {
       // A cheap function must not walk a large argument, or work out the lazy parts of one.
       let found = cheap && marks && unknowns ? undefined : measure(value);

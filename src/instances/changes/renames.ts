@@ -199,11 +199,19 @@ class RenameMatcher {
     return this.renames.length > count;
   }
 
-  /** Drops the pairs that only equal numbers and switches speak for, if the change also deletes and creates for real. */
+  /**
+   * Drops the pairs that only equal numbers and switches speak for, if the change also deletes and creates for real, or if
+   * they are just two keys of one `for_each`.
+   */
   result(): Rename[] {
-    const isWeak = ({ from, to }: Rename): boolean =>
-      nameLikeness(from, to).overall === 0 && ![...argumentsOf(to).values()].some(isDistinctive);
-    return this.gone.size > 0 && this.added.size > 0 ? this.renames.filter((one) => !isWeak(one)) : this.renames;
+    const isMixed = this.gone.size > 0 && this.added.size > 0;
+    const isWeak = ({ from, to }: Rename): boolean => {
+      const [was, is] = [from, to].map(({ steps }) => steps.at(-1)?.key);
+      const isOtherKey = isSameBlock(from, to) && typeof was === "string" && typeof is === "string" && was !== is;
+      const isUnrelated = isOtherKey || (isMixed && nameLikeness(from, to).overall === 0);
+      return isUnrelated && ![...argumentsOf(to).values()].some(isDistinctive);
+    };
+    return this.renames.filter((one) => !isWeak(one));
   }
 
   private pair(from: StateEntry, to: StateEntry, isCertain: boolean): void {
