@@ -8,8 +8,8 @@ import { formatType, readTypeConstraint } from "../../src/hcl/evaluation/type-co
 import { FUNCTION_NAMES } from "../../src/hcl/functions/traits.js";
 import { parseJson } from "../../src/hcl/json/parser.js";
 import { convert } from "../../src/hcl/values/convert.js";
+import { fromPlain, toJsonText, toPlain } from "../../src/hcl/values/plain.js";
 import { typeToJson } from "../../src/hcl/values/type.js";
-import { fromPlain, toJsonText, toPlain } from "../../src/hcl/values/value.js";
 import { parse, run } from "./console.js";
 
 const json = (value) => parseJson(new Source("a.tf.json", `{"a": ${value}}`), ignoreProblems).attributes[0].expression;

@@ -4,7 +4,7 @@ import { evaluate } from "../../src/hcl/evaluation/evaluate.js";
 import { readTypeConstraint } from "../../src/hcl/evaluation/type-constraint.js";
 import { createBudget } from "../../src/hcl/values/budget.js";
 import { convert } from "../../src/hcl/values/convert.js";
-import { toPlain } from "../../src/hcl/values/value.js";
+import { toPlain } from "../../src/hcl/values/plain.js";
 import { parse, run } from "./console.js";
 
 const R = "range(1000)";

@@ -3,9 +3,11 @@ import { describe, expect, test } from "vitest";
 import { decodeDocument } from "../../src/hcl/functions/document.js";
 import { fingerprints, referenceTo } from "../../src/hcl/values/derivation.js";
 import { certain, loosely } from "../../src/hcl/values/loose.js";
+import { isKnown } from "../../src/hcl/values/measure.js";
+import { toPlain } from "../../src/hcl/values/plain.js";
 import { textParts } from "../../src/hcl/values/text.js";
 import { mapValues } from "../../src/hcl/values/type.js";
-import { isKnown, partialObject, toPlain, typeOf, UNKNOWN, unknownValue } from "../../src/hcl/values/value.js";
+import { partialObject, typeOf, UNKNOWN, unknownValue } from "../../src/hcl/values/value.js";
 import { FUZZ_SEED, fuzzRuns } from "../support/random-hcl.js";
 import { run } from "./console.js";
 
