@@ -52,11 +52,18 @@ export class Instances {
   readonly #tree: PlanTree;
   readonly #ofLoading: readonly Diagnostic[];
   /** Only the errors of `CERTAIN_CODES`. The others come from `valueErrors`, which assumes less of providers. */
-  readonly #met: Diagnostic[] = [];
+  readonly #met: Diagnostic[];
   readonly #listed = memoize(byKey<ResourceInstance[]>);
 
   /** @internal */
-  constructor(config: Config, inputs: RootInputs, options: PlanOptions, ofLoading: readonly Diagnostic[] = []) {
+  constructor(
+    config: Config,
+    inputs: RootInputs,
+    options: PlanOptions,
+    ofLoading: readonly Diagnostic[] = [],
+    met: Diagnostic[] = [],
+  ) {
+    this.#met = met;
     this.#ofLoading = ofLoading;
     const keep = reportTo(this.#met);
     const report: Report = (code, range, detail) => {
@@ -64,6 +71,12 @@ export class Instances {
     };
     this.#tree = new PlanTree(config.module, inputs, report, { ...options, peeks: new Peeks() });
     this.root = new ModuleInstance(config, new PlanScope(this.#tree, config.module, "root", config));
+  }
+
+  /** @internal The same root, planned over a state. The limits that it reaches count for this one too. */
+  overState(kept: PlanOptions["kept"]): Instances {
+    const { inputs, options } = this.#tree;
+    return new Instances(this.root.config, inputs, { ...options, kept }, this.#ofLoading, this.#met);
   }
 
   /** Every module instance, parents first, and the calls of each in name order. */

@@ -7,9 +7,9 @@ import { BlockValues } from "../config/scope/plan/block-values.js";
 import { ANY_TURN, positionOf, type Turn } from "../config/scope/plan/expansion.js";
 import { InstanceScope } from "../config/scope/plan/names.js";
 import type { Range } from "../diagnostics/source.js";
-import { withItems } from "../hcl/schema.js";
+import { argumentNamed, withItems } from "../hcl/schema.js";
 import { convert } from "../hcl/values/convert.js";
-import { STRING } from "../hcl/values/type.js";
+import { BOOL, STRING } from "../hcl/values/type.js";
 import type { Value } from "../hcl/values/value.js";
 import { type ResolvedProvider, resolveProvider } from "../requirements/inheritance.js";
 import { BlockInstance } from "./block-instance.js";
@@ -25,6 +25,7 @@ export class ResourceInstance extends BlockInstance {
   /** Its `count.index` or `each.key`. */
   readonly key: InstanceKey | undefined;
   readonly #resource: Resource;
+  readonly #turn: Turn;
 
   /** @internal */
   constructor(module: ModuleInstance, resource: Resource, turn: Turn) {
@@ -43,6 +44,7 @@ export class ResourceInstance extends BlockInstance {
     this.name = resource.name;
     this.key = turn.instanceKey;
     this.#resource = resource;
+    this.#turn = turn;
   }
 
   /** The block that it is an instance of. */
@@ -60,11 +62,24 @@ export class ResourceInstance extends BlockInstance {
     return providerOf(this);
   }
 
+  /** @internal What a reference to it gives. */
+  get asReferenced(): Value {
+    return this.module.planScope.instance(this.#resource, this.#turn, this.range);
+  }
+
   /** For `JSON.stringify`: its address and values, with sensitive ones masked. */
   toJSON(): object {
     const { address, mode, type, name, key } = this;
     return { address, mode, type, name, key, provider: this.provider.address, values: this.values() };
   }
+}
+
+/** Whether a block's `prevent_destroy`, which OpenTofu lets be computed, is known to be set in an instance of its module. */
+export function preventsDestroy({ lifecycle }: Resource, module: ModuleInstance | undefined): boolean {
+  const argument = lifecycle && argumentNamed(lifecycle.block.body, "prevent_destroy");
+  if (!argument || !module) return lifecycle?.preventDestroy ?? false;
+  const flag = convert(module.planScope.evaluate(argument.expression), BOOL);
+  return "value" in flag && flag.value.kind === "bool" && flag.value.value;
 }
 
 /** A provider configuration and its values. One that has no `provider` block sets nothing. */

@@ -86,6 +86,51 @@ describe("arguments", () => {
   ])("%s, and %s", (before, after, expected) => expect(actions(before, after)).toEqual(expected));
 });
 
+describe("ignore_changes", () => {
+  test.each([
+    ["[v]", "v = N", "v = x_y.a.v", []],
+    ["all", "v = N", "v = upper(x_y.a.v)", []],
+    ["[v]", "v = N", "count = x_y.a.v", []],
+    ["[v]", 'v = "N${x_y.c.id}"', "v = x_y.a.v", []],
+    ["[w]", "v = N", "v = x_y.a.v", ["update a v", "update b v"]],
+    ['[tags["k"]]', "tags = { k = N, j = 0 }", "v = x_y.a.tags", []],
+    ['[tags["k"]]', "tags = { k = N, j = N }", "v = x_y.a.tags.k", ["update a tags"]],
+    ['[tags["k"]]', "tags = { k = N, j = N }", "v = x_y.a.tags.j", ["update a tags", "update b v"]],
+    ["[disk[0].size]", "disk { size = N }", "v = x_y.a.disk[0].size", []],
+    ["[disk[0].size]", "disk { size = N }", "v = x_y.a.disk.size", []],
+    ["[list[0]]", "list = [N, 0]", "v = x_y.a.list", []],
+    ["[disk]", "disk { size = N }", "v = x_y.a.disk[0].size", []],
+  ])("%s on %s keeps the old value for %s", (list, body, use, expected) => {
+    const side = (n) => `r(c) {};${IGNORING(list, body.replaceAll("N", n))};r(b) {;${use};}`;
+    expect(actions(side(1), side(2))).toEqual(expected);
+    const inModule = (n) => [call("m", "count = 1"), side(n)];
+    expect(actions(inModule(1), inModule(2))).toEqual(expected.map((line) => line.replace(" ", " module.m[0].")));
+  });
+
+  test("keeps the old value of a sensitive map sensitive", () => {
+    const side = (n) =>
+      `${IGNORING('[tags["k"]]', `tags = sensitive({ k = "a${n}" })`)};r(b) { v = [x_y.a.tags.k, ${n}] }`;
+    expect(compare(side(1), side(2)).changes[0].after.value("v", 0)).toMatchObject({ value: "a1", sensitive: true });
+  });
+
+  // As Terraform 1.15 and OpenTofu 1.11 plan them.
+  test.each([
+    ['input["k"]', "{ k = 0, j = N }", false],
+    ['input["k"]', "{ j = N }", false],
+    ["input.k", "{ k = 0, j = N }", true],
+    ["input.k", "{ k = N, j = 0 }", false],
+    ['input["k"]', "tomap({ k = 0, j = N })", true],
+    ["input.k", "tomap({ k = N, j = 0 })", true],
+    ['input.n["k"]', "{ n = { k = 0, j = N } }", false],
+    ['input.n["k"]', "{ n = { k = 0 }, j = N }", true],
+    ['input["n"].k', "{ n = { k = N } }", true],
+  ])("[%s] of terraform_data, with input = %s, updates: %s", (path, input, updates) => {
+    const side = (n) =>
+      IGNORING(`[${path}]`, `input = ${input.replace("N", n)}`).replace("r(a)", 'resource "terraform_data" "a"');
+    expect(actions(side(1), side(2))).toEqual(updates ? ["update terraform_data.a input"] : []);
+  });
+});
+
 describe("moves, removals and imports", () => {
   const IMPORT = (more) => `import {;${more};id = "1";};`;
   test.each([
@@ -111,6 +156,14 @@ describe("moves, removals and imports", () => {
   test("OpenTofu forgets by default, and follows a call that gains count", () => {
     expect(actions("r(a) {}", "removed { from = x_y.a }", "opentofu")).toEqual(["forget a"]);
     expect(actions(call("a"), call("a", "count = 1"), "opentofu")).toEqual(["move module.a[0].in < module.a.in"]);
+  });
+
+  test.each([true, false])("a computed prevent_destroy of %s is read", (flag) => {
+    const side = (count) => [
+      call("m", `keep = ${flag}`),
+      `variable "keep" {};r(a) {;count = ${count};lifecycle { prevent_destroy = var.keep };}`,
+    ];
+    expect(compare(side(2), side(1), "opentofu").changes).toMatchObject([{ preventDestroy: flag }]);
   });
 
   test("prevent_destroy holds only while its block is there", () => {

@@ -101,7 +101,6 @@ function filesOf(tree) {
     const resourceText = (one) => {
       const [repetition, value] = repetitionOf(one);
       const link = one.link ? `${addressOf(one.link, keysOf(one.link)[0])}.${one.attribute}` : "null";
-      // Not `input["own"]`: with a key in brackets on an object, the engines ignore the whole argument.
       const lifecycle = one.ignores ? "lifecycle { ignore_changes = [input.own] }" : "";
       const input = `{ own = ${value}, given = var.given, link = ${link} }`;
       return `resource "terraform_data" "${one.name}" {\n${repetition}\ninput = ${input}\n${lifecycle}\n}`;

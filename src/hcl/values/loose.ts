@@ -15,7 +15,7 @@ function isWidest(type: Type): boolean {
 }
 
 /** The same collection with other elements, in the order of `innerValues`. */
-function withElements(value: Value, elements: readonly Value[]): Value {
+export function withElements(value: Value, elements: readonly Value[]): Value {
   const keys = "entries" in value ? [...value.entries.keys()] : undefined;
   const content = keys
     ? { entries: new Map(keys.map((key, at) => [key, elements[at] as Value])) }

@@ -1,10 +1,25 @@
 // Whether the arguments of two instances are the same, as far as a plan would care.
+
+import type { Resource } from "../../config/blocks/resource.js";
 import { textOf } from "../../diagnostics/source.js";
 import type { Step } from "../../hcl/references.js";
+import { withElements } from "../../hcl/values/loose.js";
 import { numberText } from "../../hcl/values/number.js";
-import { innerValues, NULL, objectValue, stringValue, tupleValue, type Value } from "../../hcl/values/value.js";
+import {
+  innerValues,
+  markIf,
+  NULL,
+  objectValue,
+  partialObject,
+  stringValue,
+  tupleValue,
+  UNKNOWN,
+  type Value,
+  withFacts,
+} from "../../hcl/values/value.js";
 import { compareText } from "../../util/collections.js";
 import { memoize } from "../../util/memoize.js";
+import type { Instances } from "../instances.js";
 import { ResourceInstance } from "../resource-instance.js";
 import type { StateEntry } from "./inventory.js";
 
@@ -36,6 +51,80 @@ function without(value: Value, [step, ...rest]: readonly Step[]): Value {
   if (part && rest.length > 0) entries.set(String(key), without(part, rest));
   else entries.delete(String(key));
   return objectValue(entries);
+}
+
+/** A value with the part at a path as `former` has it. Nested blocks are unknown objects with known parts. */
+function withFormer(value: Value, former: Value | undefined, [step, ...rest]: readonly Step[]): Value {
+  const like = (changed: Value): Value => markIf(value.sensitive || former?.sensitive, changed);
+  if (!step) return like(former ?? value);
+  const key = keyOf(step);
+  const kept = former && partOf(former, key);
+  if ("items" in value)
+    return like(
+      withElements(
+        value,
+        value.items.map((item, at) => (`${at}` === key ? withFormer(item, kept, rest) : item)),
+      ),
+    );
+  if (value.kind === "unknown" && value.parts) {
+    const { parts } = value;
+    // Without a schema, a single block is its own first element.
+    if (key === "0" && parts.get(key) === value) return withFormer(value, kept, rest);
+    const get = (name: string): Value | undefined => {
+      const part = parts.get(name);
+      return part === value ? block : name === key ? withFormer(part ?? UNKNOWN, kept, rest) : part;
+    };
+    const block = partialObject({ get, keys: () => parts.keys() }, value.from);
+    return like(block);
+  }
+  if (!("entries" in value) || !former || !("entries" in former)) return value;
+  const entries = new Map(value.entries);
+  if (kept) entries.set(key, withFormer(entries.get(key) ?? kept, kept, rest));
+  else if (rest.length === 0) entries.delete(key);
+  return like(withFacts(objectValue(entries), { loose: value.loose }));
+}
+
+function keyOf(step: Step): string {
+  return String(step.kind === "attribute" ? step.name : step.key);
+}
+
+function partOf(value: Value, key: string): Value | undefined {
+  if (value.kind === "unknown") return value.parts?.get(key);
+  return "items" in value ? value.items[Number(key)] : "entries" in value ? value.entries.get(key) : undefined;
+}
+
+/**
+ * The paths in an argument that `ignore_changes` covers. Where a value keeps its own type, the engines take `.k` only for
+ * an object and `["k"]` only for a map, and a last `["k"]` on an object for that whole object.
+ */
+function ignoredPaths({ lifecycle, provider }: Resource, name: string, value: Value): (readonly Step[])[] {
+  const ignored = lifecycle?.ignoreChanges ?? [];
+  if (ignored === "all") return ["count", "for_each"].includes(name) ? [] : [[]];
+  const paths = ignored.filter(({ root }) => root === name).map(({ steps }) => steps);
+  if (!provider.isBuiltIn) return paths;
+  return paths.flatMap((steps) => {
+    let part: Value | undefined = value;
+    for (const [index, step] of steps.entries()) {
+      if (step.kind === "attribute" && part?.kind === "map") return [];
+      if (step.kind === "index" && part?.kind === "object")
+        return index === steps.length - 1 ? [steps.slice(0, -1)] : [];
+      part = part && partOf(part, keyOf(step));
+    }
+    return [steps];
+  });
+}
+
+/** The later side as a plan has it, where a reference to an ignored argument gives what the state holds. */
+export function keepingIgnored(after: Instances, state: ReadonlyMap<string, StateEntry>): Instances {
+  const ignores = ({ lifecycle }: Resource): boolean => Boolean(lifecycle?.ignoreChanges.length);
+  if (![...after.root.config].some(({ module }) => [...module.resources.values()].some(ignores))) return after;
+  return after.overState((referent, name, configured) => {
+    const paths = "mode" in referent.block ? ignoredPaths(referent.block, name, configured) : [];
+    const former = paths.length > 0 ? state.get(referent.fullAddress)?.listed?.asReferenced : undefined;
+    return former
+      ? paths.reduce((value, path) => withFormer(value, partOf(former, name), path), configured)
+      : configured;
+  });
 }
 
 /** By name, each argument and type of nested block that an instance sets. */
@@ -85,14 +174,12 @@ export function changedArguments(
   ofAfter: Fingerprint,
 ): string[] {
   const resource = after.instance instanceof ResourceInstance ? after.instance.resource : undefined;
-  const ignoreChanges = resource?.lifecycle?.ignoreChanges ?? [];
-  const isIgnored = (name: string): boolean => ignoreChanges === "all" && !["count", "for_each"].includes(name);
   const [former, present] = [before.arguments(), after.arguments()];
-  for (const { root, steps } of ignoreChanges === "all" ? [] : ignoreChanges)
-    for (const side of [former, present]) side.set(root, without(side.get(root) ?? NULL, steps));
-  const changed = [...new Set([...former.keys(), ...present.keys()])].filter(
-    (name) => !isIgnored(name) && ofBefore(former.get(name) ?? NULL) !== ofAfter(present.get(name) ?? NULL),
-  );
+  const changed = [...new Set([...former.keys(), ...present.keys()])].filter((name) => {
+    const [was, is] = [former.get(name) ?? NULL, present.get(name) ?? NULL];
+    const paths = resource ? ignoredPaths(resource, name, is) : [];
+    return ofBefore(paths.reduce(without, was)) !== ofAfter(paths.reduce(without, is));
+  });
   if (before.listed && after.listed && isTriggered(before.listed, after.listed, ofBefore, ofAfter))
     changed.push("replace_triggered_by");
   // Another name for the same configuration changes nothing.

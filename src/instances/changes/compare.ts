@@ -23,8 +23,8 @@ import {
   moveStatements,
   type Pattern,
 } from "../moves.js";
-import type { ResourceInstance } from "../resource-instance.js";
-import { changedArguments } from "./arguments.js";
+import { preventsDestroy, type ResourceInstance } from "../resource-instance.js";
+import { changedArguments, keepingIgnored } from "./arguments.js";
 import { Inventory, type StateEntry } from "./inventory.js";
 import { findRenames, type Rename } from "./renames.js";
 
@@ -150,15 +150,15 @@ export class Comparison {
 
   constructor(before: Instances | undefined, after: Instances | undefined) {
     this.before = new Inventory(before);
-    this.after = new Inventory(after);
     this.root = after?.root.config;
     const written = this.root ? moveStatements(this.root) : [];
     const statements = this.root ? [...written, ...impliedMoves(this.before.entries, this.root, written)] : [];
     const formerSpots = blindSpots(this.before);
     for (const [steps, entry] of movedBy(statements, this.before.entries)) entry.moveTo(steps);
 
-    this.addresses = new Map(this.before.entries.map(({ writtenAddress, address }) => [writtenAddress, address]));
+    this.addresses = this.before.movedAddresses();
     const state = new Map(this.before.entries.map((entry) => [entry.id, entry]));
+    this.after = new Inventory(after && keepingIgnored(after, new Map(state)), this.before);
     const unmatched: StateEntry[] = [];
     for (const entry of this.after.entries) {
       const former = state.get(entry.id);
@@ -208,12 +208,13 @@ export class Comparison {
   ): void {
     const { address, range } = (present ?? former) as StateEntry;
     const block = former && action === "delete" && this.root ? blockAt(this.root, former.steps) : undefined;
+    const module = former && block && this.after.instances?.module(formatPattern(former.steps.slice(0, -1)));
     this.changes.push({
       address,
       action,
       previousAddress: former && former.writtenAddress !== address ? former.writtenAddress : undefined,
       arguments: changed,
-      preventDestroy: typeof block === "object" && "lifecycle" in block && block.lifecycle?.preventDestroy === true,
+      preventDestroy: typeof block === "object" && "mode" in block && preventsDestroy(block, module || undefined),
       before: former?.listed,
       after: present?.listed,
       range: typeof block === "object" ? block.range : range,

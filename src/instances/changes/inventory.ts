@@ -129,10 +129,20 @@ function entriesIn(top: ModuleInstance, topSteps: Pattern, modules: Map<PlanScop
 export class Inventory {
   readonly entries: readonly StateEntry[];
   private readonly modules = new Map<PlanScope, ModuleInstance>();
+  private moved: Map<string, string> | undefined;
 
-  /** With no instances it stands for a root that does not exist on this side. */
-  constructor(readonly instances: Instances | undefined) {
+  /** With no instances it stands for a root that does not exist on this side. Its values may hold some of `earlier`'s. */
+  constructor(
+    readonly instances: Instances | undefined,
+    private readonly earlier?: Inventory,
+  ) {
     this.entries = instances ? entriesIn(instances.root, [], this.modules) : [];
+  }
+
+  /** By its written address, where each entry is after all moves. Ask only once they are made. */
+  movedAddresses(): ReadonlyMap<string, string> {
+    this.moved ??= new Map(this.entries.map(({ writtenAddress, address }) => [writtenAddress, address]));
+    return this.moved;
   }
 
   /** The module instances whose resources are listed. */
@@ -147,17 +157,19 @@ export class Inventory {
   fingerprints(rename: (address: string, attribute?: string) => string | undefined = () => undefined): Fingerprint {
     const dataSources = new NamedValues<[string]>(new Chain());
     const fingerprint = fingerprints((referent, attribute) => {
-      const module = referent instanceof BlockReferent && this.modules.get(referent.scope);
+      if (!(referent instanceof BlockReferent)) return referent.address;
+      const { block, turn, scope, fullAddress: address } = referent;
+      const own = this.modules.get(scope);
+      const module = own ?? this.earlier?.modules.get(scope);
       if (!module) return referent.address;
-      const { block, turn } = referent;
-      const address = module.qualify(referent.address);
-      if (!("mode" in block) || block.mode === "managed") return rename(address, attribute) ?? address;
+      if (!("mode" in block) || block.mode === "managed")
+        return (own ? rename(address, attribute) : this.earlier?.movedAddresses().get(address)) ?? address;
       const describe = (): [string] => {
         const repetition = turn ? [] : repetitionOf(block, module.planScope);
         const given = setArguments(new ResourceInstance(module, block, turn ?? ANY_TURN));
         return [`${block.type} ${fingerprint(objectValue([...repetition, ...given]))}`];
       };
-      return dataSources.get(address, describe, () => [address])[0];
+      return dataSources.get(`${module === own} ${address}`, describe, () => [address])[0];
     });
     return fingerprint;
   }

@@ -6,6 +6,7 @@ import { isSensitive } from "../../hcl/values/measure.js";
 import { sortedEntries } from "../../hcl/values/type.js";
 import { NULL, type Value } from "../../hcl/values/value.js";
 import { ACTIONS, type ResourceChange } from "../../instances/changes/index.js";
+import { preventsDestroy } from "../../instances/resource-instance.js";
 import { addToGroup } from "../../util/collections.js";
 import { plural } from "../../util/wording.js";
 import { rootToJson } from "../json/common.js";
@@ -118,7 +119,7 @@ function rowsOf(
   const advice = (to: string | undefined): string | undefined => to && `needs a moved block, if it is now ${quote(to)}`;
   const listed = changes.map((change): ChangeRow => {
     const { action, address, previousAddress, preventDestroy, before } = change;
-    const wasProtected = action === "delete" && before?.resource.lifecycle?.preventDestroy;
+    const wasProtected = action === "delete" && before && preventsDestroy(before.resource, before.module);
     const notes = [
       previousAddress && `was ${quote(previousAddress)}`,
       change.arguments.map(quote).join(", "),

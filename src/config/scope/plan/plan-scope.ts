@@ -56,6 +56,11 @@ export class BlockReferent implements Referent {
   get address(): string {
     return nameOf(this.block) + formatInstanceKey(this.turn?.instanceKey);
   }
+
+  /** As a plan writes it: `module.net["a"].aws_vpc.main[0]` */
+  get fullAddress(): string {
+    return this.scope.calledBy ? `${this.scope.calledBy.fullAddress}.${this.address}` : this.address;
+  }
 }
 
 function input(address: string, value: Value): Value {
@@ -67,6 +72,8 @@ export class PlanScope extends ModuleScope<Value> {
   declare readonly tree: PlanTree;
   /** @internal */
   invariants: Invariants | undefined;
+  /** @internal The instance of a call that it belongs to. The root has none. */
+  calledBy: BlockReferent | undefined;
   private readonly expansions = new Map<Repeatable, readonly Turn[] | undefined>();
   private children: Map<ModuleCall, readonly PlanScope[]> | undefined;
 
@@ -116,7 +123,7 @@ export class PlanScope extends ModuleScope<Value> {
     if (turns?.length === 0) return [];
     if (!turns || config?.status !== "loaded") return undefined;
     this.tree.admitModules(turns.length);
-    const scopes = turns.map((turn) => this.child(config, this.callerOf(call, turn)));
+    const scopes = turns.map((turn) => this.childFor(config, call, turn));
     this.children ??= new Map();
     this.children.set(call, scopes);
     return scopes;
@@ -124,7 +131,13 @@ export class PlanScope extends ModuleScope<Value> {
 
   /** What holds for every instance of a called module. */
   anyChild(config: Config, call: ModuleCall): PlanScope {
-    return this.child(config, this.callerOf(call, ANY_TURN));
+    return this.childFor(config, call, ANY_TURN);
+  }
+
+  private childFor(config: Config, call: ModuleCall, turn: Turn): PlanScope {
+    const child = this.child(config, this.callerOf(call, turn));
+    child.calledBy = new BlockReferent(this, call, turn);
+    return child;
   }
 
   schemaOf({ provider, mode, type }: Resource): BlockSchema | undefined {
@@ -194,11 +207,13 @@ export class PlanScope extends ModuleScope<Value> {
   }
 
   /** The object that a reference to one instance gives. Each of its attributes goes through `filter`. */
-  protected instance(resource: Resource, turn: Turn, at: Range, filter = (value: Value) => value): Value {
+  instance(resource: Resource, turn: Turn, at: Range, filter = (value: Value) => value): Value {
+    const referent = new BlockReferent(this, resource, turn);
+    const { kept } = this.tree.options;
     const remember = (path: string, compute: () => Value): Value =>
-      filter(this.once(resource.address + formatInstanceKey(turn.instanceKey) + path, at, compute));
+      filter(this.once(referent.address + path, at, kept ? () => kept(referent, path.slice(1), compute()) : compute));
     const values = new BlockValues(new InstanceScope(this, turn), resource.body, this.schemaOf(resource));
-    return values.asSeenByOthers(remember, this.referenceTo(resource, turn));
+    return values.asSeenByOthers(remember, referenceTo(referent));
   }
 
   protected call(call: ModuleCall, at: Range): Value {

@@ -16,6 +16,7 @@ import { ScopeTree } from "../tree.js";
 import type { RootInputs } from "../variables.js";
 import type { BodyLayout } from "./layout.js";
 import { layOut } from "./layout.js";
+import type { BlockReferent } from "./plan-scope.js";
 
 const MAX_INSTANCES = 250_000;
 const MAX_WORK_OF_TREE = 10_000_000;
@@ -35,6 +36,8 @@ export interface PlanOptions {
   readonly peeks?: Peeks | undefined;
   /** Is told each expression as its problems are reported, and when it has its value. */
   readonly onEvaluated?: ((expression: Expression, scope: TracedScope) => void) | undefined;
+  /** What a reference to an argument gives, where a state keeps another value than the configuration's. */
+  readonly kept?: ((instance: BlockReferent, name: string, configured: Value) => Value) | undefined;
   /** A lower limit on all the work. */
   readonly maxWork?: number | undefined;
 }
