@@ -217,6 +217,7 @@ test.each([
   [`dependencies { paths = ["\${get_repo_root()}/${STAGE}/net"] }`, "dev/net prod/net", true],
   ['locals { a = read_terragrunt_config("../../dev/net/needs.hcl") }', "dev/net prod/net", true],
   [`${needs('"../../dev/net"')}inputs = { a = "${STAGE}" }`, "dev/net", true],
+  [`include "a" { path = "../../${STAGE}/net/needs.hcl" }`, "dev/net", false],
   [needs('get_env("NET", "../../dev/net")'), "dev/net", false],
   [needs('"../${get_env("NAME", "other")}"'), "live/other", false],
 ])("a unit comes after all that other features and variables may name: %s", (text, expected, complete) => {

@@ -49,7 +49,9 @@ export class Dependencies {
    * unknown. So `"../../${get_env("STAGE", "dev")}/net"` comes after the `net` of every stage.
    */
   addAlternatives(anyRun: Evaluation, configuration: Configuration): void {
-    const own = [...configuration.blocks("dependency").entries.values()];
+    const { entries, unknown } = configuration.blocks("dependency");
+    if (unknown) this.leaveOut(unknown);
+    const own = [...entries.values()];
     const blocks = [...own.filter((block) => block.flag("enabled", true) !== false), ...blocksOfFilesRead(anyRun)];
     const paths = [...blocks.flatMap((block) => block.get("config_path") ?? []), ...configuration.dependencyPaths];
     for (const path of paths) {
