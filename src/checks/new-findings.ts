@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { CODES } from "../diagnostics/codes/index.js";
+import { CODES } from "../diagnostics/codes.js";
 import { type Diagnostic, hasErrors } from "../diagnostics/diagnostic.js";
 import type { Source } from "../diagnostics/source.js";
 import type { GitChange } from "../load/repository/change.js";

@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
 import { allowingForNewerRelease } from "../config/rules/release.js";
-import { CODES } from "../diagnostics/codes/index.js";
+import { CODES } from "../diagnostics/codes.js";
 import { type Diagnostic, diagnostic, diagnosticIdentity, diagnosticOf, isGap } from "../diagnostics/diagnostic.js";
 import { formatRange, type Range, type Source } from "../diagnostics/source.js";
 import { Peeks } from "../hcl/native/nodes.js";

@@ -1,6 +1,6 @@
 import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
-import type { Code } from "../diagnostics/codes/index.js";
+import type { Code } from "../diagnostics/codes.js";
 import type { Range, Source } from "../diagnostics/source.js";
 import type { Peeks } from "../hcl/native/nodes.js";
 import { type LockFile, lockFileOf } from "../load/lock/lock-file.js";

@@ -1,6 +1,6 @@
 import type { Config } from "../config/config.js";
 import type { Module } from "../config/module.js";
-import { CODES, type Code, type Severity } from "../diagnostics/codes/index.js";
+import { CODES, type Code, type Severity } from "../diagnostics/codes.js";
 import type { DiagnosticDeployment, Related } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 import type { Edit } from "../hcl/index.js";

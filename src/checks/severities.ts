@@ -1,4 +1,4 @@
-import type { Severity } from "../diagnostics/codes/index.js";
+import type { Severity } from "../diagnostics/codes.js";
 import { type Range, type Source, textOf, writtenRange } from "../diagnostics/source.js";
 import { commentsOf } from "../hcl/comments.js";
 import { skipFiller } from "../hcl/native/characters.js";

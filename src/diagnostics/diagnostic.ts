@@ -1,5 +1,5 @@
 import { compareText, sortedBy } from "../util/collections.js";
-import { CODES, type Code, type Severity } from "./codes/index.js";
+import { CODES, type Code, type Severity } from "./codes.js";
 import { formatRange, type Range, span, writtenRange } from "./source.js";
 
 /** Another place that explains a diagnostic, such as the first declaration of a duplicate. */

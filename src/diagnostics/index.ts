@@ -1,4 +1,4 @@
-export type { Code, Severity } from "./codes/index.js";
+export type { Code, Severity } from "./codes.js";
 export { type Diagnostic, type DiagnosticDeployment, type Related, type Report, reportTo } from "./diagnostic.js";
 export {
   type EditorPosition,

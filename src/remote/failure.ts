@@ -1,4 +1,4 @@
-import type { Code } from "../diagnostics/codes/index.js";
+import type { Code } from "../diagnostics/codes.js";
 import { type Diagnostic, diagnostic } from "../diagnostics/diagnostic.js";
 import type { Range } from "../diagnostics/source.js";
 

@@ -3,7 +3,7 @@ import { dirname, join, resolve } from "node:path";
 import glob from "fast-glob";
 import { expect, test } from "vitest";
 import { ENTRY_POINTS } from "../../scripts/build/shared.js";
-import { CODES } from "../../src/diagnostics/codes/index.js";
+import { CODES } from "../../src/diagnostics/codes.js";
 import { tempTree } from "../support/folders.js";
 import { run, tftree } from "../support/programs.js";
 import { tempRegistry } from "../support/registry.js";
@@ -26,7 +26,7 @@ test("docs/diagnostics.md lists every code", async () => {
 
 test("every code is reported somewhere", () => {
   const source = glob
-    .sync("src/**/*.ts", { ignore: ["src/diagnostics/codes/**"] })
+    .sync("src/**/*.ts", { ignore: ["src/diagnostics/codes.ts"] })
     .map(read)
     .join("\n");
   expect(Object.keys(CODES).filter((code) => !source.includes(`"${code}"`))).toEqual([]);

@@ -1,4 +1,4 @@
-import { CODES } from "../../diagnostics/codes/index.js";
+import { CODES } from "../../diagnostics/codes.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { FileSystem } from "../../load/files/file-system.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../../load/loader.js";

@@ -1,7 +1,7 @@
 import { type ModuleSource, maskSource } from "../../addresses/module-source.js";
 import type { ModuleCall } from "../../config/blocks/module-call.js";
 import { checkCallArguments } from "../../config/rules/tree.js";
-import type { Code } from "../../diagnostics/codes/index.js";
+import type { Code } from "../../diagnostics/codes.js";
 import { ENGINES } from "../../engines/engines.js";
 import { quote } from "../../util/wording.js";
 import { writtenSource } from "../../workspace/call-graph.js";

@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import type { Variable } from "../../config/blocks/variable.js";
-import type { Code } from "../../diagnostics/codes/index.js";
+import type { Code } from "../../diagnostics/codes.js";
 import { hasErrors } from "../../diagnostics/diagnostic.js";
 import { isWithinRange, type Range, textOf } from "../../diagnostics/source.js";
 import { type Reference, referencesIn, stepName } from "../../hcl/references.js";

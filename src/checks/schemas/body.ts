@@ -1,6 +1,6 @@
 import type { AttributeSchema, BlockSchema, NestedBlockSchema } from "../../config/schemas/schema-types.js";
 import { type BodyShape, shapeOf } from "../../config/schemas/shape.js";
-import type { Code } from "../../diagnostics/codes/index.js";
+import type { Code } from "../../diagnostics/codes.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { contentOf } from "../../hcl/dynamic.js";

@@ -1,7 +1,7 @@
 import { Checker, type CheckOptions, type CheckResult } from "../../checks/checker.js";
 import { type FixOptions, reviewFixes } from "../../checks/fix/plan.js";
 import { byDirectory, type CheckTask, checkPairs, checkReached } from "../../checks/since.js";
-import { CODES } from "../../diagnostics/codes/index.js";
+import { CODES } from "../../diagnostics/codes.js";
 import { hasErrors, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { GitChange } from "../../load/repository/change.js";
 import { type CheckFormat, formatCheck } from "../../reports/findings/check.js";

@@ -1,7 +1,7 @@
 // `--get` and `--fetch`, and the progress of all downloads.
 
 import { resolve } from "node:path";
-import { INSTALL_CODES } from "../../diagnostics/codes/index.js";
+import { INSTALL_CODES } from "../../diagnostics/codes.js";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { STACK_FILE, STACK_FOLDER } from "../../load/files/folder-kinds.js";
 import type { Loader } from "../../load/loader.js";

@@ -1,4 +1,4 @@
-import type { Code } from "../../diagnostics/codes/index.js";
+import type { Code } from "../../diagnostics/codes.js";
 import type { Range } from "../../diagnostics/source.js";
 import type { Engine } from "../../engines/engines.js";
 import { ALWAYS, FEATURES, type FeatureName } from "../../engines/features.js";

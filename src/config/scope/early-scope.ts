@@ -1,4 +1,4 @@
-import { CODES, type Code } from "../../diagnostics/codes/index.js";
+import { CODES, type Code } from "../../diagnostics/codes.js";
 import type { Report } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { otherEngineAdvice } from "../../engines/engines.js";

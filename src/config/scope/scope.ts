@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import type { Code } from "../../diagnostics/codes/index.js";
+import type { Code } from "../../diagnostics/codes.js";
 import type { Range } from "../../diagnostics/source.js";
 import { argumentNamed } from "../../hcl/schema.js";
 import type { Attribute, Expression } from "../../hcl/syntax.js";

@@ -1,4 +1,4 @@
-import type { Code } from "../../diagnostics/codes/index.js";
+import type { Code } from "../../diagnostics/codes.js";
 import { type Range, textOf } from "../../diagnostics/source.js";
 import { type Budget, limitBehind } from "../values/budget.js";
 import { coerce } from "../values/convert.js";

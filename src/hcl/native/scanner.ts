@@ -1,4 +1,4 @@
-import type { Code } from "../../diagnostics/codes/index.js";
+import type { Code } from "../../diagnostics/codes.js";
 import type { Related } from "../../diagnostics/diagnostic.js";
 import type { Range, Source } from "../../diagnostics/source.js";
 import { MAX_NESTING, MAX_WEIGHT, TOO_HEAVY } from "../limits.js";

@@ -1,4 +1,4 @@
-import type { Code } from "../../diagnostics/codes/index.js";
+import type { Code } from "../../diagnostics/codes.js";
 import type { Source } from "../../diagnostics/source.js";
 import { quote } from "../../util/wording.js";
 import { endOfName } from "./characters.js";

@@ -10,7 +10,7 @@ import { BlockValues } from "../../config/scope/plan/block-values.js";
 import type { Turn } from "../../config/scope/plan/expansion.js";
 import { InstanceScope } from "../../config/scope/plan/names.js";
 import { argumentOf } from "../../config/scope/scope.js";
-import type { Code } from "../../diagnostics/codes/index.js";
+import type { Code } from "../../diagnostics/codes.js";
 import type { Range } from "../../diagnostics/source.js";
 import { ENGINES } from "../../engines/engines.js";
 import { isSensitive } from "../../hcl/values/measure.js";

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { CODES } from "../../diagnostics/codes/index.js";
+import { CODES } from "../../diagnostics/codes.js";
 import { type Diagnostic, type Report, reportTo, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import type { Source } from "../../diagnostics/source.js";
 import { ENGINE_NAMES } from "../../engines/engines.js";

@@ -1,5 +1,5 @@
 import { impliedProvider } from "../../addresses/provider.js";
-import { INSTALL_CODES } from "../../diagnostics/codes/index.js";
+import { INSTALL_CODES } from "../../diagnostics/codes.js";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { type Range, Source, span, textOf, writtenRange } from "../../diagnostics/source.js";
 import type { Edit } from "../../hcl/edits/edit.js";

@@ -1,4 +1,4 @@
-import { INSTALL_CODES } from "../../diagnostics/codes/index.js";
+import { INSTALL_CODES } from "../../diagnostics/codes.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { isGap } from "../../diagnostics/diagnostic.js";
 import type { Loader } from "../../load/loader.js";

@@ -1,6 +1,6 @@
 import type { CheckResult } from "../../checks/checker.js";
 import { BUILT_IN_RULES } from "../../checks/rules/index.js";
-import type { Severity } from "../../diagnostics/codes/index.js";
+import type { Severity } from "../../diagnostics/codes.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import { formatRange, type Range, rangeToJson } from "../../diagnostics/source.js";
 import { compareText, groupBy } from "../../util/collections.js";

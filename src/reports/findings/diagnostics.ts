@@ -2,7 +2,7 @@
 
 import { dirname } from "node:path";
 import { maskSource } from "../../addresses/module-source.js";
-import type { Severity } from "../../diagnostics/codes/index.js";
+import type { Severity } from "../../diagnostics/codes.js";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { formatRange, type Range } from "../../diagnostics/source.js";
 import { addToGroup, groupBy } from "../../util/collections.js";

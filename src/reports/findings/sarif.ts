@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { CheckResult } from "../../checks/checker.js";
 import { contextOf, gistOf } from "../../checks/new-findings.js";
-import type { Severity } from "../../diagnostics/codes/index.js";
+import type { Severity } from "../../diagnostics/codes.js";
 import type { Diagnostic } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import { sortedBy } from "../../util/collections.js";

@@ -2,7 +2,7 @@
 
 import type { ModuleSource } from "../../addresses/module-source.js";
 import type { ModuleStatus } from "../../config/config.js";
-import type { Severity } from "../../diagnostics/codes/index.js";
+import type { Severity } from "../../diagnostics/codes.js";
 import type { RangeJson } from "../../diagnostics/source.js";
 import type { EngineName } from "../../engines/engines.js";
 import type { ResourceChange } from "../../instances/changes/index.js";

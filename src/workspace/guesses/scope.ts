@@ -5,7 +5,7 @@ import type { Variable } from "../../config/blocks/variable.js";
 import type { Module } from "../../config/module.js";
 import { type Caller, type Iteration, ModuleScope } from "../../config/scope/scope.js";
 import { ScopeTree } from "../../config/scope/tree.js";
-import type { Code } from "../../diagnostics/codes/index.js";
+import type { Code } from "../../diagnostics/codes.js";
 import { ignoreProblems } from "../../diagnostics/diagnostic.js";
 import type { Range } from "../../diagnostics/source.js";
 import type { FileAccess } from "../../hcl/functions/files.js";

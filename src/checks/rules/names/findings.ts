@@ -1,4 +1,4 @@
-import type { Code } from "../../../diagnostics/codes/index.js";
+import type { Code } from "../../../diagnostics/codes.js";
 import { formatRange, type Range } from "../../../diagnostics/source.js";
 import { memoize } from "../../../util/memoize.js";
 import type { RootContext } from "../../root-context.js";

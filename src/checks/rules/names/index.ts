@@ -1,7 +1,7 @@
 // One survey of each module lists its mistakes: the references and calls that are wrong whatever they hold. A mistake is
 // an error only if the engine comes to it, which reach.ts decides.
 import type { ModulePart } from "../../../config/walk/parts.js";
-import type { Code } from "../../../diagnostics/codes/index.js";
+import type { Code } from "../../../diagnostics/codes.js";
 import { builtInRule, type Rule } from "../../rule.js";
 import { circularReference } from "./circular-reference.js";
 import { reportMistakes } from "./findings.js";

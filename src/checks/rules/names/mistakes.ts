@@ -2,7 +2,7 @@ import type { Module } from "../../../config/module.js";
 import { BUILT_IN_SCHEMA } from "../../../config/schemas/built-in.js";
 import { standardFunctions } from "../../../config/scope/tree.js";
 import type { Site } from "../../../config/walk/sites.js";
-import type { Code } from "../../../diagnostics/codes/index.js";
+import type { Code } from "../../../diagnostics/codes.js";
 import { type Range, span } from "../../../diagnostics/source.js";
 import { ENGINES, type EngineName, otherEngine, otherEngineAdvice } from "../../../engines/engines.js";
 import { argumentCountProblem } from "../../../hcl/evaluation/call.js";

@@ -1,5 +1,5 @@
 import type { Config } from "../../../config/config.js";
-import { CODES, type Code } from "../../../diagnostics/codes/index.js";
+import { CODES, type Code } from "../../../diagnostics/codes.js";
 import { codeAndPlace, type Diagnostic, type DiagnosticDeployment } from "../../../diagnostics/diagnostic.js";
 import type { Range, Source } from "../../../diagnostics/source.js";
 import type { FileAccess } from "../../../hcl/functions/files.js";

@@ -1,5 +1,5 @@
 import { formatInstanceKey } from "../../../addresses/target.js";
-import type { Code } from "../../../diagnostics/codes/index.js";
+import type { Code } from "../../../diagnostics/codes.js";
 import { ignoreProblems } from "../../../diagnostics/diagnostic.js";
 import type { Range } from "../../../diagnostics/source.js";
 import type { Invariants, Scope } from "../../../hcl/evaluation/scope.js";
