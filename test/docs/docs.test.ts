@@ -95,5 +95,7 @@ test.each(Object.values(ENTRY_POINTS))("each export of %s has a doc comment", (e
     ].flat();
   const names = namesIn(entry);
   expect(names.length).toBeGreaterThan(5);
-  expect(names.filter((name) => !new RegExp(`\\*/\\nexport (?:async )?\\w+\\*? ${name}\\b`).test(source))).toEqual([]);
+  expect(
+    names.filter((name) => !new RegExp(`\\*/\\nexport (?:async |declare abstract )?\\w+\\*? ${name}\\b`).test(source)),
+  ).toEqual([]);
 });
