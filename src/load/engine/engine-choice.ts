@@ -6,7 +6,7 @@ import { lackingInModule } from "../../config/releases/lacking-features.js";
 import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import { type Range, textOf } from "../../diagnostics/source.js";
 import { DEFAULT_ENGINE, ENGINE_NAMES, ENGINES, type EngineName } from "../../engines/engines.js";
-import { ALWAYS, FEATURES, type FeatureName } from "../../engines/features.js";
+import { ALWAYS, FEATURES, type FeatureName, functionsLackedBy } from "../../engines/features.js";
 import type { Attribute } from "../../hcl/syntax.js";
 import { childPath, displayPath, isWithin, upwards } from "../../util/paths.js";
 import { FileProblem, type Files } from "../files/files.js";
@@ -51,8 +51,9 @@ function byExtension(folder: string, names: readonly string[]): EngineChoice | u
 }
 
 /** The prefilter for what `openTofuUse` looks for. */
-const MAY_NEED_OPENTOFU =
-  /registry\.opentofu\.org|source"?\s*[=:]\s*"oci:|\btofu\.|(?:base64gunzip|cidrcontains|urldecode|assume[a-z]+)\s*\(|\b(?:encryption|language)"?\s*:?\s*\{|(?:lifecycle|provider\s*"[^"\n]*")\s*\{[^{}]*\b(?:enabled|for_each)\b/;
+const MAY_NEED_OPENTOFU = new RegExp(
+  String.raw`registry\.opentofu\.org|source"?\s*[=:]\s*"oci:|\btofu\.|(?:${functionsLackedBy("terraform").join("|")})\s*\(|\b(?:encryption|language)"?\s*:?\s*\{|(?:lifecycle|provider\s*"[^"\n]*")\s*\{[^{}]*\b(?:enabled|for_each)\b`,
+);
 const LOCAL_SOURCE = /source"?\s*[=:]\s*"(\.\.?\/[^"$\n]*)"/g;
 /** OpenTofu allows these, but they are also among the most common mistakes in code for Terraform. */
 const LIKELY_MISTAKES: readonly FeatureName[] = ["computed-backend", "computed-prevent-destroy", "foreign-settings"];

@@ -1,11 +1,12 @@
 import { resolve } from "node:path";
 import { diagnostic } from "../../diagnostics/diagnostic.js";
+import { FEATURES } from "../../engines/features.js";
 import { fail, giveUp } from "../../hcl/evaluation/call.js";
 import type { FunctionDefinition, FunctionTable } from "../../hcl/evaluation/scope.js";
 import { define, onText, STRINGS, stringList } from "../../hcl/functions/define.js";
 import type { FileAccess, Refusal } from "../../hcl/functions/files.js";
 import { functionLibrary } from "../../hcl/functions/index.js";
-import { FUNCTION_NAMES, traitsOf } from "../../hcl/functions/traits.js";
+import { traitsOf } from "../../hcl/functions/traits.js";
 import type { CallExpression } from "../../hcl/syntax.js";
 import { derived } from "../../hcl/values/derivation.js";
 import { ANY, BOOL, STRING } from "../../hcl/values/type.js";
@@ -20,18 +21,10 @@ import type { FileScope } from "./file-scope.js";
 import { FILE_IS_MISSING, PATH_FUNCTIONS } from "./path-functions.js";
 import { deepMerge } from "./settings.js";
 
-/** Terragrunt has the standard functions of Terraform 0.15.3. These came later. */
-const tooNew = (): string[] => [
-  ...FUNCTION_NAMES.filter((name) => name.startsWith("assume")),
-  "base64gunzip",
-  "cidrcontains",
-  "convert",
-  "ephemeralasnull",
-  "issensitive",
-  "plantimestamp",
-  "templatestring",
-  "urldecode",
-];
+/** Terragrunt has the standard functions of Terraform 0.15.3. Of the later ones, it has only these. */
+const BACKPORTED = ["endswith", "startswith", "strcontains", "timecmp"];
+const tooNew = (): string[] =>
+  Object.values(FEATURES).flatMap(({ functions = [] }) => functions.filter((name) => !BACKPORTED.includes(name)));
 
 /** The engine's functions. All files of a loader share them, since building them takes longer than reading a unit. */
 export class StandardFunctions implements FileAccess {

@@ -159,29 +159,8 @@ function markGlobAsRead(file: FileScope, glob: string): Value {
   return stringList(names.filter((name) => matches(name)).map((name) => `${pattern.base}/${name}`));
 }
 
-/** Terragrunt's functions that give a path or read one. */
-export const PATH_FUNCTIONS: FileFunctions = {
-  get_terragrunt_dir: givesPath(({ base }) => base),
-  get_original_terragrunt_dir: givesPath(({ evaluation }) => {
-    evaluation.usesUnit = true;
-    return evaluation.directory;
-  }),
-  get_parent_terragrunt_dir: givesPath(includedFolder),
-  path_relative_to_include: givesPath((file, args) => way(includedFolder(file, args), file.base)),
-  path_relative_from_include: givesPath((file, args) => way(file.base, includedFolder(file, args))),
-  get_repo_root: givesPath(repositoryTop),
-  get_path_from_repo_root: givesPath((file) => way(repositoryTop(file), file.base)),
-  get_path_to_repo_root: givesPath((file) => way(file.base, repositoryTop(file))),
-
-  find_in_parent_folders: (file) =>
-    define(
-      [],
-      STRING,
-      ([name, fallback]: (StringValue | undefined)[] & Value[], { node }) =>
-        findInParentFolders(file, name?.value ?? "", fallback, node),
-      { rest: STRING },
-    ),
-
+/** Terragrunt's functions whose first argument is a path that they read. */
+export const READING_FUNCTIONS: FileFunctions = {
   read_terragrunt_config: readsPath(ANY, readTerragruntConfig),
 
   read_tfvars_file: readsPath(STRING, (file, path, node) => {
@@ -202,4 +181,29 @@ export const PATH_FUNCTIONS: FileFunctions = {
   }),
 
   mark_glob_as_read: readsPath(ANY, markGlobAsRead),
+};
+
+/** Terragrunt's functions that give a path or read one. */
+export const PATH_FUNCTIONS: FileFunctions = {
+  ...READING_FUNCTIONS,
+  get_terragrunt_dir: givesPath(({ base }) => base),
+  get_original_terragrunt_dir: givesPath(({ evaluation }) => {
+    evaluation.usesUnit = true;
+    return evaluation.directory;
+  }),
+  get_parent_terragrunt_dir: givesPath(includedFolder),
+  path_relative_to_include: givesPath((file, args) => way(includedFolder(file, args), file.base)),
+  path_relative_from_include: givesPath((file, args) => way(file.base, includedFolder(file, args))),
+  get_repo_root: givesPath(repositoryTop),
+  get_path_from_repo_root: givesPath((file) => way(repositoryTop(file), file.base)),
+  get_path_to_repo_root: givesPath((file) => way(file.base, repositoryTop(file))),
+
+  find_in_parent_folders: (file) =>
+    define(
+      [],
+      STRING,
+      ([name, fallback]: (StringValue | undefined)[] & Value[], { node }) =>
+        findInParentFolders(file, name?.value ?? "", fallback, node),
+      { rest: STRING },
+    ),
 };

@@ -9,6 +9,7 @@ import { isKnown } from "../../hcl/values/measure.js";
 import { argumentsOf, type ConfigFile, type Section, sectionsIn } from "../../load/terragrunt/config-file.js";
 import { Evaluation } from "../../load/terragrunt/evaluation.js";
 import { FileScope } from "../../load/terragrunt/file-scope.js";
+import { READING_FUNCTIONS } from "../../load/terragrunt/path-functions.js";
 import type { Setting } from "../../load/terragrunt/settings.js";
 import { isLocalPath } from "../../load/terragrunt/source.js";
 import { openStack, type Stack } from "../../load/terragrunt/stack-file.js";
@@ -40,14 +41,12 @@ import { pathPattern } from "./path-pattern.js";
 import type { RootTree } from "./root-tree.js";
 import { TextReads } from "./text-reads.js";
 
-/** Terragrunt's functions whose first argument is a path that they read. */
-const READS_PATH = /\b(read_terragrunt_config|read_tfvars_file|sops_decrypt_file|mark_(glob_)?as_read)\b/;
-
 const readCallsOf = /* @__PURE__ */ memoize((config: ConfigFile): ReadCall[] => {
+  const readsPath = new RegExp(`\\b(?:${Object.keys(READING_FUNCTIONS).join("|")})\\b`);
   const mayRead = (attribute: Attribute): boolean =>
-    [MAY_READ, READS_PATH].some((pattern) => pattern.test(textOf(attribute)));
+    [MAY_READ, readsPath].some((pattern) => pattern.test(textOf(attribute)));
   const attributes = argumentsOf(config).map(({ attribute }) => attribute);
-  return attributes.filter(mayRead).flatMap(({ expression }) => readCallsIn(expression, undefined, READS_PATH));
+  return attributes.filter(mayRead).flatMap(({ expression }) => readCallsIn(expression, undefined, readsPath));
 });
 
 /** Guessing opens further files, which must not become part of the stack that was loaded. All its units share the copy. */
@@ -104,7 +103,7 @@ export class UnitReads {
 
   private follow(read: ReadCall, scope: TerragruntScope): void {
     const { call, bindings } = read;
-    if (!READS_PATH.test(call.name)) {
+    if (!Object.hasOwn(READING_FUNCTIONS, call.name)) {
       this.functions.follow(read, scope.context, undefined);
       return;
     }
