@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { type Diagnostic, diagnostic } from "../../diagnostics/diagnostic.js";
 import { rangeOfFile, Source } from "../../diagnostics/source.js";
@@ -71,15 +72,6 @@ export class FileProblem {
 
 // It keeps a byte order mark, so that offsets and bytes agree with the file.
 const lenientDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
-
-function isUtf8(bytes: Uint8Array): boolean {
-  try {
-    new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    return true;
-  } catch {
-    return false;
-  }
-}
 
 function attempt<T>(path: string, read: () => T): T | FileProblem {
   try {
