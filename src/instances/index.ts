@@ -14,4 +14,4 @@ export { type InstanceOptions, Instances, instancesOf, type ResourceFilter, type
 export { ModuleInstance } from "./module-instance.js";
 export type { DependencyEdge } from "./references/dependencies.js";
 export { type Declared, ReferenceGraph, type ResolvedReference } from "./references/graph.js";
-export { ProviderInstance, ResourceInstance } from "./resource-instance.js";
+export { ProviderInstance, ResourceInstance, type ResourceInstanceJson } from "./resource-instance.js";

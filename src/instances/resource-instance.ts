@@ -15,6 +15,12 @@ import { type ResolvedProvider, resolveProvider } from "../requirements/inherita
 import { BlockInstance } from "./block-instance.js";
 import type { ModuleInstance } from "./module-instance.js";
 
+/** An instance as `JSON.stringify` writes it. */
+export interface ResourceInstanceJson extends Pick<ResourceInstance, "address" | "mode" | "type" | "name" | "key"> {
+  readonly provider: string;
+  readonly values: Value;
+}
+
 /** One instance of a `resource`, `data` or `ephemeral` block. */
 export class ResourceInstance extends BlockInstance {
   /** As a plan writes it: `module.net["a"].aws_vpc.main[0]` */
@@ -68,7 +74,7 @@ export class ResourceInstance extends BlockInstance {
   }
 
   /** For `JSON.stringify`: its address and values, with sensitive ones masked. */
-  toJSON(): object {
+  toJSON(): ResourceInstanceJson {
     const { address, mode, type, name, key } = this;
     return { address, mode, type, name, key, provider: this.provider.address, values: this.values() };
   }

@@ -12,4 +12,5 @@ export {
   type Requirements,
   requirementsByModule,
   type VersionRequirement,
+  type VersionRequirementJson,
 } from "./requirements.js";

@@ -1,8 +1,7 @@
 import type { Provider } from "../addresses/provider.js";
 import { type Config, type ConfigOrRoot, configOf } from "../config/config.js";
 import { engineConstraints } from "../config/module-settings.js";
-import type { Range } from "../diagnostics/source.js";
-import { rangeToJson } from "../diagnostics/source.js";
+import { type Range, type RangeJson, rangeToJson } from "../diagnostics/source.js";
 import { groupBy, sortedBy } from "../util/collections.js";
 import { Constraints } from "../versions/constraints.js";
 import type { Dialect } from "../versions/version.js";
@@ -19,6 +18,12 @@ export interface Origin {
   readonly localName?: string;
   readonly constraints: Constraints;
   readonly range: Range;
+}
+
+/** A requirement as `JSON.stringify` writes it. */
+export interface VersionRequirementJson {
+  constraints: string;
+  origins: { module: string; kind: Origin["kind"]; localName?: string; constraints: string; range: RangeJson }[];
 }
 
 /** All that a tree asks of one version number. */
@@ -51,7 +56,7 @@ export class VersionRequirement {
     return this.constraints.newest(available);
   }
 
-  toJSON(): object {
+  toJSON(): VersionRequirementJson {
     const origins = this.origins.map(({ module, kind, localName, constraints, range }) => ({
       module,
       kind,
@@ -73,7 +78,7 @@ export class ProviderRequirement extends VersionRequirement {
     super("provider", origins);
   }
 
-  override toJSON(): object {
+  override toJSON(): VersionRequirementJson & { provider: string } {
     return { provider: this.provider.toString(), ...super.toJSON() };
   }
 }
@@ -107,7 +112,7 @@ function holders(root: Config, { tests = true }: RequirementOptions): Holder[] {
 
 /** A Map that `JSON.stringify` writes as an object, where a plain one gives `{}`. */
 class JsonMap<Value> extends Map<string, Value> {
-  toJSON(): object {
+  toJSON(): Record<string, Value> {
     return Object.fromEntries(this);
   }
 }

@@ -5,6 +5,8 @@ import { expression } from "./expression.js";
 import { Scanner } from "./scanner.js";
 import { blockAt, label } from "./structure.js";
 
+type NodeJson<Node, Key extends keyof Node> = Pick<Node, Key> & { range: Range };
+
 class EagerTree {
   constructor(readonly tree: Expression) {}
 }
@@ -54,7 +56,7 @@ export class NativeAttribute implements Attribute {
     return known.tree;
   }
 
-  toJSON(): object {
+  toJSON(): NodeJson<Attribute, "name" | "expression"> {
     return { name: this.name, expression: this.expression, range: new Span(this.source, this.start, this.end) };
   }
 
@@ -116,7 +118,7 @@ export class NativeBlock implements Block {
     return new Span(this.source, this.start, this.#headerEnd);
   }
 
-  toJSON(): object {
+  toJSON(): NodeJson<Block, "type" | "labels" | "body"> {
     return {
       type: this.type,
       labels: this.labels,
