@@ -1,5 +1,7 @@
 // What a change does to the resource instances of each deployment that it reaches.
 
+import { basename } from "node:path";
+import type { Module } from "../config/module.js";
 import type { ProviderSchemas } from "../config/schemas/schema-types.js";
 import type { VariableInput } from "../config/scope/variables.js";
 import { type Diagnostic, diagnostic, hasErrors, isGap, tidyDiagnostics } from "../diagnostics/diagnostic.js";
@@ -9,10 +11,12 @@ import { changesAmong, type InstanceChanges } from "../instances/changes/index.j
 import { Instances } from "../instances/instances.js";
 import type { ListingFilter } from "../instances/listing.js";
 import { workspaceOf } from "../load/deployments/index.js";
+import { isSurelyModel } from "../load/deployments/variable-file.js";
 import { type RootOptions, type RootsOrPaths, rootsOf } from "../load/loader.js";
 import { plansOf } from "../load/read-root.js";
 import type { GitChange } from "../load/repository/index.js";
 import { identityOf, type LoadedRoot, type Root, type RootIdentity } from "../load/root.js";
+import { memoize } from "../util/memoize.js";
 import { displayPath, isWithin } from "../util/paths.js";
 import { keptStates } from "../workspace/order/kept-states.js";
 import { type RootPair, reachedRoots, rootPair } from "../workspace/since.js";
@@ -38,6 +42,8 @@ export interface DeploymentChanges extends InstanceChanges, RootIdentity {
   readonly complete: boolean;
   /** Its errors, and the reasons why it is incomplete besides `unexpanded`. */
   readonly diagnostics: readonly Diagnostic[];
+  /** @internal True if the change marks something as secret, which the earlier side may hold unmarked. */
+  readonly marksSecrets?: boolean;
 }
 
 /** A deployment gets a name when a second one joins it, and loses it when it is left alone. Its files tell which it is. */
@@ -137,12 +143,29 @@ function unseenInputs({ before, after }: PlanPair, { paths }: GitChange): Diagno
   const mayFeed = (plan: LoadedRoot | undefined, path: string): boolean => {
     const { hasUnknownInputs, inputsGap, reads } = plan?.workingFolder ?? {};
     if (hasUnknownInputs && (inputsGap ? !/\.(?:tf|tofu|md)$/.test(path) : reads?.includes(path))) return true;
-    return plan?.deployment?.strayFiles.includes(path) ?? false;
+    return !isSurelyModel(basename(path)) && (plan?.deployment?.strayFiles.includes(path) ?? false);
   };
   const path = paths.find((changed) => mayFeed(before, changed) || mayFeed(after, changed));
   if (path === undefined) return [];
   const detail = `${displayPath(path)} has changed, and may set variables in a way that is not known. Name the files in var_files.`;
   return [diagnostic("unknown-input", undefined, detail)];
+}
+
+/** All that marks a value as secret in a module: variables, outputs, and the lines that call `sensitive`. */
+const secretMarks = /* @__PURE__ */ memoize(({ variables, outputs, files }: Module): string[] => [
+  ...[...variables.values()].flatMap(({ name, sensitive, ephemeral }) => (sensitive || ephemeral ? `var.${name}` : [])),
+  ...[...outputs.values()].flatMap(({ name, sensitive, ephemeral }) =>
+    sensitive || ephemeral ? `output.${name}` : [],
+  ),
+  ...files.flatMap(({ source }) => source.text.split("\n").filter((line) => /\bsensitive\s*\(/.test(line))),
+]);
+
+function marksSecrets({ before, after }: PlanPair): boolean {
+  const [former = [], present = []] = [before, after].map((plan) =>
+    [...(plan?.config ?? [])].flatMap(({ address, module }) => secretMarks(module).map((mark) => `${address} ${mark}`)),
+  );
+  const known = new Set(former);
+  return present.length > former.length || present.some((mark) => !known.has(mark));
 }
 
 type SchemasFound = { readonly schemas: ProviderSchemas } & Pick<LoadedRoot, "diagnostics" | "complete">;
@@ -177,6 +200,7 @@ export function deploymentChanges(
       gaps.length === 0 &&
       (isSameUnit || [before, after].every(hasWholeModules)) &&
       schemas?.complete !== false,
+    marksSecrets: marksSecrets(pair),
     diagnostics,
   };
 }

@@ -100,6 +100,7 @@ export interface Engine {
     | "deprecated-root-output"
     | "ephemeral-count"
     | "idle-secrets"
+    | "empty-non-string-set"
     | "own-repetition"
     | "unused-root-alias"
     | "guarded-provider-function"

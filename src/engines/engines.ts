@@ -94,7 +94,7 @@ export const OPENTOFU: Engine = {
   importsAlwaysImplyProvider: true,
   importsOnlyManagedResources: false,
   strictImports: true,
-  refuses: ["guarded-provider-function"],
+  refuses: ["empty-non-string-set", "guarded-provider-function"],
   impliesModuleMovesSince: "1.11",
   strictEphemeral: true,
   strictRemoved: true,

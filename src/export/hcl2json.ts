@@ -10,7 +10,7 @@ import { addToGroup } from "../util/collections.js";
 import { memoize } from "../util/memoize.js";
 import { displayPath } from "../util/paths.js";
 import { parseInWorker } from "./hcl2json-worker.js";
-import { isSecret, masked, withoutCredentials } from "./secrets.js";
+import { isSecret, masked, maskedType, withoutCredentials, withoutSecretArguments } from "./secrets.js";
 
 /** One folder of a tree, file by file. Paths are relative to the working directory. */
 export interface ConvertedModule {
@@ -67,18 +67,25 @@ function withoutSecrets(data: unknown, path: readonly string[], configs: readonl
   const [type, name = "", argument = ""] = path;
   const last = path.at(-1) ?? "";
   const holdsSecret = ({ module, children }: Config): boolean => {
-    if (type === "variable") return argument === "default" && isSecret(module.variables.get(name));
+    if (type === "variable") return ["default", "type"].includes(argument) && isSecret(module.variables.get(name));
     if (type === "output") return argument === "value" && isSecret(module.outputs.get(name));
     return type === "module" && isSecret(children.get(name)?.module.variables.get(argument));
   };
-  if (path.length === 3 && configs.some(holdsSecret)) return masked(data);
+  if (path.length === 3 && configs.some(holdsSecret))
+    return type === "variable" && argument === "type" && typeof data === "string" ? maskedType(data) : masked(data);
   if (type === "module" && last === "source" && typeof data === "string") return maskSource(data);
-  if (["provider", "terraform", "provisioner", "connection"].includes(last)) return withoutCredentials(data, last);
+  if (typeof data === "string") return withoutSecretArguments(data);
   if (Array.isArray(data)) return data.map((item) => withoutSecrets(item, path, configs));
   if (typeof data !== "object" || !data) return data;
-  return Object.fromEntries(
-    Object.entries(data).map(([key, item]) => [key, withoutSecrets(item, [...path, key], configs)]),
+  const shown = Object.fromEntries(
+    Object.entries(data).map(([key, item]) => [
+      withoutSecretArguments(key),
+      withoutSecrets(item, [...path, key], configs),
+    ]),
   );
+  return ["provider", "terraform", "provisioner", "connection"].includes(last)
+    ? withoutCredentials(shown, last)
+    : shown;
 }
 
 /** A link may lead to a file of secrets that happens to parse. */

@@ -19,7 +19,7 @@ import { memoize } from "../util/memoize.js";
 import { displayPath } from "../util/paths.js";
 import type { InspectedModule } from "./inspect-types.js";
 import { array, dictionary, ifFilled, ifSet, type Members, record } from "./json-text.js";
-import { isSecret, masked, maskedText } from "./secrets.js";
+import { isSecret, masked, maskedText, maskedType } from "./secrets.js";
 
 /** What `terraform-config-inspect --json` prints for a folder. Paths are relative to the working directory. */
 export function exportInspect(folder: LoadedRoot | Module): InspectedModule {
@@ -72,8 +72,9 @@ function described({ description, sensitive, deprecated }: Output | Variable): M
 function variableMembers(variable: Variable): Members {
   const argument = (wanted: string) => variable.block.body.attributes.find(({ name }) => name === wanted)?.expression;
   const [type, given] = [argument("type"), argument("default")];
+  const written = type && (type.kind === "string" || type.kind === "json-string" ? type.value : textOf(type));
   return {
-    type: type && ifSet(type.kind === "string" || type.kind === "json-string" ? type.value : textOf(type)),
+    type: ifSet(written && isSecret(variable) ? maskedType(written) : written),
     default: maskedText(given ? evaluate(given) : NULL, isSecret(variable) && masked),
     required: String(!given),
     ...described(variable),

@@ -146,7 +146,10 @@ export class Instances {
       return isFirst;
     };
     const { config } = this.root;
-    const assumptions = { inputs: withLateFiles(this.#tree.inputs), options: this.#tree.options };
+    const assumptions = {
+      inputs: withLateFiles(this.#tree.inputs),
+      options: { ...this.#tree.options, findsCycles: true },
+    };
     const errors = valueErrors(config, assumptions, this.#ofLoading, isNew).map((item) =>
       allowingForNewerRelease(item, config, config.engineVersion),
     );

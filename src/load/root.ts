@@ -43,6 +43,8 @@ export interface VariableFile {
 /** What the project file says of one deployment. */
 export interface DeclaredDeployment extends Pick<Deployment, "name" | "workspace"> {
   readonly variableFiles: readonly VariableFile[];
+  /** @internal Its share of the root's `reads`. */
+  readonly reads: readonly Globs[];
 }
 
 /**

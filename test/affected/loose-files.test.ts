@@ -41,6 +41,26 @@ describe("a tfvars file", () => {
     expect(inMemory({ ...roots, [path]: text })(path)).toBe(expected);
   });
 
+  test.each([
+    ["net/example.tfvars", ""],
+    ["net/terraform.tfvars.example", ""],
+    ["net/envs/prod.tfvars.tpl", ""],
+    ["net/launch-template.tfvars", "net"],
+    ["net/example.auto.tfvars", "net"],
+  ])("that may be only a model, %s, reaches %j", (path, expected) => {
+    expect(inMemory({ ...roots, [path]: "size = 1" })(path)).toBe(expected);
+  });
+
+  test("that is named like a model counts where it is read or declared", () => {
+    const files = {
+      "a/main.tf": local('file("x.tfvars.tpl")'),
+      "b/main.tf": variable("size"),
+      "b/example.tfvars": "size = 1",
+    };
+    const project = { ".tftree.hcl": 'roots "b" { var_files = ["b/example.tfvars"] }', "a/x.tfvars.tpl": "" };
+    expect(inMemory({ ...files, ...project })("a/x.tfvars.tpl", "b/example.tfvars")).toBe("a b");
+  });
+
   test("is reached through its folder", () => {
     expect(inMemory({ ...roots, "env/a.tfvars": "size = 1" })("env")).toBe("net");
   });
@@ -273,4 +293,14 @@ describe("the deployments that a change reaches", () => {
       expect([affected("README.md"), affected("app/new.tfvars")]).toEqual(["", ""]);
     },
   );
+});
+
+test.each([
+  ["conf/dev.yaml", "app dev"],
+  ["conf/all.yaml", "app dev prod"],
+])("`reads` makes %s reach %s", (path, expected) => {
+  const project =
+    'roots "app" {\ndeployments = ["dev", "prod"]\nreads = ["conf/${deployment}.yaml", "conf/all.yaml"]\n}';
+  const files = { ".tftree.hcl": project, "app/main.tf": BACKEND, [path]: "a" };
+  expect(afterChange(files, { [path]: "b" }).deployments).toBe(expected);
 });

@@ -40,6 +40,34 @@ describe("resources --since", () => {
     });
   });
 
+  test("hides old values that the same change may have marked as sensitive", async () => {
+    const variable = (mark) => `variable "key" {\ndefault = "SECRET"\n${mark}\n}\n`;
+    const cwd = changed(
+      { "main.tf": variable("") + data("a", "input = upper(var.key)") + data("b", "triggers_replace = var.key") },
+      { "main.tf": variable("sensitive = true") + data("b", 'triggers_replace = "plain"') },
+    );
+    const { stdout } = await since(cwd, "--values");
+    expect(stdout).toContain("input = (hidden)");
+    expect(stdout).toContain('triggers_replace: (hidden) -> "plain"');
+    expect(stdout).not.toContain("SECRET");
+  });
+
+  test.each([
+    ["a tracked tfvars file", "terraform.tfvars", "", '["blue"]'],
+    ["an untracked tfvars file", "z.auto.tfvars", "", "[(hidden)]"],
+    ["a sensitive variable", "terraform.tfvars", "sensitive = true", "[(hidden)]"],
+  ])("missing-moved-block with a key from %s", async (_, file, mark, key) => {
+    const variable = `variable "key" {\n${mark}\n}\n`;
+    const tfvars = { [file]: 'key = "blue"' };
+    const each = `for_each = toset([${mark ? "nonsensitive(var.key)" : "var.key"}])`;
+    const cwd = changed(
+      { "main.tf": variable + data("a", "input = 1"), ...(file === "terraform.tfvars" && tfvars) },
+      { "main.tf": variable + data("a", each, "input = 1"), ...tfvars },
+    );
+    const { stdout, stderr } = await tftree(["check", "--since", "HEAD"], { cwd });
+    expect(stdout + stderr).toContain(`terraform_data.a${key}`);
+  });
+
   test("takes the deployments that a change reaches, with deleted ones and deleted roots", async () => {
     const app = `${BACKEND}variable "n" {}\n${data("a", "count = var.n")}`;
     const tfvars = Object.fromEntries(["dev", "prod", "test"].map((name) => [`app/${name}.tfvars`, "n = 1\n"]));

@@ -88,9 +88,22 @@ test.each(["plan", "configuration", "inspect", "hcl2json"])("--format %s shows n
 }
 provider "aws" {
   region     = "eu-west-1"
+  profile    = sensitive("SECRET")
   secret_key = "SECRET"
   assume_role_with_web_identity { web_identity_token = "SECRET" }
   headers = { Authorization = "SECRET" }
+}
+variable "typed" {
+  type      = object({ a = optional(string, "SECRET"), b = optional(object({ c = optional(list(string), ["SECRET"]) }), {}) })
+  sensitive = true
+}
+locals {
+  a = sensitive("SECRET")
+  b = ["é-\${upper(sensitive("SECRET"))}", core::sensitive({ k = "SECRET" })]
+  c = sensitive(<<-EOT
+    SECRET
+  EOT
+  )
 }
 variable "key" { default = { SECRET = ["SECRET"] } }
 module "m" {
@@ -107,7 +120,8 @@ output "o" {
   sensitive = true
 }`,
     "main_override.tf": 'variable "key" { sensitive = true }',
-    "more.tf.json": '{"variable": {"json": {"default": "SECRET", "sensitive": true}, "open": {"default": "visible"}}}',
+    "more.tf.json":
+      '{"variable": {"json": {"type": "object({a = optional(string, \\"SECRET\\")})", "default": {"a": "SECRET"}, "sensitive": true}, "open": {"default": "visible"}}}',
     "m/main.tf": 'variable "token" { sensitive = true }\nresource "a_b" "c" { x = "a-${var.token}" }',
   };
   const { stdout, stderr } = await command(`export --format ${format}`, files);

@@ -157,3 +157,14 @@ test.each(["sensitive", "ephemeral"])("no message shows a value that is %s", (ma
   expect(errors).not.toEqual([]);
   expect(errors.map(({ detail }) => detail).join()).not.toContain("hunter2");
 });
+
+test.each([
+  ["number", "opentofu", ["invalid-repetition main.tf:1"]],
+  ["object({})", "opentofu", ["invalid-repetition main.tf:1"]],
+  ["string", "opentofu", []],
+  ["any", "opentofu", []],
+  ["number", "terraform", []],
+])("for_each over an empty set of %s in %s", (type, engine, expected) => {
+  const text = `resource "a_b" "c" { for_each = var.set }\nvariable "set" {\ntype = set(${type})\ndefault = []\n}`;
+  expect(found({ "main.tf": text, ...BACKEND }, { engine })).toEqual(expected);
+});

@@ -154,6 +154,14 @@ describe("instances", () => {
     expect(loop.diagnostics().map(({ code }) => code)).toEqual(["circular-reference"]);
   });
 
+  test("a cycle of locals is an error even in a module with no instances", () => {
+    const tree = plan({
+      "main.tf": 'module "m" {\nsource = "./m"\ncount = 0\n}',
+      "m/main.tf": "locals {\na = local.b\nb = local.a\n}",
+    });
+    expect(tree.diagnostics().map(({ code }) => code)).toEqual(["circular-reference"]);
+  });
+
   test("a count that depends on its own block is an error", () => {
     const tree = plan('resource "a_b" "c" { count = length(a_b.c) }');
     expect(addresses(tree.unexpanded())).toEqual(["a_b.c"]);

@@ -1,5 +1,6 @@
 import { stepsOfTarget } from "../../addresses/target.js";
 import type { File } from "../../config/file.js";
+import type { Source } from "../../diagnostics/source.js";
 import type { Edit } from "../../hcl/edits/edit.js";
 import { stringLiteral } from "../../hcl/edits/new-text.js";
 import { addBlocks } from "../../hcl/edits/write.js";
@@ -41,13 +42,16 @@ function compare({ before, after }: PlanPair): [Comparison, LoadedRoot][] {
   return [[new Comparison(former, present), after]];
 }
 
+function isTracked({ filename }: Source, { files, directory }: Root): boolean {
+  return repositoryOf(files, directory).tracks(files.physicalPath(filename));
+}
+
 /** Whether `TF_VAR_*` or an untracked file sets a variable. A key from there may be secret, and differ for others. */
-function hasOutsideValues({ config, files, directory }: LoadedRoot): boolean {
+function hasOutsideValues(plan: LoadedRoot): boolean {
+  const { config } = plan;
   const inputs = [...config.module.variables.keys()].flatMap((name) => config.inputs.variables?.get(name) ?? []);
   return inputs.some((input) =>
-    "expression" in input
-      ? !repositoryOf(files, directory).tracks(files.physicalPath(input.source.filename))
-      : "origin" in input && input.origin === "environment",
+    "expression" in input ? !isTracked(input.source, plan) : "origin" in input && input.origin === "environment",
   );
 }
 
@@ -84,7 +88,7 @@ export const missingMovedBlock = builtInRule("missing-moved-block", {
       for (const { from, to, range, scope, comparisons } of group) {
         const advice = file ? "Add a moved block, as --fix does." : "If they are one thing, add a moved block.";
         const deployments = comparisons.flatMap((comparison) => planOf.get(comparison) ?? []).map(deploymentOf);
-        const [was, is] = [from, to].map((end) => describeAddress(end, scope));
+        const [was, is] = [from, to].map((end) => describeAddress(end, scope, (source) => isTracked(source, root)));
         report(range, `${was} would be destroyed, and ${is} made in its place. ${advice}`, { edit, deployments });
       }
     }

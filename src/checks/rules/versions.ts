@@ -3,9 +3,11 @@ import type { Config } from "../../config/config.js";
 import type { Module } from "../../config/module.js";
 import { describeLack, type FeatureUse, firstReleaseFor, stopsLoading } from "../../config/releases/feature-use.js";
 import { lackingFeatures } from "../../config/releases/lacking-features.js";
+import type { Range } from "../../diagnostics/source.js";
 import { ENGINES, otherEngine, otherEngineAdvice } from "../../engines/engines.js";
 import { FEATURES, type FeatureName } from "../../engines/features.js";
 import { compareReleases, hasFeature } from "../../engines/releases.js";
+import { evaluate } from "../../hcl/evaluation/evaluate.js";
 import { releaseOrigin } from "../../load/engine/engine-choice.js";
 import type { ConstraintLine } from "../../requirements/explain.js";
 import { outermostRemote } from "../../requirements/explain.js";
@@ -121,15 +123,28 @@ export const requiredVersionTooLow = builtInRule("required-version-too-low", {
 
 const CODE = "invalid-backend-type";
 
-/** A root's backend must be one that its engine has. */
+/** The backends that a module's `terraform_remote_state` blocks name with a constant. They may also name `cloud`. */
+const remoteBackends = /* @__PURE__ */ memoize(({ resources }: Module): { type: string; range: Range }[] =>
+  [...resources.values()].flatMap(({ mode, type, provider, body }) => {
+    if (mode !== "data" || type !== "terraform_remote_state" || !provider.isBuiltIn) return [];
+    const range = body?.attributes.find(({ name }) => name === "backend")?.expression;
+    const value = range && evaluate(range);
+    return range && value?.kind === "string" && value.value !== "cloud" ? { type: value.value, range } : [];
+  }),
+);
+
+/** A root's backend, and each one whose state it reads, must be one that its engine has. */
 export const invalidBackendType = builtInRule(CODE, {
   root({ config, diagnostics }, report) {
     const { backend } = config.module;
     const engine = ENGINES[config.module.engine];
-    if (!backend || engine.backends.includes(backend.type) || diagnostics.some(({ code }) => code === CODE)) return;
-    const advice = otherEngine(engine).backends.includes(backend.type)
-      ? ` ${otherEngineAdvice(engine)}`
-      : didYouMean(backend.type, engine.backends) || ` Choose ${listOf(engine.backends)}.`;
-    report(backend.range, `${engine.title} has no backend ${quote(backend.type)}.${advice}`);
+    const own = backend && !diagnostics.some(({ code }) => code === CODE) ? [backend] : [];
+    for (const { type, range } of new Set([...own, ...[...config].flatMap(({ module }) => remoteBackends(module))])) {
+      if (engine.backends.includes(type)) continue;
+      const advice = otherEngine(engine).backends.includes(type)
+        ? ` ${otherEngineAdvice(engine)}`
+        : didYouMean(type, engine.backends) || ` Choose ${listOf(engine.backends)}.`;
+      report(range, `${engine.title} has no backend ${quote(type)}.${advice}`);
+    }
   },
 });

@@ -24,14 +24,27 @@ export class Discretion {
     private readonly variables: ReadonlyMap<string, VariableInput> = new Map(),
   ) {}
 
-  /** Undefined if everything may be quoted. It may run Git, so ask only when there is something to report. */
-  filter(): QuoteFilter | undefined {
-    const inputs = [...this.rootModule.variables.keys()].flatMap((name) => this.variables.get(name) ?? []);
+  /**
+   * Undefined if everything may be quoted. It may run Git, so ask only when there is something to report. `isOpenFile`
+   * picks the tfvars files whose values are no secret, unless their variables are.
+   */
+  filter(isOpenFile?: (source: Source) => boolean): QuoteFilter | undefined {
+    const inputs: VariableInput[] = [];
+    const open: string[] = [];
+    for (const { name, sensitive, ephemeral } of this.rootModule.variables.values()) {
+      const input = this.variables.get(name);
+      if (!input) continue;
+      if ("expression" in input && !sensitive && !ephemeral && isOpenFile?.(input.source)) open.push(textOf(input));
+      else inputs.push(input);
+    }
     const modules = [...this.modules];
     const isUntracked = ({ files }: Module): boolean => files.some(({ source }) => source.confidential);
     if (!inputs.some(isPrivate) && !modules.some(isUntracked)) return undefined;
     const isInInputs = writtenIn(inputs.flatMap((input) => inputRange(input)?.source ?? []));
-    return (text) => modules.some((module) => writtenInModule(module)(text)) || isInInputs(text);
+    return (text) =>
+      modules.some((module) => writtenInModule(module)(text)) ||
+      isInInputs(text) ||
+      open.some((given) => given.includes(text));
   }
 }
 

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import type { Code } from "../../diagnostics/codes.js";
-import type { Range } from "../../diagnostics/source.js";
+import type { Range, Source } from "../../diagnostics/source.js";
 import { argumentNamed } from "../../hcl/schema.js";
 import type { Attribute, Expression } from "../../hcl/syntax.js";
 import type { Type } from "../../hcl/values/type.js";
@@ -55,8 +55,8 @@ export abstract class ModuleScope<V extends object> {
   }
 
   /** For work that words a message about a value. `quote` then hides what may be a secret. */
-  discreetly<T>(work: () => T): T {
-    return quotingOnly((text) => this.discretion.filter()?.(text) ?? true, work);
+  discreetly<T>(work: () => T, isOpenFile?: (source: Source) => boolean): T {
+    return quotingOnly((text) => this.discretion.filter(isOpenFile)?.(text) ?? true, work);
   }
 
   /** The value of an expression of this module. It asks `lookUp` for the names in it. */

@@ -1,4 +1,4 @@
-import { fail } from "../evaluation/call.js";
+import { CallStopped, fail } from "../evaluation/call.js";
 import type { CallSite } from "../evaluation/scope.js";
 import type { Budget } from "../values/budget.js";
 import { coerce } from "../values/convert.js";
@@ -121,7 +121,7 @@ function hole(verb: string, value: Value, budget: Budget): TextPart {
   return (text?.kind === "unknown" ? text : derived(presentValue(STRING), verb, [value])) as TextPart;
 }
 
-function format(template: string, values: readonly Value[], budget: Budget): Value {
+function fillIn(template: string, values: readonly Value[], budget: Budget): Value {
   const pieces: TextPart[] = [];
   let next = 0;
   let used = 0;
@@ -153,6 +153,16 @@ function format(template: string, values: readonly Value[], budget: Budget): Val
   }
   if (used < values.length) fail("the format does not use this value", used + 1);
   return joinText([...pieces, stringValue(template.slice(end))], budget);
+}
+
+/** The engines look at the format only once all the values are known. */
+function format(template: string, values: readonly Value[], budget: Budget): Value {
+  try {
+    return fillIn(template, values, budget);
+  } catch (thrown) {
+    if (!(thrown instanceof CallStopped) || values.every(isKnown)) throw thrown;
+    return derived(presentValue(STRING), "format", [stringValue(template), ...values]);
+  }
 }
 
 function formatList([template, ...values]: [StringValue, ...Value[]], { budget }: CallSite): Value {

@@ -84,10 +84,14 @@ export function templateFunctions(
   };
   const fromFile = ([path, variables]: [StringValue, Value], { budget }: CallSite): Value =>
     renderText(true, quote(path.value), utf8Text(read(path.value, budget)), variables, budget);
-  const fromString = ([given, variables]: [Value, Value], { node, budget }: CallSite): Value => {
-    if (strict && (given.kind !== "string" || (node && !isReference(node.arguments[0])))) {
+  const checkTemplate = ([given, variables]: readonly Value[], { node }: CallSite): undefined => {
+    if (!strict || variables?.kind === "unknown") return;
+    if ((given?.kind !== "string" && given?.kind !== "unknown") || (node && !isReference(node.arguments[0])))
       fail("the template must be a reference to a string, such as local.template", 0);
-    }
+  };
+  const fromString = ([given, variables]: [Value, Value], site: CallSite): Value => {
+    const { budget } = site;
+    checkTemplate([given, variables], site);
     const text = converted(given, STRING, budget) as StringValue;
     const value = renderText(false, "the template", text.value, variables, budget);
     return strict ? converted(value, STRING, budget) : value;
@@ -97,6 +101,7 @@ export function templateFunctions(
     templatestring: define([ANY, ANY], strict ? STRING : ANY, fromString, {
       unknowns: "inside",
       takesLoose: true,
+      onUnknown: checkTemplate,
       ...(!strict && { marks: "outer" }),
     }),
   };

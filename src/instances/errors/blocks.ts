@@ -107,8 +107,9 @@ export function checkModule(scope: CheckScope, { takes }: Selection = EVERYTHING
   const { variables, locals, outputs, resources, actions, checks, providerConfigurations } = scope.module;
   for (const variable of variables.values())
     if (takes(`var.${variable.name}`) && mayBeRefused(variable, scope)) scope.variable(variable.name);
+  const takesAll = scope.isValidation && scope.tree.options.findsCycles;
   for (const { name, attribute } of locals.values())
-    if (takes(`local.${name}`) && mayFail(attribute, scope)) scope.local(name);
+    if (takes(`local.${name}`) && (takesAll || mayFail(attribute, scope))) scope.local(name);
   const names = scope.namesOfConditions();
   for (const { name, preconditions, type, value } of outputs.values()) {
     if (!takes(`output.${name}`)) continue;

@@ -4,7 +4,7 @@ import { type AddressStep, formatSteps, stepsOfTarget } from "../../addresses/ta
 import type { Config } from "../../config/config.js";
 import type { PlanScope } from "../../config/scope/plan/plan-scope.js";
 import type { Related, Report } from "../../diagnostics/diagnostic.js";
-import type { Range } from "../../diagnostics/source.js";
+import type { Range, Source } from "../../diagnostics/source.js";
 import { memoize } from "../../util/memoize.js";
 import { quote } from "../../util/wording.js";
 import {
@@ -18,10 +18,10 @@ import {
 } from "../moves.js";
 
 /** An address for a message, which shows a computed key only if that may be quoted. */
-export function describeAddress(steps: Pattern, scope: PlanScope): string {
+export function describeAddress(steps: Pattern, scope: PlanScope, isOpenFile?: (source: Source) => boolean): string {
   const stepText = (step: Pattern[number]): string =>
     typeof step.key === "string" ? `${step.name}[${quote(step.key)}]` : formatPattern([step]);
-  return scope.discreetly(() => steps.map(stepText).join("."));
+  return scope.discreetly(() => steps.map(stepText).join("."), isOpenFile);
 }
 
 interface KnownInstance {

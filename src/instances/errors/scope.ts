@@ -39,6 +39,8 @@ import type { Selection } from "./variation.js";
 
 /** How to search for errors. */
 export interface ErrorSearchOptions extends PlanOptions {
+  /** Whether validation evaluates every local value, to meet their cycles. `check` has a rule for those instead. */
+  readonly findsCycles?: boolean | undefined;
   /** True if the root module is certainly planned as a root. No library is held to the rules of one. */
   readonly isDeployed?: boolean | undefined;
   /** The blocks that the plan looks at. By default, all. */

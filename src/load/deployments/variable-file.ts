@@ -44,6 +44,11 @@ export function isTfvarsModel(name: string): boolean {
   return /\.tfvars(?:\.json)?[._-](?:example|sample|template|dist|tpl|tmpl|j2)$/.test(name);
 }
 
+/** Stricter than `isModel`: a name such as `launch-template.tfvars` may be that of a real file. */
+export function isSurelyModel(name: string): boolean {
+  return isTfvarsModel(name) || /(?:^|\.)(?:example|sample|template|tmpl|tpl)\.tfvars(?:\.json)?$/i.test(name);
+}
+
 const MODEL_NAME = /(?:^|[._-])(?:example|sample|template|tmpl|tpl|dist|skeleton)s?(?:$|[_-]|\.(?!com\b|org\b|net\b))/i;
 /** Jinja, Go or ERB at a place where HCL has no such thing. */
 const TEMPLATE_TAG = /^[^"#\n]*(?:\{\{|\{%|<%)/m;

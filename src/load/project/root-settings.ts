@@ -79,19 +79,20 @@ export function rootSettings(project: Project, directory: string, diagnostics: D
       .flatMap((name) => reader(name).paths(attribute))
       .map(({ text, range }) => ({ file: text, range }));
   const absolute = ({ file, range }: VariableFile): VariableFile => ({ file: resolve(project.directory, file), range });
-  const declared = (names.length > 0 ? names : [undefined]).map((name) => ({
-    name,
-    workspace: workspaces.find((workspace) => workspace === name),
-    variableFiles: named("var_files").flatMap((attribute) => pathsFor([name], attribute).map(absolute)),
-  }));
-  const globs = (name: string): Globs[] =>
+  const globs = (name: string, some: readonly (string | undefined)[] = names): Globs[] =>
     named(name).map(
       (attribute) =>
         new Globs(
           project.directory,
-          pathsFor(names, attribute).map(({ file }) => file),
+          pathsFor(some, attribute).map(({ file }) => file),
         ),
     );
+  const declared = (names.length > 0 ? names : [undefined]).map((name) => ({
+    name,
+    workspace: workspaces.find((workspace) => workspace === name),
+    variableFiles: named("var_files").flatMap((attribute) => pathsFor([name], attribute).map(absolute)),
+    reads: globs("reads", [name]),
+  }));
   const after = named("after").flatMap((attribute) => pathsFor(names, attribute).map(absolute));
   const isInAll = ({ file }: VariableFile): boolean =>
     declared.every(({ variableFiles }) => variableFiles.some((other) => other.file === file));

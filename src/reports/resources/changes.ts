@@ -2,6 +2,7 @@
 
 import type { DeploymentChanges } from "../../checks/resource-changes.js";
 import { rangeToJson } from "../../diagnostics/source.js";
+import { referencesIn } from "../../hcl/references.js";
 import { isSensitive } from "../../hcl/values/measure.js";
 import { sortedEntries } from "../../hcl/values/type.js";
 import { NULL, type Value } from "../../hcl/values/value.js";
@@ -30,6 +31,7 @@ const LIMITS = [
   "This compares code with code.",
   "It knows no drift, and not which updates a provider turns into replacements.",
 ];
+const HIDDEN = "(hidden)";
 const MAX_VALUE_LENGTH = 200;
 /** The order of the rows. A block that could not be expanded ("unknown") may hide deletions, so it follows them. */
 const KINDS = ["delete", "unknown", ...ACTIONS.slice(1)] as const;
@@ -82,36 +84,52 @@ export function resourceChangesToJson(root: DeploymentChanges): ResourcesSinceJs
   });
 }
 
-/** `tags.Owner: "a" -> "b"` for each part that differs. A value that is sensitive on one side is masked on both. */
-function* differences(path: string, was: Value = NULL, is: Value = NULL): Generator<string> {
+/**
+ * `tags.Owner: "a" -> "b"` for each part that differs. A value that is sensitive on one side is masked on both. `hides`
+ * says, from the new value of a part, whether its old one may be a secret all the same.
+ */
+function* differences(
+  path: string,
+  hides: (is: Value) => boolean,
+  was: Value = NULL,
+  is: Value = NULL,
+): Generator<string> {
   const isMasked = was.sensitive || is.sensitive;
-  const [former, present] = [was, is].map((value) => shortened(valueText(value), MAX_VALUE_LENGTH));
+  const former = was.kind !== "null" && hides(is) ? HIDDEN : shortened(valueText(was), MAX_VALUE_LENGTH);
+  const present = shortened(valueText(is), MAX_VALUE_LENGTH);
   if (!isMasked && "entries" in was && "entries" in is) {
     for (const [key] of sortedEntries(new Map([...was.entries, ...is.entries])))
-      yield* differences(`${path}.${key}`, was.entries.get(key), is.entries.get(key));
+      yield* differences(`${path}.${key}`, hides, was.entries.get(key), is.entries.get(key));
   } else if (!isMasked && "items" in was && "items" in is && was.items.length === is.items.length) {
-    for (const [index, item] of is.items.entries()) yield* differences(`${path}[${index}]`, was.items[index], item);
+    for (const [index, item] of is.items.entries())
+      yield* differences(`${path}[${index}]`, hides, was.items[index], item);
   } else if (isSensitive(was) || isSensitive(is)) {
     yield `${path}: ${was.kind === "null" ? former : "(sensitive)"} -> ${is.kind === "null" ? present : "(sensitive)"}`;
   } else if (valueText(was) !== valueText(is)) yield `${path}: ${former} -> ${present}`;
 }
 
-function valueLines({ before, after, arguments: names }: ResourceChange): string[] {
+/** The earlier side lacks the marks that a change adds. So where it `marksSecrets`, few old values are safe to show. */
+function valueLines({ before, after, arguments: names }: ResourceChange, marksSecrets = false): string[] {
   if (!before || !after) {
     const values = (before ?? after)?.values();
     const set =
       values && "entries" in values ? sortedEntries(values.entries).filter(([, { kind }]) => kind !== "null") : [];
-    return set.map(([name, value]) => `${name} = ${shortened(valueText(value), MAX_VALUE_LENGTH)}`);
+    const show = (value: Value): string =>
+      before && marksSecrets ? HIDDEN : shortened(valueText(value), MAX_VALUE_LENGTH);
+    return set.map(([name, value]) => `${name} = ${show(value)}`);
   }
   return names.flatMap((name) => {
     if (name === "provider") return `provider: ${before.provider.address} -> ${after.provider.address}`;
-    const lines = [...differences(name, before.value(name), after.value(name))];
+    const written = before.attribute(name)?.expression;
+    const isConstant = written !== undefined && referencesIn(written).length === 0;
+    const hides = (is: Value): boolean => marksSecrets && (!isConstant || is.kind === "null" || is.kind === "unknown");
+    const lines = [...differences(name, hides, before.value(name), after.value(name))];
     return lines.length > 0 ? lines : `${name}: what it is computed from has changed`;
   });
 }
 
 function rowsOf(
-  { changes, suggestedMoves, unexpanded, diagnostics, complete, valid }: DeploymentChanges,
+  { changes, suggestedMoves, unexpanded, diagnostics, complete, valid, marksSecrets }: DeploymentChanges,
   quote: Escape,
   withValues: boolean,
 ): ChangeRow[] {
@@ -126,7 +144,7 @@ function rowsOf(
       preventDestroy ? "has prevent_destroy, so the plan will fail" : wasProtected && "is no longer protected",
       advice(renamed.get(address)),
     ];
-    const values = withValues ? valueLines(change).map(quote) : [];
+    const values = withValues ? valueLines(change, marksSecrets).map(quote) : [];
     return { kind: action, address: quote(address), note: notes.filter(Boolean).join("; "), values };
   });
   const unlisted = unexpanded.map(({ address, status, reason, renamedTo }): ChangeRow => {

@@ -44,7 +44,7 @@ export class RootTree {
     readonly shared: SharedFacts,
     withTests = root.loader.options.tests !== false,
     /** Without one, a value is any that some deployment gives. */
-    private readonly deployment?: Deployment,
+    readonly deployment?: Deployment,
   ) {
     this.inputs = new Inputs(shared.repository);
     this.folder = assemble(root);
@@ -191,11 +191,6 @@ export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree, bef
   const spared = new Set(isSame ? folder.stackReads : []);
   for (const path of folder.reads ?? [])
     if (!spared.has(path)) inputs.files({ base: path }, via(undefined, directory, "reads"));
-  for (const globs of root.reads) {
-    for (const pattern of globs.patterns.flatMap(globTexts).map((text) => pathPattern(text, globs.directory))) {
-      if (pattern) inputs.everythingAt(pattern, via(undefined, directory, "reads"));
-    }
-  }
   const problems = [...root.diagnostics, ...(folder.diagnostics ?? [])];
   const unread = root.kind === "unit" ? problems.find(({ code }) => UNREAD_TEXT.includes(code)) : undefined;
   if (unread)
@@ -213,4 +208,15 @@ export function addDeclaredInputs({ root, folder, inputs, tests }: RootTree, bef
     loader.options.testDirectory || root.files.listOrEmpty(folder.directory).some(({ name }) => name === "tests");
   for (const ending of hasFolder ? ["test.hcl", "test.json"] : [])
     inputs.files({ base, rest: join([ANY_NAME, ending]) }, own);
+}
+
+/** Adds what `reads` names in the project file, which may differ by deployment. */
+export function addProjectReads({ root, inputs, deployment }: RootTree): void {
+  const { directory, declared } = root;
+  const { reads } = (deployment && declared.find(({ name }) => name === deployment.name)) ?? root;
+  for (const globs of reads) {
+    for (const pattern of globs.patterns.flatMap(globTexts).map((text) => pathPattern(text, globs.directory))) {
+      if (pattern) inputs.everythingAt(pattern, via(undefined, directory, "reads"));
+    }
+  }
 }

@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import { type Diagnostic, tidyDiagnostics } from "../../diagnostics/diagnostic.js";
 import { catalogAround } from "../../load/deployments/catalog.js";
 import { type Deployment, declaresFiles, isSelected, selectedDeployments } from "../../load/deployments/index.js";
+import { isSurelyModel } from "../../load/deployments/variable-file.js";
 import { isVariableFile } from "../../load/files/folder-kinds.js";
 import type { Loader } from "../../load/loader.js";
 import type { Root } from "../../load/root.js";
@@ -112,6 +113,7 @@ export class ChangeMatcher {
       const isAsVariables = input.kind !== "pattern" && input.chain?.step.relation !== "reads";
       for (const file of this.changesTo(input)) {
         if (found.has(file) || (isAsVariables && isJudged(file))) continue;
+        if (input.kind === "module-folder" && isSurelyModel(basename(file))) continue;
         if (isCertain || !isIgnored(file, root)) found.set(file, input.chain);
       }
     }

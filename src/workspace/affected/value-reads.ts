@@ -19,7 +19,7 @@ import { type NodeSite, PathFlow } from "./path-flow.js";
 import type { PathPattern } from "./path-pattern.js";
 import type { PathSigns } from "./path-signs.js";
 import type { RootTree } from "./root-tree.js";
-import { testArguments } from "./root-tree.js";
+import { addProjectReads, testArguments } from "./root-tree.js";
 import { sitesMatching, sitesOf } from "./sites.js";
 import { addCommandReads, TextReads } from "./text-reads.js";
 
@@ -39,8 +39,9 @@ interface FollowedCall extends NodeSite {
   readonly files: readonly PathPattern[];
 }
 
-/** Adds the files that a root's expressions name to its inputs. With `signs`, a text that has none is passed over. */
+/** Adds the files that a root's expressions and `reads` name to its inputs. With `signs`, a text that has none is passed over. */
 export function addValueReads(tree: RootTree, signs: PathSigns | undefined): void {
+  addProjectReads(tree);
   const texts = new TextReads(tree, signs);
   const functions = new FunctionReads(tree, texts);
   const calls = followCalls(tree, functions);

@@ -14,7 +14,7 @@ import { equals } from "../../hcl/values/equality.js";
 import { isKnown } from "../../hcl/values/measure.js";
 import { objectValue, UNKNOWN, type Value } from "../../hcl/values/value.js";
 import { type Deployment, declaresFiles, namesOf } from "../../load/deployments/index.js";
-import { readTfvars } from "../../load/deployments/variable-file.js";
+import { isSurelyModel, readTfvars } from "../../load/deployments/variable-file.js";
 import { automaticVariableFiles } from "../../load/deployments/variable-inputs.js";
 import { FileProblem, type Files } from "../../load/files/files.js";
 import { isVariableFile } from "../../load/files/folder-kinds.js";
@@ -176,7 +176,10 @@ export class VariableChanges {
       for (const path of paths) files.add(path);
       return true;
     };
-    const straysCount = memoize((strays: readonly string[]) => strays.filter((file) => counts(file, [])).length > 0);
+    const straysCount = memoize(
+      (strays: readonly string[]) =>
+        strays.filter((file) => !isSurelyModel(basename(file)) && counts(file, [])).length > 0,
+    );
     const isReached = ({ inputs, strayFiles }: Deployment): boolean => {
       // Only the project file says in which order files are passed.
       const laterThan = (index: number): string[] =>

@@ -17,3 +17,12 @@ test.each([
 test("the backend of a called module is never used", () => {
   expect(places(CODE, { "main.tf": calls("a"), "a/main.tf": backend("s4") })).toEqual([]);
 });
+
+test.each([
+  ['"local"', []],
+  ['"s4"', ["a/main.tf:1"]],
+  ["var.type", []],
+])("a remote state with the backend %s", (type, expected) => {
+  const state = `data "terraform_remote_state" "a" { backend = ${type} }`;
+  expect(places(CODE, { "main.tf": calls("a"), "a/main.tf": state })).toEqual(expected);
+});

@@ -127,6 +127,9 @@ function byKeys(attribute: Attribute, block: Repeatable, scope: PlanScope): Turn
         return refuse(attribute, `takes a set of strings, but this holds ${describe(item)}`, scope);
       entries.push([item.value, item]);
     }
+    const isOfStrings = ["string", "any"].includes(collection.element.kind);
+    if (!isOfStrings && ENGINES[scope.module.engine].refuses.includes("empty-non-string-set"))
+      return refuse(attribute, "takes a set of strings, but this empty set is of another type", scope);
   }
   if (!scope.tree.admit(entries.length, scope.tree.expressionOf(attribute))) return undefined;
   return entries.map(([key, value]) => ({ instanceKey: key, key: stringValue(key), value, block }));
