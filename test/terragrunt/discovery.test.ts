@@ -31,6 +31,12 @@ test("a folder whose files a hook copies into a unit is no root", () => {
   expect(rootsIn(files).roots).toEqual(["live/app"]);
 });
 
+test("a root whose file a hook only looks at stays a root", () => {
+  const hook = 'before_hook "a" {\n commands = ["plan"]\n execute = ["checkov", "--file", "../../net/main.tf"]\n}';
+  const files = { "live/app/terragrunt.hcl": `terraform {\n${hook}\n}`, "live/app/main.tf": "", "net/main.tf": "" };
+  expect(rootsIn(files).roots).toEqual(["live/app", "net"]);
+});
+
 test("a module that a unit may use is no root", () => {
   const source = 'get_env("STAGE") == "prod" ? "git::https://example.com/a//b" : "../../aws//app"';
   const { roots } = rootsIn({

@@ -1,4 +1,4 @@
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { isConfigurationFile } from "../../config/file-names.js";
 import { type Diagnostic, hasErrors } from "../../diagnostics/diagnostic.js";
 import { addToGroup } from "../../util/collections.js";
@@ -60,11 +60,15 @@ export function discoverUnits(loader: Loader, folders: readonly string[]): Found
   return { units: directories, parts, diagnostics: deployed.flatMap(({ diagnostics }) => diagnostics) };
 }
 
-/** The files that a unit reads, and those that its hooks name, as `cp ../providers.tf .` does. */
+/** Any other program may only look at a file, as `checkov --file ../net/main.tf` does, and its folder may be a root. */
+const COPIERS = ["cp", "ln", "rsync", "install", "cat", "sed", "envsubst"];
+
+/** The files that a unit reads, and those that its hooks copy, as `cp ../providers.tf .` does. */
 function filesTakenBy({ evaluation, configuration }: Unit): string[] {
   const words = configuration.hooks
-    .flatMap((hook) => hook.items("execute"))
-    .flatMap((word) => word.text()?.split(/[\s;"']+/) ?? []);
+    .map((hook) => hook.items("execute").flatMap((word) => word.text()?.split(/[\s;"']+/) ?? []))
+    .filter((command) => command.some((word) => COPIERS.includes(basename(word))))
+    .flat();
   return [...evaluation.reads, ...words.map((word) => resolve(evaluation.directory, word))];
 }
 
