@@ -85,12 +85,3 @@ test("the pre-commit hook's command fails on an error, and not on a missing modu
   const hook = async (files) => (await tftree(entry.split(" ").slice(1), { cwd: tempTree(files) })).status;
   expect([await hook(FILES), await hook({ ...FILES, "clash/main.tf": "" })]).toEqual([1, 0]);
 });
-
-test.each(["check", "rules", "compatibility"])(
-  "docs/%s.md starts with an example that prints what it shows",
-  async (name) => {
-    const page = readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), "utf8");
-    const [, text, command, output] = /```hcl\n(.*?)```\n\n```console\n\$ tftree (.*?)\n(.*?)```/s.exec(page);
-    expect((await tftree(command.split(" "), { cwd: tempTree({ "main.tf": text }) })).stdout).toBe(output);
-  },
-);

@@ -1,6 +1,6 @@
 import { cpSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { exportHcl2json, exportInspect, loadConfig } from "../../src/index.js";
 import { loadFiles } from "../../src/testing/config.js";
 import { tempTree, writeTree } from "../support/folders.js";
@@ -97,10 +97,13 @@ describe("hcl2json", () => {
       },
       { engine: "opentofu" },
     );
+    // Another test file may have loaded the converter into this thread.
+    vi.stubGlobal("Go", undefined);
+    onTestFinished(() => vi.unstubAllGlobals());
     const { modules, diagnostics } = await exportHcl2json(config);
     const calls = { a: [{ source: "./m" }], b: [{ source: "./m" }], c: [{ source: "a/b/c" }] };
     expect(diagnostics).toEqual([]);
-    expect(globalThis).not.toHaveProperty("Go");
+    expect(globalThis.Go).toBeUndefined();
     expect(modules).toEqual([
       { directory: ".", addresses: [""], files: [{ path: "main.tofu", contents: { module: calls } }] },
       {
