@@ -8,6 +8,7 @@ import type { LoadedRoot, Root } from "../../load/root.js";
 import { applyChanges, type EditPlan, type FileChange, StalePlan } from "../../workspace/edits/apply.js";
 import { withoutPersonalOverrides } from "../../workspace/edits/draft.js";
 import type { EditRefusal } from "../../workspace/edits/refusal.js";
+import type { Proposal } from "../../workspace/edits/transaction.js";
 import { type EditScope, Transaction } from "../../workspace/edits/transaction.js";
 import { rootPair } from "../../workspace/since.js";
 import { Checker, type CheckOptions } from "../checker.js";
@@ -46,6 +47,15 @@ export interface FixPlan extends EditPlan {
 /** Edits that overlap wait for the next pass. A rule whose edit never satisfies it would go on for ever. */
 const MAX_PASSES = 10;
 
+function isSameOffer(offer: Proposal, other: Proposal | undefined): boolean {
+  const { edits, roots } = offer;
+  return (
+    roots === other?.roots &&
+    edits.length === other.edits.length &&
+    edits.every((edit, index) => edit === other.edits[index])
+  );
+}
+
 /** Runs the rules on the transaction's current files, and accepts the edits that are safe. Gives why the others are not. */
 function fixOnce(transaction: Transaction, given: readonly [Root, ...Root[]], options: FixOptions): EditRefusal[] {
   const first = transaction.current.open(given[0]);
@@ -60,7 +70,9 @@ function fixOnce(transaction: Transaction, given: readonly [Root, ...Root[]], op
   });
   checker.add(trees);
   const allRoots = new Set(given.map(({ directory }) => directory));
-  const refused = transaction.settle(checker.edits().map(({ edits, roots = allRoots }) => ({ edits, roots })));
+  const offers = checker.edits().map(({ edits, roots = allRoots }) => ({ edits, roots }));
+  // Thousands of findings in a row may share one large edit, as those of missing-moved-block do.
+  const refused = transaction.settle(offers.filter((offer, index) => !isSameOffer(offer, offers[index - 1])));
   return [...providerFixes.refusals, ...refused.values()];
 }
 
