@@ -94,6 +94,15 @@ function collect(value: Value, type: Type | undefined, path: PathStep[], found: 
   }
 }
 
+/** Each instance of a module may be given the same large value, which is walked once. */
+const droppedBy = /* @__PURE__ */ memoize((type: Type) =>
+  memoize((value: Value): readonly Dropped[] => {
+    const found: Dropped[] = [];
+    collect(value, type, [], found);
+    return found;
+  }),
+);
+
 function hasAttribute(type: Type | undefined, key: string): boolean {
   if (!type) return false;
   return (
@@ -119,9 +128,8 @@ function isUsedElsewhere(key: string, scope: PlanScope): boolean {
 
 /** Reports the keys of a variable's value that its type drops, and that look like typos. */
 export function checkDroppedAttributes(variable: Variable, given: Value, scope: PlanScope): void {
-  const found: Dropped[] = [];
-  collect(given, variable.type, [], found);
-  for (const { path, key, meant, isPlain } of found) {
+  if (!variable.type || !hasOptional(variable.type)) return;
+  for (const { path, key, meant, isPlain } of droppedBy(variable.type)(given)) {
     const argument = scope.givenAt(variable);
     if (!argument) continue;
     const steps = [{ key: variable.name }, ...path, { key, wantsKey: true }];
